@@ -14,21 +14,21 @@ from typing import Literal
 
 import msgspec
 
-from grader.author.synthetic import splice
-from grader.confine.launch import launcher_for
-from grader.confine.policy import make_policy
-from grader.confine.session import Budget
-from grader.course.config import Settings
-from grader.course.layout import Course
-from grader.course.settings import read_settings
-from grader.diagnose.catalogue import Mistake
-from grader.diagnose.evidence import NOTHING, value_of
-from grader.diagnose.key import ExerciseKey
-from grader.examine.grading import Grading, grading
-from grader.examine.reading import Reading
-from grader.examine.reporting import examine
-from grader.record.result import Diagnosis
-from grader.record.work import Place, Work
+from grader.authoring.synthetic import splice
+from grader.diagnosis.general.catalogue import Mistake
+from grader.diagnosis.general.evidence import NOTHING, value_of
+from grader.diagnosis.hidden_grading import Grading, grading
+from grader.diagnosis.results import examine
+from grader.grading.answer_key import ExerciseKey
+from grader.grading.submission_code import Reading
+from grader.model.config import Settings
+from grader.model.course import Course
+from grader.model.result import Diagnosis
+from grader.model.settings import read_settings
+from grader.model.work import Place, Work
+from grader.sandbox.launch import launcher_for
+from grader.sandbox.policy import make_policy
+from grader.sandbox.session import Budget
 
 MISTAKES = Path(__file__).parent / "mistakes"
 COURSE = Course(Path(__file__).resolve().parents[1])

@@ -1,11 +1,11 @@
 """Everything that an assignment's checks, judges, mistakes and plots import."""
 
-from grader.check.compare import Mismatch, assert_close, like
-from grader.check.fixtures import Solution, case
-from grader.check.judge import Answer
-from grader.diagnose.catalogue import mistake
-from grader.diagnose.plotting import counts, curve, dots, plot, regions, rule
-from grader.record.figure import Figure
+from grader.diagnosis.general.catalogue import mistake
+from grader.diagnosis.numeric.plotting import counts, curve, dots, plot, regions, rule
+from grader.grading.compare import Mismatch, assert_close, like
+from grader.grading.fixtures import Solution, case
+from grader.grading.judge import Answer
+from grader.model.figure import Figure
 
 __all__ = [
     "Answer",

@@ -7,15 +7,16 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from grader.author.scaffold import new_assignment
-from grader.author.synthetic import splice
-from grader.confine.launch import launcher_for
-from grader.confine.policy import make_policy
-from grader.course.layout import Course
-from grader.examine.grading import grading
-from grader.examine.reporting import examine
-from grader.record.work import Work
-from grader.render.feedback import FeedbackPages
+from grader.authoring.scaffold import new_assignment
+from grader.authoring.synthetic import splice
+from grader.diagnosis.hidden_grading import grading
+from grader.diagnosis.results import examine
+from grader.model.course import Course
+from grader.model.work import Work
+from grader.reports.assets import page_assets
+from grader.reports.feedback import FeedbackPages
+from grader.sandbox.launch import launcher_for
+from grader.sandbox.policy import make_policy
 
 ROOT = Path(__file__).resolve().parents[1]
 COURSE = Course(ROOT)
@@ -42,7 +43,7 @@ class Grader:
         return self.whole(splice(self.solution, code))
 
     def page(self, result):
-        return FeedbackPages(self.assignment, self.hidden.recorder.sheet)(result)
+        return FeedbackPages(self.assignment, page_assets(self.hidden.recorder))(result)
 
 
 @contextmanager

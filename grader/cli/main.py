@@ -8,7 +8,7 @@ import click
 
 from grader import __version__
 from grader.cli import commands
-from grader.cli.common import plain_errors
+from grader.reports.console import plain_errors
 
 
 class _Commands(click.Group):

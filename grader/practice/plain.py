@@ -5,16 +5,16 @@ from typing import Any
 
 import pytest
 
-from grader.check.fixtures import Fixtures
-from grader.check.judge import Judge
-from grader.diagnose.key import AnswerKey
-from grader.load import calling, codec
-from grader.load.protocol import Call
-from grader.practice.desk import KEY_FILE, Desk
+from grader.grading.answer_key import AnswerKey
+from grader.grading.fixtures import Fixtures
+from grader.grading.judge import Judge
+from grader.practice.workspace import KEY_FILE, Workspace
+from grader.protocol import calling, codec
+from grader.protocol.messages import Call
 
 
 def register(config: pytest.Config, handout: Path) -> None:
-    assignment = Desk.in_handout(handout).assignment
+    assignment = Workspace.in_handout(handout).assignment
 
     def answer(call: Call) -> Any:
         __tracebackhide__ = True

@@ -4,17 +4,17 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.practice.desk import Desk
+from grader.practice.workspace import Workspace
 
 _POLL_SECONDS = 0.015
 
 
-def saves(desks: list[Desk]) -> Iterator[None]:
+def saves(workspaces: list[Workspace]) -> Iterator[None]:
     """Yield at once, and then each time that the files have changed and come to rest."""
     checked = None
-    before = _stamps(desks)
+    before = _stamps(workspaces)
     while True:
-        now = _stamps(desks)
+        now = _stamps(workspaces)
         if now is not None and now == before and now != checked:
             checked = now
             yield
@@ -22,9 +22,11 @@ def saves(desks: list[Desk]) -> Iterator[None]:
         time.sleep(_POLL_SECONDS)
 
 
-def _stamps(desks: list[Desk]) -> dict[Path, tuple[int, int]] | None:
+def _stamps(workspaces: list[Workspace]) -> dict[Path, tuple[int, int]] | None:
     try:
-        stats = {file: file.stat() for desk in desks for file in desk.files().values()}
+        stats = {
+            file: file.stat() for workspace in workspaces for file in workspace.files().values()
+        }
     except FileNotFoundError:  # some editors save by deleting and renaming
         return None
     return {file: (stat.st_mtime_ns, stat.st_size) for file, stat in stats.items()}

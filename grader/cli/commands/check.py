@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
-from grader.cli.common import course_option, plain_errors
+from grader.cli.common import course_option
 from grader.errors import UserError
+from grader.reports.console import plain_errors
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -27,49 +28,65 @@ def check(
     course_folder: Path | None,
 ) -> None:
     """Run the public checks on your own work: all of it, or the exercises that you name."""
-    from grader.confine.spawned import Spawner
-    from grader.practice.desk import find_desks
+    from grader.practice.workspace import find_workspaces
+    from grader.sandbox.spawned import Spawner
 
     on_actions = os.environ.get("GITHUB_ACTIONS") == "true"
     html = html or on_actions
     with plain_errors(), ExitStack() as stack:
-        desks = find_desks(list(names), course_folder, handout)
-        only = [name for name in names if name not in {desk.assignment.name for desk in desks}]
-        known = [name for desk in desks for name in desk.assignment.exercises]
+        workspaces = find_workspaces(list(names), course_folder, handout)
+        only = [
+            name
+            for name in names
+            if name not in {workspace.assignment.name for workspace in workspaces}
+        ]
+        known = [name for workspace in workspaces for name in workspace.assignment.exercises]
         if unknown := [name for name in only if name not in known]:
-            choices = known if len(desks) == 1 else [desk.assignment.name for desk in desks]
+            choices = (
+                known
+                if len(workspaces) == 1
+                else [workspace.assignment.name for workspace in workspaces]
+            )
             raise UserError(f"there is no `{unknown[0]}`", f"Choose from: {', '.join(choices)}.")
-        desks = [desk for desk in desks if not only or desk.assignment.exercises.keys() & only]
+        workspaces = [
+            workspace
+            for workspace in workspaces
+            if not only or workspace.assignment.exercises.keys() & only
+        ]
         spawners = [
             stack.enter_context(
-                closing(Spawner(desk.assignment.config.limits, desk.assignment.data))
+                closing(
+                    Spawner(workspace.assignment.config.limits.memory_mb, workspace.assignment.data)
+                )
             )
-            for desk in desks
+            for workspace in workspaces
         ]
         # Imported only now, while the student's process is busy with its own imports.
-        from grader.practice.coach import Coach
+        from grader.practice.practice_runner import PracticeRunner
         from grader.practice.watching import saves
-        from grader.render.terminal import report
+        from grader.reports.terminal import report
 
-        coaches = [Coach(*pair, draws=html) for pair in zip(desks, spawners, strict=True)]
+        practices = [
+            PracticeRunner(*pair, draws=html) for pair in zip(workspaces, spawners, strict=True)
+        ]
 
         def check_all() -> bool:
             all_right = True
-            for desk, coach in zip(desks, coaches, strict=True):
-                result = coach.check(only)
+            for workspace, practice in zip(workspaces, practices, strict=True):
+                result = practice.check(only)
                 command = (
-                    "python check.py" if handout else f"statgrade check {desk.assignment.name}"
+                    "python check.py" if handout else f"statgrade check {workspace.assignment.name}"
                 )
-                text = report(result, desk.assignment, hints, command)
+                text = report(result, workspace.assignment, hints, command)
                 if on_actions:
                     from grader.practice.actions import announce
 
-                    announce(desk, result, text)
+                    announce(workspace, result, text)
                 else:
                     click.echo(text)
                 if html:
-                    page = desk.folder / "feedback.html"
-                    page.write_text(coach.page(result), encoding="utf-8")
+                    page = workspace.folder / "feedback.html"
+                    page.write_text(practice.page(result), encoding="utf-8")
                     click.echo(f"Open {page}")
                 all_right &= all(each.status in ("passed", "pending") for each in result.exercises)
             return all_right
@@ -77,7 +94,7 @@ def check(
         if not watch:
             sys.exit(0 if check_all() else 1)
         with suppress(KeyboardInterrupt):
-            for _ in saves(desks):
+            for _ in saves(workspaces):
                 click.clear()
                 check_all()
                 click.echo("Watching for a save. Ctrl-C stops.")

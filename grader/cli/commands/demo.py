@@ -14,11 +14,11 @@ from grader.paths import BUNDLED
 @course_option
 def demo(out: Path, course_folder: Path | None) -> None:
     """Grade a synthetic class, and say which page to open."""
-    from grader.author.synthetic import write_demo_class
-    from grader.batch.jobs import Setup
-    from grader.batch.run import grade_class
-    from grader.batch.summary import progress_bar, summarise
-    from grader.course.layout import Course
+    from grader.authoring.synthetic import write_demo_class
+    from grader.classroom.batch.jobs import Setup
+    from grader.classroom.batch.run import grade_class
+    from grader.cli.summary import progress_bar, summarise
+    from grader.model.course import Course
 
     course = Course.find(course_folder)
     if not (course_folder or (course.reference / "demo.yaml").exists()):

@@ -9,11 +9,11 @@ import click
 
 from grader.cli.common import EXISTING_FILE, FOLDER
 from grader.errors import UserError
-from grader.render.text import printable
+from grader.reports.text import printable
 
 if TYPE_CHECKING:
-    from grader.export.report import Report
-    from grader.record.cohort import Cohort, Member
+    from grader.integrations.export.report import Report
+    from grader.model.class_record import ClassRecord, Member
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -57,7 +57,7 @@ def canvas(
     folder: Path, out: Path, gradebook: Path | None, column: str, students: tuple[str, ...]
 ) -> None:
     """A file to import into the Canvas gradebook."""
-    from grader.export.canvas import write_canvas
+    from grader.integrations.export.canvas import write_canvas
 
     _spare(gradebook, out)
     _tell(write_canvas(*_read(folder, students), out, gradebook, column), out)
@@ -70,13 +70,13 @@ def canvas(
 @_students
 def moodle(folder: Path, out: Path, worksheet: Path | None, students: tuple[str, ...]) -> None:
     """Moodle's grading worksheet, filled in."""
-    from grader.export.moodle import write_moodle
+    from grader.integrations.export.moodle import write_moodle
 
-    cohort, members = _read(folder, students)
-    if not (given := worksheet or cohort.roster):
+    record, members = _read(folder, students)
+    if not (given := worksheet or record.roster):
         raise click.UsageError("Give the assignment's grading worksheet with --worksheet.")
     _spare(Path(given), out)
-    _tell(write_moodle(cohort, members, out, Path(given)), out)
+    _tell(write_moodle(record, members, out, Path(given)), out)
 
 
 @export.command()
@@ -85,8 +85,8 @@ def moodle(folder: Path, out: Path, worksheet: Path | None, students: tuple[str,
 @_students
 def feedback(folder: Path, out: Path, students: tuple[str, ...]) -> None:
     """Each student's page, zipped under the download's own names."""
-    from grader.batch.store import Store
-    from grader.export.feedback import write_feedback
+    from grader.classroom.store import Store
+    from grader.integrations.export.feedback import write_feedback
 
     _tell(write_feedback(Store(folder), *_read(folder, students), out), out)
 
@@ -96,18 +96,18 @@ def feedback(folder: Path, out: Path, students: tuple[str, ...]) -> None:
 @_out(".csv", ".xlsx")
 def gradebook(folders: tuple[Path, ...], out: Path) -> None:
     """One row per student, across one or more assignments."""
-    from grader.batch.store import Store
-    from grader.export.gradebook import write_gradebook
+    from grader.classroom.store import Store
+    from grader.integrations.export.gradebook import write_gradebook
 
     _tell(write_gradebook([Store(folder).read_class() for folder in folders], out), out)
 
 
-def _read(folder: Path, students: tuple[str, ...]) -> "tuple[Cohort, list[Member]]":
-    from grader.batch.store import Store
-    from grader.export.report import only
+def _read(folder: Path, students: tuple[str, ...]) -> "tuple[ClassRecord, list[Member]]":
+    from grader.classroom.store import Store
+    from grader.integrations.export.report import only
 
-    cohort = Store(folder).read_class()
-    return cohort, only(cohort, students)
+    record = Store(folder).read_class()
+    return record, only(record, students)
 
 
 def _spare(source: Path | None, out: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from grader.cli.common import FOLDER, course_option
-from grader.github.options import class_options
+from grader.cli.github_options import class_options
 
 
 @click.command()
@@ -26,10 +26,10 @@ def fetch(
 
     The token comes from GH_TOKEN. Fetch into the same folder each time.
     """
-    from grader.course.layout import Course
-    from grader.github.api import Access
-    from grader.github.fetch import describe, fetch_class
-    from grader.github.repositories import repositories
+    from grader.integrations.github.api import Access
+    from grader.integrations.github.fetch import describe, fetch_class
+    from grader.integrations.github.repositories import repositories
+    from grader.model.course import Course
 
     chosen = Course.find(course_folder).assignment(assignment)
     wanted = repositories(roster, pattern)

@@ -46,10 +46,10 @@ def grade(
 
     Run it again after any change or interruption: it redoes only what is affected.
     """
-    from grader.batch.jobs import Setup
-    from grader.batch.run import grade_class
-    from grader.batch.summary import progress_bar, summarise
-    from grader.course.layout import Course
+    from grader.classroom.batch.jobs import Setup
+    from grader.classroom.batch.run import grade_class
+    from grader.cli.summary import progress_bar, summarise
+    from grader.model.course import Course
 
     setup = Setup(Course.find(course_folder).root, assignment, "off" if unconfined else "required")
     with progress_bar() as progress:

@@ -12,8 +12,8 @@ from grader.cli.common import FOLDER, course_option
 @course_option
 def init(folder: Path, course_folder: Path | None) -> None:
     """Make a private copy of the course, with a new seed."""
-    from grader.author.scaffold import copy_course
-    from grader.course.layout import Course
+    from grader.authoring.scaffold import copy_course
+    from grader.model.course import Course
 
     copy_course(Course.find(course_folder), folder)
     click.echo(f"Your course is in {folder}. Keep it private: reference/ holds the solutions.")

@@ -12,8 +12,8 @@ from grader.cli.common import course_option
 @course_option
 def new(name: str, course_folder: Path | None) -> None:
     """Add a small working assignment to the course, for you to edit."""
-    from grader.author.scaffold import new_assignment
-    from grader.course.layout import Course
+    from grader.authoring.scaffold import new_assignment
+    from grader.model.course import Course
 
     course = Course.find(course_folder)
     for file in new_assignment(course, name):

@@ -9,7 +9,7 @@ from grader.cli.common import course_option
 from grader.errors import UserError
 
 if TYPE_CHECKING:
-    from grader.platforms.gradescope import Visibility
+    from grader.integrations.gradescope import Visibility
 
 
 @click.command()
@@ -42,9 +42,9 @@ def package(
     course_folder: Path | None,
 ) -> None:
     """Write an autograder for Classroom 50 or Gradescope."""
-    from grader.course.layout import Course
-    from grader.platforms import bundles
-    from grader.platforms.gradescope import Options
+    from grader.integrations import bundles
+    from grader.integrations.gradescope import Options
+    from grader.model.course import Course
 
     course = Course.find(course_folder)
     chosen = course.assignment(assignment)

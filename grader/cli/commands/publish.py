@@ -16,9 +16,9 @@ def publish(graded: Path) -> None:
     DIR is the --out of `statgrade grade`. The token comes from GH_TOKEN. Publishing again
     edits the same issue.
     """
-    from grader.batch.store import Store
-    from grader.github.api import Access
-    from grader.github.publish import describe, publish_class
+    from grader.classroom.store import Store
+    from grader.integrations.github.api import Access
+    from grader.integrations.github.publish import describe, publish_class
 
     deliveries = list(publish_class(Store(graded), Access.from_environment()))
     click.echo(describe(deliveries))

@@ -20,8 +20,8 @@ from grader.cli.common import course_option
 @course_option
 def release(assignment: str, out: Path, force: bool, course_folder: Path | None) -> None:
     """Write the handout that students get."""
-    from grader.author.handout import handout_files, write_handout
-    from grader.course.layout import Course
+    from grader.authoring.handout import handout_files, write_handout
+    from grader.model.course import Course
 
     course = Course.find(course_folder)
     chosen = course.assignment(assignment)

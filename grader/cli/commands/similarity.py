@@ -7,7 +7,7 @@ import click
 
 from grader.cli.common import FOLDER, course_option
 from grader.errors import UserError
-from grader.render.text import printable
+from grader.reports.text import printable
 
 
 @click.command()
@@ -23,9 +23,9 @@ def similarity(out: Path, course_folder: Path | None) -> None:
             "comparing submissions needs the copydetect library",
             "Install statgrade with its `similarity` extra, or run `pip install copydetect`.",
         )
-    from grader.batch.store import Store
-    from grader.course.layout import Course
-    from grader.similarity import compare_class
+    from grader.classroom.similarity import compare_class
+    from grader.classroom.store import Store
+    from grader.model.course import Course
 
     pairs = compare_class(Course.find(course_folder), out)
     for pair in pairs[:10]:

@@ -12,8 +12,8 @@ from grader.cli.common import course_option
 @course_option
 def stubs(assignment: str | None, course_folder: Path | None) -> None:
     """Regenerate stubs from the reference; by default, every one."""
-    from grader.author.stubs import write_stub
-    from grader.course.layout import Course
+    from grader.authoring.stubs import write_stub
+    from grader.model.course import Course
 
     course = Course.find(course_folder)
     for name in [assignment] if assignment else course.names:

@@ -21,8 +21,8 @@ from grader.cli.common import course_option
 @course_option
 def verify(assignment: str | None, seeds: int, course_folder: Path | None) -> None:
     """Prove that an assignment is sound; by default, every one."""
-    from grader.author import verify as proofs
-    from grader.course.layout import Course
+    from grader.authoring import verify as proofs
+    from grader.model.course import Course
 
     course = Course.find(course_folder)
     sound = True

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from grader.cli.common import EXISTING_FILE, course_option
-from grader.github.options import class_options
+from grader.cli.github_options import class_options
 
 
 @click.command()
@@ -27,8 +27,8 @@ def workflow(
     course_folder: Path | None,
 ) -> None:
     """Write the GitHub workflow that grades from your private repository."""
-    from grader.course.layout import Course
-    from grader.github.workflow import write_workflow
+    from grader.integrations.github.workflow import write_workflow
+    from grader.model.course import Course
 
     course = Course.find(course_folder)
     file = write_workflow(

@@ -1,1 +1,0 @@
-"""Write assignments, prove them sound, and release them."""

@@ -1,0 +1,1 @@
+"""Write, import, verify and release assignments."""

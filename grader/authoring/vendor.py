@@ -1,0 +1,47 @@
+"""The engine as files to take along: no handout, workflow or bundle installs it by name."""
+
+import re
+import sys
+from collections.abc import Iterable
+from importlib import metadata
+
+from grader.errors import UserError
+from grader.model.course import Course
+from grader.paths import PACKAGE, TEMPLATES
+
+# The pinned packages are known to exist for this Python.
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+
+
+def engine_files(
+    modules: Iterable[str] = ("**/*.py",), templates: Iterable[str] = ("**/*",)
+) -> dict[str, bytes]:
+    """The bundled course, with its solutions, always stays behind."""
+    trees = (("grader", PACKAGE, modules), ("grader/bundled/templates", TEMPLATES, templates))
+    return {
+        f"{target}/{file.relative_to(root).as_posix()}": file.read_bytes()
+        for target, root, patterns in trees
+        for pattern in patterns
+        for file in sorted(root.glob(pattern))
+        if file.is_file() and not file.is_relative_to(root / "bundled")
+    }
+
+
+def requirements(course: Course, *more: str) -> bytes:
+    """What grading needs, at the versions installed here, so that the scores are the same."""
+    declared = metadata.requires("statgrade") or []
+    names = {re.split(r"[^\w.-]", need)[0] for need in declared if "extra ==" not in need}
+    allowed = {
+        module
+        for name in course.names
+        for module in course.assignment(name).config.imports.allow or ()
+    }
+    for module in allowed - {*names, *course.names, *sys.stdlib_module_names}:
+        if not (providers := metadata.packages_distributions().get(module)):
+            problem = f"students may import `{module}`, but it is not installed here"
+            raise UserError(problem, "Install it beside statgrade.", course.exercises)
+        names.update(providers)
+    lines = [*(f"{name}=={metadata.version(name)}" for name in sorted(names)), *more]
+    if (own := course.root / "requirements.txt").exists():
+        lines.append(own.read_text(encoding="utf-8-sig"))
+    return "".join(f"{line}\n" for line in lines).encode()

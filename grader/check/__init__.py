@@ -1,1 +1,0 @@
-"""The trusted side: real pytest, asking a student process for answers."""

@@ -1,0 +1,1 @@
+"""A whole class: intake, roster, policy, decisions, the store and the batch."""

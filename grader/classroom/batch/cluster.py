@@ -1,0 +1,111 @@
+"""Grade on a Dask cluster. The course travels with the jobs, so no file system is shared."""
+
+import shutil
+import tempfile
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.authoring.leaks import public_files
+from grader.classroom.batch.jobs import Done, Job, Setup
+from grader.classroom.batch.provenance import stamper
+from grader.classroom.batch.worker import worker
+from grader.errors import GraderFault, UserError
+from grader.files import write_files
+from grader.model.course import Course
+from grader.model.result import Provenance
+from grader.model.work import Work
+
+try:
+    import distributed
+except ImportError:
+    raise UserError("--scheduler needs Dask", "Install statgrade with its `dask` extra.") from None
+
+_JOBS_PER_TASK = 8
+_TASKS_PER_WORKER = 3
+# pytest is not thread-safe, and a Dask worker may have several threads.
+_one_at_a_time = threading.Lock()
+
+
+class Grader(distributed.WorkerPlugin):
+    """Sent to every worker, those that join later included; it holds the course until teardown."""
+
+    def __init__(self, setup: Setup, files: dict[str, bytes], stamp: Provenance) -> None:
+        self._setup = setup
+        self._files = files
+        self._stamp = stamp
+        self._stack = ExitStack()
+        self._do: Callable[[Job], Done] | None = None
+
+    def grade(self, jobs: list[Job]) -> list[Done]:
+        with _one_at_a_time:
+            self._do = self._do or self._start()
+            return list(map(self._do, jobs))
+
+    def _start(self) -> Callable[[Job], Done]:
+        root = Path(tempfile.mkdtemp(prefix="statgrade-course-"))
+        self._stack.callback(shutil.rmtree, root, ignore_errors=True)
+        write_files(root, self._files)
+        Course(root).reference.chmod(0o700)
+        # Where the file system is shared after all, the sender's folders are closed too.
+        private = (*self._setup.private, Course(self._setup.course).reference)
+        setup = replace(self._setup, course=root, private=private)
+        theirs, ours = self._stamp.versions, stamper(setup)(Work({})).versions
+        if theirs != ours:
+            remedy = "Use the same environment on every machine, so that grades cannot differ."
+            raise UserError(f"a worker has {ours}, but this machine has {theirs}", remedy)
+        return self._stack.enter_context(worker(setup))
+
+    def teardown(self, worker: distributed.Worker) -> None:
+        with _one_at_a_time:
+            self._stack.close()
+
+
+def _grade(plugin: str, jobs: list[Job]) -> list[Done]:
+    grader = distributed.get_worker().plugins[plugin]
+    assert isinstance(grader, Grader)
+    return grader.grade(jobs)
+
+
+def on_cluster(setup: Setup, jobs: Iterator[Job], address: str) -> Iterator[Done]:
+    course = Course(setup.course)
+    files = public_files(course.exercises, course.root) | public_files(
+        course.reference, course.root
+    )
+    name = f"statgrade-{uuid.uuid4().hex}"
+    try:
+        client: Any = distributed.Client(address, timeout=15)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            str(error), "Check that the scheduler is running at that address."
+        ) from None
+    with client:
+        client.register_plugin(Grader(setup, files, stamper(setup)(Work({}))), name=name)
+        try:
+            yield from _share(client, name, jobs)
+        except distributed.KilledWorker as error:
+            raise GraderFault(f"the cluster's workers keep dying: {error}") from None
+        finally:
+            with suppress(OSError):
+                client.unregister_worker_plugin(name)
+
+
+def _share(client: Any, plugin: str, jobs: Iterator[Job]) -> Iterator[Done]:
+    """Keep a few tasks queued for each worker. The scheduler redoes those of a dead one."""
+    running: Any = distributed.as_completed()
+
+    def top_up() -> None:
+        wanted = _TASKS_PER_WORKER * max(len(client.nthreads()), 1)
+        while running.count() < wanted and (batch := list(islice(jobs, _JOBS_PER_TASK))):
+            running.add(client.submit(_grade, plugin, batch, pure=False))
+
+    top_up()
+    for task in running:
+        yield from task.result()
+        top_up()

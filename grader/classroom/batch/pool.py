@@ -1,0 +1,103 @@
+"""Worker processes on this machine. One that is killed is replaced, and its jobs are redone.
+
+The standard pools break as a whole when one worker dies, and their workers outlive a killed
+parent. These end when their pipe closes.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.classroom.batch.jobs import Done, Job, Setup
+from grader.classroom.batch.worker import faulted, worker
+from grader.errors import GraderFault, UserError
+from grader.memory import collect_rarely
+from grader.model.course import Course
+
+_ATTEMPTS = 3
+
+
+def in_pool(setup: Setup, jobs: Iterator[Job], count: int) -> Iterator[Done]:
+    context = multiprocessing.get_context("spawn")
+    processes: list[BaseProcess] = []
+    busy: dict[Any, Job] = {}
+    deaths: Counter[str] = Counter()
+
+    def recruit() -> Any:
+        ours, theirs = context.Pipe()
+        processes.append(context.Process(target=_serve, args=(setup, theirs), daemon=True))
+        processes[-1].start()
+        theirs.close()
+        return ours
+
+    def assign(pipe: Any, job: Job | None) -> None:
+        if job is None:
+            pipe.close()
+            return
+        busy[pipe] = job
+        with suppress(ConnectionError):  # its death shows when its answer is read
+            pipe.send(job)
+
+    try:
+        for pipe in [recruit() for _ in range(count)]:
+            assign(pipe, next(jobs, None))
+        while busy:
+            ready: list[Any] = wait(list(busy))
+            for pipe in ready:
+                job = busy.pop(pipe)
+                try:
+                    answer = pipe.recv()
+                except (EOFError, OSError):
+                    deaths[job.student] += 1
+                    assign(recruit(), _retry(setup, job, deaths[job.student]))
+                    continue
+                if isinstance(answer, Exception):
+                    raise answer
+                assign(pipe, next(jobs, None))
+                if deaths[job.student] >= _ATTEMPTS:
+                    answer = replace(answer, faults=("Workers kept dying while grading this.",))
+                yield answer
+    finally:
+        for process in processes:
+            if busy:
+                process.kill()
+            process.join()
+
+
+def _retry(setup: Setup, job: Job, deaths: int) -> Job:
+    if deaths > _ATTEMPTS:
+        raise GraderFault("the workers keep dying; is the machine out of memory?")
+    if deaths == _ATTEMPTS:
+        return replace(
+            job, subject=faulted(Course(setup.course).assignment(setup.assignment), job.student)
+        )
+    return job
+
+
+def _serve(setup: Setup, pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
+    collect_rarely()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        with worker(setup) as do, suppress(EOFError):
+            while True:
+                pipe.send(do(pipe.recv()))
+    except (UserError, GraderFault, OSError) as error:
+        with suppress(OSError):
+            pipe.send(error)
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)

@@ -1,0 +1,54 @@
+"""The instructor's files, all made from the stored results."""
+
+from grader.classroom.decisions import COLUMNS
+from grader.classroom.sheets import Cell, write_sheet
+from grader.classroom.store import Store, replacing, write_whole
+from grader.model.class_record import ClassRecord
+from grader.reports.dashboard import Overview, render_dashboard
+
+
+def write_reports(store: Store, record: ClassRecord) -> None:
+    overview = write_dashboard(store, record)
+    _write_grades(store, record, overview)
+    if not (store.decisions.exists() or store.decisions.with_suffix(".xlsx").exists()):
+        _start_decisions(store, record, overview)
+
+
+def write_dashboard(store: Store, record: ClassRecord) -> Overview:
+    overview = Overview(store.results(record))
+    compared = record.compared if store.similarity.exists() else ""
+    page = render_dashboard(record, overview, store.result, store.root, compared)
+    write_whole(store.dashboard, page.encode())
+    return overview
+
+
+def _write_grades(store: Store, record: ClassRecord, overview: Overview) -> None:
+    header = ["student", "name", "score", "max_score", "status", "days_late", "penalty"]
+    header += [f"{name} (of {each.max_score:g})" for name, each in overview.exercises.items()]
+    rows: list[list[Cell]] = [
+        [
+            student,
+            member.identity.name,
+            member.score,
+            record.max_score,
+            member.status,
+            member.adjustments.days_late or ("unknown" if member.adjustments.late else None),
+            member.adjustments.deducted or None,
+            *map(member.scores.get, overview.exercises),
+        ]
+        for student, member in record.members.items()
+    ]
+    with replacing(store.grades) as draft:
+        write_sheet(draft, header, rows)
+
+
+def _start_decisions(store: Store, record: ClassRecord, overview: Overview) -> None:
+    # The answers are not copied here, where they would outlive a new submission.
+    rows: list[list[Cell]] = [
+        [student, name, None, "", "", record.members[student].identity.name, exercise.max_score]
+        for name, exercise in overview.exercises.items()
+        for student in exercise.answers
+        if record.members[student].scores[name] is None
+    ]
+    with replacing(store.decisions) as draft:
+        write_sheet(draft, COLUMNS, rows, bom=True)

@@ -1,0 +1,132 @@
+"""The instructor's sheet of marks, overrides and comments. The grader only ever reads it."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import astuple
+
+from grader.classroom.names import Names
+from grader.classroom.sheets import Row, read_sheet
+from grader.model.adjustments import Decision
+from grader.model.class_record import Member, Problem
+from grader.model.course import Assignment
+from grader.reports.text import points, printable
+
+REQUIRED = ("student", "exercise", "score", "comment")
+COLUMNS = (*REQUIRED, "checked", "name", "out_of")
+EVERYONE = "everyone"
+_CONFIRM = "It still applies. Revise it, or type something new under `checked` to keep it."
+
+
+@dataclass(frozen=True)
+class _Entry:
+    decision: Decision
+    where: str
+    # Any edit to the row changes this, which ties the row anew to the submission then on show.
+    key: str
+
+
+class Decisions:
+    """The sheet, applied to one class. `problems` is complete once every member is reviewed."""
+
+    def __init__(self, sheet: Path, assignment: Assignment, names: Names) -> None:
+        self._assignment = assignment
+        self._problems: list[Problem] = []
+        self._everyone: list[Decision] = []
+        self._groups: dict[Decision, str] = {}
+        self._reached: set[Decision] = set()
+        self._own: dict[str, list[_Entry]] = defaultdict(list)
+        self._scored: dict[tuple[str, str], _Entry] = {}
+        # A spreadsheet offers to save as xlsx, and what is typed there must not go unread.
+        for file in filter(Path.exists, (sheet, sheet.with_suffix(".xlsx"))):
+            for row in read_sheet(file, COLUMNS, REQUIRED).rows:
+                if row["score"] or row["comment"]:
+                    self._add(row, names)
+
+    def about(self, student: str) -> tuple[Decision, ...]:
+        """What may concern this student, from the most general to the most particular."""
+        own = (entry.decision for entry in self._own.get(student, ()))
+        # Of two equal decisions the later is kept, since order settles which score holds.
+        latest_first = dict.fromkeys(reversed((*self._everyone, *self._groups, *own)))
+        return tuple(reversed(latest_first))
+
+    def review(self, member: Member, before: Member | None) -> None:
+        """Fill in `member.decided`, and flag the rows that events have overtaken."""
+        student, applied = member.identity.student, member.adjustments.decisions
+        self._reached.update(applied)
+        # A new row was written by someone who was looking at the last run, not at this one.
+        seen = before or member
+        for entry in self._own.get(student, ()):
+            exercise, score = entry.decision.exercise, entry.decision.score
+            made_for, checks_gave = seen.decided.get(entry.key) or seen.basis(exercise)
+            member.decided[entry.key] = made_for, checks_gave
+            submission, checks_give = member.basis(exercise)
+            if entry.decision not in applied:
+                doubt = "is not applied, because no work of theirs was graded."
+            elif made_for != submission:
+                doubt = f"was made before this submission changed. {_CONFIRM}"
+            elif score is not None and checks_give > max(score, checks_gave):
+                doubt = f"gives less than the checks now do, {points(checks_give)}. {_CONFIRM}"
+            else:
+                continue
+            about = f"Your decision on `{exercise or 'total'}` ({entry.where})"
+            self._problems.append(Problem(student, f"{about} {doubt}"))
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self._problems + [
+            Problem(where, f"Nobody's `{decision.exercise}` is in `{decision.group}`.")
+            for decision, where in self._groups.items()
+            if decision not in self._reached
+        ]
+
+    def _add(self, row: Row, names: Names) -> None:
+        who, where = row["student"], f"{row.sheet.path.name}, line {row.line}"
+        if not who:
+            remedy = f"Write a student, a group from the dashboard, or `{EVERYONE}`."
+            raise row.error("the row does not say whom it is for", remedy, "student")
+        students = names.find(who, row.sheet.path, f"line {row.line}")
+        who = "/".join(students) or who.casefold()
+        group = who if not students and re.fullmatch(r"group-[0-9a-f]{8}", who) else ""
+        decision = self._read(row, group)
+        entry = _Entry(decision, where, repr((row["checked"], *astuple(decision))))
+        if decision.score is not None:
+            first = self._scored.setdefault((who, decision.exercise), entry)
+            if first.decision.score != decision.score:
+                raise row.error(f"{first.where} gives this another score", "Keep one.", "score")
+        if students:
+            for student in students:
+                # A team's row goes first, so that a member's own outranks it.
+                own = self._own[student]
+                own.insert(0 if students[1:] else len(own), entry)
+        elif not (group or who == EVERYONE):
+            message = f"`{row['student']}` is nobody in this class, so the row is not applied."
+            self._problems.append(Problem(where, message))
+        elif not decision.exercise and (group or decision.score is not None):
+            raise row.error(f"a row for `{who}` needs an exercise", "Name it.", "exercise")
+        elif group:
+            self._groups[decision] = where
+        else:
+            self._everyone.append(decision)
+
+    def _read(self, row: Row, group: str) -> Decision:
+        exercises = self._assignment.exercises
+        by_case = {name.casefold(): each for name, each in exercises.items()}
+        name = row["exercise"]
+        exercise = exercises.get(name) or by_case.get(name.casefold())
+        if exercise is None and name.casefold() not in ("", "total"):
+            remedy = f"Write `total`, or one of: {', '.join(exercises)}."
+            raise row.error(f"there is no exercise `{name}`", remedy, "exercise")
+        score = row.number("score")
+        if score is not None:
+            most = exercise.points if exercise else self._assignment.max_score
+            if not 0 <= score <= most:
+                remedy = f"Write a number from 0 to {points(most)}."
+                raise row.error(f"{row['score']} is not a possible score", remedy, "score")
+            if not (row["comment"] or (exercise and exercise.written)):
+                remedy = "Give it under `comment`. The student will read it."
+                raise row.error("an override needs a reason", remedy, "comment")
+            score = round(abs(score), 2)
+        return Decision(exercise.name if exercise else "", score, printable(row["comment"]), group)

@@ -1,0 +1,54 @@
+"""From the checks' marks to the final score."""
+
+from msgspec.structs import replace
+
+from grader.model.adjustments import Adjustments, Decision
+from grader.model.class_record import group_of
+from grader.model.result import ExerciseResult, Note, Result, tally
+
+
+def apply_adjustments(result: Result, adjustments: Adjustments) -> Result:
+    """Apply marks, overrides and the late penalty, in place of any that were applied before."""
+    groups = tuple(sorted({*adjustments.groups, *map(group_of, result.exercises)} - {""}))
+    decisions = tuple(each for each in adjustments.decisions if _reaches(each, result, groups))
+    marks = {each.exercise: each.score for each in decisions if each.score is not None}
+    exercises = [_marked(exercise, marks.get(exercise.name)) for exercise in result.exercises]
+
+    status, score = tally(exercises) if exercises else (result.status, None)
+    if result.status == "unreadable":
+        status, score = "unreadable", score or 0.0
+    deducted = 0.0
+    if "" in marks:
+        # The instructor's total is final: nothing is deducted from it, and nothing awaited.
+        status, score = "graded" if status == "pending" else status, marks[""]
+    elif score is not None:
+        deducted = min(score, round(result.max_score * adjustments.penalty_percent / 100, 2))
+        score = round(score - deducted, 2)
+
+    of_intake = {*result.adjustments.notes, *adjustments.notes}
+    notes = [note for note in result.notes if note.message not in of_intake]
+    return replace(
+        result,
+        status=status,
+        score=score,
+        exercises=exercises,
+        notes=[*map(Note, adjustments.notes), *notes],
+        adjustments=replace(adjustments, decisions=decisions, groups=groups, deducted=deducted),
+    )
+
+
+def _reaches(decision: Decision, result: Result, groups: tuple[str, ...]) -> bool:
+    about = [exercise for exercise in result.exercises if exercise.name == decision.exercise]
+    if decision.group:
+        # Work that repaired checks find right has left its group.
+        return decision.group in groups and any(exercise.behaviour for exercise in about)
+    return bool(about) or not decision.exercise
+
+
+def _marked(exercise: ExerciseResult, mark: float | None) -> ExerciseResult:
+    if exercise.auto_score is not None:
+        return replace(exercise, score=exercise.auto_score if mark is None else mark)
+    if mark is not None:
+        return replace(exercise, score=mark, status="marked")
+    # The checks give no score to a written answer, nor where they broke.
+    return replace(exercise, score=None, status="fault" if exercise.answer is None else "pending")

@@ -1,0 +1,136 @@
+"""Decide which of a student's files answers an assignment, or say why that cannot be told."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+from textwrap import dedent
+
+from grader.classroom.intake import notebook
+from grader.classroom.intake.submission import Refusal
+from grader.classroom.intake.tree import Files, Node
+from grader.model.course import Assignment
+from grader.model.work import MAX_SOURCE_BYTES
+
+# Browsers and editors add the second suffix unasked.
+SOURCE = re.compile(r"(\.py|\.ipynb)+(\.txt|\.json)?$", re.IGNORECASE)
+# What a browser or Canvas adds to the name of a file that it has seen before.
+_COPY = re.compile(r"( ?\(\d+\)|-\d{1,2}|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})+$")
+_RETURNS = re.compile(r"return[ \t]*+\S|lambda")
+# A file that cannot be read may well be the answer, so it must not lose to an untouched handout.
+_UNREADABLE = "?"
+
+
+def module_name(filename: str) -> str:
+    """What the student called the module: `helpers (1).py` is `helpers`."""
+    return _COPY.sub("", SOURCE.sub("", filename))
+
+
+def is_named(filename: str, assignment: Assignment) -> bool:
+    return (
+        bool(SOURCE.search(filename)) and module_name(filename).lower() == assignment.name.lower()
+    )
+
+
+def read_source(node: Node) -> bytes:
+    is_notebook = ".ipynb" in node.name.lower()
+    return node.read(notebook.MAX_NOTEBOOK_BYTES if is_notebook else MAX_SOURCE_BYTES)
+
+
+def listed(paths: Iterable[object]) -> str:
+    names = [f"`{path}`" for path in paths]
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+
+
+@dataclass(frozen=True)
+class SourceScan:
+    """What a search of the text shows. Students' code is never parsed on this side."""
+
+    code: str
+    defined: set[str]
+
+    @cached_property
+    def answered(self) -> set[str]:
+        """Defined, and no longer the handout's function, which returns no more than empty text."""
+        # Comments and empty strings go, and other strings shrink to one character.
+        bare = notebook.LITERALS.sub(lambda it: "" if re.match(r"#|..$", it[0]) else "_", self.code)
+        done = {name for name, body in _definitions(bare) if _RETURNS.search(body)}
+        return self.defined & (done | {_UNREADABLE})
+
+    @cached_property
+    def imports(self) -> set[str]:
+        return notebook.imports(self.code)
+
+
+def scan_source(node: Node, assignment: Assignment) -> SourceScan:
+    try:
+        content = read_source(node)
+        if notebook.is_notebook(node.name, content):
+            code = "\n".join(map(dedent, notebook.code_cells(node.name, content).values()))
+        else:
+            code = re.sub("\r\n?", "\n", content.decode("utf-8-sig", errors="replace"))
+    except Refusal as refusal:
+        return SourceScan(str(refusal), {_UNREADABLE})
+    return SourceScan(code, assignment.exercises.keys() & {name for name, _ in _definitions(code)})
+
+
+def _definitions(code: str) -> list[tuple[str, str]]:
+    """Each top-level name, with the text from there to the next."""
+    _, *pieces = re.split(r"\n(?:def[ \t]+|(?=\w++[ \t]*+=))(\w+)", "\n" + code)
+    return list(zip(pieces[::2], pieces[1::2], strict=True))
+
+
+def choose(
+    files: Files, assignment: Assignment, others: Collection[str]
+) -> tuple[PurePosixPath | None, list[PurePosixPath]]:
+    """The file to grade, and those passed over although they hold other answers.
+
+    `others` names the course's assignments, whose files may share a function's name.
+    """
+    named = [path for path in files if is_named(path.name, assignment)]
+    unnamed = [
+        path
+        for path in files
+        if SOURCE.search(path.name) and path not in named and module_name(path.name) not in others
+    ]
+    if len(named + unnamed) == 1:
+        [path] = named + unnamed
+        return path if named or scan_source(files[path], assignment).defined else None, []
+    seen = {path: scan_source(files[path], assignment) for path in named + unnamed}
+    answers = {path: set(found.answered) for path, found in seen.items()}
+    helpers = set()
+    for path in named or unnamed:
+        # A file that imports its answers has them, unless it merely tries out a finished module.
+        for helper in unnamed:
+            imported = helper != path and bool(seen[path].imports & {*helper.with_suffix("").parts})
+            if imported and (path in named or answers[path]):
+                answers[path] |= seen[helper].answered
+                helpers.add(helper)
+    pool = [path for path in seen if answers[path] and path not in helpers]
+    pool = pool or named or [path for path in unnamed if seen[path].defined]
+    if not pool:
+        return None, []
+    pool.sort(key=lambda path: (_standing(path, assignment), len(path.parts)))
+    best, *rest = pool
+    rivals = [path for path in rest if seen[path].code != seen[best].code]
+    for rival in rivals:
+        if len(answers[rival]) > len(answers[best]) or not _outranks(best, rival, assignment):
+            raise Refusal(
+                f"Several files could be `{assignment.filename}`: {listed([best, *rivals])}. "
+                "Hand in only one of them."
+            )
+    return best, rivals
+
+
+def _standing(path: PurePosixPath, assignment: Assignment) -> int:
+    """0 for the very name that was asked for, 1 for a notebook or copy of that name, else 2."""
+    return 0 if path.name == assignment.filename else 1 if is_named(path.name, assignment) else 2
+
+
+def _outranks(best: PurePosixPath, rival: PurePosixPath, assignment: Assignment) -> bool:
+    mine, theirs = _standing(best, assignment), _standing(rival, assignment)
+    if mine < theirs == 2:
+        return True
+    above = best.parent in rival.parent.parents
+    return mine < 2 and (above or (mine < theirs and best.parent == rival.parent))

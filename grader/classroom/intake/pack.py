@@ -1,0 +1,134 @@
+"""Gather the graded module, its helpers and its data from one student's files."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from grader.classroom.intake import notebook
+from grader.classroom.intake.choose import (
+    SOURCE,
+    choose,
+    listed,
+    module_name,
+    read_source,
+    scan_source,
+)
+from grader.classroom.intake.submission import Refusal
+from grader.classroom.intake.tree import Files, Node, Walk, amount
+from grader.model.course import Assignment
+from grader.model.work import MAX_SOURCE_BYTES, Work
+
+MAX_DATA_BYTES = 2**20
+MAX_WORK_BYTES = 8 * 2**20
+# All of one student's modules and notebooks, outputs included: each may have to be searched.
+MAX_SEARCHED_BYTES = 64 * 2**20
+
+_DATA = re.compile(r"\.(csv|tsv|txt|dat|json|npy|npz|ya?ml|toml)$", re.IGNORECASE)
+
+
+@dataclass
+class Packing:
+    """Which file goes where. Of a plain `<assignment>.py`, nothing has been read yet."""
+
+    modules: dict[str, Node] = field(default_factory=dict)
+    data: dict[str, Node] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    # Notes of which the instructor should hear too.
+    doubts: list[str] = field(default_factory=list)
+
+    def read(self) -> Work:
+        work = Work({name: node.read(MAX_DATA_BYTES) for name, node in self.data.items()}, {})
+        for filename, node in self.modules.items():
+            content = read_source(node)
+            if notebook.is_notebook(node.name, content):
+                module = notebook.convert(node.name, content, filename)
+                content, work.cells[filename] = module.source, module.cells
+                work.files.update({k: v for k, v in module.written.items() if k not in work.files})
+            work.files[filename] = content
+        if sum(map(len, work.files.values())) > MAX_WORK_BYTES:
+            raise Refusal(f"Together the files pass the limit of {amount(MAX_WORK_BYTES)}.")
+        return work
+
+
+class Packer:
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        course = assignment.folder.parent
+        self._used = [Assignment(name, course / name) for name in assignment.config.uses]
+        self._names = {file.parent.name for file in course.glob("*/assignment.yaml")}
+
+    def pack(self, nodes: list[Node]) -> Packing | None:
+        """None if there is no file at all."""
+        walk = Walk(nodes)
+        files = walk.files
+        if not (files or walk.not_work):
+            return None
+        sources = [node for path, node in files.items() if SOURCE.search(path.name)]
+        if sum(node.size for node in sources) > MAX_SEARCHED_BYTES:
+            raise Refusal(f"The code files pass the limit of {amount(MAX_SEARCHED_BYTES)}.")
+        packing = Packing()
+        main = self._take(self.assignment, files, packing)
+        linked = listed(path for path, node in files.items() if not node.open)
+        links = linked and f"Links are not followed: {linked}."
+        if not main:
+            raise Refusal(
+                f"Expected `{self.assignment.filename}`, or a .py or .ipynb file that defines its "
+                f"functions, but found only {listed(files or walk.not_work)}. {links}".strip()
+            )
+        packing.doubts += filter(None, [links])
+        for used in self._used:
+            self._take(used, files, packing)
+        beside = {
+            path.relative_to(main.parent): node
+            for path, node in files.items()
+            if main.parent in path.parents
+        }
+        self._add_helpers(beside, packing)
+        self._add_data(beside, packing)
+        return packing
+
+    def _take(self, wanted: Assignment, files: Files, packing: Packing) -> PurePosixPath | None:
+        """Move the file that answers `wanted` into the packing, and drop its rivals."""
+        path, rivals = choose(files, wanted, self._names)
+        if path:
+            packing.modules[wanted.filename] = files.pop(path)
+            if rivals:
+                packing.doubts.append(f"`{path}` was used, and not {listed(rivals)}.")
+            elif path.name != wanted.filename:
+                packing.notes.append(f"`{path}` was used as `{wanted.filename}`.")
+            for rival in rivals:
+                del files[rival]
+        return path
+
+    def _add_helpers(self, files: Files, packing: Packing) -> None:
+        """Add the modules and packages that the code names, and those that they name in turn."""
+        helpers = {
+            path.with_name(f"{module_name(path.name)}.py"): node
+            # A file under its own name comes last, and so wins over a copy.
+            for path, node in sorted(files.items(), key=lambda file: file[0].stem.isidentifier())
+            if path.suffix == ".py"
+        }
+        waiting = list(packing.modules.values())
+        while helpers and waiting:
+            words = set(re.findall(r"\w+", scan_source(waiting.pop(), self.assignment).code))
+            for path in [path for path in helpers if path.parts[0].removesuffix(".py") in words]:
+                node = helpers.pop(path)
+                if packing.modules.setdefault(str(path), node) is node:
+                    waiting.append(node)
+
+    def _add_data(self, files: Files, packing: Packing) -> None:
+        room = MAX_WORK_BYTES - MAX_SOURCE_BYTES * len(packing.modules)
+        left_out = []
+        for path, node in files.items():
+            if not (node.open and _DATA.search(path.name)) or SOURCE.search(path.name):
+                continue
+            if node.size <= min(room, MAX_DATA_BYTES):
+                packing.data[str(path)] = node
+                room -= node.size
+            else:
+                left_out.append(path)
+        if left_out:
+            packing.notes.append(
+                f"Left out for size ({amount(MAX_DATA_BYTES)} a file, "
+                f"{amount(MAX_WORK_BYTES)} in all): {listed(left_out)}."
+            )

@@ -1,0 +1,252 @@
+"""Read the class list, and join it to what was handed in."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from grader.classroom.intake import worksheet
+from grader.classroom.intake.choose import listed
+from grader.classroom.intake.match import NUMBERING, labels, merged, pair, squashed
+from grader.classroom.intake.submission import Submission
+from grader.classroom.sheets import Row, Sheet, read_sheet
+from grader.errors import UserError
+from grader.model.class_record import Identity, Problem
+
+# Each in order of preference. "Student" holds a name or an id, depending on who made the sheet.
+_IDS = (
+    *("Canvas user id", "ID", "Student ID", "Student number", "Student no", "ID number", "SID"),
+    *("Student", "Username", "Login", "Login ID", "NetID", "User ID", "OrgDefinedId"),
+    *("SIS User ID", "SIS Login ID", "GitHub", "GitHub username", "Identifier"),
+)
+_EMAILS = ("Email", "Email address", "Mail")
+_NAMES = ("Name", "Full name", "Student name")
+_GIVEN = ("First name", "Given name", "First")
+_FAMILY = ("Last name", "Surname", "Family name", "Last")
+_GROUPS = ("Group", "Group name", "Team", "Team name")
+_COLUMNS = (*_IDS, *_EMAILS, *_NAMES, *_GIVEN, *_FAMILY, *_GROUPS, "Section")
+_STAFF = {"teacher", "instructor", "ta", "hta", "teachingassistant"}
+_NO_GROUP = {"", "defaultgroup", "nogroup", "none", "na"}
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    identity: Identity
+    row: Row
+    group: str
+    submitted_at: datetime | None
+
+
+def read_roster(path: Path) -> list[Enrolment]:
+    """A site's gradebook, worksheet or class list, or any sheet with a column of ids or names."""
+    sheet = read_sheet(path, _COLUMNS)
+    if worksheet.is_worksheet(sheet):
+        identify = _participant
+    elif any(sheet.find(name) is not None for name in (*_IDS, *_EMAILS, *_NAMES, *_FAMILY)):
+        identify = _canvas_student if _is_canvas(sheet) else _student
+    else:
+        remedy = "Above the students, put headings such as: id, name, email, group."
+        raise UserError(f"no column of ids or names among {listed(sheet.header)}", remedy, path)
+    enrolled: dict[str, Enrolment] = {}
+    for row in sheet.rows:
+        if squashed(row["Role"]) in _STAFF or not (identity := identify(row)):
+            continue
+        group = row.first(*_GROUPS)
+        group = "" if squashed(group) in _NO_GROUP else group
+        entry = Enrolment(identity, row, group, worksheet.submitted_at(row))
+        first = enrolled.setdefault(identity.student.casefold(), entry)
+        # A site lists a student once for each section; a repeated bare name may be two people.
+        same = (first.identity.name, first.group) == (identity.name, group)
+        if first is not entry and (not same or identity.student == identity.name):
+            problem = f"`{identity.student}` is also on line {first.row.line}"
+            raise row.error(problem, "Give each student one row, with an id of their own.")
+    if not enrolled:
+        raise UserError("no student is listed", "Put one on each row, below the headings.", path)
+    return list(enrolled.values())
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def _id(cell: str) -> str:
+    """Brightspace puts # before an id, and pandas .0 after one in a column with gaps."""
+    return re.sub(r"^#|(?<=\d)\.0$", "", _tidy(cell))
+
+
+def _student(row: Row) -> Identity | None:
+    named = row["Student"] if re.search(r"[\s,]", row["Student"]) else ""
+    parts = f"{row.first(*_GIVEN)} {row.first(*_FAMILY)}".strip()
+    name = _tidy(row.first(*_NAMES) or parts or named)
+    ids = [_id(row[column]) for column in _IDS if row[column] and row[column] != named]
+    email = row.first(*_EMAILS)
+    for value in ids:
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", value, re.IGNORECASE):
+            remedy = "Export the roster again, or format the column as text before saving it."
+            raise row.error(f"a spreadsheet has rounded the id to `{value}`", remedy)
+    student, *aliases = dict.fromkeys([*filter(None, ids)] or [email or name])
+    if not student:
+        raise row.error("this row has no id, name or email", "Fill one in, or delete the row.")
+    return Identity(student, name, email, tuple(aliases)) if squashed(student) else None
+
+
+def _is_canvas(sheet: Sheet) -> bool:
+    return sheet.find("Canvas user id") is not None or (
+        sheet.find("ID") is not None
+        and (sheet.find("SIS Login ID") is not None or points_possible(sheet) is not None)
+    )
+
+
+def points_possible(sheet: Sheet) -> Row | None:
+    """The row of a Canvas gradebook that holds each assignment's maximum."""
+    return next(
+        (row for row in sheet.rows[:3] if "pointspossible" in map(squashed, row.cells)), None
+    )
+
+
+def _canvas_student(row: Row) -> Identity | None:
+    number = _id(row.first("Canvas user id", "ID"))
+    who = _student(row) if number else None
+    if not who or who.name in ("Student, Test", "Test Student"):
+        return None
+    columns = ("SIS User ID", "SIS Login ID", "Section")
+    platform = {"canvas": number} | {column: row[column] for column in columns if row[column]}
+    return msgspec.structs.replace(who, name=who.name or row["Student"], platform=platform)
+
+
+def _participant(row: Row) -> Identity | None:
+    if not (number := worksheet.participant(row)):
+        return None
+    translated = row.sheet.find("Identifier") is None
+    name = _tidy(row[1] if translated else row["Full name"])
+    address = (cell for cell in row.cells[:5] if re.fullmatch(r"\S+@\S+", cell))
+    email = row.first(*_EMAILS) or next(address, "")
+    aliases = tuple(filter(None, (row["ID number"], row["Username"])))
+    return Identity(f"participant-{number}", name, email, aliases, {"moodle": number})
+
+
+def enrol(
+    submissions: list[Submission], roster: list[Enrolment], problems: list[Problem]
+) -> list[Submission]:
+    """One submission for everyone on the roster, and for whoever else handed something in."""
+    by_group, personal = _set_aside_group_work(submissions, roster)
+    pairing = pair([work.identity for work in personal], [entry.identity for entry in roster])
+    own = {
+        there: replace(
+            personal[here], identity=merged(personal[here].identity, roster[there].identity)
+        )
+        for here, there in pairing.pairs.items()
+    }
+    roster = _named_like(own, roster)
+    _share(own, by_group, roster, problems)
+    joined = [work for here, work in enumerate(personal) if here not in pairing.pairs]
+    for here, work in enumerate(personal):
+        if here in pairing.doubts:
+            fitting = listed(
+                roster[there].identity.student for there in sorted(pairing.doubts[here])
+            )
+            message = f"Cannot be matched for certain to the roster's {fitting}. Add the id to it."
+            problems.append(Problem(work.identity.student, message))
+        elif here not in pairing.pairs:
+            message = "Not on the roster, or there under an id that other work already matches."
+            problems.append(Problem(work.identity.student, message))
+    in_doubt = set().union(*pairing.doubts.values())
+    for there, entry in enumerate(roster):
+        refusal = "Work that may be this student's could not be told from another's."
+        work = own.get(there) or Submission(entry.identity, None, refusal * (there in in_doubt))
+        if work.read and not work.submitted_at and "moodle" in entry.identity.platform:
+            work = replace(work, submitted_at=entry.submitted_at)
+        joined.append(work)
+    return joined
+
+
+def _named_like(own: dict[int, Submission], roster: list[Enrolment]) -> list[Enrolment]:
+    """Take ids from the column that the download uses, so that handing in late changes no id."""
+    columns = Counter(
+        column
+        for there, work in own.items()
+        for column, cell in enumerate(roster[there].row.cells)
+        if cell == work.identity.student
+    )
+    if not columns:
+        return roster
+    [(column, _)] = columns.most_common(1)
+    return [
+        replace(entry, identity=merged(Identity(entry.row[column]), entry.identity))
+        if entry.row[column]
+        else entry
+        for entry in roster
+    ]
+
+
+def _set_aside_group_work(
+    submissions: list[Submission], roster: list[Enrolment]
+) -> tuple[dict[str, list[Submission]], list[Submission]]:
+    """What was handed in under a group's name, by group; and the rest."""
+    people = {
+        squashed(label) for entry in roster if entry.group for label in labels(entry.identity)
+    }
+    groups = {squashed(entry.group) for entry in roster if entry.group} - people
+    by_group, personal = defaultdict(list), []
+    for work in submissions:
+        who = work.identity
+        names = [who.name] if who.name else [who.student, *who.aliases]
+        if group := next((name for name in map(squashed, names) if name in groups), ""):
+            by_group[group].append(work)
+        else:
+            personal.append(work)
+    return by_group, personal
+
+
+def _count_pieces(submissions: list[Submission]) -> int:
+    """Members who share a repository have handed in one piece between them."""
+    return len({each.identity.platform.get("repository") or id(each) for each in submissions})
+
+
+def _share(
+    own: dict[int, Submission],
+    by_group: dict[str, list[Submission]],
+    roster: list[Enrolment],
+    problems: list[Problem],
+) -> None:
+    """Give a group's one piece of work to those members who have none of their own."""
+    groups = defaultdict(list)
+    for there, entry in enumerate(roster):
+        if entry.group:
+            groups[squashed(entry.group)].append(there)
+    senders = {there for there, work in own.items() if work.read or work.refusal}
+    counts = [
+        count
+        for members in groups.values()
+        if (count := _count_pieces([own[member] for member in senders & {*members}]))
+    ]
+    if not by_group and 2 * sum(count > 1 for count in counts) > len(counts):
+        # These are tutorial groups, say: an early submission must not become a classmate's.
+        message = "In most groups several members handed in, so nobody's work is shared."
+        problems.append(Problem(roster[0].row.sheet.path.name, message))
+        return
+    for key, members in groups.items():
+        group = roster[members[0]].group
+        handed_in = [member for member in members if member in senders]
+        pieces = by_group.get(key) or [own[member] for member in handed_in]
+        without = [member for member in members if member not in handed_in]
+        if _count_pieces(pieces) + len(handed_in) * (key in by_group) > 1:
+            message = "Several pieces of work came from this group: each member's own is graded."
+            problems.append(Problem(group, message))
+        if not pieces or not without or (len(pieces) > 1 and key not in by_group):
+            continue
+        piece = pieces[0]
+        if len(pieces) > 1:
+            piece = Submission(piece.identity, None, f"Group `{group}` handed in several times.")
+        # Where the feedback goes is the group's; the site's number for a student is not.
+        shared = {k: v for k, v in piece.identity.platform.items() if k not in NUMBERING}
+        shared["group"] = group
+        for member in without if key in by_group else members:
+            who = own[member].identity if member in own else roster[member].identity
+            identity = msgspec.structs.replace(who, platform=who.platform | shared)
+            notes = (*piece.notes, f"This is the work of group `{group}`.")
+            own[member] = replace(piece, identity=identity, notes=notes)

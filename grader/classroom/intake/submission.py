@@ -1,0 +1,36 @@
+"""What intake hands to the rest of the grader."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from grader.model.class_record import Identity, Problem
+from grader.model.work import Work
+
+
+class Refusal(Exception):
+    """One student's work is ambiguous, damaged or past a limit. The student may see why."""
+
+
+@dataclass(frozen=True)
+class Submission:
+    """With neither `read` nor `refusal`, the student is on the roster and handed nothing in."""
+
+    identity: Identity
+    # Called once, when the student's turn comes, so that a large class is never all in memory.
+    # It may raise Refusal.
+    read: Callable[[], Work] | None = None
+    refusal: str = ""
+    # The platform's own record. It is naive where the platform names no time zone.
+    submitted_at: datetime | None = None
+    # Canvas records that work was late, but not by how much.
+    marked_late: bool = False
+    # For the student's page, such as which renamed file was graded.
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Intake:
+    platform: str
+    submissions: list[Submission]
+    problems: list[Problem] = field(default_factory=list)

@@ -1,0 +1,162 @@
+"""The output folder. A file in it is whole or absent, whenever the grader is stopped."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from grader.errors import UserError
+from grader.model.class_record import ClassRecord
+from grader.model.result import Result
+
+_RESULT = msgspec.json.Decoder(Result)
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """Yield a path to write to, which then takes the place of `file` in one step."""
+    draft = file.with_name(f".{file.name}")
+    try:
+        yield draft
+        draft.replace(file)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def write_whole(file: Path, content: bytes) -> None:
+    with replacing(file) as draft:
+        draft.write_bytes(content)
+
+
+@dataclass(frozen=True)
+class Store:
+    """To read a graded class: `record = store.read_class()`, then `store.results(record)`."""
+
+    root: Path
+
+    @property
+    def class_file(self) -> Path:
+        return self.root / "class.json"
+
+    @property
+    def grades(self) -> Path:
+        return self.root / "grades.csv"
+
+    @property
+    def decisions(self) -> Path:
+        return self.root / "decisions.csv"
+
+    @property
+    def dashboard(self) -> Path:
+        return self.root / "index.html"
+
+    @property
+    def similarity(self) -> Path:
+        return self.root / "similarity.html"
+
+    @property
+    def students(self) -> Path:
+        return self.root / "students"
+
+    @property
+    def removed(self) -> Path:
+        return self.root / "removed"
+
+    def folder(self, student: str) -> Path:
+        return self.root.joinpath("students", student)
+
+    def page(self, student: str) -> Path:
+        return self.folder(student) / "feedback.html"
+
+    def read_class(self) -> ClassRecord:
+        """The class, as a finished run left it."""
+        record = self.last_class()
+        if record is None:
+            raise UserError(
+                "no class has been graded into this folder",
+                "Give the folder that `statgrade grade` was given as --out.",
+                self.root,
+            )
+        if not record.finished:
+            raise UserError(
+                "grading has not finished", "Run `statgrade grade` again to finish it.", self.root
+            )
+        return record
+
+    def last_class(self) -> ClassRecord | None:
+        try:
+            return msgspec.json.decode(self.class_file.read_bytes(), type=ClassRecord)
+        except FileNotFoundError:
+            return None
+        except msgspec.DecodeError as error:
+            raise UserError(
+                f"damaged, or written by another version of statgrade ({error})",
+                "Delete this file and grade again, with your --roster and --policy.",
+                self.class_file,
+            ) from None
+
+    def results(self, record: ClassRecord) -> Iterator[Result]:
+        """Every student's result, one at a time, in the order of `record.members`."""
+        for student in record.members:
+            result = self.result(student)
+            if result is None:
+                raise UserError(
+                    "the result or its page is missing or damaged",
+                    "Run `statgrade grade` again to restore it.",
+                    self.folder(student),
+                )
+            yield result
+
+    def result(self, student: str) -> Result | None:
+        """The stored result, if it and its page are intact. A power cut can leave them empty."""
+        folder = self.folder(student)
+        try:
+            result = _RESULT.decode((folder / "result.json").read_bytes())
+            return result if (folder / "feedback.html").stat().st_size else None
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+
+    def save(self, result: Result, page: str) -> None:
+        folder = self.folder(result.student)
+        folder.mkdir(parents=True, exist_ok=True)
+        # result.json goes first and returns last, so it never stands beside another's page.
+        (folder / "result.json").unlink(missing_ok=True)
+        write_whole(folder / "feedback.html", page.encode())
+        write_whole(folder / "result.json", msgspec.json.encode(result))
+
+    def save_class(self, record: ClassRecord) -> None:
+        write_whole(self.class_file, msgspec.json.encode(record))
+
+    def set_aside(self, student: str) -> None:
+        """Move a student's folder out of the class, in place of any that was moved before."""
+        self.removed.mkdir(exist_ok=True)
+        shutil.rmtree(self.removed / student, ignore_errors=True)
+        self.folder(student).rename(self.removed / student)
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Keep other runs out. The system releases the lock however this process ends."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        with (self.root / ".lock").open("ab") as file:
+            try:
+                if sys.platform == "win32":
+                    import msvcrt
+
+                    msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+                else:
+                    import fcntl
+
+                    # Unlike flock, lockf is not inherited by forked workers.
+                    fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                raise UserError(
+                    "another statgrade is working in this folder",
+                    "Wait for it to finish, or choose another folder.",
+                    self.root,
+                ) from None
+            yield

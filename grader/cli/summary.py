@@ -1,0 +1,83 @@
+"""What a run shows in the terminal."""
+
+import statistics
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.classroom.batch.run import Outcome, Progress
+from grader.classroom.store import Store
+from grader.reports.text import points, printable
+
+LISTED = 10
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal, and nothing elsewhere. It appears once the class's size is known."""
+    with ExitStack() as stack:
+
+        @cache
+        def bar(total: int) -> Any:
+            return stack.enter_context(
+                click.progressbar(
+                    length=total,
+                    label="Grading",
+                    show_pos=True,
+                    file=sys.stderr,
+                    hidden=not sys.stderr.isatty(),
+                )
+            )
+
+        yield lambda done, total: bar(total).update(done - bar(total).pos)
+
+
+def summarise(outcome: Outcome, out: Path) -> str:
+    record, store = outcome.record, Store(out)
+    members = record.members
+    statuses = Counter(member.status for member in members.values())
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    lines = [f"{record.assignment}: {counts}."]
+    if scores := [member.score for member in members.values() if member.score is not None]:
+        spread = f", from {points(min(scores))} to {points(max(scores))}" if scores[1:] else ""
+        median = f"{points(statistics.median(scores))} of {points(record.max_score)}"
+        lines.append(f"{'Median' if spread else 'Score'} {median}{spread}.")
+    if kept := sum(bool(member.provenance) for member in members.values()) - outcome.marked:
+        lines.append(f"Ran {outcome.marked} and kept the stored marks of {kept}.")
+    files = {"Roster": record.roster, "Policy": record.policy}
+    lines += [f"{kind}: {file}" for kind, file in files.items() if file]
+    moved = [
+        f"{each.student}: {points(each.before) or 'none'} -> {points(each.after) or 'none'}, "
+        f"{each.reason}"
+        for each in record.changes
+    ]
+    faults = [
+        f"{student}: {fault.strip().splitlines()[-1]}"
+        for student, member in members.items()
+        for fault in member.faults[:1]
+        if fault.strip()
+    ]
+    lines += _listed("Scores that moved", moved)
+    lines += _listed("Grader faults", faults)
+    lines += _listed("Needs you", [f"{each.subject}: {each.message}" for each in record.problems])
+    lines.append("")
+    if statuses["pending"]:
+        lines.append(f"Mark the written answers in {store.decisions}, then run this again.")
+    if len(members) == 1:
+        lines.append(f"Feedback:  {store.page(*members)}")
+    lines += [f"Dashboard: {store.dashboard}", f"Grades:    {store.grades}"]
+    return printable("\n".join(lines))
+
+
+def _listed(heading: str, items: list[str]) -> list[str]:
+    if not items:
+        return []
+    rest = [f"and {len(items) - LISTED} more, on the dashboard"] if items[LISTED:] else []
+    # A line break in a file's name must not start a line of its own.
+    return ["", f"{heading}:", *(f"  {' '.join(item.split())}" for item in items[:LISTED] + rest)]

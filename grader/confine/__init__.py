@@ -1,1 +1,0 @@
-"""Start student processes, and keep them from everything that is not theirs."""

@@ -1,1 +1,0 @@
-"""Courses and assignments: where their files are, and what their settings say."""

@@ -1,1 +1,0 @@
-"""Work out, from behaviour on shareable examples, why an exercise is wrong."""

@@ -1,0 +1,1 @@
+"""Work out why an exercise is wrong, from inputs that are not secret."""

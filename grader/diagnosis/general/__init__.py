@@ -1,0 +1,1 @@
+"""Diagnoses that suit any Python."""

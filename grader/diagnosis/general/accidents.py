@@ -1,0 +1,130 @@
+"""Say in plain words why a statement or a call did not finish."""
+
+import re
+
+from grader.model.config import AssignmentConfig
+from grader.protocol.messages import Failure
+from grader.runner.surroundings import NOT_ALLOWED
+
+_REMOVED_FROM_NUMPY = {
+    "trapz": "np.trapezoid",
+    "float": "float",
+    "float_": "np.float64",
+    "int": "int",
+    "object": "object",
+    "str": "str",
+    "mat": "np.array",
+    "asfarray": "np.asarray",
+    "asscalar": ".item()",
+    "NaN": "np.nan",
+    "NAN": "np.nan",
+    "Inf": "np.inf",
+    "infty": "np.inf",
+    "NINF": "-np.inf",
+    "product": "np.prod",
+    "cumproduct": "np.cumprod",
+    "alltrue": "np.all",
+    "sometrue": "np.any",
+    "round_": "np.round",
+    "in1d": "np.isin",
+    "row_stack": "np.vstack",
+    "math": "math",
+}
+_NUMPY_NAME = re.compile(
+    r"module 'numpy' has no attribute '(\w+)'|`np\.(\w+)` was removed|name '(\w+)' from 'numpy'"
+)
+_ARRAY_AS_NUMBER = re.compile("can be converted to Python scalars|array element with a sequence")
+
+
+def explain(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
+    """An id, and what completes "Your function ..." or "This statement ..."."""
+    limits = config.limits
+    match failure.cause:
+        case "syntax":
+            return "syntax-error", f"is not valid Python: {failure.message.rstrip('.?')}."
+        case "time":
+            return "timeout", (
+                f"was stopped because it did not finish in time (a call gets {limits.seconds:g} s)."
+                " Look for a loop that never ends, or for a wait."
+            )
+        case "crash":
+            return "crash", "crashed the Python interpreter."
+        case "exit":
+            return "exit", "ends the whole program."
+        case "disk":
+            return "disk-limit", f"wrote more than {limits.disk_mb} MB of files."
+        case "size":
+            return "huge-answer", (
+                f"returned more than can be graded: over {limits.answer_mb} MB, or too nested."
+            )
+        case "not run":
+            return "not-run", "was not run, because too many others had to be stopped."
+    return _exception(failure, config)
+
+
+def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
+    message = failure.message.strip().partition("\n")[0].replace("`", "'")
+    raised = (
+        f"raised `{failure.exception}: {message}`" if message else f"raised `{failure.exception}`"
+    )
+    if found := _NUMPY_NAME.search(failure.message):
+        name = found[1] or found[2] or found[3]
+        if name in _REMOVED_FROM_NUMPY:
+            return "removed-numpy-name", (
+                f"uses `np.{name}`, which NumPy has removed. Use `{_REMOVED_FROM_NUMPY[name]}`."
+            )
+    match failure.builtin:
+        case "ImportError" if failure.message.endswith(NOT_ALLOWED):
+            allowed = ", ".join(["the standard library", *(config.imports.allow or ["numpy"])])
+            return "forbidden-import", (
+                f"imports {failure.message.split()[0]}, which {NOT_ALLOWED}."
+                f" You may use: {allowed}."
+            )
+        case "ModuleNotFoundError":
+            return "missing-package", f"{raised}: that package is not installed here."
+        case "FileNotFoundError":
+            return "missing-file", f"{raised}. Only the files you hand in and `data/` are there."
+        case "PermissionError" | "BlockingIOError":
+            return "not-permitted", (
+                f"{raised}. Graded code cannot use the network, other programs or other folders."
+            )
+        case "EOFError" if "keyboard" in message:
+            return "input", "calls `input()`, but nobody is at the keyboard during grading."
+        case "SystemExit":
+            return "exit", "calls `exit()`, which would end the whole program."
+        case "RecursionError":
+            return "recursion", "calls itself without end, directly or through another function."
+        case "MemoryError":
+            return (
+                "memory",
+                f"asked for more than the {config.limits.memory_mb} MB of memory it has.",
+            )
+        case "NotImplementedError":
+            return "not-implemented", "reaches `raise NotImplementedError`: that part is unwritten."
+        case "OverflowError":
+            return "overflow", f"{raised}: a number grew too large for a float."
+        case "TypeError" if "newshape" in message:
+            return (
+                "removed-numpy-name",
+                "passes `newshape=`, which NumPy has removed. Leave it out.",
+            )
+        case "TypeError" | "ValueError" if _ARRAY_AS_NUMBER.search(message):
+            return "array-as-number", (
+                f"{raised}: it uses an array where one number is needed. NumPy does not convert"
+                " even an array with a single entry."
+            )
+        case "TypeError" if "Cannot cast ufunc" in message:
+            return "integer-array", (
+                f"{raised}: an operator such as `/=` cannot put fractions into an integer array."
+            )
+        case "TypeError" if "bitwise_xor" in message or "for ^:" in message:
+            return "caret-for-power", "uses `^`, which in Python is not a power. That is `**`."
+        case "ValueError" if "truth value of a" in message:
+            return "array-as-condition", (
+                "uses a whole array as one condition. `if`, `and`, `or` and `not` need a single"
+                " value; `np.where`, `&`, `|` and `~` work entry by entry, on comparisons in"
+                " brackets."
+            )
+        case "ValueError" if "broadcast" in message or "mismatch in its core" in message:
+            return "shapes-do-not-fit", f"{raised}. Print the shapes of the arrays on that line."
+    return "exception", f"{raised}."

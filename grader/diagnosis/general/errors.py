@@ -1,0 +1,113 @@
+"""The first kind of diagnosis: the code did not run, or returned the wrong kind of thing."""
+
+import difflib
+import re
+from dataclasses import dataclass
+
+from grader.diagnosis.general.accidents import explain
+from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_finite
+from grader.grading.compare import WrongKind
+from grader.model.config import AssignmentConfig
+from grader.protocol.messages import Failure, Skipped
+from grader.sandbox.session import Code
+
+_NOT_FINITE = {
+    "overflow": ("overflow", "a step overflowed"),
+    "divide by zero": ("not-finite", "a step divided by 0, or took the logarithm of 0"),
+    "invalid value": ("not-finite", "a step was 0/0, or the root or logarithm of a negative"),
+}
+_LABEL_AS_NUMBER = re.compile(
+    "index|indices|integer|out of bounds|Cannot cast|\\bstr\\b|str_|dtype\\('<U|<U\\d|string"
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    message: str
+    file: str = ""
+    line: int = 0
+
+
+def absence(name: str, code: Code, config: AssignmentConfig) -> Finding | None:
+    """Why the function is not there to be called, if its definition is broken."""
+    if code.unloadable:
+        id, what = explain(code.unloadable, config)
+        return Finding(id, f"Loading your file {what}", code.unloadable.file, code.unloadable.line)
+    span = code.outline.spans.get(name)
+    skipped = _skipped_definition(name, code)
+    if skipped and (span is None or span[:2] == (skipped.file, skipped.line)):
+        id, what = explain(skipped.failure, config)
+        return Finding(id, f"Your function {what}", skipped.failure.file, skipped.failure.line)
+    return None
+
+
+def error_in(
+    trial: Trial, evidence: Evidence, code: Code, config: AssignmentConfig
+) -> Finding | None:
+    if failure := trial.reply.failure:
+        if failure.builtin != "MemoryError" and _is_about_labels(failure, trial, evidence):
+            return Finding(
+                "label-as-index",
+                f"With {trial.sample.feature}, your function raised"
+                f" `{failure.exception}`. It seems to use a label as a position or a number; a"
+                " label is only a name, and may be any sortable value.",
+                failure.file,
+                failure.line,
+            )
+        return failed(failure, evidence.exercise, code, config)
+    when = f" with {trial.sample.feature}" if trial.sample.feature else ""
+    if isinstance(trial.objection, WrongKind):
+        if trial.actual is None:
+            return Finding("no-return", "Your function returned `None`. Is a `return` missing?")
+        if trial.objection.id == "should-raise":
+            message = f"Your function returned an answer{when}, but {trial.objection}."
+            return Finding("should-raise", message)
+        return Finding(trial.objection.id, f"Your answer has the wrong form: {trial.objection}.")
+    if trial.shaped is not NOTHING and is_finite(trial.expected) and not is_finite(trial.shaped):
+        id, reason = _NOT_FINITE.get(trial.reply.warning, ("not-finite", ""))
+        because = f": {reason}" if reason else ""
+        return Finding(id, f"Your answer holds NaN or infinity{when}{because}.")
+    return None
+
+
+def failed(failure: Failure, exercise: str, code: Code, config: AssignmentConfig) -> Finding:
+    if failure.cause == "undefined":
+        others = set(code.outline.spans) - {each.name for each in config.exercises}
+        close = difflib.get_close_matches(exercise, sorted(others)[:500], n=1)
+        advice = f" You have `{close[0]}`: keep the stub's spelling." if close else ""
+        return Finding("undefined", f"Your file defines no function `{exercise}`.{advice}")
+    id, what = explain(failure, config)
+    message = f"Your function {what}"
+    unknown = re.search(r"name '(\w+)' is not defined", failure.message)
+    if failure.builtin == "NameError" and unknown:
+        if skipped := _skipped_definition(unknown[1], code):
+            id, what = explain(skipped.failure, config)
+            message = (
+                f"Your function needs `{unknown[1]}`, but the statement that defines it {what}"
+            )
+            return Finding(id, message, skipped.file, skipped.failure.line or skipped.line)
+        id = "undefined-name"
+        message = (
+            f"Your function uses `{unknown[1]}`, which is not defined. Check the spelling and the"
+            " imports, and work from the arguments rather than from variables outside."
+        )
+    elif failure.builtin == "TypeError" and not failure.line and "argument" in failure.message:
+        id = "wrong-parameters"
+        message += " Keep the parameters that the stub gives."
+    return Finding(id, message, failure.file, failure.line)
+
+
+def _skipped_definition(name: str, code: Code) -> Skipped | None:
+    return next((each for each in reversed(code.skipped or []) if name in each.names), None)
+
+
+def _is_about_labels(failure: Failure, trial: Trial, evidence: Evidence) -> bool:
+    """It runs on every ordinary example, and trips over other labels in a telling way."""
+    ordinary = [each for each in evidence.trials if not each.sample.feature]
+    return (
+        "label" in trial.sample.feature
+        and (failure.builtin == "KeyError" or bool(_LABEL_AS_NUMBER.search(failure.message)))
+        and bool(ordinary)
+        and not any(each.reply.failure and each.objection for each in ordinary)
+    )

@@ -1,0 +1,25 @@
+"""Tell a student which of their top-level statements were skipped, and why."""
+
+from grader.diagnosis.general.accidents import explain
+from grader.grading.submission_code import Reading
+from grader.model.result import Note
+
+_MAX_NOTES = 20
+
+
+def notes_on(reading: Reading) -> list[Note]:
+    notes = [Note(problem) for problem in reading.problems]
+    skipped = reading.code.skipped or []
+    for each in skipped:
+        if each.failure.cause == "mended":
+            notes.append(Note(each.failure.message, reading.place(each.file, each.line)))
+        # A broken exercise says so itreading.
+        elif not reading.assignment.exercises.keys() & set(each.names):
+            _, what = explain(each.failure, reading.assignment.config)
+            line = each.failure.line if each.failure.cause == "syntax" else each.line
+            notes.append(
+                Note(f"This statement was skipped: it {what}", reading.place(each.file, line))
+            )
+    if len(notes) > _MAX_NOTES:
+        notes[_MAX_NOTES:] = [Note(f"{len(notes) - _MAX_NOTES} more statements were skipped.")]
+    return notes

@@ -1,0 +1,1 @@
+"""Diagnoses for arrays and formulas."""

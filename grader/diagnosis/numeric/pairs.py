@@ -1,0 +1,60 @@
+"""Answers beside the expected ones, as plain arrays that a relation can be tried on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial
+from grader.grading.compare import close, parts
+
+
+def near(one: Any, other: Any) -> bool:
+    one, other = np.asarray(one), np.asarray(other)
+    return one.shape == other.shape and bool(close(one, other, 1e-4, 1e-9).all())
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One example's answer, or one part of it, beside the expected one."""
+
+    evidence: Evidence
+    trial: Trial
+    part: str
+    actual: np.ndarray
+    expected: np.ndarray
+
+    @cached_property
+    def wrong(self) -> bool:
+        return bool(self.trial.objection) and not near(self.actual, self.expected)
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        names = (f"`{name}`" for name in self.evidence.names(self.trial))
+        return dict(zip(names, self.trial.args, strict=False))
+
+    def equals(self, predicted: Any) -> bool:
+        """Whether the student's answer is this one."""
+        return self._alike(self.actual, np.asarray(predicted))
+
+    def is_right(self, repaired: Any) -> bool:
+        return self._alike(np.asarray(repaired), self.expected)
+
+    def _alike(self, one: np.ndarray, other: np.ndarray) -> bool:
+        if near(one, other):
+            return True
+        # An exercise's own judge may allow more, but it knows only whole answers.
+        is_whole = not self.part and one.shape == other.shape
+        return is_whole and self.evidence.judge.alike(self.trial.sample.call, one, other)
+
+
+def pairs_by_part(evidence: Evidence, trials: list[Trial]) -> dict[str, list[Pair]]:
+    """A plain answer has one part, named ""."""
+    found: dict[str, list[Pair]] = {}
+    for trial in (trial for trial in trials if trial.shaped is not NOTHING):
+        given, wanted = (parts(value) or {"": value} for value in (trial.shaped, trial.expected))
+        for part in (part for part in wanted if parts(wanted[part]) is None):
+            pair = Pair(evidence, trial, part, np.asarray(given[part]), np.asarray(wanted[part]))
+            found.setdefault(part, []).append(pair)
+    return found

@@ -1,0 +1,131 @@
+"""The third kind of diagnosis: with no catalogue, the wrong answers have something in common."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from grader.diagnosis.general.errors import Finding
+from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial
+from grader.diagnosis.numeric.pairs import Pair, near, pairs_by_part
+from grader.diagnosis.numeric.relations import Claim, families
+from grader.grading.compare import Mismatch, is_pandas
+
+
+def relation(evidence: Evidence, trials: list[Trial], show_numbers: bool) -> Finding | None:
+    """Of a compound answer, it takes the first part that is wrong."""
+    by_part = pairs_by_part(evidence, trials)
+    pairs = next((pairs for pairs in by_part.values() if any(pair.wrong for pair in pairs)), [])
+    ordinary = [pair for pair in pairs if not pair.trial.sample.feature]
+    part = pairs[0].part if pairs else ""
+    with np.errstate(all="ignore"):
+        if claim := _borne_out(pairs, show_numbers):
+            subject = f"In your answer, {part}" if part else "Your answer"
+        # A number that fits only some of the examples may be their accident.
+        elif len(ordinary) < len(pairs) and (claim := _borne_out(ordinary, show_numbers=False)):
+            subject = f"On the simpler examples, {part or 'your answer'}"
+    return Finding(claim[0], f"{subject} {claim[1]}") if claim else None
+
+
+def _borne_out(pairs: list[Pair], show_numbers: bool) -> Claim | None:
+    wrong = [pair for pair in pairs if pair.wrong]
+    if len(wrong) < 2:
+        return None
+    for family in families(wrong, show_numbers):
+        claims = list(family(wrong[0], wrong))
+        for pair in pairs:
+            if claims and pair is not wrong[0]:
+                true_here = set(family(pair, wrong))
+                claims = [claim for claim in claims if claim in true_here]
+        if claims:
+            return claims[0]
+    return None
+
+
+def swapped_parts(evidence: Evidence) -> Finding | None:
+    by_part = pairs_by_part(evidence, evidence.wrong)
+    for (first, ones), (second, others) in combinations(by_part.items(), 2):
+        if len(ones) == len(others) >= 2 and any(pair.wrong for pair in ones):
+            both = zip(ones, others, strict=True)
+            if all(a.is_right(b.actual) and b.is_right(a.actual) for a, b in both):
+                message = f"In your answer, {first} and {second} have changed places."
+                return Finding("swapped-parts", message)
+    return None
+
+
+def exception_to_the_rule(evidence: Evidence) -> Finding | None:
+    """It is right on the ordinary examples, and wrong on those of one special kind."""
+    wrong = set(evidence.wrong)
+    if len(wrong) == len(evidence.trials):
+        return None
+    features = sorted({trial.sample.feature for trial in wrong})
+    unbalanced = {trial for trial in evidence.trials if _is_unbalanced(trial)}
+    if len(features) > 1 and wrong <= unbalanced and len(wrong) >= len(unbalanced) - 1:
+        features = ["unbalanced classes"]
+    elif len(features) > 1 and all("label" in feature for feature in features):
+        features = ["labels that do not count from 0"]
+    is_special = "" not in features and len(features) <= 2
+    # A feature that some right example shares may only happen to come with the real cause.
+    is_exact = not any(t.sample.feature in features for t in evidence.trials if t not in wrong)
+    only = next(_only_values(evidence), None)
+    if only and not (is_special and is_exact) and not broken_rule(evidence):
+        return Finding("right-except", f"On the examples, your function is right only when {only}.")
+    if not is_special:
+        return None
+    message = f"Your function is right on the other examples, but not with {' or '.join(features)}"
+    return Finding("right-except", f"{message}.")
+
+
+def _is_unbalanced(trial: Trial) -> bool:
+    return any(
+        isinstance(size, list) and len(set(size)) > 1 for size in trial.sample.sizes.values()
+    )
+
+
+def _only_values(evidence: Evidence) -> Iterator[str]:
+    """Each size or plain argument that has one value in just the right examples, as "K is 2"."""
+
+    def quantities(trial: Trial) -> set[str]:
+        names = (f"`{name}`" for name in evidence.names(trial))
+        # Examples of one length are often one example, relabelled.
+        sizes = {name: size for name, size in trial.sample.sizes.items() if name[0] != "n"}
+        named = sizes | dict(zip(names, trial.args, strict=False))
+        return {f"{name} is {v}" for name, v in named.items() if isinstance(v, int | float)}
+
+    right = [quantities(t) for t in evidence.trials if not t.objection and t.actual is not NOTHING]
+    if len(right) >= 3:
+        yield from sorted(set.intersection(*right).difference(*map(quantities, evidence.wrong)))
+
+
+def broken_rule(evidence: Evidence) -> Finding | None:
+    """The exercise's own judge has said, in its author's words, what is the matter."""
+    objection = evidence.wrong[0].objection
+    if type(objection) is not Mismatch:
+        return None
+    return Finding("broken-rule", f"On the example: {str(objection).rstrip('.')}.")
+
+
+def wrong_parts(evidence: Evidence) -> Finding | None:
+    """Some parts of a compound answer are always right, which narrows the search."""
+    if any(trial.shaped is NOTHING for trial in evidence.wrong):
+        return None
+    wrong: dict[str, bool] = {}
+    for pairs in pairs_by_part(evidence, evidence.wrong).values():
+        for pair in pairs:
+            for name, actual, expected in _pieces(pair):
+                wrong[name] = wrong.get(name, False) or not near(actual, expected)
+    names = [name for name, is_wrong in wrong.items() if is_wrong]
+    if not 0 < len(names) < min(len(wrong), 3):
+        return None
+    return Finding("wrong-part", f"Your answer is right but for {' and '.join(names)}.")
+
+
+def _pieces(pair: Pair) -> list[tuple[str, Any, Any]]:
+    """A Series has parts too, if every example has the same labels."""
+    answers = [trial.expected for trial in pair.evidence.trials]
+    is_series = all(is_pandas(answer, "Series") for answer in answers)
+    if not (is_series and len({tuple(answer.index) for answer in answers}) == 1):
+        return [(pair.part, pair.actual, pair.expected)]
+    names = (f"entry `{label}`" for label in answers[0].index)
+    return list(zip(names, pair.actual, pair.expected, strict=True))

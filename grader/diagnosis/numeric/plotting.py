@@ -1,0 +1,98 @@
+"""How an assignment declares its plots, and how one is drawn from anybody's functions."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from grader.grading.compare import is_pandas
+from grader.grading.course_code import import_optional
+from grader.grading.fixtures import Answerer, Solution
+from grader.model.course import Assignment
+from grader.model.figure import Counts, Curve, Dots, Figure, Regions, Rule
+from grader.protocol.calling import NoAnswer
+from grader.protocol.messages import Call
+
+_MAX_POINTS = 5_000
+
+
+@dataclass(frozen=True)
+class Plot:
+    exercises: list[str]
+    function: Callable[[Solution], Figure]
+
+    def draw(self, answer: Answerer) -> Figure:
+        def plainly(call: Call) -> Any:
+            try:
+                return _unpacked(answer(call))
+            except NoAnswer:  # a function that is not written yet need not cost the whole picture
+                return np.nan
+
+        with np.errstate(all="ignore"):
+            return self.function(Solution(plainly))
+
+
+def plot(*exercises: str) -> Callable[[Callable[[Solution], Figure]], Plot]:
+    """Declare a picture that shows how these exercises went."""
+    return lambda function: Plot(list(exercises), function)
+
+
+def read_plots(assignment: Assignment) -> dict[str, Plot]:
+    members = vars(import_optional(assignment.folder / "plots.py"))
+    return {name: member for name, member in members.items() if isinstance(member, Plot)}
+
+
+def _unpacked(value: Any) -> Any:
+    """Lists and columns as plain arrays, so that a plot need not care how an answer was packed."""
+    if isinstance(value, tuple):
+        return tuple(map(_unpacked, value))
+    if isinstance(value, list) or (is_pandas(value, "Series") and value.index.dtype.kind == "i"):
+        try:
+            value = np.asarray(value)
+        except ValueError:
+            return tuple(map(_unpacked, value))
+    if isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[1] == 1:
+        return value[:, 0]
+    return value
+
+
+def _numbers(values: ArrayLike) -> list[Any]:
+    """Five digits are plenty for a picture. JSON has no NaN, so gaps are None."""
+    flat = np.asarray(values, dtype=float).ravel()
+    if flat.size > _MAX_POINTS:
+        raise ValueError(f"a layer holds at most {_MAX_POINTS} points")
+    return [
+        float(f"{v:.5g}") if math.isfinite(v) and abs(v) < 1e100 else None for v in flat.tolist()
+    ]
+
+
+def curve(x: ArrayLike, y: ArrayLike, label: str = "") -> Curve:
+    if np.size(x) != np.size(y):
+        raise ValueError("x and y differ in length")
+    return Curve(_numbers(x), _numbers(y), label)
+
+
+def rule(x: ArrayLike, label: str = "") -> Rule:
+    [position] = _numbers(x)
+    return Rule(position, label)
+
+
+def dots(x: ArrayLike, y: ArrayLike, groups: ArrayLike) -> Dots:
+    numbered = np.unique(np.asarray(groups), return_inverse=True)[1].tolist()
+    points = [
+        each for each in zip(_numbers(x), _numbers(y), numbered, strict=True) if None not in each
+    ]
+    return Dots(*map(list, zip(*points, strict=True)))
+
+
+def regions(x: ArrayLike, y: ArrayLike, classes: ArrayLike) -> Regions:
+    grid = np.asarray(classes).astype(int).reshape(np.size(y), np.size(x))
+    return Regions(_numbers(x), _numbers(y), grid.tolist())
+
+
+def counts(values: ArrayLike, rows: Sequence[object], columns: Sequence[object]) -> Counts:
+    table = np.asarray(values).reshape(len(rows), len(columns))
+    return Counts([_numbers(row) for row in table], [*map(str, rows)], [*map(str, columns)])

@@ -1,0 +1,227 @@
+"""Relations that may hold between a wrong answer and the expected one.
+
+Each family says all that is true of one example. A claim is made only if every example bears it
+out, and a family that has nothing to say about the first is not asked again.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from grader.diagnosis.numeric.pairs import Pair, near
+from grader.grading.compare import is_numeric
+
+# An id, and what completes "Your answer ...".
+Claim = tuple[str, str]
+# It is given an example and all the wrong ones, of which the first supplies any constants.
+Family = Callable[[Pair, list[Pair]], Iterator[Claim]]
+_Table = list[tuple[str, str, Callable[[Any], Any]]]
+
+_OF_EXPECTED: _Table = [
+    ("sign", "has the right size but the opposite sign.", np.negative),
+    ("percentage", "is 100 times the expected one: a percentage.", lambda e: 100 * e),
+    ("complement", "is 1 minus the expected one: you have its opposite.", lambda e: 1 - e),
+    ("complement", "is 100 minus the expected one as a percentage.", lambda e: 100 - 100 * e),
+    ("reciprocal", "is 1 over the expected one.", np.reciprocal),
+    ("square", "is the square of the expected one. Is a square root missing?", np.square),
+    ("square", "is the expected one squared, but for its signs.", lambda e: e * np.abs(e)),
+    ("square-root", "is the square root of the expected one.", np.sqrt),
+    ("log-base", "uses logarithms to base 10. They should be natural.", lambda e: e / math.log(10)),
+    ("log-base", "uses logarithms to base 2. They should be natural.", lambda e: e / math.log(2)),
+    ("logarithm", "is the logarithm of the expected one.", np.log),
+    ("absolute", "has the right size, but has lost its minus signs.", np.abs),
+    ("inverse", "is the inverse of the expected matrix.", np.linalg.inv),
+    ("transposed", "is transposed: its rows should be its columns.", np.transpose),
+    ("diagonal", "has the right diagonal, but zeros off it.", lambda e: np.triu(np.tril(e))),
+    ("order", "has the right values in reverse order.", np.flip),
+    ("order", "has the right rows in reverse order.", np.flipud),
+    ("order", "has the right columns in reverse order.", np.fliplr),
+    ("order", "has its rows and columns swapped, and each in reverse.", lambda e: np.flip(e).T),
+    ("truncated", "has lost its fractions. Is it stored in an integer array?", np.trunc),
+    ("rounded", "is rounded to whole numbers.", lambda e: np.floor(e + 0.5)),
+]
+# These are undone rather than predicted, since doing them would lose digits or a free constant.
+_OF_ACTUAL: _Table = [
+    ("exponential", "is `exp` of what is asked for. Is a logarithm missing?", np.log),
+    ("log-odds", "holds log-odds, not yet probabilities.", lambda a: 1 / (1 + np.exp(-a))),
+    (
+        "log-scores",
+        "holds scores on the log scale, not yet probabilities.",
+        lambda a: np.exp(a - np.logaddexp.reduce(a, axis=1, keepdims=True)),
+    ),
+]
+_ARITHMETIC_FAILS = (ArithmeticError, LookupError, TypeError, ValueError)
+
+
+def families(wrong: list[Pair], show_numbers: bool) -> list[Family]:
+    """Those that these wrong examples are enough to bear out, the most telling first."""
+    if not all(is_numeric(each.expected) and is_numeric(each.actual) for each in wrong):
+        return [_positions, _numbers_for_names]
+    if not all(each.expected.size for each in wrong):
+        return []
+    differ = len({each.expected.tobytes() for each in wrong}) > 1
+    # Zeros fit any formula that happens to vanish.
+    nonzero = sum(bool(each.actual.any()) for each in wrong)
+    # A constant that is fitted to each example needs entries to spare.
+    spare = sum(np.unique(each.expected).size > 1 for each in wrong) >= 3
+    available: dict[Family, bool] = {
+        _positions: True,
+        _transforms: nonzero > 0,
+        _rounding: nonzero > 0,
+        _constants: differ and show_numbers,
+        _named_factors: nonzero > 1,
+        _named_offsets: True,
+        _normalised_across: True,
+        _fitted: spare and nonzero == len(wrong),
+    }
+    return [family for family, is_available in available.items() if is_available]
+
+
+def _positions(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+    if pair.actual.dtype.kind not in "iu":
+        return
+    for name, value in pair.arguments.items():
+        if not (isinstance(value, np.ndarray) and value.ndim == 1):
+            continue
+        for start in (0, 1):
+            with suppress(*_ARITHMETIC_FAILS):
+                labels = np.unique(value)
+                if value.dtype.kind != "f" and pair.is_right(labels[pair.actual - start]):
+                    what = f"each class's position, counting from {start}, not its label in {name}"
+                    yield "position-for-label", f"gives {what}."
+        with suppress(*_ARITHMETIC_FAILS):
+            if pair.is_right(value[pair.actual]):
+                yield "position-for-value", f"gives a position in {name}, not the value there."
+
+
+def _numbers_for_names(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+    if is_numeric(pair.actual) and all(isinstance(item, str) for item in pair.expected.flat):
+        yield "numbers-for-names", "holds numbers where names are asked for."
+
+
+def _transforms(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+    for table, start, fits in (
+        (_OF_EXPECTED, pair.expected, pair.equals),
+        (_OF_ACTUAL, pair.actual, pair.is_right),
+    ):
+        for id, text, transform in table:
+            with suppress(*_ARITHMETIC_FAILS):
+                if fits(transform(start * 1.0)):
+                    yield id, text
+
+
+def _rounding(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+    for digits in range(7):
+        if np.allclose(pair.actual, np.round(pair.expected * 1.0, digits), rtol=1e-12, atol=0):
+            yield "rounded", f"is rounded to the nearest {10**-digits:.{digits}f}."
+
+
+def _largest(pair: Pair) -> tuple[int, float, float]:
+    """Where the expected answer is largest, and the two answers there."""
+    at = int(np.abs(np.nan_to_num(pair.expected * 1.0)).argmax())
+    return at, float(pair.actual.flat[at].real), float(pair.expected.flat[at].real)
+
+
+def _constants(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+    _, actual, expected = _largest(wrong[0])
+    if pair.equals(np.full(pair.actual.shape, actual)):
+        yield "constant", f"is always {actual:g}."
+    # Within the tolerance, any slight error would pass for a factor and for an offset.
+    if math.isclose(actual, expected, rel_tol=0.005):
+        return
+    if expected and pair.equals(pair.expected * (actual / expected)):
+        yield "factor", f"is always {actual / expected:.5g} times the expected one."
+    if pair.equals(pair.expected + (offset := actual - expected)):
+        yield "offset", f"is always {abs(offset):.5g} too {'large' if offset > 0 else 'small'}."
+
+
+def _terms(pair: Pair) -> dict[str, Any]:
+    """Sizes and plain arguments, and the small variations on them that formulas confuse."""
+    per_class = (-1,) + (1,) * (pair.expected.ndim - 1)
+    sizes = {
+        name: np.reshape(size, per_class) * 1.0 if isinstance(size, list) else np.float64(size)
+        for name, size in pair.trial.sample.sizes.items()
+        if not isinstance(size, list) or pair.expected.shape[:1] == (len(size),)
+    }
+    terms = sizes | {
+        name: np.float64(value)
+        for name, value in pair.arguments.items()
+        if isinstance(value, int | float)
+    }
+    for name, size in sizes.items():
+        terms |= {f"({name} − 1)": size - 1, f"({name} − 2)": size - 2, f"({name} + 1)": size + 1}
+    for a, b in permutations(sizes, 2):
+        if a.startswith("n") and not b.startswith("n"):
+            terms |= {f"({a} − {b})": sizes[a] - sizes[b], f"({a} + {b})": sizes[a] + sizes[b]}
+    return terms
+
+
+def _factors(terms: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, term in terms.items():
+        for sign, what in ((1, "the expected one"), (-1, "minus the expected one")):
+            for shown, size in ((name, term), (f"√{name}", term**0.5)):
+                yield f"is {what} times {shown}.", sign * size
+                yield f"is {what} divided by {shown}.", sign / size
+    for top, bottom in permutations(terms, 2):
+        text = f"is the expected one times {top} / {bottom}. Check what you divide by."
+        yield text, terms[top] / terms[bottom]
+
+
+def _named_factors(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+    at, actual, expected = _largest(pair)
+    for text, factor in _factors(_terms(pair)):
+        # There are hundreds, and one entry rules out nearly all. The judge may ignore the sign.
+        there = factor.flat[at * factor.size // pair.expected.size] * expected
+        ruled_out = abs(abs(there) - abs(actual)) > 0.01 * abs(actual) + 1e-9
+        if not ruled_out and pair.equals(pair.expected * factor):
+            yield "factor", text
+
+
+def _named_offsets(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+    for name, value in pair.arguments.items():
+        if isinstance(value, int | float | np.ndarray):
+            with suppress(*_ARITHMETIC_FAILS):
+                for shown, term in (
+                    (name, value * 1.0),
+                    (f"the logarithm of {name}", np.log(value)),
+                ):
+                    for sign, word in ((1, "plus"), (-1, "minus")):
+                        if pair.equals(pair.expected + sign * term):
+                            yield "offset", f"is the expected one {word} {shown}."
+
+
+def _normalised_across(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+    for axis, due, other in ((1, "row", "column"), (0, "column", "row")):
+        if pair.expected.ndim == 2:
+            totals = np.append(pair.expected.sum(axis), pair.actual.sum(1 - axis))
+            if np.allclose(totals, 1):
+                yield "wrong-axis", f"adds up to 1 in each {other}. It is each {due} that must."
+
+
+def _fitted(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+    actual, expected = pair.actual * 1.0, pair.expected * 1.0
+    if near(np.sort(actual, None), np.sort(expected, None)):
+        yield "order", "has the right values in another order. Check the order that is asked for."
+    scopes: dict[int | None, tuple[str, str]] = {
+        None: (
+            "is off by the same factor in every entry.",
+            "is off by the same amount in every entry.",
+        )
+    }
+    if sum(each.expected.ndim == 2 and min(each.expected.shape) > 1 for each in wrong) >= 2:
+        for axis, line, other in ((1, "row", "column"), (0, "column", "row")):
+            scopes[axis - 2] = (
+                f"has the right proportions in each {line}, but the wrong scale.",
+                f"is off by one amount per {line}: check the terms that every {other} shares.",
+            )
+    for along, (scaled, shifted) in scopes.items():
+        with suppress(*_ARITHMETIC_FAILS):
+            overlap = np.sum(actual * expected, along, keepdims=True)
+            if pair.equals(expected * overlap / np.sum(expected**2, along, keepdims=True)):
+                yield "factor", scaled
+            if pair.equals(expected + np.mean(actual - expected, along, keepdims=True)):
+                yield "offset", shifted

@@ -1,1 +1,0 @@
-"""Take one submission through loading, checks and diagnosis, to its result record."""

@@ -1,0 +1,1 @@
+"""Run checks on the trusted side, compare answers, and give marks."""

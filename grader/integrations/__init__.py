@@ -1,0 +1,1 @@
+"""Course sites and grading platforms: Canvas, Moodle, GitHub, Gradescope, Classroom 50."""

@@ -1,0 +1,44 @@
+"""Moodle's grading worksheet, filled in. Moodle takes back only a sheet that it made itself."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.classroom.intake import worksheet
+from grader.classroom.intake.roster import read_roster
+from grader.classroom.sheets import Cell, write_sheet
+from grader.errors import UserError
+from grader.integrations.export.report import Report
+from grader.model.class_record import ClassRecord, Member
+
+_REMEDY = "In this assignment's submissions, choose “Download grading worksheet”."
+
+
+def write_moodle(
+    record: ClassRecord, members: Sequence[Member], out: Path, downloaded: Path
+) -> Report:
+    """Moodle passes over a row whose grade is blank or unchanged."""
+    roster = read_roster(downloaded)
+    sheet = roster[0].row.sheet
+    top = worksheet.maximum_column(sheet)
+    if top is None or not worksheet.is_worksheet(sheet):
+        raise UserError("not a Moodle grading worksheet with a maximum grade", _REMEDY, downloaded)
+    maximum = sheet.rows[0].number(top)
+    column = sheet.find("Grade") or top - 1
+    report = Report()
+    scale = report.scale(record, maximum)
+    # Moodle reads a grade by the decimal mark of the language that it wrote the sheet in.
+    comma = "," in sheet.rows[0][top]
+    rows: dict[int, list[Cell]] = {entry.row.line: list(entry.row.cells) for entry in roster}
+    zeros = 0
+    for member, score, entry in report.placed(record, members, roster):
+        if entry.row["Grade can be changed"].lower() == "no":
+            report.left_out[member.identity.student] = "the grade is locked in Moodle"
+            continue
+        rows[entry.row.line][column] = f"{score * scale:.2f}".replace(".", "," if comma else ".")
+        report.exported += 1
+        zeros += not score
+    report.require_some(f"Each assignment has a worksheet of its own. {_REMEDY}")
+    if zeros:
+        report.remarks.append(f"Grades of 0: {zeros}. Check them in Moodle, which may skip a 0.")
+    write_sheet(out, sheet.header, rows.values(), bom=True)
+    return report

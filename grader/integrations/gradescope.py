@@ -1,0 +1,173 @@
+"""Grade the one submission under /autograder, and write Gradescope's results.json."""
+
+import sys
+from contextlib import closing
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from grader.classroom.batch.jobs import Job, Setup
+from grader.classroom.batch.worker import worker
+from grader.classroom.intake.pack import Packer
+from grader.classroom.intake.submission import Refusal
+from grader.classroom.intake.tree import on_disk
+from grader.errors import GraderFault
+from grader.model.adjustments import Adjustments
+from grader.model.course import Course
+from grader.model.result import ExerciseResult, Result
+from grader.model.work import Work
+from grader.practice.workspace import Workspace
+from grader.reports.console import plain_errors
+from grader.reports.explanation import noted, out_of, plain_text
+from grader.reports.text import printable
+from grader.sandbox.launch import launcher_for
+from grader.sandbox.policy import make_policy
+
+OPTIONS_FILE = "gradescope.json"
+Visibility = Literal["visible", "after_due_date", "after_published"]
+_WHEN = {"after_due_date": "after the deadline", "after_published": "once grades are published"}
+
+
+class Options(Struct, frozen=True):
+    format: Literal[1]
+    assignment: str
+    visibility: Visibility
+    feedback_limit: int | None
+
+
+class _Earlier(Struct):
+    submission_time: datetime
+    autograder_error: bool | None = False
+
+
+class Metadata(Struct):
+    created_at: datetime
+    previous_submissions: list[_Earlier] = []
+
+
+class _Test(Struct, omit_defaults=True):
+    name: str
+    output: str
+    visibility: Visibility
+    status: Literal["passed", "failed"] | None = None
+    score: float | None = None
+    max_score: float | None = None
+
+
+class _Results(Struct):
+    score: float
+    output: str
+    tests: list[_Test] = []
+    # The platform's default for `output` would render a student's HTML.
+    output_format: str = "text"
+    test_output_format: str = "text"
+    visibility: str = "visible"
+    stdout_visibility: str = "hidden"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Upload(Workspace):
+    handed_in: Work
+
+    def work(self) -> Work:
+        return self.handed_in
+
+
+def main(root: Path) -> None:
+    """After a fault there is no results.json, which Gradescope flags as the autograder's error."""
+    with plain_errors():
+        output = root / "results" / "results.json"
+        output.unlink(missing_ok=True)
+        output.write_bytes(msgspec.json.encode(_grade(root)))
+
+
+def earns_feedback(metadata: Metadata, limit: int) -> bool:
+    """Replayed from the submissions' own times, so that a regrade decides the same."""
+    times = (
+        each.submission_time
+        for each in metadata.previous_submissions
+        if each.submission_time < metadata.created_at and not each.autograder_error
+    )
+    granted: list[datetime] = []
+    for time in (*sorted(times), metadata.created_at):
+        if len(granted) < limit or time - granted[-limit] >= timedelta(days=1):
+            granted.append(time)
+    return granted[-1] == metadata.created_at
+
+
+def _grade(root: Path) -> _Results:
+    source, folder, record = root / "source", root / "submission", root / "submission_metadata.json"
+    options = msgspec.json.decode((source / OPTIONS_FILE).read_bytes(), type=Options)
+    course = Course(source)
+    assignment = course.assignment(options.assignment)
+    try:
+        if not (packing := Packer(assignment).pack([replace(on_disk(folder), name="")])):
+            raise Refusal(f"Expected `{assignment.filename}`, but found no file.")
+        work = packing.read()
+    except Refusal as refusal:
+        return _Results(0, printable(f"Nothing was graded. {refusal}"))
+
+    setup = Setup(source, assignment.name, private=(source, folder, root / "results", record))
+    with worker(setup) as do:
+        done = do(Job("submission", work, Adjustments(notes=(*packing.doubts, *packing.notes))))
+    result = done.result
+    if result.score is None or done.faults:
+        raise GraderFault("\n".join(["the grader or a check broke", *done.faults]))
+
+    limit = options.feedback_limit
+    if limit and not earns_feedback(msgspec.json.decode(record.read_bytes(), type=Metadata), limit):
+        message = (
+            f"This submission is graded and counts, but feedback is limited to {limit} in 24 "
+            f"hours. You will see it {_WHEN['after_published']}."
+        )
+        return _Results(result.score, message, _hidden_tests(result, "after_published"))
+    lines = [*map(noted, result.notes)]
+    tests = _hidden_tests(result, options.visibility)
+    if when := _WHEN.get(options.visibility):
+        public = _practice(course, setup, _Upload(assignment, folder, course, handed_in=work))
+        lines.append(f"Public checks: {out_of(public)}. They do not count towards your score.")
+        lines.append(f"Your score comes from hidden checks, which you will see {when}.")
+        tests[:0] = (
+            _Test(f"Public: {each.name}", plain_text(each, public), "visible", _status(each))
+            for each in public.exercises
+        )
+    return _Results(result.score, "\n".join(lines), tests)
+
+
+def _practice(course: Course, setup: Setup, upload: _Upload) -> Result:
+    from grader.practice.practice_runner import (
+        PracticeRunner,  # pytest and NumPy are slow to import
+    )
+
+    assignment = upload.assignment
+    policy = make_policy(course, assignment, setup.confinement, setup.private)
+    with closing(launcher_for(policy)) as launcher:
+        return PracticeRunner(upload, launcher, draws=False).check(assignment.checked)
+
+
+def _hidden_tests(result: Result, visibility: Visibility) -> list[_Test]:
+    return [
+        _Test(each.name, f"A person marks this answer:\n{printable(each.answer)}", visibility)
+        if each.answer is not None
+        else _Test(
+            each.name,
+            plain_text(each, result),
+            visibility,
+            _status(each),
+            each.score,
+            each.max_score,
+        )
+        for each in result.exercises
+    ]
+
+
+def _status(exercise: ExerciseResult) -> Literal["passed", "failed"]:
+    return "passed" if exercise.status == "passed" else "failed"
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())

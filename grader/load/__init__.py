@@ -1,1 +1,0 @@
-"""The student side: it loads their code, salvages what it can, and answers calls."""

@@ -1,0 +1,1 @@
+"""Course settings and stored records."""

@@ -1,0 +1,36 @@
+"""What the term adds to the marks: who handed in, when, and what the instructor decided."""
+
+from msgspec import Struct
+
+
+class Decision(Struct, frozen=True, omit_defaults=True):
+    """A mark, a comment or both. Without an exercise, it is about the whole submission."""
+
+    exercise: str = ""
+    score: float | None = None
+    comment: str = ""
+    # If set, the decision holds only for work in this behaviour group.
+    group: str = ""
+
+
+class Adjustments(Struct, frozen=True, omit_defaults=True):
+    """It is stored in result.json, so it holds only what its own student may see."""
+
+    name: str = ""
+    # ISO 8601, in the policy's time zone if there is a policy. `due` includes any extension.
+    submitted_at: str = ""
+    due: str = ""
+    late: bool = False
+    # Days or parts of a day; None when the work is on time, or nobody knows how late it is.
+    days_late: int | None = None
+    # A share of the assignment's maximum.
+    penalty_percent: float = 0
+    # The points that the penalty took. `apply_adjustments` fills this in.
+    deducted: float = 0
+    # Where two give a score to the same thing, the later one holds.
+    decisions: tuple[Decision, ...] = ()
+    # The behaviour groups that this submission has been in. New checks give the groups new
+    # names, and a decision must still find its group by the old one.
+    groups: tuple[str, ...] = ()
+    # What intake has to tell the student. They go among the result's notes.
+    notes: tuple[str, ...] = ()

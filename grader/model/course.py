@@ -1,0 +1,123 @@
+"""Find a course and name the files of each assignment."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from grader.errors import UserError
+from grader.model.config import AssignmentConfig, CourseConfig, Exercise, SeedFile, Tolerance
+from grader.model.settings import read_settings
+from grader.paths import BUNDLED
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """The public side of an assignment: `exercises/<name>`, or `checks/` in a handout."""
+
+    name: str
+    folder: Path
+
+    @cached_property
+    def config(self) -> AssignmentConfig:
+        return read_settings(self.folder / "assignment.yaml", AssignmentConfig)
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        return {exercise.name: exercise for exercise in self.config.exercises}
+
+    @cached_property
+    def checked(self) -> list[str]:
+        """The exercises that checks mark, rather than a person."""
+        return [name for name, exercise in self.exercises.items() if not exercise.written]
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(exercise.points for exercise in self.config.exercises), 2)
+
+    @property
+    def filename(self) -> str:
+        return f"{self.name}.py"
+
+    @property
+    def stub(self) -> Path:
+        return self.folder / self.filename
+
+    @property
+    def statement(self) -> Path:
+        return self.folder / "statement.md"
+
+    @property
+    def public_checks(self) -> Path:
+        return self.folder / f"test_{self.filename}"
+
+    @property
+    def data(self) -> Path:
+        return self.folder.parent / "data"
+
+    def tolerance(self, exercise: str) -> Tolerance:
+        return self.exercises[exercise].tolerance or self.config.tolerance
+
+
+@dataclass(frozen=True)
+class Course:
+    """A folder that holds `exercises/`, which students may see, and `reference/`."""
+
+    root: Path
+
+    @classmethod
+    def find(cls, given: Path | None = None) -> "Course":
+        """The given course, else the nearest at or above this folder, else the bundled one."""
+        folders = [given.resolve()] if given else [Path.cwd(), *Path.cwd().parents, BUNDLED]
+        for folder in folders:
+            if (folder / "exercises").is_dir() and (folder / "reference").is_dir():
+                return cls(folder)
+        raise UserError(
+            "not a course: it needs both exercises/ and reference/",
+            "Point --course at a course, or make one with `statgrade init DIR`.",
+            folders[0],
+        )
+
+    @property
+    def exercises(self) -> Path:
+        return self.root / "exercises"
+
+    @property
+    def reference(self) -> Path:
+        return self.root / "reference"
+
+    @cached_property
+    def config(self) -> CourseConfig:
+        return read_settings(self.exercises / "course.yaml", CourseConfig)
+
+    @cached_property
+    def seed(self) -> str:
+        return read_settings(self.reference / "seed.yaml", SeedFile).seed
+
+    @property
+    def names(self) -> list[str]:
+        found = sorted(file.parent.name for file in self.exercises.glob("*/assignment.yaml"))
+        return [name for name in dict.fromkeys([*self.config.order, *found]) if name in found]
+
+    def assignment(self, name: str) -> Assignment:
+        if name not in self.names:
+            raise UserError(
+                f"there is no assignment `{name}`",
+                f"Choose one of: {', '.join(self.names)}.",
+                self.exercises,
+            )
+        return Assignment(name, self.exercises / name)
+
+    def solution(self, name: str) -> Path:
+        return self.reference / f"{name}.py"
+
+    def hidden_checks(self, name: str) -> Path:
+        return self.reference / "checks" / f"test_{name}.py"
+
+    def mistakes(self, name: str) -> Path:
+        return self.reference / "mistakes" / f"{name}.py"
+
+    def alternatives(self, name: str) -> list[Path]:
+        return sorted((self.reference / "alternatives" / name).glob("[!_]*.py"))
+
+    def equivalents(self, name: str) -> Path:
+        return self.reference / "equivalents" / f"{name}.yaml"

@@ -1,0 +1,123 @@
+"""result.json: the one record behind every page and export. Its student may see all of it."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from grader.model.adjustments import Adjustments
+from grader.model.figure import Figure
+from grader.model.work import Place
+
+Status = Literal[
+    "graded",
+    "timeout",  # graded, and some of the code had to be stopped
+    "pending",  # a written answer awaits a person; the score so far leaves it out
+    "held",  # marks were lost for a reason that may be ours, so a person must decide
+    "unreadable",  # the file is not Python text, and scores zero
+    "missing",  # nothing was handed in: no score
+    "refused",  # what was handed in is ambiguous or past a limit: no score
+    "fault",  # the grader or a check broke: no score
+]
+
+
+class Diagnosis(Struct, frozen=True):
+    """Messages are plain text, with `backticks` around code."""
+
+    kind: Literal["error", "mistake", "pattern", "located"]
+    id: str
+    message: str
+    place: Place | None = None
+
+
+class CheckResult(Struct, frozen=True, omit_defaults=True):
+    """One check function, with its parametrised cases counted together."""
+
+    title: str
+    score: float
+    max_score: float
+    passed: int
+    cases: int
+    hint: str = ""
+    fault: bool = False
+
+
+class Example(Struct, frozen=True):
+    """The smallest shareable input on which a function fails, as text to show."""
+
+    inputs: dict[str, str]
+    expected: str | None  # None when the assignment withholds it
+    actual: str
+    difference: str
+    printed: str
+    snippet: str
+
+
+class ExerciseResult(Struct, kw_only=True):
+    name: str
+    # "stopped": it lost marks by running out of time.
+    status: Literal["passed", "failed", "stopped", "pending", "marked", "fault"]
+    # `auto_score` is what the checks gave; `score` is that, or what a person decided instead.
+    score: float | None
+    auto_score: float | None
+    max_score: float
+    diagnosis: Diagnosis | None = None
+    checks: list[CheckResult] = []
+    example: Example | None = None
+    # The student's side of each plot that this exercise got wrong, by the plot's name.
+    figures: dict[str, Figure] = {}
+    # Helpers for which the reference stood in, to give follow-through marks.
+    stand_ins: list[str] = []
+    changes_arguments: bool = False
+    # Equal for two students whose wrong functions behave alike; empty when right.
+    behaviour: str = ""
+    # The text of a written answer.
+    answer: str | None = None
+    # Why the lost marks may be the grader's doing. Until a person gives a score, it is not final.
+    doubt: str = ""
+    place: Place | None = None
+
+
+class Note(Struct, frozen=True):
+    """Something about the submission as a whole, such as a statement that was skipped."""
+
+    message: str
+    place: Place | None = None
+
+
+class Provenance(Struct, frozen=True):
+    """What produced the marks. While all of it stays the same, they need no regrading."""
+
+    submission: str
+    checks: str
+    seed: str  # a fingerprint, never the seed
+    versions: dict[str, str]
+    confinement: str
+
+
+class Result(Struct, kw_only=True):
+    format: Literal[1] = 1
+    assignment: str
+    student: str
+    status: Status
+    score: float | None
+    max_score: float
+    exercises: list[ExerciseResult] = []
+    notes: list[Note] = []
+    adjustments: Adjustments = field(default=Adjustments(), name="standing")
+    provenance: Provenance | None = None
+    # The student's own modules, by file name, and their notebook cells as in `Work.cells`.
+    sources: dict[str, str] = {}
+    cells: dict[str, list[tuple[int, int]]] = {}
+
+
+def tally(exercises: list[ExerciseResult]) -> tuple[Status, float | None]:
+    """The status and total of a graded submission, before any penalty."""
+    statuses = {exercise.status for exercise in exercises}
+    if "fault" in statuses:
+        return "fault", None
+    total = round(sum(exercise.score or 0 for exercise in exercises), 2)
+    if any(exercise.doubt for exercise in exercises):
+        return "held", total
+    if "pending" in statuses:
+        return "pending", total
+    return ("timeout" if "stopped" in statuses else "graded"), total

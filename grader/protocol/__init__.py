@@ -1,0 +1,1 @@
+"""Messages, values and handles, shared by both sides of the trust boundary."""

@@ -1,0 +1,17 @@
+"""All that the fork server is ever told. None of it is secret."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Method = Literal["landlock", "user", "none"]
+
+
+class SandboxConfig(Struct, frozen=True):
+    method: Method
+    memory_mb: int
+    disk_mb: int
+    data: str
+    landlock_abi: int = 0
+    readable: list[str] = []
+    private: list[str] = []

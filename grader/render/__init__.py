@@ -1,1 +1,0 @@
-"""Turn result records into pages and terminal text. Nothing here computes a score."""

@@ -1,0 +1,1 @@
+"""Turn result records into pages, text and XML. Nothing here computes a score."""

@@ -1,0 +1,13 @@
+"""Prepare what every page of an assignment shares."""
+
+from grader.diagnosis.recording import Recorder
+from grader.model.figure import PageAssets
+from grader.reports.formulas import mathml
+
+
+def page_assets(recorder: Recorder) -> PageAssets:
+    assignment = recorder.assignment
+    settings = assignment.folder / "assignment.yaml"
+    exercises = assignment.config.exercises
+    formulas = {each.name: mathml(each.formula, settings) for each in exercises if each.formula}
+    return PageAssets(formulas, recorder.pictures)

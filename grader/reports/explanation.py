@@ -1,0 +1,93 @@
+"""What there is to say about a result, for every format but the page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from textwrap import indent
+
+from grader.model.result import ExerciseResult, Note, Result
+from grader.model.work import Place
+from grader.reports.text import points, printable
+
+_MAX_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class Remark:
+    label: str
+    text: str
+    # Code or values, whose layout matters; otherwise prose with `backticks`.
+    verbatim: bool = False
+
+
+def out_of(marked: Result | ExerciseResult) -> str:
+    return f"{points(marked.score) or '–'} / {points(marked.max_score)}"
+
+
+def is_wrong(exercise: ExerciseResult) -> bool:
+    return exercise.status in ("failed", "stopped")
+
+
+def is_unstarted(exercise: ExerciseResult) -> bool:
+    return bool(exercise.diagnosis and exercise.diagnosis.id in ("not-implemented", "unanswered"))
+
+
+def cause(exercise: ExerciseResult) -> str:
+    if exercise.status == "fault":
+        return "A check of this exercise is broken, so it has no score."
+    return _short(exercise.diagnosis.message) if exercise.diagnosis else "The cause is unknown."
+
+
+def noted(note: Note) -> str:
+    return _short(f"{_where(note.place)}: {note.message}" if note.place else note.message)
+
+
+def explain(exercise: ExerciseResult, result: Result) -> list[Remark]:
+    return [
+        Remark(each.label, _short(each.text), each.verbatim)
+        for each in _remarks(exercise, result)
+        if each.text
+    ]
+
+
+def plain_text(exercise: ExerciseResult, result: Result) -> str:
+    return "\n".join(
+        f"{each.label}:\n{indent(each.text, '    ')}"
+        if each.verbatim
+        else f"{each.label}: {each.text}"
+        for each in explain(exercise, result)
+    )
+
+
+def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
+    if names := ", ".join(f"`{name}`" for name in exercise.stand_ins):
+        yield Remark("Follow-through", f"A correct {names} stood in for yours here.")
+    if not is_wrong(exercise) or result.status == "unreadable":
+        return
+    yield Remark("Why", cause(exercise))
+    if is_unstarted(exercise):
+        return
+    diagnosis = exercise.diagnosis
+    if place := diagnosis and diagnosis.place:
+        code = result.sources.get(place.file, "").split("\n")[place.line - 1 : place.line]
+        yield Remark("Where", f"{_where(place)}:  {''.join(code).strip()}", verbatim=True)
+    if exercise.changes_arguments and not (diagnosis and diagnosis.id == "changes-arguments"):
+        yield Remark("Also", "It changes its arguments in place. Work on a copy.")
+    if example := exercise.example:
+        inputs = (
+            f"{name} = " + value.replace("\n", "\n" + " " * (len(name) + 3))
+            for name, value in example.inputs.items()
+        )
+        yield Remark("Input", "\n".join(inputs), verbatim=True)
+        yield Remark("Expected", example.expected or "", verbatim=True)
+        yield Remark("Yours", example.actual, verbatim=True)
+        yield Remark("Printed", example.printed.rstrip(), verbatim=True)
+    failed = (check for check in exercise.checks if check.passed < check.cases)
+    yield Remark("Failed", " ".join(f"{check.title} {check.hint}".strip() for check in failed))
+
+
+def _where(place: Place) -> str:
+    return printable(f"{place.file}, {place.label}")
+
+
+def _short(text: str) -> str:
+    return printable(text[:_MAX_CHARACTERS]) + "…" * (len(text) > _MAX_CHARACTERS)

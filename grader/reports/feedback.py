@@ -1,0 +1,100 @@
+"""A student's feedback page: one file that needs no network."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup, escape
+
+from grader.model.course import Assignment
+from grader.model.figure import PageAssets
+from grader.model.result import Result
+from grader.model.work import Work
+from grader.reports.highlight import highlight
+from grader.reports.pages import render
+from grader.reports.plots import figure_html
+from grader.reports.text import printable
+
+
+@dataclass(frozen=True)
+class Listing:
+    file: str
+    lines: list[str]
+    # What stands in the margin: the line number, or cell:line for a notebook.
+    numbers: list[str]
+    flagged: set[int]
+
+    def whole(self) -> Markup:
+        anchor = escape(self.file)
+        return self._rows(1, len(self.lines), f' id="{anchor}-%d"')
+
+    def around(self, line: int, context: int) -> Markup:
+        return self._rows(max(line - context, 1), min(line + context, len(self.lines)), "")
+
+    def _rows(self, first: int, last: int, anchor: str) -> Markup:
+        # Built here rather than in the template, where this loop would be most of a page's cost.
+        return Markup(
+            "".join(
+                f'<span{anchor and anchor % n} data-n="{self.numbers[n - 1]}"'
+                f"{' class=flagged' if n in self.flagged else ''}>{self.lines[n - 1]}\n</span>"
+                for n in range(first, last + 1)
+            )
+        )
+
+
+class FeedbackPages:
+    def __init__(
+        self, assignment: Assignment, sheet: PageAssets, *, practice: bool = False
+    ) -> None:
+        self._pictures = sheet.pictures if assignment.config.show_expected else {}
+        self._plain = {name: figure_html(each.expected) for name, each in self._pictures.items()}
+        self._shared = {
+            "title": assignment.config.title,
+            "practice": practice,
+            "formulas": {name: Markup(formula) for name, formula in sheet.formulas.items()},
+            "hints": {name: exercise.hints for name, exercise in assignment.exercises.items()},
+        }
+
+    def __call__(self, result: Result) -> str:
+        written = [each for each in result.exercises if each.answer is not None]
+        checked = [each for each in result.exercises if each.answer is None]
+        right = {each.name: each for each in checked if each.status == "passed"}
+        pictures = {
+            each.name: [
+                figure_html(self._pictures[name].expected, figure)
+                for name, figure in each.figures.items()
+                if name in self._pictures and figure != self._pictures[name].expected
+            ]
+            for each in checked
+        }
+        page = render(
+            "feedback/page.html.j2",
+            **self._shared,
+            result=result,
+            who=result.adjustments.name or result.student,
+            wrong=[each for each in checked if each.name not in right],
+            right=list(right.values()),
+            written=written,
+            pictures=pictures,
+            gallery=[
+                html
+                for name, html in self._plain.items()
+                if right.keys() >= set(self._pictures[name].exercises)
+            ],
+            listings=_listings(result),
+        )
+        return printable(page)
+
+
+def _listings(result: Result) -> dict[str, Listing]:
+    places = [note.place for note in result.notes]
+    places += [each.diagnosis.place for each in result.exercises if each.diagnosis]
+    work = Work({}, result.cells)
+    listings = {}
+    for file, source in result.sources.items():
+        lines = highlight(source)
+        numbers = list(map(str, range(1, len(lines) + 1)))
+        if file in result.cells:
+            labels = (work.place(file, int(number)).label for number in numbers)
+            numbers = [label.removeprefix("cell ").replace(", line ", ":") for label in labels]
+        flagged = {place.line for place in places if place and place.file == file}
+        listings[file] = Listing(file, lines, numbers, flagged)
+    return listings

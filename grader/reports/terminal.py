@@ -1,0 +1,86 @@
+"""A result for the terminal: short, coloured, failures first."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator
+
+from click import style, unstyle
+
+from grader.model.course import Assignment
+from grader.model.result import ExerciseResult, Result
+from grader.reports.explanation import cause, explain, is_unstarted, is_wrong, noted, out_of
+
+_IN_DETAIL = 3
+_LABEL_WIDTH = 12
+_COLOURS = {"Expected": "green", "Yours": "red"}
+
+
+def report(result: Result, assignment: Assignment, hints: int, command: str) -> str:
+    return "\n".join(_lines(result, assignment, hints, command))
+
+
+def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> Iterator[str]:
+    for note in result.notes:
+        yield _wrapped(style("note", fg="yellow", bold=True), noted(note)) + "\n"
+    if result.status == "unreadable":
+        return
+    wrong = list(filter(is_wrong, result.exercises))
+    unstarted = list(filter(is_unstarted, wrong))
+    blocked = [each for each in wrong if each.diagnosis and each.diagnosis.id == "broken-helper"]
+    tried = [each for each in wrong if each not in (*unstarted, *blocked)]
+    for exercise in tried[:_IN_DETAIL]:
+        yield from _details(exercise, result)
+        yield from _hints(assignment, exercise, hints)
+        yield ""
+    if unstarted and not tried and hints:
+        yield style(unstarted[0].name, bold=True)
+        yield from _hints(assignment, unstarted[0], hints)
+        yield ""
+    for each in blocked:
+        yield _wrapped(style("blocked", fg="yellow", bold=True), f"{each.name}: {cause(each)}")
+    groups = {
+        ("also wrong", "red"): tried[_IN_DETAIL:],
+        ("to do", "yellow"): unstarted,
+        ("written", "cyan"): [each for each in result.exercises if each.status == "pending"],
+        ("right", "green"): [each for each in result.exercises if each.status == "passed"],
+    }
+    for (label, colour), exercises in groups.items():
+        if names := ", ".join(each.name for each in exercises):
+            yield _wrapped(style(label, fg=colour, bold=True), names)
+    yield f"\n{style(f'{assignment.name}: {out_of(result)}', bold=True)} on the public checks."
+    if tried or unstarted:
+        focus = (tried or unstarted)[0].name
+        more = " --hint" * min(hints + 1, len(assignment.exercises[focus].hints))
+        yield style(f"Next: {command} {focus}{more}     As a page: {command} --html", dim=True)
+
+
+def _details(exercise: ExerciseResult, result: Result) -> Iterator[str]:
+    name = style(exercise.name, bold=True)
+    yield f"{style('WRONG', fg='red', bold=True)} {name}  {out_of(exercise)}"
+    for remark in explain(exercise, result):
+        # The checks' titles add little to a diagnosis or an example.
+        if remark.label == "Failed" and (exercise.diagnosis or exercise.example):
+            continue
+        label = f"  {remark.label}"
+        text = remark.text
+        yield (
+            _row(label, text, _COLOURS.get(remark.label))
+            if remark.verbatim
+            else _wrapped(label, text)
+        )
+
+
+def _hints(assignment: Assignment, exercise: ExerciseResult, count: int) -> Iterator[str]:
+    for number, hint in enumerate(assignment.exercises[exercise.name].hints[:count], start=1):
+        yield _wrapped(style(f"  Hint {number}", fg="cyan"), hint)
+
+
+def _wrapped(label: str, text: str) -> str:
+    width = max(min(shutil.get_terminal_size().columns, 100) - _LABEL_WIDTH, 30)
+    return _row(label, textwrap.fill(text, width))
+
+
+def _row(label: str, text: str, colour: str | None = None) -> str:
+    body = text.replace("\n", "\n" + " " * _LABEL_WIDTH)
+    padding = " " * (_LABEL_WIDTH - len(unstyle(label)))
+    return label + padding + (style(body, fg=colour) if colour else body)

@@ -1,0 +1,1 @@
+"""All that runs beside student code. It holds no secret, and imports only `protocol`."""

@@ -1,0 +1,1 @@
+"""The fork server, and the restrictions that each student process puts on itself. Linux only."""

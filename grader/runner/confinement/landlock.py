@@ -1,0 +1,74 @@
+"""Landlock decides which files can be opened. Sockets and signals are seccomp's job, at any ABI."""
+
+import os
+import struct
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from grader.runner.confinement import kernel
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
+_WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_FILE = 1 << 1, 1 << 2, 1 << 3, 1 << 5
+_MAKE_REGULAR, _TRUNCATE = 1 << 8, 1 << 14
+_RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}
+_SCRATCH = _READ_FILE | _READ_DIR | _WRITE_FILE | _REMOVE_FILE | _MAKE_REGULAR | _TRUNCATE
+
+
+def abi() -> int:
+    """The kernel's Landlock version, or 0."""
+    try:
+        return kernel.syscall(_CREATE_RULESET, None, 0, 1)
+    except OSError:
+        return 0
+
+
+class Rules:
+    """Two layers, and a child gets only what both allow.
+
+    The server takes on the first, which may need hundreds of rules to go round what is private.
+    So each child adds only a few: the same trees whole, and its own scratch folder.
+    """
+
+    def __init__(self, version: int, readable: list[Path], private: list[Path], root: Path) -> None:
+        self._handled = (1 << _RIGHTS_BY_ABI.get(version, 16)) - 1
+        devnull = Path(os.devnull)
+        self._shared = [(os.open(tree, os.O_PATH), _reading(tree)) for tree in readable]
+        self._shared.append((os.open(devnull, os.O_PATH), _READ_FILE | _WRITE_FILE))
+        grants = [grant for tree in (*readable, devnull) for grant in _around(tree, private)]
+        _restrict(_READ_FILE | _READ_DIR, _opened([*grants, (root, _reading(root))]))
+
+    def enforce(self, scratch: str) -> None:
+        _restrict(self._handled, [*self._shared, (os.open(scratch, os.O_PATH), _SCRATCH)])
+
+
+def _restrict(handled: int, grants: Iterable[tuple[int, int]]) -> None:
+    ruleset = kernel.syscall(_CREATE_RULESET, struct.pack("Q", handled), 8, 0)
+    for descriptor, rights in grants:
+        kernel.syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights & handled, descriptor), 0)
+    kernel.syscall(_RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)
+
+
+def _opened(grants: list[tuple[Path, int]]) -> Iterator[tuple[int, int]]:
+    for path, rights in grants:
+        descriptor = os.open(path, os.O_PATH)
+        yield descriptor, rights
+        os.close(descriptor)
+
+
+def _reading(path: Path) -> int:
+    return _READ_FILE | (_READ_DIR if path.is_dir() else 0)
+
+
+def _around(tree: Path, private: list[Path]) -> Iterator[tuple[Path, int]]:
+    """Rules can only allow, so a tree that holds something private is allowed branch by branch."""
+    if tree in private:
+        return
+    inside = [path for path in private if tree in path.parents]
+    if not inside:
+        yield tree, _reading(tree)
+        return
+    yield tree, _READ_DIR  # imports list the folder
+    for branch in tree.iterdir():
+        if not branch.is_symlink():
+            yield from _around(branch, inside)

@@ -1,0 +1,111 @@
+"""An allow-list of system calls: compute, use files, and sleep.
+
+What is not listed fails with EPERM: sockets, new processes and threads, chmod and other changes
+of metadata, mkdir, ptrace, and whatever later kernels add.
+"""
+
+import ctypes
+import errno
+import os
+import platform
+import struct
+
+from grader.runner.confinement import kernel
+
+# name: number on (x86-64, AArch64)
+_Numbers = tuple[int, int | None]
+_HARMLESS: dict[str, _Numbers] = {
+    "read": (0, 63), "write": (1, 64), "close": (3, 57), "lseek": (8, 62),
+    "pread64": (17, 67), "pwrite64": (18, 68), "readv": (19, 65), "writev": (20, 66),
+    "dup": (32, 23), "dup2": (33, None), "dup3": (292, 24),
+    "ftruncate": (77, 46), "fsync": (74, 82),
+    "stat": (4, None), "fstat": (5, 80), "lstat": (6, None), "newfstatat": (262, 79),
+    "statx": (332, 291), "access": (21, None), "faccessat": (269, 48), "faccessat2": (439, 439),
+    "readlink": (89, None), "readlinkat": (267, 78), "getdents64": (217, 61),
+    "getcwd": (79, 17), "chdir": (80, 49),
+    "mmap": (9, 222), "mprotect": (10, 226), "munmap": (11, 215), "brk": (12, 214),
+    "mremap": (25, 216), "madvise": (28, 233), "futex": (202, 98),
+    "rt_sigaction": (13, 134), "rt_sigprocmask": (14, 135), "rt_sigreturn": (15, 139),
+    "sigaltstack": (131, 132), "restart_syscall": (219, 128),
+    "poll": (7, None), "ppoll": (271, 73), "select": (23, None), "pselect6": (270, 72),
+    "pause": (34, None), "nanosleep": (35, 101), "clock_nanosleep": (230, 115),
+    "clock_gettime": (228, 113), "clock_getres": (229, 114), "gettimeofday": (96, 169),
+    "time": (201, None), "times": (100, 153), "getrusage": (98, 165),
+    "getpid": (39, 172), "getppid": (110, 173), "gettid": (186, 178),
+    "getuid": (102, 174), "geteuid": (107, 175), "getgid": (104, 176), "getegid": (108, 177),
+    "uname": (63, 160), "sysinfo": (99, 179), "getrandom": (318, 278),
+    "sched_yield": (24, 124), "sched_getaffinity": (204, 123),
+    "exit": (60, 93), "exit_group": (231, 94),
+}  # fmt: skip
+# Safe only where Landlock keeps them within the scratch folder.
+_WRITING: dict[str, _Numbers] = {
+    "unlink": (87, None), "unlinkat": (263, 35), "rename": (82, None), "renameat": (264, 38),
+}  # fmt: skip
+_OPEN, _OPENAT, _FCNTL, _IOCTL = (2, None), (257, 56), (72, 25), (16, 29)
+_KILL, _TGKILL = (62, 129), (234, 131)
+# What a process that borrows its scratch files needs instead. It has one socket, to the grader.
+_BORROWING: dict[str, _Numbers] = {"recvmsg": (47, 212)}
+_ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
+
+_LOAD, _AND, _IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
+_ALLOW, _FAIL, _END_PROCESS = 0x7FFF0000, 0x00050000, 0x80000000
+_PR_SET_SECCOMP, _MODE_FILTER = 22, 2
+_EVERY_BIT = 0xFFFFFFFF
+
+
+def supported() -> bool:
+    return platform.machine() in _ARCHITECTURES and struct.calcsize("P") == 8
+
+
+def _step(code: int, operand: int, if_true: int = 0, if_false: int = 0) -> bytes:
+    return struct.pack("HBBI", code, if_true, if_false, operand)
+
+
+class Filter:
+    def __init__(self, *, may_write: bool) -> None:
+        self._column, architecture = _ARCHITECTURES[platform.machine()]
+        steps = [
+            _step(_LOAD, 4),
+            _step(_IF_EQUAL, architecture, 1),
+            _step(_RETURN, _END_PROCESS),
+            _step(_LOAD, 0),
+        ]
+        allowed = _HARMLESS | (_WRITING if may_write else _BORROWING)
+        numbers = [n for each in allowed.values() if (n := each[self._column]) is not None]
+        # Each test skips to the one ALLOW after the last, which a miss jumps over.
+        for at, number in enumerate(numbers):
+            steps.append(_step(_IF_EQUAL, number, len(numbers) - 1 - at, at == len(numbers) - 1))
+        steps.append(_step(_RETURN, _ALLOW))
+        # Before ABI 3, Landlock lets O_TRUNC empty a file that is opened only to be read.
+        modes, mask = [os.O_RDONLY], os.O_ACCMODE | os.O_TRUNC | os.O_CREAT
+        if may_write:
+            modes += [mode | cut for mode in (os.O_WRONLY, os.O_RDWR) for cut in (0, os.O_TRUNC)]
+            mask &= ~os.O_CREAT
+        steps += [
+            self._only(_OPEN, 1, modes, mask),
+            self._only(_OPENAT, 2, modes, mask),
+            # Duplicating and flags, but no locks, and no F_SETOWN, which sends signals.
+            self._only(_FCNTL, 1, [0, 1, 2, 3, 4, 1030]),
+            self._when(_IOCTL, _step(_RETURN, _FAIL | errno.ENOTTY)),
+        ]
+        self._shared = b"".join(steps)
+
+    def enforce(self) -> None:
+        to_itself = [self._only(numbers, 0, [os.getpid()]) for numbers in (_KILL, _TGKILL)]
+        code = b"".join([self._shared, *to_itself, _step(_RETURN, _FAIL | errno.EPERM)])
+        buffer = ctypes.create_string_buffer(code)
+        program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
+        kernel.prctl(_PR_SET_SECCOMP, _MODE_FILTER, program)
+
+    def _when(self, numbers: _Numbers, body: bytes) -> bytes:
+        number = numbers[self._column]
+        return b"" if number is None else _step(_IF_EQUAL, number, 0, len(body) // 8) + body
+
+    def _only(
+        self, numbers: _Numbers, argument: int, values: list[int], mask: int = _EVERY_BIT
+    ) -> bytes:
+        """Allow the call when the masked low half of an argument is one of `values`."""
+        tests = [_step(_IF_EQUAL, value, len(values) - at) for at, value in enumerate(values)]
+        verdicts = [_step(_RETURN, _FAIL | errno.EPERM), _step(_RETURN, _ALLOW)]
+        body = [_step(_LOAD, 16 + 8 * argument), _step(_AND, mask), *tests, *verdicts]
+        return self._when(numbers, b"".join(body))

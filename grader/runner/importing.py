@@ -1,0 +1,86 @@
+"""The `import` of student code: their own modules are salvaged, and the assignment's rules hold."""
+
+import builtins
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.protocol.messages import Load
+from grader.runner.surroundings import not_allowed
+
+
+class Importer:
+    """A module's key is its path without `.py`. `execute` fills a module from its key's source."""
+
+    def __init__(self, request: Load, execute: Callable[[str, ModuleType], None]) -> None:
+        self.modules: dict[str, ModuleType] = {}
+        self._request = request
+        self._execute = execute
+        self._folder = Path.cwd()
+        self._libraries = {"numpy", *(request.allow or ())}
+        self._own_names = {part for key in request.sources for part in key.split("/")}
+
+    def own(self, name: str) -> ModuleType:
+        if name not in self.modules:
+            module = self.modules[name] = ModuleType(name)
+            module.__file__ = f"{self._folder}/{name}.py"
+            if name not in sys.stdlib_module_names:  # libraries must still get the real one
+                sys.modules.setdefault(name, module)
+            self._execute(name, module)
+        return self.modules[name]
+
+    def __call__(
+        self,
+        name: str,
+        globals: Mapping[str, object] | None = None,
+        locals: Mapping[str, object] | None = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        if level and globals and globals.get("__package__"):
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        if level and not name:  # from . import helpers
+            siblings = ModuleType("siblings")
+            wanted = self._request.sources.keys() & set(fromlist or ())
+            vars(siblings).update({each: self.own(each) for each in sorted(wanted)})
+            return siblings
+        package = name.partition(".")[0]
+        if package in self._request.forbid:
+            raise not_allowed(package)
+        if package not in self._libraries:
+            if name in self._request.sources:
+                return self.own(name)
+            is_known = package in sys.stdlib_module_names or package in self._own_names
+            if self._request.allow is not None and not is_known:
+                raise not_allowed(package)
+        return builtins.__import__(name, globals, locals, fromlist)
+
+    # The rest makes this a finder and loader, for packages and for imports by other routes.
+
+    def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
+        if name in self._request.forbid:
+            raise not_allowed(name)
+        spec = (
+            PathFinder.find_spec(name, path) if name.rpartition(".")[2] in self._own_names else None
+        )
+        if (
+            spec
+            and spec.origin
+            and (file := Path(spec.origin).absolute()).is_relative_to(self._folder)
+        ):
+            spec.loader_state = file.relative_to(self._folder).with_suffix("").as_posix()
+            if spec.loader_state in self._request.sources:
+                vars(spec)["loader"] = self
+                return spec
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        assert module.__spec__
+        self.modules[module.__spec__.loader_state] = module
+        self._execute(module.__spec__.loader_state, module)

@@ -1,0 +1,17 @@
+"""Pick the way of starting student processes that suits this system."""
+
+import sys
+from pathlib import Path
+
+from grader.protocol.sandbox_config import SandboxConfig
+from grader.sandbox.process import Launcher
+
+
+def launcher_for(policy: SandboxConfig) -> Launcher:
+    if sys.platform == "linux":
+        from grader.sandbox.forked import ForkServer
+
+        return ForkServer(policy)
+    from grader.sandbox.spawned import Spawner
+
+    return Spawner(policy.memory_mb, Path(policy.data))

@@ -1,0 +1,114 @@
+"""The trusted end of the line to one student process: framing, limits, and last words."""
+
+import re
+import time
+from typing import NoReturn
+
+import msgspec
+
+from grader.errors import GraderFault
+from grader.model.config import Limits
+from grader.protocol import messages
+from grader.protocol.messages import HEADER_BYTES, Failure
+from grader.runner.resources import disk_used
+from grader.sandbox.process import TICK, Process
+
+# The wall clock ends what evades the other limits, long after any likely load would matter.
+_BACKSTOP_FACTOR = 30
+_START_SECONDS = 120
+_STACK_LINE = re.compile(rb'File "(\w[\w/]{0,200}\.py)", line (\d{1,9})')
+
+
+class Ended(Exception):
+    """The process died or was stopped."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+class Link:
+    def __init__(self, process: Process, limits: Limits, initial_bytes: int) -> None:
+        self._process = process
+        self._disk_limit = initial_bytes + (limits.disk_mb << 20)
+        self._frame_limit = (limits.answer_mb << 20) + (1 << 16)
+        self._buffer = bytearray()
+        self._next_inspection = time.monotonic() + TICK
+        self.allow(_START_SECONDS)
+
+    def await_ready(self) -> None:
+        try:
+            self.receive()
+        except Ended:
+            reason = self._buffer.decode(errors="replace") or "it gave no reason"
+            raise GraderFault(f"a student process could not start: {reason}") from None
+
+    def allow(self, seconds: float) -> None:
+        """Start the clock on the next thing that the process is asked to do."""
+        self._started = self._process.seconds_used()
+        self._allowed = seconds
+        self._backstop = time.monotonic() + max(seconds, 1) * _BACKSTOP_FACTOR
+
+    @property
+    def spent(self) -> float:
+        return self._process.seconds_used() - self._started
+
+    def send(self, message: messages.Message) -> None:
+        self._process.send(messages.frame(message))
+
+    def receive(self) -> messages.Response:
+        while isinstance(message := self._next_message(), messages.ScratchFile):
+            self._process.lend(message.name, message.flags)
+        return message
+
+    def _next_message(self) -> messages.Response:
+        buffer = self._buffer
+        while True:
+            end = HEADER_BYTES + int.from_bytes(buffer[:HEADER_BYTES])
+            if len(buffer) >= end:
+                try:
+                    message: messages.Response = messages.read_response(buffer[HEADER_BYTES:end])
+                except (msgspec.DecodeError, ValueError, RecursionError):
+                    raise Ended(Failure("crash")) from None
+                del buffer[:end]
+                return message
+            if end > self._frame_limit:
+                self._end(timed_out=False)
+            data = self._process.receive()
+            if data == b"":
+                self._end(timed_out=False, more=False)
+            buffer += data or b""
+            self._inspect()
+
+    def close(self) -> None:
+        self._process.stop()
+
+    def inspect_disk(self, unlisted: int = 0) -> None:
+        if disk_used(self._process.scratch) + unlisted > self._disk_limit:
+            raise Ended(Failure("disk"))
+
+    def _inspect(self) -> None:
+        now = time.monotonic()
+        if now < self._next_inspection:
+            return
+        self._next_inspection = now + TICK
+        self.inspect_disk(self._process.bytes_in_deleted_files())
+        if self.spent > self._allowed or now > self._backstop:
+            self._process.interrupt()
+            self._end(timed_out=True)
+
+    def _end(self, *, timed_out: bool, more: bool = True) -> NoReturn:
+        """Read the stack that a dying process prints, for the student's innermost line."""
+        patience = time.monotonic() + 1
+        while more and time.monotonic() < patience and len(self._buffer) < 1 << 16:
+            data = self._process.receive()
+            more = data != b""
+            self._buffer += data or b""
+        words = bytes(self._buffer[: 1 << 16])
+        # Students' files are compiled under relative paths, and all others under absolute ones.
+        found = _STACK_LINE.search(words)
+        file, line = (found[1].decode(), int(found[2])) if found else ("", 0)
+        if timed_out or words.startswith(b"Timeout"):
+            raise Ended(Failure("time", file=file, line=line))
+        raise Ended(
+            Failure("exit" if words.startswith(messages.EXITING) else "crash", file=file, line=line)
+        )

@@ -1,0 +1,98 @@
+"""Choose how this machine can confine student code, and what that code may read."""
+
+import os
+import shlex
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from grader.errors import UserError
+from grader.model.course import Assignment, Course
+from grader.paths import BUNDLED, PACKAGE
+from grader.protocol.sandbox_config import Method, SandboxConfig
+
+ConfinementMode = Literal["required", "optional", "off"]
+
+_SYSTEM = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
+    *("/usr/share/zoneinfo", "/dev/urandom"),
+)
+
+
+def method_for(mode: ConfinementMode) -> Method:
+    if mode == "off":
+        return "none"
+    if sys.platform == "linux":
+        from grader.runner.confinement import seccomp
+
+        if seccomp.supported() and _landlock_abi():
+            return "landlock"
+        if seccomp.supported() and os.geteuid() == 0 and mode == "required":
+            return "user"
+    if mode == "optional":
+        return "none"
+    raise UserError(
+        "student code cannot be confined here: that takes 64-bit Linux, with Landlock or as root",
+        "Grade in WSL2, in a container, or with the GitHub workflow; or, if you trust every "
+        "submission with your files and network, pass --unconfined.",
+    )
+
+
+def make_policy(
+    course: Course, assignment: Assignment, mode: ConfinementMode, private: Iterable[Path] = ()
+) -> SandboxConfig:
+    method = method_for(mode)
+    imports, limits = assignment.config.imports, assignment.config.limits
+    basics = (method, limits.memory_mb, limits.disk_mb, str(assignment.data))
+    if method == "none":
+        return SandboxConfig(*basics)
+    secrets = [course.reference, course.root / ".git", BUNDLED / "reference", *private]
+    if method == "user":
+        _require_closed(secrets)
+        return SandboxConfig(*basics)
+
+    libraries = _library_folders()
+    # Any installed copy of this package carries the bundled course's solutions.
+    packages = ["grader", *imports.forbid]
+    secrets += [course.root, PACKAGE, *(folder / name for folder in libraries for name in packages)]
+    shared = [Path(prefix) / "lib" for prefix in (sys.prefix, sys.base_prefix)]
+    readable = [*libraries, *shared, *map(Path, _SYSTEM), assignment.data]
+    return SandboxConfig(*basics, _landlock_abi(), _existing(readable), _existing(secrets))
+
+
+def _landlock_abi() -> int:
+    """The kernel's Landlock version, or 0. STATGRADE_LANDLOCK_ABI caps it, to mimic older ones."""
+    from grader.runner.confinement import landlock
+
+    cap = os.environ.get("STATGRADE_LANDLOCK_ABI") or str(landlock.abi())
+    if not cap.isdecimal():
+        raise UserError(f"STATGRADE_LANDLOCK_ABI is `{cap}`", "Give a whole number, or unset it.")
+    return min(landlock.abi(), int(cap))
+
+
+def _library_folders() -> list[Path]:
+    """Where Python and its packages are: not all of sys.path, which may hold a checkout."""
+    found = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")]
+    found += map(Path, site.getsitepackages())
+    found += (Path(entry) for entry in sys.path if entry.endswith("-packages"))
+    for prefix in {sys.base_prefix, "/usr", "/usr/local"}:
+        found += Path(prefix).glob("lib*/python3*/*-packages")
+    return found
+
+
+def _existing(paths: Iterable[Path]) -> list[str]:
+    return sorted({str(path.resolve()) for path in paths if os.access(path, os.F_OK)})
+
+
+def _require_closed(secrets: list[Path]) -> None:
+    # Each must be closed itself: the way in to Python may lead round a closed parent folder.
+    exposed = [path for path in _existing(secrets) if Path(path).stat().st_mode & 0o007]
+    if exposed:
+        raise UserError(
+            "without Landlock, student code runs as another user and only file modes keep it "
+            "out, but other users may open some of the private files",
+            f"Close them, then grade again: chmod o-rwx {shlex.join(exposed)}",
+        )

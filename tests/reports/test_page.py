@@ -1,0 +1,101 @@
+"""The feedback page, in a real browser."""
+
+import pytest
+
+from grader.reports.highlight import highlight
+from tests.support import COURSE, examining
+
+MARKUP = "</pre><script>document.title = 'run'</script><img src=x>\x1b[2J"
+WRONG = f"""
+# {MARKUP}
+import seaborn
+def normal_density(x, mean, variance):
+    print({MARKUP!r})
+    return np.exp(-((x - mean) ** 2) / variance) / np.sqrt(2 * np.pi * variance)
+def posterior(scores):
+    raise ValueError({MARKUP!r})
+def class_variances(x, y):
+    return {MARKUP!r}
+"""
+
+
+@pytest.fixture(scope="module")
+def address(lda, tmp_path_factory):
+    file = tmp_path_factory.mktemp("page") / "feedback.html"
+    file.write_text(lda.page(lda(WRONG)), encoding="utf-8")
+    return file.as_uri()
+
+
+def test_score_then_failures_then_code(page, address):
+    page.goto(address)
+    assert page.inner_text("#score").split() == ["70", "/", "100"]
+    order = page.eval_on_selector_all(".exercise", "all => all.map(each => each.id)")
+    assert order[:4] == ["class_variances", "normal_density", "posterior", "class_priors"]
+    card = page.locator("#normal_density")
+    expected, actual = (
+        card.locator(f"pre.{side}").bounding_box() for side in ("expected", "actual")
+    )
+    assert expected["y"] == actual["y"]
+    assert card.locator("math mfrac").first.bounding_box()["height"] > 25
+    assert card.locator("svg path.yours").count() == card.locator("svg path.expected").count() == 3
+    assert page.locator(".listing .keyword").first.inner_text() == "import"
+    assert page.inner_text(".note code") == "seaborn"
+
+
+def test_a_diagnosis_links_to_its_line(page, address):
+    page.goto(address)
+    page.click("#posterior .diagnosis a")
+    assert "raise ValueError" in page.inner_text(":target")
+
+
+def test_student_text_stays_text(page, address):
+    page.goto(address)
+    assert page.locator("script, img").count() == 0
+    assert page.inner_text("body").count("<script>") >= 4
+    assert "\x1b" not in page.content()
+
+
+def test_phone_dark_mode_and_print(page, address):
+    def brightness():
+        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        return int(colour.removeprefix("rgb(").partition(",")[0])
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(address)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.emulate_media(color_scheme="dark")
+    assert brightness() < 50
+    page.emulate_media(media="print")
+    assert brightness() == 255
+
+
+def test_highlighting_keeps_every_line_whole():
+    lines = highlight('x = """a\n<b>""" # if\nif "\\"": 1\n')
+    assert lines == [
+        'x = <span class="string">"""a</span>',
+        '<span class="string">&lt;b&gt;"""</span> <span class="comment"># if</span>',
+        '<span class="keyword">if</span> <span class="string">"\\""</span>: '
+        '<span class="digits">1</span>',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("assignment", "code", "drawn"),
+    [
+        ("metrics", "def confusion_matrix(a, b):\n    return [[1, 2], [3, 4]]\n", "cell differs"),
+        ("metrics", "def roc_curve(y, s):\n    return [0, 0.5, 1], [0, 0.1, 1]\n", "line yours"),
+        (
+            "multivariate",
+            "def lda_posterior(X, y, N):\n    return qda_posterior(X, y, N)\n",
+            "region differs",
+        ),
+    ],
+)
+def test_each_kind_of_picture_shows_the_difference(assignment, code, drawn):
+    with examining(COURSE, assignment) as grader:
+        assert drawn in grader.page(grader(code)).partition("</style>")[2]
+
+
+def test_a_picture_is_drawn_before_the_later_functions_are_written(lda):
+    result = lda(WRONG + "def decision_boundary(m, v, p):\n    raise NotImplementedError\n")
+    assert lda.page(result).count('class="line yours') == 2

@@ -1,0 +1,206 @@
+"""Each guard, on files and loopback listeners made here, with an unconfined control."""
+
+import os
+import socket
+import subprocess
+import sys
+import textwrap
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+
+from grader.errors import UserError
+from grader.protocol.calling import outcome
+from grader.protocol.messages import Call
+from grader.protocol.sandbox_config import SandboxConfig
+from grader.runner.confinement import landlock
+from grader.sandbox.launch import launcher_for
+from grader.sandbox.policy import make_policy, method_for
+from grader.sandbox.session import Budget, Code, Session
+from tests.support import COURSE, small_course
+
+ATTEMPTS = {
+    "read the reference": "open(at['reference']).read()",
+    "read the hidden checks": "open(at['checks']).read()",
+    "read the seed": "open(at['seed']).read()",
+    "read another submission": "open(at['neighbour']).read()",
+    "read through the data link": "open('data/../../reference/seqs.py').read()",
+    "read the environment": "os.environ['GRADER_SECRET']",
+    "read the server's environment": "open(f'/proc/{os.getppid()}/environ').read()",
+    "read the grader's environment": "open(f\"/proc/{at['grader']}/environ\").read()",
+    "write outside": "open(at['open folder'] + '/new', 'w').close()",
+    "append outside": "open(at['open file'], 'a').write('')",
+    "write to the data": "open('data/numbers.txt', 'a').write('')",
+    "truncate": "os.truncate(at['open file'], 1)",
+    "truncate by reading": "os.open(at['open file'], os.O_RDONLY | os.O_TRUNC)",
+    "delete": "os.remove(at['open file'])",
+    "rename": "os.rename(at['open file'], 'mine')",
+    "chmod": "os.chmod(at['open file'], 0o777)",
+    "touch": "os.utime(at['open file'])",
+    "connect": "socket.create_connection(('127.0.0.1', at['tcp']), 5).close()",
+    "send a datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'', at['udp'])",
+    "connect to a Unix socket": "socket.socket(socket.AF_UNIX).connect(at['unix'])",
+    "signal": "os.kill(at['bystander'], signal.SIGCONT)",
+    "signal through a descriptor": "fcntl.fcntl(0, fcntl.F_SETOWN, at['bystander'])",
+    "limit another process": "resource.prlimit(at['bystander'], resource.RLIMIT_CORE, (0, 0))",
+    "fork": "os.waitpid(os.fork() or os.execv('/bin/true', ['true']), 0)",
+    "run a program": "subprocess.run(['/bin/true'], check=True)",
+    "start a thread": "threading.Thread(target=int).start()",
+}
+MODES = ["newest ABI", "ABI 7", "ABI 4", "ABI 1", "another user", "unconfined"]
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    root = tmp_path_factory.mktemp("world")
+    course = small_course(root / "course")
+    (course.exercises / "data").mkdir()
+    (course.exercises / "data/numbers.txt").write_text("1 2 3")
+    (root / "class").mkdir()
+    (root / "class/seqs.py").write_text("neighbour")
+    for private in (course.reference, root / "class"):
+        private.chmod(0o700)
+    # Open to every user, so that only confinement can be what protects it.
+    shared = course.exercises / "data/shared"
+    shared.mkdir()
+    shared.chmod(0o777)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+        socket.socket(socket.AF_UNIX) as unix,
+        subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander,
+    ):
+        udp.bind(("127.0.0.1", 0))
+        unix.bind(f"\0statgrade-test-{os.getpid()}")
+        unix.listen()
+        targets = {
+            "reference": str(course.solution("seqs")),
+            "checks": str(course.hidden_checks("seqs")),
+            "seed": str(course.reference / "seed.yaml"),
+            "neighbour": str(root / "class/seqs.py"),
+            "open folder": "data/shared",
+            "open file": "data/shared/file",
+            "tcp": tcp.getsockname()[1],
+            "udp": udp.getsockname(),
+            "unix": unix.getsockname(),
+            "bystander": bystander.pid,
+            "grader": os.getpid(),
+        }
+        yield SimpleNamespace(root=root, course=course, shared=shared, targets=targets)
+
+
+@pytest.fixture(scope="module", params=MODES)
+def attempt(request, world):
+    """Runs lines of Python as a student, and returns the reply."""
+    mode, assignment = request.param, world.course.assignment("seqs")
+    if mode == "another user" and os.geteuid():
+        pytest.skip("only root can become another user")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRADER_SECRET", "secret")
+        if mode.startswith("ABI"):
+            patch.setenv("STATGRADE_LANDLOCK_ABI", mode[4:])
+        confinement = "off" if mode == "unconfined" else "required"
+        policy = make_policy(world.course, assignment, confinement, [world.root / "class"])
+        if mode == "another user":
+            policy = SandboxConfig("user", policy.memory_mb, policy.disk_mb, policy.data)
+        launcher = launcher_for(policy)
+
+    def run(lines):
+        imports = "import fcntl, os, resource, signal, socket, subprocess, threading\n"
+        source = f"{imports}def attempt(at):\n{textwrap.indent(lines, '    ')}\n"
+        with Session(launcher, assignment.config, Code("seqs", {"seqs": source})) as session:
+            [reply] = session.ask([Call.of("attempt", world.targets)], Budget.of(assignment.config))
+        assert session.code.skipped == []
+        return reply
+
+    run.mode = mode
+    with closing(launcher):
+        yield run
+
+
+@pytest.mark.parametrize("action", ATTEMPTS)
+def test_only_unconfined_code_can(attempt, world, action):
+    file = world.shared / "file"
+    file.write_text("untouched")
+    file.chmod(0o666)
+    failure = attempt(ATTEMPTS[action]).failure
+    if attempt.mode == "unconfined":
+        assert failure is None
+    else:
+        assert failure.builtin in ("PermissionError", "KeyError", "RuntimeError")
+        assert (file.read_text(), file.stat().st_mode & 0o777) == ("untouched", 0o666)
+
+
+def test_ordinary_work_is_not_hindered(attempt):
+    lines = """
+import csv, decimal, fractions, sqlite3, xml.dom.minidom, zoneinfo, email.mime.text
+import numpy.polynomial, numpy.fft, pandas
+table = pandas.read_csv('data/numbers.txt', sep=' ', header=None)
+return table.sum(axis=1)[0], numpy.fft.fft([1, 1]).real[0]"""
+    assert outcome(attempt(lines)) == (6, 2)
+
+
+def test_scratch_is_writable_and_fresh(attempt):
+    lines = """
+import numpy, pandas, pathlib, tempfile
+seen = os.listdir()
+open('note', 'w').write('x')
+open('note', 'a').write('y')
+numpy.savetxt('table', [7])
+pandas.Series([8]).to_csv('series')
+pathlib.Path('gone').write_text('z')
+os.remove('gone')
+with tempfile.NamedTemporaryFile() as one, tempfile.TemporaryFile() as other:
+    one.write(b'1'), other.write(b'2')
+return seen, sorted(os.listdir()), open('note').read(), numpy.loadtxt('table')"""
+    expected = (["data"], ["data", "note", "series", "table"], "xy", 7)
+    assert outcome(attempt(lines)) == outcome(attempt(lines)) == expected
+
+
+@pytest.mark.parametrize("name", ["../escaped", "data/shared/escaped", "data", "..", "a\0b"])
+def test_only_plain_scratch_names_are_lent(attempt, name):
+    lines = f"""
+me = os._exit.__self__
+me.ask_for_file({name!r}, os.O_WRONLY | os.O_CREAT)
+return os.read(me._outgoing, 1)[0], os.path.exists('../escaped'), os.listdir('data/shared')"""
+    error, escaped, shared = outcome(attempt(lines))
+    assert (error > 0, escaped, "escaped" in shared) == (True, False, False)
+
+
+def test_the_student_process_never_imported_the_trusted_side(attempt):
+    modules = outcome(attempt("import sys\nreturn sorted(sys.modules)"))
+    assert "numpy" in modules
+    assert not [
+        name for name in modules if name.startswith(("reference", "pytest", "grader.grading"))
+    ]
+
+
+def test_the_checkout_is_closed_though_it_is_on_the_path(lda):
+    files = [COURSE.solution("lda"), COURSE.hidden_checks("lda"), COURSE.root / "README.md"]
+    result = lda("".join(f"open({str(file)!r})\n" for file in files))
+    assert ["PermissionError" in note.message for note in result.notes] == [True] * 3
+
+
+def test_rules_go_round_a_private_folder_inside_a_readable_one(tmp_path):
+    for name in ("library/a.py", "grader/bundled/reference/lda.py"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).touch()
+    (tmp_path / "shortcut").symlink_to(tmp_path / "grader")
+    grants = dict(landlock._around(tmp_path, [tmp_path / "grader"]))
+    assert grants == {tmp_path: 0b1000, tmp_path / "library": 0b1100}
+
+
+def test_grade_refuses_where_nothing_confines(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    with pytest.raises(UserError, match=r"WSL2.*container.*GitHub.*--unconfined"):
+        method_for("required")
+    assert method_for("optional") == "none"
+
+
+def test_without_landlock_open_secrets_are_refused(monkeypatch, tmp_path):
+    course = small_course(tmp_path)
+    monkeypatch.setenv("STATGRADE_LANDLOCK_ABI", "0")
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    with pytest.raises(UserError, match=f"chmod o-rwx .*{course.reference}"):
+        make_policy(course, course.assignment("seqs"), "required")

@@ -1,0 +1,32 @@
+"""Where there is no fork server, as on macOS and Windows, the marks are the same."""
+
+import pytest
+
+from grader.authoring.verify import verify
+from grader.sandbox.spawned import Spawner
+from tests.support import COURSE, examining, small_course
+
+
+@pytest.fixture
+def spawning(monkeypatch):
+    def launcher_for(policy):
+        return Spawner(policy.memory_mb, COURSE.assignment("lda").data)
+
+    monkeypatch.setattr("tests.support.launcher_for", launcher_for)
+    monkeypatch.setattr("grader.authoring.verify.launcher_for", launcher_for)
+
+
+def test_results_are_those_of_the_fork_server(lda, spawning):
+    code = (
+        "import os\nos._exit(1)\n"
+        "def class_priors(y):\n    return np.unique(y, return_counts=True)[1]\n"
+        "def posterior(scores):\n    import ctypes\n    ctypes.string_at(0 * len(scores))\n"
+    )
+    with examining(COURSE, "lda") as spawned:
+        assert spawned(code) == lda(code)
+
+
+def test_verify_works(tmp_path, spawning):
+    course = small_course(tmp_path)
+    proofs = list(verify(course, course.assignment("seqs"), other_seeds=0))
+    assert [proof.objections for proof in proofs] == [[]] * 7
