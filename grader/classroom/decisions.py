@@ -41,7 +41,7 @@ class Decisions:
         self._scored: dict[tuple[str, str], _Entry] = {}
         # A spreadsheet offers to save as xlsx, and what is typed there must not go unread.
         for file in filter(Path.exists, (sheet, sheet.with_suffix(".xlsx"))):
-            for row in read_sheet(file, COLUMNS, REQUIRED).rows:
+            for row in read_sheet(file, COLUMNS, REQUIRED, free_text="comment").rows:
                 if row["score"] or row["comment"]:
                     self._add(row, names)
 
@@ -91,6 +91,12 @@ class Decisions:
         who = "/".join(students) or who.casefold()
         group = who if not students and re.fullmatch(r"group-[0-9a-f]{8}", who) else ""
         decision = self._read(row, group)
+        if row.loose_end:
+            message = (
+                f"The comment was read as `{row['comment']}`, without `{row.loose_end}`. "
+                "Put quotes around the whole comment."
+            )
+            self._problems.append(Problem(where, message))
         entry = _Entry(decision, where, repr((row["checked"], *astuple(decision))))
         if decision.score is not None:
             first = self._scored.setdefault((who, decision.exercise), entry)
@@ -120,6 +126,10 @@ class Decisions:
             remedy = f"Write `total`, or one of: {', '.join(exercises)}."
             raise row.error(f"there is no exercise `{name}`", remedy, "exercise")
         score = row.number("score")
+        # Without quotes, a decimal comma makes 4,5 a score of 4 with the comment "5".
+        if row["score"].isdigit() and re.match(r"\d\d?(,|$)", row["comment"]):
+            remedy = "Write the score with a decimal point, and the comment in words."
+            raise row.error("the comment may be the score's decimals", remedy, "comment")
         if score is not None:
             most = exercise.points if exercise else self._assignment.max_score
             if not 0 <= score <= most:

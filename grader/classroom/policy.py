@@ -57,7 +57,9 @@ class Policy:
         self._zone = self._read_zone(rules.timezone, "timezone")
         self._site_zone = self._read_zone(rules.site_timezone or rules.timezone, "site_timezone")
         self._due = self._read_time(rules.due, "due")
-        self._extensions = self._read_times(rules.extensions or {}, "extensions", names)
+        extensions = self._read_times(rules.extensions or {}, "extensions", names)
+        # An extension never shortens: one that `due` has since passed has no effect.
+        self._extensions = {who: time for who, time in extensions.items() if time > self._due}
         self._handed_in = self._read_times(rules.handed_in or {}, "handed_in", names)
 
     def adjustments(self, submission: Submission) -> Adjustments:
@@ -127,10 +129,11 @@ class Policy:
         )
 
     def _read_time(self, text: str, place: str) -> datetime:
+        iso = text.replace("/", "-")
         try:
-            if len(text) <= len("2026-10-09"):
-                return datetime.combine(date.fromisoformat(text), time(23, 59), self._zone)
-            moment = datetime.fromisoformat(text)
+            if len(iso) <= len("2026-10-09"):
+                return datetime.combine(date.fromisoformat(iso), time(23, 59), self._zone)
+            moment = datetime.fromisoformat(iso)
         except ValueError:
             raise UserError(
                 f"`{text}` is not a date and time in the expected form",

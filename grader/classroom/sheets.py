@@ -2,14 +2,15 @@
 
 import csv
 import io
-import itertools
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from charset_normalizer import from_bytes
 
 from grader.errors import UserError
 from grader.reports.text import printable
@@ -19,6 +20,7 @@ Cell = str | float | None
 MAX_SHEET_BYTES = 64 * 2**20
 _HEADER_WITHIN = 30
 _FORMULA = r"(?='*\s*[-=+@])"
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _RESAVE = "Save it from the spreadsheet as “CSV UTF-8” or as .xlsx."
 
 
@@ -45,6 +47,8 @@ class Row:
     sheet: "Sheet" = field(repr=False, compare=False)
     line: int
     cells: list[str]
+    # A cell that may instead be the end of the free text before it.
+    loose_end: str = ""
 
     def __getitem__(self, column: str | int) -> str:
         index = column if isinstance(column, int) else self.sheet.find(column)
@@ -90,11 +94,14 @@ class Sheet:
         return places[0] if places else None
 
 
-def read_sheet(path: Path, columns: Sequence[str] = (), required: Sequence[str] = ()) -> Sheet:
+def read_sheet(
+    path: Path, columns: Sequence[str] = (), required: Sequence[str] = (), free_text: str = ""
+) -> Sheet:
     """Read CSV, TSV or xlsx, every cell as text.
 
     The header is the row near the top that names most of `columns` and `required`, or else the
     widest. That passes over a title, and settles which character separates the cells.
+    `free_text` names a column in which people type the separator without adding quotes.
     """
     known = {heading(name) for name in (*columns, *required)}
     try:
@@ -110,17 +117,22 @@ def read_sheet(path: Path, columns: Sequence[str] = (), required: Sequence[str] 
         raise UserError("the sheet is empty", "Its first row should name the columns.", path)
 
     def fit(option: tuple[str, _Lines, int]) -> tuple[int, int]:
-        names = {heading(cell) for cell in option[1][option[2]][1]} - {""}
+        names = {heading(cell) for cell in option[1][option[2]].cells} - {""}
         return len(names & known), len(names)
 
     delimiter, table, top = max(options, key=fit)
-    sheet = Sheet(path, table[top][1], delimiter)
+    sheet = Sheet(path, table[top].cells, delimiter)
     if absent := [name for name in required if sheet.find(name) is None]:
         remedy = f"The header needs: {', '.join(required)}."
-        raise UserError(f"there is no column `{absent[0]}`", remedy, path, f"line {table[top][0]}")
+        place = f"line {table[top].number}"
+        raise UserError(f"there is no column `{absent[0]}`", remedy, path, place)
     width = len(sheet.header)
-    for line, cells in table[top + 1 :]:
-        row = Row(sheet, line, (cells + [""] * width)[:width])
+    column = sheet.find(free_text) if free_text else None
+    for line in table[top + 1 :]:
+        cells, loose_end = line.cells, ""
+        if column is not None:
+            cells, loose_end = _rejoin(sheet, line, column, known)
+        row = Row(sheet, line.number, (cells + [""] * width)[:width], loose_end)
         if cells[-1:] == [_UNCLOSED]:
             raise row.error("a quotation mark is never closed", "Close it, or remove it.")
         if any(cells[width:]):
@@ -131,9 +143,41 @@ def read_sheet(path: Path, columns: Sequence[str] = (), required: Sequence[str] 
     return sheet
 
 
-# The rows that are not blank, each with its line number.
-_Lines = list[tuple[int, list[str]]]
+class _Line(NamedTuple):
+    """A row that is not blank. `text` is the row as typed, and is empty in a workbook."""
+
+    number: int
+    cells: list[str]
+    text: str = ""
+
+
+_Lines = list[_Line]
 _UNCLOSED = "\0"
+
+
+def _rejoin(sheet: Sheet, line: _Line, column: int, known: set[str]) -> tuple[list[str], str]:
+    """The cells with the free text in `column` made whole, and any cell that may yet be its end."""
+    cells, width = list(line.cells), len(sheet.header)
+    # A spreadsheet writes every cell of a row, so a short row was typed.
+    is_short = len(cells) < width
+    is_padded = line.text.count(sheet.delimiter) == line.text.count(f"{sheet.delimiter} ")
+    while len(cells) > column + 1 and cells[column] and (following := cells[column + 1]):
+        gap = rf"\s*{re.escape(sheet.delimiter)}( *)"
+        found = re.search(re.escape(cells[column]) + gap + re.escape(following), line.text)
+        if not found:  # one of the two is in quotes
+            break
+        is_prose = (found[1] and (is_short or not is_padded)) or (is_short and " " in following)
+        if not (is_prose or len(cells) > width):
+            return cells, following if is_short else ""
+        # A column that the sheet's owner added is private, and must not be joined on by a guess.
+        if not known.issuperset(map(heading, sheet.header[column + 1 :])):
+            raise Row(sheet, line.number, cells).error(
+                f"`{following}` may belong to this cell or to the next",
+                f"Put quotes around the whole {sheet.header[column]}.",
+                column,
+            )
+        cells[column : column + 2] = [found[0]]
+    return cells, ""
 
 
 def _tables(path: Path) -> list[tuple[str, _Lines]]:
@@ -143,19 +187,17 @@ def _tables(path: Path) -> list[tuple[str, _Lines]]:
     content = path.read_bytes()
     if content.startswith(b"PK\x03\x04"):
         return [(",", table) for table in _worksheets(path, content)]
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise UserError("not UTF-8 text", _RESAVE, path, f"line {line}") from None
-    if "\0" in text:
-        raise UserError("not UTF-8 text", _RESAVE, path)
+    # Names and formulas are no prose: judged as such, they are often given a wrong code page. So
+    # the choice is among few, and rests on the file's start and on what decodes at all.
+    decoded = from_bytes(content, steps=1, chunk_size=8, cp_isolation=_ENCODINGS).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise UserError("binary data or NUL characters, where text was expected", _RESAVE, path)
     return [(delimiter, list(_split(text, delimiter))) for delimiter in ",;\t|"]
 
 
-def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _split(text: str, delimiter: str) -> Iterator[_Line]:
     # The csv module lets an open quote swallow the rest of the file; then it swallows this too.
-    lines = itertools.chain(io.StringIO(text, newline=None), [_UNCLOSED])
+    lines = [*io.StringIO(text, newline=None), _UNCLOSED]
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
@@ -165,11 +207,11 @@ def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
             if cells and cells[-1].endswith(_UNCLOSED):
                 break
             if any(tidy := [_unguard(cell.strip()) for cell in cells]):
-                yield line, tidy
+                yield _Line(line, tidy, "".join(lines[line - 1 : reader.line_num]))
             line = reader.line_num + 1
     except csv.Error:
         pass
-    yield line, [_UNCLOSED]
+    yield _Line(line, [_UNCLOSED])
 
 
 def _unguard(cell: str) -> str:
@@ -189,12 +231,12 @@ def _worksheets(path: Path, content: bytes) -> list[_Lines]:
         raise UserError(f"not a readable .xlsx workbook ({error})", _RESAVE, path) from None
 
 
-def _filled(page: Any) -> Iterator[tuple[int, list[str]]]:
+def _filled(page: Any) -> Iterator[_Line]:
     # One formatted cell in a far corner would otherwise make billions of empty ones.
     page.reset_dimensions()
     for line, row in enumerate(page.iter_rows(), 1):
         if any(cells := [_shown(cell.value, cell.number_format) for cell in row]):
-            yield line, cells
+            yield _Line(line, cells)
 
 
 def _shown(value: object, number_format: str) -> str:
@@ -225,10 +267,15 @@ def write_sheet(
         csv.writer(file).writerows([_guard(cell) for cell in row] for row in table)
 
 
+def looks_like_formula(text: str) -> bool:
+    """Whether `write_sheet` puts an apostrophe before this text in CSV."""
+    # A lone dash is no formula, and is how Moodle writes "never".
+    return bool(re.match(_FORMULA, text)) and text != "-"
+
+
 def _guard(cell: Cell) -> str:
     if isinstance(cell, str):
-        # A lone dash is no formula, and is how Moodle writes "never".
-        return f"'{cell}" if re.match(_FORMULA, cell) and cell != "-" else cell
+        return f"'{cell}" if looks_like_formula(cell) else cell
     return "" if cell is None else f"{cell:.15g}"
 
 

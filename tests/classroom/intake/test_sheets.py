@@ -31,6 +31,20 @@ def test_text_as_spreadsheets_save_it(tmp_path, text):
     assert read(write(tmp_path / "sheet.csv", text)) == CLEAN
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("name", ["Zoë", "José Muñoz", "Seán O’Brien", "Søren Åberg", "Inês Weiß"])
+def test_accents_in_every_encoding_that_sheets_are_saved_in(tmp_path, encoding, name):
+    text = f'"student"\t"mark"\r\n"{name}"\t"7"\r\n'
+    assert read(write(tmp_path / "sheet.xls", text.encode(encoding))) == [(name, 7, "")]
+
+
+@pytest.mark.parametrize("title", ["", "Оценки\n", "成績\n", "Évaluation\n", "σ²\n"])
+@pytest.mark.parametrize("comment", ["x̄−μ", "σ² ≥ 0 → ✓", "Łukasz 👍", "coding: latin-1 é"])
+def test_utf8_is_never_taken_for_a_code_page(tmp_path, title, comment):
+    file = write(tmp_path / "sheet.csv", f"{title}student,comment\nZoë,{comment}\n")
+    assert read(file) == [("Zoë", None, comment)]
+
+
 def test_a_workbook_with_a_cover_a_title_and_formatted_ids(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Read", "me", "first", "please"])
@@ -60,11 +74,10 @@ def test_rows_know_their_line(tmp_path):
         ('student,mark\na,"1,234"\n', r"line 2 \(mark\): `1,234` could be thousands"),
         ("student;mark\na;1.234\n", "could be thousands"),
         ("student,mark\na,50%\n", "`50%` is not a number"),
-        ("student\nZoë\n".encode("cp1252"), "line 2: not UTF-8"),
-        ("student\na\n".encode("utf-16"), "not UTF-8"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "binary data"),
         (zipped({"content.xml": ""}), "not a readable .xlsx"),
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_an_ambiguous_sheet_names_the_cause(tmp_path, content, message):
     with pytest.raises(UserError, match=message):
