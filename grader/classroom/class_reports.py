@@ -3,7 +3,7 @@
 from grader.classroom.decisions import COLUMNS
 from grader.classroom.sheets import Cell, write_sheet
 from grader.classroom.store import Store, replacing, write_whole
-from grader.model.class_record import ClassRecord
+from grader.model.class_record import ClassRecord, why_not_final
 from grader.reports.dashboard import Overview, render_dashboard
 
 
@@ -25,6 +25,7 @@ def write_dashboard(store: Store, record: ClassRecord) -> Overview:
 def _write_grades(store: Store, record: ClassRecord, overview: Overview) -> None:
     header = ["student", "name", "score", "max_score", "status", "days_late", "penalty"]
     header += [f"{name} (of {each.max_score:g})" for name, each in overview.exercises.items()]
+    header.append("not_final")
     rows: list[list[Cell]] = [
         [
             student,
@@ -35,6 +36,7 @@ def _write_grades(store: Store, record: ClassRecord, overview: Overview) -> None
             member.adjustments.days_late or ("unknown" if member.adjustments.late else None),
             member.adjustments.deducted or None,
             *map(member.scores.get, overview.exercises),
+            why_not_final(member),
         ]
         for student, member in record.members.items()
     ]

@@ -14,13 +14,15 @@ def apply_adjustments(result: Result, adjustments: Adjustments) -> Result:
     marks = {each.exercise: each.score for each in decisions if each.score is not None}
     exercises = [_marked(exercise, marks.get(exercise.name)) for exercise in result.exercises]
 
-    status, score = tally(exercises) if exercises else (result.status, None)
+    # The doubt stays in the result, so that taking the decision back holds the score again.
+    settled = [replace(each, doubt="") if each.name in marks else each for each in exercises]
+    status, score = tally(settled) if exercises else (result.status, None)
     if result.status == "unreadable":
         status, score = "unreadable", score or 0.0
     deducted = 0.0
     if "" in marks:
         # The instructor's total is final: nothing is deducted from it, and nothing awaited.
-        status, score = "graded" if status == "pending" else status, marks[""]
+        status, score = "graded" if status in ("pending", "held") else status, marks[""]
     elif score is not None:
         deducted = min(score, round(result.max_score * adjustments.penalty_percent / 100, 2))
         score = round(score - deducted, 2)

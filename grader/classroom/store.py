@@ -67,6 +67,10 @@ class Store:
     def removed(self) -> Path:
         return self.root / "removed"
 
+    @property
+    def received(self) -> Path:
+        return self.root / "received"
+
     def folder(self, student: str) -> Path:
         return self.root.joinpath("students", student)
 
@@ -128,6 +132,25 @@ class Store:
         (folder / "result.json").unlink(missing_ok=True)
         write_whole(folder / "feedback.html", page.encode())
         write_whole(folder / "result.json", msgspec.json.encode(result))
+
+    def notices(self, student: str) -> tuple[str, ...]:
+        """What the engine had to tell the instructor when it last ran this student's work."""
+        file = self._notices_file(student)
+        content = file.read_bytes() if file.exists() else b""
+        return msgspec.json.decode(content, type=tuple[str, ...]) if content else ()
+
+    def save_notices(self, student: str, notices: tuple[str, ...]) -> None:
+        """Store them at once, since class.json is written only if the run finishes."""
+        file = self._notices_file(student)
+        if notices:
+            file.parent.mkdir(exist_ok=True)
+            write_whole(file, msgspec.json.encode(notices))
+        else:
+            file.unlink(missing_ok=True)
+
+    def _notices_file(self, student: str) -> Path:
+        # Not in the student's folder, which is theirs to read.
+        return self.root / "notices" / f"{student}.json"
 
     def save_class(self, record: ClassRecord) -> None:
         write_whole(self.class_file, msgspec.json.encode(record))

@@ -13,6 +13,7 @@ import click
 
 from grader.classroom.batch.run import Outcome, Progress
 from grader.classroom.store import Store
+from grader.model.class_record import BUNDLED_COURSE
 from grader.reports.text import points, printable
 
 LISTED = 10
@@ -48,10 +49,13 @@ def summarise(outcome: Outcome, out: Path) -> str:
         spread = f", from {points(min(scores))} to {points(max(scores))}" if scores[1:] else ""
         median = f"{points(statistics.median(scores))} of {points(record.max_score)}"
         lines.append(f"{'Median' if spread else 'Score'} {median}{spread}.")
-    if kept := sum(bool(member.provenance) for member in members.values()) - outcome.marked:
-        lines.append(f"Ran {outcome.marked} and kept the stored marks of {kept}.")
-    files = {"Roster": record.roster, "Policy": record.policy}
+    if outcome.kept:
+        lines.append(f"Ran {outcome.marked} and kept the stored marks of {outcome.kept}.")
+    course = "the bundled one" if record.course == BUNDLED_COURSE else str(outcome.course)
+    files = {"Course": course, "Roster": record.roster, "Policy": record.policy}
     lines += [f"{kind}: {file}" for kind, file in files.items() if file]
+    if record.group_work:
+        lines.append("Group work: one member's work counts for their group.")
     moved = [
         f"{each.student}: {points(each.before) or 'none'} -> {points(each.after) or 'none'}, "
         f"{each.reason}"
@@ -65,14 +69,20 @@ def summarise(outcome: Outcome, out: Path) -> str:
     ]
     lines += _listed("Scores that moved", moved)
     lines += _listed("Grader faults", faults)
-    lines += _listed("Needs you", [f"{each.subject}: {each.message}" for each in record.problems])
+    problems = record.subjects_by_problem.items()
+    lines += _listed("Needs you", [f"{_some(about)}: {message}" for message, about in problems])
     lines.append("")
-    if statuses["pending"]:
+    if record.unmarked:
         lines.append(f"Mark the written answers in {store.decisions}, then run this again.")
     if len(members) == 1:
         lines.append(f"Feedback:  {store.page(*members)}")
     lines += [f"Dashboard: {store.dashboard}", f"Grades:    {store.grades}"]
     return printable("\n".join(lines))
+
+
+def _some(subjects: list[str]) -> str:
+    rest = f" and {len(subjects) - LISTED} more" if subjects[LISTED:] else ""
+    return ", ".join(subjects[:LISTED]) + rest
 
 
 def _listed(heading: str, items: list[str]) -> list[str]:

@@ -1,5 +1,7 @@
 """What the term adds to the marks: who handed in, when, and what the instructor decided."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 
@@ -34,3 +36,12 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
     groups: tuple[str, ...] = ()
     # What intake has to tell the student. They go among the result's notes.
     notes: tuple[str, ...] = ()
+
+    @property
+    def handed_in(self) -> datetime | None:
+        return datetime.fromisoformat(self.submitted_at) if self.submitted_at else None
+
+    @property
+    def scored(self) -> set[str]:
+        """The exercises to which a person gave a score. The empty name stands for the total."""
+        return {each.exercise for each in self.decisions if each.score is not None}

@@ -6,7 +6,9 @@ from typing import Literal
 from msgspec import Struct, field
 
 from grader.model.adjustments import Adjustments
-from grader.model.result import ExerciseResult, Provenance, Status
+from grader.model.result import ExerciseResult, Provenance, Result, Status
+
+BUNDLED_COURSE = "bundled"
 
 
 class Identity(Struct, frozen=True, omit_defaults=True):
@@ -47,6 +49,10 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     provenance: Provenance | None = None
     # What broke in the grader or its checks. It may quote hidden code.
     faults: tuple[str, ...] = ()
+    # What else the engine has to tell the instructor. It holds no mark back.
+    notices: tuple[str, ...] = ()
+    # Whether the folder has the files too, and so can grade them without their download.
+    files_kept: bool = False
     # For each row of the decisions sheet about this student, the `basis` on which it was made.
     decided: dict[str, tuple[str, float]] = {}
 
@@ -80,6 +86,10 @@ class ClassRecord(Struct, kw_only=True):
     # The files that the last run was given, which the next one reads again.
     roster: str | None = None
     policy: str | None = None
+    # BUNDLED_COURSE, or the course's path: from this folder if that lies within the course.
+    course: str | None = None
+    # Whether one member's work counts for their whole group on the roster.
+    group_work: bool = False
     # By `Identity.student`, in the order of grades.csv.
     members: dict[str, Member] = {}
     # Students of earlier runs who are no longer among the submissions.
@@ -90,9 +100,49 @@ class ClassRecord(Struct, kw_only=True):
     compared: str = ""
 
     @property
+    def subjects_by_problem(self) -> dict[str, list[str]]:
+        """Each message once, with all whom it is about."""
+        subjects: dict[str, list[str]] = {}
+        for problem in self.problems:
+            subjects.setdefault(problem.message, []).append(problem.subject)
+        return subjects
+
+    @property
+    def unmarked(self) -> int:
+        """How many submissions have a written answer that awaits its mark."""
+        waiting = (each for each in self.members.values() if each.status in ("pending", "held"))
+        return sum(None in each.scores.values() for each in waiting)
+
+    @property
     def submissions(self) -> str:
         """A digest of all the work that was graded."""
         return _digest([(key, each.submission) for key, each in self.members.items()])
+
+
+def is_final(marks: Member | Result) -> bool:
+    """Whether the score may be exported or published. If not, it waits for a person."""
+    if marks.score is None:
+        return False
+    decided = marks.adjustments.scored
+    if marks.status == "unreadable" and "" not in decided:
+        names = marks.scores if isinstance(marks, Member) else [e.name for e in marks.exercises]
+        return bool(names) and decided.issuperset(names)
+    return "" in decided or marks.status in ("graded", "timeout")
+
+
+def why_not_final(marks: Member | Result) -> str:
+    """A few words on what the score waits for; nothing if it is final."""
+    return "" if is_final(marks) else _NOT_FINAL[marks.status]
+
+
+_NOT_FINAL = {
+    "missing": "nothing was handed in",
+    "refused": "the submission was refused",
+    "unreadable": "the file could not be read",
+    "fault": "the grader or a check broke",
+    "held": "lost marks await your decision",
+    "pending": "a written answer is not marked yet",
+}
 
 
 def group_of(exercise: ExerciseResult) -> str:

@@ -1,5 +1,6 @@
 """Find a course and name the files of each assignment."""
 
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,8 @@ from grader.errors import UserError
 from grader.model.config import AssignmentConfig, CourseConfig, Exercise, SeedFile, Tolerance
 from grader.model.settings import read_settings
 from grader.paths import BUNDLED
+
+_USING_BUNDLED = "Using the bundled course, whose solutions are public. --course DIR names another."
 
 
 @dataclass(frozen=True)
@@ -66,10 +69,15 @@ class Course:
 
     @classmethod
     def find(cls, given: Path | None = None) -> "Course":
-        """The given course, else the nearest at or above this folder, else the bundled one."""
+        """The given course, else the nearest at or above this folder, else the bundled one.
+
+        Using the bundled course is always said: it is easily taken for one's own copy.
+        """
         folders = [given.resolve()] if given else [Path.cwd(), *Path.cwd().parents, BUNDLED]
         for folder in folders:
             if (folder / "exercises").is_dir() and (folder / "reference").is_dir():
+                if folder == BUNDLED:
+                    print(_USING_BUNDLED, file=sys.stderr)
                 return cls(folder)
         raise UserError(
             "not a course: it needs both exercises/ and reference/",

@@ -13,7 +13,7 @@ Status = Literal[
     "timeout",  # graded, and some of the code had to be stopped
     "pending",  # a written answer awaits a person; the score so far leaves it out
     "held",  # marks were lost for a reason that may be ours, so a person must decide
-    "unreadable",  # the file is not Python text, and scores zero
+    "unreadable",  # the file is not Python text: it earns nothing until a person decides
     "missing",  # nothing was handed in: no score
     "refused",  # what was handed in is ambiguous or past a limit: no score
     "fault",  # the grader or a check broke: no score

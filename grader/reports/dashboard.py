@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
-from grader.model.class_record import ClassRecord, group_of
+from grader.model.class_record import BUNDLED_COURSE, ClassRecord, group_of
 from grader.model.result import Diagnosis, Example, ExerciseResult, Result
 from grader.paths import TEMPLATES
 from grader.reports.pages import render
@@ -77,10 +77,7 @@ class Overview:
         self.exercises: dict[str, ExerciseOverview] = {}
         self.findings: dict[tuple[str, str, str], Misconception] = {}
         self.groups: dict[tuple[str, str], list[str]] = defaultdict(list)
-        self.unreadable: dict[str, str] = {}
         for result in results:
-            if result.status == "unreadable":
-                self.unreadable[result.student] = " ".join(note.message for note in result.notes)
             for exercise in result.exercises:
                 self._count(result.student, exercise)
 
@@ -125,9 +122,6 @@ def render_dashboard(
         unexplained = ["The grader failed."] if member.status == "fault" else []
         for fault in dict.fromkeys(member.faults or unexplained):
             faults[fault].append(student)
-    problems: dict[str, list[str]] = defaultdict(list)
-    for problem in record.problems:
-        problems[problem.message].append(problem.subject)
     findings = sorted(overview.findings.values(), key=lambda finding: -len(finding.students))
     script = (TEMPLATES / "dashboard" / "table.js").read_text(encoding="utf-8")
     return render(
@@ -141,7 +135,9 @@ def render_dashboard(
         median=statistics.median(scores) if scores else None,
         bins=[tenths[tenth] for tenth in range(10)],
         faults=faults,
-        problems=problems,
+        problems=record.subjects_by_problem,
+        bundled=record.course == BUNDLED_COURSE,
+        unmarked=record.unmarked,
         misconceptions=[each for each in findings if each.diagnosis.kind != "error"],
         errors=[each for each in findings if each.diagnosis.kind == "error"],
         groups=list(_largest_groups(overview, load)),

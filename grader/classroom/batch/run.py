@@ -1,5 +1,6 @@
 """Grade a class into a folder, doing again only what has changed since the last time."""
 
+import dataclasses
 import os
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
@@ -7,17 +8,21 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.classroom.attention import copy_of, doubts
 from grader.classroom.batch.jobs import Job, Setup
 from grader.classroom.batch.provenance import stamper
+from grader.classroom.batch.remembered import course_label, remembered_file
 from grader.classroom.batch.workers import mark_all
 from grader.classroom.changes import changes
 from grader.classroom.class_reports import write_reports
-from grader.classroom.decisions import Decisions
+from grader.classroom.decisions import EVERYONE, Decisions
 from grader.classroom.final_score import apply_adjustments
 from grader.classroom.intake.receive import receive
-from grader.classroom.intake.submission import Refusal, Submission
+from grader.classroom.intake.submission import Intake, Refusal, Submission
 from grader.classroom.names import Names
 from grader.classroom.policy import Policy, without_policy
+from grader.classroom.public_solutions import PublicSolutions
+from grader.classroom.received import add_marks_without_files, read_received, save_received
 from grader.classroom.store import Store
 from grader.errors import UserError
 from grader.model.class_record import ClassRecord, Member, Problem
@@ -33,8 +38,10 @@ Progress = Callable[[int, int], None]
 @dataclass(frozen=True)
 class Outcome:
     record: ClassRecord
-    # How many submissions were run, rather than given their stored marks.
+    course: Path
+    # How many submissions were run, and how many were given their stored marks instead.
     marked: int
+    kept: int
 
     @property
     def faulty(self) -> bool:
@@ -49,78 +56,109 @@ def grade_class(
     jobs: int | None = None,
     roster: Path | None = None,
     policy: Path | None = None,
+    group_work: bool = False,
     forget: Collection[str] = (),
+    regrade: Collection[str] = (),
+    drop_absent: bool = False,
+    find_copies: bool = True,
     scheduler: str | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Outcome:
     """Grade the submissions at `path` into `out`, both of which are closed to student code.
 
-    A roster or policy that an earlier run was given is read again, unless `forget` names it.
+    An earlier run's roster, policy and `group_work` still hold, unless `forget` names them. So
+    does the work of students who are not at `path`, unless `drop_absent`. `regrade` names those
+    whose code is run even if nothing has changed.
     """
-    assignment = Course(setup.course).assignment(setup.assignment)
+    course = Course(setup.course)
+    assignment = course.assignment(setup.assignment)
     store = Store(out)
     setup = replace(setup, private=(*setup.private, path.resolve(), out.resolve()))
     _check_folder(store, path)
     with store.lock():
         last = _last_run(store, assignment)
-        roster = _remembered("roster", roster, last.roster, forget)
-        policy = _remembered("policy", policy, last.policy, forget)
+        roster = remembered_file("roster", roster, last.roster, forget)
+        policy = remembered_file("policy", policy, last.policy, forget)
         last.roster, last.policy = (str(file) if file else None for file in (roster, policy))
-        with receive(path, assignment, roster=roster, ignore=(out,)) as intake:
-            names = Names(submission.identity for submission in intake.submissions)
+        last.course = course_label(setup.course, out)
+        last.group_work = group_work or (last.group_work and "group-work" not in forget)
+        if group_work and not roster:
+            raise UserError("--group-work needs the groups", "Give a --roster that has them.")
+        earlier = [] if drop_absent else read_received(store)
+        with receive(
+            path, assignment, roster, (out,), earlier=earlier, group_work=last.group_work
+        ) as intake:
+            submissions = {each.identity.student: each for each in intake.submissions}
+            marks_only = {} if drop_absent else add_marks_without_files(store, last, submissions)
+            names = Names(each.identity for each in submissions.values())
             run = _Run(
-                setup,
-                assignment,
-                store,
-                last,
-                {each.identity.student: each for each in intake.submissions},
-                Policy(policy, names) if policy else None,
-                Decisions(store.decisions, assignment, names),
-                progress,
+                setup=setup,
+                assignment=assignment,
+                store=store,
+                last=last,
+                intake=intake,
+                submissions=dict(sorted(submissions.items())),
+                marks_only=marks_only,
+                policy=Policy(policy, names) if policy else None,
+                decisions=Decisions(store.decisions, assignment, names),
+                regrade=_named(regrade, names, submissions, out),
+                public=PublicSolutions(course, assignment) if find_copies else None,
+                progress=progress,
             )
             # A worker takes about as long to start as to grade some dozens of submissions.
-            run.grade(jobs or min(_processors(), 1 + len(run.submissions) // 16), scheduler)
-        record = run.record(intake.platform, intake.problems)
+            run.grade(jobs or min(_processors(), 1 + len(submissions) // 16), scheduler)
+        record = run.record()
         write_reports(store, record)
         # Last of all, so that a run which is cut short is compared with the same earlier one.
         store.save_class(record)
-    return Outcome(record, run.marked)
+    kept = [key for key, each in record.members.items() if each.provenance and key not in run.ran]
+    return Outcome(record, setup.course, len(run.ran), len(kept))
 
 
-@dataclass
+@dataclass(kw_only=True)
 class _Run:
     setup: Setup
     assignment: Assignment
     store: Store
     last: ClassRecord
+    intake: Intake
     submissions: dict[str, Submission]
+    # The stored results of absent students whose files the folder does not have.
+    marks_only: dict[str, Result]
     policy: Policy | None
     decisions: Decisions
+    regrade: Collection[str]
+    public: PublicSolutions | None
     progress: Progress
     members: dict[str, Member] = field(default_factory=dict)
-    refusals: list[Problem] = field(default_factory=list)
-    marked: int = 0
+    # What each student's result asks of the instructor.
+    asks: dict[str, list[str]] = field(default_factory=dict)
+    ran: set[str] = field(default_factory=set)
     begun: bool = False
 
     def grade(self, count: int, scheduler: str | None) -> None:
-        for folder in self.store.students.glob("*/"):
-            if folder.is_dir() and folder.name not in self.submissions:
-                self._begin()
-                self.store.set_aside(folder.name)
         count = max(1, min(count, len(self.submissions)))
         for done in mark_all(self.setup, self._jobs(), count, scheduler):
             self._begin()
+            student = done.result.student
+            if student in self.ran:
+                self.store.save_notices(student, done.notices)
             self.store.save(done.result, done.page)
             self._admit(done.result, done.faults)
         self._begin()
 
-    def record(self, platform: str, of_intake: list[Problem]) -> ClassRecord:
+    def record(self) -> ClassRecord:
         members = {student: self.members[student] for student in self.submissions}
         known = self.last.departed | self.last.members
         departed = {student: each for student, each in known.items() if student not in members}
+        absent = [student for student, each in self.submissions.items() if each.is_earlier]
         problems = [
-            *of_intake,
-            *self.refusals,
+            *(Problem(student, message) for student in members for message in self.asks[student]),
+            *self.intake.problems,
+            *(
+                Problem(each, _MARKS_ONLY if each in self.marks_only else _ABSENT)
+                for each in absent
+            ),
             *(self.policy.problems if self.policy else ()),
             *sorted(self.decisions.problems, key=lambda problem: problem.subject),
             *(
@@ -133,7 +171,8 @@ class _Run:
             self.last,
             title=self.assignment.config.title,
             max_score=self.assignment.max_score,
-            platform=platform,
+            # A file that came by email does not move the class to another site.
+            platform=(self.last.platform if absent else "") or self.intake.platform,
             finished=True,
             members=members,
             departed=departed,
@@ -142,10 +181,18 @@ class _Run:
         )
 
     def _begin(self) -> None:
-        """Mark the folder as unfinished, but not before there is something to change in it."""
-        if not self.begun:
-            self.store.save_class(replace(self.last, finished=False))
-            self.begun = True
+        """Make the first changes to the folder.
+
+        They wait for the first result, since a worker may yet find that it cannot grade at all.
+        """
+        if self.begun:
+            return
+        self.begun = True
+        self.store.save_class(replace(self.last, finished=False))
+        save_received(self.store, self.intake.received)
+        for folder in self.store.students.glob("*/"):
+            if folder.is_dir() and folder.name not in self.submissions:
+                self.store.set_aside(folder.name)
 
     def _before(self, student: str) -> Member | None:
         return self.last.members.get(student) or self.last.departed.get(student)
@@ -154,25 +201,26 @@ class _Run:
         stamp = stamper(self.setup)
         for student, submission in self.submissions.items():
             before, stored = self._before(student), self.store.result(student)
+            if submission.is_earlier and before and "moodle" in before.identity.platform:
+                # Moodle's times are in the worksheet, and a new one is not about the old work.
+                time = before.adjustments.handed_in or submission.submitted_at
+                submission = dataclasses.replace(submission, submitted_at=time)
             adjustments = (self.policy.adjustments if self.policy else without_policy)(submission)
             adjustments = replace(adjustments, decisions=self.decisions.about(student))
-            subject = self._read(submission)
-            if isinstance(subject, Work):
-                provenance = stamp(subject)
-                if before and before.submission == provenance.submission:
-                    adjustments = replace(adjustments, groups=before.adjustments.groups)
+            subject = self.marks_only.get(student) or self._read(submission)
+            provenance = stamp(subject) if isinstance(subject, Work) else subject.provenance
+            if before and provenance and before.submission == provenance.submission:
+                adjustments = replace(adjustments, groups=before.adjustments.groups)
+            if isinstance(subject, Work) and student not in self.regrade:
                 sound = stored and stored.status != "fault" and not (before and before.faults)
                 if stored and sound and stored.provenance == provenance:
                     subject = replace(stored, student=student)
-            if (
-                stored
-                and isinstance(subject, Result)
-                and apply_adjustments(subject, adjustments) == stored
-            ):
+            if isinstance(subject, Work):
+                self.ran.add(student)
+            elif stored and apply_adjustments(subject, adjustments) == stored:
                 self._admit(stored, ())
-            else:
-                self.marked += isinstance(subject, Work)
-                yield Job(student, subject, adjustments)
+                continue
+            yield Job(student, subject, adjustments)
 
     def _read(self, submission: Submission) -> Work | Result:
         """The student's files, or the result that stands in for them."""
@@ -183,8 +231,6 @@ class _Run:
             except Refusal as error:
                 refusal = str(error)
         status: Status = "refused" if refusal else "missing"
-        if refusal:
-            self.refusals.append(Problem(student, refusal))
         return Result(
             assignment=self.assignment.name,
             student=student,
@@ -195,8 +241,9 @@ class _Run:
         )
 
     def _admit(self, result: Result, faults: tuple[str, ...]) -> None:
-        self.members[result.student] = member = Member(
-            identity=self.submissions[result.student].identity,
+        student = result.student
+        self.members[student] = member = Member(
+            identity=self.submissions[student].identity,
             status=result.status,
             score=result.score,
             scores={exercise.name: exercise.score for exercise in result.exercises},
@@ -204,27 +251,52 @@ class _Run:
             adjustments=result.adjustments,
             provenance=result.provenance,
             faults=faults,
+            notices=self.store.notices(student) if result.provenance else (),
+            files_kept=student not in self.marks_only,
         )
-        self.decisions.review(member, self._before(result.student))
+        copied = self.public.copied(result.sources) if self.public else ""
+        self.asks[student] = [*doubts(result), *([copy_of(copied)] if copied else [])]
+        self.asks[student] += member.notices
+        self.decisions.review(member, self._before(student))
         self.progress(len(self.members), len(self.submissions))
 
 
+_ABSENT = (
+    "Not in this download, so the work from an earlier one counts. If it should not, grade the "
+    "whole class's download with --drop-absent."
+)
+_MARKS_ONLY = (
+    "Nothing in this download is theirs, and the folder has only their marks, which stand but "
+    "cannot be graded again. Grade a download that holds their work, with --group-work if it is "
+    "another member's; or take the marks away with --drop-absent."
+)
 _GONE = (
     "Graded before, but no longer among the submissions, and so left out of the grades. "
     "Their last feedback is in `removed/`; delete it there to dismiss this."
 )
 
 
+def _named(wanted: Collection[str], names: Names, everyone: Collection[str], out: Path) -> set[str]:
+    """The students whom --regrade names."""
+    students: set[str] = set()
+    for name in wanted:
+        found = everyone if name == EVERYONE else names.find(name, out, "--regrade")
+        if not found:
+            remedy = "After --regrade, write an id from grades.csv, or nothing for everyone."
+            raise UserError(f"`{name}` is nobody in this class", remedy)
+        students.update(found)
+    return students
+
+
 def _check_folder(store: Store, path: Path) -> None:
     """Refuse to write over anything that is not an earlier run's."""
-    if path.resolve().is_relative_to(store.students.resolve()) or (
-        path.resolve() == store.root.resolve()
-    ):
+    written = (store.students.resolve(), store.received.resolve())
+    if any(map(path.resolve().is_relative_to, written)) or path.resolve() == store.root.resolve():
         raise UserError(
             "the results would be mixed with the submissions", "Choose another --out.", store.root
         )
     if not ((store.root / ".lock").exists() or store.class_file.exists()):
-        for file in (store.grades, store.dashboard, store.students, store.removed):
+        for file in (store.grades, store.dashboard, store.students, store.removed, store.received):
             if file.exists():
                 problem = "this is in the way, and statgrade did not write it"
                 raise UserError(problem, "Move it, or choose another --out.", file)
@@ -239,23 +311,6 @@ def _last_run(store: Store, assignment: Assignment) -> ClassRecord:
         remedy = f"Give `{name}` a folder of its own."
         raise UserError(f"this folder holds the grades of `{last.assignment}`", remedy, store.root)
     return last
-
-
-def _remembered(
-    kind: str, given: Path | None, last: str | None, forget: Collection[str]
-) -> Path | None:
-    """Leaving an option off the command line must not change anyone's grade."""
-    if given:
-        return given.absolute()
-    if last is None or kind in forget:
-        return None
-    if not Path(last).is_file():
-        raise UserError(
-            f"the {kind} that this class was graded with is gone",
-            f"Say where it is with --{kind}, or grade without one by --forget {kind}.",
-            last,
-        )
-    return Path(last)
 
 
 def _processors() -> int:

@@ -64,11 +64,17 @@ def _names_agree(one: Identity, other: Identity) -> bool:
     )
 
 
+def _is_anonymous(work: Identity, row: Identity) -> bool:
+    """Whether Moodle named the work "Participant", in the language of the worksheet's row."""
+    number = work.platform.get("moodle")
+    return bool(number) and squashed(f"{work.name}{number}") in map(squashed, row.aliases)
+
+
 def _may_be_same(one: Identity, other: Identity, sites: Sequence[str], by_id: bool) -> bool:
     for site in sites:
         if site in one.platform and site in other.platform:
             # Moodle puts a group's number where a participant's would be.
-            is_person = site != "moodle" or _names_agree(one, other)
+            is_person = site != "moodle" or _names_agree(one, other) or _is_anonymous(one, other)
             return one.platform[site] == other.platform[site] and is_person
     if not by_id and one.email and other.email and one.email.casefold() != other.email.casefold():
         return False
@@ -124,7 +130,7 @@ def merged(first: Identity, second: Identity) -> Identity:
     known = (*first.aliases, second.student, *second.aliases)
     return Identity(
         first.student,
-        second.name or first.name,
+        second.name or ("" if _is_anonymous(first, second) else first.name),
         first.email or second.email,
         tuple(label for label in dict.fromkeys(known) if label != first.student),
         second.platform | first.platform,

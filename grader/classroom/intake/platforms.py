@@ -1,7 +1,8 @@
 """Tell from the names at the top of a download which site made it, and whose each file is."""
 
+import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,7 +14,8 @@ import yaml
 from msgspec import Struct
 
 from grader.classroom.intake import fetched
-from grader.classroom.intake.choose import SOURCE, module_name
+from grader.classroom.intake.choose import SOURCE, listed, module_name
+from grader.classroom.intake.dates import CLOCK, read_time
 from grader.classroom.intake.submission import Refusal
 from grader.classroom.intake.tree import Node
 from grader.errors import UserError
@@ -21,7 +23,6 @@ from grader.model.class_record import Identity
 
 GRADESCOPE_RECORD = "submission_metadata.yml"
 MAX_RECORD_BYTES = 512 * 2**20
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,6 @@ class Claim:
 Reader = Callable[[list[Node]], Iterator[Claim]]
 
 
-def clock_time(year: str, month: str, day: str, hour: str, minute: str, half: str) -> datetime:
-    """From an English month and a 12- or 24-hour clock, whatever this machine's locale."""
-    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
-    return datetime(int(year), _MONTHS.index(month[:3].lower()) + 1, int(day), hours, int(minute))
-
-
 def _matches(pattern: str, entries: list[Node]) -> list[tuple[Node, re.Match[str]]]:
     found = ((entry, re.fullmatch(pattern, entry.name[:1000])) for entry in entries)
     return [(entry, match) for entry, match in found if match and "/" not in entry.name]
@@ -65,44 +60,97 @@ def _shared_start(names: list[str], joint: str) -> str:
     return "".join(word[0] + joint for word in takewhile(lambda word: len(set(word)) == 1, columns))
 
 
+@dataclass(frozen=True)
+class _CanvasName:
+    """One way to read `<name>_[LATE_]<user>_<upload>_<file>`. Typed work has no upload."""
+
+    name: str
+    late: bool
+    user: str
+    upload: int
+    file: str
+
+    def distance(self, other: "_CanvasName") -> float:
+        """How far apart the numbers of the two are, in orders of magnitude."""
+        pairs = [(int(self.user), int(other.user)), (self.upload, other.upload)]
+        return sum(abs(math.log10(mine / theirs)) for mine, theirs in pairs if mine and theirs)
+
+
+def _canvas_readings(filename: str) -> list[_CanvasName]:
+    """Canvas joins up the numbers inside a name, but leaves one at its end: `team_1`."""
+    rest = r"_(?:(?P<upload>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+    if found := re.fullmatch(rf"(LATE_)?anon_([A-Za-z0-9]+){rest}", filename):
+        file = found["file"] or found["typed"]
+        return [_CanvasName("", bool(found[1]), f"anon-{found[2]}", int(found[3] or 0), file)]
+    rest = rf"_(LATE_|late_)?(\d+){rest}"
+    if not (first := re.fullmatch(rf"([^ ]*?){rest}", filename)):
+        return []
+    second = re.fullmatch(rf"({re.escape(first[1])}_\d+){rest}", filename)
+    return [
+        _CanvasName(each[1], bool(each[2]), each[3], int(each[4] or 0), each[5] or each[6])
+        for each in filter(None, (first, second))
+    ]
+
+
+def _canvas_names(entries: list[Node]) -> list[tuple[Node, _CanvasName]]:
+    """Tell the group `team_1` from the file `1_lda.py`, by the rest of the download."""
+    files = [entry for entry in entries if not entry.children and "/" not in entry.name]
+    found = [(entry, each) for entry in files if (each := _canvas_readings(entry.name[:1000]))]
+    sure = [first for _, (first, *other) in found if not other and first.user.isdigit()]
+    sure.sort(key=lambda name: name.upload)
+    numbers = defaultdict(set)
+    for _, (first, *_) in found:
+        numbers[first.name].add(first.user)
+
+    def likelier(readings: list[_CanvasName]) -> _CanvasName:
+        first, last = readings[0], readings[-1]
+        if first is last:
+            return first
+        if sure:
+            return min(readings, key=sure[len(sure) // 2].distance)
+        # Groups are numbered from 1, and under one name.
+        return last if len(first.user) < 3 or len(numbers[first.name]) > 1 else first
+
+    return [(entry, likelier(readings)) for entry, readings in found]
+
+
 def canvas(entries: list[Node]) -> Iterator[Claim]:
-    pattern = (
-        r"(?:(?P<early>LATE_)?anon_(?P<anon>[A-Za-z0-9]+)|(?P<name>[^ ]*?)_(?P<late>LATE_|late_)?"
-        r"(?P<user>\d+))_(?:(?P<upload>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-    )
-    found = _matches(pattern, [entry for entry in entries if not entry.children])
+    found = _canvas_names(entries)
     # Names such as smith_2026_01_lda.py or hw_1_007_lda.py only look like Canvas's: they would
     # make one student of many.
-    users = {match["user"] or match["anon"] for _, match in found}
-    people = {(match["user"] or match["anon"], match["name"]) for _, match in found}
-    filenames = {match["file"] for _, match in found}
+    users = {each.user for _, each in found}
+    people = {(each.user, each.name) for _, each in found}
+    filenames = {each.file for _, each in found}
     if len(people) > len(users) or (len(users) == 1 and len(filenames) < len(found)):
         return
     uploads = set()
-    for entry, match in sorted(found, key=lambda pair: -int(pair[1]["upload"] or 0)):
-        student = match["user"] or f"anon-{match['anon']}"
-        filename = match["file"] or match["typed"]
-        platform = {"canvas": student} if match["user"] else {}
-        platform["feedback"] = entry.name.removesuffix(filename)
-        identity = Identity(student, match["name"] or "", platform=platform)
+    for entry, each in sorted(found, key=lambda pair: -pair[1].upload):
+        platform = {"canvas": each.user} if each.user.isdigit() else {}
+        claim = Claim(Identity(each.user, each.name, platform=platform), entry, each.file)
+        claim = replace(claim, late=each.late)
         # Canvas calls a second lda.py lda-1.py, and gives it a higher number.
-        upload = student, module_name(filename), filename.rpartition(".")[2]
-        claim = Claim(identity, entry, filename, late=bool(match["late"] or match["early"]))
+        upload = each.user, module_name(each.file), each.file.rpartition(".")[2]
         if upload in uploads:
-            remark = f"`{filename}` was replaced by a later upload."
+            remark = f"`{each.file}` was replaced by a later upload."
             claim = replace(claim, filename=None, remark=remark)
         uploads.add(upload)
         yield claim
 
 
 def moodle(entries: list[Node]) -> Iterator[Claim]:
-    for entry, match in _matches(r"((.*?)_(\d+)_assignsubmission_)[a-z]+(_?)(.*)", entries):
+    pattern = r"((.*?)(?:_(\d+))?_assignsubmission_)[a-z]+(_?)(.*)"
+    for entry, match in _matches(pattern, entries):
         prefix, name, number, underscore, filename = match.groups()
-        folder = f"{prefix}file{underscore if entry.children else ''}/"
-        # The number is Moodle's for this assignment only, so it must never pass for a roster id.
-        platform = {"moodle": number, "feedback": folder}
-        name = "" if name == "Participant" else name
-        yield Claim(Identity(f"participant-{number}", name, platform=platform), entry, filename)
+        if number:
+            folder = f"{prefix}file{underscore if entry.children else ''}/"
+            # The number is Moodle's for this assignment only, so it must never pass for an id.
+            platform = {"moodle": number, "feedback": folder}
+            name = "" if name == "Participant" else name
+            identity = Identity(f"participant-{number}", name, platform=platform)
+        else:
+            # The default group has no number, and without one Moodle takes no feedback back.
+            identity = Identity(name, name)
+        yield Claim(identity, entry, filename)
 
 
 def blackboard(entries: list[Node]) -> Iterator[Claim]:
@@ -125,22 +173,27 @@ def blackboard(entries: list[Node]) -> Iterator[Claim]:
 
 
 def brightspace(entries: list[Node]) -> Iterator[Claim]:
-    pattern = (
-        r"((\d+)-(\d+) - (.+?) - (?:([A-Za-z]+)\.? (\d\d?)|(\d\d?) ([A-Za-z]+)\.?),? (\d{4}) "
-        r"(\d\d?)[_:]?(\d\d)(?:\s?([AaPp][Mm]))?)(?: ?- ?(.+))?"
-    )
+    date = r"(?:\d{4}-\d\d-\d\d|[^-]*?\d{4}[^-]*?)"
+    pattern = rf"((\d+)-(\d+) - (.+?) ?- ({date}\s{CLOCK}))(?: ?- ?(?P<file>.+))?"
     found = _matches(pattern, entries)
     # One number is the student's, and the other the assignment's.
     numbers = [{match[group] for _, match in found} for group in (2, 3)]
     student = 3 if len(numbers[1]) > len(numbers[0]) else 2
+    attempts = defaultdict(set)
+    for _, match in found:
+        attempts[match[student]].add(match[5])
     for entry, match in found:
-        with suppress(ValueError):
-            month, day = match[5] or match[8], match[6] or match[7]
-            time = clock_time(match[9], month, day, match[10], match[11], match[12] or "")
-            feedback = match[1] + ("/" if entry.children else " - ")
-            platform = {"brightspace": match[student], "feedback": feedback}
-            identity = Identity(match[student], match[4], platform=platform)
-            yield Claim(identity, entry, match[13] or "", time)
+        feedback = (
+            match[1] + "/" if entry.children else entry.name.removesuffix(match["file"] or "")
+        )
+        platform = {"brightspace": match[student], "feedback": feedback}
+        *ids, name = match[4].split(" - ")
+        identity = Identity(match[student], name, aliases=tuple(ids), platform=platform)
+        own = attempts[match[student]]
+        refusal = ""
+        if len(own) > 1 and not all(map(read_time, own)):
+            refusal = f"The dates do not tell which attempt is the latest: {listed(sorted(own))}."
+        yield Claim(identity, entry, match["file"] or "", read_time(match[5]), refusal=refusal)
 
 
 class _Submitter(Struct, rename=":{}".format):

@@ -14,9 +14,10 @@ import msgspec
 from grader.classroom.intake import fetched, platforms, tree
 from grader.classroom.intake.choose import SOURCE, is_named, listed, scan_source
 from grader.classroom.intake.ids import safe_ids
+from grader.classroom.intake.match import pair
 from grader.classroom.intake.pack import Packer
 from grader.classroom.intake.platforms import Claim
-from grader.classroom.intake.roster import enrol, read_roster
+from grader.classroom.intake.roster import Enrolment, enrol, read_roster
 from grader.classroom.intake.submission import Intake, Refusal, Submission
 from grader.classroom.intake.tree import Node
 from grader.errors import UserError
@@ -32,14 +33,27 @@ _RECORDS = {
     "folder": "scores.csv",  # Classroom 50's, from checks that students can alter
 }
 _REMEDY = "Give one .py or .ipynb file, a folder such as PATH/<student>/{}, or a site's download."
+_UNOWNED = (
+    "Not graded: it holds no answers, and nothing says that it is a student's. If it is, put it "
+    "in a folder named after them."
+)
 
 
 @contextmanager
 def receive(
-    path: Path, assignment: Assignment, roster: Path | None = None, ignore: Sequence[Path] = ()
+    path: Path,
+    assignment: Assignment,
+    roster: Path | None = None,
+    ignore: Sequence[Path] = (),
+    *,
+    earlier: Sequence[Submission] = (),
+    group_work: bool = False,
 ) -> Iterator[Intake]:
-    """Find each student's work. It can be read for as long as the context is open."""
-    enrolled = read_roster(roster) if roster else None
+    """Find each student's work. It can be read for as long as the context is open.
+
+    `earlier` is what other downloads held. It counts for those who are not in this one.
+    """
+    enrolled = read_roster(roster) if roster else []
     passed_over = {str(other.resolve()) for other in [*ignore, *filter(None, [roster])]}
     remedy = _REMEDY.format(assignment.filename)
     with ExitStack() as stack:
@@ -48,18 +62,77 @@ def receive(
                 platform, claims, strays = _survey(path, passed_over, assignment, stack)
         except Refusal as refusal:
             raise UserError(str(refusal), remedy, path) from None
+        unowned = _unowned(claims, assignment, enrolled) if platform == "folder" else []
+        claims = [claim for claim in claims if claim not in unowned]
+        files = [claim.entry for claim in unowned if claim.entry]
         if not claims:
+            strays += files
             found = f", only {listed(node.name for node in strays)}" if strays else ""
             raise UserError(f"there are no submissions here{found}", remedy, path)
         problems = [Problem(node.name, _why_stray(node, platform)) for node in strays]
+        problems += [Problem(node.name, _UNOWNED) for node in files]
         by_student = defaultdict(list)
         for claim in claims:
             by_student[claim.identity.student].append(claim)
         packer = Packer(assignment)
-        submissions = [_submission(own, packer, problems) for own in by_student.values()]
-        if enrolled:
-            submissions = enrol(submissions, enrolled, problems)
-        yield _with_safe_ids(Intake(platform, submissions, problems))
+        received = [_submission(own, packer) for own in by_student.values()]
+        received += _not_replaced(earlier, received, enrolled)
+        problems += [
+            Problem(each.identity.student, remark) for each in received for remark in each.remarks
+        ]
+        submissions = enrol(received, enrolled, problems, group_work) if enrolled else received
+        yield _with_safe_ids(Intake(platform, submissions, problems, received))
+
+
+def _unowned(claims: list[Claim], assignment: Assignment, roster: list[Enrolment]) -> list[Claim]:
+    """The loose files in a class's folder that hold no answer and have no student's name."""
+    loose = [
+        (claim, scan_source(claim.entry, assignment))
+        for claim in claims
+        if claim.entry and claim.entry.open and SOURCE.search(claim.entry.name)
+    ]
+    among_folders = 2 * len(loose) <= len(claims)
+    if len({claim.identity.student for claim in claims}) == 1:
+        return []
+    blank = [
+        claim
+        for claim, scan in loose
+        if not scan.answered
+        # Where students hand in bare files, an untouched or unreadable one is still a student's.
+        and (
+            among_folders
+            or claim.identity.student == assignment.name
+            or not (scan.defined or "\0" in scan.code)
+        )
+    ]
+    # If nobody's work shows an answer, a search of the text cannot find this assignment's.
+    if not (blank and any(_shows_answers(claim, assignment) for claim in claims)):
+        return []
+    pairing = pair([claim.identity for claim in blank], [entry.identity for entry in roster])
+    return [claim for here, claim in enumerate(blank) if here not in pairing.pairs | pairing.doubts]
+
+
+def _shows_answers(claim: Claim, assignment: Assignment) -> bool:
+    try:
+        files = tree.Walk(claim.nodes).files
+    except Refusal:  # it is reported when this student's work is packed
+        return False
+    sources = (node for path, node in files.items() if SOURCE.search(path.name))
+    return any(scan_source(node, assignment).answered for node in sources)
+
+
+def _not_replaced(
+    earlier: Sequence[Submission], new: list[Submission], roster: list[Enrolment]
+) -> list[Submission]:
+    """The earlier work of students who are not in the new download, under any of their ids."""
+    ids = {each.identity.student for each in new}
+    absent = [each for each in earlier if each.identity.student not in ids]
+    if not absent:
+        return []
+    rows = [entry.identity for entry in roster]
+    taken = set(pair([each.identity for each in new], rows).pairs.values())
+    own_rows = pair([each.identity for each in absent], rows).pairs
+    return [each for here, each in enumerate(absent) if own_rows.get(here) not in taken]
 
 
 def _one_file(file: Node, path: Path, assignment: Assignment) -> list[Claim]:
@@ -157,22 +230,21 @@ def _why_stray(node: Node, platform: str) -> str:
     return f"Not graded: nothing in this {platform} download says whose it is."
 
 
-def _submission(claims: list[Claim], packer: Packer, problems: list[Problem]) -> Submission:
+def _submission(claims: list[Claim], packer: Packer) -> Submission:
     claims, doubts = _latest_attempt(claims)
     first = claims[0]
     late = any(claim.late for claim in claims)
     submission = Submission(first.identity, None, first.refusal, first.time, late)
     nodes = [node for claim in claims for node in claim.nodes]
     try:
-        if packing := packer.pack(nodes):
+        if not first.refusal and (packing := packer.pack(nodes)):
             doubts += packing.doubts
             read = partial(_read, packer, nodes)
             submission = replace(submission, read=read, notes=(*doubts, *packing.notes))
     except Refusal as refusal:
         submission = replace(submission, refusal=str(refusal))
     remarks = [claim.remark for claim in claims if claim.remark]
-    problems += [Problem(first.identity.student, message) for message in doubts + remarks]
-    return submission
+    return replace(submission, remarks=(*doubts, *remarks))
 
 
 def _read(packer: Packer, nodes: list[Node]) -> Work:
@@ -216,4 +288,4 @@ def _with_safe_ids(intake: Intake) -> Intake:
     submissions.sort(key=lambda submission: submission.identity.student)
     renamed = dict(zip(names, ids, strict=True))
     problems = [Problem(renamed.get(p.subject, p.subject), p.message) for p in intake.problems]
-    return Intake(intake.platform, submissions, problems)
+    return replace(intake, submissions=submissions, problems=problems)

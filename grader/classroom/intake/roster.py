@@ -3,14 +3,17 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from grader.classroom.intake import worksheet
 from grader.classroom.intake.choose import listed
+from grader.classroom.intake.dates import read_time
 from grader.classroom.intake.match import NUMBERING, labels, merged, pair, squashed
 from grader.classroom.intake.submission import Submission
 from grader.classroom.sheets import Row, Sheet, read_sheet
@@ -30,7 +33,7 @@ _FAMILY = ("Last name", "Surname", "Family name", "Last")
 _GROUPS = ("Group", "Group name", "Team", "Team name")
 _COLUMNS = (*_IDS, *_EMAILS, *_NAMES, *_GIVEN, *_FAMILY, *_GROUPS, "Section")
 _STAFF = {"teacher", "instructor", "ta", "hta", "teachingassistant"}
-_NO_GROUP = {"", "defaultgroup", "nogroup", "none", "na"}
+_NO_GROUP = {"", "nogroup", "none", "na"}
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,17 @@ class Enrolment:
     identity: Identity
     row: Row
     group: str
-    submitted_at: datetime | None
+    # From Moodle's worksheet: when the work was handed in, and a status that says it was not.
+    submitted_at: datetime | None = None
+    unsubmitted: str = ""
 
 
 def read_roster(path: Path) -> list[Enrolment]:
     """A site's gradebook, worksheet or class list, or any sheet with a column of ids or names."""
     sheet = read_sheet(path, _COLUMNS)
-    if worksheet.is_worksheet(sheet):
-        identify = _participant
+    identify: Callable[[Row], Identity | None]
+    if moodle := worksheet.Columns.of(sheet) if worksheet.is_worksheet(sheet) else None:
+        identify = partial(_participant, moodle)
     elif any(sheet.find(name) is not None for name in (*_IDS, *_EMAILS, *_NAMES, *_FAMILY)):
         identify = _canvas_student if _is_canvas(sheet) else _student
     else:
@@ -57,7 +63,10 @@ def read_roster(path: Path) -> list[Enrolment]:
             continue
         group = row.first(*_GROUPS)
         group = "" if squashed(group) in _NO_GROUP else group
-        entry = Enrolment(identity, row, group, worksheet.submitted_at(row))
+        entry = Enrolment(identity, row, group)
+        if moodle:
+            time = None if moodle.submitted is None else read_time(row[moodle.submitted])
+            entry = replace(entry, submitted_at=time, unsubmitted=moodle.unsubmitted(row))
         first = enrolled.setdefault(identity.student.casefold(), entry)
         # A site lists a student once for each section; a repeated bare name may be two people.
         same = (first.identity.name, first.group) == (identity.name, group)
@@ -118,21 +127,27 @@ def _canvas_student(row: Row) -> Identity | None:
     return msgspec.structs.replace(who, name=who.name or row["Student"], platform=platform)
 
 
-def _participant(row: Row) -> Identity | None:
+def _participant(columns: worksheet.Columns, row: Row) -> Identity | None:
     if not (number := worksheet.participant(row)):
         return None
-    translated = row.sheet.find("Identifier") is None
-    name = _tidy(row[1] if translated else row["Full name"])
+    name = "" if columns.name is None else _tidy(row[columns.name])
     address = (cell for cell in row.cells[:5] if re.fullmatch(r"\S+@\S+", cell))
     email = row.first(*_EMAILS) or next(address, "")
-    aliases = tuple(filter(None, (row["ID number"], row["Username"])))
+    aliases = tuple(filter(None, (row["ID number"], row["Username"], worksheet.identifier(row))))
     return Identity(f"participant-{number}", name, email, aliases, {"moodle": number})
 
 
 def enrol(
-    submissions: list[Submission], roster: list[Enrolment], problems: list[Problem]
+    submissions: list[Submission],
+    roster: list[Enrolment],
+    problems: list[Problem],
+    group_work: bool,
 ) -> list[Submission]:
-    """One submission for everyone on the roster, and for whoever else handed something in."""
+    """One submission for everyone on the roster, and for whoever else handed something in.
+
+    Work under a group's name goes to its members. A member's own does so only if `group_work`.
+    """
+    roster = _with_translated_groups(roster, submissions)
     by_group, personal = _set_aside_group_work(submissions, roster)
     pairing = pair([work.identity for work in personal], [entry.identity for entry in roster])
     own = {
@@ -142,7 +157,7 @@ def enrol(
         for here, there in pairing.pairs.items()
     }
     roster = _named_like(own, roster)
-    _share(own, by_group, roster, problems)
+    _share(own, by_group, roster, problems, group_work)
     joined = [work for here, work in enumerate(personal) if here not in pairing.pairs]
     for here, work in enumerate(personal):
         if here in pairing.doubts:
@@ -160,8 +175,28 @@ def enrol(
         work = own.get(there) or Submission(entry.identity, None, refusal * (there in in_doubt))
         if work.read and not work.submitted_at and "moodle" in entry.identity.platform:
             work = replace(work, submitted_at=entry.submitted_at)
+        if work.read and entry.unsubmitted:
+            message = (
+                f"Moodle's worksheet says `{entry.unsubmitted}`, but the download holds work, "
+                "which was graded. If it should not count, give a `total` in the decisions sheet. "
+                "If the worksheet is the older of the two, download it again."
+            )
+            problems.append(Problem(work.identity.student, message))
         joined.append(work)
     return joined
+
+
+def _with_translated_groups(
+    roster: list[Enrolment], submissions: list[Submission]
+) -> list[Enrolment]:
+    """Find a translated worksheet's column of groups: its cells name the download's folders."""
+    if "moodle" not in roster[0].identity.platform or any(entry.group for entry in roster):
+        return roster
+    names = {squashed(work.identity.name) for work in submissions} - {""}
+    for column in worksheet.Columns.of(roster[0].row.sheet).details:
+        if any(squashed(entry.row[column]) in names for entry in roster):
+            return [replace(entry, group=entry.row[column]) for entry in roster]
+    return roster
 
 
 def _named_like(own: dict[int, Submission], roster: list[Enrolment]) -> list[Enrolment]:
@@ -212,23 +247,15 @@ def _share(
     by_group: dict[str, list[Submission]],
     roster: list[Enrolment],
     problems: list[Problem],
+    group_work: bool,
 ) -> None:
     """Give a group's one piece of work to those members who have none of their own."""
     groups = defaultdict(list)
     for there, entry in enumerate(roster):
-        if entry.group:
+        # A roster's groups may be tutorials, where one student's work is no other's.
+        if entry.group and (group_work or squashed(entry.group) in by_group):
             groups[squashed(entry.group)].append(there)
     senders = {there for there, work in own.items() if work.read or work.refusal}
-    counts = [
-        count
-        for members in groups.values()
-        if (count := _count_pieces([own[member] for member in senders & {*members}]))
-    ]
-    if not by_group and 2 * sum(count > 1 for count in counts) > len(counts):
-        # These are tutorial groups, say: an early submission must not become a classmate's.
-        message = "In most groups several members handed in, so nobody's work is shared."
-        problems.append(Problem(roster[0].row.sheet.path.name, message))
-        return
     for key, members in groups.items():
         group = roster[members[0]].group
         handed_in = [member for member in members if member in senders]

@@ -17,7 +17,7 @@ class Submission:
     """With neither `read` nor `refusal`, the student is on the roster and handed nothing in."""
 
     identity: Identity
-    # Called once, when the student's turn comes, so that a large class is never all in memory.
+    # Called when the student's turn comes, so that a large class is never all in memory.
     # It may raise Refusal.
     read: Callable[[], Work] | None = None
     refusal: str = ""
@@ -27,6 +27,10 @@ class Submission:
     marked_late: bool = False
     # For the student's page, such as which renamed file was graded.
     notes: tuple[str, ...] = ()
+    # For the instructor.
+    remarks: tuple[str, ...] = ()
+    # It came with an earlier download, and this one has nothing from the student.
+    is_earlier: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,3 +38,5 @@ class Intake:
     platform: str
     submissions: list[Submission]
     problems: list[Problem] = field(default_factory=list)
+    # The work as it was handed in, before the roster named it or gave it to a group.
+    received: list[Submission] = field(default_factory=list)

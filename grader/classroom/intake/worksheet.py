@@ -1,20 +1,21 @@
 """Moodle's grading worksheet. Its headings are translated, so it is also known by its shape."""
 
 import re
-from contextlib import suppress
-from datetime import datetime
+from dataclasses import dataclass
 
-from grader.classroom.intake.platforms import clock_time
 from grader.classroom.sheets import Row, Sheet
 
-SUBMITTED = "Last modified (submission)"
 _NARROWEST = 7
 
 
+def identifier(row: Row) -> str:
+    """The cell that reads "Participant 123"."""
+    return row[row.sheet.find("Identifier") or 0]
+
+
 def participant(row: Row) -> str:
-    """The number in "Participant 123"."""
-    column = row.sheet.find("Identifier") or 0
-    found = re.fullmatch(r"\D{3,}(\d+)", row[column])
+    """The number in the identifier."""
+    found = re.fullmatch(r"\D{3,}(\d+)", identifier(row))
     return found[1] if found else ""
 
 
@@ -32,8 +33,8 @@ def maximum_column(sheet: Sheet) -> int | None:
 def is_worksheet(sheet: Sheet) -> bool:
     if not (sheet.rows and participant(sheet.rows[0])):
         return False
-    if sheet.find("Identifier") is not None:
-        return sheet.rows[0]["Identifier"].lower().startswith("participant")
+    if sheet.rows[0]["Identifier"].lower().startswith("participant"):
+        return True
     # Moodle writes a dash for each date that has not come yet; an ordinary roster does not.
     dashes = any("-" in row.cells for row in sheet.rows)
     maximum = maximum_column(sheet)
@@ -41,15 +42,42 @@ def is_worksheet(sheet: Sheet) -> bool:
     return len(sheet.header) >= _NARROWEST and maximum is not None and (dashes or decimals)
 
 
-def submitted_at(row: Row) -> datetime | None:
-    """From "Monday, 5 January 2026, 1:05 PM", or the American "January 5, 2026, 1:05 PM"."""
-    found = re.search(
-        r"(?:(\d\d?) ([a-z]+)|([a-z]+) (\d\d?)),? (\d{4}),? (\d\d?):(\d\d)\s?([ap]m)?$",
-        row[SUBMITTED],
-        re.IGNORECASE,
-    )
-    if found:
-        with suppress(ValueError):
-            month, day = found[2] or found[3], found[1] or found[4]
-            return clock_time(found[5], month, day, found[6], found[7], found[8] or "")
-    return None
+@dataclass(frozen=True)
+class Columns:
+    """Where a worksheet holds what, if it does.
+
+    Moodle's order is: identifier, name and other details unless marking is anonymous, status,
+    group and marker where they apply, grade, maximum, and later the time of the submission.
+    """
+
+    name: int | None
+    submitted: int | None
+    # Between the name and the grade: the status and the group are among these.
+    details: range
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "Columns":
+        maximum = maximum_column(sheet) or len(sheet.header)
+        rows = [row for row in sheet.rows if participant(row)]
+        is_english = sheet.find("Last modified (grade)") is not None
+        name = sheet.find("Full name")
+        if name is None and not is_english and sheet.find("Status") != 1 and maximum > 3:
+            # Names differ from row to row, and a status does not.
+            name = 1 if 2 * len({row[1] for row in rows}) > len(rows) else None
+        times = (
+            column
+            for column in range(maximum + 1, len(sheet.header))
+            if all(re.search(r"^-?$|\d{4}.*\d[:.]\d\d", row[column]) for row in rows)
+            and any(row[column] for row in rows)
+        )
+        named = sheet.find("Last modified (submission)")
+        submitted = named if named is not None or is_english else next(times, None)
+        return cls(name, submitted, range((name or 0) + 1, maximum - 1))
+
+    def unsubmitted(self, row: Row) -> str:
+        """The status, if it says that the student has not handed their work in."""
+        if re.match("Draft|No submission|Reopened", row["Status"]):
+            return row["Status"]
+        # Translations keep the brackets of "Draft (not submitted)".
+        cells = [row["Status"]] if row["Status"] else [row[column] for column in self.details]
+        return next((cell for cell in cells if re.match(r"[^-]+[(（]\D+[)）]( - |$)", cell)), "")

@@ -26,7 +26,10 @@ def demo(out: Path, course_folder: Path | None) -> None:
     assignment, submissions = write_demo_class(course, out)
     with progress_bar() as progress:
         setup = Setup(course.root, assignment, "optional")
-        outcome = grade_class(setup, submissions, out, progress=progress)
+        # The synthetic students are all made from the course's own solutions.
+        outcome = grade_class(
+            setup, submissions, out, drop_absent=True, find_copies=False, progress=progress
+        )
     click.echo(summarise(outcome, out))
     click.echo(f"\nOpen {(out / 'index.html').resolve()}, and click on a student.")
     sys.exit(1 if outcome.faulty else 0)

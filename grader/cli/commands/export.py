@@ -42,8 +42,8 @@ def _out(*suffixes: str) -> Callable[[F], F]:
 def export() -> None:
     """Write grades and feedback for the course site.
 
-    DIR is a folder that `statgrade grade` wrote. Work that is missing, refused, faulted or
-    pending is listed and left out, and never exported as zero.
+    DIR is a folder that `statgrade grade` wrote. Work without a final score is listed and left
+    out, and never exported as zero.
     """
 
 

@@ -22,10 +22,26 @@ from grader.cli.common import EXISTING, EXISTING_FILE, FOLDER, course_option
 @click.option("--roster", type=EXISTING_FILE, help="The class list. Remembered for DIR.")
 @click.option("--policy", type=EXISTING_FILE, help="Deadline and penalties. Remembered for DIR.")
 @click.option(
+    "--group-work",
+    is_flag=True,
+    help="One member's work counts for their group on the roster. Remembered for DIR.",
+)
+@click.option(
     "--forget",
-    type=click.Choice(["roster", "policy"]),
+    type=click.Choice(["roster", "policy", "group-work"]),
     multiple=True,
     help="Stop using the one that DIR remembers.",
+)
+@click.option(
+    "--regrade",
+    is_flag=False,
+    flag_value="everyone",
+    multiple=True,
+    metavar="[STUDENT]",
+    help="Run everyone's code again, or this student's, though nothing changed. Repeatable.",
+)
+@click.option(
+    "--drop-absent", is_flag=True, help="Set aside the earlier work of those who are not in PATH."
 )
 @click.option("--unconfined", is_flag=True, help="Run student code with all of your own rights.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
@@ -37,21 +53,26 @@ def grade(
     jobs: int | None,
     roster: Path | None,
     policy: Path | None,
+    group_work: bool,
     forget: tuple[str, ...],
+    regrade: tuple[str, ...],
+    drop_absent: bool,
     unconfined: bool,
     scheduler: str | None,
     course_folder: Path | None,
 ) -> None:
     """Grade one file, or a folder or zip of submissions.
 
-    Run it again after any change or interruption: it redoes only what is affected.
+    Run it again after any change or interruption: it redoes only what is affected. DIR
+    remembers its course, and the work of students who are not in a later download.
     """
     from grader.classroom.batch.jobs import Setup
+    from grader.classroom.batch.remembered import course_of
     from grader.classroom.batch.run import grade_class
     from grader.cli.summary import progress_bar, summarise
-    from grader.model.course import Course
 
-    setup = Setup(Course.find(course_folder).root, assignment, "off" if unconfined else "required")
+    course = course_of(out, course_folder)
+    setup = Setup(course.root, assignment, "off" if unconfined else "required")
     with progress_bar() as progress:
         outcome = grade_class(
             setup,
@@ -60,7 +81,10 @@ def grade(
             jobs=jobs,
             roster=roster,
             policy=policy,
+            group_work=group_work,
             forget=forget,
+            regrade=regrade,
+            drop_absent=drop_absent,
             scheduler=scheduler,
             progress=progress,
         )

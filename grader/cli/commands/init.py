@@ -17,4 +17,9 @@ def init(folder: Path, course_folder: Path | None) -> None:
 
     copy_course(Course.find(course_folder), folder)
     click.echo(f"Your course is in {folder}. Keep it private: reference/ holds the solutions.")
+    click.echo(
+        "The solutions that come with statgrade are public, and stay so until you change the "
+        "exercises.\n`grade` lists work that copies them. Give students a handout from `release`, "
+        "never statgrade itself."
+    )
     click.echo("Next, from inside it: statgrade verify")

@@ -23,11 +23,11 @@ def similarity(out: Path, course_folder: Path | None) -> None:
             "comparing submissions needs the copydetect library",
             "Install statgrade with its `similarity` extra, or run `pip install copydetect`.",
         )
+    from grader.classroom.batch.remembered import course_of
     from grader.classroom.similarity import compare_class
     from grader.classroom.store import Store
-    from grader.model.course import Course
 
-    pairs = compare_class(Course.find(course_folder), out)
+    pairs = compare_class(course_of(out, course_folder), out)
     for pair in pairs[:10]:
         click.echo(printable(f"{pair.score:4.0%}  {pair.first} and {pair.second}"))
     click.echo(printable(f"Pairs to look at: {len(pairs)}. Open {Store(out).similarity}"))

@@ -9,7 +9,7 @@ import msgspec
 
 from grader.classroom.store import Store
 from grader.integrations.export.report import Report
-from grader.model.class_record import ClassRecord, Member
+from grader.model.class_record import ClassRecord, Member, is_final, why_not_final
 
 
 def write_feedback(
@@ -17,16 +17,22 @@ def write_feedback(
 ) -> Report:
     report = Report()
     readers = defaultdict(list)
-    for member in record.members.values():
-        readers[_place(member)].append(member)
-    by_site = any("feedback" in member.identity.platform for member in record.members.values())
+    everyone = record.members.values()
+    # Canvas would hand a page back under the name of the student's own file, such as lda.py.
+    is_canvas = record.platform == "Canvas"
+    by_site = not is_canvas and any("feedback" in each.identity.platform for each in everyone)
+    if is_canvas:
+        report.remarks.append("Canvas cannot take this zip: attach each page in SpeedGrader.")
+    for member in everyone:
+        readers[_place(member, by_site)].append(member)
     pages: dict[str, Path] = {}
     for member in members:
-        student, place = member.identity.student, _place(member)
-        if member.status == "missing" and member.score is None:
-            report.left_out[student] = "nothing was handed in"
-        elif member.status in ("fault", "pending"):
-            report.left_out[student] = f"the page is not final ({member.status})"
+        student, place = member.identity.student, _place(member, by_site)
+        # A refused student's page has no score, and tells them what to mend.
+        if not is_final(member) and member.status != "refused":
+            report.left_out[student] = why_not_final(member)
+        elif member.status == "fault":
+            report.left_out[student] = "their page tells of a grader fault"
         elif by_site and "feedback" not in member.identity.platform:
             report.left_out[student] = f"the {record.platform} download has no place for them"
         elif any(_personal(other) != _personal(member) for other in readers[place]):
@@ -42,9 +48,9 @@ def write_feedback(
     return report
 
 
-def _place(member: Member) -> str:
+def _place(member: Member, by_site: bool) -> str:
     who = member.identity
-    return who.platform.get("feedback", f"{who.student}/") + "feedback.html"
+    return ((by_site and who.platform.get("feedback")) or f"{who.student}/") + "feedback.html"
 
 
 def _personal(member: Member) -> object:

@@ -6,8 +6,8 @@ from pathlib import Path
 from grader.classroom.intake.match import merged, pair
 from grader.classroom.sheets import Cell, write_sheet
 from grader.errors import UserError
-from grader.integrations.export.report import Report, final_score
-from grader.model.class_record import ClassRecord, Identity, Member
+from grader.integrations.export.report import Report
+from grader.model.class_record import ClassRecord, Identity, Member, is_final
 
 
 def write_gradebook(classes: Sequence[ClassRecord], out: Path) -> Report:
@@ -23,7 +23,7 @@ def write_gradebook(classes: Sequence[ClassRecord], out: Path) -> Report:
         total = possible = 0.0
         for record in classes:
             member = enrolment.get(record.assignment)
-            score = final_score(member) if member else None
+            score = member.score if member and is_final(member) else None
             cells.append(score if score is not None else member.status if member else "not listed")
             if score is not None:
                 total, possible = total + score, possible + record.max_score

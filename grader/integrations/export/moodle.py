@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.classroom.intake import worksheet
 from grader.classroom.intake.roster import read_roster
-from grader.classroom.sheets import Cell, write_sheet
+from grader.classroom.sheets import Cell, looks_like_formula, write_sheet
 from grader.errors import UserError
 from grader.integrations.export.report import Report
 from grader.model.class_record import ClassRecord, Member
@@ -40,5 +40,18 @@ def write_moodle(
     report.require_some(f"Each assignment has a worksheet of its own. {_REMEDY}")
     if zeros:
         report.remarks.append(f"Grades of 0: {zeros}. Check them in Moodle, which may skip a 0.")
-    write_sheet(out, sheet.header, rows.values(), bom=True)
+    # A comment such as "- well done" would go back with an apostrophe. Moodle keeps the text of
+    # a column that is left out.
+    kept = [
+        place
+        for place in range(len(sheet.header))
+        if place <= top or not any(looks_like_formula(row[place]) for row in sheet.rows)
+    ]
+    report.remarks += [
+        f"“{title}” is left out and stays as it is in Moodle: it has text like a formula."
+        for place, title in enumerate(sheet.header)
+        if place not in kept
+    ]
+    header = [sheet.header[place] for place in kept]
+    write_sheet(out, header, ([row[place] for place in kept] for row in rows.values()), bom=True)
     return report

@@ -6,19 +6,7 @@ from dataclasses import dataclass, field
 from grader.classroom.intake.match import labels, pair
 from grader.classroom.intake.roster import Enrolment
 from grader.errors import UserError
-from grader.model.class_record import ClassRecord, Member
-
-_NOT_FINAL = {
-    "missing": "nothing was handed in",
-    "refused": "the submission was refused",
-    "fault": "the grader or a check broke",
-    "pending": "a written answer is not marked yet",
-}
-
-
-def final_score(member: Member) -> float | None:
-    """A pending score leaves out the written answers, so it is not yet a grade."""
-    return None if member.status == "pending" else member.score
+from grader.model.class_record import ClassRecord, Member, is_final, why_not_final
 
 
 def only(record: ClassRecord, students: Sequence[str]) -> list[Member]:
@@ -42,10 +30,10 @@ class Report:
     def scored(self, members: Sequence[Member]) -> Iterator[tuple[Member, float]]:
         """Those with a final score. The others are recorded as left out."""
         for member in members:
-            if (score := final_score(member)) is None:
-                self.left_out[member.identity.student] = _NOT_FINAL[member.status]
+            if member.score is not None and is_final(member):
+                yield member, member.score
             else:
-                yield member, score
+                self.left_out[member.identity.student] = why_not_final(member)
 
     def placed(
         self, record: ClassRecord, members: Sequence[Member], sheet: list[Enrolment]

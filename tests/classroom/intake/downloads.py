@@ -70,8 +70,8 @@ class Taken:
         }
 
 
-def take(path, roster=None, assignment=LDA, ignore=()):
-    with receive(path, assignment, roster, ignore) as intake:
+def take(path, roster=None, assignment=LDA, ignore=(), group_work=False):
+    with receive(path, assignment, roster, ignore, group_work=group_work) as intake:
         taken = Taken(intake.platform, {}, {}, {}, {}, [])
         for problem in intake.problems:
             said = taken.problems.get(problem.subject, "")

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from grader.classroom.intake.dates import read_time
 from grader.errors import UserError
 from tests.classroom.intake import downloads
 from tests.classroom.intake.downloads import STUB, code, notebook, take, write, zipped
@@ -220,7 +221,8 @@ def test_a_folder_round_the_class_or_its_zip(tmp_path):
 
 def test_a_stray_stub_does_not_turn_the_class_into_one_student(tmp_path):
     taken = take(write(tmp_path / "d", {"lda.py": STUB, "s1.py": ONE, "s2/lda.py": TWO}))
-    assert taken.modules == {"lda": STUB, "s1": ONE, "s2": TWO}
+    assert taken.modules == {"s1": ONE, "s2": TWO}
+    assert "holds no answers" in taken.problems["lda.py"]
 
 
 def test_the_output_folder_and_roster_are_passed_over_and_other_files_listed(tmp_path):
@@ -241,3 +243,87 @@ def test_ids_are_changed_only_where_needed_and_always_alike(tmp_path):
     assert not any(set(student) & set(":?<>") or len(student) > 130 for student in ids.values())
     later = take(write(tmp_path / "b.zip", {"a?b/lda.py": ONE, "new/lda.py": TWO}))
     assert list(later.work) == [ids["a?b"], "new"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("x.ipynb", notebook("print(1)")), ("notes.py", ""), ("handout.py", STUB), ("check.py", "x")],
+)
+def test_a_file_without_answers_beside_the_folders_is_nobodys(tmp_path, name, content):
+    taken = take(write(tmp_path / "d", {"s1/lda.py": ONE, "s2/lda.py": TWO, name: content}))
+    assert (list(taken.submissions), list(taken.problems)) == (["s1", "s2"], [name])
+
+
+def test_a_student_who_answered_nothing_is_still_a_student(tmp_path):
+    loose = write(tmp_path / "a", {"s1.py": ONE, "s2.py": STUB, "rename.py": "import os"})
+    assert list(take(loose).work) == ["s1", "s2"]
+    mixed = write(tmp_path / "b", {"s1/lda.py": ONE, "s2.py": STUB})
+    assert list(take(mixed, write(tmp_path / "r.csv", "id\ns1\ns2\n")).work) == ["s1", "s2"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"team_1_5101_90001_lda.py": "5101"},
+        {"team_1_5101_90001_lda.py": "5101", "team_2_LATE_5102_90002_lda.py": "5102"},
+        {"team_101_5101_90001_lda.py": "5101", "team_102_5102_90002_lda.py": "5102"},
+        {"stats_2026_5101_90001_lda.py": "5101", "red_5102_90002_lda.py": "5102"},
+        {"7_1_5101_90001_2_lda.py": "5101", "one_5102_90002_20261234_lda.py": "5102"},
+        {"one_5101_90001_1_lda.py": "5101"},
+    ],
+)
+def test_a_number_in_a_canvas_groups_or_files_name_is_not_the_user(tmp_path, names):
+    taken = take(write(tmp_path / "d.zip", {name: code(user) for name, user in names.items()}))
+    assert taken.modules == {user: code(user) for user in names.values()}
+    assert {each.identity.platform["canvas"] for each in taken.submissions.values()} == {
+        *names.values()
+    }
+
+
+def test_brightspace_with_a_student_number_and_no_space_before_the_date(tmp_path):
+    files = {
+        "10001-55555 - N0000001 - Ann Aa- 9 January 2026 935 - lda.py": code("old"),
+        "10001-55555 - N0000001 - Ann Aa- 12 January 2026 1035 - lda.py": ONE,
+        "10002-55555 - N0000002 - Bo Bb-Cc - 12 January 2026 1035 - lda 2025 1200.py": TWO,
+    }
+    taken = take(write(tmp_path / "d", files), write(tmp_path / "r.csv", "id\nN0000001\nN0000002"))
+    assert (taken.modules, taken.problems) == ({"10001": ONE, "10002": TWO}, {})
+    assert taken.submissions["10002"].identity.name == "Bo Bb-Cc"
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("30 sep 2026 1035", "1 okt 2026 900"),
+        ("31 juil. 2026 10h35", "1 août 2026 9h00"),
+        ("31 de dic de 2026 1035", "1 de ene de 2027 900"),
+        ("2026-09-30 1035", "2026-10-01 0900"),
+    ],
+)
+def test_brightspace_attempts_are_ordered_in_other_languages(tmp_path, older, newer):
+    files = {f"1-9 - Ann - {older}/lda.py": ONE, f"1-9 - Ann - {newer}/lda.py": TWO}
+    assert take(write(tmp_path / "d", files)).modules == {"1": TWO}
+
+
+def test_brightspace_attempts_that_cannot_be_ordered_wait(tmp_path):
+    dates = [("1", "30 sep"), ("1", "1 xyz"), ("2", "1 xyz")]
+    taken = take(write(tmp_path / "d", {f"{n}-9 - A - {d} 2026 900/lda.py": ONE for n, d in dates}))
+    assert list(taken.work) == ["2"]
+    assert "which attempt is the latest" in taken.refused["1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("Monday, January 5, 2026, 1:05 PM", datetime(2026, 1, 5, 13, 5)),
+        ("mar. 6 janv. 2026, 00:30", datetime(2026, 1, 6, 0, 30)),
+        ("martes, 6 de enero de 2026, 12:30 a. m.", datetime(2026, 1, 6, 0, 30)),
+        ("Dienstag, 3. März 2026, 13:05", datetime(2026, 3, 3, 13, 5)),
+        ("2026年 01月 5日(月曜日) 13:05", datetime(2026, 1, 5, 13, 5)),
+        ("05/01/2026 13:05", None),
+        ("30 February 2026, 13:05", None),
+        ("-", None),
+    ],
+)
+def test_a_time_is_read_only_where_it_is_certain(text, time):
+    assert read_time(text) == time

@@ -14,8 +14,8 @@ ONE, TWO = code(1), code(2)
 
 @pytest.fixture
 def join(tmp_path):
-    return lambda files, roster: take(
-        write(tmp_path / "class", files), write(tmp_path / "roster.csv", roster)
+    return lambda files, roster, **options: take(
+        write(tmp_path / "class", files), write(tmp_path / "roster.csv", roster), **options
     )
 
 
@@ -71,6 +71,8 @@ def test_a_translated_worksheet_is_known_by_its_shape(join):
     taken = join(downloads.moodle(ONE, TWO), downloads.GERMAN_WORKSHEET)
     assert taken.missing == ["participant-33"]
     assert taken.submissions["participant-32"].identity.email == "s002@example.edu"
+    assert taken.submissions["participant-32"].submitted_at == datetime(2026, 1, 6, 0, 30)
+    assert taken.problems == {}
 
 
 def test_namesakes_are_neither_guessed_nor_called_missing(join):
@@ -96,7 +98,7 @@ TEAMS = "id,name,group\na,Student A,Red\nb,Student B,Red\nc,Student C,Blue\nd,St
 
 @pytest.mark.parametrize("name", ["a.py", "red/lda.py", "Red_7_assignsubmission_file/lda.py"])
 def test_a_groups_work_goes_to_its_members(join, name):
-    taken = join({name: ONE}, TEAMS)
+    taken = join({name: ONE}, TEAMS, group_work=name == "a.py")
     assert (taken.modules, taken.missing, taken.problems) == ({"a": ONE, "b": ONE}, ["c", "d"], {})
     assert taken.submissions["b"].notes == ("This is the work of group `Red`.",)
     assert {taken.submissions[who].identity.platform["group"] for who in "ab"} == {"Red"}
@@ -104,16 +106,57 @@ def test_a_groups_work_goes_to_its_members(join, name):
 
 def test_a_group_that_hands_in_separately_shares_nothing(join):
     roster = "id,team\na,Red\nb,Red\nc,Red\nd,Blue\ne,Blue\n"
-    taken = join({"a.py": ONE, "b.py": TWO, "d.py": ONE}, roster)
+    taken = join({"a.py": ONE, "b.py": TWO, "d.py": ONE}, roster, group_work=True)
     assert (taken.modules, taken.missing) == ({"a": ONE, "b": TWO, "d": ONE, "e": ONE}, ["c"])
     assert "Several pieces" in taken.problems["Red"]
 
 
-def test_tutorial_groups_share_nothing(join):
-    roster = "id,group\na,Mon\nb,Mon\nc,Tue\nd,Tue\ne,Wed\nf,Wed\n"
-    taken = join({f"{student}.py": ONE for student in "abcde"}, roster)
-    assert taken.missing == ["f"]
-    assert "nobody's work is shared" in taken.problems["roster.csv"]
+@pytest.mark.parametrize("heading", ["group", "team"])
+@pytest.mark.parametrize("senders", ["a", "ace", "abcde"])
+def test_a_rosters_groups_alone_share_nothing(join, heading, senders):
+    roster = f"id,{heading}\na,Mon\nb,Mon\nc,Tue\nd,Tue\ne,Wed\nf,Wed\n"
+    taken = join({f"{student}/lda.py": code(student) for student in senders}, roster)
+    assert taken.modules == {student: code(student) for student in senders}
+    assert (set(taken.missing), taken.problems) == (set("abcdef") - set(senders), {})
+
+
+def test_a_canvas_group_with_a_number_reaches_its_members(join):
+    roster = "name,canvas_user_id,group_name\nAnn Aa,5101,Team_1\nBo Bb,5102,Team_1\nCy Cc,1,\n"
+    taken = join({"team_1_5101_90001_lda.py": ONE}, roster)
+    assert (taken.modules, taken.missing) == ({"5101": ONE, "5102": ONE}, ["1"])
+
+
+@pytest.mark.parametrize(
+    ("header", "word", "default"),
+    [
+        ("Identifier,Full name,Status,Group,Grade,Maximum Grade", "Participant ", "Default group"),
+        ("ID,Name,Status,Gruppe,Bewertung,Bestwertung", "Teilnehmer/in", "Standard-Gruppe"),
+    ],
+)
+def test_moodles_default_group_is_a_group(join, header, word, default):
+    rows = [
+        f"{word}{n},Student {n},Ok,{group},,10.00,-" for n, group in enumerate([default, "Red"])
+    ]
+    files = {
+        f"{default}_assignsubmission_file/lda.py": ONE,
+        "Red_7_assignsubmission_file/lda.py": TWO,
+    }
+    taken = join(files, "\n".join([f"{header},Modified", *rows]))
+    assert (taken.modules, taken.problems) == ({"participant-0": ONE, "participant-1": TWO}, {})
+
+
+@pytest.mark.parametrize(
+    ("sheet", "submitted", "status"),
+    [
+        (downloads.MOODLE_WORKSHEET, "Submitted for grading", "Draft (not submitted)"),
+        (downloads.MOODLE_WORKSHEET, "Submitted for grading", "No submission"),
+        (downloads.GERMAN_WORKSHEET, "Abgegeben", "Entwurf (nicht abgegeben) - 2 Tage überfällig"),
+    ],
+)
+def test_work_that_moodle_does_not_call_submitted_is_listed(join, sheet, submitted, status):
+    taken = join(downloads.moodle(ONE, TWO), sheet.replace(submitted, status, 1))
+    assert list(taken.problems) == ["participant-31"]
+    assert status in taken.problems["participant-31"]
 
 
 def test_a_moodle_groups_number_is_not_a_participants(join):

@@ -122,6 +122,8 @@ class QuickMarker:
         self.checks = "first"
         self.expected = {"double": 10, "square": 25}
         self.marked, self.rendered = [], []
+        # By student: what the engine has to tell the instructor.
+        self.notices = {}
 
     def stamper(self, setup):
         return lambda work: Provenance(work.digest(), self.checks, "seed", {}, "none")
@@ -139,7 +141,8 @@ class QuickMarker:
             page = f"<h1>{result.score}</h1>" + render(
                 "feedback/adjustments.html.j2", result=result
             )
-            yield Done(result, page, faults)
+            notices = self.notices.get(job.student, ()) if job.student in self.marked else ()
+            yield Done(result, page, faults, notices)
 
     def _mark(self, student, work):
         text, functions = work.files["sums.py"].decode(), {}
@@ -184,4 +187,5 @@ class QuickMarker:
             checks=[CheckResult(f"Gets {name} of five.", most * right, most, int(right), 1)],
             diagnosis=known,
             behaviour="" if right else f"{self.checks} {answer}",
+            doubt="`scipy` is not installed here." if answer == "needs scipy" else "",
         )

@@ -128,7 +128,7 @@ def test_a_student_who_leaves_is_set_aside_and_keeps_their_decisions(graded):
     graded.decide("s2,explain,3,")
     graded.grade()
     shutil.rmtree(graded.inbox / "s2")
-    assert "s2: 8 -> none, no longer in the class" in graded.grade()
+    assert "s2: 8 -> none, no longer in the class" in graded.grade("--drop-absent")
     assert "s2" not in graded.grades()
     assert not (graded.out / "students/s2").exists()
     assert (graded.out / "removed/s2/feedback.html").exists()
@@ -172,6 +172,7 @@ def test_a_sheet_saved_as_xlsx_with_its_zeros_lost(room):
         ("s2,explain,-1,", "from 0 to 5"),
         ("s2,explain,nan,", "not a number"),
         ("s2,explain,4/5,", "not a number"),
+        ("s2,explain,4,5,Good", "decimals"),
         ("s2,explian,4,", "no exercise `explian`"),
         ("s2,double,4,", "needs a reason"),
         ("s2,,4,", "needs a reason"),
@@ -192,3 +193,36 @@ def test_a_bad_row_stops_the_run_before_anything_changes(graded, row, said):
 def test_a_row_for_nobody_is_reported(graded):
     graded.decide("s9,explain,4,")
     assert "decisions.csv, line 2: `s9` is nobody in this class" in graded.grade()
+
+
+HEADER = "student,exercise,score,comment,checked,name,out_of"
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "comment"),
+    [
+        (HEADER, "Good, but say why", "Good, but say why"),
+        (HEADER, "Good,but say why", "Good,but say why"),
+        (HEADER, "Good, but say why,,Student One,5", "Good, but say why"),
+        (HEADER, "One,two,,Student One,5", "One,two"),
+        (HEADER, "One, two, three, four", "One, two, three, four"),
+        (HEADER, "One, two, three, four, five, six", "One, two, three, four, five, six"),
+        (HEADER, "Good,yes,Student One,5", "Good"),
+        (HEADER, '"Good, really", yes', "Good, really"),
+        ("student,exercise,score,comment", "Good,but, why", "Good,but, why"),
+    ],
+)
+def test_a_comment_with_commas_reaches_the_student_whole(graded, header, row, comment):
+    write(graded.out / "decisions.csv", f"{header}\ns1,explain,4,{row}\n")
+    graded.grade()
+    assert graded.result("s1")["standing"]["decisions"][0]["comment"] == comment
+    assert graded.problems() == ""
+
+
+def test_a_comma_that_may_end_the_comment_gets_a_message(graded):
+    sheet = graded.out / "decisions.csv"
+    write(sheet, f"{HEADER}\ns1,explain,4,Good,clear\n")
+    assert "read as `Good`, without `clear`" in graded.grade()
+    write(sheet, "student,exercise,score,comment,private\ns1,explain,4,Good, but I suspect copying")
+    assert "line 2 (comment)" in graded.grade(exits=2)
+    assert "suspect" not in graded.page("s1")

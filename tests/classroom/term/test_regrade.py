@@ -5,6 +5,7 @@ import pytest
 
 from grader.classroom.store import Store
 from grader.errors import UserError
+from grader.model.result import Result
 from tests.classroom.term.classroom import write
 
 
@@ -55,7 +56,9 @@ def test_a_refused_file_has_no_score_and_spares_the_others(graded):
 def test_a_fault_is_no_zero_is_private_and_is_tried_again(graded, marker):
     graded.hand_in("s3", double="'break the check'")
     for _ in range(2):
-        assert "s3: KeyError: HIDDEN" in graded.grade(exits=1)
+        said = graded.grade(exits=1)
+        assert "s3: KeyError: HIDDEN" in said
+        assert "Ran 1 and kept the stored marks of 2." in said
         assert marker.marked == ["s3"]
     assert (graded.grades()["s3"], graded.grades("status")["s3"]) == ("", "fault")
     told = [file.name for file in graded.out.rglob("*.*") if b"HIDDEN" in file.read_bytes()]
@@ -64,6 +67,36 @@ def test_a_fault_is_no_zero_is_private_and_is_tried_again(graded, marker):
     graded.decide("s3,double,10,Checked by eye")
     graded.grade()
     assert graded.grades()["s3"] == "15"
+
+
+def test_a_fault_without_a_record_of_its_making_is_not_counted_as_kept(room, marker, monkeypatch):
+    broken = Result(assignment="sums", student="s1", status="fault", score=None, max_score=20)
+    monkeypatch.setattr(marker, "_mark", lambda student, work: broken)
+    room.hand_in("s1")
+    assert "kept the stored marks" not in room.grade(exits=1)
+
+
+def test_a_regrade_can_be_forced_for_some_or_all(graded, marker):
+    graded.grade("--regrade", "S2")
+    assert marker.marked == ["s2"]
+    graded.grade("--regrade")
+    assert marker.marked == ["s1", "s2"]
+    assert "`s9` is nobody" in graded.grade("--regrade", "s9", exits=2)
+
+
+def test_nothing_changes_if_the_workers_cannot_grade(graded, monkeypatch):
+    def unable(setup, jobs, *options):
+        list(jobs)
+        raise UserError("the reference fails")
+
+    def files():
+        return {file: file.read_bytes() for file in graded.out.rglob("*") if file.is_file()}
+
+    before = files()
+    (graded.inbox / "s2").rename(graded.inbox / "s3")
+    monkeypatch.setattr("grader.classroom.batch.run.mark_all", unable)
+    assert "the reference fails" in graded.grade("--drop-absent", exits=2)
+    assert files() == before
 
 
 @pytest.mark.parametrize("name", ["result.json", "feedback.html"])

@@ -3,6 +3,7 @@
 import csv
 import zipfile
 
+import msgspec
 import openpyxl
 import pytest
 from click.testing import CliRunner
@@ -15,6 +16,7 @@ from tests.classroom.intake import downloads
 from tests.classroom.intake.downloads import write
 
 NOT_FINAL = [("missing", None), ("refused", None), ("fault", None), ("pending", 60)]
+NOT_FINAL += [("held", 60), ("unreadable", 0)]
 
 
 def member(student, score, status="graded", adjustments=None, **identity):
@@ -190,3 +192,35 @@ def test_a_mistaken_command_writes_nothing_and_says_why(tmp_path, command, messa
     before = set(tmp_path.rglob("*"))
     assert message in export(*command.split(), exit_code=2)
     assert set(tmp_path.rglob("*")) == before
+
+
+def test_moodle_with_anonymous_marking_in_german(tmp_path):
+    header = "ID,Status,Bewertung,Bestwertung,Änderbar,Geändert (Abgabe),Geändert (Bewertung)"
+    lines = [f'Teilnehmer/in{n},Abgegeben,,"10,00",Ja,-,-' for n in (21, 22)]
+    write(tmp_path / "moodle.csv", "\n".join([header, *lines]))
+    files = {f"Teilnehmerin_{n}_assignsubmission_file/lda.py": downloads.code(n) for n in (21, 22)}
+    for roster in (tmp_path / "moodle.csv", None):
+        taken = downloads.take(write(tmp_path / "download.zip", files), roster)
+        assert (list(taken.submissions), taken.problems) == (list(taken.work), {})
+        people = [each.identity for each in taken.submissions.values()]
+        stored(
+            tmp_path / "lda", *(Member(identity=who, status="graded", score=50) for who in people)
+        )
+        export("moodle", "lda", "--worksheet", "moodle.csv", "--out", "m.csv")
+        assert [row[2] for row in rows(tmp_path / "m.csv")[1:]] == ["5,00", "5,00"]
+
+
+def test_a_comment_in_moodle_gains_no_apostrophe(tmp_path):
+    stored(tmp_path / "lda", member("participant-32", 87.5, platform={"moodle": "32"}))
+    write(tmp_path / "moodle.csv", downloads.MOODLE_WORKSHEET.replace("Keep", "- Keep"))
+    said = export("moodle", "lda", "--worksheet", "moodle.csv", "--out", "m.csv")
+    assert "“Feedback comments” is left out" in said
+    assert rows(tmp_path / "m.csv")[0] == rows(tmp_path / "moodle.csv")[0][:-1]
+
+
+def test_canvas_is_offered_no_zip_that_it_would_hand_back_as_a_python_file(tmp_path):
+    platform = {"canvas": "4501", "feedback": "one_4501_90001_"}
+    store = Store(stored(tmp_path / "lda", member("4501", 90, platform=platform)))
+    store.save_class(msgspec.structs.replace(store.read_class(), platform="Canvas"))
+    assert "Canvas cannot take this zip" in export("feedback", "lda", "--out", "f.zip")
+    assert zipfile.ZipFile(tmp_path / "f.zip").namelist() == ["4501/feedback.html"]

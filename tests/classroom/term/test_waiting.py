@@ -1,0 +1,104 @@
+"""A score that may be the grader's doing waits for a person."""
+
+from functools import partial
+
+import pytest
+
+from grader.classroom.store import Store
+from grader.model.class_record import is_final
+from grader.model.result import ExerciseResult, Result
+from tests.classroom.term.classroom import write
+
+MARKED = "everyone,explain,5,"
+
+
+def final(room, student):
+    store = Store(room.out)
+    answer = is_final(store.read_class().members[student])
+    assert is_final(store.result(student)) == answer
+    assert bool(room.grades("not_final")[student]) != answer
+    assert ('id="waits"' in room.page(student)) != answer
+    return answer
+
+
+@pytest.mark.parametrize(("decision", "score"), [("double,8", "18"), ("total,12", "12")])
+def test_a_held_score_waits_until_it_is_decided(room, marker, decision, score):
+    room.hand_in("s1")
+    room.hand_in("s2", double="'needs scipy'")
+    room.decide(MARKED, "s2,square,5,Another exercise", "s2,double,,Only a comment")
+    for ran in (["s1", "s2"], []):
+        said = room.grade()
+        assert marker.marked == ran
+        assert "s2: The mark for `double` waits. `scipy` is not installed here. Give it" in said
+        assert (room.grades("status")["s2"], final(room, "s2")) == ("held", False)
+    assert "<code>scipy</code> is not installed" in room.page("s2")
+
+    room.decide(MARKED, f"s2,{decision},Checked by eye")
+    assert "Needs you" not in room.grade()
+    assert (room.grades()["s2"], room.grades("status")["s2"]) == (score, "graded")
+    assert final(room, "s2")
+
+    room.decide(MARKED)
+    assert "`double` waits" in room.grade()
+    assert (marker.marked, final(room, "s2")) == ([], False)
+
+
+def test_a_held_students_written_answer_is_still_asked_for(room):
+    room.hand_in("s1", double="'needs scipy'")
+    assert "Mark the written answers" in room.grade()
+
+
+def test_unreadable_and_refused_work_waits_for_a_total(room, marker, monkeypatch):
+    zero = partial(ExerciseResult, status="failed", score=0, auto_score=0, max_score=5)
+    unreadable = Result(
+        assignment="sums",
+        student="binary",
+        status="unreadable",
+        score=0,
+        max_score=20,
+        exercises=[zero(name=name) for name in ("double", "square", "explain")],
+    )
+    monkeypatch.setattr(marker, "_mark", lambda student, work: unreadable)
+    room.hand_in("binary")
+    write(room.inbox / "refused/report.pdf", "%PDF")
+    room.decide(MARKED)
+    room.grade()
+    assert room.grades("status") == {"binary": "unreadable", "refused": "refused"}
+    assert room.problems().count("The score waits") == 2
+    assert not any(final(room, student) for student in room.grades())
+
+    room.decide("binary,total,0,Not a program", "refused,total,7,Marked from the report")
+    room.grade()
+    assert (room.grades(), room.problems()) == ({"binary": "0", "refused": "7"}, "")
+    assert all(final(room, student) for student in room.grades())
+
+
+def test_notices_are_private_are_listed_once_and_last_until_the_work_is_run_again(room, marker):
+    for student in ("s1", "s2", "s3"):
+        room.hand_in(student)
+    marker.notices = dict.fromkeys(["s1", "s2"], ("Diagnosis broke.",))
+    for decisions in ([], [], [MARKED]):
+        room.decide(*decisions)
+        said = room.grade()
+        assert "s1, s2: Diagnosis broke." in said
+        assert (room.out / "index.html").read_text(encoding="utf-8").count("Diagnosis broke.") == 1
+        marker.notices = {}
+    assert Store(room.out).read_class().members["s1"].notices == ("Diagnosis broke.",)
+    assert "Diagnosis" not in room.page("s1") + str(room.result("s1"))
+    assert final(room, "s1")
+    assert "Diagnosis" not in room.grade("--regrade")
+
+
+def test_a_notice_outlasts_an_interruption(room, marker, monkeypatch):
+    def interrupted(*arguments):
+        yield next(marker.mark_all(*arguments))
+        raise KeyboardInterrupt
+
+    room.hand_in("s1")
+    room.hand_in("s2")
+    marker.notices = {"s1": ("Diagnosis broke.",)}
+    with monkeypatch.context() as patch:
+        patch.setattr("grader.classroom.batch.run.mark_all", interrupted)
+        room.grade(exits=1)
+    assert "s1: Diagnosis broke." in room.grade()
+    assert marker.marked == ["s2"]
