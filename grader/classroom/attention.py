@@ -1,8 +1,9 @@
 """What one student's result asks of the instructor. It is listed anew on every run."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from grader.model.class_record import is_final
+from grader.model.class_record import Member, is_final
 from grader.model.result import Result
 
 _GIVE_TOTAL = "or give a `total` in the decisions sheet."
@@ -16,12 +17,26 @@ def doubts(result: Result) -> Iterator[str]:
         notes = [note.message for note in result.notes]
         cause = " ".join(note for note in notes if note not in result.adjustments.notes)
         yield f"{cause} The score waits: mend the files and grade again, {_GIVE_TOTAL}"
-    for exercise in result.exercises:
-        if exercise.doubt and exercise.name not in result.adjustments.scored:
-            remedy = "Give it a score in the decisions sheet"
-            if exercise.answer is None:
-                remedy += ", or mend the cause and grade with --regrade"
-            yield f"The mark for `{exercise.name}` waits. {exercise.doubt} {remedy}."
+    held = defaultdict(list)
+    for each in result.exercises:
+        if each.doubt and each.name not in result.adjustments.scored:
+            held[each.doubt, each.answer is None].append(f"`{each.name}`")
+    for (doubt, is_code), names in held.items():
+        remedy = ", or mend the cause and grade with `--regrade`" if is_code else ""
+        yield (
+            f"The mark for {', '.join(names)} waits. {doubt} "
+            f"Give it a score in the decisions sheet{remedy}."
+        )
+
+
+def stale_time(member: Member) -> Iterator[str]:
+    """Moodle's times come from the worksheet, which may be older than the zip."""
+    is_timed = "moodle" in member.identity.platform and member.adjustments.due
+    if is_timed and member.adjustments.submitted_at and member.timed_work != member.submission:
+        yield (
+            "The work has changed, but its time in Moodle's worksheet has not, so it may be later "
+            "than it seems. Download the worksheet again."
+        )
 
 
 def copy_of(solution: str) -> str:

@@ -53,6 +53,8 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     notices: tuple[str, ...] = ()
     # Whether the folder has the files too, and so can grade them without their download.
     files_kept: bool = False
+    # The submission that first came with the time in `adjustments`.
+    timed_work: str = ""
     # For each row of the decisions sheet about this student, the `basis` on which it was made.
     decided: dict[str, tuple[str, float]] = {}
 

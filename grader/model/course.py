@@ -76,7 +76,7 @@ class Course:
         folders = [given.resolve()] if given else [Path.cwd(), *Path.cwd().parents, BUNDLED]
         for folder in folders:
             if (folder / "exercises").is_dir() and (folder / "reference").is_dir():
-                if folder == BUNDLED:
+                if cls(folder).is_bundled:
                     print(_USING_BUNDLED, file=sys.stderr)
                 return cls(folder)
         raise UserError(
@@ -84,6 +84,12 @@ class Course:
             "Point --course at a course, or make one with `statgrade init DIR`.",
             folders[0],
         )
+
+    @property
+    def is_bundled(self) -> bool:
+        """Whether this is the course that comes with statgrade, or a clone's copy of it."""
+        own, public = self.reference / "seed.yaml", BUNDLED / "reference" / "seed.yaml"
+        return own.is_file() and public.is_file() and own.read_bytes() == public.read_bytes()
 
     @property
     def exercises(self) -> Path:

@@ -8,7 +8,8 @@ from tests.support import COURSE, append, edit, small_course, statgrade
 @pytest.mark.parametrize("name", COURSE.names)
 def test_the_bundled_course_is_sound(name):
     done = statgrade("verify", name, "--course", COURSE.root)
-    assert (done.returncode, done.stderr) == (0, ""), done.stdout
+    assert done.returncode == 0, done.stdout
+    assert [line[:24] for line in done.stderr.splitlines()] == ["Using the bundled course"]
     assert done.stdout.count("  ok ") == 8
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.classroom.attention import copy_of, doubts
+from grader.classroom.attention import copy_of, doubts, stale_time
 from grader.classroom.batch.jobs import Job, Setup
 from grader.classroom.batch.provenance import stamper
 from grader.classroom.batch.remembered import course_label, remembered_file
@@ -131,8 +131,9 @@ class _Run:
     public: PublicSolutions | None
     progress: Progress
     members: dict[str, Member] = field(default_factory=dict)
-    # What each student's result asks of the instructor.
-    asks: dict[str, list[str]] = field(default_factory=dict)
+    # What the results ask of the instructor: that which holds a score back, and the rest.
+    doubts: list[Problem] = field(default_factory=list)
+    remarks: list[Problem] = field(default_factory=list)
     ran: set[str] = field(default_factory=set)
     begun: bool = False
 
@@ -153,7 +154,8 @@ class _Run:
         departed = {student: each for student, each in known.items() if student not in members}
         absent = [student for student, each in self.submissions.items() if each.is_earlier]
         problems = [
-            *(Problem(student, message) for student in members for message in self.asks[student]),
+            *sorted(self.doubts, key=lambda problem: problem.subject),
+            *sorted(self.remarks, key=lambda problem: problem.subject),
             *self.intake.problems,
             *(
                 Problem(each, _MARKS_ONLY if each in self.marks_only else _ABSENT)
@@ -254,10 +256,14 @@ class _Run:
             notices=self.store.notices(student) if result.provenance else (),
             files_kept=student not in self.marks_only,
         )
+        before = self._before(student)
+        same_time = before and before.adjustments.handed_in == member.adjustments.handed_in
+        member.timed_work = (before.timed_work if before and same_time else "") or member.submission
         copied = self.public.copied(result.sources) if self.public else ""
-        self.asks[student] = [*doubts(result), *([copy_of(copied)] if copied else [])]
-        self.asks[student] += member.notices
-        self.decisions.review(member, self._before(student))
+        remarks = [*([copy_of(copied)] if copied else []), *stale_time(member), *member.notices]
+        self.doubts += [Problem(student, message) for message in doubts(result)]
+        self.remarks += [Problem(student, message) for message in remarks]
+        self.decisions.review(member, before)
         self.progress(len(self.members), len(self.submissions))
 
 

@@ -34,8 +34,8 @@ _RECORDS = {
 }
 _REMEDY = "Give one .py or .ipynb file, a folder such as PATH/<student>/{}, or a site's download."
 _UNOWNED = (
-    "Not graded: it holds no answers, and nothing says that it is a student's. If it is, put it "
-    "in a folder named after them."
+    "Not graded: it holds no answers that can be read, and nothing says that it is a student's. "
+    "If it is, put it in a folder named after them."
 )
 
 
@@ -97,7 +97,7 @@ def _unowned(claims: list[Claim], assignment: Assignment, roster: list[Enrolment
     blank = [
         claim
         for claim, scan in loose
-        if not scan.answered
+        if not scan.answered & assignment.exercises.keys()
         # Where students hand in bare files, an untouched or unreadable one is still a student's.
         and (
             among_folders

@@ -247,7 +247,13 @@ def test_ids_are_changed_only_where_needed_and_always_alike(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("x.ipynb", notebook("print(1)")), ("notes.py", ""), ("handout.py", STUB), ("check.py", "x")],
+    [
+        ("x.ipynb", notebook("print(1)")),
+        ("Untitled.ipynb", notebook()),
+        ("notes.py", ""),
+        ("handout.py", STUB),
+        ("check.py", "x"),
+    ],
 )
 def test_a_file_without_answers_beside_the_folders_is_nobodys(tmp_path, name, content):
     taken = take(write(tmp_path / "d", {"s1/lda.py": ONE, "s2/lda.py": TWO, name: content}))

@@ -76,6 +76,13 @@ def test_using_the_bundled_course_is_said(tmp_path, statgrade):
     assert "bundled course" in (tmp_path / "out/index.html").read_text(encoding="utf-8")
 
 
+def test_a_clone_of_statgrade_is_the_bundled_course_too(tmp_path, capsys):
+    for folder in (COURSE.exercises, COURSE.reference):
+        shutil.copytree(folder, tmp_path / folder.name)
+    assert Course.find(tmp_path).root == tmp_path
+    assert "Using the bundled course" in capsys.readouterr().err
+
+
 def disguised(source):
     """With other names, docstrings, comments, layout and order, and without annotations."""
     tree = ast.parse(source)

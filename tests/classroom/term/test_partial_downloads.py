@@ -69,6 +69,19 @@ def test_a_worksheet_of_some_students_leaves_the_others_lateness(room):
     assert room.grades() == {"participant-31": "15", "participant-32": "13"}
 
 
+def test_new_work_with_an_old_worksheet_is_listed_until_the_time_is_new(room):
+    name = "Student One_31_assignsubmission_file/sums.py"
+    download(room, {name: source(double="0")})
+    roster = write(room.root / "roster.csv", MOODLE_WORKSHEET)
+    room.grade("--roster", roster, "--policy", room.policy("2026-01-05"))
+    download(room, {name: source()})
+    for _ in range(2):
+        assert "participant-31: The work has changed, but its time" in room.grade()
+    write(roster, MOODLE_WORKSHEET.replace("Monday, 5", "Tuesday, 6"))
+    room.grade()
+    assert (room.grades()["participant-31"], room.problems()) == ("13", "")
+
+
 def test_group_work_is_remembered_and_can_be_taken_back(room):
     room.hand_in("s1")
     roster = write(room.root / "roster.csv", "id,group\ns1,Red\ns2,Red\n")

@@ -58,7 +58,9 @@ def test_starter_code_is_ignored(room):
 
 def test_team_mates_are_not_a_pair(room):
     room.hand_in("s0")
-    room.grade("--roster", write(room.root / "roster.csv", "student,team\ns0,A\nmate,A\n"))
+    room.grade(
+        "--group-work", "--roster", write(room.root / "roster.csv", "student,team\ns0,A\nmate,A\n")
+    )
     assert compare(room, {f"s{number}": helper(number) for number in range(6)}) == []
     assert room.grades()["mate"] == "15"
 
