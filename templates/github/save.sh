@@ -27,12 +27,15 @@ git commit --quiet --message "Grade $ASSIGNMENT"
 
 # Through the environment, the token reaches neither a command line nor a file.
 credentials=$(printf 'x-access-token:%s' "$GH_TOKEN" | base64 -w0)
-export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="http.$GITHUB_SERVER_URL/.extraHeader"
+export GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_0="http.$GITHUB_SERVER_URL/.extraHeader"
 export GIT_CONFIG_VALUE_0="Authorization: Basic $credentials"
-# Another assignment's run may push at the same moment.
-for _ in 1 2 3; do
-  git pull --quiet --rebase origin "$GITHUB_REF_NAME"
-  if git push --quiet origin "HEAD:$GITHUB_REF_NAME"; then
+# After a redirect, git would send that header to the new host.
+export GIT_CONFIG_KEY_1=http.followRedirects GIT_CONFIG_VALUE_1=false
+# GitHub may fail for a moment, and another assignment's run may push at the same one.
+for seconds in 0 2 8 30 60; do
+  sleep "$seconds"
+  if git pull --quiet --rebase origin "$GITHUB_REF_NAME" &&
+    git push --quiet origin "HEAD:$GITHUB_REF_NAME"; then
     exit 0
   fi
 done

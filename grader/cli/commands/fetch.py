@@ -26,7 +26,7 @@ def fetch(
 
     The token comes from GH_TOKEN. Fetch into the same folder each time.
     """
-    from grader.integrations.github.api import Access
+    from grader.integrations.github.access import Access
     from grader.integrations.github.fetch import describe, fetch_class
     from grader.integrations.github.repositories import repositories
     from grader.model.course import Course

@@ -42,7 +42,8 @@ def workflow(
     )
     click.echo(
         f"Wrote {file}, and the engine in .github/statgrade.\n"
-        "Push them to a private repository that has these secrets:\n"
-        "  STATGRADE_FETCH_TOKEN    Contents: read, on the students' repositories\n"
-        "  STATGRADE_PUBLISH_TOKEN  Issues: read and write, on the same"
+        "Push them to a private repository that has these secrets. Each is a fine-grained token\n"
+        'with the organisation as its resource owner, and access to "All repositories":\n'
+        "  STATGRADE_FETCH_TOKEN    Contents: read\n"
+        "  STATGRADE_PUBLISH_TOKEN  Issues: read and write"
     )

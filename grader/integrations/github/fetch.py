@@ -1,50 +1,54 @@
 """Copy each student's work out of their repository, with the time that GitHub received it."""
 
 import io
+import shutil
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from itertools import chain, dropwhile, islice
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from grader.classroom.intake.choose import SOURCE, listed
-from grader.classroom.intake.fetched import FILENAME, Clone, Fetched
+from grader.classroom.intake.fetched import EARLIER_COPY, FILENAME, Clone, Fetched, time_remark
 from grader.classroom.intake.pack import MAX_DATA_BYTES, MAX_WORK_BYTES, Packer
 from grader.classroom.intake.submission import Refusal
 from grader.classroom.intake.tree import Node, Walk, amount, on_disk
 from grader.classroom.store import Store, write_whole
 from grader.errors import UserError
-from grader.integrations.github.api import Absent, Access, Push, Unreachable, connect
-from grader.integrations.github.objects import Objects, objects_of
+from grader.integrations.github.access import Access
+from grader.integrations.github.api import Api, connect
+from grader.integrations.github.failures import Absent, Unreachable
+from grader.integrations.github.history import History, NothingHandedIn, graded_files, is_after
+from grader.integrations.github.objects import objects_of
 from grader.model.course import Assignment
+from grader.model.work import Work
 from grader.reports.text import printable
 
 # In a zip, no name that a student chose can upset a file system or the instructor's git.
 ARCHIVE = "repository.zip"
-PUSHED, FIRST_SEEN = "push record", "first seen"
 _MAX_CODE_BYTES = 32 * 2**20
-_MAX_PUSHES_COMPARED = 30
-# Few enough to stay under GitHub's limit on requests per minute.
-_AT_ONCE = 4
-_UNRECORDED = "GitHub gave no record of this push, so its time is when statgrade first saw it."
+_DOWNLOADS_AT_ONCE = 4
 
 
 def fetch_class(
     assignment: Assignment, wanted: list[Clone], out: Path, access: Access, until: datetime | None
 ) -> list[Clone]:
-    with Store(out).lock():
+    with Store(out).lock(), connect(access) as api:
         earlier = {each.folder: each for each in _last_fetch(out) if each.status == "fetched"}
-        fetcher = _Fetcher(Packer(assignment), out, access, until, earlier)
+        fetcher = _Fetcher(Packer(assignment), out, access, api, until, earlier)
         distinct = {clone.folder: clone for clone in wanted if clone.repository}
-        with ThreadPoolExecutor(_AT_ONCE) as pool:
+        with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as pool:
             found = dict(zip(distinct, pool.map(fetcher.fetch, distinct.values()), strict=True))
+        if len(fetcher.not_found) == len(distinct) > 1:
+            raise UserError(
+                f"the token can see none of the repositories, such as {min(fetcher.not_found)}",
+                "Check --repositories. The token needs the organisation as its resource owner, "
+                'access to "All repositories", and any approval that the organisation asks for.',
+            )
         clones = [
             replace(found.get(each.folder, each), student=each.student, name=each.name)
             for each in wanted
@@ -54,6 +58,8 @@ def fetch_class(
             (out / folder).mkdir(exist_ok=True)
             write_whole(out / folder / ARCHIVE, archive)
         write_whole(out / FILENAME, msgspec.json.format(msgspec.json.encode(Fetched(1, clones))))
+        for folder in fetcher.handout_copies:
+            shutil.rmtree(out / folder)
     return clones
 
 
@@ -84,93 +90,77 @@ class _Fetcher:
     packer: Packer
     out: Path
     access: Access
+    api: Api
     until: datetime | None
     earlier: dict[str, Clone]
     archives: dict[str, bytes] = field(default_factory=dict)
+    not_found: list[str] = field(default_factory=list)
+    # Folders in which an earlier fetch stored an untouched handout as if it were work.
+    handout_copies: list[str] = field(default_factory=list)
 
     def fetch(self, clone: Clone) -> Clone:
         before = self.earlier.get(clone.folder)
         before = before if (self.out / clone.folder / ARCHIVE).exists() else None
         try:
             return self._fetch(clone, before)
+        except NothingHandedIn as nothing:
+            return replace(clone, status="missing", reason=str(nothing))
         except Refusal as refusal:
             return replace(clone, status="unreachable", reason=str(refusal))
         except Unreachable as error:
-            if before:  # an outage, or a deleted repository, must not take a grade away
-                reason = f"The copy fetched earlier is graded, since now {error}."
-                return replace(before, reason=reason)
-            status = "missing" if isinstance(error, Absent) else "unreachable"
+            # An outage, or a deleted repository, must not take work away.
+            if before and before.submitted_at and not is_after(before.submitted_at, self.until):
+                about_time = time_remark(before.time_source, before.submitted_at, "")
+                reason = f"{EARLIER_COPY}, since now {error}. {about_time}"
+                return replace(before, reason=reason.strip())
+            status = "missing" if isinstance(error, Absent) and not before else "unreachable"
             return replace(clone, status=status, reason=str(error))
 
     def _fetch(self, clone: Clone, before: Clone | None) -> Clone:
-        now = datetime.now(UTC).replace(microsecond=0)
-        with connect(self.access) as api:
-            branch = api.repository(clone.repository).default_branch
-            with objects_of(self.access, clone.repository) as objects:
-                commit = objects.fetch(f"refs/heads/{branch}")
-                pushes = self._pushes(api.pushes(clone.repository, branch), commit)
-                if pushes and pushes[0].after != commit:
-                    commit = objects.fetch(pushes[0].after)
-                nodes = objects.tree(commit)
-                archive, remarks = _archive(nodes)
-                work = self._digest(nodes)
-                time = self._first_push(objects, pushes, work, remarks) if pushes else now
-        clone = replace(
-            clone, commit=commit, submitted_at=time, time_source=PUSHED if pushes else FIRST_SEEN
-        )
-        if before and before.submitted_at:
-            same = before.commit == commit or (
-                work and work == self._digest([on_disk(self.out / clone.folder / ARCHIVE)])
+        try:
+            repository = self.api.repository(clone.repository)
+        except Absent:
+            self.not_found.append(clone.repository)
+            raise
+        name, branch = repository.full_name or clone.repository, repository.default_branch
+        with objects_of(self.access, name) as objects:
+            head = objects.fetch(f"refs/heads/{branch}")
+            history = History(objects, self.packer, self.until)
+            found = history.hand_in(head, self.api.pushes(name, branch))
+            nodes = objects.tree(found.commit)
+            archive, remarks = _archive(nodes)
+            work = graded_files(self.packer, nodes)
+            untouched = (found.as_created and repository.template_repository) or (
+                work and self._is_stub(work, nodes)
             )
-            if same and before.submitted_at < time:
-                clone = replace(
-                    clone, submitted_at=before.submitted_at, time_source=before.time_source
-                )
-            elif not same and self.until and time > self.until:
-                raise Unreachable("the work has changed, and maybe after the cut-off")
+        same = before and (before.commit == found.commit or (work and work == self._stored(clone)))
+        time, source, obstacle = found.time, found.time_source, found.obstacle
+        if same and before and before.submitted_at and before.submitted_at < time:
+            time, source = before.submitted_at, before.time_source
+        if untouched:
+            if same:
+                self.handout_copies.append(clone.folder)
+            raise NothingHandedIn(f"the work on `{branch}` is still as it was handed out")
+        if is_after(time, self.until):
+            cause = obstacle or "GitHub gave no record of the push"
+            raise Unreachable(f"the work may have been pushed after the cut-off ({cause})")
         self.archives[clone.folder] = archive
-        remarks += [_UNRECORDED] * (clone.time_source == FIRST_SEEN)
-        return replace(clone, reason=" ".join(remarks))
+        reason = " ".join([*remarks, time_remark(source, time, obstacle)]).strip()
+        return replace(
+            clone, commit=found.commit, submitted_at=time, time_source=source, reason=reason
+        )
 
-    def _pushes(self, record: Iterator[Push], head: str) -> list[Push]:
-        """From the push to grade, backwards. Empty if GitHub's record is closed, or lags."""
-        known = dropwhile(lambda push: push.after != head, record)
-        try:
-            if not (latest := next(known, None)):
-                return []
-            in_time = (
-                push
-                for push in chain([latest], known)
-                if not self.until or push.timestamp.replace(second=0) <= self.until
-            )
-            pushes = list(islice(in_time, _MAX_PUSHES_COMPARED))
-        except Unreachable:
-            return []
-        if not pushes:
-            raise Absent("nothing was pushed before the cut-off")
-        return pushes
+    def _stored(self, clone: Clone) -> Work | None:
+        return graded_files(self.packer, [on_disk(self.out / clone.folder / ARCHIVE)])
 
-    def _first_push(
-        self, objects: Objects, pushes: list[Push], work: str, remarks: list[str]
-    ) -> datetime:
-        """A later push that leaves the graded files alone makes nobody late."""
-        first, *older = pushes
-        try:
-            for push in older if work else ():
-                deleted = not push.after.strip("0")
-                if deleted or self._digest(objects.tree(objects.fetch(push.after))) != work:
-                    break
-                first = push
-        except (Refusal, Unreachable) as error:
-            remarks.append(f"An earlier push may hold the same work, but is unreadable: {error}")
-        return first.timestamp
-
-    def _digest(self, nodes: list[Node]) -> str:
-        """Of what would be graded; empty if nothing would be."""
-        with suppress(Refusal):
-            if packing := self.packer.pack(nodes):
-                return packing.read().digest()
-        return ""
+    def _is_stub(self, work: Work, nodes: list[Node]) -> bool:
+        """Whether the graded module is the assignment's stub, and no other file vies with it."""
+        assignment, packing = self.packer.assignment, self.packer.pack(nodes)
+        if not (packing and assignment.stub.exists()) or packing.doubts:
+            return False
+        # By lines, since git on Windows may change their endings.
+        theirs = work.files[assignment.filename]
+        return theirs.splitlines() == assignment.stub.read_bytes().splitlines()
 
 
 def _archive(nodes: list[Node]) -> tuple[bytes, list[str]]:

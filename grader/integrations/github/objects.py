@@ -3,6 +3,7 @@
 import base64
 import io
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -14,10 +15,13 @@ from pathlib import Path
 from grader.classroom.intake.submission import Refusal
 from grader.classroom.intake.tree import Node, amount
 from grader.errors import UserError
-from grader.integrations.github.api import Absent, Access, Unreachable
+from grader.integrations.github.access import Access
+from grader.integrations.github.failures import Absent, Transient, Unreachable, with_retries
 
 MAX_DOWNLOAD_BYTES = 512 * 2**20
 _MAX_SECONDS = 180
+# What git says when another try would get the same answer.
+_LASTING = re.compile(r"error: (3\d\d|40[0-4])|could not read Username|not found|not our ref")
 
 
 @contextmanager
@@ -32,10 +36,16 @@ class Objects:
     def __init__(self, access: Access, repository: str, folder: Path) -> None:
         self._url = f"{access.server}/{repository}.git"
         self._folder = folder
+        self._commits: dict[str, str] = {}
         self._read: dict[tuple[str, ...], bytes] = {}
         credentials = base64.b64encode(f"x-access-token:{access.token}".encode()).decode()
         settings = {
             f"http.{access.server}/.extraHeader": f"Authorization: Basic {credentials}",
+            # After a redirect, git would send that header to the new host.
+            f"http.{self._url}.followRedirects": "false",
+            # A stalled download then fails, and is tried again.
+            "http.lowSpeedLimit": "1",
+            "http.lowSpeedTime": "30",
             "credential.helper": "",
             "core.hooksPath": os.devnull,
             "fetch.unpackLimit": "1",
@@ -58,8 +68,16 @@ class Objects:
 
     def fetch(self, wanted: str) -> str:
         """Download one commit, by its id or its branch's full name, and return its id."""
-        self._git("fetch", "--quiet", "--depth=1", "--no-tags", "--", self._url, wanted)
-        return self._git("rev-parse", "FETCH_HEAD^{commit}").decode().strip()
+        if wanted not in self._commits:
+            options = ("--quiet", "--depth=1", "--no-tags")
+            with_retries(partial(self._git, "fetch", *options, "--", self._url, wanted))
+            commit = self._git("rev-parse", "FETCH_HEAD^{commit}").decode().strip()
+            self._commits[wanted] = self._commits[commit] = commit
+        return self._commits[wanted]
+
+    def is_root(self, commit: str) -> bool:
+        """Whether a downloaded commit has no parent. To `git log`, no shallow commit has one."""
+        return b"\nparent " not in self._once("cat-file", "commit", commit).partition(b"\n\n")[0]
 
     def tree(self, name: str) -> list[Node]:
         """Folders are listed only when asked for, so intake's limits bound the work."""
@@ -101,11 +119,9 @@ class Objects:
             stream = errors if process.returncode else out
             stream.seek(0)
             said = stream.read()
-        if not process.returncode:
-            return said
-        if b"couldn't find remote ref" in said:
-            raise Absent("nothing has been pushed")
-        raise Unreachable("git: " + said.decode(errors="replace").strip().split("\n")[-1][:200])
+        if process.returncode:
+            raise _failure(said.decode(errors="replace").strip())
+        return said
 
     def _watch(self, process: subprocess.Popen[bytes]) -> None:
         deadline = time.monotonic() + _MAX_SECONDS
@@ -118,3 +134,13 @@ class Objects:
                     raise Refusal(f"It is larger than the limit of {amount(MAX_DOWNLOAD_BYTES)}.")
             if time.monotonic() > deadline:
                 raise Unreachable(f"git did not finish in {_MAX_SECONDS} seconds")
+
+
+def _failure(said: str) -> Unreachable:
+    if "couldn't find remote ref" in said:
+        return Absent("nothing has been pushed")
+    message = "git: " + said.split("\n")[-1][:200]
+    if _LASTING.search(said):
+        return Unreachable(message)
+    # Git does not pass on a rate limit's headers, and without them GitHub asks for a minute.
+    return Transient(message, wait=60 if re.search(r"(error:|HTTP) 429", said) else 0)

@@ -5,9 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec.structs import replace
+
+from grader.classroom.intake.fetched import doubt, is_lateness_unproven
 from grader.classroom.store import Store
 from grader.errors import UserError
-from grader.integrations.github.api import Access, Api, Unreachable, connect
+from grader.integrations.github.access import Access
+from grader.integrations.github.api import Api, connect
+from grader.integrations.github.failures import Unreachable
+from grader.integrations.github.feedback_issue import FeedbackIssue
 from grader.model.class_record import ClassRecord
 from grader.model.result import Result
 from grader.reports.markdown import summary
@@ -40,7 +46,8 @@ def publish_class(store: Store, access: Access) -> Iterator[Delivery]:
         try:
             author = api.login()
         except Unreachable as error:
-            raise UserError(f"{error}", "Publishing takes a personal access token.") from None
+            remedy = "Nothing was published. It takes a person's access token, not an app's."
+            raise UserError(f"{error}", remedy) from None
         for repository, results in readers.items():
             try:
                 fate, reason = _deliver(api, author, record, repository, results)
@@ -59,28 +66,36 @@ def describe(deliveries: list[Delivery]) -> str:
 def _deliver(
     api: Api, author: str, record: ClassRecord, repository: str, results: list[Result]
 ) -> tuple[Fate, str]:
-    first = results[0]
     if not repository:
         return "held back", "the roster names no repository"
-    if all(each.status == "missing" and each.score is None for each in results):
-        return "held back", "nothing was handed in"
-    if unfinished := [each.status for each in results if each.status in ("fault", "pending")]:
-        return "held back", f"the result is not final ({unfinished[0]})"
-    commit = record.members[first.student].identity.platform["commit"]
-    remark = f"Commit {commit} was graded with the hidden checks." if commit else ""
-    marker = f"<!-- statgrade: {record.assignment} -->"
-    body, *others = {f"{marker}\n\n{summary(each, record.title, remark)}" for each in results}
+    if reason := next(filter(None, (_why_not_final(record, each) for each in results)), ""):
+        return "held back", reason
+    body, *others = {_feedback(record, each) for each in results}
     if others:
         return "held back", "their group shares a repository, but their marks differ"
-    if not api.repository(repository).private:
-        return "held back", "the repository is public"
-    # A student can type the marker too, so only the token's own issues count.
-    issues = api.issues(repository, author)
-    issue = next((each for each in issues if marker in (each.body or "")), None)
-    if not issue:
-        api.open_issue(repository, f"Feedback on {record.assignment}", body)
-        return "opened", ""
-    if (issue.body or "").strip() == body.strip():
-        return "unchanged", ""
-    api.edit_issue(repository, issue, body)
-    return "updated", ""
+    found = api.repository(repository)
+    if not found.private or found.visibility == "internal":
+        return "held back", f"the repository is {found.visibility or 'public'}"
+    issue = FeedbackIssue(api, found.full_name or repository, author, record.assignment)
+    return issue.write(body), ""
+
+
+def _why_not_final(record: ClassRecord, result: Result) -> str:
+    """Why a result must wait, if it must. A total in the decisions sheet settles any doubt."""
+    if any(not each.exercise and each.score is not None for each in result.adjustments.decisions):
+        return ""
+    if result.status == "missing":
+        return "nothing was handed in"
+    if result.status not in ("graded", "timeout"):
+        return f"the result is not final ({result.status})"
+    return doubt(record, record.members[result.student])
+
+
+def _feedback(record: ClassRecord, result: Result) -> str:
+    member = record.members[result.student]
+    if is_lateness_unproven(record, member):
+        # The instructor's total settled the score, but not the time.
+        result = replace(result, adjustments=replace(result.adjustments, late=False))
+    commit = member.identity.platform["commit"]
+    remark = f"Commit {commit} was graded with the hidden checks." if commit else ""
+    return summary(result, record.title, remark)

@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 
@@ -8,11 +9,22 @@ from tests.integrations.github.standin import FETCH, StandIn
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    """Every address that the commands could use leads to the stand-in."""
+    """Every address that the commands could use leads to the stand-in, and waits take no time."""
     with StandIn(tmp_path) as standin:
+        # Shorter sleeps are those of `subprocess`, as it polls git.
+        sleep = time.sleep
+        monkeypatch.setattr(time, "sleep", lambda s: standin.wait(s) if s > 0.1 else sleep(s))
         settings = {"GH_TOKEN": FETCH, "GIT_CONFIG_GLOBAL": os.devnull, "no_proxy": "127.0.0.1"}
         for name, value in (standin.variables | settings).items():
             monkeypatch.setenv(name, value)
+        yield standin
+        standin.shutdown()
+
+
+@pytest.fixture
+def elsewhere(tmp_path):
+    """Another host, to which no token may go."""
+    with StandIn(tmp_path) as standin:
         yield standin
         standin.shutdown()
 

@@ -64,6 +64,7 @@ class Run:
         base = clean_environment(
             **self.hub.variables,
             **shared,
+            **{"BASH_FUNC_sleep%%": "() { :; }"},
             GITHUB_ACTIONS="true",
             GITHUB_REF_NAME="main",
             GITHUB_STEP_SUMMARY=str(summary),

@@ -20,13 +20,13 @@ from tests.integrations.github.course import (
     write,
 )
 from tests.integrations.github.runner import obeyed, run_workflow
-from tests.integrations.github.standin import FETCH, OWN, PUBLISH, git
+from tests.integrations.github.standin import FETCH, OWN, PUBLISH, Trouble, git, outage
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the workflows run on Linux")
 
 ON_TIME, LATE = "2026-10-09T12:00:00Z", "2026-10-11T12:00:00Z"
 WORKFLOW = "grade-totals.yml"
-LOGINS = ("honest", "forger", "backdater", "unrecorded", "empty", "absent", "noisy")
+LOGINS = ("honest", "forger", "backdater", "unrecorded", "empty", "absent", "noisy", "idle")
 ALL_WELL = {"fetch": "success", "grade": "success", "publish": "success"}
 
 
@@ -79,6 +79,8 @@ def test_a_class_from_release_to_feedback(hub, course, tmp_path):
     hub.push("org/totals-backdater", {"totals.py": RIGHT}, LATE, **dates)
     hub.push("org/totals-unrecorded", {"totals.py": RIGHT}, **dates)
     hub.create("org/totals-empty")
+    shutil.copytree(tmp_path / "handout", hub.checkout("org/totals-idle"))
+    hub.generate("org/totals-idle", {}, ON_TIME)
     hub.push("org/totals-noisy", {"##[error]forged.txt": ""}, ON_TIME)
 
     check = run_workflow(hub, "org/totals-honest", "check.yml")
@@ -93,13 +95,13 @@ def test_a_class_from_release_to_feedback(hub, course, tmp_path):
     assert forged.results == {"check": "success"} and "totals: 1000 / 100" in forged.summary
 
     set_up(hub, course, LOGINS)
+    hub.troubles = {"course.git": [Trouble(502)]}
     scheduled = run_workflow(hub, "org/course", WORKFLOW)
     assert scheduled.results == ALL_WELL, scheduled.logs
     first, first_times = grades(hub), times(hub)
     assert first["honest"] == first["forger"] == ("60", "graded", "")
     assert first["backdater"] == ("80", "graded", "2")
-    assert first["unrecorded"][0] == "70"
-    assert first["empty"] == first["absent"] == ("", "missing", "")
+    assert first["empty"] == first["absent"] == first["idle"] == ("", "missing", "")
     assert first["noisy"] == ("", "refused", "")
     assert "##[error]forged" in scheduled.logs["grade"] and not obeyed(scheduled.logs["grade"])
     assert not hub.writes()
@@ -120,7 +122,8 @@ def test_a_class_from_release_to_feedback(hub, course, tmp_path):
     assert refs == {login: git(hub.bare(f"org/totals-{login}"), "show-ref") for login in refs}
 
     issues = {name[11:]: [each["body"] for each in own] for name, own in hub.issues.items()}
-    assert {login: len(own) for login, own in issues.items()} == dict.fromkeys([*refs, "noisy"], 1)
+    assert {login: len(own) for login, own in issues.items()} == dict.fromkeys(LOGINS[:3], 1)
+    assert "s-unrecorded held back" in by_hand.logs["publish"]
     assert "75 / 100" in issues["honest"][0] and "Nearly there." in issues["honest"][0]
     assert DIAGNOSIS in issues["forger"][0] and "Nearly there." not in issues["forger"][0]
     assert "Points deducted: 20" in issues["backdater"][0]
@@ -132,6 +135,50 @@ def test_a_class_from_release_to_feedback(hub, course, tmp_path):
     left = [file.read_bytes() for file in tmp_path.glob("tmp*/**/*") if file.is_file()]
     left += [log.encode() for log in by_hand.logs.values()]
     assert not [token for token in tokens for content in left if token.encode() in content]
+
+
+def test_no_outage_is_published_as_a_grade(hub, course, tmp_path, monkeypatch):
+    logins = ("retried", "timed", "totalled", "stale", "down")
+    set_up(hub, course, logins)
+    work, graded, policy = tmp_path / "submissions", tmp_path / "graded", course.root / "due.yaml"
+    shared = ("--course", course.root, "--roster", course.root / "class list.csv")
+
+    def fetch():
+        monkeypatch.setenv("GH_TOKEN", FETCH)
+        statgrade(
+            "fetch", "totals", *shared, "--repositories", "org/totals-{github}", "--out", work
+        )
+
+    def publish(exits=0):
+        engine("grade", "totals", work, *shared, "--out", graded, "--policy", policy)
+        monkeypatch.setenv("GH_TOKEN", PUBLISH)
+        statgrade("publish", graded, exits=exits)
+        return {name[11:]: issue["body"] for name, own in hub.issues.items() for issue in own}
+
+    edit(policy, "2026-10-09", "2020-10-09")
+    on_time = "2020-10-09T12:00:00Z"
+    hub.push("org/totals-stale", {"totals.py": MISTAKEN}, on_time)
+    fetch()
+    for login in logins:
+        hub.push(f"org/totals-{login}", {"totals.py": RIGHT}, on_time)
+    hub.troubles = {"stale|down": outage(), "activity": outage()}
+    fetch()
+    assert publish(exits=1) == {}
+
+    policy.write_text(policy.read_text() + "handed_in:\n  s-timed: 2020-10-10 12:00\n")
+    write(
+        graded, {"decisions.csv": "student,exercise,score,comment\ns-totalled,total,95,Agreed.\n"}
+    )
+    issues = publish()
+    assert issues.keys() == {"timed", "totalled"}
+    assert "90 / 100" in issues["timed"] and "Late" in issues["timed"]
+    assert "95 / 100" in issues["totalled"] and "Late" not in issues["totalled"]
+
+    hub.troubles = {"activity": [Trouble(502)]}
+    fetch()
+    issues = publish()
+    assert all("100 / 100" in issues[login] for login in ("retried", "stale", "down"))
+    assert [len(own) for own in hub.issues.values()] == [1] * 5
 
 
 @pytest.mark.parametrize("visibility", ["public", "internal", ""])

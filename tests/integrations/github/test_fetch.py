@@ -11,9 +11,10 @@ import pytest
 
 from grader.classroom.intake.receive import receive
 from grader.errors import UserError
+from grader.integrations.github.access import Access
 from grader.integrations.github.repositories import repositories
 from tests.integrations.github.course import MISTAKEN, RIGHT, statgrade, write
-from tests.integrations.github.standin import FETCH, git
+from tests.integrations.github.standin import CUT_SHORT, DROPPED, FETCH, Limit, Trouble, git, outage
 
 ONE = "org/totals-one"
 DAY = {day: f"2026-10-0{day}T12:00:00Z" for day in range(1, 8)}
@@ -66,7 +67,6 @@ def test_a_change_to_a_helper_is_a_change_to_the_work(hub, fetch):
 def test_first_sight_is_kept_until_the_work_changes_or_github_knows_better(hub, fetch, out):
     start = datetime.now(UTC).replace(microsecond=0)
     hub.push(ONE, {"totals.py": MISTAKEN}, GIT_COMMITTER_DATE=DAY[1], GIT_AUTHOR_DATE=DAY[1])
-    hub.troubles["activity"] = [(500, {})]
     seen = fetch()
     assert datetime.fromisoformat(seen["submitted_at"]) >= start
     assert seen["time_source"] == "first seen" and "first saw it" in seen["reason"]
@@ -98,7 +98,7 @@ def test_each_kind_of_absence_is_a_row(hub, fetch, course, out):
     hub.create("org/totals-empty")
     for login in ("down", "cut", "fine"):
         hub.push(f"org/totals-{login}", {"totals.py": RIGHT}, DAY[1])
-    hub.troubles = {"api.*down": [(502, {})], "cut.git": [(500, {})]}
+    hub.troubles = {"api.*down": outage(), "cut.git": outage(500)}
     fetch(logins=("absent", "empty", "down", "cut", "a/../b", "fine"))
     with receive(out, course.assignment("totals")) as intake:
         rows = {
@@ -118,11 +118,150 @@ def test_each_kind_of_absence_is_a_row(hub, fetch, course, out):
 def test_an_outage_or_a_deletion_takes_no_work_away(hub, fetch, out, status):
     hub.push(ONE, {"totals.py": RIGHT}, DAY[1])
     before = fetch()
-    hub.troubles["/api"] = [(status, {})]
+    hub.troubles["/api"] = outage(status)
     after = fetch()
+    hub.troubles.clear()
     assert "fetched earlier" in after.pop("reason")
     assert after == before and copied(out) == {"totals.py": RIGHT}
     assert fetch() == before
+
+
+@pytest.mark.parametrize("status", [500, 502, 503, 504, DROPPED, CUT_SHORT, 200])
+def test_a_passing_failure_of_any_call_changes_nothing(hub, fetch, status):
+    hub.push(ONE, {"totals.py": RIGHT}, DAY[1])
+    for day in (2, 3):
+        hub.push(ONE, {"README.md": str(day)}, DAY[day])
+    places = ("totals-one$", "activity(?!.*start)", "activity.*start", "POST.*upload-pack")
+    hub.troubles = {place: [Trouble(status)] * 2 for place in places}
+    clone = fetch()
+    assert not any(hub.troubles.values())
+    assert (clone["submitted_at"], clone["time_source"]) == (DAY[1], "push record")
+    assert "reason" not in clone
+
+
+def test_a_rate_limit_on_git_is_given_a_minute(hub, fetch):
+    hub.push(ONE, {"totals.py": RIGHT}, DAY[1])
+    hub.troubles["info/refs"] = [Trouble(429)]
+    assert fetch()["submitted_at"] == DAY[1] and hub.waits == [60]
+
+
+@pytest.mark.parametrize("kind", ["primary", "reset only", "retry-after", "secondary"])
+def test_a_rate_limit_pauses_every_download(hub, fetch, kind):
+    for login in "abcd":
+        hub.push(f"org/totals-{login}", {"totals.py": RIGHT}, DAY[1])
+    hub.limit = Limit("activity", 403, kind, 50)
+    assert [clone["submitted_at"] for clone in fetch(logins=tuple("abcd"))] == [DAY[1]] * 4
+    assert hub.limit.refused == 1
+
+
+def test_a_renamed_repository_is_fetched(hub, fetch, out):
+    hub.push(ONE, {"totals.py": RIGHT}, DAY[1])
+    hub.rename(ONE, "org/renamed")
+    assert fetch()["submitted_at"] == DAY[1] and copied(out) == {"totals.py": RIGHT}
+
+
+@pytest.mark.parametrize(
+    ("place", "path"),
+    [
+        ("totals-one$", f"/api/repos/{ONE}"),
+        ("info/refs", f"/{ONE}.git/info/refs?service=git-upload-pack"),
+    ],
+)
+def test_a_redirect_to_another_host_is_not_followed(hub, elsewhere, fetch, place, path):
+    hub.push(ONE, {"totals.py": RIGHT}, DAY[1])
+    hub.troubles[place] = [Trouble(301, {"Location": elsewhere.url + path})]
+    assert fetch()["status"] == "unreachable" and not elsewhere.requests
+
+
+@pytest.mark.parametrize(
+    "cause", ["next page", "earlier commit", "unrecorded push", "many pushes", "unnamed data"]
+)
+def test_a_time_that_may_be_too_late_is_not_called_exact(hub, fetch, monkeypatch, cause):
+    hub.push(ONE, {"totals.py": MISTAKEN}, DAY[1])
+    hub.push(ONE, {"totals.py": RIGHT}, None if cause == "unrecorded push" else DAY[2])
+    hub.push(ONE, {"README.md": "Done."}, DAY[3])
+    hub.push(ONE, {"requirements.txt" if cause == "unnamed data" else "a.md": "numpy"}, DAY[4])
+    if cause == "next page":
+        hub.troubles["activity.*start"] = outage()
+    elif cause == "earlier commit":
+        hub.activity[ONE][2]["after"] = "1" * 40
+    elif cause == "many pushes":
+        monkeypatch.setattr("grader.integrations.github.history._MAX_PUSHES_COMPARED", 1)
+    clone = fetch()
+    assert clone["time_source"] == "later push" and "An earlier push may" in clone["reason"]
+
+
+def test_a_change_to_data_that_the_code_names_is_a_change_to_the_work(hub, fetch):
+    hub.push(ONE, {"totals.py": RIGHT + "TABLE = 'table.csv'\n", "table.csv": "1"}, DAY[1])
+    hub.push(ONE, {"table.csv": "2"}, DAY[2])
+    clone = fetch()
+    assert (clone["submitted_at"], clone["time_source"]) == (DAY[2], "push record")
+
+
+def test_no_failure_lets_work_past_the_cut_off(hub, fetch):
+    hub.push(ONE, {"totals.py": RIGHT}, DAY[4])
+    hub.troubles["activity"] = outage()
+    assert fetch("--until", DAY[2])["status"] == "unreachable"
+    hub.troubles.clear()
+    assert fetch()["submitted_at"] == DAY[4]
+    hub.troubles["/api"] = outage()
+    assert fetch("--until", DAY[2])["status"] == "unreachable"
+
+
+def test_a_cut_off_applies_to_work_that_was_fetched_without_one(hub, fetch):
+    hub.push(ONE, {"totals.py": RIGHT}, DAY[4])
+    assert "status" not in fetch()
+    assert fetch("--until", DAY[2])["status"] == "missing"
+
+
+@pytest.mark.parametrize("recorded", [DAY[1], None])
+@pytest.mark.parametrize("handout", ["current", "since revised"])
+def test_a_repository_is_missing_until_the_handout_is_changed(
+    hub, fetch, course, recorded, handout
+):
+    stub = course.assignment("totals").stub.read_text()
+    hub.generate(ONE, {"totals.py": stub if handout == "current" else f"# Old\n{stub}"}, recorded)
+    assert fetch()["status"] == "missing"
+    hub.push(ONE, {"README.md": "My name"}, DAY[2])
+    assert fetch()["status"] == "missing"
+    hub.push(ONE, {"totals.py": RIGHT}, DAY[3])
+    assert fetch("--until", DAY[2])["status"] == "missing"
+    assert fetch()["submitted_at"] == DAY[3]
+
+
+def test_a_stub_is_not_work_however_it_was_pushed(hub, fetch, course):
+    stub = course.assignment("totals").stub.read_text()
+    hub.push(ONE, {"README.md": ""}, DAY[1])
+    hub.push(ONE, {"totals.py": stub.replace("\n", "\r\n")}, DAY[2])
+    assert "as it was handed out" in fetch()["reason"]
+    hub.push(ONE, {"my_answers.py": RIGHT}, DAY[3])
+    assert fetch()["submitted_at"] == DAY[3]
+
+
+def test_a_branch_that_was_created_with_work_on_it_is_not_a_handout(hub, fetch):
+    hub.generate(ONE, {"totals.py": MISTAKEN})
+    head = hub.push(ONE, {"totals.py": RIGHT})
+    hub.activity[ONE] = [{"after": head, "timestamp": DAY[2], "activity_type": "branch_creation"}]
+    assert fetch()["submitted_at"] == DAY[2]
+
+
+def test_a_handout_that_was_stored_as_work_becomes_missing(hub, fetch, out):
+    hub.push(ONE, {"totals.py": "def spread(values): ...\n"}, DAY[1])
+    assert "status" not in fetch()
+    hub.from_template.add(ONE)
+    assert fetch()["status"] == "missing" and not list(out.glob("*.work"))
+
+
+def test_a_token_that_sees_no_repository_stops_the_run(fetch, out):
+    assert "All repositories" in fetch(logins=("one", "two"), exits=2)
+    assert not (out / "fetched.json").exists()
+
+
+@pytest.mark.parametrize("unset", ["GITHUB_SERVER_URL", "GITHUB_API_URL"])
+def test_half_an_enterprise_address_is_refused(hub, monkeypatch, unset):
+    monkeypatch.delenv(unset)
+    with pytest.raises(UserError, match="/api/v3"):
+        Access.from_environment()
 
 
 def test_links_submodules_and_attributes_do_nothing(hub, fetch, out, course):

@@ -73,6 +73,11 @@ def test_the_engine_is_carried_and_never_installed_by_name(course, generate):
     assert [each.name for each in (carried / "grader/bundled").iterdir()] == ["templates"]
 
 
+def test_the_tokens_are_asked_for_on_all_repositories(generate):
+    # A token's list of chosen repositories stops at 50, and leaves out those made later.
+    assert "All repositories" in generate()
+
+
 def test_slips_are_refused_before_anything_is_written(course, generate, tmp_path):
     write(tmp_path, {"due.yaml": "due: 2026-10-09\ntimezone: UTC\n"})
     assert "not a schedule" in generate("--schedule", "daily", exits=2)
