@@ -8,7 +8,7 @@ rm -rf "$work"
 tar -xf "$RUNNER_TEMP/fetched.tar" "$work"
 mkdir -p "$grades"
 if [ -f "$RUNNER_TEMP/graded.tar" ]; then
-  rm -rf "$grades/students" "$grades/removed"
+  rm -rf "$grades/students" "$grades/removed" "$grades/received"
   # The instructor may have edited the decisions during the run: add them, never replace them.
   tar -xf "$RUNNER_TEMP/graded.tar" --exclude "$grades/decisions.*" "$grades"
   tar -xf "$RUNNER_TEMP/graded.tar" --skip-old-files "$grades"
