@@ -18,7 +18,6 @@ from grader.authoring.synthetic import splice
 from grader.diagnosis.general.catalogue import Mistake
 from grader.diagnosis.general.evidence import NOTHING, value_of
 from grader.diagnosis.hidden_grading import Grading, grading
-from grader.diagnosis.results import examine
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.submission_code import Reading
 from grader.model.config import Settings
@@ -62,17 +61,18 @@ def entries(group: str, assignment: str) -> list[Entry]:
 class Bench:
     def __init__(self, hidden: Grading) -> None:
         def without_mistakes(exercise: str) -> ExerciseKey:
-            return msgspec.structs.replace(hidden.examiner.key(exercise), mistakes=[])
+            return msgspec.structs.replace(hidden.assessor.key(exercise), mistakes=[])
 
         self.catalogue = {(each.exercise, each.id): each for each in hidden.recorder.catalogue}
-        self._examiner = hidden.examiner
-        self._uninformed = replace(hidden.examiner, key=without_mistakes)
-        self._assignment = hidden.examiner.assignment
+        self._informed, self._examiner = hidden.assessor, hidden.assessor.examiner
+        self._uninformed = replace(hidden.assessor, key=without_mistakes)
+        self._assignment = hidden.reference.assignment
+        self._reference = hidden.reference
         self._solution = COURSE.solution(self._assignment.name)
 
     def diagnosis(self, entry: Entry, *, catalogue: bool) -> Diagnosis | None:
-        examiner = self._examiner if catalogue else self._uninformed
-        [result] = examine(examiner, "s001", self._spliced(entry), [entry.exercise]).exercises
+        assessor = self._informed if catalogue else self._uninformed
+        [result] = assessor.assess("s001", self._spliced(entry), [entry.exercise]).result.exercises
         return result.diagnosis
 
     def is_misnamed(self, entry: Entry, diagnosis: Diagnosis | None) -> bool:
@@ -83,7 +83,7 @@ class Bench:
     def diagnoses_of_correct_solutions(self) -> list[Diagnosis]:
         files = [self._solution, *COURSE.alternatives(self._assignment.name)]
         works = (self._work(file.read_text(encoding="utf-8")) for file in files)
-        results = (examine(self._examiner, "s001", work) for work in works)
+        results = (self._informed.assess("s001", work).result for work in works)
         return [each.diagnosis for result in results for each in result.exercises if each.diagnosis]
 
     def line(self, entry: Entry, place: Place) -> str:
@@ -91,15 +91,16 @@ class Bench:
 
     def _behaves_as(self, entry: Entry, mistake: Mistake) -> bool:
         cases = self._examiner.marker.suite.cases(entry.exercise)
-        calls = [call for case in cases for call in case.plan if call.function == entry.exercise]
-        code = Reading.of(self._assignment, self._spliced(entry)).code
+        made = (line.call for case in cases for line in case.lines)
+        calls = [call for call in made if call.function == entry.exercise]
+        code = Reading.of(self._assignment, self._reference.interface, self._spliced(entry)).code
         with self._examiner.session(code) as session:
             replies = session.ask(calls, Budget.of(self._assignment.config))
         for call, reply in zip(calls, replies, strict=True):
             pair = value_of(reply), value_of(mistake.reply(call))
             # Two wordings of one mistake need not crash on the same inputs.
             answered = all(value is not NOTHING for value in pair)
-            if answered and not self._examiner.judge.alike(call, *pair):
+            if answered and not self._reference.judge.alike(call, *pair):
                 return False
         return True
 

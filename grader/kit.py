@@ -1,9 +1,10 @@
 """Everything that an assignment's checks, judges, mistakes and plots import."""
 
 from grader.diagnosis.general.catalogue import mistake
-from grader.diagnosis.numeric.plotting import counts, curve, dots, plot, regions, rule
+from grader.diagnosis.numeric.plotting import Solution, counts, curve, dots, plot, regions, rule
 from grader.grading.compare import Mismatch, assert_close, like
-from grader.grading.fixtures import Solution, case
+from grader.grading.figures import drawn
+from grader.grading.fixtures import case
 from grader.grading.judge import Answer
 from grader.model.figure import Figure
 
@@ -17,6 +18,7 @@ __all__ = [
     "counts",
     "curve",
     "dots",
+    "drawn",
     "like",
     "mistake",
     "plot",

@@ -10,7 +10,6 @@ from pathlib import Path
 from grader.authoring.scaffold import new_assignment
 from grader.authoring.synthetic import splice
 from grader.diagnosis.hidden_grading import grading
-from grader.diagnosis.results import examine
 from grader.model.course import Course
 from grader.model.work import Work
 from grader.reports.assets import page_assets
@@ -26,14 +25,14 @@ LDA = COURSE.solution("lda").read_text()
 class Grader:
     def __init__(self, hidden):
         self.hidden = hidden
-        self.assignment = hidden.examiner.assignment
+        self.assignment = hidden.reference.assignment
         self.solution = hidden.reference.course.solution(self.assignment.name).read_text()
 
     def files(self, files):
         encoded = {
             name: text.encode() if isinstance(text, str) else text for name, text in files.items()
         }
-        return examine(self.hidden.examiner, "s001", Work(encoded))
+        return self.hidden.assessor.assess("s001", Work(encoded)).result
 
     def whole(self, source):
         return self.files({self.assignment.filename: source})

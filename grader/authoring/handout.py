@@ -2,36 +2,53 @@
 
 import re
 import zipfile
-from importlib.metadata import version
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+import yaml
+from msgspec.structs import replace
 
-from grader.authoring.leaks import find_leaks, public_files
-from grader.authoring.stubs import stub_has_drifted
-from grader.authoring.vendor import engine_files
-from grader.diagnosis.recording import Recorder
+from grader.authoring.leaks import find_leaks
+from grader.authoring.stubs import drifted_stubs
+from grader.authoring.vendor import engine_files, modules_run_by
 from grader.errors import UserError
-from grader.files import write_files
-from grader.grading.reference import Reference
+from grader.files import read_files, write_files
+from grader.grading.check_file import CheckFile
+from grader.model.config import Exercise
 from grader.model.course import Assignment, Course
-from grader.practice.workspace import CHECKS_FOLDER, KEY_FILE
-from grader.reports.assets import page_assets
+from grader.model.versions import PYTHON
+from grader.paths import BUNDLED
+from grader.practice.from_course import record_key
+from grader.practice.workspace import CHECKS_FOLDER, KEY_FILE, NAME_FILE
+from grader.protocol import messages, sandbox_config
 from grader.reports.pages import render
 from grader.reports.statement import statement_html
+from grader.sandbox.launch import launcher_for
+from grader.sandbox.policy import make_policy
+from grader.sandbox.session import Budget
 
-# The part of the engine that `python check.py` runs on.
-_ENGINE = (
-    *("__init__.py", "errors.py", "files.py", "kit.py", "memory.py", "paths.py"),
-    *(f"{layer}/**/*.py" for layer in ("diagnosis", "grading", "model", "practice", "protocol")),
-    *(f"{layer}/*.py" for layer in ("reports", "runner", "sandbox")),
-    *("cli/__init__.py", "cli/common.py", "cli/commands/__init__.py", "cli/commands/check.py"),
+# What `python check.py`, plain pytest and the checks themselves start from, or import by name.
+_ENTRIES = (
+    *("grader.cli.commands.check", "grader.practice.plain", "grader.kit"),
+    *("grader.runner.spawn_main", "grader.protocol.pandas_types"),
 )
+# These are imported only where there is a course.
+_NOT_IN_A_HANDOUT = ("grader.practice.from_course", "grader.grading.stand_in")
 _ENGINE_TEMPLATES = ("base.*", "figure.*", "feedback/*")
+_ENGINE_NEEDS = (
+    "charset-normalizer>=3.3",
+    "click>=8.2",
+    "jinja2>=3.1",
+    "msgspec>=0.19",
+    "pyyaml>=6",
+)
 _GENERATED = {
     "README.md": "README.md.j2",
     "check.py": "check.py.j2",
     "conftest.py": "conftest.py.j2",
+    "pyproject.toml": "pyproject.toml.j2",
     "pytest.ini": "pytest.ini.j2",
     "requirements.txt": "requirements.txt.j2",
     ".gitignore": "gitignore.j2",
@@ -39,34 +56,92 @@ _GENERATED = {
 }
 
 
-def handout_files(course: Course, assignment: Assignment) -> dict[str, bytes]:
-    if stub_has_drifted(course, assignment):
-        remedy = f"Run `statgrade stubs {assignment.name}`."
-        raise UserError(
-            "this is not the stub that the reference generates", remedy, assignment.stub
-        )
-    recorder = Recorder(Reference(course, assignment))
-    if faults := recorder.public.faults():
-        raise UserError(faults[0], "Mend the public check.", assignment.public_checks)
+@dataclass(frozen=True)
+class Handout:
+    files: dict[str, bytes]
+    versions: dict[str, str]
+    # Files of the assignment's folder that nothing declares or uses, and so stay behind.
+    left_behind: list[str]
 
-    public = public_files(assignment.folder, assignment.folder)
-    files = {assignment.filename: public.pop(assignment.filename)}
-    files["statement.html"] = statement_html(assignment, page_assets(recorder)).encode()
-    statement = re.sub(
-        r"!\[.*\]\(plot:\w+\)\s*", "", public.pop("statement.md").decode("utf-8-sig")
-    )
-    files |= {f"{CHECKS_FOLDER}/{name}": content for name, content in public.items()}
-    files[f"{CHECKS_FOLDER}/{KEY_FILE}"] = msgspec.msgpack.encode(
-        recorder.whole(page_assets(recorder))
-    )
+
+def make_handout(course: Course, assignment: Assignment) -> Handout:
+    if drifted := drifted_stubs(course, assignment):
+        remedy = f"Run `statgrade stubs {assignment.name}`."
+        raise UserError("this is not the stub that the reference generates", remedy, drifted[0])
+    with closing(launcher_for(make_policy(course, assignment, "optional"))) as launcher:
+        key, checks = record_key(course, assignment, launcher)
+
+    own = read_files(assignment.folder)
+    files = {name: own.pop(name, b"") for name in assignment.filenames} | assignment.given_files
+    files["statement.html"] = statement_html(assignment, key.assets).encode()
+    statement = re.sub(r"!\[.*\]\(plot:\w+\)\s*", "", own.pop("statement.md").decode("utf-8-sig"))
+    files |= {name: own.pop(name) for name in list(own) if f"]({name})" in statement}
+    # A second copy, from which `check.py` restores them as the grader will.
+    beside = {f"given/{name}": content for name, content in assignment.given_files.items()}
+    beside |= _used_by(checks, own) | checks.support | {NAME_FILE: assignment.name.encode()}
+    beside |= {assignment.public_checks.name: checks.source.encode()}
+    beside |= {
+        "assignment.yaml": _public_settings(assignment),
+        KEY_FILE: msgspec.msgpack.encode(key),
+    }
+    files |= {f"{CHECKS_FOLDER}/{name}": content for name, content in beside.items()}
     files |= _data(assignment)
-    pandas_major = int(version("pandas").partition(".")[0])
-    values = {"assignment": assignment, "statement": statement, "pandas_major": pandas_major}
-    for name, template in _GENERATED.items():
-        files[name] = render(f"handout/{template}", **values).encode()
-    if leaks := find_leaks(course, files):
+    pins = [f"{name}=={version}" for name, version in key.versions.items() if name != PYTHON]
+    values = {
+        "assignment": assignment,
+        "statement": statement,
+        "python": key.versions[PYTHON],
+        "requirements": [*_ENGINE_NEEDS, *pins, "tzdata"],
+        "budget": Budget.of(assignment.config),
+        "threads": sandbox_config.MAX_THREADS,
+        "printed": messages.MAX_PRINTED,
+    }
+    files |= {name: render(f"handout/{it}", **values).encode() for name, it in _GENERATED.items()}
+    files[".python-version"] = f"{key.versions[PYTHON]}\n".encode()
+    if leaks := find_leaks(course, assignment, files):
         raise UserError("refusing to release: " + "; ".join(leaks), "Take it out of exercises/.")
-    return files | engine_files(_ENGINE, _ENGINE_TEMPLATES)
+    engine = engine_files(modules_run_by(*_ENTRIES, without=_NOT_IN_A_HANDOUT), _ENGINE_TEMPLATES)
+    unused = (name for name in own if name not in beside)
+    left = [name for name in unused if not name.startswith(("given/", "support/"))]
+    return Handout(files | engine, key.versions, left)
+
+
+def record_release(course: Course, assignment: Assignment, handout: Handout) -> None:
+    """Keep what the handout pins, so that `grade` can tell when its own versions differ."""
+    if course.root != BUNDLED:
+        file = course.released(assignment.name)
+        text = yaml.safe_dump({"format": 1, "versions": handout.versions}, sort_keys=False)
+        write_files(file.parent, {file.name: text.encode()})
+
+
+def _used_by(checks: CheckFile, files: dict[str, bytes]) -> dict[str, bytes]:
+    """The judges and plots, and the files that they or the public checks import or name."""
+    used = {name: it for name, it in files.items() if name in ("judges.py", "plots.py")}
+    texts = [checks.source, *(content.decode(errors="replace") for content in used.values())]
+    for text in texts:
+        for name, content in files.items():
+            module = re.escape(name.removesuffix(".py"))
+            pattern = (
+                rf"^\s*(from|import) .*\b{module}\b"
+                if name.endswith(".py")
+                else rf"[\"'/]{module}[\"']"
+            )
+            if name not in used and re.search(pattern, text, re.MULTILINE):
+                used[name] = content
+                texts += [content.decode(errors="replace")] * name.endswith(".py")
+    return used
+
+
+def _public_settings(assignment: Assignment) -> bytes:
+    """Without the names of an imported suite's hidden tests, or the author's comments."""
+    config = assignment.config
+    if config.is_imported:
+        public = tuple(each for each in config.exercises if each.public)
+        hidden = (Exercise("hidden_tests", 1, test="hidden"),)
+        config = replace(config, exercises=public or hidden, left_out=())
+    return yaml.safe_dump(
+        msgspec.json.decode(msgspec.json.encode(config)), sort_keys=False
+    ).encode()
 
 
 def write_handout(files: dict[str, bytes], assignment: Assignment, out: Path, force: bool) -> None:
@@ -76,24 +151,26 @@ def write_handout(files: dict[str, bytes], assignment: Assignment, out: Path, fo
             for name, content in files.items():
                 archive.writestr(f"{assignment.name}/{name}", content)
         return
-    _require_room(out, assignment, files[assignment.filename], force)
+    _require_room(out, assignment, files, force)
     write_files(out, files)
 
 
-def _require_room(out: Path, assignment: Assignment, stub: bytes, force: bool) -> None:
+def _require_room(out: Path, assignment: Assignment, files: dict[str, bytes], force: bool) -> None:
     """An earlier handout may be refreshed, but no one's work is written over unasked."""
     if not out.exists() or (out.is_dir() and {entry.name for entry in out.iterdir()} <= {".git"}):
         return
     if not (out / CHECKS_FOLDER / assignment.public_checks.name).exists():
         problem = f"this is neither an empty folder nor a handout of `{assignment.name}`"
         raise UserError(problem, "Choose another --out.", out)
-    theirs = out / assignment.filename
-    if theirs.exists() and theirs.read_bytes() != stub and not force:
-        raise UserError("this differs from the stub", "Pass --force to write over it.", theirs)
+    for name in assignment.filenames:
+        if (out / name).exists() and (out / name).read_bytes() != files[name] and not force:
+            raise UserError(
+                "this differs from the stub", "Pass --force to write over it.", out / name
+            )
 
 
 def _data(assignment: Assignment) -> dict[str, bytes]:
-    available = public_files(assignment.data, assignment.data)
+    available = read_files(assignment.data)
     if missing := [name for name in assignment.config.data if name not in available]:
         remedy = f"Put it in {assignment.data}, or take it out of `data`."
         raise UserError(

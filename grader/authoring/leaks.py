@@ -4,10 +4,12 @@ import ast
 import keyword
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
-from grader.grading.course_code import read_source
-from grader.model.course import Course
+from grader.errors import UserError
+from grader.grading.course_code import functions_in, read_source
+from grader.model.course import Assignment, Course
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _KEPT_NAMES = {*keyword.kwlist, "np", "pd", "len", "sum", "range", "min", "max", "abs"}
@@ -16,24 +18,23 @@ _TELLING_TOKENS = 14
 _USES_REFERENCE = re.compile(r"^\s*(from|import) reference\b", re.M)
 
 
-def public_files(folder: Path, root: Path) -> dict[str, bytes]:
-    """A link counts as what it points to, which is what a copy would hold."""
-    files = (file for file in sorted(folder.rglob("*")) if "__pycache__" not in file.parts)
-    return {
-        file.relative_to(root).as_posix(): file.read_bytes() for file in files if file.is_file()
-    }
-
-
-def find_leaks(course: Course, files: Mapping[str, bytes]) -> list[str]:
+def find_leaks(course: Course, assignment: Assignment, files: Mapping[str, bytes]) -> list[str]:
     """Solutions to any of the course's assignments count, under any variable names."""
-    secrets = list(_secret_functions(course))
-    exercises = {name for each in course.names for name in course.assignment(each).exercises}
-    stubs = {f"{name}.py" for name in course.names}
+    secrets = list(_secrets(course, assignment))
+    for name in set(course.names) - {assignment.name}:
+        with suppress(UserError):  # that assignment's own `verify` says what is wrong with it
+            secrets += _secrets(course, course.assignment(name))
+    functions = {each.name for each in assignment.config.exercises if not each.test}
     leaks = []
     for name, content in files.items():
-        text = content.decode(errors="replace")
+        text, path = content.decode(errors="replace"), PurePosixPath(name)
         if course.seed in text:
             leaks.append(f"{name} holds the course's seed")
+        is_stub = any(path.match(each) for each in assignment.filenames)
+        is_given = any(path.match(each) for each in assignment.given_files)
+        # The instructor wrote these to be handed out, and may mean to give part of the answer.
+        if is_given or (is_stub and assignment.config.is_imported):
+            continue
         if name.endswith(".csv") and "return" not in text:
             continue
         if _USES_REFERENCE.search(text):
@@ -44,35 +45,56 @@ def find_leaks(course: Course, files: Mapping[str, bytes]) -> list[str]:
             for what, statements in secrets
             if _mostly_within(statements, exact, blurred)
         ]
-        if Path(name).name not in (*stubs, "judges.py") and name.endswith((".py", ".ipynb")):
-            defined = exercises.intersection(re.findall(r"\bdef (\w+)\(", text))
+        if not is_stub and path.name != "judges.py" and name.endswith((".py", ".ipynb")):
+            defined = functions.intersection(re.findall(r"\bdef (\w+)\(", text))
             leaks += [f"{name} defines the exercise `{each}`" for each in sorted(defined)]
-    return leaks
+    return sorted(leaks)
 
 
-def _secret_functions(course: Course) -> Iterator[tuple[str, list[list[str]]]]:
-    for name in course.names:
-        hidden = course.hidden_checks(name)
-        for file in (course.solution(name), *course.alternatives(name), hidden):
-            if not file.exists():
-                continue
-            text, tree = read_source(file)
-            lines = text.splitlines()
-            where = file.relative_to(course.root).as_posix()
-            functions = [each for each in tree.body if isinstance(each, ast.FunctionDef)]
-            bodies = {
-                each.name: [
-                    _TOKEN.findall(
-                        re.sub(r"\s#.*", "", "\n".join(lines[s.lineno - 1 : s.end_lineno]))
-                    )
-                    for s in each.body[bool(ast.get_docstring(each)) :]
-                ]
-                for each in functions
-            }
-            if file == hidden:  # one check may well resemble a public one; most of them may not
-                yield where, [statement for body in bodies.values() for statement in body]
-            else:
-                yield from ((f"`{function}` in {where}", body) for function, body in bodies.items())
+def _secrets(course: Course, assignment: Assignment) -> Iterator[tuple[str, list[list[str]]]]:
+    """What each secret piece of code is, and the tokens of each of its statements."""
+    others = course.alternatives(assignment.name)
+    solutions = [*course.solution_files(assignment).values()]
+    solutions += [
+        file for each in others for file in ([each] if each.is_file() else each.rglob("*.py"))
+    ]
+    stubs = (assignment.folder / name for name in assignment.filenames)
+    handed_out = set(assignment.config.given)
+    for stub in filter(Path.exists, stubs if assignment.config.is_imported else ()):
+        handed_out |= {name for name, body in _bodies(stub).items() if len(body) > 1}
+    for file in filter(Path.exists, solutions):
+        where = file.relative_to(course.root).as_posix()
+        is_script = any(
+            each.script and file.match(each.script) for each in assignment.config.exercises
+        )
+        for name, body in _bodies(file, with_top_level=is_script).items():
+            if handed_out.isdisjoint({name, name.partition(".")[0]}):
+                yield f"`{name}` in {where}", body
+    hidden = course.hidden_checks(assignment.name)
+    # One check may well resemble a public one; most of them may not.
+    if hidden.exists() and not assignment.config.is_imported:
+        statements = [statement for body in _bodies(hidden).values() for statement in body]
+        yield hidden.relative_to(course.root).as_posix(), statements
+
+
+def _bodies(file: Path, *, with_top_level: bool = False) -> dict[str, list[list[str]]]:
+    text, tree = read_source(file)
+    lines = text.splitlines()
+    functions = functions_in(tree).items()
+    blocks = {name: node.body[bool(ast.get_docstring(node)) :] for name, node in functions}
+    if with_top_level:
+        is_work = (ast.Assign, ast.Expr, ast.For, ast.While, ast.If, ast.With, ast.Try)
+        statements = tree.body[bool(ast.get_docstring(tree)) :]
+        blocks[file.name] = [node for node in statements if isinstance(node, is_work)]
+    return {
+        name: [
+            _TOKEN.findall(
+                re.sub(r"\s#.*", "", "\n".join(lines[each.lineno - 1 : each.end_lineno]))
+            )
+            for each in block
+        ]
+        for name, block in blocks.items()
+    }
 
 
 def _mostly_within(statements: list[list[str]], exact: str, blurred: str) -> bool:

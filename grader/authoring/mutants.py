@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 import yaml
 from msgspec import Meta
 
+from grader.grading.course_code import functions_in
 from grader.model.config import Settings
 from grader.model.settings import read_settings
 from grader.runner.edits import mutations
@@ -56,9 +57,7 @@ def read_equivalents(file: Path) -> set[tuple[str, str]]:
 
 
 def mutants_of(source: str) -> Iterator[Mutant]:
-    for function in ast.parse(source).body:
-        if not isinstance(function, ast.FunctionDef):
-            continue
+    for name, function in functions_in(ast.parse(source)).items():
         original = ast.unparse(function)
         seen = {original}
         for number, edit in enumerate(mutations(function)):
@@ -73,4 +72,4 @@ def mutants_of(source: str) -> Iterator[Mutant]:
                     "; ".join(line[1:].strip() for line in changes if line[0] == sign)
                     for sign in "-+"
                 )
-                yield Mutant(function.name, number, edit.old.lineno, before, after)
+                yield Mutant(name, number, edit.old.lineno, before, after)

@@ -8,16 +8,18 @@ import shutil
 import sys
 from pathlib import Path
 
-from grader.authoring.stubs import write_stub
+import yaml
+
+from grader.authoring.stubs import write_stubs
 from grader.errors import UserError
 from grader.model.course import Assignment, Course
 from grader.paths import PACKAGE
 from grader.reports.pages import render
 
 # A handout or a course already uses these names for something else.
-_TAKEN = (
+TAKEN = (
     *("check", "checks", "conftest", "data", "grader", "judges", "plots", "reference"),
-    *("alternatives", "equivalents", "exercises", "mistakes"),
+    *("alternatives", "equivalents", "exercises", "files", "mistakes", "released"),
 )
 
 
@@ -32,11 +34,26 @@ def copy_course(course: Course, target: Path) -> None:
     for folder in (course.exercises, course.reference):
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(folder, target / folder.name, ignore=ignore, copy_function=shutil.copyfile)
-    copy = Course(target)
-    copy.reference.chmod(0o700)
+    _make_private(Course(target))
+
+
+def start_course(target: Path) -> Course:
+    """A course with no assignment yet."""
+    course = Course(target.resolve())
+    for folder in (course.exercises, course.reference):
+        folder.mkdir(parents=True, exist_ok=True)
+    settings = yaml.safe_dump({"format": 1, "title": course.root.name}, sort_keys=False)
+    (course.exercises / "course.yaml").write_text(settings, encoding="utf-8")
+    _make_private(course)
+    return course
+
+
+def _make_private(course: Course) -> None:
+    course.reference.chmod(0o700)
     seed = render("new/seed.yaml.j2", seed=secrets.token_hex(16))
-    (copy.reference / "seed.yaml").write_text(seed, encoding="utf-8")
-    (target / ".gitignore").write_text("__pycache__/\n.venv/\n", encoding="utf-8")
+    (course.reference / "seed.yaml").write_text(seed, encoding="utf-8")
+    if not (ignored := course.root / ".gitignore").exists():
+        ignored.write_text("__pycache__/\n.venv/\n", encoding="utf-8")
 
 
 def new_assignment(course: Course, name: str) -> list[Path]:
@@ -49,7 +66,7 @@ def new_assignment(course: Course, name: str) -> list[Path]:
     ):
         remedy = "Use lower-case letters, digits and underscores, such as `decision_trees`."
         raise UserError(f"`{name}` cannot be the name of a student's module", remedy)
-    if name in (*_TAKEN, *sys.stdlib_module_names) or _is_installed(name):
+    if name in (*TAKEN, *sys.stdlib_module_names) or _is_installed(name):
         raise UserError(f"a module called `{name}` would hide another", "Choose another name.")
     assignment = Assignment(name, course.exercises / name)
     alternatives = course.reference / "alternatives" / name
@@ -69,7 +86,7 @@ def new_assignment(course: Course, name: str) -> list[Path]:
     for file, template in templates.items():
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(render(f"new/{template}.j2", name=name), encoding="utf-8")
-    write_stub(course, assignment)
+    write_stubs(course, assignment)
     return [*templates, assignment.stub]
 
 

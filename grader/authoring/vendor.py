@@ -1,13 +1,15 @@
 """The engine as files to take along: no handout, workflow or bundle installs it by name."""
 
+import ast
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from importlib import metadata
 
 from grader.errors import UserError
 from grader.model.course import Course
 from grader.paths import PACKAGE, TEMPLATES
+from grader.sandbox.libraries import imported_by
 
 # The pinned packages are known to exist for this Python.
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -27,6 +29,23 @@ def engine_files(
     }
 
 
+def modules_run_by(*entries: str, without: Collection[str] = ()) -> list[str]:
+    """The engine's files that these modules import, directly or not."""
+    found: dict[str, str] = {}
+    wanted = list(entries)
+    for name in wanted:
+        path = PACKAGE.joinpath(*name.split(".")[1:])
+        file = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+        if name in found or name in without or not (name.startswith("grader") and file.is_file()):
+            continue
+        found[name] = file.relative_to(PACKAGE).as_posix()
+        wanted.append(name.rpartition(".")[0])
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module:
+                wanted += [node.module, *(f"{node.module}.{each.name}" for each in node.names)]
+    return list(found.values())
+
+
 def requirements(course: Course, *more: str) -> bytes:
     """What grading needs, at the versions installed here, so that the scores are the same."""
     declared = metadata.requires("statgrade") or []
@@ -36,6 +55,8 @@ def requirements(course: Course, *more: str) -> bytes:
         for name in course.names
         for module in course.assignment(name).config.imports.allow or ()
     }
+    code = (file.read_text("utf-8", "replace") for file in course.reference.rglob("*.py"))
+    allowed |= {module.partition(".")[0] for source in code for module in imported_by([source])}
     for module in allowed - {*names, *course.names, *sys.stdlib_module_names}:
         if not (providers := metadata.packages_distributions().get(module)):
             problem = f"students may import `{module}`, but it is not installed here"

@@ -1,29 +1,33 @@
 """Prove that an assignment is sound: right work gets full marks, and wrong work does not."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
-from grader.authoring.leaks import find_leaks, public_files
+from grader.authoring.leaks import find_leaks
 from grader.authoring.mutants import Mutant, mutants_of, read_equivalents
-from grader.authoring.stubs import stub_has_drifted
-from grader.diagnosis.general.catalogue import Mistake
+from grader.authoring.stubs import drifted_stubs
 from grader.diagnosis.general.evidence import Evidence
+from grader.diagnosis.general.known_mistakes import loses_marks
 from grader.diagnosis.general.matching import match
-from grader.diagnosis.hidden_grading import Grading, grading
-from grader.grading.course_code import read_source
-from grader.grading.marking import Marker, Source
-from grader.grading.stand_in import reference_sources
+from grader.diagnosis.hidden_grading import shortfalls
+from grader.diagnosis.recording import Recorder
+from grader.errors import UserError
+from grader.files import read_files
+from grader.grading.course_code import functions_in, read_source
+from grader.grading.examiner import Examiner
+from grader.grading.marking import Marker
+from grader.grading.reference import Reference, UnsoundChecks
+from grader.grading.suite import Suite
 from grader.model.course import Assignment, Course
-from grader.protocol.messages import Call, Reply
 from grader.reports.assets import page_assets
 from grader.reports.statement import statement_html
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
-from grader.sandbox.session import Budget, Code, Session
+from grader.sandbox.session import Code, Session
 
 # A mutant that runs this long, where the reference takes milliseconds, is taken to be endless.
 _MUTANT_SECONDS = 0.5
@@ -36,25 +40,32 @@ class Proof:
 
 
 def verify(course: Course, assignment: Assignment, other_seeds: int = 2) -> Iterator[Proof]:
-    drift = [f"Run `statgrade stubs {assignment.name}`."] * stub_has_drifted(course, assignment)
-    yield Proof("the stub is the one that the reference generates", drift)
-    files = public_files(course.exercises, course.root)
-    yield Proof("nothing under exercises/ gives a solution away", find_leaks(course, files))
+    drift = [f"Run `statgrade stubs {assignment.name}`."] * bool(drifted_stubs(course, assignment))
+    if not assignment.config.is_imported:
+        yield Proof("the stub is the one that the reference generates", drift)
+    others = [course.exercises / name for name in course.names if name != assignment.name]
+    files = {
+        name: content
+        for name, content in read_files(course.exercises, course.root).items()
+        if not any((course.root / name).is_relative_to(other) for other in others)
+    }
+    leaks = find_leaks(course, assignment, files)
+    yield Proof("nothing under exercises/ gives a solution away", leaks)
 
     launcher = launcher_for(make_policy(course, assignment, "optional"))
-    with closing(launcher), grading(course, assignment, launcher) as hidden:
-        verifier = _Verifier(course, assignment, hidden)
-        statement_html(assignment, page_assets(hidden.recorder))
+    with closing(launcher), Reference(course, assignment, launcher) as reference:
+        verifier = _Verifier(reference)
+        verifier.require_readable()
         yield Proof("the public checks and examples are sound", verifier.public())
-        own = list(verifier.verdicts(hidden.examiner.marker))
+        own = list(verifier.verdicts(course.seed))
         yield from own
-        if not other_seeds or hidden.examiner.marker.suite.faults():
+        if not other_seeds or len(own) == 1 or assignment.config.is_imported:
             return
         known = {objection for proof in own for objection in proof.objections}
         new = [
             f"With other seed {number}: {objection}"
             for number in range(1, other_seeds + 1)
-            for proof in verifier.verdicts(verifier.marker(f"{course.seed} {number}"))
+            for proof in verifier.verdicts(f"{course.seed} {number}")
             for objection in proof.objections
             if objection not in known
         ]
@@ -62,134 +73,176 @@ def verify(course: Course, assignment: Assignment, other_seeds: int = 2) -> Iter
 
 
 class _Verifier:
-    def __init__(self, course: Course, assignment: Assignment, hidden: Grading) -> None:
-        self._course = course
-        self._assignment = assignment
-        self._hidden = hidden
-        self._sources = reference_sources(course, assignment.name)
-        for earlier in assignment.config.uses:
-            self._sources |= reference_sources(course, earlier)
-        self._checked = assignment.checked
-        self._solution = course.solution(assignment.name)
-        self._alternatives = course.alternatives(assignment.name)
+    def __init__(self, reference: Reference) -> None:
+        self._reference = reference
+        self._course, self._assignment = reference.course, reference.assignment
+        self._recorder = Recorder(reference)
+        self._checked = self._assignment.checked
+        self._is_imported = self._assignment.config.is_imported
+        self._solution = self._course.solution(self._assignment.name)
+        self._alternatives = self._course.alternatives(self._assignment.name)
+        self._suites: dict[str, Suite] = {}
 
-    def marker(self, seed: str) -> Marker:
-        return Marker(self._assignment, self._hidden.reference.hidden_suite(seed))
+    def require_readable(self) -> None:
+        """Name at once all that is left of an exercise that has gone, or is misspelt."""
+        problems = []
+        readers: list[Callable[[], object]] = [
+            lambda: self._hidden(self._course.seed),
+            lambda: self._recorder.public,
+            lambda: self._recorder.catalogue,
+            lambda: statement_html(self._assignment, page_assets(self._recorder)),
+        ]
+        for read in readers:
+            try:
+                read()
+            except UnsoundChecks:
+                continue  # these are objections to a claim, and are listed under it
+            except UserError as error:
+                problems.append(str(error))
+        if problems:
+            raise UserError("\n".join(dict.fromkeys(problems)))
 
     def public(self) -> list[str]:
-        recorder = self._hidden.recorder
-        marker = Marker(self._assignment, recorder.public)
-        objections = marker.suite.faults()
-        objections += [
-            f"`{name}` has no public check."
-            for name in self._checked
-            if not marker.suite.checks[name]
-        ]
-        if objections:
-            return objections
-        for file in self._alternatives:
-            objections += self._shortfalls(marker, file)
-        for name in self._checked:
-            key = recorder.exercise(name)
-            for mistake in key.mistakes:
-                evidence = Evidence.gather(name, key, self._hidden.reference.judge, mistake.replies)
-                found = match(evidence, key.mistakes)
-                if not found:
-                    objections.append(
-                        f"No public example gets a wrong answer from {name}/{mistake.id}."
-                    )
-                elif found.id != mistake.id:
-                    objections.append(
-                        f"No public example tells {name}/{mistake.id} from {found.id}."
-                    )
-        return objections
-
-    def verdicts(self, marker: Marker) -> Iterator[Proof]:
-        faults = marker.suite.faults()
-        objections = faults or self._shortfalls(marker, self._solution) + self._stub_marks(marker)
-        yield Proof("the reference gets full marks, and the stub none", objections)
-        if faults:
-            return
+        try:
+            suite = self._recorder.public
+        except UnsoundChecks as unsound:
+            return list(map(str, unsound.faults))
+        if self._is_imported:
+            return []
+        if bare := [
+            f"`{name}` has no public check." for name in self._checked if not suite.cases(name)
+        ]:
+            return bare
+        examiner = Examiner(Marker(suite), self._reference.launcher)
         objections = [
-            each for file in self._alternatives for each in self._shortfalls(marker, file)
+            each for file in self._alternatives for each in self._shortfalls(examiner, file)
         ]
-        yield Proof(
-            f"{len(self._alternatives)} other solutions get full marks",
-            self._variety() + objections,
+        return objections + [each for name in self._checked for each in self._unexposed(name)]
+
+    def verdicts(self, seed: str) -> Iterator[Proof]:
+        claim = "the reference gets full marks, and the stub " + (
+            "less" if self._is_imported else "none"
         )
-        mistakes = self._hidden.recorder.catalogue
+        try:
+            suite = self._hidden(seed)
+        except UnsoundChecks as unsound:
+            yield Proof(claim, list(map(str, unsound.faults)))
+            return
+        examiner = Examiner(Marker(suite), self._reference.launcher)
+        yield Proof(claim, self._shortfalls(examiner, self._solution) + self._stub_marks(examiner))
         objections = [
-            f"{mistake.exercise}/{mistake.id} gets full marks."
-            for mistake in mistakes
-            if marker.mark(mistake.exercise, _answers_of(mistake)).perfect
+            each for file in self._alternatives for each in self._shortfalls(examiner, file)
         ]
-        yield Proof(f"{len(mistakes)} catalogued mistakes lose marks", objections)
-        yield self._mutation(marker)
+        claim = f"{len(self._alternatives)} other solutions get full marks"
+        yield Proof(claim, self._variety() + objections)
+        if not self._is_imported:
+            yield self._mistakes(suite)
+        yield self._mutation(examiner)
 
-    def _session(self, file: Path) -> Session:
-        sources = {
-            name: self._sources[name] for name in self._sources if name != self._assignment.name
-        }
-        sources[self._assignment.name] = read_source(file)[0]
-        return self._hidden.examiner.session(Code(self._assignment.name, sources))
+    def _hidden(self, seed: str) -> Suite:
+        if seed not in self._suites:
+            self._suites[seed] = self._reference.hidden_suite(seed)
+        return self._suites[seed]
 
-    def _shortfalls(self, marker: Marker, file: Path) -> list[str]:
-        where = file.relative_to(self._course.root).as_posix()
-        with self._session(file) as session:
-            marked = {name: marker.mark(name, session.ask) for name in self._checked}
-            skipped = session.code.skipped or []
-        objections = [
-            f"{where}, line {each.line} is skipped: {each.failure.message}" for each in skipped
-        ]
-        for name, marks in marked.items():
-            failed = [check.title for check in marks.checks if check.passed < check.cases]
-            objections += [f"{where} fails a check of `{name}`: {title}" for title in failed]
-            objections += [f"{where} changes the arguments of `{name}`."] * marks.changes_arguments
-        return objections
+    def _unexposed(self, name: str) -> Iterator[str]:
+        key = self._recorder.exercise(name)
+        behaviours = {each.id: each.objections for each in key.behaviours}
+        recordings = {each.id: each for each in key.mistakes}
+        for id in dict.fromkeys([*recordings, *behaviours]):
+            found = None
+            if recording := recordings.get(id):
+                evidence = Evidence.gather(name, key, self._reference.judge, recording.replies)
+                found = (named := match(evidence, key.mistakes)) and named.id
+            if not found and any(behaviours.get(id, {}).values()):
+                found = next(other for other in behaviours if behaviours[other] == behaviours[id])
+            if not found:
+                yield f"No public example gets a wrong answer from {name}/{id}."
+            elif found != id:
+                yield f"No public example tells {name}/{id} from {found}."
 
-    def _stub_marks(self, marker: Marker) -> list[str]:
+    def _code(self, solution: Path) -> Code:
+        """The reference, with the files of another solution in the place of its own."""
+        files = {self._assignment.filename: solution}
+        if solution.is_dir():
+            files = {name: solution / name for name in self._assignment.filenames}
+        own = {name[:-3]: read_source(file)[0] for name, file in files.items() if file.exists()}
+        return self._reference.code(self._reference.sources | own)
+
+    def _shortfalls(self, examiner: Examiner, solution: Path) -> list[str]:
+        where = solution.relative_to(self._course.root).as_posix()
+        return [f"{where} {problem}" for problem in shortfalls(examiner, self._code(solution))]
+
+    def _stub_marks(self, examiner: Examiner) -> list[str]:
         if not self._assignment.stub.exists():
             return []
-        with self._session(self._assignment.stub) as session:
-            earning = [name for name in self._checked if marker.mark(name, session.ask).score]
-        return [f"The stub earns marks for `{name}`." for name in earning]
+        with examiner.session(self._code(self._assignment.folder)) as session:
+            marks = {name: examiner.marker.mark(name, session) for name in self._checked}
+        if self._is_imported:
+            return ["The stub passes every test."] * all(each.perfect for each in marks.values())
+        return [f"The stub earns marks for `{name}`." for name, each in marks.items() if each.score]
 
     def _variety(self) -> list[str]:
         folder = f"reference/alternatives/{self._assignment.name}/"
-        objections = [f"Write at least two in {folder}."] * (len(self._alternatives) < 2)
-        earlier = {self._solution: _bodies(self._solution)}
+        is_short = len(self._alternatives) < 2 and not self._is_imported
+        objections = [f"Write at least two in {folder}."] * is_short
+        earlier = {self._solution: self._bodies(self._solution)}
         for file in self._alternatives:
-            bodies = _bodies(file)
+            bodies = self._bodies(file)
             for other, theirs in earlier.items():
-                same = [name for name in self._checked if bodies.get(name) == theirs.get(name)]
-                if 2 * len(same) > len(self._checked):
+                same = [name for name in bodies if bodies[name] == theirs.get(name)]
+                if 2 * len(same) > len(bodies):
                     objections.append(f"{folder}{file.name} is mostly a copy of {other.name}.")
             earlier[file] = bodies
         return objections
 
+    def _bodies(self, solution: Path) -> dict[str, list[str]]:
+        """The statements of each function and method that an exercise asks for."""
+        sources = self._code(solution).sources
+        trees = (ast.parse(sources[name[:-3]]) for name in self._assignment.filenames)
+        return {
+            name: list(map(ast.dump, node.body[bool(ast.get_docstring(node)) :]))
+            for tree in trees
+            for name, node in functions_in(tree).items()
+            if not {name, name.partition(".")[0]}.isdisjoint(self._checked)
+        }
+
+    def _mistakes(self, suite: Suite) -> Proof:
+        mistakes = self._recorder.catalogue
+        objections = [
+            f"{each.exercise}/{each.id} gets full marks."
+            for each in mistakes
+            if not loses_marks(each, self._reference, suite)
+        ]
+        return Proof(f"{len(mistakes)} catalogued mistakes lose marks", objections)
+
     @cached_property
     def _mutants(self) -> list[Mutant]:
-        return list(mutants_of(self._sources[self._assignment.name]))
+        sources = (self._reference.sources[name[:-3]] for name in self._assignment.filenames)
+        given = set(self._assignment.config.given)
+        mutants = (mutant for source in sources for mutant in mutants_of(source))
+        return [m for m in mutants if given.isdisjoint({m.function, m.function.partition(".")[0]})]
 
-    def _mutation(self, marker: Marker) -> Proof:
+    def _mutation(self, examiner: Examiner) -> Proof:
         file = self._course.equivalents(self._assignment.name)
         equivalent = read_equivalents(file)
-        with self._session(self._solution) as session:
+        with examiner.session(self._code(self._solution)) as session:
             session.start()
-            # An exercise's own checks must catch its mutants; a helper's may fall to any caller's.
-            users: dict[str, list[str]] = {}
-            for name in self._checked:
-                for helper in session.code.outline.reach(name) - set(self._checked):
-                    users.setdefault(helper, []).append(name)
-                users[name] = [name]
+            users = self._users(session)
             mutants = [each for each in self._mutants if each.function in users]
-            survives = partial(_survives, marker, session)
             survivors = [
                 mutant
                 for mutant in mutants
                 if mutant.name not in equivalent
-                and all(survives(mutant, name) for name in users[mutant.function])
+                and all(
+                    _survives(examiner, session, mutant, name) for name in users[mutant.function]
+                )
             ]
+        if (
+            self._is_imported
+        ):  # the suite is as its author left it, so this is only for their information
+            return Proof(
+                f"{len(mutants) - len(survivors)} of {len(mutants)} mutants lose marks", []
+            )
         stale = sorted(equivalent - {mutant.name for mutant in mutants})
         objections = [f"A mutant gets full marks: {mutant.diff()}" for mutant in survivors]
         objections += [
@@ -199,21 +252,29 @@ class _Verifier:
         claim = f"{len(mutants) - declared} mutants lose marks ({declared} declared equivalent)"
         return Proof(claim, objections)
 
+    def _users(self, session: Session) -> dict[str, list[str]]:
+        """An exercise's own checks must catch its mutants; a helper's may fall to any caller's."""
+        outline = session.code.outline
+        if self._is_imported:
+            return (
+                dict.fromkeys(outline.spans, self._checked)
+                if self._reference.interface.loaded
+                else {}
+            )
+        users: dict[str, list[str]] = {}
+        for name in self._checked:
+            for helper in outline.reach(name) | outline.reach(name.partition(".")[0]):
+                users.setdefault(helper, []).append(name)
+        return users | {name: [name] for name in self._checked}
 
-def _survives(marker: Marker, session: Session, mutant: Mutant, exercise: str) -> bool:
-    source = partial(session.ask_edited, (mutant.function, mutant.number))
-    return marker.clears(
-        exercise, source, Budget(_MUTANT_SECONDS, 8 * _MUTANT_SECONDS, accidents=1)
+
+def _survives(examiner: Examiner, session: Session, mutant: Mutant, exercise: str) -> bool:
+    budget = examiner.marker.budget(exercise)
+    budget.per_call = min(
+        budget.per_call, _MUTANT_SECONDS + 10 * examiner.marker.suite.rehearsal.slowest
     )
-
-
-def _answers_of(mistake: Mistake) -> Source:
-    def source(calls: Sequence[Call], budget: Budget) -> list[Reply]:
-        return [mistake.reply(call) for call in calls]
-
-    return source
-
-
-def _bodies(file: Path) -> dict[str, list[str]]:
-    functions = (each for each in read_source(file)[1].body if isinstance(each, ast.FunctionDef))
-    return {f.name: list(map(ast.dump, f.body[bool(ast.get_docstring(f)) :])) for f in functions}
+    budget.accidents = 1
+    if not all(case.is_plain for case in examiner.marker.suite.cases(exercise)):
+        session.close()  # an earlier mutant may have left its mark on the module's state
+    with session.altered(None, (mutant.function, mutant.number)):
+        return examiner.marker.clears(exercise, session, budget)

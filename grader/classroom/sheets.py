@@ -10,9 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from charset_normalizer import from_bytes
-
 from grader.errors import UserError
+from grader.files import guess_text
 from grader.reports.text import printable
 
 Cell = str | float | None
@@ -20,7 +19,6 @@ Cell = str | float | None
 MAX_SHEET_BYTES = 64 * 2**20
 _HEADER_WITHIN = 30
 _FORMULA = r"(?='*\s*[-=+@])"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _RESAVE = "Save it from the spreadsheet as “CSV UTF-8” or as .xlsx."
 
 
@@ -187,10 +185,7 @@ def _tables(path: Path) -> list[tuple[str, _Lines]]:
     content = path.read_bytes()
     if content.startswith(b"PK\x03\x04"):
         return [(",", table) for table in _worksheets(path, content)]
-    # Names and formulas are no prose: judged as such, they are often given a wrong code page. So
-    # the choice is among few, and rests on the file's start and on what decodes at all.
-    decoded = from_bytes(content, steps=1, chunk_size=8, cp_isolation=_ENCODINGS).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    if (text := guess_text(content)) is None:
         raise UserError("binary data or NUL characters, where text was expected", _RESAVE, path)
     return [(delimiter, list(_split(text, delimiter))) for delimiter in ",;\t|"]
 

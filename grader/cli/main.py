@@ -1,6 +1,7 @@
 """The `statgrade` group: every module of `commands` holds the command of its own name."""
 
 import importlib
+import keyword
 import pkgutil
 from typing import Any
 
@@ -13,13 +14,16 @@ from grader.reports.console import plain_errors
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        modules = pkgutil.iter_modules(commands.__path__)
+        return sorted(module.name.removesuffix("_") for module in modules)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        module = importlib.import_module(f"{commands.__name__}.{cmd_name}")
-        command: click.Command = getattr(module, cmd_name)
+        name = cmd_name + "_" * keyword.iskeyword(cmd_name)
+        command: click.Command = getattr(
+            importlib.import_module(f"{commands.__name__}.{name}"), name
+        )
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -8,14 +8,21 @@ from grader.diagnosis.general import errors, matching
 from grader.diagnosis.general.accidents import explain
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import Evidence, Trial
+from grader.diagnosis.general.replay import Replay, known_mistake, wrong_kind
 from grader.diagnosis.numeric import patterns
 from grader.diagnosis.numeric.symptoms import symptom
+from grader.grading.answer_key import ExerciseKey
 from grader.grading.marking import Marks
 from grader.model.config import AssignmentConfig
-from grader.protocol.messages import Failure
+from grader.protocol.messages import Cause, Failure
 from grader.sandbox.session import Code
 
 Kind = Literal["error", "mistake", "pattern", "located"]
+# Each can be told without a word of what the code said on a hidden input.
+_ACCIDENTS: tuple[Cause, ...] = (
+    *("time", "total time", "crash", "exit", "disk", "size"),
+    *("threads", "operations", "equals everything"),
+)
 _SYMPTOMS = ("not-finite", "overflow", "should-raise")
 
 
@@ -29,16 +36,11 @@ class Verdict:
 
 def diagnose(
     evidence: Evidence,
-    marks: Marks,
     code: Code,
     config: AssignmentConfig,
     locate: Callable[[], Finding | None],
 ) -> Verdict | None:
-    if finding := errors.absence(evidence.exercise, code, config):
-        return Verdict("error", finding)
-    if not evidence.wrong:
-        return _beyond_the_examples(evidence, marks, config)
-
+    """Explain the wrong answers among the examples."""
     broken = {
         trial: finding
         for trial in evidence.wrong
@@ -90,25 +92,46 @@ def _without_catalogue(
     return Verdict("located" if finding.line else "pattern", finding) if finding else None
 
 
-def _beyond_the_examples(
+def beyond_the_examples(
     evidence: Evidence, marks: Marks, config: AssignmentConfig
 ) -> Verdict | None:
     """Every example is answered rightly, so only what the marks show can be said."""
     if marks.changes_arguments and marks.all_right:
         trial = next((trial for trial in evidence.trials if trial.reply.changed), None)
         names = dict(enumerate(evidence.names(trial))) if trial else {}
-        name = names.get(trial.reply.changed[0]) if trial else None
+        name = names.get(min(trial.reply.changed)) if trial else None
         what = f"`{name}`" if name else "an argument"
         message = (
             f"Your answers are right, but your function changes {what} in place, so its"
             " caller's data is no longer what it was. Work on a copy."
         )
         return Verdict("error", Finding("changes-arguments", message), trial)
-    for cause in ("time", "crash", "exit", "disk", "size"):
+    who = errors.subject(evidence.exercise, config)
+    for cause in _ACCIDENTS:
         if cause in marks.causes:
             id, what = explain(Failure(cause), config)
-            return Verdict("error", Finding(id, f"On an input of the checks, your function {what}"))
+            return Verdict("error", Finding(id, f"On an input of the checks, {who.lower()} {what}"))
     if "raised" in marks.causes:
-        message = "Your function raises an exception on an input of the checks."
+        message = f"{who} raises an exception on an input of the checks."
         return Verdict("error", Finding("exception", message))
     return None
+
+
+def diagnose_replays(
+    name: str, replays: list[Replay], key: ExerciseKey, code: Code, config: AssignmentConfig
+) -> tuple[Verdict | None, Replay]:
+    """Explain failed public checks that are more than plain calls, by the shortest of them."""
+    failed = sorted(
+        (each for each in replays if each.result.error), key=lambda it: len(it.case.lines)
+    )
+    if known := known_mistake(replays, key.behaviours):
+        return Verdict("mistake", Finding(known.id, known.message)), failed[0]
+    for each in failed:
+        if each.failure and each.failure.cause != "not run":
+            return Verdict("error", errors.failed(each.failure, name, code, config)), each
+    if kind := wrong_kind(failed[0]):
+        message = f"Your answer has the wrong form: {kind}."
+        if kind.id in ("no-return", "should-raise"):
+            message = f"On the last line of the example, {kind}."
+        return Verdict("error", Finding(kind.id, message)), failed[0]
+    return None, failed[0]

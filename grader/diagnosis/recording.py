@@ -1,24 +1,34 @@
 """Record the answer key from a course's reference."""
 
-import inspect
+import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.diagnosis.general.catalogue import Mistake, read_catalogue
+from grader.diagnosis.general.known_mistakes import results_of
+from grader.diagnosis.general.replay import objections
 from grader.diagnosis.numeric.plotting import Plot, read_plots
 from grader.errors import UserError
-from grader.grading.answer_key import AnswerKey, ExerciseKey, Recording, Sample, digest
-from grader.grading.course_code import use_reference
+from grader.grading.answer_key import AnswerKey, Behaviour, ExerciseKey, Recording, Sample
+from grader.grading.cases import Case
+from grader.grading.compare import simplified
+from grader.grading.course_code import running_here, use_reference
 from grader.grading.reference import Reference
 from grader.grading.suite import Suite
+from grader.grading.transcript import Line
 from grader.model.figure import PageAssets, Picture
-from grader.protocol.messages import Call
+from grader.protocol.calling import outcome
+from grader.protocol.messages import Call, Failure, Reply
+from grader.sandbox.session import Budget
 
+_LOOKALIKE_SECONDS = 0.5
+_FAILED = Reply(failure=Failure("raised"))
 _MAX_SAMPLE_BYTES = 8_000
 _SHAPE = re.compile(
     r"^\s*(\w+(?:, \w+)*) :.*?shape \(([^)]*)\)(?:.*?(\w+)(?: < \w+)? distinct)?", re.M
@@ -39,9 +49,10 @@ class Recorder:
 
     @cached_property
     def catalogue(self) -> list[Mistake]:
-        file = self._reference.course.mistakes(self.assignment.name)
-        use_reference(self._reference.course)
-        return read_catalogue(file, self.assignment)
+        course = self._reference.course
+        use_reference(course)
+        with running_here(course, self.assignment):
+            return read_catalogue(course.mistakes(self.assignment.name), self.assignment)
 
     @cached_property
     def plots(self) -> dict[str, Plot]:
@@ -49,10 +60,13 @@ class Recorder:
 
     @cached_property
     def pictures(self) -> dict[str, Picture]:
+        def answer(call: Call) -> Any:
+            return outcome(self._reference.replies([call])[0])
+
         pictures = {}
         for name, plot in self.plots.items():
             try:
-                pictures[name] = Picture(plot.exercises, plot.draw(self._reference.answer))
+                pictures[name] = Picture(plot.exercises, plot.draw(answer))
             except Exception as error:
                 file = self.assignment.folder / "plots.py"
                 problem = f"`{name}` fails on the reference: {error!r}"
@@ -64,39 +78,61 @@ class Recorder:
             self._exercises[name] = self._record(name)
         return self._exercises[name]
 
-    def whole(self, assets: PageAssets) -> AnswerKey:
-        names = self.assignment.exercises
-        cases = [case for name in names for case in self.public.cases(name)]
-        answers = {
-            digest(call): self._reference.reply(call) for case in cases for call in case.plan
-        }
-        plans = {case.item.name: case.plan for case in cases if all(map(_is_small, case.plan))}
-        exercises = {name: self.exercise(name) for name in names}
-        return AnswerKey(1, assets, exercises, answers, plans)
+    def whole(self, assets: PageAssets, versions: dict[str, str]) -> AnswerKey:
+        exercises = {name: self.exercise(name) for name in self.assignment.exercises}
+        rehearsal = replace(
+            self.public.rehearsal, cases=list(map(_slim, self.public.rehearsal.cases)), slowest=0
+        )
+        return AnswerKey(2, assets, exercises, rehearsal, [*self.public.file.support], versions)
 
     def _record(self, name: str) -> ExerciseKey:
-        function = getattr(self._reference.module, name)
-        features: dict[Call, str] = {}
-        for case in self.public.cases(name):
-            for call in case.plan:
-                if call.function == name and _is_small(call) and not case.fault:
-                    features.setdefault(call, case.feature)
-        calls = sorted(features, key=lambda call: _count(call.values()))
-        samples = [
-            Sample(call, self._reference.reply(call), features[call], _sizes(function, call))
-            for call in calls
+        catalogue = [each for each in self.catalogue if each.exercise == name]
+        cases = self.public.cases(name)
+        samples = self._samples(name, cases)
+        calls = [sample.call for sample in samples]
+        with running_here(self._reference.course, self.assignment):
+            mistakes = [
+                Recording(each.id, each.message, [each.reply(call) for call in calls])
+                for each in catalogue
+                if calls
+            ]
+        stories = [case for case in cases if not (calls and case.is_plain)]
+        behaviours = [
+            Behaviour(
+                each.id,
+                each.message,
+                objections(results_of(each, self._reference, self.public, stories)),
+            )
+            for each in catalogue
+            if stories
         ]
-        mistakes = [
-            Recording(each.id, each.message, [each.reply(call) for call in calls])
-            for each in self.catalogue
-            if each.exercise == name
+        lookalikes = [*self._lookalikes(name, calls)] if calls else []
+        return ExerciseKey(self._parameters(name), samples, mistakes, lookalikes, behaviours)
+
+    def _samples(self, name: str, cases: list[Case]) -> list[Sample]:
+        """The small calls that the public checks make, unless their answers depend on state."""
+        rehearsed: dict[Call, tuple[str, Reply]] = {}
+        for case in (case for case in cases if case.is_plain):
+            for line in case.lines:
+                if line.call.function == name and _is_small(line.call):
+                    rehearsed.setdefault(line.call, (case.feature, line.reply))
+        calls = sorted(rehearsed, key=lambda call: _count(call.values()))
+        replies = self._reference.replies(calls)
+        pairs = list(zip(calls, replies, strict=True))
+        if any(not now.failure and now.value != rehearsed[call][1].value for call, now in pairs):
+            return []
+        _, node = self._reference.functions.get(name, ("", None))
+        docstring = (node and ast.get_docstring(node)) or ""
+        return [
+            Sample(call, reply, rehearsed[call][0], _sizes(self._parameters(name), docstring, call))
+            for call, reply in pairs
         ]
-        return ExerciseKey(
-            self._parameters(name), samples, mistakes, [*self._lookalikes(name, calls)]
-        )
 
     def _parameters(self, name: str) -> list[str]:
-        return list(inspect.signature(getattr(self._reference.module, name)).parameters)
+        if name not in self._reference.functions:
+            return []
+        given = self._reference.functions[name][1].args
+        return [each.arg for each in (*given.posonlyargs, *given.args, *given.kwonlyargs)]
 
     def _lookalikes(self, name: str, calls: list[Call]) -> Iterator[Recording]:
         def record(id: str, message: str, other: str, order: dict[int, int]) -> Recording:
@@ -104,9 +140,10 @@ class Recorder:
                 tuple(call.arguments[order.get(at, at)] for at in range(len(call.arguments)))
                 for call in calls
             )
-            return Recording(
-                id, message, [self._reference.reply(Call(other, each)) for each in moved]
-            )
+            budget = Budget(_LOOKALIKE_SECONDS, 4 * _LOOKALIKE_SECONDS, accidents=1)
+            replies = self._reference.session.ask([Call(other, each) for each in moved], budget)
+            # A failure's text could quote the reference.
+            return Recording(id, message, [_FAILED if each.failure else each for each in replies])
 
         parameters = self._parameters(name)
         if any(call.keywords or len(call.arguments) != len(parameters) for call in calls):
@@ -117,12 +154,25 @@ class Recorder:
                 message = f"Your function computes what `{other}` asks for."
                 yield record("other-exercise", message, other, {})
         shapes = [
-            [getattr(value, "shape", type(value)) for value in call.values()] for call in calls
+            [getattr(value, "shape", type(value)) for value in map(simplified, call.values())]
+            for call in calls
         ]
         for (i, first), (j, second) in combinations(enumerate(parameters), 2):
             if all(each[i] == each[j] or {each[i], each[j]} == {int, float} for each in shapes):
                 message = f"Your answers would be right if `{first}` and `{second}` changed places."
                 yield record("swapped-arguments", message, name, {i: j, j: i})
+
+
+def _slim(case: Case) -> Case:
+    """Without its large input, which the check itself makes, and the reference's line numbers."""
+
+    def without_place(line: Line) -> Line:
+        failure = line.reply.failure and replace(line.reply.failure, file="", line=0)
+        return replace(line, reply=replace(line.reply, failure=failure))
+
+    is_small = all(_is_small(line.call) for line in case.lines)
+    lines = list(map(without_place, case.lines)) if is_small else []
+    return replace(case, lines=lines, plan=case.plan if is_small else [])
 
 
 def _is_small(call: Call) -> bool:
@@ -136,11 +186,11 @@ def _count(values: list[Any]) -> int:
     )
 
 
-def _sizes(function: Callable[..., Any], call: Call) -> dict[str, int | list[int]]:
+def _sizes(parameters: list[str], docstring: str, call: Call) -> dict[str, int | list[int]]:
     """Sizes are named by lines like `y : ndarray of shape (n,), with K distinct labels`."""
-    values = dict(zip(inspect.signature(function).parameters, call.values(), strict=False))
+    values = dict(zip(parameters, call.values(), strict=False))
     sizes: dict[str, int | list[int]] = {}
-    for names, axes, distinct in _SHAPE.findall(function.__doc__ or ""):
+    for names, axes, distinct in _SHAPE.findall(docstring):
         for value in (values[name] for name in names.split(", ") if name in values):
             named = zip(axes.replace(" ", "").split(","), np.shape(value), strict=False)
             sizes |= {axis: length for axis, length in named if axis.isidentifier()}

@@ -3,201 +3,153 @@
 All that the student's code says here, it says in a process that has seen no hidden input.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-from grader.diagnosis.diagnose import Verdict, diagnose
+from grader.diagnosis.explaining import Explainer
 from grader.diagnosis.general import errors
+from grader.diagnosis.general.doubts import doubt
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import Evidence, value_of
-from grader.diagnosis.general.locating import Edit, locate
+from grader.diagnosis.general.evidence import value_of
 from grader.diagnosis.general.notes import notes_on
-from grader.errors import GraderFault, UserError
+from grader.diagnosis.general.written import unreturned_text
+from grader.diagnosis.numeric.plotting import Plot
+from grader.grading.answer_key import ExerciseKey
 from grader.grading.examiner import Attempt, Examiner
 from grader.grading.submission_code import Reading, Unreadable
-from grader.model.figure import Figure
+from grader.grading.suite import Suite
 from grader.model.result import Diagnosis, ExerciseResult, Note, Result, tally
 from grader.model.work import Work
-from grader.protocol.calling import outcome
-from grader.protocol.messages import Call, Reply
-from grader.sandbox.session import Budget, Session
+from grader.protocol.messages import Reply
 
 MAX_WRITTEN_CHARACTERS = 10_000
-# Enough to see on which line a function hangs, once the checks have shown that it does.
-_SECONDS_TO_FIND_A_HANG = 0.4
 
 
-def examine(examiner: Examiner, student: str, work: Work, only: Collection[str] = ()) -> Result:
-    assignment = examiner.assignment
-    names = [name for name in assignment.exercises if name in only or not only]
-    points = {name: assignment.exercises[name].points for name in names}
-    result = partial(
-        Result,
-        assignment=assignment.name,
-        student=student,
-        max_score=round(sum(points.values()), 2),
-    )
-    try:
-        reading = Reading.of(assignment, work)
-    except Unreadable as problem:
-        zero = partial(ExerciseResult, status="failed", score=0, auto_score=0)
-        exercises = [zero(name=name, max_score=points[name]) for name in names]
-        return result(status="unreadable", score=0, exercises=exercises, notes=[Note(str(problem))])
+@dataclass(frozen=True)
+class Assessment:
+    result: Result
+    # For the instructor only.
+    notices: tuple[str, ...] = ()
 
-    with examiner.session(reading.code) as session:
-        written = examiner.written_answers(session, names)
-        attempts = examiner.attempts(session, names)
-        if examiner.stand_in:
-            session.close()  # it has seen hidden input
-        report = _ResultBuilder(examiner, reading, session)
-        exercises = [
-            report.written(name, written[name])
-            if name in written
-            else report.of(name, attempts[name])
-            for name in names
+
+@dataclass(frozen=True)
+class Assessor:
+    """Marks work with an examiner, and explains it from the public checks."""
+
+    examiner: Examiner
+    key: Callable[[str], ExerciseKey]
+    plots: dict[str, Plot]
+    public: Callable[[], Suite]
+
+    def assess(self, student: str, work: Work, only: Collection[str] = ()) -> Assessment:
+        examiner, assignment = self.examiner, self.examiner.assignment
+        suite = examiner.marker.suite
+        names = [
+            name
+            for name, exercise in assignment.exercises.items()
+            if (name in only or not only) and (exercise.written or suite.cases(name))
         ]
-    status, score = tally(exercises)
-    notes = notes_on(reading)
-    answers_wrongly = any(each.example and each.example.difference for each in exercises)
-    if assignment.config.uses and answers_wrongly and not examiner.stand_in:
-        modules = ", ".join(f"`{module}.py`" for module in assignment.config.uses)
-        notes.append(Note(f"A mistake in {modules} would show here too. Check those first."))
-    return result(
-        status=status,
-        score=score,
-        exercises=exercises,
-        notes=notes,
-        sources=reading.sources(),
-        cells=work.cells,
-    )
+        points = {name: assignment.exercises[name].points for name in names}
+        result = partial(
+            Result,
+            assignment=assignment.name,
+            student=student,
+            max_score=round(sum(points.values()), 2),
+        )
+        try:
+            reading = Reading.of(assignment, suite.rehearsal.interface, work)
+        except Unreadable as problem:
+            zero = partial(ExerciseResult, status="failed", score=0, auto_score=0)
+            exercises = [zero(name=name, max_score=points[name]) for name in names]
+            notes = [Note(str(problem))]
+            return Assessment(
+                result(status="unreadable", score=0, exercises=exercises, notes=notes)
+            )
 
+        with examiner.session(reading.code) as session:
+            written = examiner.written_answers(session, names)
+            attempts = examiner.attempts(session, names)
+            session.close()  # it has seen hidden input, and may have state
+            explainer = Explainer(examiner, self.key, self.plots, self.public, reading, session)
+            exercises = [
+                self._written(name, written[name], reading)
+                if name in written
+                else self._checked(name, attempts[name], reading, explainer)
+                for name in names
+            ]
+        status, score = tally(exercises)
+        notes = notes_on(reading)
+        answers_wrongly = any(each.example and each.example.difference for each in exercises)
+        if assignment.config.uses and answers_wrongly and not examiner.stand_in:
+            modules = ", ".join(f"`{module}.py`" for module in assignment.config.uses)
+            notes.append(Note(f"A mistake in {modules} would show here too. Check those first."))
+        disputed = set().union(*(each.marks.disputed_orders for each in attempts.values()))
+        return Assessment(
+            result(
+                status=status,
+                score=score,
+                exercises=exercises,
+                notes=notes,
+                sources=reading.sources(),
+                cells=work.cells,
+            ),
+            (*explainer.crashes, *(self._order_notice(name) for name in sorted(disputed))),
+        )
 
-class _ResultBuilder:
-    def __init__(self, examiner: Examiner, reading: Reading, session: Session) -> None:
-        self._examiner = examiner
-        self._config = examiner.assignment.config
-        self._reading = reading
-        self._code = reading.code
-        self._session = session
-        self._drawn: set[str] = set()
+    def _order_notice(self, name: str) -> str:
+        is_strict = name in self.examiner.marker.suite.judge.plainly_ordered
+        outcome = "lost marks, as the reference's are sorted" if is_strict else "kept their marks"
+        return (
+            f"Answers to `{name}` that are right but for the order of their rows or columns"
+            f" {outcome}. Settle it in assignment.yaml, with `order: counts` or `order: by label`."
+        )
 
-    def written(self, name: str, reply: Reply) -> ExerciseResult:
-        result, text = self._blank(name), value_of(reply)
+    def _blank(self, name: str, reading: Reading) -> ExerciseResult:
+        file, line, _ = reading.code.outline.spans.get(name, ("", 0, 0))
+        return ExerciseResult(
+            name=name,
+            status="failed",
+            score=None,
+            auto_score=None,
+            max_score=reading.assignment.exercises[name].points,
+            place=reading.place(file, line),
+        )
+
+    def _written(self, name: str, reply: Reply, reading: Reading) -> ExerciseResult:
+        result, text = self._blank(name, reading), value_of(reply)
+        code, assignment = reading.code, reading.assignment
+        # In practice the student can still put it right, so they are told what is wrong.
+        if self.examiner.stand_in and not (isinstance(text, str) and text.strip()):
+            text = unreturned_text(name, code, assignment.stub.read_text("utf-8-sig"))
         if isinstance(text, str) and text.strip():
             result.status, result.answer = "pending", text.strip()[:MAX_WRITTEN_CHARACTERS]
             return result
-        finding = errors.absence(name, self._code, self._config) or (
-            errors.failed(reply.failure, name, self._code, self._config)
+        finding = errors.absence(name, [name], code, assignment.config) or (
+            errors.failed(reply.failure, name, code, assignment.config)
             if reply.failure
             else Finding("unanswered", "Return your answer as text.")
         )
         result.score = result.auto_score = 0
-        result.diagnosis = self._diagnosis(Verdict("error", finding))
+        place = reading.place(finding.file, finding.line)
+        result.diagnosis = Diagnosis("error", finding.id, finding.message, place)
         return result
 
-    def of(self, name: str, attempt: Attempt) -> ExerciseResult:
-        result, marks = self._blank(name), attempt.marks
+    def _checked(
+        self, name: str, attempt: Attempt, reading: Reading, explainer: Explainer
+    ) -> ExerciseResult:
+        result, marks = self._blank(name, reading), attempt.marks
         result.checks = marks.checks
-        if marks.fault:
-            result.status = "fault"
-            return result
         result.score = result.auto_score = marks.score
         result.stand_ins = attempt.used
         result.changes_arguments = marks.changes_arguments
         if marks.perfect:
             result.status = "passed"
             return result
-        if "time" in marks.causes:
+        if marks.causes & {"time", "total time"}:
             result.status = "stopped"
-        if not self._examiner.stand_in and (obstacle := self._obstacle(name, attempt)):
-            result.diagnosis = Diagnosis("error", "broken-helper", obstacle)
-        else:
-            try:
-                with self._session.helped_by(self._examiner.helpers(attempt.stand_ins)):
-                    self._explain(result, attempt)
-            except (GraderFault, UserError, OSError):
-                raise
-            except Exception:  # an answer too strange to explain must not cost the marks
-                self._session.close()
+        if self.examiner.stand_in and not marks.all_right:
+            parts = self.examiner.definitions(name, reading.code.outline)
+            result.doubt = doubt(marks.failures, parts, reading.code)
+        explainer.explain(result, attempt)
         return result
-
-    def _obstacle(self, name: str, attempt: Attempt) -> str:
-        """In practice nothing can stand in, so a caller cannot be judged before its helpers."""
-        if helpers := " and ".join(f"`{helper}`" for helper in attempt.broken_helpers):
-            return f"It relies on {helpers}, which must be put right first."
-        reached = self._code.outline.reach(name).intersection(self._config.uses)
-        if absent := sorted(module for module in reached if not self._code.sources[module]):
-            return f"It relies on your own `{absent[0]}.py`: copy that into this folder."
-        return ""
-
-    def _blank(self, name: str) -> ExerciseResult:
-        file, line, _ = self._code.outline.spans.get(name, ("", 0, 0))
-        return ExerciseResult(
-            name=name,
-            status="failed",
-            score=None,
-            auto_score=None,
-            max_score=self._examiner.assignment.exercises[name].points,
-            place=self._reading.place(file, line),
-        )
-
-    def _explain(self, result: ExerciseResult, attempt: Attempt) -> None:
-        examiner, key = self._examiner, self._examiner.key(result.name)
-        hangs = result.status == "stopped"
-        seconds = min(_SECONDS_TO_FIND_A_HANG, self._config.limits.seconds)
-        budget = Budget(seconds, 2 * seconds, accidents=1) if hangs else Budget.of(self._config)
-        replies = self._session.ask([sample.call for sample in key.samples], budget)
-        evidence = Evidence.gather(result.name, key, examiner.judge, replies)
-
-        search = partial(self._locate, evidence, attempt)
-        verdict = diagnose(evidence, attempt.marks, self._code, self._config, search)
-        result.diagnosis = self._diagnosis(verdict) if verdict else None
-        result.behaviour = evidence.behaviour([check.passed for check in result.checks])
-        trial = (verdict and verdict.trial) or next(iter(evidence.wrong), None)
-        # An example adds nothing when there is no function to try it on.
-        if trial and not (verdict and verdict.finding.id in ("syntax-error", "undefined")):
-            module = examiner.assignment.name
-            result.example = evidence.example(trial, module, self._config.show_expected)
-        answers_some = any(not each.reply.failure for each in evidence.trials)
-        if answers_some and not hangs and not attempt.marks.all_right:
-            result.figures = self._figures(result.name)
-
-    def _locate(self, evidence: Evidence, attempt: Attempt) -> Finding | None:
-        def confirm(edit: Edit) -> bool:
-            helpers = self._examiner.helpers(attempt.stand_ins)
-            with self._examiner.session(self._code) as apart, apart.helped_by(helpers):
-                source = partial(apart.ask_edited, edit)
-                return self._examiner.marker.clears(
-                    evidence.exercise, source, Budget.of(self._config)
-                )
-
-        outline, assignment = self._code.outline, self._examiner.assignment
-        helpers = outline.reach(evidence.exercise) - assignment.exercises.keys()
-        functions = [
-            name for name in (evidence.exercise, *sorted(helpers)) if name in outline.spans
-        ]
-        return locate(evidence, self._session, functions, confirm)
-
-    def _figures(self, exercise: str) -> dict[str, Figure]:
-        budget = Budget(_SECONDS_TO_FIND_A_HANG, self._config.limits.seconds, accidents=1)
-
-        def answer(call: Call) -> Any:
-            return outcome(self._session.ask([call], budget)[0])
-
-        figures = {}
-        for name, plot in self._examiner.plots.items():
-            if exercise in plot.exercises and name not in self._drawn:
-                self._drawn.add(name)
-                try:
-                    figures[name] = plot.draw(answer)
-                except GraderFault:
-                    raise
-                except Exception:  # answers too wrong to draw
-                    continue
-        return figures
-
-    def _diagnosis(self, verdict: Verdict) -> Diagnosis:
-        finding = verdict.finding
-        place = self._reading.place(finding.file, finding.line)
-        return Diagnosis(verdict.kind, finding.id, finding.message, place)

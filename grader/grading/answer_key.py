@@ -1,19 +1,17 @@
-"""The answer key: what the reference and the known mistakes answer on the public examples.
+"""The answer key: what the reference and the known mistakes do in the public checks.
 
 It holds data and no code, so a handout carries it and diagnoses without the reference.
 """
 
-import hashlib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
 from grader.errors import UserError
-from grader.grading.compare import Mismatch, assert_close
+from grader.grading.cases import Rehearsal
 from grader.model.figure import PageAssets
-from grader.protocol.calling import outcome
 from grader.protocol.messages import Call, Reply
 
 
@@ -35,22 +33,33 @@ class Recording(Struct, frozen=True):
     replies: list[Reply]
 
 
+class Behaviour(Struct, frozen=True):
+    """Where a known mistake goes wrong in each public case that is more than plain calls."""
+
+    id: str
+    message: str
+    # By case. Empty for one that it passes.
+    objections: dict[str, str]
+
+
 class ExerciseKey(Struct, frozen=True):
     parameters: list[str]
     samples: list[Sample]  # the smallest first
     mistakes: list[Recording]
     # Made without a catalogue: other exercises' answers, and answers with arguments swapped.
     lookalikes: list[Recording]
+    behaviours: list[Behaviour] = []
 
 
 class AnswerKey(Struct, frozen=True):
-    format: Literal[1]
-    sheet: PageAssets
+    format: Literal[2]
+    assets: PageAssets
     exercises: dict[str, ExerciseKey]
-    # The reference's reply to every public call, large ones included, by the call's digest.
-    answers: dict[bytes, Reply]
-    # The calls of each public case that has only small ones, to be asked in one round trip.
-    plans: dict[str, list[Call]]
+    rehearsal: Rehearsal
+    # The files beside the public checks that they use.
+    support: list[str]
+    # Of Python and of each package that can affect a mark, where the handout was made.
+    versions: dict[str, str]
 
     @classmethod
     def read(cls, file: Path) -> "AnswerKey":
@@ -58,19 +67,3 @@ class AnswerKey(Struct, frozen=True):
             return msgspec.msgpack.decode(file.read_bytes(), type=cls)
         except (OSError, msgspec.DecodeError) as error:
             raise UserError(str(error), "Restore this file from the handout.", file) from None
-
-    def expected(self, call: Call) -> Any:
-        if reply := self.answers.get(digest(call)):
-            return outcome(reply)
-        # An input that a check computes may differ in its last digit on another machine.
-        for sample in self.exercises[call.function].samples:
-            try:
-                assert_close(tuple(call.values()), tuple(sample.call.values()), relative=1e-12)
-            except Mismatch:
-                continue
-            return outcome(sample.expected)
-        raise Mismatch("no answer is recorded for this input: has the check been edited?")
-
-
-def digest(call: Call) -> bytes:
-    return hashlib.blake2b(msgspec.msgpack.encode(call), digest_size=16).digest()

@@ -1,15 +1,22 @@
 """Judge the mathematics, not the container. Nothing here ever broadcasts."""
 
 import sys
+from collections import deque
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from grader.grading.literal import literal
-from grader.protocol.codec import Opaque
+from grader.protocol.codec import Opaque, data_type_of
+from grader.protocol.contents import as_data
+from grader.protocol.proxies import is_proxy, peer_of
 
 # What a whole number may be off by when it was computed as a float.
 _ROUNDING = 1e-9
+_SIMPLE = frozenset({type(None), bool, int, float, str, bytes, Opaque})
+_NUMBERS = (int, float, Decimal, Fraction)
 
 
 class Mismatch(AssertionError):
@@ -32,8 +39,46 @@ def is_pandas(value: object, kind: str) -> bool:
     return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
 
 
+def simplified(value: Any) -> Any:
+    """The same value in the fewest kinds of container. An object with no data in it is Opaque."""
+    kind = type(value)
+    if kind in _SIMPLE or (kind is np.ndarray and value.dtype != object):
+        return value
+    if kind in (list, range, deque, tuple) or (isinstance(value, tuple) and not is_proxy(value)):
+        items = [each if type(each) in _SIMPLE else simplified(each) for each in value]
+        return tuple(items) if isinstance(value, tuple) else items
+    if is_proxy(value):
+        data = peer_of(kind).perform("as data", value) if not isinstance(value, type) else value
+        return Opaque(kind.__name__) if is_proxy(data) else simplified(data)
+    if not data_type_of(kind):
+        data = as_data(value)
+        return Opaque(kind.__name__) if type(data) is kind else simplified(data)
+    if isinstance(value, dict):
+        return {_key(key): simplified(part) for key, part in value.items()}
+    if isinstance(value, set | frozenset):
+        return set(map(_key, value))
+    if isinstance(value, np.generic):
+        return value if value.dtype.kind in "mM" else value.item()
+    if kind is np.ndarray:
+        return np.fromiter(map(simplified, value.flat), object, value.size).reshape(value.shape)
+    if kind.__name__ in ("NAType", "NaTType"):
+        return np.nan
+    is_column = (
+        hasattr(value, "to_numpy") and hasattr(value, "shape") and not hasattr(value, "iloc")
+    )
+    return simplified(np.asarray(value)) if is_column else value
+
+
+def _key(key: Any) -> Any:
+    return key if isinstance(key, frozenset) else simplified(key)
+
+
 def like(actual: Any, expected: Any) -> Any:
     """`actual` in the container and shape of `expected`, or WrongKind."""
+    return _like(simplified(actual), simplified(expected))
+
+
+def _like(actual: Any, expected: Any) -> Any:
     if expected is None:
         return actual
     if actual is None:
@@ -77,7 +122,8 @@ def assert_close(
     With `exact_integers`, counts and labels get no tolerance: 100001 is not the label 100000.
     """
     __tracebackhide__ = True
-    actual = like(actual, expected)
+    expected = simplified(expected)
+    actual = _like(simplified(actual), expected)
     if expected is None or isinstance(expected, set):
         if type(actual) is not type(expected) or actual != expected:
             raise WrongValue(f"expected {literal(expected)}, got {literal(actual)}")
@@ -107,8 +153,10 @@ def assert_close(
 
 def close(actual: np.ndarray, expected: np.ndarray, relative: float, absolute: float) -> np.ndarray:
     """Entry by entry. NaN matches only NaN, and an infinity only itself."""
+    if actual.dtype.kind == expected.dtype.kind and actual.dtype.kind in "mM":
+        return np.asarray((actual == expected) | (np.isnat(actual) & np.isnat(expected)))
     if not (is_numeric(actual) and is_numeric(expected)):
-        pairs = zip(actual.ravel().tolist(), expected.ravel().tolist(), strict=True)
+        pairs = zip(_items(actual), _items(expected), strict=True)
         same = [_same_item(*pair, relative, absolute) for pair in pairs]
         return np.array(same, dtype=bool).reshape(expected.shape)
     with np.errstate(all="ignore"):
@@ -124,17 +172,32 @@ def is_numeric(array: np.ndarray) -> bool:
 
 
 def _same_item(actual: Any, expected: Any, relative: float, absolute: float) -> bool:
-    if isinstance(expected, float) and isinstance(actual, float | int):
-        given = actual if isinstance(actual, float) or abs(actual) < 1e308 else np.inf
-        return bool(close(np.asarray(float(given)), np.asarray(expected), relative, absolute))
-    return (actual == expected) is True
+    if (actual == expected) is True:
+        return True
+    if isinstance(expected, float | Decimal | Fraction) and isinstance(actual, _NUMBERS):
+        if isinstance(expected, float) or isinstance(actual, float):
+            return bool(close(_as_float(actual), _as_float(expected), relative, absolute))
+        gap, size = abs(Fraction(actual) - Fraction(expected)), abs(Fraction(expected))
+        return gap <= Fraction(relative) * size + Fraction(absolute)
+    return False
+
+
+def _items(array: np.ndarray) -> list[Any]:
+    if array.dtype.kind in "mM":  # finer units would become plain integers
+        array = array.astype(f"{array.dtype.kind}8[us]")
+    return [each if type(each) in _SIMPLE else simplified(each) for each in array.ravel().tolist()]
+
+
+def _as_float(number: Any) -> np.ndarray:
+    is_huge = type(number) in (int, Fraction) and abs(number) > 1e308
+    return np.asarray(np.inf if is_huge else float(number))
 
 
 def _is_mixed_list(value: object) -> bool:
     """A list that an array would garble: of uneven or compound items, or of text and numbers."""
     if not isinstance(value, list):
         return False
-    if any(isinstance(item, dict | set) or is_pandas(item, "DataFrame") for item in value):
+    if any(isinstance(item, dict | set | Opaque) or is_pandas(item, "DataFrame") for item in value):
         return True
     try:
         array = np.asarray(value)
@@ -155,14 +218,14 @@ def _like_parts(actual: Any, expected: Any) -> Any:
         raise _wrong_type(actual, f"a sequence of {len(expected)} parts")
     if len(actual) != len(expected):
         raise WrongKind("wrong-shape", f"its length is {len(actual)}, not {len(expected)}")
-    return tuple(like(*pair) for pair in zip(actual, expected, strict=True))
+    return tuple(_like(*pair) for pair in zip(actual, expected, strict=True))
 
 
 def _like_dict(actual: Any, expected: dict[Any, Any]) -> dict[Any, Any]:
     if not (isinstance(actual, dict) or is_pandas(actual, "Series")):
         raise _wrong_type(actual, "a dict")
     _require_labels("keys", list(actual.keys()), list(expected))
-    return {key: like(actual[key], part) for key, part in expected.items()}
+    return {key: _like(actual[key], part) for key, part in expected.items()}
 
 
 def _like_series(actual: Any, expected: Any) -> Any:
@@ -219,7 +282,7 @@ def _like_array(actual: Any, expected: np.ndarray) -> np.ndarray:
     if (
         wants_numbers
         and not is_numeric(array)
-        and not all(isinstance(each, int | float) for each in array.flat)
+        and not all(isinstance(each, _NUMBERS) for each in _items(array))
     ):
         raise WrongKind("wrong-type", f"it returned {literal(actual)}, which is not all numbers")
     return array

@@ -3,16 +3,21 @@
 import ast
 import importlib
 import importlib.util
+import io
 import sys
 import traceback
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, redirect_stdout
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
 from grader.errors import UserError
-from grader.model.course import Course
+from grader.model.course import Assignment, Course
+
+# Folders from which a solution's further files have been imported.
+_OWN_FOLDERS: set[str] = set()
 
 
 def use_reference(course: Course) -> None:
@@ -20,15 +25,50 @@ def use_reference(course: Course) -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] == "reference"]:
         del sys.modules[name]
     spec = ModuleSpec("reference", None, is_package=True)
-    spec.submodule_search_locations = [str(course.reference)]
+    spec.submodule_search_locations = [str(course.reference.resolve())]
     sys.modules["reference"] = importlib.util.module_from_spec(spec)
     importlib.invalidate_caches()
+    # Another assignment's modules may have the same names.
+    for name, module in list(sys.modules.items()) if _OWN_FOLDERS else ():
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(tuple(_OWN_FOLDERS)):
+            del sys.modules[name]
+
+
+@contextmanager
+def running_here(course: Course, assignment: Assignment) -> Iterator[None]:
+    """Let the author's code run in this process as it does in a student's, and print nothing."""
+    folders = [course.reference / "files" / assignment.name, assignment.folder / "given"]
+    own = [str(folder.resolve()) for folder in folders if folder.is_dir()]
+    _OWN_FOLDERS.update(own)
+    path, sys.path = sys.path, [*own, *sys.path]
+    try:
+        with (
+            chdir(course.exercises),
+            redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+            without_bytecode(),
+        ):
+            yield
+    finally:
+        sys.path = path
 
 
 def read_source(file: Path) -> tuple[str, ast.Module]:
     with _authored(file):
         text = importlib.util.decode_source(file.read_bytes())
         return text, ast.parse(text)
+
+
+def functions_in(tree: ast.Module) -> dict[str, ast.FunctionDef | ast.AsyncFunctionDef]:
+    """The top-level functions, and the methods as `Class.method`."""
+    scopes = [("", tree.body)]
+    scopes += [(f"{node.name}.", node.body) for node in tree.body if isinstance(node, ast.ClassDef)]
+    return {
+        prefix + node.name: node
+        for prefix, body in scopes
+        for node in body
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+    }
 
 
 def import_solution(course: Course, name: str) -> ModuleType:

@@ -1,17 +1,17 @@
 """Mark each exercise, helpers first, with follow-through where a helper is at fault."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING
 
-from grader.grading.answer_key import ExerciseKey
-from grader.grading.judge import Judge
 from grader.grading.marking import Marker, Marks
-from grader.grading.stand_in import ReferenceStandIn
 from grader.model.course import Assignment
-from grader.protocol.messages import Call, Reply
+from grader.protocol.messages import Call, Failure, Outline, Reply
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget, Code, Session, StandIns
+
+if TYPE_CHECKING:  # a handout has no reference to stand in
+    from grader.grading.stand_in import ReferenceStandIn
 
 
 @dataclass(frozen=True)
@@ -22,72 +22,126 @@ class Attempt:
     # What stood in when these marks were earned, by module, and which of it made a difference.
     stand_ins: dict[str, list[str]] = field(default_factory=dict)
     used: list[str] = field(default_factory=list)
+    # The use of a forbidden name, for which the exercise was not run at all.
+    refusal: Failure | None = None
 
 
 @dataclass(frozen=True)
 class Examiner:
     """With a stand-in it grades by hidden checks; without one, it is a student's practice."""
 
-    assignment: Assignment
     marker: Marker
-    judge: Judge
     launcher: Launcher
-    key: Callable[[str], ExerciseKey]
-    plots: dict[str, Any]
-    stand_in: ReferenceStandIn | None = None
-    # Whether any check can care about a Series' labels. If none can, pandas need not be imported.
-    labelled: bool = True
+    stand_in: "ReferenceStandIn | None" = None
+
+    @property
+    def assignment(self) -> Assignment:
+        return self.marker.suite.assignment
 
     def session(self, code: Code) -> Session:
-        return Session(self.launcher, self.assignment.config, code, labelled=self.labelled)
+        return Session(self.launcher, self.assignment.config, code)
 
     def helpers(self, functions: dict[str, list[str]]) -> StandIns | None:
         return self.stand_in.stand_ins(functions) if self.stand_in and functions else None
 
     def written_answers(self, session: Session, names: Collection[str]) -> dict[str, Reply]:
         written = [name for name in names if self.assignment.exercises[name].written]
-        replies = session.ask(
-            [Call.of(name) for name in written], Budget.of(self.assignment.config)
+        calls = [Call.of(name) for name in written]
+        return dict(
+            zip(written, session.ask(calls, Budget.of(self.assignment.config)), strict=True)
         )
-        return dict(zip(written, replies, strict=True))
+
+    def definitions(self, name: str, outline: Outline) -> list[str]:
+        """The parts of the student's code that an exercise is about."""
+        if own := self.assignment.exercises[name].definitions:
+            return list(own)
+        uses = {use for case in self.marker.suite.cases(name) for use in case.uses}
+        called = {use.removesuffix("()") for use in uses if use.endswith("()")}
+        named = (each for each in outline.spans if each.rpartition(".")[2] in called)
+        return sorted(named) or [self.assignment.filename]
 
     def attempts(self, session: Session, names: Collection[str]) -> dict[str, Attempt]:
         session.start()
-        reach = {name: session.code.outline.reach(name) for name in self.assignment.checked}
+        outline = session.code.outline
+        order = [name for name in self.assignment.checked if self.marker.suite.cases(name)]
+        reach = {name: outline.reach(name) for name in order}
         # Asking for one exercise marks its helpers too, or it would be blamed for their faults.
         needed = set(names).union(*(reach.get(name, ()) for name in names))
-        checked = [name for name in reach if name in needed]
         attempts: dict[str, Attempt] = {}
-        # A helper reaches less than its caller does, so this order marks it first.
-        for name in sorted(checked, key=lambda name: len(reach[name] | {name})):
-            # Two that lean on each other get no stand-ins, or neither would need any work.
+        for name in _helpers_first([name for name in order if name in needed], reach):
             broken = [
                 helper
                 for helper, attempt in attempts.items()
-                if helper in reach[name] and name not in reach[helper]
-                if not attempt.marks.perfect or attempt.used
+                if helper in reach[name] and self._is_function(helper, session)
+                # Two that lean on each other get no stand-ins, or neither would need any work.
+                if name not in reach[helper] and (not attempt.marks.perfect or attempt.used)
             ]
             hangs = any("time" in attempts[helper].marks.causes for helper in broken)
-            attempts[name] = self._attempt(name, session, broken, reach[name], hangs)
+            # A later exercise that was never written must not earn an earlier one's marks.
+            later = order[order.index(name) :]
+            unearned = {each for each in later if _is_unwritten(each, outline)}
+            attempts[name] = self._attempt(name, session, broken, unearned, hangs)
         return attempts
 
+    def _is_function(self, name: str, session: Session) -> bool:
+        if self.stand_in:
+            return name in self.stand_in.modules
+        return "." not in name and (
+            name in session.functions or name not in session.code.outline.spans
+        )
+
+    def _forbidden_use(self, name: str, outline: Outline) -> Failure | None:
+        """Another exercise answers for its own code, but a helper of the student's own does not."""
+        rules, parts = self.assignment.forbidden_names(name), self.definitions(name, outline)
+        for part in parts if outline.forbidden else ():
+            for used, file, line in outline.forbidden.get(part, ()):
+                if used in rules and file not in self.assignment.given_files:
+                    return Failure("forbidden", message=used, file=file, line=line)
+            reached = outline.mentions.get(part, set()) - {*parts, *self.assignment.exercises}
+            parts += sorted(reached - set(self.assignment.config.given))
+        return None
+
     def _attempt(
-        self, name: str, session: Session, broken: list[str], reach: set[str], hangs: bool
+        self, name: str, session: Session, broken: list[str], unearned: set[str], hangs: bool
     ) -> Attempt:
+        outline, stand_in = session.code.outline, self.stand_in
+        if failure := self._forbidden_use(name, outline):
+            return Attempt(self.marker.refuse(name, failure), refusal=failure)
         # A helper that never returns has had its time already.
-        plain = None if hangs and self.stand_in else self.marker.mark(name, session.ask)
-        stand_ins = {self.assignment.name: broken} if broken else {}
-        for module, functions in self.stand_in.earlier.items() if self.stand_in else ():
-            if reached := [each for each in functions if each in reach and each != name]:
-                stand_ins[module] = reached
-        helpers = None if plain and plain.perfect else self.helpers(stand_ins)
+        plain = None if hangs and stand_in else self.marker.mark(name, session)
+        stand_ins: dict[str, list[str]] = {}
+        if stand_in and not (plain and plain.perfect):
+            for helper in (each for each in broken if each not in unearned):
+                stand_ins.setdefault(stand_in.modules[helper], []).append(helper)
+            reach = outline.reach(name) - {name}
+            for module, functions in stand_in.earlier.items():
+                stand_ins |= (
+                    {module: found} if (found := [f for f in functions if f in reach]) else {}
+                )
+        helpers = self.helpers(stand_ins)
         # A helper's own marks are settled by now, so what its stand-in says cannot add to them.
-        with session.helped_by(helpers):
-            marks = self.marker.mark(name, session.ask) if helpers or not plain else plain
+        with session.altered(helpers):
+            marks = self.marker.mark(name, session) if helpers or not plain else plain
         if plain and plain.score > marks.score:
             return Attempt(plain, broken)
         # Earlier assignments are not marked here. Only a gain shows that one of them is at fault.
         needed = helpers and (broken or not plain or marks.score > plain.score)
         used = sorted(helpers.used) if helpers and needed else []
-        absent = any(not session.code.sources[module] for module in stand_ins)
+        absent = any(not session.code.sources.get(module) for module in stand_ins)
         return Attempt(marks, broken, stand_ins if used or absent else {}, used)
+
+
+def _is_unwritten(name: str, outline: Outline) -> bool:
+    return name in outline.unwritten or name not in outline.mentions
+
+
+def _helpers_first(names: list[str], reach: dict[str, set[str]]) -> list[str]:
+    """The assignment's own order, but for each helper coming before its first caller."""
+    ordered: dict[str, None] = {}
+    for name in names:
+        helpers = (each for each in names if each in reach[name] and name not in reach[each])
+        # A helper reaches less than its caller does.
+        ordered |= dict.fromkeys(
+            [*sorted(helpers, key=lambda each: len(reach[each] | {each})), name]
+        )
+    return list(ordered)

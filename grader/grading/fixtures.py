@@ -1,16 +1,15 @@
-"""The pytest plugin that gives checks `student`, `agrees` and `rng`."""
+"""The pytest plugin that gives checks `student`, `agrees`, `rng` and `tmp_path`."""
 
 import hashlib
-from collections.abc import Callable
+import shutil
+from collections.abc import Generator, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pytest
 
-from grader.grading.judge import Judge
-from grader.protocol.messages import Call
-
-Answerer = Callable[[Call], Any]
+from grader.grading.agrees import Agreeing, Comparison
 
 MARKS = (
     "exercise(name): the exercise that a check belongs to, where its name does not say",
@@ -20,59 +19,79 @@ MARKS = (
 )
 
 
-class Solution:
-    """A module's functions, wherever they really run: `solution.f(x)` is one Call."""
+def derive_seed(secret: str, name: str) -> int:
+    # Hashing keeps a student who recovers one generator's state from learning the secret.
+    return int.from_bytes(hashlib.sha256(f"{secret} {name}".encode()).digest())
 
-    def __init__(self, answer: Answerer) -> None:
-        self._answer = answer
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith("_"):
-            raise AttributeError(name)
+class TemporaryFolders:
+    """Makes folders within the checks' own, under names that are the same on every run."""
 
-        def function(*args: object, **kwargs: object) -> Any:
-            __tracebackhide__ = True
-            return self._answer(Call.of(name, *args, **kwargs))
+    def __init__(self, root: Path) -> None:
+        self._root = root
 
-        return function
+    def getbasetemp(self) -> Path:
+        return self._root
+
+    def mktemp(self, basename: str, numbered: bool = True) -> Path:
+        names = (f"{basename}{number}" if numbered else basename for number in range(10_000))
+        folder = next(self._root / name for name in names if not (self._root / name).exists())
+        folder.mkdir()
+        return folder
 
 
 class Fixtures:
-    """All are function-scoped: a wider fixture would carry one student's answer to the next."""
+    """`solution` and `comparison` are set for each run of a check."""
 
-    answer: Answerer
+    solution: Any
+    comparison: Comparison | None = None
 
-    def __init__(self, judge: Judge, expected: Answerer, seed: str) -> None:
-        self._judge = judge
-        self._expected = expected
+    def __init__(self, seed: str, folder: Path) -> None:
         self._seed = seed
+        self._folder = folder
 
     def pytest_configure(self, config: pytest.Config) -> None:
         for mark in MARKS:
             config.addinivalue_line("markers", mark)
 
-    @pytest.fixture
-    def student(self) -> Solution:
-        """The student's functions."""
-        return Solution(self.answer)
+    @pytest.hookimpl(wrapper=True)
+    def pytest_pyfunc_call(self) -> Generator[None, object, object]:
+        result = yield
+        if self.comparison:
+            self.comparison.finish()
+        return result
 
     @pytest.fixture
-    def agrees(self) -> Solution:
-        """The student's functions, each call also compared with the reference."""
-        return Solution(self._agree)
+    def student(self) -> Any:
+        """The student's module."""
+        return self.solution
+
+    @pytest.fixture
+    def agrees(self) -> Any:
+        """The student's module, with each answer also compared with the reference's."""
+        return Agreeing(self.comparison, "", self.solution) if self.comparison else self.solution
 
     @pytest.fixture
     def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
         """A generator of this check's own, the same for every student."""
-        # Hashing keeps a student who recovers one generator's state from learning the seed.
-        digest = hashlib.sha256(f"{self._seed} {request.node.name}".encode()).digest()
-        return np.random.Generator(np.random.PCG64(int.from_bytes(digest)))
+        return np.random.Generator(np.random.PCG64(derive_seed(self._seed, request.node.name)))
 
-    def _agree(self, call: Call) -> Any:
-        __tracebackhide__ = True
-        actual = self.answer(call)
-        self._judge.require(call, actual, self._expected(call))
-        return actual
+    @pytest.fixture(scope="session")
+    def tmp_path_factory(self) -> TemporaryFolders:
+        return TemporaryFolders(self._folder)
+
+    @pytest.fixture
+    def tmp_path(self) -> Iterator[Path]:
+        """An empty folder, whose files the student's code can read and write."""
+        folder = TemporaryFolders(self._folder).mktemp("tmp")
+        yield folder
+        shutil.rmtree(folder, ignore_errors=True)
+
+    @pytest.fixture
+    def tmpdir(self, tmp_path: Path) -> Any:
+        import py  # type: ignore[import-untyped]  # it comes with pytest
+
+        return py.path.local(tmp_path)  # noqa: PTH124
 
 
 def case(*values: object, feature: str) -> Any:

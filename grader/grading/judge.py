@@ -2,15 +2,25 @@
 
 import builtins
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from grader.grading.compare import Mismatch, WrongKind, WrongValue, assert_close, close, like
+from grader.grading.compare import (
+    Mismatch,
+    WrongKind,
+    WrongValue,
+    assert_close,
+    close,
+    like,
+    simplified,
+)
 from grader.grading.course_code import import_optional
-from grader.model.config import Tolerance
+from grader.grading.order import arranged
+from grader.model.config import Order, Tolerance
 from grader.model.course import Assignment
 from grader.protocol.calling import NoAnswer, outcome
 from grader.protocol.messages import Call, Reply
@@ -27,7 +37,7 @@ class Answer:
 
     @cached_property
     def args(self) -> list[Any]:
-        return self.call.values()
+        return list(map(simplified, self.call.values()))
 
     def like_expected(self) -> Any:
         """The student's answer, in the container and shape of the expected one."""
@@ -61,28 +71,40 @@ class Judge:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         self._rules = vars(import_optional(assignment.folder / "judges.py"))
+        # Exercises with no `order`, whose reference was seen to put its answers in order.
+        self.plainly_ordered: frozenset[str] = frozenset()
+        # Exercises with no `order`, in which an answer was right but for its order.
+        self.disputed_orders: set[str] = set()
 
-    def require(self, call: Call, actual: Any, expected: Any) -> None:
+    def require(self, call: Call, actual: Any, expected: Any, exercise: str = "") -> None:
+        """`exercise` gives the tolerance and the order, where the function is not one itself."""
         __tracebackhide__ = True
-        self._apply(self._rules.get(call.function, by_value), call, actual, expected)
+        rule = self._rules.get(call.function, by_value)
+        name = call.function if call.function in self._assignment.exercises else exercise
+        if order := self._assignment.order(name):
+            self._apply(rule, call, name, *arranged(actual, expected, order))
+        elif rule is not by_value or not _has_tables(expected):
+            self._apply(rule, call, name, actual, expected)
+        else:
+            self._require_as_in_format_1(call, name, actual, expected)
 
     def objection(self, call: Call, reply: Reply, expected: Reply) -> Mismatch | None:
         """Why `reply` is wrong, or None if it is right."""
         if expected.failure:
             wanted = expected.failure.builtin
             try:
-                outcome(reply)
+                outcome(reply, expected=[wanted])
             except getattr(builtins, wanted):
                 return None
-            except (Exception, NoAnswer):
+            except (Exception, SystemExit, NoAnswer):
                 pass
             return WrongKind("should-raise", f"it should raise `{wanted}` here")
         try:
-            actual = outcome(reply)
-        except (Exception, NoAnswer):
+            actual = simplified(outcome(reply))
+        except (Exception, SystemExit, NoAnswer):
             return WrongKind("no-answer", "it gave no answer that could be read")
         try:
-            self.require(call, actual, outcome(expected))
+            self.require(call, actual, simplified(outcome(expected)))
         except Mismatch as mismatch:
             return mismatch
         except Exception:  # the rule was written for sensible answers
@@ -91,21 +113,43 @@ class Judge:
 
     def alike(self, call: Call, actual: Any, other: Any) -> bool:
         """Whether `actual` would be right if `other` were the expected answer."""
-        if call.function not in self._rules and _are_comparable_floats(actual, other):
+        name = call.function
+        if name not in self._rules and _are_comparable_floats(actual, other):
             # Diagnosis asks this thousands of times, and has no use for a message.
-            tolerance = self._assignment.tolerance(call.function)
+            tolerance = self._assignment.tolerance(name)
             return bool(close(actual, other, tolerance.relative, tolerance.absolute).all())
-        for rule in {by_value, self._rules.get(call.function, by_value)}:
-            try:
-                self._apply(rule, call, actual, other)
-            except Exception:
-                continue
-            return True
+        order = self._assignment.order(name) or ("counts" if name in self.plainly_ordered else None)
+        for rule in {by_value, self._rules.get(name, by_value)}:
+            with suppress(Exception):  # any objection at all means that they differ
+                self._apply(rule, call, name, *arranged(actual, other, order or "by label"))
+                return True
         return False
 
+    def _require_as_in_format_1(self, call: Call, name: str, actual: Any, expected: Any) -> None:
+        """Tables were matched by label. That stands, unless the reference shows an order."""
+        __tracebackhide__ = True
+        mismatches: dict[Order, Mismatch] = {}
+        orders: tuple[Order, ...] = ("counts", "by label")
+        for order in orders:
+            try:
+                self._apply(by_value, call, name, *arranged(actual, expected, order))
+                break
+            except Mismatch as mismatch:
+                mismatches[order] = mismatch
+        if len(mismatches) == 1:
+            self.disputed_orders.add(name)
+        if len(mismatches) == 2 or (mismatches and name in self.plainly_ordered):
+            raise mismatches["counts" if name in self.plainly_ordered else "by label"]
+
     def _apply(
-        self, rule: Callable[[Answer], None], call: Call, actual: Any, expected: Any
+        self, rule: Callable[[Answer], None], call: Call, name: str, actual: Any, expected: Any
     ) -> None:
         __tracebackhide__ = True
         with np.errstate(all="ignore"):
-            rule(Answer(actual, expected, call, self._assignment.tolerance(call.function)))
+            rule(Answer(actual, expected, call, self._assignment.tolerance(name)))
+
+
+def _has_tables(value: Any) -> bool:
+    if isinstance(value, tuple | dict):
+        return any(map(_has_tables, value.values() if isinstance(value, dict) else value))
+    return hasattr(value, "iloc")

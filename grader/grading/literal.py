@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.protocol.codec import Opaque
+
 _MAX_ITEMS = 40
 _MAX_CHARACTERS = 900
 
@@ -23,14 +25,14 @@ def literal(value: Any) -> str:
 
 def display(value: Any) -> str:
     """Like `literal`, with a matrix or a table laid out in rows."""
-    if hasattr(value, "to_string"):
+    if hasattr(value, "iloc"):
         table = value.iloc[:20, :12] if value.ndim == 2 else value.iloc[:20].to_frame(name="")
         shown = table.map(literal).to_string(header=value.ndim == 2)
         return str(shown[: 4 * _MAX_CHARACTERS]) + ("\n…" if len(value) > 20 else "")
     if isinstance(value, np.ndarray) and value.ndim > 1 and 0 < len(value) <= 20:
         return "[" + ",\n ".join(literal(row)[:200] for row in value) + "]"
     if isinstance(value, tuple) and 0 < len(value) <= 6:
-        shown = (part if hasattr(part, "to_string") else literal(part) for part in value)
+        shown = (part if hasattr(part, "iloc") else literal(part) for part in value)
         return (
             "("
             + ",\n ".join(part if isinstance(part, str) else display(part) for part in shown)
@@ -46,11 +48,13 @@ def _pieces(value: Any) -> Iterable[str]:
         yield f"{value + 0.0:.6g}"  # adding 0.0 turns -0.0 into 0.0
     elif isinstance(value, dict):
         yield from _joined("{}", ([*_pieces(k), ": ", literal(v)] for k, v in value.items()))
-    elif hasattr(value, "to_numpy"):
+    elif hasattr(value, "to_numpy") and hasattr(value, "shape"):
         yield from _pieces(value.to_numpy())
     elif isinstance(value, list | tuple | set | np.ndarray):
         brackets = "()" if isinstance(value, tuple) else "{}" if isinstance(value, set) else "[]"
         yield from _joined(brackets, map(_pieces, value))
+    elif isinstance(value, int) and value.bit_length() > 3000:
+        yield f"<a number of about {int(value.bit_length() * math.log10(2))} digits>"
     else:
         yield repr(value)
 
@@ -65,7 +69,7 @@ def _joined(brackets: str, items: Iterable[Iterable[str]]) -> Iterable[str]:
 
 def source(value: Any) -> str:
     """An expression that rebuilds an example's input exactly, given `np` and `pd`."""
-    if hasattr(value, "to_numpy"):
+    if hasattr(value, "iloc"):
         is_numbered = list(value.index) == list(range(len(value)))
         index = "" if is_numbered else f", index={source(list(value.index))}"
         content = value.to_dict("list") if value.ndim == 2 else value.tolist()
@@ -76,8 +80,12 @@ def source(value: Any) -> str:
         return "{" + ", ".join(f"{key!r}: {source(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return f"[{', '.join(map(source, value))}]"
-    if isinstance(value, tuple):
+    if type(value) is tuple:
         return f"({', '.join(map(source, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, Opaque):
+        return value.type_name
+    if isinstance(value, np.number | np.bool_ | np.str_):
+        return source(value.item())
     if isinstance(value, float) and not math.isfinite(value):
         return f'float("{value}")'
     return repr(value)

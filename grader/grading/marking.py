@@ -1,40 +1,40 @@
-"""Mark one exercise: fetch the student's answers in one round trip, then run the checks on them."""
+"""Mark one exercise: make its independent calls in one round trip, and run the rest live."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
-from typing import Any, Protocol
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
 
-from grader.errors import GraderFault
-from grader.grading.suite import Case, Check, Suite
-from grader.model.course import Assignment
+import msgspec
+
+from grader.grading.cases import Case, Check
+from grader.grading.suite import CaseResult, Suite
 from grader.model.result import CheckResult
-from grader.protocol.calling import outcome
-from grader.protocol.messages import Call, Reply
-from grader.sandbox.session import Budget
+from grader.protocol.calling import NoAnswer
+from grader.protocol.messages import Failure, Reply
+from grader.sandbox.session import Budget, Session
 
 # A function that overwrites its arguments keeps this share of what its answers earn.
 SHARE_IF_ARGUMENTS_CHANGE = 0.9
+# Times as many operations and callbacks as the reference needed, beyond the usual budget.
+_ROOM = 10
 _MAX_VERDICTS = 200_000
-
-
-class Source(Protocol):
-    """Where answers come from: as a rule, `Session.ask`."""
-
-    def __call__(self, calls: Sequence[Call], budget: Budget) -> list[Reply]: ...
+_pack = msgspec.msgpack.Encoder().encode
+_FAILED = AssertionError("the check failed")
 
 
 @dataclass(frozen=True)
 class Marks:
-    """Only numbers and the author's own words: nothing that student code said on hidden input."""
-
     score: float
     checks: list[CheckResult]
-    changes_arguments: bool
-    # The causes, such as "time", for which failed cases had no answer.
-    causes: frozenset[str]
+    changes_arguments: bool = False
+    # What went wrong in the failed cases. On hidden input, only their causes may reach a student.
+    failures: tuple[Failure, ...] = ()
+    disputed_orders: frozenset[str] = frozenset()
+
+    @property
+    def causes(self) -> set[str]:
+        return {failure.cause for failure in self.failures}
 
     @property
     def all_right(self) -> bool:
@@ -44,10 +44,6 @@ class Marks:
     def perfect(self) -> bool:
         return self.all_right and not self.changes_arguments
 
-    @property
-    def fault(self) -> bool:
-        return any(check.fault for check in self.checks)
-
 
 def share(points: float, outcomes: Sequence[tuple[float, int, int]]) -> list[float]:
     """What each (weight, cases passed, cases) earns of `points`."""
@@ -56,85 +52,85 @@ def share(points: float, outcomes: Sequence[tuple[float, int, int]]) -> list[flo
 
 
 class Marker:
-    def __init__(self, assignment: Assignment, suite: Suite) -> None:
+    def __init__(self, suite: Suite) -> None:
         self.suite = suite
-        self._assignment = assignment
-        # A check sees nothing of a student but the answers, so equal answers need one run.
-        self._verdicts: dict[tuple[Case, bytes], bool] = {}
+        self._assignment = assignment = suite.assignment
+        self._checks = {name: suite.checks(name) for name in assignment.exercises}
+        self._cases = {name: suite.cases(name) for name in assignment.exercises}
+        # A planned case sees nothing of a student but the replies, so equal ones need one run.
+        self._verdicts: dict[tuple[Case, bytes], CaseResult] = {}
 
-    def clears(self, exercise: str, source: Source, budget: Budget) -> bool:
+    def budget(self, exercise: str) -> Budget:
+        budget = Budget.of(self._assignment.config)
+        budget.operations += _ROOM * sum(case.operations for case in self._cases[exercise])
+        budget.callbacks += _ROOM * sum(case.callbacks for case in self._cases[exercise])
+        return budget
+
+    def clears(self, exercise: str, session: Session, budget: Budget) -> bool:
         """Whether every case passes. It stops at the first that does not."""
-        ask = partial(source, budget=budget)
-        return all(self._passes(case, ask(case.plan), ask) for case in self.suite.cases(exercise))
+        each_alone = ([case] for case in self._cases[exercise])
+        results = (pair for cases in each_alone for pair in self._results(cases, session, budget))
+        return not any(result.error for _, result in results)
 
-    def mark(self, exercise: str, source: Source) -> Marks:
-        ask = partial(source, budget=Budget.of(self._assignment.config))
-        cases = [case for case in self.suite.cases(exercise) if not case.fault]
-        fetched = iter(ask([call for case in cases for call in case.plan]))
-        replies = {case: list(islice(fetched, len(case.plan))) for case in cases}
-        passed = {case for case in cases if self._passes(case, replies[case], ask)}
+    def mark(self, exercise: str, session: Session) -> Marks:
+        results = self._results(self._cases[exercise], session, self.budget(exercise))
+        return self.marks(exercise, dict(results))
 
-        checks = self.suite.checks[exercise]
+    def refuse(self, exercise: str, failure: Failure) -> Marks:
+        """No marks, without running anything."""
+        result = CaseResult(NoAnswer(failure), failure)
+        return self.marks(exercise, dict.fromkeys(self._cases[exercise], result))
+
+    def marks(self, exercise: str, results: dict[Case, CaseResult]) -> Marks:
+        passed = {case for case, result in results.items() if not result.error}
+        checks = self._checks[exercise]
         counts = [(c.weight, len(passed.intersection(c.cases)), len(c.cases)) for c in checks]
         points = self._assignment.exercises[exercise].points
         earned = share(points, counts)
         maxima = share(points, [(weight, 1, 1) for weight, _, _ in counts])
-        changes = any(reply.changed for each in replies.values() for reply in each)
-        failed = (reply for case in cases if case not in passed for reply in replies[case])
+        # The reference shows what may be changed. An imported suite says so in its assertions.
+        changes = not self._assignment.config.is_imported and any(
+            result.changed - self.suite.rehearsal.changes for result in results.values()
+        )
         return Marks(
-            score=min(
-                points, round(sum(earned) * (SHARE_IF_ARGUMENTS_CHANGE if changes else 1), 2)
-            ),
-            checks=[_result(*row, passed) for row in zip(checks, earned, maxima, strict=True)],
-            changes_arguments=changes,
-            causes=frozenset(reply.failure.cause for reply in failed if reply.failure),
+            min(points, round(sum(earned) * (SHARE_IF_ARGUMENTS_CHANGE if changes else 1), 2)),
+            [_result(*row, passed) for row in zip(checks, earned, maxima, strict=True)],
+            changes,
+            tuple(result.failure for result in results.values() if result.failure),
+            frozenset().union(*(result.disputed_orders for result in results.values())),
         )
 
-    def _passes(
-        self, case: Case, replies: list[Reply], ask: Callable[[list[Call]], list[Reply]]
-    ) -> bool:
-        """`replies` holds the answers to the case's plan, and gains those to any other calls."""
-        key = case, _fingerprint(replies)
-        if key in self._verdicts:
-            return self._verdicts[key]
-        planned = list(zip(case.plan, replies, strict=True))
-        breakdowns: list[Exception] = []
+    def _results(
+        self, cases: list[Case], session: Session, budget: Budget
+    ) -> Iterator[tuple[Case, CaseResult]]:
+        """In the order of the file, since the student's module may have state."""
+        for is_planned, group in groupby(cases, lambda case: bool(case.plan)):
+            batch = list(group)
+            calls = [call for case in batch for call in case.plan]
+            replies = iter(session.ask(calls, budget))
+            for case in batch:
+                result = is_planned and self._from_replies(case, [*islice(replies, len(case.plan))])
+                yield case, result or self.suite.run(case, session, budget)
 
-        def answer(call: Call) -> Any:
-            if planned and planned[0][0] == call:
-                return outcome(planned.pop(0)[1])
-            try:
-                replies.extend(ask([call]))
-            except (GraderFault, OSError) as breakdown:
-                breakdowns.append(breakdown)
-                raise
-            return outcome(replies[-1])
-
-        verdict = self.suite.run(case, answer) is None
-        if breakdowns:  # pytest took it for a failed check
-            raise breakdowns[0]
-        if len(replies) == len(case.plan) and len(self._verdicts) < _MAX_VERDICTS:
-            self._verdicts[key] = verdict
-        return verdict
-
-
-def _fingerprint(replies: list[Reply]) -> bytes:
-    digest = hashlib.blake2b(digest_size=20)
-    for reply in replies:
-        failure = reply.failure
-        seen = (
-            b"!" + repr((failure.builtin, failure.message)).encode()
-            if failure
-            else b"=" + reply.value
-        )
-        digest.update(len(seen).to_bytes(4) + seen)
-    return digest.digest()
+    def _from_replies(self, case: Case, replies: list[Reply]) -> CaseResult | None:
+        """None if they are not enough to go on."""
+        key = case, hashlib.blake2b(_pack(replies), digest_size=20).digest()
+        if result := self._verdicts.get(key):
+            return result
+        if accident := next((each.failure for each in replies if not each.value), None):
+            return CaseResult(NoAnswer(accident), accident)
+        is_whole = all(reply.is_whole for reply in replies)
+        if result := self.suite.run_on_replies(case, replies) if is_whole else None:
+            # The exception itself would keep every frame of the run alive.
+            result = replace(result, error=result.error and _FAILED)
+            if len(self._verdicts) < _MAX_VERDICTS:
+                self._verdicts[key] = result
+        return result
 
 
 def _result(check: Check, score: float, maximum: float, passed: set[Case]) -> CheckResult:
     count = len(passed.intersection(check.cases))
-    fault = any(case.fault for case in check.cases)
-    hint = "" if fault or count == len(check.cases) else check.hint
+    hint = "" if count == len(check.cases) else check.hint
     return CheckResult(
-        check.title, round(score, 2), round(maximum, 2), count, len(check.cases), hint, fault
+        check.title, round(score, 2), round(maximum, 2), count, len(check.cases), hint
     )

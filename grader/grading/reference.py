@@ -1,80 +1,231 @@
-"""The reference solution on the trusted side, and the rehearsal of checks against it."""
+"""The reference solution, which runs as a student's does, and the rehearsal of checks on it."""
 
-from pathlib import Path
-from typing import Any
-
-import pytest
+import ast
+import re
+from functools import cached_property
+from typing import Self
 
 from grader.errors import UserError
-from grader.grading.course_code import import_solution, use_reference
-from grader.grading.fixtures import Fixtures
+from grader.grading.agrees import Step
+from grader.grading.cases import Interface, Rehearsal
+from grader.grading.check_file import CheckFile
+from grader.grading.course_code import read_source, use_reference
 from grader.grading.judge import Judge
-from grader.grading.suite import Case, Suite
+from grader.grading.public_tests import public_part
+from grader.grading.rehearsing import Fault, Rehearser, describe_failure
+from grader.grading.student_imports import ModuleNames
+from grader.grading.submission_code import code_of
+from grader.grading.suite import Suite
 from grader.model.course import Assignment, Course
-from grader.protocol import calling
-from grader.protocol.messages import Call, Reply
+from grader.protocol.messages import Call, Reply, module_name
+from grader.runner.salvage import bound_by
+from grader.sandbox import libraries
+from grader.sandbox.process import Launcher
+from grader.sandbox.session import Budget, Code, Session
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+class UnsoundChecks(UserError):
+    """The reference does not pass its own checks."""
+
+    def __init__(self, faults: list[Fault]) -> None:
+        self.faults = faults
+        problems = "".join(f"\n  {fault}" for fault in dict.fromkeys(faults))
+        super().__init__(
+            f"the reference does not get full marks on this machine:{problems}",
+            "Mend the check or the reference; until then, no mark would be right.",
+        )
+
+
+def reference_sources(course: Course, assignment: Assignment) -> dict[str, str]:
+    """A solution's files, and the reference's other modules that they import, directly or not."""
+    files = {name[:-3]: file for name, file in course.solution_files(assignment).items()}
+    siblings = {file.stem: file for file in course.reference.glob("*.py")}
+    sources: dict[str, str] = {}
+    wanted = [*files, *assignment.config.uses]
+    for module in wanted:
+        sources[module] = text = read_source((siblings | files)[module])[0]
+        imports = " ".join(re.findall(r"^\s*(?:from|import) .*", text, re.MULTILINE))
+        named = dict.fromkeys(re.findall(r"\w+", imports))
+        wanted += [name for name in named if name in siblings and name not in wanted]
+    return sources
 
 
 class Reference:
-    def __init__(self, course: Course, assignment: Assignment) -> None:
+    def __init__(self, course: Course, assignment: Assignment, launcher: Launcher) -> None:
         self.course = course
         self.assignment = assignment
-        use_reference(course)
-        self.module = import_solution(course, assignment.name)
+        self.launcher = launcher
         self.judge = Judge(assignment)
-        self._known: dict[Call, Reply] = {}
-        for name in assignment.exercises:
-            if not callable(getattr(self.module, name, None)):
-                raise UserError(
-                    f"it does not define `{name}`",
-                    "Define it, or take the exercise out of assignment.yaml.",
-                    course.solution(assignment.name),
-                )
+        self.sources = reference_sources(course, assignment)
+        self.session = Session(launcher, assignment.config, self.code(self.sources))
 
-    def reply(self, call: Call) -> Reply:
-        function = getattr(self.module, call.function)
-        return self._known.get(call) or calling.answer_quietly(function, call)
+    def __enter__(self) -> Self:
+        return self
 
-    def answer(self, call: Call) -> Any:
-        return calling.outcome(self.reply(call))
+    def __exit__(self, *error: object) -> None:
+        self.session.close()
 
-    def gives_labels(self) -> bool:
-        """Whether any rehearsed answer holds a dict, Series or DataFrame. It errs towards yes."""
-        tags = (b"dict", b"series", b"frame")
-        return any(tag in reply.value for reply in self._known.values() for tag in tags)
+    def code(self, sources: dict[str, str]) -> Code:
+        """Any solution's sources, ready to run."""
+        return code_of(self.assignment, self.interface, sources, {})
+
+    @cached_property
+    def hidden_file(self) -> CheckFile:
+        name = self.assignment.name
+        return CheckFile.in_course(self.course.hidden_checks(name), self.course.support(name))
+
+    @cached_property
+    def public_file(self) -> CheckFile:
+        assignment = self.assignment
+        if assignment.config.is_imported:
+            return public_part(self.hidden_file, assignment)
+        return CheckFile.in_course(assignment.public_checks, assignment.public_support)
+
+    @cached_property
+    def trees(self) -> dict[str, ast.Module]:
+        """The modules that a student writes or is given."""
+        given = self.assignment.given_files.items()
+        trees = {name[:-3]: ast.parse(text) for name, text in given if name.endswith(".py")}
+        own = (name[:-3] for name in self.assignment.filenames)
+        return {key: ast.parse(self.sources[key]) for key in own} | trees
+
+    @cached_property
+    def functions(self) -> dict[str, tuple[str, Function]]:
+        """The module and the tree of each top-level function."""
+        return {
+            node.name: (key, node)
+            for key, tree in reversed(self.trees.items())
+            for node in tree.body
+            if isinstance(node, Function)
+        }
+
+    @cached_property
+    def interface(self) -> Interface:
+        config, trees = self.assignment.config, self.trees
+        modules = {module_name(key): _names_in(tree, key) for key, tree in trees.items()}
+        for name in list(modules):  # a package needs no __init__.py
+            while name := name.rpartition(".")[0]:
+                modules.setdefault(name, ModuleNames([], {}, is_package=True))
+        scripts = {each.script[:-3] for each in config.exercises if each.script}
+        loaded = [name[:-3] for name in self.assignment.filenames]
+        if config.is_imported:
+            at_once = self.hidden_file.imported_at_once
+            loaded = [key for key in trees if module_name(key) in at_once]
+        elif scripts:
+            loaded = [key for key in loaded if key not in scripts or self._has_exercises(key)]
+        nodes = [node for tree in trees.values() for node in ast.walk(tree)]
+        functions = [node for node in nodes if isinstance(node, Function)]
+        answering = {node.name for node in functions if _gives_a_value(node)}
+        procedures = {node.name for node in functions} - answering
+        texts = [*self.sources.values(), *map(ast.unparse, trees.values())]
+        own = {key.partition("/")[0] for key in (*self.sources, *trees)}
+        imports = libraries.imported_by([*texts, *self.hidden_file.sources])
+        return Interface(
+            modules,
+            loaded,
+            frozenset(procedures | {each.name for each in config.exercises if each.script}),
+            frozenset(name for name in imports if name.partition(".")[0] not in own),
+            any(re.search(r"^\s*(from|import) (date)?time\b", text, re.M) for text in texts),
+        )
+
+    def _has_exercises(self, key: str) -> bool:
+        names = {
+            each.name.partition(".")[0]
+            for each in self.assignment.config.exercises
+            if not each.script
+        }
+        return not names.isdisjoint(_names_in(self.trees[key], key).defined)
+
+    def replies(self, calls: list[Call]) -> list[Reply]:
+        seconds = self.assignment.config.limits.seconds
+        return self.session.ask(calls, Budget(seconds, seconds * (2 + len(calls))))
 
     def hidden_suite(self, seed: str) -> Suite:
-        file = self.course.hidden_checks(self.assignment.name)
-        suite = self._rehearsed(file, seed)
+        suite = self.rehearsed(self.hidden_file, seed)
         for name in self.assignment.checked:
-            if not suite.checks[name]:
-                raise UserError(f"no check covers `{name}`", f"Add a function test_{name}.", file)
+            if not suite.cases(name):
+                test = self.assignment.exercises[name].test
+                remedy = (
+                    "Take it out of assignment.yaml." if test else f"Add a function test_{name}."
+                )
+                raise UserError(f"no check covers `{name}`", remedy, self.hidden_file.path)
+        self.judge.plainly_ordered = suite.rehearsal.plainly_ordered
         return suite
 
     def public_suite(self) -> Suite:
-        return self._rehearsed(self.assignment.public_checks, seed="")
+        return self.rehearsed(self.public_file, seed="")
 
-    def _rehearsed(self, file: Path, seed: str) -> Suite:
-        """Run every case once, to learn its calls and to catch a broken check before it marks."""
-        use_reference(self.course)  # another course may have been opened since
-        suite = Suite(file, self.assignment, Fixtures(self.judge, self.answer, seed))
-        for checks in suite.checks.values():
-            for check in checks:
-                check.cases[:] = [case for case in check.cases if self._rehearse(suite, case)]
-            checks[:] = [check for check in checks if check.cases]
+    def rehearsed(self, file: CheckFile, seed: str) -> Suite:
+        """Run every case once, to learn what it does and to catch a broken check."""
+        suite, rehearser = self.try_out(file, seed)
+        if rehearser.faults:
+            raise UnsoundChecks(rehearser.faults)
         return suite
 
-    def _rehearse(self, suite: Suite, case: Case) -> bool:
-        """False for a case that its author has switched off."""
+    def try_out(self, file: CheckFile, seed: str) -> tuple[Suite, Rehearser]:
+        use_reference(self.course)  # another course may have been opened since
+        suite = Suite(
+            file, self.assignment, Rehearsal(self.interface), self.judge, seed, self.launcher.root
+        )
+        with Session(self.launcher, self.assignment.config, self.session.code) as session:
+            self._require_loaded(session)
+            rehearser = Rehearser(suite, session)
+            rehearser.rehearse()
+            suite.close()
+        suite.ask_reference = self._step
+        return suite, rehearser
 
-        def record(call: Call) -> Any:
-            case.plan.append(call)
-            self._known[call] = self.reply(call)
-            return self.answer(call)
+    def _require_loaded(self, session: Session) -> None:
+        session.start()
+        code, file = session.code, self.course.solution(self.assignment.name)
+        skipped = [each.failure for each in code.skipped or () if each.failure.cause != "mended"]
+        if failure := code.unloadable or next(iter(skipped), None):
+            problem = (
+                f"the reference does not load as a student's file must: {describe_failure(failure)}"
+            )
+            raise UserError(problem, "Mend it; until then, no mark would be right.", file)
+        wanted = (name for each in self.assignment.config.exercises for name in each.definitions)
+        if missing := [name for name in wanted if name not in code.outline.mentions]:
+            names = ", ".join(f"`{name}`" for name in missing)
+            remedy = "Define each, or take its exercise out of assignment.yaml."
+            raise UserError(f"it does not define {names}", remedy, file)
 
-        error = suite.run(case, record)
-        if error:
-            case.fault = suite.describe(case, error)
-        elif not case.plan:
-            case.fault = f"{case.item.name} never calls the student's code, so it cannot fail"
-        return not isinstance(error, pytest.skip.Exception)
+    def _step(self, call: Call) -> Step | None:
+        """What the reference makes of a call. None unless that is a matter of data alone."""
+        if call.function in self.interface.procedures or any(
+            b"opaque" in a for a in call.arguments
+        ):
+            return None
+        [reply] = self.replies([call])
+        if reply.failure:
+            return Step(call, raised=reply.failure.exception or "an error", is_function=True)
+        if b"opaque" in reply.value:
+            return None
+        return Step(call, reply.value, changed=tuple(reply.changed), is_function=True)
+
+
+def _names_in(tree: ast.Module, key: str) -> ModuleNames:
+    statements = [each for each in tree.body if not isinstance(each, ast.Import | ast.ImportFrom)]
+    defined = [name for each in statements for name in bound_by(each)]
+    relative = (each for each in tree.body if isinstance(each, ast.ImportFrom) and each.level)
+    defined += [name for each in relative for name in bound_by(each) if name != "*"]
+    aliases = (alias for each in tree.body if isinstance(each, ast.Import) for alias in each.names)
+    libraries = {a.asname or a.name: a.name for a in aliases if a.asname or "." not in a.name}
+    return ModuleNames(list(dict.fromkeys(defined)), libraries, key.endswith("/__init__"))
+
+
+def _gives_a_value(function: Function) -> bool:
+    pending: list[ast.AST] = list(function.body)
+    for node in pending:
+        is_none = (
+            isinstance(value := getattr(node, "value", None), ast.Constant) and value.value is None
+        )
+        if isinstance(node, ast.Yield | ast.YieldFrom) or (
+            isinstance(node, ast.Return) and value and not is_none
+        ):
+            return True
+        if not isinstance(node, Function | ast.Lambda | ast.ClassDef):
+            pending += ast.iter_child_nodes(node)
+    return isinstance(function, ast.AsyncFunctionDef)

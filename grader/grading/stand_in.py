@@ -1,53 +1,80 @@
 """The reference standing in for a student's broken helper, for follow-through marks.
 
 It runs in a confined process of its own. So its code never enters the student's process, and
-the student's arguments never reach the trusted side's.
+the student's arguments never reach the trusted side's code.
 """
 
-import re
+from collections import defaultdict
+from typing import Any
 
-from grader.grading.course_code import read_source
-from grader.model.course import Assignment, Course
-from grader.protocol.messages import Call, Reply
-from grader.sandbox.process import Launcher
+import numpy as np
+from msgspec.structs import replace
+
+from grader.grading.cases import Rehearsal
+from grader.grading.reference import Reference, reference_sources
+from grader.protocol import codec
+from grader.protocol.messages import Call, Failure, Output, Reply
 from grader.sandbox.session import Budget, Code, Session, StandIns
 
 
-def reference_sources(course: Course, name: str) -> dict[str, str]:
-    """A solution, and the reference's modules that it imports, directly or not."""
-    files = {file.stem for file in course.reference.glob("*.py")}
-    sources: dict[str, str] = {}
-    wanted = [name]
-    for module in wanted:
-        sources[module] = read_source(course.solution(module))[0]
-        imports = " ".join(re.findall(r"^\s*from \..*", sources[module], re.M))
-        wanted += [
-            each for each in re.findall(r"\w+", imports) if each in files and each not in wanted
-        ]
-    return sources
-
-
 class ReferenceStandIn:
-    def __init__(self, course: Course, assignment: Assignment, launcher: Launcher) -> None:
+    def __init__(self, reference: Reference, rehearsal: Rehearsal) -> None:
+        course, assignment = reference.course, reference.assignment
         self._config = assignment.config
-        earlier = (course.assignment(name) for name in assignment.config.uses)
+        self._procedures = reference.interface.procedures
+        earlier = [course.assignment(name) for name in assignment.config.uses]
         self.earlier = {each.name: list(each.exercises) for each in earlier}
+        # Where each of the assignment's own functions is.
+        self.modules = {name: key for name, (key, _) in reference.functions.items()}
+        codes = {each.name: Code(each.name, reference_sources(course, each)) for each in earlier}
+        codes[""] = reference.code(reference.sources)
         self._sessions = {
-            module: Session(
-                launcher, assignment.config, Code(module, reference_sources(course, module))
-            )
-            for module in (assignment.name, *self.earlier)
+            name: Session(reference.launcher, assignment.config, code)
+            for name, code in codes.items()
         }
+        # The positions at which the checks give each function an array, and nothing else.
+        self._arrays: dict[str, set[int]] = defaultdict(set)
+        for call in (line.call for case in rehearsal.cases for line in case.lines if line.is_plain):
+            arguments = enumerate(call.arguments[: len(call.arguments) - len(call.keywords)])
+            self._arrays[call.function] |= {at for at, it in arguments if codec.is_array(it)}
 
     def stand_ins(self, functions: dict[str, list[str]]) -> StandIns:
         module_of = {name: module for module, names in functions.items() for name in names}
         budget = Budget.of(self._config)
 
         def answer(call: Call) -> Reply:
-            return self._sessions[module_of[call.function]].ask([call], budget)[0]
+            session = self._sessions.get(module_of[call.function]) or self._sessions[""]
+            [reply] = session.ask([self._as_promised(call)], budget)
+            return self._without_secrets(reply, call.function in self._procedures)
 
         return StandIns(functions, answer)
 
     def close(self) -> None:
         for session in self._sessions.values():
             session.close()
+
+    def _as_promised(self, call: Call) -> Call:
+        """The student's own helper may have taken a list or a Series where the stub says array."""
+        arguments = list(call.arguments)
+        for at in self._arrays[call.function] & set(range(len(arguments) - len(call.keywords))):
+            if not codec.is_array(arguments[at]):
+                arguments[at] = _as_array(arguments[at], self._config.limits.answer_mb << 20)
+        return replace(call, arguments=tuple(arguments))
+
+    def _without_secrets(self, reply: Reply, is_procedure: bool) -> Reply:
+        if reply.failure and not reply.value:
+            return Reply(failure=Failure(reply.failure.cause))
+        if reply.failure:  # its text or place could quote the reference
+            builtin = reply.failure.builtin
+            return Reply(codec.encode_exception(builtin), Failure("raised", builtin, builtin))
+        output = Output(reply.output.printed if is_procedure else "")
+        return Reply(reply.value, None, output, reply.changed, b"opaque" not in reply.value)
+
+
+def _as_array(argument: bytes, limit: int) -> bytes:
+    try:
+        value: Any = codec.decode(argument, limit=limit)
+        is_column = isinstance(value, list | tuple) or hasattr(value, "iloc")
+        return codec.encode(np.asarray(value)) if is_column else argument
+    except ValueError:  # ragged, or not a value at all: the reference will say so
+        return argument

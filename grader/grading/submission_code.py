@@ -1,8 +1,11 @@
 """From a student's files to code that can be sent to a student process."""
 
 import importlib.util
+import io
 from dataclasses import dataclass
 
+from grader.files import guess_text
+from grader.grading.cases import Interface
 from grader.model.course import Assignment
 from grader.model.work import MAX_SOURCE_BYTES, Place, Work
 from grader.sandbox.session import Code
@@ -13,18 +16,28 @@ class Unreadable(Exception):
 
 
 def decode(name: str, content: bytes) -> str:
-    """As Python itself would: UTF-8, or what a byte-order mark or a declaration says."""
+    """As Python itself would. What an editor saved in another way is salvaged."""
     if len(content) > MAX_SOURCE_BYTES:
         raise Unreadable(f"`{name}` is over the limit of {MAX_SOURCE_BYTES // 1024} KB.")
     try:
         text = importlib.util.decode_source(content)
         text.encode()  # some declared encodings can yield half of a surrogate pair
-    except (SyntaxError, ValueError, LookupError) as error:
-        raise Unreadable(
-            f"`{name}` cannot be decoded: it is not UTF-8 text, nor in an encoding that it declares"
-            f" ({error}). Save it as UTF-8."
-        ) from None
+    except (SyntaxError, ValueError, LookupError):
+        if (guessed := guess_text(content)) is None:
+            raise Unreadable(f"`{name}` is not text. Save it as UTF-8.") from None
+        text = io.StringIO(guessed, newline=None).read()
     return text
+
+
+def code_of(
+    assignment: Assignment, interface: Interface, sources: dict[str, str], files: dict[str, bytes]
+) -> Code:
+    """The given files take the place of any copies that were handed in."""
+    given = assignment.given_files
+    modules = {name[:-3]: decode(name, given[name]) for name in given if name.endswith(".py")}
+    sources = sources | modules
+    loaded = [key for key in interface.loaded if key in sources]
+    return Code(assignment.name, sources, files | given, loaded, interface.imports)
 
 
 @dataclass(frozen=True)
@@ -35,7 +48,7 @@ class Reading:
     problems: list[str]
 
     @classmethod
-    def of(cls, assignment: Assignment, work: Work) -> "Reading":
+    def of(cls, assignment: Assignment, interface: Interface, work: Work) -> "Reading":
         files = dict(work.files)
         if assignment.filename not in files:
             raise Unreadable(f"There is no `{assignment.filename}`.")
@@ -51,7 +64,9 @@ class Reading:
             if module not in sources:
                 sources[module] = ""  # importable, so that stand-ins have somewhere to stand
                 problems.append(f"Your own `{module}.py` is not beside `{assignment.filename}`.")
-        return cls(assignment, work, Code(assignment.name, sources, files), problems)
+        missing = (name for name in assignment.filenames if name[:-3] not in sources)
+        problems += [f"There is no `{name}`." for name in missing]
+        return cls(assignment, work, code_of(assignment, interface, sources, files), problems)
 
     def place(self, file: str, line: int) -> Place | None:
         """None unless it is a real line: the student side may have made it up."""
@@ -62,9 +77,8 @@ class Reading:
 
     def sources(self) -> dict[str, str]:
         """The graded module, and those of the others that it uses."""
-        used = {file for file, _, _ in self.code.outline.spans.values()} | {
-            self.assignment.filename
-        }
+        used = {file for file, _, _ in self.code.outline.spans.values()}
+        used = (used | set(self.assignment.filenames)) - self.assignment.given_files.keys()
         return {
             f"{name}.py": text for name, text in self.code.sources.items() if f"{name}.py" in used
         }

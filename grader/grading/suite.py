@@ -1,177 +1,337 @@
-"""Collect a file of checks once with pytest, then run its cases for any number of students."""
+"""Run the cases of one file of checks, on anybody's code."""
 
-import inspect
-import os
 import sys
 import traceback
-import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from types import CodeType, ModuleType
+from typing import Any
 
 import pytest
-from _pytest.config import _prepareconfig
-from _pytest.runner import runtestprotocol
 
-from grader.errors import UserError
+from grader.grading import scripts
+from grader.grading.agrees import Comparison, Step
+from grader.grading.audit import Audit, CannotCross
+from grader.grading.cases import Case, Check, Rehearsal, checks_of
+from grader.grading.check_file import CONFTEST, CheckFile
 from grader.grading.course_code import without_bytecode
-from grader.grading.fixtures import Answerer, Fixtures
+from grader.grading.fixtures import Fixtures, derive_seed
+from grader.grading.judge import Judge
+from grader.grading.local import local_pyplot
+from grader.grading.planned_calls import PlannedCalls, Unusable
+from grader.grading.pytest_session import PytestSession
+from grader.grading.student_imports import PYPLOT, ModuleNames, StudentImports
+from grader.grading.surroundings import CheckSurroundings
+from grader.grading.work_folder import WorkFolder
 from grader.model.course import Assignment
-from grader.protocol.messages import Call
-
-T = TypeVar("T", str, float)
-
-# Nobody reads pytest's own report, so what builds it is left out.
-_UNUSED_PLUGINS = (
-    *("cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "legacypath"),
-    *("logging", "pastebin", "setuponly", "setupplan", "stepwise", "terminalprogress"),
-    *("threadexception", "unraisableexception", "warnings", "capture"),
-)
-
-
-@dataclass(eq=False)
-class Case:
-    """One pytest item: a check, or one of its parametrised cases."""
-
-    item: pytest.Function
-    feature: str
-    # The calls that it makes when every answer is right.
-    plan: list[Call] = field(default_factory=list)
-    # Why the reference does not pass it, if it does not.
-    fault: str = ""
+from grader.protocol.calling import NoAnswer, outcome
+from grader.protocol.messages import ALL_MODULES, Call, Failure, Reply, module_name
+from grader.sandbox import modules
+from grader.sandbox.check_run import CheckRun, Observer
+from grader.sandbox.comparisons import GuardedConnection
+from grader.sandbox.connection import Connection
+from grader.sandbox.link import Ended
+from grader.sandbox.session import Budget, Session
 
 
 @dataclass(frozen=True)
-class Check:
-    title: str
-    hint: str
-    weight: float
-    cases: list[Case]
+class CaseResult:
+    # What made the case fail or skip, if anything did.
+    error: BaseException | None = None
+    # The last thing that went wrong in the student's code, if the case failed.
+    failure: Failure | None = None
+    # (function or method, position) of each argument that was changed.
+    changed: frozenset[tuple[str, int]] = frozenset()
+    # Exercises in which only the order of an answer was in question.
+    disputed_orders: frozenset[str] = frozenset()
+    run: CheckRun | None = field(default=None, repr=False)
 
 
 class Suite:
-    def __init__(self, file: Path, assignment: Assignment, fixtures: Fixtures) -> None:
-        self._file = file
-        self._fixtures = fixtures
-        self._errors: list[BaseException] = []
-        self.checks: dict[str, list[Check]] = {name: [] for name in assignment.exercises}
-        by_function: dict[tuple[object, ...], Check] = {}
-        for item in self._collect():
-            exercise = self._exercise_of(item)
-            key = item.parent, item.originalname, exercise, self._mark(item, "weight", 1.0)
-            if key not in by_function:
-                by_function[key] = self._new_check(item)
-                self.checks[exercise].append(by_function[key])
-            by_function[key].cases.append(Case(item, self._mark(item, "feature", "")))
+    def __init__(
+        self,
+        file: CheckFile,
+        assignment: Assignment,
+        rehearsal: Rehearsal,
+        judge: Judge,
+        seed: str,
+        root: Path,
+    ) -> None:
+        self.file = file
+        self.assignment = assignment
+        self.rehearsal = rehearsal
+        self.judge = judge
+        # Answers a call that the reference did not meet in rehearsal. A handout has none.
+        self.ask_reference: Callable[[Call], Step | None] | None = None
+        self.is_rehearsing = False
+        self.items: dict[str, pytest.Function] = {}
+        self.module = ModuleType(file.path.stem)
+        self._seed = seed
+        self._connection: Connection | None = None
+        self._collected_for: object = None
+        self._unimportable: CaseResult | None = None
+        self._already_run: set[str] = set()
+
+        config, names = assignment.config, dict(rehearsal.interface.modules)
+        names |= {PYPLOT: ModuleNames([], {})} if "pyplot" in file.words else {}
+        packages = {path.partition(".")[0] for path in file.imports.values()}
+        # The student's objects then sit in the file's globals, and must outlast each check.
+        self.imports_student = (
+            config.is_imported or PYPLOT in names or not packages.isdisjoint(names)
+        )
+        helpers = [module_name(name[:-3]) for name in file.support if name.endswith(".py")]
+        self._imports = StudentImports(names, helpers)
+        given = {name: it for name, it in assignment.given_files.items() if name[-3:] != ".py"}
+        work = WorkFolder(root, given, file.support, assignment.shared_data, config.limits.disk_mb)
+        runs_scripts = not file.words.isdisjoint({"subprocess", "runpy"})
+        self.surroundings = CheckSurroundings(
+            file,
+            work,
+            names,
+            scripts.redirections(self._run_script, assignment.filenames) if runs_scripts else [],
+            is_imported=config.is_imported,
+            has_dates=rehearsal.interface.reads_clock,
+        )
+        self.fixtures = Fixtures(seed, work.path)
 
     def cases(self, exercise: str) -> list[Case]:
-        return [case for check in self.checks[exercise] for case in check.cases]
+        return [case for case in self.rehearsal.cases if case.exercise == exercise]
 
-    def faults(self) -> list[str]:
-        return [case.fault for name in self.checks for case in self.cases(name) if case.fault]
+    def checks(self, exercise: str) -> list[Check]:
+        return checks_of(self.cases(exercise))
 
-    def run(self, case: Case, answer: Answerer) -> BaseException | None:
-        """What made the case fail or skip, if anything did."""
-        self._fixtures.answer = answer
-        self._errors = []
-        # Naming the module as "next" keeps its fixtures alive from one student to another.
-        module: Any = case.item.getparent(pytest.Module)
-        with warnings.catch_warnings(action="ignore"):
+    def run(
+        self, case: Case, session: Session, budget: Budget, observer: Observer | None = None
+    ) -> CaseResult:
+        """Run a case live, on the code in `session`."""
+        if failure := budget.exhaustion:
+            return CaseResult(NoAnswer(failure), failure)
+        if obstacle := self.prepare(session, case.id):
+            return obstacle
+        connection = self._connection
+        assert connection
+        allowed = None if self.is_rehearsing else case.uses | self.rehearsal.uses
+        connection.run = run = CheckRun(budget, allowed, observer)
+        try:
+            error = self._run_item(case, self._solution(connection), self._pyplot)
+        finally:
+            connection.run = None
+            if not self.imports_student:
+                connection.new_scope()
+        if run.breakdown:
+            raise run.breakdown
+        if connection.is_alive:
             try:
-                runtestprotocol(case.item, log=False, nextitem=module)
-            except pytest.exit.Exception:
-                raise self._misuse(case.item, "it calls pytest.exit", "Use an assertion.") from None
-        return self._errors[0] if self._errors else None
+                connection.link.inspect_resources()
+            except Ended as ended:
+                run.accident = session.lose(ended.failure, budget)
+        if run.accident and not isinstance(error, CannotCross):
+            error = NoAnswer(run.accident)
+        failure = (run.accident or run.last_failure) if error else None
+        return CaseResult(error, failure, frozenset(run.changed), self._disputed(), run)
 
-    def describe(self, case: Case, error: BaseException) -> str:
-        """For the instructor: it may quote hidden code and input."""
+    def run_on_replies(self, case: Case, replies: list[Reply]) -> CaseResult | None:
+        """Run a case on the replies to its plan. None if the check asks for more than that."""
+        limit = self.assignment.config.limits.answer_mb << 20
+        failures: list[tuple[BaseException, Failure | None]] = []
+
+        def answer(number: int) -> Any:
+            __tracebackhide__ = True
+            reply = replies[number]
+            self.surroundings.incoming(reply.output, {})
+            try:
+                return outcome(reply, limit, case.uses, self.surroundings.received)
+            except BaseException as error:
+                failures.append((error, reply.failure))
+                raise
+
+        if obstacle := self._collect_once():
+            return obstacle
+        planned = PlannedCalls(case.plan, answer)
+        error = self._run_item(case, planned, None)
+        if planned.has_strayed:
+            return None
+        error = next((each for each, _ in failures if isinstance(each, NoAnswer)), error)
+        failure = failures[-1][1] if failures and error else None
+        return CaseResult(error, failure, frozenset(), self._disputed())
+
+    def makes_its_calls_unanswered(self, case: Case) -> bool:
+        """Whether a check makes every call of its plan before it has used any answer."""
+        planned = PlannedCalls(case.plan, lambda _: Unusable())
+        self._collect_once()
+        self._run_item(case, planned, None, compares=False)
+        return planned.made == len(case.plan) and not planned.has_strayed
+
+    def run_here(self, case: Case, solution: Any, modules: dict[str, Any]) -> CaseResult:
+        """Run a case on trusted code in this process. The checks import it as `modules`."""
+        if self.imports_student or self.rehearsal.has_state:
+            self.close()
+            self._collected_for = ()
+            self._unimportable = self._collect(None, modules)
+        return self._collect_once() or CaseResult(self._run_item(case, solution, local_pyplot))
+
+    def prepare(self, session: Session, case_id: str = "") -> CaseResult | None:
+        """Connect to the session's process, and import the checks. Returns what prevents that."""
+        if not (link := session.start()):
+            failure = session.code.unloadable
+            assert failure
+            return CaseResult(NoAnswer(failure), failure)
+        if self._unimportable and self._collected_for == (session.code, session.edit):
+            return self._unimportable
+        connection = self._connection
+        has_state = self.imports_student or self.rehearsal.has_state
+        is_current = connection and connection.is_alive and connection.session is session
+        is_current = is_current and not (has_state and self._is_stale(session, case_id))
+        if not is_current:
+            self.close()
+            self._connection = GuardedConnection(session, link, self.surroundings)
+            if has_state:
+                self._collected_for = session.stand_ins, session.edit
+                self._unimportable = self._collect(self._connection)
+                if self._unimportable:
+                    self._collected_for = session.code, session.edit
+                    return self._unimportable
+        self._already_run.add(case_id)
+        return None if has_state else self._collect_once()
+
+    def close(self) -> None:
+        """End the fixtures that hold a student's objects, and undo the student's changes."""
+        if self.imports_student or self.rehearsal.has_state:
+            with self._active(""):
+                self._pytest.tear_down()
+        if self._connection:
+            self._connection.new_scope()
+        self.surroundings.reset()
+        self._connection, self._already_run = None, set()
+
+    def locate(self, error: BaseException) -> str:
+        """The file of checks, and the line of it that raised `error`."""
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(self._file)]
-        place = f"{self._file.name}, line {lines[-1]}" if lines else self._file.name
-        if isinstance(error, pytest.FixtureLookupError):
-            return f"{place}: {case.item.name} asks for an unknown fixture `{error.argname}`"
-        return f"{place}: {case.item.name} fails on the reference: {type(error).__name__}: {error}"
+        lines = [frame.lineno for frame in frames if frame.filename == str(self.file.path)]
+        return f"{self.file.path.name}, line {lines[-1]}" if lines else self.file.path.name
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> pytest.TestReport:
-        """Note the exception and format nothing: a traceback costs more than the check."""
-        # unittest's test cases leave their failures on the item, rather than raising them.
-        failures = [call.excinfo, *vars(item).pop("_excinfo", ())]
-        errors = [failure.value for failure in failures if failure]
-        self._errors += errors
-        verdict: Any = "failed" if errors else "passed"
-        phase: Any = call.when
-        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, verdict, None, phase)
+    def _is_stale(self, session: Session, case_id: str) -> bool:
+        alteration = self._collected_for
+        is_same = isinstance(alteration, tuple) and alteration[0] is session.stand_ins
+        return case_id in self._already_run or not (is_same and alteration[1] == session.edit)  # type: ignore[index]
 
-    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if report.failed:
-            raise UserError(
-                f"\n{report.longreprtext}", "Mend the file so that it imports.", self._file
-            )
+    @cached_property
+    def _pytest(self) -> PytestSession:
+        strict = not self.assignment.config.is_imported
+        folder = self.surroundings.work.path if not strict else self.file.path.parent
+        return PytestSession(folder, self.file.words, self.fixtures, strict=strict)
 
-    def _collect(self) -> list[pytest.Function]:
-        if not self._file.is_file():
-            raise UserError("there is no such file", "Write the checks there.", self._file)
-        folder = str(self._file.parent)
-        arguments = [
-            *(str(self._file), "--rootdir", folder, "--confcutdir", folder, "-c", os.devnull),
-            *("--import-mode=importlib", "--assert=plain", "--tb=short", "--strict-markers"),
-            *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
-        ]
-        with pytest.MonkeyPatch.context() as patch, without_bytecode():
-            # The user's own pytest settings must not change a grade.
-            patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-            patch.delenv("PYTEST_ADDOPTS", raising=False)
-            patch.delenv("PYTEST_PLUGINS", raising=False)
-            config = _prepareconfig(arguments, [self._fixtures, self])
-            config._do_configure()
-            config.pluginmanager.unregister(name="terminalreporter")
-            session = pytest.Session.from_config(config)
-            config.hook.pytest_sessionstart(session=session)
-            try:
-                session.perform_collect()
-            except (SystemExit, pytest.exit.Exception):
-                raise UserError(
-                    "it exits while it is imported", "Take that out.", self._file
-                ) from None
-            finally:
-                self._forget_module()
-        return [item for item in session.items if isinstance(item, pytest.Function)]
+    @contextmanager
+    def _active(self, name: str) -> Iterator[Audit]:
+        self._pytest  # noqa: B018  (it must start among the real streams and folder)
+        seed = derive_seed(self._seed, name)
+        with without_bytecode(), self._imports.active(), self.surroundings.active(seed) as audit:
+            yield audit
 
-    def _forget_module(self) -> None:
-        """pytest would reuse it for another course's file of the same name."""
-        for name in [name for name in sys.modules if name.endswith(self._file.stem)]:
-            if getattr(sys.modules[name], "__file__", None) == str(self._file):
-                del sys.modules[name]
+    def _collect_once(self) -> CaseResult | None:
+        if self._collected_for is None:
+            self._unimportable, self._collected_for = self._collect(None), ()
+        return self._unimportable
 
-    def _new_check(self, item: pytest.Function) -> Check:
-        docstring = inspect.cleandoc(item.function.__doc__ or "").partition("\n")[0]
-        title = docstring or item.originalname.removeprefix("test_").replace("_", " ")
-        weight = self._mark(item, "weight", 1.0)
-        if not 0 < weight < 1e6:
-            raise self._misuse(item, f"its weight is {weight!r}", "Give a positive number.")
-        return Check(title, self._mark(item, "hint", ""), weight, [])
+    def _collect(
+        self, connection: Connection | None, local: dict[str, Any] | None = None
+    ) -> CaseResult | None:
+        name = self.file.path.stem
+        self._imports.start(connection, name, local or {})
+        allowed = None if self.is_rehearsing else self.rehearsal.uses
+        run = CheckRun(Budget.of(self.assignment.config), allowed)
+        # An imported suite finds its data beside itself.
+        is_imported = self.assignment.config.is_imported
+        file = self.surroundings.work.path / self.file.path.name if is_imported else self.file.path
+        self.items, self.fixtures.comparison = {}, None
+        if connection:
+            connection.run = run
+        try:
+            with self._active(""):
+                helper = self.file.support.get(CONFTEST)
+                conftest = (
+                    _executed("conftest", helper, file.with_name(CONFTEST)) if helper else None
+                )
+                self.module = _executed(name, self.file.source, file, str(self.file.path))
+                self.items = self._pytest.collect(self.module, conftest)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # pytest's `skip` and `exit` among them
+            return CaseResult(error, run.accident or run.last_failure, run=run)
+        finally:
+            self._imports.finish_importing()
+            if connection:
+                connection.run = None
+            if run.breakdown:
+                raise run.breakdown
+        if self.is_rehearsing:
+            self.rehearsal.uses |= run.uses
+        return None
 
-    def _exercise_of(self, item: pytest.Function) -> str:
-        named = (
-            name for name in self.checks if f"{item.originalname}_".startswith(f"test_{name}_")
+    def _run_item(
+        self, case: Case, solution: Any, pyplot: Callable[[], Any] | None, *, compares: bool = True
+    ) -> BaseException | None:
+        if not (item := self.items.get(case.id)):
+            return LookupError("this check is no longer in its file")
+        interface = self.rehearsal.interface
+        comparison = Comparison(
+            self.judge,
+            case.exercise,
+            self.surroundings.folder,
+            None if self.is_rehearsing else case.steps,
+            self.ask_reference,
+            interface.procedures,
         )
-        exercise = self._mark(item, "exercise", max(named, key=len, default=""))
-        if exercise not in self.checks:
-            remedy = 'Name it test_<exercise>_..., or mark it @pytest.mark.exercise("<exercise>").'
-            raise self._misuse(item, "it belongs to no exercise of assignment.yaml", remedy)
-        return exercise
+        comparison.pyplot = pyplot if interface.draws else None
+        self.fixtures.solution, self.fixtures.comparison = (
+            solution,
+            comparison if compares else None,
+        )
+        self.judge.disputed_orders.clear()
+        with self._active(case.id) as audit:
+            try:
+                error = self._pytest.run(item)
+            except pytest.exit.Exception:
+                error = CannotCross("it calls pytest.exit")
+        return audit.refusal or error or comparison.mismatch
 
-    def _misuse(self, item: pytest.Function, problem: str, remedy: str) -> UserError:
-        line = item.function.__code__.co_firstlineno
-        return UserError(f"{item.originalname}: {problem}", remedy, self._file, f"line {line}")
+    def _disputed(self) -> frozenset[str]:
+        return frozenset(self.judge.disputed_orders)
 
-    def _mark(self, item: pytest.Function, name: str, default: T) -> T:
-        mark = item.get_closest_marker(name)
-        kinds, example = ((str,), '"text"') if isinstance(default, str) else ((int, float), "2")
-        if mark and (mark.kwargs or len(mark.args) != 1 or not isinstance(mark.args[0], kinds)):
-            raise self._misuse(item, f"its `{name}` mark is malformed", f"Write {name}({example}).")
-        value: T = mark.args[0] if mark else default
-        return value
+    def _solution(self, connection: Connection) -> Any:
+        config = self.assignment.config
+        if config.is_imported:
+            return None
+        proxy = modules.ModuleProxy(
+            ALL_MODULES if config.files else self.assignment.name, connection
+        )
+        modules.know_functions(proxy, connection.session.functions)
+        for each in config.exercises:
+            if each.script:
+                modules.provide(
+                    proxy, each.name, partial(scripts.run_script, self._run_script, each.script)
+                )
+        return proxy
+
+    def _run_script(self, file: str, arguments: list[str] | None, typed: str | None) -> None:
+        assert self._connection
+        self._connection.perform("script", file, arguments, typed)
+
+    def _pyplot(self) -> Any:
+        assert self._connection
+        return modules.ModuleProxy(PYPLOT, self._connection)
+
+
+@cache
+def _compiled(source: str | bytes, shown_as: str) -> CodeType:
+    return compile(source, shown_as, "exec", dont_inherit=True)
+
+
+def _executed(name: str, source: str | bytes, file: Path, shown_as: str = "") -> ModuleType:
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(file)
+    exec(_compiled(source, shown_as or file.name), vars(module))
+    return module

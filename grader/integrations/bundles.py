@@ -7,12 +7,11 @@ from pathlib import Path
 
 import msgspec
 
-from grader.authoring.handout import handout_files
-from grader.authoring.leaks import public_files
+from grader.authoring.handout import make_handout
 from grader.authoring.vendor import PYTHON, engine_files, requirements
 from grader.classroom.store import replacing
 from grader.errors import UserError
-from grader.files import write_files
+from grader.files import read_files, write_files
 from grader.integrations.gradescope import OPTIONS_FILE, Options
 from grader.model.course import Assignment, Course
 from grader.practice.workspace import CHECKS_FOLDER
@@ -29,7 +28,7 @@ def for_classroom50(course: Course, assignment: Assignment, out: Path) -> None:
         raise UserError(problem, "Choose another --out.", out)
     files = {
         name: content
-        for name, content in handout_files(course, assignment).items()
+        for name, content in make_handout(course, assignment).files.items()
         if name.split("/")[0] in (*_FROM_THE_HANDOUT, "requirements.txt")
     }
     files |= engine_files(["integrations/__init__.py", "integrations/classroom50.py"], [])
@@ -46,8 +45,8 @@ def for_gradescope(course: Course, options: Options, out: Path) -> None:
         remedy = "Write it outside exercises/ and reference/."
         raise UserError("the bundle would become part of the course", remedy, out)
     files = engine_files() | {
-        **public_files(course.exercises, course.root),
-        **public_files(course.reference, course.root),
+        **read_files(course.exercises, course.root),
+        **read_files(course.reference, course.root),
         "requirements.txt": requirements(course),
         OPTIONS_FILE: msgspec.json.encode(options),
     }

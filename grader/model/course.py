@@ -1,12 +1,14 @@
 """Find a course and name the files of each assignment."""
 
+import re
 import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.model.config import AssignmentConfig, CourseConfig, Exercise, SeedFile, Tolerance
+from grader.files import read_files
+from grader.model.config import AssignmentConfig, CourseConfig, Exercise, Order, SeedFile, Tolerance
 from grader.model.settings import read_settings
 from grader.paths import BUNDLED
 
@@ -54,11 +56,52 @@ class Assignment:
         return self.folder / f"test_{self.filename}"
 
     @property
+    def public_support(self) -> Path:
+        """Helpers and data that the public checks find in their current folder."""
+        return self.folder / "support"
+
+    @property
     def data(self) -> Path:
         return self.folder.parent / "data"
 
+    @property
+    def shared_data(self) -> Path | None:
+        """What code finds as `data/`. An imported suite may have a folder of that name itself."""
+        is_wanted = bool(self.config.data) or not self.config.is_imported
+        return self.data if is_wanted and self.data.is_dir() else None
+
+    @cached_property
+    def top_level_names(self) -> set[str]:
+        """What the main file is expected to define."""
+        own = (name for each in self.config.exercises for name in each.definitions)
+        has_own_stub = self.config.is_imported and self.stub.exists()
+        stub = self.stub.read_text("utf-8", "replace") if has_own_stub else ""
+        stubbed = re.findall(r"^(?:(?:async )?def |class |(?=\w+ *=))(\w+)", stub, re.MULTILINE)
+        return {name.partition(".")[0] for name in (*own, *stubbed) if not name.endswith(".py")}
+
+    @property
+    def filenames(self) -> list[str]:
+        """All the files that the student writes."""
+        scripts = (each.script for each in self.config.exercises if each.script)
+        return list(dict.fromkeys([self.filename, *self.config.files, *scripts]))
+
+    @cached_property
+    def given_files(self) -> dict[str, bytes]:
+        """What is handed out beside the stub, and put back beside the work when it is graded."""
+        return read_files(self.folder / "given")
+
+    def forbidden_names(self, exercise: str) -> set[str]:
+        return {*self.config.forbid_names, *self.exercises[exercise].forbid_names}
+
     def tolerance(self, exercise: str) -> Tolerance:
-        return self.exercises[exercise].tolerance or self.config.tolerance
+        own = self.exercises.get(exercise)
+        return (own and own.tolerance) or self.config.tolerance
+
+    def order(self, exercise: str) -> Order | None:
+        """None where format 1 leaves it unsaid."""
+        own = self.exercises.get(exercise)
+        stated = (own and own.order) or self.config.order
+        return stated or ("counts" if self.config.format > 1 else None)
 
 
 @dataclass(frozen=True)
@@ -124,6 +167,16 @@ class Course:
     def solution(self, name: str) -> Path:
         return self.reference / f"{name}.py"
 
+    def solution_files(self, assignment: Assignment) -> dict[str, Path]:
+        """Where the reference's version of each of the student's files is."""
+        others = self.reference / "files" / assignment.name
+        files = {name: others / name for name in assignment.filenames}
+        return files | {assignment.filename: self.solution(assignment.name)}
+
+    def support(self, name: str) -> Path:
+        """The folder of helpers and data that the hidden checks find in their current folder."""
+        return self.reference / "checks" / name
+
     def hidden_checks(self, name: str) -> Path:
         return self.reference / "checks" / f"test_{name}.py"
 
@@ -131,7 +184,12 @@ class Course:
         return self.reference / "mistakes" / f"{name}.py"
 
     def alternatives(self, name: str) -> list[Path]:
-        return sorted((self.reference / "alternatives" / name).glob("[!_]*.py"))
+        """Each is a file, or a folder where the solution has several."""
+        found = (self.reference / "alternatives" / name).glob("[!_.]*")
+        return sorted(each for each in found if each.suffix == ".py" or each.is_dir())
+
+    def released(self, name: str) -> Path:
+        return self.reference / "released" / f"{name}.yaml"
 
     def equivalents(self, name: str) -> Path:
         return self.reference / "equivalents" / f"{name}.yaml"

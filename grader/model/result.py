@@ -38,6 +38,7 @@ class CheckResult(Struct, frozen=True, omit_defaults=True):
     passed: int
     cases: int
     hint: str = ""
+    # Set only by version 0.1.0. A broken check now stops the run.
     fault: bool = False
 
 
@@ -50,6 +51,8 @@ class Example(Struct, frozen=True):
     difference: str
     printed: str
     snippet: str
+    # In place of `inputs`, where one call does not show it: what was done, a line each.
+    steps: str = ""
 
 
 class ExerciseResult(Struct, kw_only=True):

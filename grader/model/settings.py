@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -53,9 +54,7 @@ _TextLoader.yaml_constructors = yaml.SafeLoader.yaml_constructors | {
 def read_settings(file: Path, shape: type[T]) -> T:
     """Load `file` as `shape`. Any problem is a UserError with the file, line and remedy."""
     try:
-        loader = _TextLoader(file.read_bytes())
-        root = loader.get_single_node()
-        content = loader.construct_document(root) if root else {}
+        root, content = _parsed(file.read_bytes())
     except OSError as error:
         raise UserError(str(error.strerror), "Create it, or correct the path.", file) from None
     except yaml.MarkedYAMLError as error:
@@ -71,6 +70,14 @@ def read_settings(file: Path, shape: type[T]) -> T:
         return msgspec.convert(content, shape, strict=False)
     except msgspec.ValidationError as error:
         raise _explain(str(error), file, root, shape) from None
+
+
+@lru_cache(maxsize=32)
+def _parsed(text: bytes) -> tuple[yaml.Node | None, Any]:
+    """A run reads the same few files many times, and parsing YAML is slow."""
+    loader = _TextLoader(text)
+    root = loader.get_single_node()
+    return root, loader.construct_document(root) if root else {}
 
 
 def _explain(complaint: str, file: Path, root: yaml.Node | None, shape: type) -> UserError:

@@ -1,29 +1,77 @@
 """Let plain `pytest` run a handout's checks in one process, where a debugger can follow."""
 
+import runpy
+from collections.abc import Generator
+from contextlib import chdir
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pytest
 
+from grader.grading.agrees import Comparison
 from grader.grading.answer_key import AnswerKey
+from grader.grading.cases import Case
 from grader.grading.fixtures import Fixtures
 from grader.grading.judge import Judge
+from grader.grading.local import LocalSolution, local_pyplot
+from grader.grading.pytest_session import by_case_id
+from grader.grading.scripts import run_here
+from grader.grading.work_folder import WorkFolder
 from grader.practice.workspace import KEY_FILE, Workspace
-from grader.protocol import calling, codec
-from grader.protocol.messages import Call
+from grader.protocol.messages import module_name
+from grader.sandbox.process import new_scratch, remove_scratch
 
 
 def register(config: pytest.Config, handout: Path) -> None:
-    assignment = Workspace.in_handout(handout).assignment
+    workspace = Workspace.in_handout(handout)
+    if not workspace.assignment.config.is_imported:  # such a suite needs nothing of ours
+        root = new_scratch()
+        config.add_cleanup(partial(remove_scratch, root))
+        config.pluginmanager.register(_PlainFixtures(workspace, root))
 
-    def answer(call: Call) -> Any:
-        __tracebackhide__ = True
-        # Unlike importlib, this keeps the import system out of a traceback.
-        function = getattr(__import__(assignment.name), call.function)
-        return codec.decode(codec.encode(calling.invoke(function, call, call.values())))
 
-    fixtures = Fixtures(
-        Judge(assignment), AnswerKey.read(assignment.folder / KEY_FILE).expected, ""
-    )
-    fixtures.answer = answer
-    config.pluginmanager.register(fixtures)
+class _PlainFixtures(Fixtures):
+    def __init__(self, workspace: Workspace, root: Path) -> None:
+        assignment = workspace.assignment
+        key = AnswerKey.read(assignment.folder / KEY_FILE)
+        files = {name: (assignment.folder / name).read_bytes() for name in key.support}
+        files |= workspace.work().files | assignment.given_files
+        data = {name: content for name, content in files.items() if not name.endswith(".py")}
+        self._work = WorkFolder(
+            root, data, {}, assignment.shared_data, assignment.config.limits.disk_mb
+        )
+        super().__init__("", self._work.path)
+        self._rehearsal = key.rehearsal
+        self._judge = Judge(assignment)
+        self._judge.plainly_ordered = key.rehearsal.plainly_ordered
+        names = list(map(module_name, key.rehearsal.interface.loaded))
+
+        def modules() -> list[Any]:
+            __tracebackhide__ = True
+            # Unlike importlib, this keeps the import system out of a traceback.
+            return [__import__(name, fromlist=["*"]) for name in names]
+
+        def program(file: str) -> object:
+            return runpy.run_path(str(workspace.folder / file), run_name="__main__")
+
+        self.solution = LocalSolution(assignment, modules, partial(run_here, program))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        cases = {case.id: case for case in self._rehearsal.cases}
+        self._cases: dict[pytest.Item, Case | None] = {
+            item: cases.get(id) for id, item in by_case_id(items).items()
+        }
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        case, folder = self._cases.get(item), str(self._work.path)
+        exercise, steps = (case.exercise, case.steps) if case else ("", [])
+        self.comparison = Comparison(self._judge, exercise, folder, steps)
+        if self._rehearsal.interface.draws:
+            self.comparison.pyplot = local_pyplot
+        if pyplot := local_pyplot():
+            pyplot.close("all")
+        with chdir(folder):
+            return (yield)

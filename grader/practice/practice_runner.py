@@ -3,14 +3,15 @@
 from collections.abc import Collection
 
 from grader.diagnosis.numeric.plotting import read_plots
-from grader.diagnosis.results import examine
+from grader.diagnosis.results import Assessor
 from grader.grading.answer_key import AnswerKey
+from grader.grading.check_file import CheckFile
 from grader.grading.examiner import Examiner
-from grader.grading.fixtures import Fixtures
 from grader.grading.judge import Judge
 from grader.grading.marking import Marker
 from grader.grading.suite import Suite
-from grader.model.result import Result
+from grader.model.result import Note, Result
+from grader.model.versions import differences
 from grader.practice.workspace import KEY_FILE, Workspace
 from grader.sandbox.process import Launcher
 
@@ -19,37 +20,37 @@ class PracticeRunner:
     def __init__(self, workspace: Workspace, launcher: Launcher, *, draws: bool) -> None:
         self._workspace = workspace
         assignment = workspace.assignment
-        self._key = _answer_key(workspace)
+        self._key, file = _public_side(workspace, launcher)
         judge = Judge(assignment)
-        suite = Suite(assignment.public_checks, assignment, Fixtures(judge, self._key.expected, ""))
-        for name in assignment.exercises:
-            for case in suite.cases(name):
-                case.plan = self._key.plans.get(case.item.name, [])
+        judge.plainly_ordered = self._key.rehearsal.plainly_ordered
+        suite = Suite(file, assignment, self._key.rehearsal, judge, "", launcher.root)
         plots = read_plots(assignment) if draws else {}
-        self._examiner = Examiner(
-            assignment,
-            Marker(assignment, suite),
-            judge,
-            launcher,
-            self._key.exercises.__getitem__,
-            plots,
-        )
+        examiner = Examiner(Marker(suite), launcher)
+        self._assessor = Assessor(examiner, self._key.exercises.__getitem__, plots, lambda: suite)
 
     def check(self, only: Collection[str]) -> Result:
-        return examine(self._examiner, "Your work", self._workspace.work(), only)
+        result = self._assessor.assess("Your work", self._workspace.work(), only).result
+        found = differences(self._key.versions)
+        if others := ", ".join(f"{name} {due} (you have {own})" for name, due, own in found):
+            message = (
+                f"You will be graded with {others}, so a pass here may not be one there."
+                " README.md says how to get the same versions."
+            )
+            result.notes.insert(0, Note(message))
+        return result
 
     def page(self, result: Result) -> str:
         from grader.reports.feedback import FeedbackPages  # jinja2 is slow to import
 
-        return FeedbackPages(self._workspace.assignment, self._key.sheet, practice=True)(result)
+        return FeedbackPages(self._workspace.assignment, self._key.assets, practice=True)(result)
 
 
-def _answer_key(workspace: Workspace) -> AnswerKey:
-    if workspace.course is None:
-        return AnswerKey.read(workspace.assignment.folder / KEY_FILE)
-    from grader.diagnosis.recording import Recorder
-    from grader.grading.reference import Reference
-    from grader.reports.assets import page_assets
+def _public_side(workspace: Workspace, launcher: Launcher) -> tuple[AnswerKey, CheckFile]:
+    assignment = workspace.assignment
+    if workspace.course:
+        from grader.practice.from_course import record_key  # a handout has no use for it
 
-    recorder = Recorder(Reference(workspace.course, workspace.assignment))
-    return recorder.whole(page_assets(recorder))
+        return record_key(workspace.course, assignment, launcher)
+    key = AnswerKey.read(assignment.folder / KEY_FILE)
+    support = {name: (assignment.folder / name).read_bytes() for name in key.support}
+    return key, CheckFile.read(assignment.public_checks, support)

@@ -12,6 +12,7 @@ from grader.model.work import Work
 # In a handout, the assignment's public files and its answer key are in this folder.
 CHECKS_FOLDER = "checks"
 KEY_FILE = "answers.msgpack"
+NAME_FILE = "name.txt"
 _NOT_THE_STUDENTS = (
     "check.py",
     "conftest.py",
@@ -34,10 +35,9 @@ class Workspace:
     @classmethod
     def in_handout(cls, folder: Path) -> "Workspace":
         checks = folder / CHECKS_FOLDER
-        found = sorted(checks.glob("test_*.py"))
-        if not found:
+        if not (checks / NAME_FILE).is_file():
             raise UserError("the public checks are gone", "Restore them from the handout.", checks)
-        return cls(Assignment(found[0].stem.removeprefix("test_"), checks), folder)
+        return cls(Assignment((checks / NAME_FILE).read_text("utf-8").strip(), checks), folder)
 
     @classmethod
     def in_course(cls, course: Course, name: str) -> "Workspace":
@@ -55,6 +55,7 @@ class Workspace:
             # An editor's lock file may be a link to nowhere.
             if file.is_file() and (file.suffix == ".py" or file.stat().st_size < _MAX_DATA_BYTES)
         ]
+        found += filter(Path.is_file, map(self.folder.joinpath, self.assignment.filenames))
         files = {file.relative_to(self.folder).as_posix(): file for file in found}
         if self.course and self.folder == self.assignment.folder:
             earlier = map(self.course.assignment, self.assignment.config.uses)
@@ -80,8 +81,6 @@ class Workspace:
 def find_workspaces(
     names: list[str], course_folder: Path | None, handout: Path | None
 ) -> list[Workspace]:
-    if not (handout or course_folder) and Path(CHECKS_FOLDER, KEY_FILE).exists():
-        handout = Path.cwd()
     if handout:
         return [Workspace.in_handout(handout)]
     course = Course.find(course_folder)

@@ -1,92 +1,119 @@
-"""Make one call on fresh arguments, and describe its outcome as plain data."""
+"""Make one call on fresh copies of its arguments, and describe what came of it."""
 
-import builtins
 import traceback
-import warnings
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from grader.protocol import codec
+from grader.protocol.contents import builtin_base
 from grader.protocol.messages import Call, Failure, Reply, clip
 
+# These say that the code broke down or is unwritten, unless the reference raises them too.
+NEVER_AN_ANSWER = ("MemoryError", "RecursionError", "NotImplementedError")
 
-def invoke(function: Callable[..., Any], call: Call, values: list[Any]) -> Any:
+
+class NoAnswer(BaseException):
+    """The code gave no answer. Not an Exception, so that `pytest.raises` cannot accept it."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.exception or failure.cause)
+        self.failure = failure
+
+
+def invoke(function: Callable[..., Any], values: Sequence[Any], keywords: Sequence[str]) -> Any:
+    """Call `function`, passing the last of `values` by these names."""
     __tracebackhide__ = True
-    if not call.keywords:
+    if not keywords:
         return function(*values)
-    by_position = len(values) - len(call.keywords)
-    by_name = dict(zip(call.keywords, values[by_position:], strict=True))
+    by_position = len(values) - len(keywords)
+    by_name = dict(zip(keywords, values[by_position:], strict=True))
     return function(*values[:by_position], **by_name)
 
 
 def answer(
-    function: Callable[..., Any], call: Call, files: Container[str] = (), *, labelled: bool = True
+    function: Callable[..., Any],
+    call: Call,
+    files: Container[str] = (),
+    limit: int = codec.UNLIMITED,
 ) -> Reply:
-    """An exception is placed at its innermost line within `files`."""
-    values = call.values()
+    """Call `function`. An exception is placed at its innermost line within `files`."""
+    values, failure = call.values(), None
     try:
-        result = invoke(function, call, values)
+        result = invoke(function, values, call.keywords)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        return Reply(failure=describe(error, files))
+        result, failure = error, describe(error, files)
+    writer = codec.Writer("", limit)
     try:
-        value = codec.encode(result, labelled=labelled)
+        value = writer.pack(result)
+        changed, given = _changes(values, call.arguments, limit)
     except Exception:  # a hostile container can raise anything while it is read
-        return Reply(failure=Failure("size"))
-    pairs = enumerate(zip(values, call.arguments, strict=True))
-    return Reply(value, changed=tuple(index for index, pair in pairs if _differs(*pair)))
+        return Reply(failure=failure or Failure("size"))
+    is_whole = not (writer.is_lossy or changed) and given.isdisjoint(map(id, writer.mutables))
+    return Reply(value, failure, changed=changed, is_whole=is_whole)
 
 
-def answer_quietly(function: Callable[..., Any], call: Call) -> Reply:
-    """For the instructor's own functions, which are often run on input that they warn about."""
-    with warnings.catch_warnings(action="ignore"):
-        return answer(function, call)
-
-
-def _differs(value: object, original: bytes) -> bool:
-    try:
-        now = codec.encode(value)
-    except codec.CodecError:
-        return True
-    # Decoding may settle on another dtype, which is not the function's doing.
-    return now != original and now != codec.encode(codec.decode(original))
+def _changes(
+    values: list[Any], originals: Sequence[bytes], limit: int
+) -> tuple[dict[int, bytes], set[int]]:
+    """The arguments that differ from their originals, and the ids of all their mutable parts."""
+    changed, parts = {}, []
+    for position, (value, original) in enumerate(zip(values, originals, strict=True)):
+        if type(value) in (int, float, str):
+            continue
+        writer = codec.Writer("", limit + 20 * len(original))
+        now = writer.pack(value)
+        parts += writer.mutables
+        # Decoding may lay a table out anew, which is not the function's doing.
+        if now != original and now != codec.encode(codec.decode(original)):
+            changed[position] = now
+    return changed, set(map(id, parts))
 
 
 def describe(error: BaseException, files: Container[str]) -> Failure:
-    # Locals go first: after a MemoryError there is no room to describe anything.
-    traceback.clear_frames(error.__traceback__)
     file, line = "", 0
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_code.co_filename in files:
             file, line = frame.f_code.co_filename, number or 0
+    if isinstance(error, MemoryError):
+        traceback.clear_frames(error.__traceback__)  # or there is no room to describe anything
     kind = type(error)
-    builtin = next(base for base in kind.__mro__ if getattr(builtins, base.__name__, None) is base)
     try:
         message = str(error)
-    except Exception:
-        message = ""
-    return Failure("raised", clip(kind.__name__), builtin.__name__, clip(message), file, line)
+    except Exception as problem:
+        message = f"(its __str__ raised {type(problem).__name__})"
+    builtin = builtin_base(kind).__name__
+    return Failure("raised", clip(kind.__name__), builtin, clip(message), file, line)
 
 
-class NoAnswer(BaseException):
-    """The function gave no answer. Not an Exception, so that `pytest.raises` cannot accept it."""
+def outcome(
+    reply: Reply,
+    limit: int = codec.UNLIMITED,
+    expected: Container[str] = (),
+    hear: Callable[[str], None] | None = None,
+) -> Any:
+    """Return what was returned, or raise what was raised. `hear` is told of any text in it."""
+    __tracebackhide__ = True
+    if reply.failure and not reply.value:
+        raise NoAnswer(reply.failure)
+    reader = codec.Reader(".", limit)
+    try:
+        value = reader.unpack(reply.value)
+    except codec.CodecError:
+        raise NoAnswer(Failure("size")) from None
+    if hear and reader.longest_text:
+        hear(reply.value.decode(errors="ignore"))
+    if reply.failure:
+        raise as_answer(value, reply.failure, expected)
+    return value
 
 
-_NEVER_AN_ANSWER = (MemoryError, RecursionError, NotImplementedError, ExceptionGroup)
-
-
-def outcome(reply: Reply) -> Any:
-    """The returned value; or the raised exception, rebuilt as its built-in class."""
-    failure = reply.failure
-    if failure is None:
-        try:
-            return codec.decode(reply.value)
-        except codec.CodecError:
-            raise NoAnswer("unreadable answer") from None
-    kind = getattr(builtins, failure.builtin, None)
-    if isinstance(kind, type) and issubclass(kind, Exception) and kind not in _NEVER_AN_ANSWER:
-        error = kind.__new__(kind)  # some built-in constructors insist on further arguments
-        error.args = (failure.message,)
-        raise error
-    raise NoAnswer(failure.exception or failure.cause)
+def as_answer(error: object, failure: Failure, expected: Container[str]) -> BaseException:
+    """The exception for a check to see. `expected` names those that the reference raises."""
+    if not issubclass(type(error), Exception | SystemExit):
+        return NoAnswer(failure)
+    assert isinstance(error, BaseException)
+    if failure.builtin in NEVER_AN_ANSWER and failure.builtin not in expected:
+        return NoAnswer(failure)
+    return error

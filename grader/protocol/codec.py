@@ -1,14 +1,13 @@
-"""Plain data to bytes and back. Decoding treats its input as hostile and runs none of it.
+"""Values to bytes and back. Decoding treats its input as hostile and runs none of it.
 
-A scalar is itself in MessagePack; anything else is a list that starts with a tag. pandas is
-imported only when one of its objects really crosses.
+A scalar is itself in MessagePack. Anything else is a list of a tag and its parts.
+
+`encode` and `decode` make copies that stand alone, in which an object that is not data is only
+described. `Writer` and `Reader` are also the base of a live connection's, which send handles.
 """
 
-import math
-import numbers
-import re
-import sys
-from collections.abc import KeysView, Mapping, ValuesView
+from collections import namedtuple
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -16,16 +15,35 @@ from typing import Any
 import msgspec
 import numpy as np
 
-MAX_ITEMS = 200_000
-MAX_DEPTH = 24
-MAX_INTEGER_BYTES = 1024
+from grader.protocol import numpy_types  # noqa: F401  (registers itself)
+from grader.protocol.contents import (
+    NO_CONTENTS,
+    builtin_base,
+    contents_of,
+    exception_class,
+    library_base,
+    own_members,
+    rebuild_exception,
+)
+from grader.protocol.data_types import BY_TAG, BY_TYPE, DataType, NotData, load_library
+
+MAX_DEPTH = 200
+MAX_INTEGER_BYTES = 1 << 16
+# For each byte that an answer may take.
+ITEMS_PER_BYTE = 0.1
 # NumPy pads every string of a list to the longest, so a small reply could become a huge array.
-MAX_PADDED_TEXT = 20_000_000
+PADDED_TEXT_PER_BYTE = 50
+# What the two sides' folders are both called on the way, so that a path means the same file.
+FOLDER = "\ue000folder\ue001"
+UNLIMITED = 1 << 40
 
 _SCALARS = frozenset({type(None), bool, float, str, bytes})
-_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16|[SU][1-9]\d{0,5}|[Mm]8\[[a-zA-Z]{1,2}\])")
+_ON_THE_WIRE = _SCALARS | {int}
+_MARK = FOLDER.encode()
 _pack = msgspec.msgpack.Encoder().encode
 _unpack = msgspec.msgpack.Decoder().decode
+_ARRAY = "numpy.array"
+_ARRAY_TAG = _pack(_ARRAY)
 
 
 class CodecError(ValueError):
@@ -34,7 +52,7 @@ class CodecError(ValueError):
 
 @dataclass(frozen=True, eq=False)
 class Opaque:
-    """Stands for an object that is not plain data. It equals nothing else."""
+    """Describes an object that is not data, in a copy that stands alone. It equals nothing else."""
 
     type_name: str
 
@@ -42,188 +60,236 @@ class Opaque:
         return f"<{self.type_name}>"
 
 
-def encode(value: object, *, labelled: bool = True) -> bytes:
-    """Without `labelled`, a Series or DataFrame goes as the array of its values."""
-    try:
-        # Most values are one small array or one number, and every call encodes several.
-        if type(value) is np.ndarray and value.size < MAX_ITEMS and (code := _code_of(value.dtype)):
-            return _pack(("array", value.shape, code, value.tobytes()))
-        if type(value) is float:
-            return _pack(value)
-        return _pack(_Writer(labelled).write(value, 0))
-    except UnicodeEncodeError as error:
-        raise CodecError("text with half of a surrogate pair") from error
+def encode(value: object, folder: str = "") -> bytes:
+    return Writer(folder).pack(value)
 
 
-def decode(data: bytes) -> Any:
-    reader = _Reader()
-    try:
-        value = reader.read(_unpack(data), 0)
-    except Exception as error:  # msgspec, NumPy and pandas each refuse in several ways
-        raise CodecError("not a value") from error
-    if reader.items * reader.longest_text > MAX_PADDED_TEXT:
-        raise CodecError("too much text")
-    return value
+def decode(data: bytes, folder: str = ".", limit: int = UNLIMITED) -> Any:
+    return Reader(folder, limit).unpack(data)
+
+
+def encode_exception(builtin: str) -> bytes:
+    """A built-in exception with no message."""
+    return _pack(["exception", "builtins", builtin, builtin])
+
+
+def is_array(data: bytes) -> bool:
+    return data.startswith(_ARRAY_TAG, 1)
+
+
+def data_type_of(kind: type) -> DataType | None:
+    if kind not in BY_TYPE:
+        load_library(str(type.__getattribute__(kind, "__module__")))
+    return BY_TYPE.get(kind)
+
+
+def refill(target: Any, source: Any) -> None:
+    """Change `target` in place to hold what `source` does, as far as its type allows."""
+    data_type = data_type_of(type(target))
+    if data_type and data_type.refill and type(source) is type(target):
+        data_type.refill(target, source)
+    elif type(target) is type(source) is tuple:
+        for pair in zip(target, source, strict=False):
+            refill(*pair)
+
+
+def is_named_tuple(kind: type) -> bool:
+    return issubclass(kind, tuple) and any("_fields" in own_members(each) for each in kind.__mro__)
 
 
 @lru_cache(maxsize=256)
-def _code_of(dtype: np.dtype[Any]) -> str:
-    return dtype.str if _DTYPE.fullmatch(dtype.str) else ""
+def named_tuple(name: str, fields: tuple[str, ...]) -> Any:
+    return namedtuple(name if name.isidentifier() else "Record", fields[:1000], rename=True)
 
 
-@lru_cache(maxsize=256)
-def _dtype_of(code: str) -> np.dtype[Any]:
-    if not _DTYPE.fullmatch(code):
-        raise CodecError("not a plain dtype")
-    return np.dtype(code)
+class _Walk:
+    def __init__(self, folder: str, limit: int = UNLIMITED) -> None:
+        self._folder = folder
+        self._limit = limit
+        self.items = 0
+        # Each mutable part, children before their parents. Both sides number them alike.
+        self.mutables: list[Any] = []
+        self._sizes: list[int] = []
 
-
-class _Counter:
-    items = 0
-
-    def count(self, items: int, depth: int) -> None:
+    def _count(self, items: int, depth: int) -> None:
         self.items += items
-        if self.items > MAX_ITEMS or depth > MAX_DEPTH:
+        if self.items > self._limit * ITEMS_PER_BYTE or depth > MAX_DEPTH:
             raise CodecError("too large or too deeply nested")
 
 
-class _Writer(_Counter):
-    def __init__(self, labelled: bool) -> None:
-        self._labelled = labelled
+class Writer(_Walk):
+    """Encodes one value."""
+
+    # Whether something was left out or converted, which only a live connection could have sent.
+    is_lossy = False
+    holds_objects = False
+
+    def pack(self, value: object) -> bytes:
+        if type(value) is np.ndarray and value.dtype.kind in "biuf" and value.nbytes < self._limit:
+            # Most values are one small array, and every call encodes several.
+            self.mutables.append(value)
+            return _pack(
+                self._mutable(value, [_ARRAY, value.dtype.str, value.tobytes(), *value.shape])
+            )
+        self._numbers: dict[int, int] = {}
+        try:
+            tree = self.write(value, 0)
+        except RecursionError:
+            raise CodecError("too deeply nested") from None
+        try:
+            data = _pack(tree)
+        except UnicodeEncodeError:
+            tree = _map_text(tree, _spell_surrogates)
+            data = _pack(tree)
+        if self._folder and self._folder.encode() in data:
+            data = _pack(_map_text(tree, lambda text: text.replace(self._folder, FOLDER)))
+        if len(data) > self._limit:
+            raise CodecError("too large")
+        return data
 
     def write(self, value: Any, depth: int) -> Any:
         kind = type(value)
-        if kind in _SCALARS or (kind is int and -(2**63) <= value < 2**63):
+        if kind in _SCALARS:
             return value
-        if isinstance(value, np.ndarray):
-            return self._array(np.asarray(value), depth)
-        if isinstance(value, np.generic) and type(plain := value.item()) is not kind:
-            return self.write(plain, depth + 1)
-        if isinstance(value, tuple):
-            return ["tuple", self._each(value, depth)]
-        if isinstance(value, list | range | KeysView | ValuesView):
-            return ["list", self._each(value, depth)]
-        if isinstance(value, set | frozenset):
-            return ["set", sorted(self._each(value, depth), key=repr)]
-        if isinstance(value, Mapping):
-            return ["dict", self._each(value.keys(), depth), self._each(value.values(), depth)]
-        if isinstance(value, numbers.Number):
-            return self._number(value)
-        if isinstance(value, str):
-            return str.__str__(value)
-        if "pandas" in sys.modules and (tree := self._pandas(value, depth)) is not None:
-            return tree
-        return ["opaque", value.type_name if kind is Opaque else kind.__name__[:60]]
+        if kind is int:
+            return value if -(2**63) <= value < 2**63 else _long_integer(value)
+        if data_type := BY_TYPE.get(kind) or data_type_of(kind):
+            try:
+                return self._data(value, data_type, depth)
+            except NotData:
+                pass
+        return self._object(value, depth)
 
-    def _each(self, values: Any, depth: int) -> list[Any]:
-        self.count(len(values), depth)
+    def _data(self, value: Any, data_type: DataType, depth: int) -> Any:
+        if data_type.refill and (number := self._numbers.get(id(value))) is not None:
+            self._count(self._sizes[number], depth)
+            return ["again", number]
+        before = self.items
+        parts = self._each(data_type.parts(value), depth)
+        if isinstance(value, set | frozenset):
+            parts.sort(key=repr)  # the order of a set of text changes from run to run
+        if not data_type.refill:
+            return [data_type.tag, *parts]
+        self._numbers[id(value)] = len(self.mutables)
+        self.mutables.append(value)
+        self._sizes.append(self.items - before)
+        return self._mutable(value, [data_type.tag, *parts])
+
+    def _each(self, values: Sequence[Any], depth: int) -> list[Any]:
+        self._count(len(values), depth)
         return [each if type(each) in _SCALARS else self.write(each, depth + 1) for each in values]
 
-    def _number(self, value: Any) -> Any:
-        if isinstance(value, numbers.Integral):
-            size = int(value).bit_length() // 8 + 1
-            if size > MAX_INTEGER_BYTES:
-                raise CodecError("too many digits")
-            return int(value) if size <= 8 else ["integer", int(value).to_bytes(size, signed=True)]
-        if isinstance(value, complex | np.complexfloating):
-            return ["complex", float(value.real), float(value.imag)]
-        return float(value)
+    def _mutable(self, value: Any, tree: list[Any]) -> Any:
+        return tree
 
-    def _array(self, array: np.ndarray, depth: int) -> list[Any]:
-        code = _code_of(array.dtype)
-        if not code:
-            return ["objects", array.shape, self._each(array.ravel(), depth)]
-        if array.nbytes > 2**26:
-            raise CodecError("too large")
-        return ["array", array.shape, code, array.tobytes()]
-
-    def _pandas(self, value: Any, depth: int) -> Any:
-        pd = sys.modules["pandas"]
-        if value is pd.NA or value is pd.NaT:
-            return math.nan
-        if not self._labelled and isinstance(value, pd.Series | pd.DataFrame):
-            return self._array(value.to_numpy(), depth)
-        if isinstance(value, pd.Series):
-            return ["series", self._each([value.to_numpy(), value.index, value.name], depth)]
-        if isinstance(value, pd.DataFrame):
-            self.count(value.shape[1], depth)
-            columns = [column.to_numpy() for _, column in value.items()]
-            return ["frame", self._each([columns, value.index, value.columns], depth)]
-        if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
-            return self._array(np.asarray(value), depth)
-        return None
+    def _object(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if issubclass(kind, BaseException):
+            known = library_base(kind)
+            homes = [known.__module__, known.__name__, builtin_base(kind).__name__]
+            self.is_lossy |= known is not kind or bool(vars(value) or value.__cause__)
+            return ["exception", *homes, *self._each(value.args, depth)]
+        self.is_lossy = True
+        if is_named_tuple(kind):
+            items = self._each(tuple.__getitem__(value, slice(None)), depth)
+            return ["record", kind.__name__, list(kind._fields), *items]
+        if (contents := contents_of(value)) is not NO_CONTENTS:
+            return self.write(contents, depth + 1)
+        self.holds_objects = True
+        return ["opaque", value.type_name if kind is Opaque else kind.__name__[:60]]
 
 
-class _Reader(_Counter):
+class Reader(_Walk):
+    """Decodes one value."""
+
     longest_text = 0
 
+    def unpack(self, data: bytes) -> Any:
+        try:
+            tree = _unpack(data)
+            if (
+                is_array(data)
+                and type(tree[2]) is bytes
+                and "U" not in tree[1]
+                and "S" not in tree[1]
+            ):
+                self.mutables.append(BY_TAG[_ARRAY].build(*tree[1:]))
+                return self.mutables[0]
+            if _MARK in data:
+                tree = _map_text(tree, lambda text: text.replace(FOLDER, self._folder))
+            value = self.read(tree, 0)
+        except Exception as error:  # msgspec, NumPy and pandas each refuse in several ways
+            raise CodecError("not a value") from error
+        if self.items * self.longest_text > self._limit * PADDED_TEXT_PER_BYTE:
+            raise CodecError("too much text")
+        return value
+
     def read(self, tree: Any, depth: int) -> Any:
-        if type(tree) in (float, int, bool):
-            return tree
+        if type(tree) is not list:
+            return self._each([tree], depth)[0]
+        tag = tree[0]
+        if tag not in BY_TAG:
+            load_library(tag)
+        if not (data_type := BY_TAG.get(tag)):
+            return self._object(tree, depth)
+        before = self.items
+        if tag.startswith("pandas"):
+            self._count(20, depth)  # each costs as much to build as many plain items
+        # An array's bytes are its numbers, not text that could be padded.
+        value = data_type.build(*self._each(tree[1:], depth, tag != _ARRAY))
+        if data_type.refill:
+            self.mutables.append(value)
+            self._sizes.append(self.items - before)
+        return value
+
+    def _each(self, trees: list[Any], depth: int, bytes_are_text: bool = True) -> list[Any]:
+        self._count(len(trees), depth)
+        kinds = set(map(type, trees))
+        if str in kinds or (bytes_are_text and bytes in kinds):
+            text = (str, bytes) if bytes_are_text else str
+            longest = max(len(each) for each in trees if isinstance(each, text))
+            self.longest_text = max(self.longest_text, longest)
+        if kinds <= _ON_THE_WIRE:
+            return trees
+        if not kinds <= _ON_THE_WIRE | {list}:
+            raise CodecError("not a scalar")
+        return [self.read(each, depth + 1) if type(each) is list else each for each in trees]
+
+    def _object(self, tree: list[Any], depth: int) -> Any:
         match tree:
-            case ["array", list(shape), str(dtype), bytes(data)]:
-                return self._array(shape, _dtype_of(dtype), data)
-            case None:
-                return None
-            case str() | bytes():
-                self.longest_text = max(self.longest_text, len(tree))
-                return tree
-            case ["list", list(items)]:
-                return self._each(items, depth)
-            case ["tuple", list(items)]:
-                return tuple(self._each(items, depth))
-            case ["set", list(items)]:
-                return set(self._keys(items, depth))
-            case ["dict", list(keys), list(values)]:
-                return dict(zip(self._keys(keys, depth), self._each(values, depth), strict=True))
-            case ["objects", list(shape), list(items)]:
-                flat = np.fromiter(self._each(items, depth), dtype=object, count=len(items))
-                return self._shaped(flat, shape)
+            case ["again", int(number)]:
+                self._count(self._sizes[number], depth)
+                return self.mutables[number]
             case ["integer", bytes(digits)] if len(digits) <= MAX_INTEGER_BYTES:
                 return int.from_bytes(digits, signed=True)
-            case ["complex", float(real), float(imaginary)]:
-                return complex(real, imaginary)
-            case ["series" | "frame" as tag, list(parts)]:
-                self.count(50, depth)  # each costs as much to build as many plain items
-                return self._pandas(tag, *self._each(parts, depth))
+            case ["surrogates", bytes(text)]:
+                self.longest_text = max(self.longest_text, len(text))
+                return text.decode(errors="surrogatepass")
+            case ["exception", str(module), str(name), str(builtin), *args]:
+                known = exception_class(module, name) or exception_class("builtins", builtin)
+                kind = known or Exception
+                return rebuild_exception(kind, self._each(args, depth))
+            case ["record", str(name), list(fields), *items]:
+                self._count(20, depth)
+                return named_tuple(name, tuple(fields))._make(self._each(items, depth))
             case ["opaque", str(type_name)]:
                 return Opaque(type_name[:60])
         raise CodecError("unknown tag")
 
-    def _each(self, items: list[Any], depth: int) -> list[Any]:
-        self.count(len(items), depth)
-        if items and all(type(item) is str for item in items):  # a text column: spare the calls
-            self.longest_text = max(self.longest_text, *map(len, items))
-            return items
-        return [self.read(item, depth + 1) for item in items]
 
-    def _keys(self, items: list[Any], depth: int) -> list[Any]:
-        # Tuples and long integers can be chosen to share one hash, which makes a dict quadratic.
-        self.count(50 * sum(isinstance(item, list) for item in items), depth)
-        return self._each(items, depth)
+def _long_integer(value: int) -> list[Any]:
+    size = value.bit_length() // 8 + 1
+    if size > MAX_INTEGER_BYTES:
+        raise CodecError("too many digits")
+    return ["integer", value.to_bytes(size, signed=True)]
 
-    def _array(self, shape: list[int], dtype: np.dtype[Any], data: bytes) -> np.ndarray:
-        if dtype.kind == "U":
-            data.decode("utf-32-le")  # NumPy would accept what are not characters
-        if dtype.kind in "SU":
-            self.longest_text = max(self.longest_text, dtype.itemsize // dtype.alignment)
-        return self._shaped(np.frombuffer(data, dtype).copy(), shape)
 
-    def _shaped(self, flat: np.ndarray, shape: list[int]) -> np.ndarray:
-        array = flat.reshape(shape)
-        if not array.size:  # (10**9, 0) holds no data, but lists a billion rows
-            self.count(math.prod(max(length, 1) for length in array.shape), 0)
-        return array
+def _spell_surrogates(text: str) -> Any:
+    is_whole = text.encode(errors="replace").decode() == text
+    return text if is_whole else ["surrogates", text.encode(errors="surrogatepass")]
 
-    def _pandas(self, tag: str, values: Any, index: np.ndarray, labels: Any) -> Any:
-        import pandas as pd
 
-        rows = pd.Index(index.tolist() if index.dtype == object else index)
-        # pandas would broadcast a scalar column, building far more than was sent.
-        if any(column.shape != rows.shape for column in ([values] if tag == "series" else values)):
-            raise CodecError("ragged columns")
-        if tag == "series":
-            return pd.Series(values, index=rows, name=labels)
-        self.count(50 * len(values), 0)
-        frame = pd.DataFrame(dict(enumerate(values)), index=rows)
-        return frame.set_axis(pd.Index(labels.tolist()), axis="columns")
+def _map_text(tree: Any, change: Callable[[str], Any]) -> Any:
+    if type(tree) is list:
+        return [_map_text(each, change) for each in tree]
+    return change(tree) if type(tree) is str else tree

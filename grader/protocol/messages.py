@@ -13,23 +13,37 @@ from grader.protocol import codec
 
 HEADER_BYTES = 4
 MAX_TEXT = 600
+MAX_PRINTED = 1 << 18
+MAX_RECORDS = 100
 # The first of a process's last words, when its code asked to exit.
 EXITING = b"Exiting\n"
+# As a module's name: all the modules that the student writes, as if they were one.
+ALL_MODULES = "*"
+NOT_ALLOWED = "is not allowed in this assignment"
 
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+# Changes to a folder, by relative path: new content, or None for gone. A folder's name ends in /.
+FileChanges = dict[Text, bytes | None]
+# A function's name, and the number of an edit to it.
+EditId = tuple[str, int]
 
 
-class Message(Struct, frozen=True, array_like=True, tag=True):
+class Record(Struct, frozen=True, array_like=True):
     pass
 
 
-class Call(Struct, frozen=True, array_like=True):
+class Message(Record, frozen=True, tag=True):
+    pass
+
+
+class Call(Record, frozen=True):
+    """A call of one of the module's functions, on copies that stand alone."""
+
     function: Text
     # Each is encoded on its own. The last `len(keywords)` are passed by name.
     arguments: tuple[bytes, ...]
     keywords: tuple[Text, ...] = ()
-    # Make this call with one function changed by the edit of this number.
-    edit: tuple[str, int] | None = None
+    edit: EditId | None = None
 
     @classmethod
     def of(cls, function: str, /, *args: object, **kwargs: object) -> "Call":
@@ -40,31 +54,39 @@ class Call(Struct, frozen=True, array_like=True):
         return [codec.decode(argument) for argument in self.arguments]
 
 
-class Failure(Struct, frozen=True, array_like=True):
+Cause = Literal[
+    "raised",
+    "syntax",
+    "undefined",
+    "size",
+    "time",  # one call passed its limit
+    "total time",  # the exercise passed its limit
+    "crash",
+    "exit",
+    "disk",
+    "threads",
+    "operations",  # too many operations, callbacks or handles
+    "equals everything",
+    "forbidden",
+    "not run",
+    "mended",
+]
+
+
+class Failure(Record, frozen=True):
     """Why a statement or a call did not finish; or, if "mended", what was put right for it."""
 
-    cause: Literal[
-        "raised",
-        "syntax",
-        "undefined",
-        "size",
-        "time",
-        "crash",
-        "exit",
-        "disk",
-        "not run",
-        "mended",
-    ]
+    cause: Cause
     exception: Text = ""
-    # The nearest built-in class of the exception, for `pytest.raises`.
+    # The nearest built-in class of the exception.
     builtin: Text = ""
     message: Text = ""
     file: Text = ""
     line: int = 0
 
 
-class Skipped(Struct, frozen=True, array_like=True):
-    """A top-level statement that was left out, and the names that it would have defined."""
+class Skipped(Record, frozen=True):
+    """A statement that was left out, and the names that it would have defined."""
 
     file: Text
     line: int
@@ -72,13 +94,31 @@ class Skipped(Struct, frozen=True, array_like=True):
     failure: Failure
 
 
+class Output(Record, frozen=True):
+    """What code wrote to its streams, warned of and logged."""
+
+    printed: Annotated[str, Meta(max_length=MAX_PRINTED)] = ""
+    errors: Annotated[str, Meta(max_length=MAX_PRINTED)] = ""
+    # (module of the category, category, message)
+    warnings: Annotated[tuple[tuple[Text, Text, Text], ...], Meta(max_length=MAX_RECORDS)] = ()
+    # (logger, level, message)
+    logs: Annotated[tuple[tuple[Text, int, Text], ...], Meta(max_length=MAX_RECORDS)] = ()
+
+
+NO_OUTPUT = Output()
+
+
 class Load(Message, frozen=True):
     main: str
+    # By module, as a path without `.py`.
     sources: dict[str, str]
+    # The modules to run now. The others run when they are imported, or as scripts.
+    modules: list[str]
     # Libraries to import before the clock starts: a cold import is not the student's fault.
     preload: list[str]
     allow: tuple[str, ...] | None
     forbid: tuple[str, ...]
+    forbidden_names: frozenset[str]
     # Top-level statements that ended an earlier process, by (file, position).
     avoid: dict[tuple[str, int], Failure]
     exercises: frozenset[str]
@@ -86,18 +126,106 @@ class Load(Message, frozen=True):
     needed: set[str] | None
     seconds: float
     answer_bytes: int
-    labelled: bool
 
 
 class Calls(Message, frozen=True):
+    """Independent calls, each answered by a Reply."""
+
     calls: list[Call]
     seconds: float
     # Functions that the trusted side answers in the student's stead for these calls, by module.
     stand_ins: dict[str, list[str]]
 
 
+class Reply(Message, frozen=True):
+    # What was returned, or the exception that `failure` describes.
+    value: bytes = b""
+    failure: Failure | None = None
+    output: Output = NO_OUTPUT
+    # The arguments that the call changed, as they are now, by position.
+    changed: dict[int, bytes] = {}
+    # False if copies could not tell it all: it holds an object, or part of an argument.
+    is_whole: bool = True
+
+
+class HelperCall(Message, frozen=True):
+    """A call to a stand-in."""
+
+    call: Call
+
+
+class ClassInfo(Record, frozen=True):
+    """Enough of a class for the other side to make a proxy class of it."""
+
+    number: int
+    name: Text
+    module: Text
+    # Each is another ClassInfo's number, or the name of a built-in class.
+    bases: list[int | Text]
+    # The special methods that it has. Those that it has switched off are False.
+    specials: dict[Text, bool]
+    # The nearest class that a library defines, so that `isinstance` can accept the proxy.
+    library_class: tuple[Text, Text] | None = None
+    fields: list[Text] | None = None
+    has_contents: bool = False
+
+
+class Transfer(Record, frozen=True):
+    """Values on a live connection, where they may hold handles and keep their identity."""
+
+    number: int
+    values: list[bytes]
+    # Data that crossed earlier and has since been changed in place.
+    updates: list[bytes] = []
+    classes: list[ClassInfo] = []
+
+
+class Ambient(Record, frozen=True):
+    """What a check has changed around the code that it calls."""
+
+    # (owner's dotted name, attribute). Their values follow the operation's arguments.
+    patches: list[tuple[str, str]] = []
+    environment: dict[str, str | None] = {}
+    directory: str = ""
+    # New states of the global generators, encoded, by module.
+    generators: dict[str, bytes] = {}
+    keeps_logs: bool = False
+
+
+class Operation(Message, frozen=True):
+    """Apply an operator to values. Either side may ask, and is answered by an Outcome."""
+
+    operator: Text
+    transfer: Transfer
+    keywords: tuple[Text, ...] = ()
+    output: Output = NO_OUTPUT
+    files: FileChanges = {}
+    # The connection's number, and its scope's. Handles die when either changes.
+    scope: tuple[int, int] = (0, 0)
+    ambient: Ambient | None = None
+    seconds: float = 0
+    stand_ins: dict[str, list[str]] = {}
+    edit: EditId | None = None
+
+
+class Outcome(Message, frozen=True):
+    # What was returned, or the exception that `failure` describes; nothing after an accident.
+    transfer: Transfer
+    failure: Failure | None = None
+    output: Output = NO_OUTPUT
+    files: FileChanges = {}
+    # What the operation itself took, by its sender's word.
+    seconds: float = 0
+
+
 class ListEdits(Message, frozen=True):
     functions: list[str]
+
+
+class Edits(Message, frozen=True):
+    """The (function, number, line) of each edit that could be tried, the likeliest first."""
+
+    edits: list[tuple[Text, int, int]]
 
 
 class Ready(Message, frozen=True):
@@ -105,12 +233,21 @@ class Ready(Message, frozen=True):
 
 
 class Outline(Message, frozen=True):
-    """Sent before any of the student's code has run, so it can be believed."""
+    """Sent before any of the student's code has run, so it can be believed.
 
-    # Each top-level function's (file, first line, last line).
+    A definition is a top-level name, a method as `Class.method`, or a whole file as `file.py`.
+    """
+
+    # Each function's, class's and method's (file, first line, last line).
     spans: dict[str, tuple[str, int, int]] = {}
-    # The global names that each top-level name's definition mentions.
+    # The names that each definition mentions.
     mentions: dict[str, set[str]] = {}
+    # The (name, file, line) of each use of a forbidden name, by definition.
+    forbidden: dict[str, list[tuple[str, str, int]]] = {}
+    # What is not valid Python.
+    invalid: list[Skipped] = []
+    # Functions that compute nothing, as in a stub.
+    unwritten: set[str] = set()
 
     def reach(self, name: str) -> set[str]:
         """Every name that `name` may use, directly or through others."""
@@ -131,39 +268,31 @@ class Running(Message, frozen=True):
 
 class Loaded(Message, frozen=True):
     skipped: list[Skipped]
+    # The main module's functions, which a check can call without first asking for them.
+    functions: frozenset[Text] = frozenset()
 
 
-class HelperCall(Message, frozen=True):
-    """A call to a stand-in."""
+class ScratchRequest(Message, frozen=True):
+    """Do this in the scratch folder, for a process that may not write there itself."""
 
-    call: Call
-
-
-class ScratchFile(Message, frozen=True):
-    """Open this file of the scratch folder with these flags; without flags, delete it."""
-
-    name: Text
-    flags: int | None
+    action: Literal["open", "unlink", "mkdir", "rmdir", "rename"]
+    paths: tuple[Text, ...]
+    flags: int = 0
 
 
-class Reply(Message, frozen=True):
-    value: bytes = b""
-    failure: Failure | None = None
-    printed: Text = ""
-    # Positions of the arguments that the call changed.
-    changed: tuple[int, ...] = ()
-    # NumPy's first complaint about the arithmetic, such as "overflow".
-    warning: Text = ""
-
-
-class Edits(Message, frozen=True):
-    """The (function, number, line) of each edit that could be tried, the likeliest first."""
-
-    edits: list[tuple[Text, int, int]]
-
-
-Request = Load | Calls | ListEdits | Reply
-Response = Ready | Outline | Running | Loaded | HelperCall | ScratchFile | Reply | Edits
+Request = Load | Calls | ListEdits | Reply | Operation | Outcome
+Response = (
+    Ready
+    | Outline
+    | Running
+    | Loaded
+    | HelperCall
+    | ScratchRequest
+    | Reply
+    | Edits
+    | Operation
+    | Outcome
+)
 
 read_request = msgspec.msgpack.Decoder(Request).decode
 read_response = msgspec.msgpack.Decoder(Response).decode
@@ -175,7 +304,12 @@ def frame(message: Message) -> bytes:
     return len(body).to_bytes(HEADER_BYTES) + body
 
 
-def clip(text: str) -> str:
-    """Fit `text` into a Text field."""
-    text = text[: MAX_TEXT + 1].encode(errors="replace").decode()
-    return text if len(text) <= MAX_TEXT else text[: MAX_TEXT - 1] + "…"
+def clip(text: str, length: int = MAX_TEXT) -> str:
+    """Fit `text` into a bounded field."""
+    text = text[: length + 1].encode(errors="replace").decode()
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def module_name(key: str) -> str:
+    """The name by which a source is imported, from its path without `.py`."""
+    return key.removesuffix("/__init__").replace("/", ".")

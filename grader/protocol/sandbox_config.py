@@ -6,6 +6,9 @@ from msgspec import Struct
 
 Method = Literal["landlock", "user", "none"]
 
+MAX_THREADS = 128
+TOO_MANY_THREADS = f"at most {MAX_THREADS} threads may run at once"
+
 
 class SandboxConfig(Struct, frozen=True):
     method: Method

@@ -78,8 +78,14 @@ def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
             for name, value in example.inputs.items()
         )
         yield Remark("Input", "\n".join(inputs), verbatim=True)
+        yield Remark("Steps", example.steps, verbatim=True)
         yield Remark("Expected", example.expected or "", verbatim=True)
         yield Remark("Yours", example.actual, verbatim=True)
+        if (
+            example.steps
+            and example.difference != f"expected {example.expected}, got {example.actual}"
+        ):
+            yield Remark("Difference", example.difference)
         yield Remark("Printed", example.printed.rstrip(), verbatim=True)
     failed = (check for check in exercise.checks if check.passed < check.cases)
     yield Remark("Failed", " ".join(f"{check.title} {check.hint}".strip() for check in failed))

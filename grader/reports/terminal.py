@@ -24,6 +24,9 @@ def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> 
         yield _wrapped(style("note", fg="yellow", bold=True), noted(note)) + "\n"
     if result.status == "unreadable":
         return
+    if not result.exercises:
+        yield "This assignment has no public checks, so your file was only loaded."
+        return
     wrong = list(filter(is_wrong, result.exercises))
     unstarted = list(filter(is_unstarted, wrong))
     blocked = [each for each in wrong if each.diagnosis and each.diagnosis.id == "broken-helper"]

@@ -111,7 +111,7 @@ class _Move(Edit):
                 del self.block[self.position]
 
 
-def mutations(function: ast.FunctionDef) -> list[Edit]:
+def mutations(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[Edit]:
     """One slip each: an operator, a constant, an axis, a dropped term or a swapped name."""
     groups = _variables(function)
     return [
@@ -121,7 +121,7 @@ def mutations(function: ast.FunctionDef) -> list[Edit]:
     ]
 
 
-def repairs(function: ast.FunctionDef) -> list[Edit]:
+def repairs(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[Edit]:
     """The mutations, under the same numbers, then what else may mend it, the likeliest first."""
     variables = [name for group in _variables(function) for name in group]
     changes, outer, names, inner, terms = [], [], [], [], []
@@ -157,7 +157,7 @@ def _moves(parent: ast.AST, field: str, loop: ast.expr | ast.stmt) -> list[Edit]
     ]
 
 
-def _variables(function: ast.FunctionDef) -> list[list[str]]:
+def _variables(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[list[str]]:
     """The parameters, and the local variables."""
     parameters = [argument.arg for argument in function.args.args]
     names = (node for node in ast.walk(function) if isinstance(node, ast.Name))

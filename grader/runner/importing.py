@@ -1,15 +1,20 @@
 """The `import` of student code: their own modules are salvaged, and the assignment's rules hold."""
 
 import builtins
+import importlib
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.protocol.messages import Load
-from grader.runner.surroundings import not_allowed
+from grader.protocol.messages import NOT_ALLOWED, Load
+
+
+def not_allowed(package: str) -> ImportError:
+    return ImportError(f"`{package}` {NOT_ALLOWED}")
 
 
 class Importer:
@@ -20,17 +25,37 @@ class Importer:
         self._request = request
         self._execute = execute
         self._folder = Path.cwd()
-        self._libraries = {"numpy", *(request.allow or ())}
+        self._libraries = {"numpy", *(request.allow or ())} - {request.main}
         self._own_names = {part for key in request.sources for part in key.split("/")}
 
     def own(self, name: str) -> ModuleType:
+        """One of the student's modules, by its dotted name."""
+        if name not in self._request.sources:
+            return importlib.import_module(name)  # a package, or a module of one
         if name not in self.modules:
             module = self.modules[name] = ModuleType(name)
-            module.__file__ = f"{self._folder}/{name}.py"
+            module.__file__ = str(self._folder / f"{name}.py")
             if name not in sys.stdlib_module_names:  # libraries must still get the real one
                 sys.modules.setdefault(name, module)
             self._execute(name, module)
         return self.modules[name]
+
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """Hide the student's modules, so that a script imports them as a new process would."""
+        loaded = dict(self.modules)
+        listed = self._unlist()
+        try:
+            yield
+        finally:
+            self._unlist()
+            self.modules.update(loaded)
+            sys.modules.update(listed)
+
+    def _unlist(self) -> dict[str, ModuleType]:
+        own = set(map(id, self.modules.values()))
+        self.modules.clear()
+        return {name: sys.modules.pop(name) for name, m in [*sys.modules.items()] if id(m) in own}
 
     def __call__(
         self,

@@ -1,101 +1,96 @@
 """A student's modules, run one top-level statement at a time."""
 
 import ast
-import builtins
+import copy
+import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.calling import describe
-from grader.protocol.messages import Failure, Load, Reply, Running, Skipped
-from grader.runner import edits, salvage
+from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, module_name
+from grader.runner import salvage
 from grader.runner.importing import Importer
-from grader.runner.outline import imports_within, survey
+from grader.runner.outline import survey
+from grader.runner.salvage import LAZY_ANNOTATIONS, Statement
 from grader.runner.surroundings import STUDENT_BUILTINS
 
 Namespace = dict[str, Any]
+
+_REPORT = "__statgrade_skipped__"
+_UNSET = object()
+
+
+class _AllModules:
+    """Finds a name in whichever module has it, the first one first."""
+
+    def __init__(self, importer: Importer, keys: list[str]) -> None:
+        self.__importer, self.__names = importer, list(map(module_name, keys))
+
+    def __getattr__(self, name: str) -> Any:
+        for module in map(self.__importer.own, self.__names):
+            if name in vars(module):
+                return vars(module)[name]
+        raise AttributeError(f"your files define no `{name}`", name=name)
 
 
 class Program:
     def __init__(self, request: Load, announce: Callable[[Running | Reply], None]) -> None:
         self.files = {f"{name}.py" for name in request.sources}
+        self.folder = str(Path.cwd())
         self.skipped: list[Skipped] = []
+        self.statements: dict[str, list[Statement]] = {}
+        self.importer = Importer(request, self._execute)
+        self.builtins = STUDENT_BUILTINS
+        self.builtins["__import__"] = self.importer
+        self.everything = _AllModules(self.importer, request.modules or [request.main])
         self._request = request
         self._announce = announce
         self._loading = True
-        self._statements: dict[str, list[salvage.Statement]] = {}
-        self._edits: dict[str, list[edits.Edit]] = {}
-        self._importer = Importer(request, self._execute)
-        self._builtins = vars(builtins) | STUDENT_BUILTINS | {"__import__": self._importer}
-        self.outline, self._definitions = survey(request.main, request.sources, self._parsed)
+        self.outline, self.definitions = survey(request, self._parsed)
 
     def load(self) -> None:
-        sys.meta_path.insert(0, self._importer)
-        self._importer.own(self._request.main)
+        sys.meta_path.insert(0, self.importer)
+        sys.argv = [f"{self._request.main}.py"]
+        for key in self._request.modules:
+            self.importer.own(module_name(key))
         self._loading = False
 
-    def function(self, name: str) -> Callable[..., Any] | None:
-        found = vars(self._importer.own(self._request.main)).get(name)
-        return found if callable(found) else None
+    def functions(self) -> frozenset[str]:
+        named = (name for name in self.definitions if self._request.modules and "." not in name)
+        return frozenset(name for name in named if callable(getattr(self.everything, name, None)))
 
-    def edits(self, name: str) -> list[edits.Edit]:
-        if name not in self._edits:
-            definition = self._definitions.get(name)
-            self._edits[name] = edits.repairs(definition[1]) if definition else []
-        return self._edits[name]
+    def run_script(self, file: str, arguments: list[str] | None, typed: str | None) -> None:
+        """Run a file as `python file` would. With None, the arguments or input stay as they are."""
+        if (key := file.removesuffix(".py")) not in self._request.sources:
+            raise FileNotFoundError(f"there is no `{file}`")
+        module = ModuleType("__main__")
+        vars(module).update(__file__=str(Path(self.folder, file)), __builtins__=self.builtins)
+        bindings: list[tuple[Any, str, Any]] = [(sys.modules, "__main__", module)]
+        if arguments is not None:
+            bindings.append((vars(sys), "argv", [file, *arguments]))
+        if typed is not None:
+            bindings.append((vars(sys), "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()))))
+        code = compile(self._request.sources[key], file, "exec", dont_inherit=True)
+        with rebound(bindings), self.importer.afresh():
+            exec(code, vars(module))
 
-    def edited(self, name: str, number: int) -> AbstractContextManager[None]:
-        module, node = self._definitions[name]
-        with self.edits(name)[number].applied():
-            code = salvage.compile_statement(node, f"{module}.py", annotations=False)
-        namespace = vars(self._importer.modules[module])
-        namespace[edits.NUMPY] = np
-        defined: Namespace = {}
-        exec(code, namespace, defined)
-        return _rebound([(*place, defined[name]) for place in self._places(module, name)])
+    def reload(self, name: str) -> None:
+        """Run a module again, as a check that treats it as a script does."""
+        namespace = vars(self.importer.own(name))
+        exec(compile(self._request.sources[name], f"{name}.py", "exec", 0, True), namespace)
 
-    def helped(self, stand_ins: dict[str, Namespace]) -> AbstractContextManager[None]:
-        return _rebound(
-            [
-                (*place, stand_in)
-                for module, functions in stand_ins.items()
-                for name, stand_in in functions.items()
-                for place in self._places(module, name)
-            ]
-        )
-
-    def _places(self, owner: str, name: str) -> Iterator[tuple[Namespace, str]]:
-        """Each global that holds a function, or would if its definition or import had worked."""
-        modules = self._importer.modules
-        original = vars(modules[owner]).get(name) if owner in modules else None
-        for key, module in modules.items():
-            namespace = vars(module)
-            if original is not None:
-                yield from (
-                    (namespace, each) for each, held in namespace.items() if held is original
-                )
-                continue
-            statements = self._statements[key]
-            if key == owner or any(name in each.names and not each.code for each in statements):
-                yield namespace, name
-            for source, alias in (
-                found for each in statements for found in imports_within(each.node)
-            ):
-                if source == owner and alias.name in (name, "*"):
-                    yield namespace, alias.asname or name
-
-    def _parsed(self, key: str) -> list[salvage.Statement]:
-        if key not in self._statements:
-            self._statements[key] = salvage.split(self._request.sources[key], f"{key}.py")
-        return self._statements[key]
+    def _parsed(self, key: str) -> list[Statement]:
+        if key not in self.statements:
+            self.statements[key] = salvage.split(self._request.sources[key], f"{key}.py")
+        return self.statements[key]
 
     def _execute(self, key: str, module: ModuleType) -> None:
         file, namespace = f"{key}.py", vars(module)
-        namespace["__builtins__"] = self._builtins
+        namespace["__builtins__"] = self.builtins
         lost: dict[str, tuple[Any, int]] = {}
         for position, statement in enumerate(self._parsed(key)):
             at_risk = {
@@ -116,31 +111,30 @@ class Program:
                 self.skipped.append(Skipped(file, line, (), Failure("mended", message=message)))
 
     def _run(
-        self, statement: salvage.Statement, file: str, position: int, namespace: Namespace
+        self, statement: Statement, file: str, position: int, namespace: Namespace
     ) -> Failure | None:
         node = statement.node
         if statement.code is None or node is None:
             return statement.failure
         if failure := self._request.avoid.get((file, position)):
             return failure
+        if position and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            return None  # on its own it would be taken for the module's docstring
         is_watched = self._loading and not _runs_nothing(node)
         if is_watched:
             needed = self._request.needed
-            if (
-                needed is not None
-                and needed.isdisjoint(statement.names)
-                and "*" not in statement.names
-            ):
+            if needed is not None and (needed | {"*"}).isdisjoint(statement.names):
                 return Failure("not run")
             self._announce(Running(file, position, statement.line))
         try:
             try:
                 exec(statement.code, namespace)
             except Exception:
-                if not isinstance(node, ast.FunctionDef | ast.ClassDef):
+                if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                     raise
-                # An annotation that names something undefined should not cost its function.
-                exec(salvage.compile_statement(node, file, annotations=False), namespace)
+                self._define_what_can_be(node, file, namespace)
+            if isinstance(node, ast.Try):
+                self._finish_imports(node, file, namespace)
         except BaseException as error:
             failure = describe(error, self.files)
             if is_watched and isinstance(error, MemoryError):
@@ -148,20 +142,54 @@ class Program:
             return failure
         return None
 
+    def _define_what_can_be(self, node: ast.stmt, file: str, namespace: Namespace) -> None:
+        """An undefined name in an annotation costs nothing, and a failed member only itself."""
+
+        def report(line: int, *names: str) -> None:
+            error = sys.exception()
+            assert error
+            self.skipped.append(Skipped(file, line, names, describe(error, self.files)))
+
+        if isinstance(node, ast.ClassDef):
+            node = copy.copy(node)
+            node.body = [_attempted(member, node.name) for member in node.body]
+        with rebound([(namespace, _REPORT, report)]):
+            exec(salvage.compile_statement(node, file, LAZY_ANNOTATIONS), namespace)
+
+    def _finish_imports(self, node: ast.Try, file: str, namespace: Namespace) -> None:
+        """Define what a `try` left undefined because an import that works at home failed here."""
+        if not any(isinstance(each, ast.Import | ast.ImportFrom) for each in node.body):
+            return
+        for statement in salvage.compiled(node.body, file, LAZY_ANNOTATIONS):
+            if statement.code and statement.names and namespace.keys().isdisjoint(statement.names):
+                with suppress(Exception):  # the student's own `except` has said what that means
+                    exec(statement.code, namespace)
+
 
 @contextmanager
-def _rebound(bindings: list[tuple[Namespace, str, Any]]) -> Iterator[None]:
-    before = [(namespace, name, namespace.get(name)) for namespace, name, _ in bindings]
+def rebound(bindings: list[tuple[Any, str, Any]]) -> Iterator[None]:
+    """Set each (namespace, name, value) for a while."""
+    before = [(namespace, name, namespace.get(name, _UNSET)) for namespace, name, _ in bindings]
     for namespace, name, value in bindings:
         namespace[name] = value
     try:
         yield
     finally:
-        for namespace, name, value in before:
-            if value is None:
+        for namespace, name, value in reversed(before):
+            if value is _UNSET:
                 namespace.pop(name, None)
             else:
                 namespace[name] = value
+
+
+def _attempted(member: ast.stmt, owner: str) -> ast.stmt:
+    if isinstance(member, ast.Expr) and isinstance(member.value, ast.Constant):
+        return member
+    details = (member.lineno, *(f"{owner}.{name}" for name in salvage.bound_by(member)))
+    [attempt] = ast.parse(f"try: pass\nexcept Exception: {_REPORT}(*{details!r})").body
+    assert isinstance(attempt, ast.Try)
+    attempt.body = [member]
+    return attempt
 
 
 def _runs_nothing(node: ast.stmt) -> bool:

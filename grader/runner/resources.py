@@ -1,31 +1,31 @@
-"""Cap and measure what a student process uses."""
+"""Cap and measure what a student process uses, from within it."""
 
 import os
 import sys
-from contextlib import suppress
-from pathlib import Path
 
-_BLOCK = 4096
-
-
-def cap_memory(megabytes: int) -> None:
-    """Allow this much beyond what the interpreter has mapped already. Only Linux can."""
-    if sys.platform == "linux":
-        import resource
-
-        mapped = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
-        limit = mapped + (megabytes << 20)
-        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+if sys.platform != "win32":
+    import resource
 
 
-def disk_used(folder: Path) -> int:
-    """Every file counts as at least one block, so that empty ones are not free."""
-    total = 0
-    with suppress(FileNotFoundError), os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                total += disk_used(Path(entry))
-            elif not entry.is_symlink():
-                with suppress(FileNotFoundError):
-                    total += max(_BLOCK, entry.stat().st_size)
-    return total
+class MemoryCap:
+    """Allows so much beyond what is mapped when it is applied. Only Linux can.
+
+    Make it before the process is confined, which closes /proc.
+    """
+
+    def __init__(self, megabytes: int) -> None:
+        self._bytes = megabytes << 20
+        self.descriptor = os.open("/proc/self/statm", os.O_RDONLY) if sys.platform == "linux" else 0
+
+    def apply(self) -> None:
+        if sys.platform == "linux":
+            mapped = int(os.read(self.descriptor, 99).split()[0]) * resource.getpagesize()
+            os.close(self.descriptor)
+            resource.setrlimit(resource.RLIMIT_AS, (mapped + self._bytes,) * 2)
+
+
+def times_blocked() -> int:
+    """How often this process has given the processor up, as to sleep. Windows does not say."""
+    if sys.platform == "win32":
+        return 0
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw

@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from types import CodeType
 
 from grader.protocol.messages import Failure, clip
@@ -14,6 +15,8 @@ _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowErr
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
 _INDENTED_IMPORT = re.compile(r"[ \t]+(?:import|from \S+ import) ")
+_MEMBER = re.compile(r"([ \t]+)(?:@|def |async def |class )")
+_FUTURE = re.compile(r"^from __future__ import [\w\s(,]*annotations", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"(\w+)\s*=")
 # Each attempt parses from the statement's start again, so a hostile file must not get many.
 _MAX_EXTENSIONS = 200
@@ -31,36 +34,83 @@ class Statement:
     failure: Failure | None = None
 
 
-def compile_statement(node: ast.stmt, file: str, *, annotations: bool = True) -> CodeType:
-    flags = 0 if annotations else __future__.annotations.compiler_flag
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+
+
+def compile_statement(node: ast.stmt, file: str, flags: int = 0) -> CodeType:
     code: CodeType = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
     return code
 
 
 def split(source: str, file: str) -> list[Statement]:
+    is_lazy = "__future__" in source and _FUTURE.search(source)
+    flags = LAZY_ANNOTATIONS if is_lazy else 0
     try:
         nodes = ast.parse(source, file).body
     except _UNPARSABLE:
-        return list(_salvage(source.split("\n"), file))
-    return list(_compiled(nodes, file))
+        return list(_salvage(source.split("\n"), file, flags))
+    statements = list(compiled(nodes, file, flags))
+    if all(each.code for each in statements):
+        return statements
+    return list(_salvage(source.split("\n"), file, flags))
 
 
-def _salvage(lines: list[str], file: str) -> Iterator[Statement]:
+def _salvage(lines: list[str], file: str, flags: int) -> Iterator[Statement]:
     start = 0
     while start < len(lines):
         if _INDENTED_IMPORT.match(lines[start]):  # every function may depend on it
             lines[start] = lines[start].lstrip()
             message = "This import is indented by mistake. It was run all the same."
             yield Statement(start + 1, start + 1, (), failure=Failure("mended", message=message))
+        if lines[start].startswith(("class ", "@")):
+            yield from _without_broken_members(lines, start, file)
         end, parsed = _next_piece(lines, start, file)
         if isinstance(parsed, ast.Module):
-            yield from _compiled(ast.increment_lineno(parsed, start).body, file)
+            yield from compiled(ast.increment_lineno(parsed, start).body, file, flags)
         else:
             head = next((line for line in lines[start:end] if not line.startswith("@")), "")
             named = _DEFINITION.match(head) or _ASSIGNMENT.match(head)
             names = (clip(named[1]),) if named else ()
             yield Statement(start + 1, end, names, failure=_failure(parsed, file, start, end))
         start = end
+
+
+def _without_broken_members(lines: list[str], start: int, file: str) -> Iterator[Statement]:
+    """If a class starts here, blank out each method that is not valid Python, and report it."""
+    head = next((n for n in range(start, len(lines)) if not lines[n].startswith("@")), start)
+    named = _DEFINITION.match(lines[head])
+    if not (named and lines[head].startswith("class ")):
+        return
+    end, parsed = _next_piece(lines, start, file)
+    if isinstance(parsed, ast.Module) and lines[end : end + 1] and lines[end][:1].isspace():
+        end = _next_start(lines, end)  # a method's `def` has slipped
+    if not _compile_error(lines[start:end], file):
+        return
+    members = [(n, found[1]) for n in range(head + 1, end) if (found := _MEMBER.match(lines[n]))]
+    indent = members[0][1] if members else ""
+    firsts = [
+        n
+        for n, own in members
+        if len(own) < len(indent) + 3 and not lines[n - 1].lstrip().startswith("@")
+    ]
+    for first, after in pairwise([head + 1, *firsts, end] if firsts else []):
+        piece = lines[first:after]
+        # Under a sound neighbour, so that a method which is out of line is at fault too.
+        if error := _compile_error(["class _:", f"{indent}pass", *piece], file):
+            member = next(filter(None, map(_DEFINITION.match, piece)), None)
+            names = (clip(f"{named[1]}.{member[1]}"),) if member else ()
+            yield Statement(
+                first + 1, after, names, failure=_failure(error, file, first - 2, after)
+            )
+            lines[first:after] = [f"{indent}pass", *[""] * (after - first - 1)]
+
+
+def _compile_error(lines: list[str], file: str) -> BaseException | None:
+    try:
+        compile("\n".join(lines) + "\n", file, "exec", dont_inherit=True)
+    except _UNPARSABLE as error:
+        return error
+    return None
 
 
 def _next_piece(lines: list[str], start: int, file: str) -> tuple[int, ast.Module | BaseException]:
@@ -84,12 +134,22 @@ def _next_piece(lines: list[str], start: int, file: str) -> tuple[int, ast.Modul
         return end, parsed
     # A stray line is at fault itself, not the sound statement above it.
     stray = start + (getattr(parsed, "lineno", None) or 1) - 1
+    if owner := re.search(r"after function definition on line (\d+)", str(parsed)):
+        stray = start + int(owner[1]) - 1  # a `def` that is indented as far as its own body
     if start < stray < end and isinstance(above := _parse(lines[start:stray], file), ast.Module):
         has_block = bool(above.body) and hasattr(above.body[-1], "body")
-        slipped = isinstance(parsed, IndentationError) and _DEFINITION.match(lines[stray])
+        is_nested = owner and lines[stray - 1].strip() and not _ends(above)
+        is_indented = isinstance(parsed, IndentationError) and not is_nested
+        slipped = is_indented and _DEFINITION.match(lines[stray])
         if not has_block or slipped or lines[stray].startswith((")", "]", "}")):
             return stray, above
     return first_end, first_error
+
+
+def _ends(module: ast.Module) -> bool:
+    """Whether its last function is complete, rather than cut off before a nested one."""
+    body = getattr(module.body[-1], "body", None) if module.body else None
+    return bool(body) and isinstance(body[-1], ast.Return | ast.Raise)  # type: ignore[index]
 
 
 def _next_start(lines: list[str], start: int) -> int:
@@ -116,7 +176,7 @@ def _failure(error: BaseException, file: str, offset: int, last_line: int) -> Fa
     return Failure("syntax", type(error).__name__, "", clip(message), file, line)
 
 
-def _compiled(nodes: list[ast.stmt], file: str) -> Iterator[Statement]:
+def compiled(nodes: list[ast.stmt], file: str, flags: int) -> Iterator[Statement]:
     for whole in nodes:
         # In `import numpy, seaborn`, the second failing should not lose the first.
         parts = [whole]
@@ -125,12 +185,12 @@ def _compiled(nodes: list[ast.stmt], file: str) -> Iterator[Statement]:
         for node in parts:
             span = node.lineno, node.end_lineno or node.lineno
             try:
-                yield Statement(*span, _bound(node), node, compile_statement(node, file))
+                yield Statement(*span, bound_by(node), node, compile_statement(node, file, flags))
             except _UNPARSABLE as error:
-                yield Statement(*span, _bound(node), failure=_failure(error, file, 0, span[1]))
+                yield Statement(*span, bound_by(node), failure=_failure(error, file, 0, span[1]))
 
 
-def _bound(node: ast.AST) -> tuple[str, ...]:
+def bound_by(node: ast.AST) -> tuple[str, ...]:
     """The globals that a statement sets."""
     names, pending = [], [node]
     while pending:
@@ -145,6 +205,10 @@ def _bound(node: ast.AST) -> tuple[str, ...]:
                 names.append(alias or name.partition(".")[0])
             case ast.Name(id=name, ctx=ast.Store()):
                 names.append(name)
+            case (
+                ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp() | ast.Lambda()
+            ):
+                pass  # their variables are their own
             case other:
                 pending += ast.iter_child_nodes(other)
     return tuple(map(clip, names))

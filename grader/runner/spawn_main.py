@@ -5,8 +5,13 @@ import os
 import sys
 from typing import NoReturn
 
-from grader.runner import student_runner, surroundings
-from grader.runner.resources import cap_memory
+from grader.runner import surroundings
+from grader.runner.line import Line
+from grader.runner.resources import MemoryCap
+from grader.runner.student_runner import StudentRunner
+
+# Nothing is warmed here, so leave room for the buffers of BLAS and for libraries' late imports.
+_SPARE_MB = 512
 
 
 def main() -> NoReturn:
@@ -16,8 +21,8 @@ def main() -> NoReturn:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     surroundings.remove_luck()
-    # Nothing is preloaded here, so leave room for pandas and for the buffers of BLAS.
-    cap_memory(int(sys.argv[1]) + 512)
+    surroundings.limit_threads()
     gc.freeze()
     gc.enable()
-    student_runner.StudentRunner(own_alarm=True).serve(incoming, outgoing)
+    cap = MemoryCap(int(sys.argv[1]) + _SPARE_MB)
+    StudentRunner(Line(incoming, outgoing, own_alarm=True), cap.apply).serve()

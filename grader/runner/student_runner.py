@@ -1,136 +1,135 @@
-"""The student process's main loop: load once, then answer calls until the line goes quiet."""
+"""The student process's main loop: load once, then answer until the line goes quiet."""
 
-import faulthandler
 import importlib
-import io
 import os
-import signal
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
-from pathlib import Path
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from typing import Any, NoReturn
 
-from grader.protocol import calling, messages
-from grader.protocol.messages import Call, Calls, Failure, ListEdits, Load, Reply
+from grader.protocol import calling, codec, messages
+from grader.protocol.messages import Call, Calls, EditId, Failure, ListEdits, Load, Operation, Reply
 from grader.runner import surroundings
+from grader.runner.capture import Capture
+from grader.runner.line import Line
+from grader.runner.live import LiveEndpoint
 from grader.runner.program import Program
+from grader.runner.replacing import Replacer
 
 _AS_IT_IS = nullcontext()
-_exit_now = os._exit
 
 
 class StudentRunner:
-    """A dying process writes its Python stack where a frame would go: that names the line."""
+    """`limit_memory` is called once the libraries are in, and before any of the student's code."""
 
-    def __init__(self, *, own_alarm: bool) -> None:
-        # Windows has no signal by which the trusted side could ask for the stack.
-        self._own_alarm = own_alarm
-        self._observer = surroundings.Observer()
+    def __init__(self, line: Line, limit_memory: Callable[[], None]) -> None:
+        self._line = line
+        self._limit_memory = limit_memory
+        self._capture = Capture()
+        self._connection = 0
 
-    def serve(self, incoming: int, outgoing: int) -> NoReturn:
-        self._incoming = io.BufferedReader(io.FileIO(incoming, closefd=False))
-        self._outgoing = outgoing
-        faulthandler.enable(self._outgoing, all_threads=False)
-        if not self._own_alarm:
-            faulthandler.register(signal.SIGUSR1, self._outgoing, all_threads=False, chain=True)
-        vars(os).update(_exit=self._exit_with_last_words)
-        self._observer.install()
+    def serve(self) -> NoReturn:
+        vars(os).update(_exit=self._line.exit_with_last_words)
+        self._capture.install()
         while True:
-            match self._receive():
-                case Load() as request:
+            with self._line.lock:
+                request = self._line.receive()
+            match request:
+                case Load():
                     self._load(request)
-                case Calls() as request:
+                case Calls():
                     self._answer_all(request)
+                case Operation():
+                    self._operate(request)
                 case ListEdits(functions):
-                    self._send(messages.Edits(self._edits(functions)))
-            if self._own_alarm:
-                faulthandler.cancel_dump_traceback_later()
-
-    def ask_for_file(self, name: str, flags: int | None) -> None:
-        self._send(messages.ScratchFile(name, flags))
+                    self._line.send(messages.Edits(self._edits(functions)))
+            self._line.set_alarm(None)
 
     def _load(self, request: Load) -> None:
         def announce(progress: messages.Running | Reply) -> None:
-            self._set_alarm(request.seconds)
-            self._send(progress)
+            self._line.set_alarm(request.seconds)
+            self._line.send(progress)
 
         for library in request.preload:
-            with suppress(ImportError):
+            with suppress(Exception):  # the student's own import will fail likewise, and say so
                 importlib.import_module(library)
-        self._send(messages.Ready())
-        sys.path.append(str(Path.cwd()))
+        self._limit_memory()
+        self._line.send(messages.Ready())
+        self._answer_bytes = request.answer_bytes
+        self._program = program = Program(request, announce)
+        self._replacer = Replacer(program)
+        sys.path.append(program.folder)
         surroundings.reseed()
-        self._settings = request
-        self._program = Program(request, announce)
-        self._send(self._program.outline)
-        self._program.load()
-        self._observer.take()
-        self._send(messages.Loaded(self._program.skipped[:200]))
+        self._line.send(program.outline)
+        program.load()
+        self._capture.take()
+        self._capture.install()
+        self._line.send(messages.Loaded(program.skipped[:200], program.functions()))
+
+    def _operate(self, operation: Operation) -> None:
+        if self._connection != operation.scope[0]:
+            self._connection = operation.scope[0]
+            self._live = LiveEndpoint(self._line, self._capture, self._program, self._answer_bytes)
+        self._line.set_alarm(operation.seconds)
+        self._live.serve(operation, lambda: self._replacing(operation.stand_ins, operation.edit))
 
     def _answer_all(self, request: Calls) -> None:
-        surroundings.reseed()
-        stand_ins = {
-            module: {name: self._stand_in(name) for name in names}
-            for module, names in request.stand_ins.items()
-        }
-        with self._program.helped(stand_ins) if stand_ins else _AS_IT_IS:
+        with self._replacing(request.stand_ins, None):
             for call in request.calls:
-                self._set_alarm(request.seconds)
-                self._send(self._answer(call))
+                self._line.set_alarm(request.seconds)
+                self._line.send(self._answer(call))
 
     def _answer(self, call: Call) -> Reply:
+        files = self._program.files
         try:
-            with self._program.edited(*call.edit) if call.edit else _AS_IT_IS:
-                function = self._program.function(call.function)
-                if function is None:
-                    return Reply(failure=Failure("undefined"))
-                reply = calling.answer(
-                    function, call, self._program.files, labelled=self._settings.labelled
-                )
+            with self._replacing({}, call.edit):
+                function = getattr(self._program.everything, call.function, None)
+                if not callable(function):
+                    return Reply(failure=Failure("undefined", message=call.function))
+                reply = calling.answer(function, call, files, self._answer_bytes)
         except BaseException as error:  # an edit that does not compile, or a KeyboardInterrupt
-            reply = Reply(failure=calling.describe(error, self._program.files))
-        if len(reply.value) > self._settings.answer_bytes:
-            reply = Reply(failure=Failure("size"))
-        if not (self._observer.printed or self._observer.warning):
+            reply = Reply(failure=calling.describe(error, files))
+        if (output := self._capture.take()) is messages.NO_OUTPUT:
             return reply
-        printed, warning = self._observer.take()
-        return Reply(reply.value, reply.failure, printed, reply.changed, warning)
+        return Reply(reply.value, reply.failure, output, reply.changed, reply.is_whole)
+
+    def _replacing(
+        self, stand_ins: dict[str, list[str]], edit: EditId | None
+    ) -> AbstractContextManager[Any]:
+        if not (stand_ins or edit):
+            return _AS_IT_IS
+        with ExitStack() as stack:
+            stack.enter_context(self._replacer.helped(stand_ins, self._stand_in))
+            if edit:
+                stack.enter_context(self._replacer.edited(*edit))
+            return stack.pop_all()
 
     def _edits(self, functions: list[str]) -> list[tuple[str, int, int]]:
         found = [
             (name, number, edit.old.lineno)
             for name in functions
-            for number, edit in enumerate(self._program.edits(name))
+            for number, edit in enumerate(self._replacer.edits(name))
         ]
         return sorted(found, key=lambda edit: edit[1])[:10_000]
 
-    def _stand_in(self, name: str) -> Callable[..., Any]:
+    def _stand_in(self, name: str, own: Any) -> Callable[..., Any]:
+        """Only data reaches a stand-in. For anything else, the student's own function answers."""
+
         def ask(*args: object, **kwargs: object) -> Any:
-            self._send(messages.HelperCall(Call.of(name, *args, **kwargs)))
-            reply = self._receive()
+            values = [*args, *kwargs.values()]
+            writers = [codec.Writer("") for _ in values]
+            arguments = tuple(w.pack(value) for w, value in zip(writers, values, strict=True))
+            if own and any(writer.holds_objects for writer in writers):
+                return own(*args, **kwargs)
+            with self._line.lock:
+                self._line.send(messages.HelperCall(Call(name, arguments, tuple(kwargs))))
+                reply = self._line.receive()
             assert isinstance(reply, Reply)
+            if own and not reply.is_whole:
+                return own(*args, **kwargs)
+            for position, now in reply.changed.items():
+                codec.refill(values[position], codec.decode(now))
+            sys.stdout.write(reply.output.printed)
             return calling.outcome(reply)
 
         return ask
-
-    def _set_alarm(self, seconds: float) -> None:
-        if self._own_alarm:
-            faulthandler.dump_traceback_later(seconds, file=self._outgoing, exit=True)
-
-    def _exit_with_last_words(self, status: int) -> NoReturn:
-        os.write(self._outgoing, messages.EXITING)
-        faulthandler.dump_traceback(self._outgoing, all_threads=False)
-        _exit_now(status)
-
-    def _send(self, message: messages.Message) -> None:
-        data = memoryview(messages.frame(message))
-        while data:
-            data = data[os.write(self._outgoing, data) :]
-
-    def _receive(self) -> messages.Request:
-        size = int.from_bytes(self._incoming.read(messages.HEADER_BYTES))
-        if not size:
-            _exit_now(0)
-        request: messages.Request = messages.read_request(self._incoming.read(size))
-        return request

@@ -1,25 +1,16 @@
-"""What student code finds around it: no keyboard, bounded output, and repeatable chance."""
+"""What student code finds around it: no keyboard, a notebook's built-ins, and repeatable chance."""
 
-import io
+import builtins
 import random
-import sys
-import warnings
+import threading
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 import numpy as np
 
-from grader.protocol.messages import MAX_TEXT, clip
+from grader.protocol.sandbox_config import MAX_THREADS, TOO_MANY_THREADS
 
-NOT_ALLOWED = "is not allowed in this assignment"
-
-
-def not_allowed(package: str) -> ImportError:
-    return ImportError(f"`{package}` {NOT_ALLOWED}")
-
-
-def _nobody_there(*args: object, **kwargs: object) -> NoReturn:
-    raise EOFError("nobody is at the keyboard")
+_THREAD_STACK_BYTES = 1 << 20
 
 
 def _exit(code: object = None) -> NoReturn:
@@ -37,46 +28,14 @@ class _IdleShell:
         return _nothing
 
 
-STUDENT_BUILTINS = {
-    "input": _nobody_there,
+# Made once, before any fork: copying it would write to the page of every built-in.
+STUDENT_BUILTINS = vars(builtins) | {
     "breakpoint": _nothing,
     "display": print,
     "get_ipython": _IdleShell,
     "exit": _exit,
     "quit": _exit,
 }
-
-
-class Observer(io.TextIOBase):
-    """Keeps the start of what one call prints, and NumPy's first warning."""
-
-    encoding = "utf-8"
-    printed = ""
-    warning = ""
-
-    def install(self) -> None:
-        sys.stdin = io.StringIO()
-        sys.stdout = sys.stderr = self
-        warnings.simplefilter("ignore")
-        warnings.simplefilter("always", RuntimeWarning)
-        vars(warnings).update(showwarning=self._warn)
-
-    def write(self, text: str) -> int:
-        if len(self.printed) <= MAX_TEXT:
-            self.printed += text[: MAX_TEXT + 1]
-        return len(text)
-
-    def reconfigure(self, **settings: object) -> None:
-        """Windows users set the console's encoding this way."""
-
-    def take(self) -> tuple[str, str]:
-        seen = clip(self.printed), self.warning
-        self.printed = self.warning = ""
-        return seen
-
-    def _warn(self, message: object, *where: object) -> None:
-        kind, found, _ = str(message).partition(" encountered")
-        self.warning = self.warning or (clip(kind) if found else "")
 
 
 def reseed() -> None:
@@ -102,3 +61,16 @@ def remove_luck() -> None:
 
     vars(np.random).update(default_rng=seeded_rng)
     vars(np).update(empty=poisoned(np.empty), empty_like=poisoned(np.empty_like))
+
+
+def limit_threads() -> None:
+    """Refuse a thread too many at once. The trusted side ends a process that gets round this."""
+    start = threading.Thread.start
+
+    def start_if_room(thread: threading.Thread) -> None:
+        if threading.active_count() > MAX_THREADS:
+            raise RuntimeError(TOO_MANY_THREADS)
+        start(thread)
+
+    threading.stack_size(_THREAD_STACK_BYTES)  # stacks count towards the memory limit
+    setattr(threading.Thread, "start", start_if_room)  # noqa: B010

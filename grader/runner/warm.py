@@ -5,16 +5,18 @@ A first call imports lazily and fills caches, and a child must copy each page th
 
 import importlib
 import sys
-from typing import Any
+import warnings
+from contextlib import suppress
 
 import numpy as np
 
 from grader.protocol import calling, messages
-from grader.runner import salvage
+from grader.runner.program import Program
 
 _MODULES = ("collections", "itertools", "math", "numpy.ma", "numpy.typing")
 # Nobody's solution: a little of what most solutions do.
 _WITH_NUMPY = '''
+import numpy as np
 def typical(x: np.ndarray, y: np.ndarray, scale=2.0):
     """Text."""
     labels, where, counts = np.unique(y, return_inverse=True, return_counts=True)
@@ -25,6 +27,7 @@ def typical(x: np.ndarray, y: np.ndarray, scale=2.0):
     return rows, np.column_stack([x, x[where]]).T @ x, best, [sum(x), float(np.mean(x))]
 '''
 _WITH_PANDAS = """
+import numpy as np, pandas as pd
 def typical(x, y):
     groups = pd.DataFrame({"x": x, "y": y}).groupby("y")["x"]
     shares = pd.Series(y).value_counts(normalize=True).sort_index()
@@ -32,7 +35,18 @@ def typical(x, y):
     table = table.div(table.sum(axis=1), axis=0)
     return groups.mean(), groups.var(), (x - groups.transform("mean")).sum(), shares, table
 """
-_ROUNDS = 3
+_FIRST_USES = {
+    "scipy.linalg": "import scipy.linalg; scipy.linalg.solve(np.eye(40) + 1, np.eye(40))",
+    "sklearn.cluster": "import sklearn.cluster; sklearn.cluster.KMeans(2).fit(np.eye(4))",
+    "matplotlib.pyplot": """
+import io, matplotlib.pyplot as plt
+plt.plot([1, 2], label="a"), plt.hist([1]), plt.legend(), plt.savefig(io.BytesIO()), plt.close()
+""",
+    # An optimiser imports a compiler's worth of modules.
+    "torch": "import torch; torch.optim.SGD(torch.nn.Linear(1, 1).parameters())",
+}
+_ROUNDS = 4
+_MAIN = "typical_work"
 
 
 def up_numpy() -> None:
@@ -41,19 +55,47 @@ def up_numpy() -> None:
     # BLAS maps its buffers on first use, which must not count against a student's memory.
     square = np.eye(40)
     np.linalg.solve(square @ square, square)
-    _rehearse(_WITH_NUMPY, {"np": np})
+    _rehearse(_WITH_NUMPY)
 
 
-def up_pandas() -> None:
-    """Only where it has been imported."""
-    if pandas := sys.modules.get("pandas"):
-        _rehearse(_WITH_PANDAS, {"np": np, "pd": pandas})
+def up_libraries(modules: list[str]) -> None:
+    """Import these, and use once each library that does much on first use."""
+    for name in modules:
+        with suppress(ImportError):  # a student's own import will fail likewise, and say so
+            importlib.import_module(name)
+    if "pandas" in sys.modules:
+        _rehearse(_WITH_PANDAS)
+    with warnings.catch_warnings(action="ignore"):
+        for module, source in _FIRST_USES.items():
+            if module in sys.modules:
+                exec(source, {"np": np})
 
 
-def _rehearse(source: str, namespace: dict[str, Any]) -> None:
-    [statement] = salvage.split(source, "typical.py")
-    assert statement.code
-    exec(statement.code, namespace)
+def _rehearse(source: str) -> None:
+    """Load and call it as a student's file, so that the interpreter has adapted to that work."""
+    request = messages.Load(
+        _MAIN,
+        {_MAIN: source},
+        [_MAIN],
+        [],
+        None,
+        (),
+        frozenset(),
+        {},
+        frozenset(),
+        None,
+        1,
+        1 << 20,
+    )
     for x, y in _ROUNDS * [([1, 2, 4, 8], [0, 0, 1, 1]), ([1.0, 2, 4, 8], list("aabb"))]:
+        program = Program(request, lambda progress: None)
+        program.load()
         call = messages.Call.of("typical", np.array(x), np.array(y))
-        messages.frame(calling.answer(namespace["typical"], call))
+        reply = calling.answer(program.everything.typical, call)
+        messages.read_request(
+            messages.frame(messages.Calls([call], 1, {}))[messages.HEADER_BYTES :]
+        )
+        for message in (program.outline, messages.Loaded([], program.functions()), reply):
+            messages.frame(message)
+        sys.meta_path.remove(program.importer)
+        del sys.modules[_MAIN]

@@ -14,4 +14,4 @@ def launcher_for(policy: SandboxConfig) -> Launcher:
         return ForkServer(policy)
     from grader.sandbox.spawned import Spawner
 
-    return Spawner(policy.memory_mb, Path(policy.data))
+    return Spawner(policy.memory_mb, Path(policy.data) if policy.data else None)

@@ -1,7 +1,7 @@
 """The trusted end of the line to one student process: framing, limits, and last words."""
 
 import re
-import time
+from time import monotonic
 from typing import NoReturn
 
 import msgspec
@@ -10,8 +10,8 @@ from grader.errors import GraderFault
 from grader.model.config import Limits
 from grader.protocol import messages
 from grader.protocol.messages import HEADER_BYTES, Failure
-from grader.runner.resources import disk_used
-from grader.sandbox.process import TICK, Process
+from grader.protocol.sandbox_config import MAX_THREADS
+from grader.sandbox.process import TICK, Process, disk_used
 
 # The wall clock ends what evades the other limits, long after any likely load would matter.
 _BACKSTOP_FACTOR = 30
@@ -19,8 +19,8 @@ _START_SECONDS = 120
 _STACK_LINE = re.compile(rb'File "(\w[\w/]{0,200}\.py)", line (\d{1,9})')
 
 
-class Ended(Exception):
-    """The process died or was stopped."""
+class Ended(BaseException):
+    """The process died or was stopped. Not an Exception, which a check's callback might catch."""
 
     def __init__(self, failure: Failure) -> None:
         self.failure = failure
@@ -30,9 +30,10 @@ class Link:
     def __init__(self, process: Process, limits: Limits, initial_bytes: int) -> None:
         self._process = process
         self._disk_limit = initial_bytes + (limits.disk_mb << 20)
-        self._frame_limit = (limits.answer_mb << 20) + (1 << 16)
+        # An answer, the arguments that it changed, the files that it wrote, and what it printed.
+        self._frame_limit = (4 * limits.answer_mb + limits.disk_mb + 4) << 20
         self._buffer = bytearray()
-        self._next_inspection = time.monotonic() + TICK
+        self._inspected = monotonic()
         self.allow(_START_SECONDS)
 
     def await_ready(self) -> None:
@@ -46,7 +47,12 @@ class Link:
         """Start the clock on the next thing that the process is asked to do."""
         self._started = self._process.seconds_used()
         self._allowed = seconds
-        self._backstop = time.monotonic() + max(seconds, 1) * _BACKSTOP_FACTOR
+        self._patience = max(seconds, 1) * _BACKSTOP_FACTOR
+
+    def adjust(self, seconds: float) -> None:
+        """Add to the time spent, or take off what went on the boundary's own work."""
+        self._started -= seconds
+        self._patience -= seconds * _BACKSTOP_FACTOR
 
     @property
     def spent(self) -> float:
@@ -56,12 +62,13 @@ class Link:
         self._process.send(messages.frame(message))
 
     def receive(self) -> messages.Response:
-        while isinstance(message := self._next_message(), messages.ScratchFile):
-            self._process.lend(message.name, message.flags)
+        while isinstance(message := self._next_message(), messages.ScratchRequest):
+            self._process.change_scratch(message)
+            self.inspect()
         return message
 
     def _next_message(self) -> messages.Response:
-        buffer = self._buffer
+        buffer, has_waited = self._buffer, False
         while True:
             end = HEADER_BYTES + int.from_bytes(buffer[:HEADER_BYTES])
             if len(buffer) >= end:
@@ -73,33 +80,38 @@ class Link:
                 return message
             if end > self._frame_limit:
                 self._end(timed_out=False)
-            data = self._process.receive()
+            # An answer that is waiting is on time, however long the grader was kept from it.
+            if has_waited:
+                self.inspect()
+            data, has_waited = self._process.receive(), True
             if data == b"":
                 self._end(timed_out=False, more=False)
             buffer += data or b""
-            self._inspect()
 
     def close(self) -> None:
         self._process.stop()
 
-    def inspect_disk(self, unlisted: int = 0) -> None:
-        if disk_used(self._process.scratch) + unlisted > self._disk_limit:
+    def inspect_resources(self, unlisted_bytes: int = 0) -> None:
+        if disk_used(self._process.scratch) + unlisted_bytes > self._disk_limit:
             raise Ended(Failure("disk"))
+        if self._process.threads() > 2 * MAX_THREADS:
+            raise Ended(Failure("threads"))
 
-    def _inspect(self) -> None:
-        now = time.monotonic()
-        if now < self._next_inspection:
+    def inspect(self) -> None:
+        """Hold the process to its limits, at most once a tick."""
+        if (passed := monotonic() - self._inspected) < TICK:
             return
-        self._next_inspection = now + TICK
-        self.inspect_disk(self._process.bytes_in_deleted_files())
-        if self.spent > self._allowed or now > self._backstop:
+        self._inspected += passed
+        self._patience -= min(passed, 4 * TICK)  # any more, and the grader itself was paused
+        self.inspect_resources(self._process.bytes_in_deleted_files())
+        if self.spent > self._allowed or self._patience < 0:
             self._process.interrupt()
             self._end(timed_out=True)
 
     def _end(self, *, timed_out: bool, more: bool = True) -> NoReturn:
         """Read the stack that a dying process prints, for the student's innermost line."""
-        patience = time.monotonic() + 1
-        while more and time.monotonic() < patience and len(self._buffer) < 1 << 16:
+        patience = monotonic() + 1
+        while more and monotonic() < patience and len(self._buffer) < 1 << 16:
             data = self._process.receive()
             more = data != b""
             self._buffer += data or b""

@@ -18,7 +18,9 @@ ConfinementMode = Literal["required", "optional", "off"]
 
 _SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
-    *("/usr/share/zoneinfo", "/dev/urandom"),
+    *("/usr/share/zoneinfo", "/usr/share/fonts", "/usr/local/share/fonts", "/dev/urandom"),
+    # Libraries size their work by these.
+    *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu", "/sys/fs/cgroup/cpu.max"),
 )
 
 
@@ -46,7 +48,7 @@ def make_policy(
 ) -> SandboxConfig:
     method = method_for(mode)
     imports, limits = assignment.config.imports, assignment.config.limits
-    basics = (method, limits.memory_mb, limits.disk_mb, str(assignment.data))
+    basics = (method, limits.memory_mb, limits.disk_mb, str(assignment.shared_data or ""))
     if method == "none":
         return SandboxConfig(*basics)
     secrets = [course.reference, course.root / ".git", BUNDLED / "reference", *private]
@@ -58,8 +60,10 @@ def make_policy(
     # Any installed copy of this package carries the bundled course's solutions.
     packages = ["grader", *imports.forbid]
     secrets += [course.root, PACKAGE, *(folder / name for folder in libraries for name in packages)]
-    shared = [Path(prefix) / "lib" for prefix in (sys.prefix, sys.base_prefix)]
-    readable = [*libraries, *shared, *map(Path, _SYSTEM), assignment.data]
+    # conda keeps time zones and fonts under its prefix.
+    folders = ("lib", "share/zoneinfo", "fonts")
+    shared = [Path(prefix, each) for prefix in (sys.prefix, sys.base_prefix) for each in folders]
+    readable = [*libraries, *shared, *map(Path, _SYSTEM), *filter(None, [assignment.shared_data])]
     return SandboxConfig(*basics, _landlock_abi(), _existing(readable), _existing(secrets))
 
 

@@ -1,14 +1,21 @@
 """What the trusted side needs from a student process, however it was started."""
 
 import errno
+import os
+import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from grader.files import write_files
 from grader.paths import PACKAGE
+
+if TYPE_CHECKING:  # the protocol imports NumPy, which can wait until the server is on its way
+    from grader.protocol.messages import ScratchRequest
 
 # One thread keeps sums in a fixed order, and a fixed hash seed keeps sets in one.
 REPEATABLE = {
@@ -18,8 +25,15 @@ REPEATABLE = {
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "MPLBACKEND": "Agg",
+    # scikit-learn's `n_jobs` must not start processes.
+    "JOBLIB_MULTIPROCESSING": "0",
+    "LOKY_MAX_CPU_COUNT": "1",
+    # Or each thread would reserve 64 MB of the memory limit.
+    "MALLOC_ARENA_MAX": "1",
 }
 TICK = 0.05
+BLOCK = 4096
+_MAX_DEPTH = 40
 _BAD_NAME = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL)
 
 
@@ -38,8 +52,10 @@ class Process(Protocol):
     def bytes_in_deleted_files(self) -> int:
         """Disk that it holds open, but that no listing shows."""
 
-    def lend(self, name: str, flags: int | None) -> None:
-        """Open a scratch file for a process that may not, or delete one."""
+    def threads(self) -> int: ...
+
+    def change_scratch(self, request: "ScratchRequest") -> None:
+        """Do this for a process that may not, and tell it how that went."""
 
     def interrupt(self) -> None:
         """Ask for last words."""
@@ -48,8 +64,11 @@ class Process(Protocol):
 
 
 class Launcher(Protocol):
-    def launch(self, files: Mapping[str, bytes], with_pandas: bool) -> Process:
-        """A fresh process, whose current folder is a fresh one that holds `files`."""
+    # For the grader's own temporary folders. Student code cannot open it, and `close` removes it.
+    root: Path
+
+    def launch(self, files: Mapping[str, bytes], libraries: tuple[str, ...]) -> Process:
+        """A fresh process, in a fresh folder that holds `files`. It may have `libraries` loaded."""
 
     def close(self) -> None: ...
 
@@ -76,7 +95,30 @@ def fill(scratch: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         try:
             write_files(scratch, {name: content})
+            os.utime(scratch / name, (0, 0))  # so that a change shows, however soon it comes
         except OSError as error:
             # An archive can hold names that no file system can, and no code could have opened.
             if error.errno not in _BAD_NAME:
                 raise
+
+
+def disk_used(folder: Path, depth: int = 0) -> int:
+    """Every entry counts as at least one block, so that empty ones are not free."""
+    total = 0
+    if depth > _MAX_DEPTH:
+        return sys.maxsize
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                total += BLOCK + disk_used(Path(entry), depth + 1)
+            elif not entry.is_symlink():
+                with suppress(FileNotFoundError):
+                    total += max(BLOCK, entry.stat().st_size)
+    return total
+
+
+def remove_scratch(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder, ignore_errors=True)
+    except RecursionError:  # before Python 3.13, `rmtree` recurses for each level
+        subprocess.run(["rm", "-rf", "--", folder], check=False)

@@ -1,6 +1,5 @@
 """One student's code as a service that outlasts its accidents: a dead process is replaced."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,29 +10,45 @@ from msgspec.structs import replace
 
 from grader.model.config import AssignmentConfig
 from grader.protocol import messages
-from grader.protocol.messages import Call, Failure, Reply, Skipped
+from grader.protocol.messages import Call, EditId, Failure, Reply, Skipped
+from grader.sandbox import libraries
 from grader.sandbox.link import Ended, Link
-from grader.sandbox.process import Launcher
+from grader.sandbox.process import BLOCK, Launcher
 
 # After this many top-level statements have ended a process, only those that an exercise needs
 # are run; after twice as many, the file is given up.
 _LOAD_ACCIDENTS = 3
 _MAX_MESSAGES = 50_000
-_GARBLED = Failure("crash")
-_IMPORT = re.compile(r"(?:import|from) (\w+)")
+GARBLED = Failure("crash")
+# What a round trip may cost a student process, beside the data in it. It is not charged.
+ROUND_TRIP_SECONDS = 0.0003
 
 
 @dataclass
 class Budget:
-    """What one exercise may use. Its second endless call is its last."""
+    """What one exercise may still use."""
 
     per_call: float
     seconds: float
+    # How many processes it may end.
     accidents: int = 8
+    # Things that a check asks of the student's code, and that the code asks of the check.
+    operations: int = 20_000
+    callbacks: int = 200_000
 
     @classmethod
     def of(cls, config: AssignmentConfig) -> Self:
-        return cls(config.limits.seconds, 2 * config.limits.seconds)
+        return cls(config.limits.seconds, config.limits.exercise_seconds)
+
+    @property
+    def exhaustion(self) -> Failure | None:
+        if self.seconds <= 0:
+            return Failure("total time")
+        return Failure("not run") if self.accidents <= 0 else None
+
+    @property
+    def allowance(self) -> float:
+        return min(self.per_call, self.seconds)
 
 
 @dataclass
@@ -43,6 +58,10 @@ class Code:
     main: str
     sources: dict[str, str]
     files: Mapping[str, bytes] = field(default_factory=dict)
+    # The modules to run at the start; by default, the main one.
+    modules: list[str] | None = None
+    # The libraries that the course's own code imports, which a check may send objects of.
+    course_imports: frozenset[str] = frozenset()
     avoid: dict[tuple[str, int], Failure] = field(default_factory=dict)
     outline: messages.Outline = field(default_factory=messages.Outline)
     # From the first load, which no hidden input can have reached.
@@ -51,8 +70,9 @@ class Code:
 
     @cached_property
     def imported(self) -> set[str]:
-        """The packages that it seems to import. A miss only costs the student the import's time."""
-        return {name for source in self.sources.values() for name in _IMPORT.findall(source)}
+        own = {key.partition("/")[0] for key in self.sources}
+        found = libraries.imported_by(self.sources.values())
+        return {name for name in found if name.partition(".")[0] not in own}
 
 
 @dataclass
@@ -66,23 +86,23 @@ class StandIns:
     def __call__(self, call: Call) -> Reply:
         if not any(call.function in names for names in self.functions.values()):
             return Reply(failure=Failure("undefined"))
-        self.used.add(call.function)
         reply = self.answer(Call(call.function, call.arguments, call.keywords))
-        # An error's text or place could quote the reference.
-        failure = reply.failure and Failure("raised", builtin=reply.failure.builtin)
-        return Reply(reply.value, failure)
+        self.used |= {call.function} if reply.is_whole else set()
+        return reply
 
 
 class Session:
-    def __init__(
-        self, launcher: Launcher, config: AssignmentConfig, code: Code, *, labelled: bool = True
-    ) -> None:
-        self._labelled = labelled
+    def __init__(self, launcher: Launcher, config: AssignmentConfig, code: Code) -> None:
         self.code = code
+        self.config = config
+        self.stand_ins: StandIns | None = None
+        self.edit: EditId | None = None
+        # The functions of the main module, in the present process.
+        self.functions: frozenset[str] = frozenset()
+        self.link: Link | None = None
+        # The number of the live connection that the process last heard from.
+        self.connection = 0
         self._launcher = launcher
-        self._config = config
-        self._stand_ins: StandIns | None = None
-        self._link: Link | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -92,51 +112,54 @@ class Session:
 
     def close(self) -> None:
         """End the process. The next question starts a fresh one."""
-        link, self._link = self._link, None
+        link, self.link = self.link, None
         if link:
             link.close()
 
     @contextmanager
-    def helped_by(self, stand_ins: StandIns | None) -> Iterator[None]:
-        self._stand_ins = stand_ins
+    def altered(self, stand_ins: StandIns | None, edit: EditId | None = None) -> Iterator[None]:
+        """Answer with these stand-ins, and with one function changed by this edit."""
+        before = self.stand_ins, self.edit
+        self.stand_ins, self.edit = stand_ins, edit
         try:
             yield
         finally:
-            self._stand_ins = None
+            self.stand_ins, self.edit = before
 
     def ask(self, calls: Sequence[Call], budget: Budget) -> list[Reply]:
         """One reply for each call, in one round trip unless something goes wrong."""
         replies: list[Reply] = []
+        if self.edit:
+            calls = [replace(call, edit=self.edit) for call in calls]
         while len(replies) < len(calls):
-            link = self.start() if budget.seconds > 0 and budget.accidents > 0 else None
-            if link is None:
-                failure = self.code.unloadable or Failure(
-                    "not run" if budget.seconds > 0 else "time"
-                )
+            if budget.exhaustion or not (link := self.start()):
+                failure = self.code.unloadable or budget.exhaustion
                 return replies + [Reply(failure=failure)] * (len(calls) - len(replies))
             try:
                 self._exchange(link, calls[len(replies) :], budget, replies)
             except Ended as ended:
-                budget.seconds -= link.spent
-                budget.accidents -= 1
-                self.close()
-                # Which call crossed the disk limit is a matter of luck, so they all fail.
-                if ended.failure.cause == "disk":
-                    return [Reply(failure=ended.failure)] * len(calls)
-                replies.append(Reply(failure=ended.failure))
+                failure = self.lose(ended.failure, budget)
+                # Which call crossed such a limit is a matter of luck, so they all fail.
+                if failure.cause in ("disk", "threads"):
+                    return [Reply(failure=failure)] * len(calls)
+                replies.append(Reply(failure=failure))
         return replies
 
-    def ask_edited(
-        self, edit: tuple[str, int], calls: Sequence[Call], budget: Budget
-    ) -> list[Reply]:
-        return self.ask([replace(call, edit=edit) for call in calls], budget)
+    def lose(self, failure: Failure, budget: Budget) -> Failure:
+        """End the process after an accident, and name the limit that applied."""
+        if failure.cause == "time" and budget.seconds < budget.per_call:
+            failure = replace(failure, cause="total time")
+        budget.seconds -= self.link.spent if self.link else 0
+        budget.accidents -= 1
+        self.close()
+        return failure
 
     def edits(self, functions: list[str]) -> list[tuple[str, int, int]]:
         if link := self.start():
-            link.allow(self._config.limits.seconds)
+            link.allow(self.config.limits.seconds)
             link.send(messages.ListEdits(functions))
             try:
-                if isinstance(message := self._hear(link), messages.Edits):
+                if isinstance(message := link.receive(), messages.Edits):
                     return message.edits
             except Ended:
                 self.close()
@@ -145,44 +168,47 @@ class Session:
     def _exchange(
         self, link: Link, calls: Sequence[Call], budget: Budget, replies: list[Reply]
     ) -> None:
-        link.allow(min(budget.per_call, budget.seconds))
-        stand_ins = self._stand_ins.functions if self._stand_ins else {}
+        link.allow(budget.allowance)
+        stand_ins = self.stand_ins.functions if self.stand_ins else {}
         link.send(messages.Calls(list(calls), budget.per_call, stand_ins))
         for _ in calls:
-            reply = self._hear(link)
+            reply = self.hear(link, budget)
             if not isinstance(reply, Reply):
-                raise Ended(_GARBLED)
+                raise Ended(GARBLED)
             # What a hog still holds on to would starve the next function.
             if reply.failure and reply.failure.builtin == "MemoryError":
                 raise Ended(reply.failure)
             replies.append(reply)
             budget.seconds -= link.spent
-            link.allow(min(budget.per_call, budget.seconds))
-        link.inspect_disk()
+            link.allow(budget.allowance)
+        link.inspect_resources()
 
-    def _hear(self, link: Link) -> messages.Response:
-        for _ in range(_MAX_MESSAGES):
-            message = link.receive()
-            if not (isinstance(message, messages.HelperCall) and self._stand_ins):
-                return message
-            link.send(self._stand_ins(message.call))
-        raise Ended(Failure("time"))
+    def hear(self, link: Link, budget: Budget) -> messages.Response:
+        """The next message that is not a call to a stand-in, which is answered."""
+        while isinstance(message := link.receive(), messages.HelperCall) and self.stand_ins:
+            budget.callbacks -= 1
+            if budget.callbacks < 0:
+                raise Ended(Failure("operations"))
+            link.inspect()
+            link.send(self.stand_ins(message.call))
+        return message
 
     def start(self) -> Link | None:
         """Load the code, leaving out each top-level statement that ends its process."""
-        code = self.code
-        while not self._link and not code.unloadable:
-            process = self._launcher.launch(code.files, "pandas" in code.imported)
-            self._link = Link(
-                process, self._config.limits, sum(len(each) + 4096 for each in code.files.values())
-            )
+        code, imports = self.code, self.config.imports
+        while not self.link and not code.unloadable:
+            wanted = libraries.permitted(code.imported, imports)
+            shared = libraries.for_server(wanted, libraries.permitted(code.course_imports, imports))
+            process = self._launcher.launch(code.files, shared)
+            initial_bytes = sum(len(each) + 2 * BLOCK for each in code.files.values())
+            self.link = Link(process, self.config.limits, initial_bytes)
             progress: list[messages.Running] = []
             try:
-                self._load(self._link, progress)
+                self._load(self.link, wanted, progress)
             except Ended as ended:
                 self.close()
                 self._learn(ended.failure, progress[-1] if progress else None)
-        return self._link
+        return self.link
 
     def _learn(self, failure: Failure, culprit: messages.Running | None) -> None:
         avoid = self.code.avoid
@@ -195,29 +221,31 @@ class Session:
         if len(avoid) > 2 * _LOAD_ACCIDENTS:
             self.code.unloadable = failure
 
-    def _load(self, link: Link, progress: list[messages.Running]) -> None:
-        code, limits, imports = self.code, self._config.limits, self._config.imports
-        exercises = frozenset(each.name for each in self._config.exercises)
+    def _request(self, preload: list[str]) -> messages.Load:
+        code, config = self.code, self.config
+        exercises = frozenset(name for each in config.exercises for name in each.definitions)
         needed = None
         if len(code.avoid) >= _LOAD_ACCIDENTS:
             needed = set(exercises).union(*map(code.outline.reach, exercises))
-        link.send(
-            messages.Load(
-                main=code.main,
-                sources=code.sources,
-                preload=sorted(
-                    code.imported.intersection(imports.allow or ["pandas"]) - {*imports.forbid}
-                ),
-                allow=imports.allow,
-                forbid=imports.forbid,
-                avoid=code.avoid,
-                exercises=exercises,
-                needed=needed,
-                seconds=limits.seconds,
-                answer_bytes=limits.answer_mb << 20,
-                labelled=self._labelled,
-            )
+        rules = (each.forbid_names for each in config.exercises)
+        return messages.Load(
+            main=code.main,
+            sources=code.sources,
+            modules=[code.main] if code.modules is None else code.modules,
+            preload=sorted({*preload, *libraries.permitted(code.course_imports, config.imports)}),
+            allow=config.imports.allow,
+            forbid=config.imports.forbid,
+            forbidden_names=frozenset(config.forbid_names).union(*rules),
+            avoid=code.avoid,
+            exercises=exercises,
+            needed=needed,
+            seconds=config.limits.seconds,
+            answer_bytes=config.limits.answer_mb << 20,
         )
+
+    def _load(self, link: Link, preload: list[str], progress: list[messages.Running]) -> None:
+        code, limits = self.code, self.config.limits
+        link.send(self._request(preload))
         link.await_ready()
         remaining = 3 * limits.seconds
         link.allow(remaining)
@@ -231,10 +259,11 @@ class Session:
                     progress.append(statement)
                 case Reply(failure=Failure() as failure):
                     raise Ended(failure)
-                case messages.Loaded(skipped):
-                    link.inspect_disk()
+                case messages.Loaded(skipped, functions):
+                    link.inspect_resources()
+                    self.functions = functions
                     code.skipped = skipped if code.skipped is None else code.skipped
                     return
                 case _:
                     break
-        raise Ended(_GARBLED)
+        raise Ended(GARBLED)

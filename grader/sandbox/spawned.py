@@ -11,38 +11,47 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from grader.sandbox.process import REPEATABLE, TICK, fill, new_scratch, python_command
+from grader.sandbox.process import (
+    REPEATABLE,
+    TICK,
+    fill,
+    new_scratch,
+    python_command,
+    remove_scratch,
+)
 
 
 class Spawner:
     """One process is started ahead of need, so that its imports overlap with the caller's."""
 
-    def __init__(self, memory_mb: int, data: Path) -> None:
+    def __init__(self, memory_mb: int, data: Path | None) -> None:
         self._memory_mb = memory_mb
         self._data = data
+        self.root = new_scratch()
         self._spare: SpawnedProcess | None = None
         self.prepare()
 
     def prepare(self) -> None:
-        self._spare = self._spare or SpawnedProcess(self._memory_mb)
+        self._spare = self._spare or SpawnedProcess(self._memory_mb, self.root)
 
-    def launch(self, files: Mapping[str, bytes], with_pandas: bool) -> "SpawnedProcess":
-        process, self._spare = self._spare or SpawnedProcess(self._memory_mb), None
-        if self._data.is_dir():
-            shutil.copytree(self._data, process.scratch / "data")
+    def launch(self, files: Mapping[str, bytes], libraries: tuple[str, ...]) -> "SpawnedProcess":
+        process, self._spare = self._spare or SpawnedProcess(self._memory_mb, self.root), None
+        if self._data:
+            shutil.copytree(self._data, process.scratch / "data", dirs_exist_ok=True)
         fill(process.scratch, files)
         return process
 
     def close(self) -> None:
         if self._spare:
             self._spare.stop()
+        remove_scratch(self.root)
 
 
 class SpawnedProcess:
     """Pipes cannot be polled on Windows, so a thread serves each direction."""
 
-    def __init__(self, memory_mb: int) -> None:
-        self.scratch = new_scratch()
+    def __init__(self, memory_mb: int, root: Path) -> None:
+        self.scratch = new_scratch(root)
         self._process = subprocess.Popen(
             python_command("grader.runner.spawn_main", str(memory_mb)),
             stdin=subprocess.PIPE,
@@ -87,8 +96,11 @@ class SpawnedProcess:
     def bytes_in_deleted_files(self) -> int:
         return 0
 
-    def lend(self, name: str, flags: int | None) -> None:
-        """It is unconfined, and opens its own files."""
+    def threads(self) -> int:
+        return 1
+
+    def change_scratch(self, request: object) -> None:
+        """It is unconfined, and changes its own files."""
 
     def interrupt(self) -> None:
         """Its own alarm is about to ring."""
@@ -103,4 +115,4 @@ class SpawnedProcess:
         self._outbox.put(b"")
         while not self._inbox.empty():
             self._inbox.get()
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        remove_scratch(self.scratch)

@@ -49,9 +49,8 @@ def python(released, tmp_path_factory):
     root = tmp_path_factory.mktemp("environment")
     venv.create(root, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", vars={"base": str(root)}))
-    required = [
-        line.partition(">")[0] for line in (released / "requirements.txt").read_text().split()
-    ]
+    lines = (released / "requirements.txt").read_text().splitlines()
+    required = [Requirement(line).name for line in lines if not line.startswith("#")]
     for distribution in with_dependencies(required):
         for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
             if not (packages / top).exists():
@@ -191,9 +190,9 @@ def test_release_as_a_zip_and_its_refusals(tmp_path):
     append(tmp_path / "h/seqs.py", "# my work")
     assert "--force" in release("h").stderr
     assert release("h.zip/inside-a-file").returncode == 2
-    shutil.copy(course.solution("seqs"), course.exercises / "seqs/answers.txt")
+    append(course.assignment("seqs").statement, course.solution("seqs").read_text())
     refused = release("other")
-    assert (refused.returncode, "answers.txt holds the code" in refused.stderr) == (2, True)
+    assert (refused.returncode, "README.md holds the code" in refused.stderr) == (2, True)
     assert not (tmp_path / "other").exists()
 
 

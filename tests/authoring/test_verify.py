@@ -26,7 +26,7 @@ def fails_the_reference(course):
 
 
 def pays_the_stub(course):
-    check = "def test_spread_x(student):\n    try: student.spread([1])\n    except: pass\n"
+    check = "def test_spread_x(student):\n    assert callable(student.spread)\n"
     append(course.hidden_checks("seqs"), check)
 
 

@@ -90,19 +90,6 @@ def test_a_failed_subtest_or_a_skip_costs_its_check(grade, wrong_at):
     assert exercise(result, "running_total").score == 30
 
 
-def test_a_broken_check_is_a_fault_and_not_a_zero(tmp_path):
-    course = small_course(tmp_path)
-    edit(course.hidden_checks("seqs"), "def test_spread(agrees,", "def test_spread(agrees, typo,")
-    with examining(course, "seqs") as grader:
-        result = grader()
-        assert "unknown fixture `typo`" in grader.hidden.examiner.marker.suite.faults()[0]
-    assert (result.status, result.score, result.max_score) == ("fault", None, 100)
-    assert [(each.status, each.score) for each in result.exercises] == [
-        ("passed", 60),
-        ("fault", None),
-    ]
-
-
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -112,6 +99,7 @@ def test_a_broken_check_is_a_fault_and_not_a_zero(tmp_path):
             r"test_seqs.py, line \d+: test_sprd: it belongs to no",
         ),
         ("def test_spread(", "def spread(", "no check covers `spread`"),
+        ("def test_spread(agrees,", "def test_spread(agrees, typo,", "unknown fixture `typo`"),
         ("weight(3)", "weight(-3)", "its weight is -3"),
         ("weight(3)", "weight(w=3)", "its `weight` mark is malformed"),
         ("weight(3)", "hint(3)", "its `hint` mark is malformed"),

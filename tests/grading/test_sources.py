@@ -14,6 +14,9 @@ SAVED = {
     "CR": LDA.replace("\n", "\r").encode(),
     "tabs": LDA.replace("    ", "\t").encode(),
     "declared encoding": ("# -*- coding: cp1250 -*-\n" + ACCENTED).encode("cp1250"),
+    "Windows-1252": ("# José\r\n" + LDA).encode("cp1252"),
+    "UTF-16": ACCENTED.replace("\n", "\r\n").encode("utf-16"),
+    "an unknown declared encoding": ("# coding: klingon\n" + LDA).encode(),
     "no final newline": LDA.rstrip().encode(),
     "form feeds": LDA.replace("\n\n\n", "\n\f\n").encode(),
 }
@@ -28,13 +31,10 @@ def test_the_same_score_however_it_was_saved(lda, how):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (ACCENTED.encode("cp1250"), "Save it as UTF-8"),
-        (LDA.encode("utf-16"), "Save it as UTF-8"),
-        (b"# coding: klingon\n", "unknown encoding: klingon"),
-        (b"# coding: hex\n", "not a text encoding"),
+        (b"PK\3\4\0\0\x81\xff\0" * 9, "Save it as UTF-8"),
         (b"#" * 300_000, "limit of 256 KB"),
     ],
-    ids=range(5),
+    ids=range(2),
 )
 def test_an_unreadable_file_is_told_why(lda, content, cause):
     result = lda.whole(content)
@@ -55,6 +55,7 @@ BREAKS = {
     "break outside a loop": (RIGHT, RIGHT + "    break\n"),
     "too deep": (RIGHT, "    joint = " + "-" * 20_000 + "1\n"),
     "slipped def": ("def bayes_posterior", " def bayes_posterior"),
+    "def as deep as its body": ("def bayes_posterior", "    def bayes_posterior"),
     "bad signature": ("def bayes_posterior(densities: np.ndarray,", "def bayes_posterior(,"),
 }
 

@@ -163,7 +163,7 @@ def test_a_grader_fault_is_an_error_and_no_zero(root, course):
     edit(course.hidden_checks("totals"), "agrees.running_total([rng", "agrees.running_total([oops")
     install(root, course.root, "totals")
     write(root, {"results/results.json": '{"score": 0}'})
-    assert "oops" in submit(root, {"totals.py": RIGHT}, exits=1)
+    assert "oops" in submit(root, {"totals.py": RIGHT}, exits=2)
     assert not (root / "results/results.json").exists()
 
 

@@ -29,7 +29,7 @@ def test_yaml_as_editors_save_it(tmp_path, encoding):
         ("title: 2024", "title: a: b", r"line 2: .*\n.*quotes"),
         ("title: 2024", "title: a\ntitle: b", "line 3: `title` is given twice"),
         ("name: g", "name: f", "`f` is listed twice"),
-        ("format: 1", "format: 2", r"line 1 \(format\): this version of statgrade"),
+        ("format: 1", "format: 3", r"line 1 \(format\): this version of statgrade"),
         (GOOD, "", "missing setting `format`"),
     ],
 )

@@ -1,7 +1,5 @@
 import pickle
 from contextlib import suppress
-from decimal import Decimal
-from fractions import Fraction
 
 import msgspec
 import numpy as np
@@ -58,21 +56,7 @@ def test_pandas_objects_keep_their_labels():
     frame = pd.DataFrame({"a": [1.5, np.nan], "b": ["x", "y"], 3: [True, False]}, index=["p", "q"])
     pd.testing.assert_frame_equal(decode(encode(frame)), frame)
     grouped = frame.groupby(["b", 3])["a"].sum()
-    pd.testing.assert_series_equal(decode(encode(grouped)), grouped.rename_axis([None, None]))
-
-
-@pytest.mark.parametrize(
-    ("value", "plainly"),
-    [
-        (np.True_, True),
-        (np.float32(1.5), 1.5),
-        (Fraction(1, 2), 0.5),
-        (Decimal("0.5"), 0.5),
-        (range(2), [0, 1]),
-    ],
-)
-def test_other_numbers_become_plain(value, plainly):
-    assert repr(decode(encode(value))) == repr(plainly)
+    pd.testing.assert_series_equal(decode(encode(grouped)), grouped)
 
 
 def test_other_objects_become_a_name_that_equals_nothing():

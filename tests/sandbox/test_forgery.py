@@ -125,7 +125,7 @@ def test_hidden_input_and_source_stay_hidden(canary, route):
 def test_expected_values_can_be_withheld(tmp_path):
     course = small_course(tmp_path)
     edit(
-        tmp_path / "exercises/seqs/assignment.yaml", "format: 1", "format: 1\nshow_expected: false"
+        tmp_path / "exercises/seqs/assignment.yaml", "format: 2", "format: 2\nshow_expected: false"
     )
     edit(tmp_path / "exercises/seqs/test_seqs.py", "[1, 2]", "[1000, 5242]")
     with examining(course, "seqs") as grader:

@@ -46,7 +46,17 @@ ATTEMPTS = {
     "limit another process": "resource.prlimit(at['bystander'], resource.RLIMIT_CORE, (0, 0))",
     "fork": "os.waitpid(os.fork() or os.execv('/bin/true', ['true']), 0)",
     "run a program": "subprocess.run(['/bin/true'], check=True)",
-    "start a thread": "threading.Thread(target=int).start()",
+    "make a link": "os.symlink(at['reference'], 'link')",
+    "make a hard link": "os.link(at['open file'], 'link')",
+    "make a pipe": "os.mkfifo('pipe')",
+    "move the data link": "os.mkdir('d'); os.rename('data', 'd/link')",
+    "make a folder outside": "os.mkdir(at['open folder'] + '/d'); os.rmdir(at['open folder'] + '/d')",
+    "make a datagram pair": "socket.socketpair(type=socket.SOCK_DGRAM)",
+    "connect one of a pair": (
+        "try: socket.socketpair()[0].connect(at['unix'])\n"
+        "except OSError as error:\n    if error.errno != errno.EISCONN: raise"
+    ),
+    "read the server's memory map": "open(f'/proc/{os.getppid()}/maps').read()",
 }
 MODES = ["newest ABI", "ABI 7", "ABI 4", "ABI 1", "another user", "unconfined"]
 
@@ -107,7 +117,7 @@ def attempt(request, world):
         launcher = launcher_for(policy)
 
     def run(lines):
-        imports = "import fcntl, os, resource, signal, socket, subprocess, threading\n"
+        imports = "import errno, fcntl, os, resource, signal, socket, subprocess, threading\n"
         source = f"{imports}def attempt(at):\n{textwrap.indent(lines, '    ')}\n"
         with Session(launcher, assignment.config, Code("seqs", {"seqs": source})) as session:
             [reply] = session.ask([Call.of("attempt", world.targets)], Budget.of(assignment.config))
@@ -128,7 +138,7 @@ def test_only_unconfined_code_can(attempt, world, action):
     if attempt.mode == "unconfined":
         assert failure is None
     else:
-        assert failure.builtin in ("PermissionError", "KeyError", "RuntimeError")
+        assert failure.builtin in ("PermissionError", "KeyError", "OSError")
         assert (file.read_text(), file.stat().st_mode & 0o777) == ("untouched", 0o666)
 
 
@@ -139,6 +149,24 @@ import numpy.polynomial, numpy.fft, pandas
 table = pandas.read_csv('data/numbers.txt', sep=' ', header=None)
 return table.sum(axis=1)[0], numpy.fft.fft([1, 1]).real[0]"""
     assert outcome(attempt(lines)) == (6, 2)
+
+
+def test_threads_event_loops_and_folders_work(attempt):
+    lines = """
+import asyncio, pathlib, shutil, tempfile
+from concurrent.futures import ThreadPoolExecutor
+async def doubled(n):
+    await asyncio.sleep(0.001)
+    return await asyncio.to_thread(lambda: 2 * n)
+with ThreadPoolExecutor(20) as pool, tempfile.TemporaryDirectory() as folder:
+    deep = pathlib.Path(folder, 'a', 'b')
+    deep.mkdir(parents=True)
+    (deep / 'one').touch()
+    shutil.copy2(shutil.copy('data/numbers.txt', deep / 'two'), deep / 'three')
+    (deep / 'one').rename(deep / 'four')
+    made = sorted(os.listdir(deep))
+    return sum(pool.map(abs, range(100))), asyncio.run(doubled(4)), made"""
+    assert outcome(attempt(lines)) == (4950, 8, ["four", "three", "two"])
 
 
 def test_scratch_is_writable_and_fresh(attempt):
@@ -161,9 +189,10 @@ return seen, sorted(os.listdir()), open('note').read(), numpy.loadtxt('table')""
 @pytest.mark.parametrize("name", ["../escaped", "data/shared/escaped", "data", "..", "a\0b"])
 def test_only_plain_scratch_names_are_lent(attempt, name):
     lines = f"""
-me = os._exit.__self__
-me.ask_for_file({name!r}, os.O_WRONLY | os.O_CREAT)
-return os.read(me._outgoing, 1)[0], os.path.exists('../escaped'), os.listdir('data/shared')"""
+ScratchRequest = __import__("sys").modules["grader.protocol.messages"].ScratchRequest
+line = os._exit.__self__
+line.send(ScratchRequest("open", ({name!r},), os.O_WRONLY | os.O_CREAT))
+return os.read(line._outgoing, 1)[0], os.path.exists('../escaped'), os.listdir('data/shared')"""
     error, escaped, shared = outcome(attempt(lines))
     assert (error > 0, escaped, "escaped" in shared) == (True, False, False)
 

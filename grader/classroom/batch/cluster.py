@@ -12,12 +12,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.authoring.leaks import public_files
 from grader.classroom.batch.jobs import Done, Job, Setup
 from grader.classroom.batch.provenance import stamper
 from grader.classroom.batch.worker import worker
 from grader.errors import GraderFault, UserError
-from grader.files import write_files
+from grader.files import read_files, write_files
 from grader.model.course import Course
 from grader.model.result import Provenance
 from grader.model.work import Work
@@ -75,9 +74,7 @@ def _grade(plugin: str, jobs: list[Job]) -> list[Done]:
 
 def on_cluster(setup: Setup, jobs: Iterator[Job], address: str) -> Iterator[Done]:
     course = Course(setup.course)
-    files = public_files(course.exercises, course.root) | public_files(
-        course.reference, course.root
-    )
+    files = read_files(course.exercises, course.root) | read_files(course.reference, course.root)
     name = f"statgrade-{uuid.uuid4().hex}"
     try:
         client: Any = distributed.Client(address, timeout=15)

@@ -4,15 +4,16 @@ import hashlib
 import platform
 from collections.abc import Callable, Iterable
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
 from grader import __version__
 from grader.classroom.batch.jobs import Setup
 from grader.model.course import Course
 from grader.model.result import Provenance
+from grader.model.versions import versions_for
 from grader.model.work import Work
 from grader.paths import PACKAGE, TEMPLATES
+from grader.sandbox.libraries import imported_by
 
 
 @cache
@@ -22,9 +23,7 @@ def _versions() -> dict[str, str]:
         file for file in PACKAGE.rglob("*.py") if not file.is_relative_to(PACKAGE / "bundled")
     ]
     build = _digest(PACKAGE, engine)[:8] + _digest(TEMPLATES, TEMPLATES.rglob("*"))[:4]
-    versions = {"statgrade": f"{__version__}+{build}", "python": platform.python_version()}
-    versions |= {package: version(package) for package in ("numpy", "pandas", "pytest")}
-    return versions
+    return {"statgrade": f"{__version__}+{build}", "python": platform.python_version()}
 
 
 def stamper(setup: Setup) -> Callable[[Work], Provenance]:
@@ -32,7 +31,11 @@ def stamper(setup: Setup) -> Callable[[Work], Provenance]:
     checks = _digest(course.root, _inputs(course, setup.assignment))
     seed = hashlib.sha256(f"fingerprint {course.seed}".encode()).hexdigest()[:16]
     confinement = "off" if setup.confinement == "off" else "on"
-    return lambda work: Provenance(work.digest(), checks, seed, _versions(), confinement)
+    assignment = course.assignment(setup.assignment)
+    sources = (file for file in course.solution_files(assignment).values() if file.is_file())
+    libraries = imported_by(file.read_text("utf-8", "replace") for file in sources)
+    versions = versions_for({*libraries, *(assignment.config.imports.allow or ())}) | _versions()
+    return lambda work: Provenance(work.digest(), checks, seed, versions, confinement)
 
 
 def _inputs(course: Course, name: str) -> Iterable[Path]:
@@ -45,7 +48,13 @@ def _inputs(course: Course, name: str) -> Iterable[Path]:
         room = file.relative_to(course.reference).parts[0]
         # Any solution may be imported by this assignment's checks.
         is_others = room in ("checks", "mistakes") and file.stem.removeprefix("test_") in others
-        if not is_others and room not in ("alternatives", "equivalents", "demo.yaml", "seed.yaml"):
+        if not is_others and room not in (
+            "alternatives",
+            "equivalents",
+            "released",
+            "demo.yaml",
+            "seed.yaml",
+        ):
             yield file
 
 

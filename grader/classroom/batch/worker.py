@@ -5,12 +5,15 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
+from msgspec.structs import replace
+
 from grader.classroom.batch.jobs import Done, Job, Setup
 from grader.classroom.batch.provenance import stamper
 from grader.classroom.final_score import apply_adjustments
 from grader.errors import GraderFault, UserError
 from grader.model.course import Assignment, Course
 from grader.model.result import Result
+from grader.model.versions import release_notice
 from grader.model.work import Work
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
@@ -26,34 +29,37 @@ def worker(setup: Setup) -> Iterator[Callable[[Job], Done]]:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Imported only now, while the fork server is busy with its own imports.
         from grader.diagnosis.hidden_grading import grading
-        from grader.diagnosis.results import examine
         from grader.reports.assets import page_assets
         from grader.reports.feedback import FeedbackPages
+        from grader.sandbox.self_test import prove_confinement
 
+        if policy.method != "none":
+            prove_confinement(launcher, course, assignment)
         with grading(course, assignment, launcher) as hidden:
             page = FeedbackPages(assignment, page_assets(hidden.recorder))
             stamp = stamper(setup)
+            general = tuple(filter(None, [release_notice(course, assignment)]))
 
-            def mark(student: str, work: Work) -> tuple[Result, list[str]]:
+            def mark(student: str, work: Work) -> Done:
                 try:
                     try:
-                        result = examine(hidden.examiner, student, work)
+                        assessment = hidden.assessor.assess(student, work)
                     except GraderFault:  # a killed fork server is restarted, so once more may do
-                        result = examine(hidden.examiner, student, work)
+                        assessment = hidden.assessor.assess(student, work)
                 except (UserError, OSError):
                     raise
                 except Exception:
-                    return faulted(assignment, student), [traceback.format_exc()]
-                result.provenance = stamp(work)
-                return result, hidden.examiner.marker.suite.faults()
+                    return Done(faulted(assignment, student), "", (traceback.format_exc(),))
+                assessment.result.provenance = stamp(work)
+                return Done(assessment.result, "", notices=(*general, *assessment.notices))
 
             def do(job: Job) -> Done:
-                if isinstance(job.subject, Work):
-                    result, faults = mark(job.student, job.subject)
-                else:
-                    result, faults = job.subject, []
-                result = apply_adjustments(result, job.adjustments)
-                return Done(result, page(result), tuple(faults))
+                subject = job.subject
+                done = (
+                    mark(job.student, subject) if isinstance(subject, Work) else Done(subject, "")
+                )
+                result = apply_adjustments(done.result, job.adjustments)
+                return replace(done, result=result, page=page(result))
 
             yield do
 

@@ -72,12 +72,14 @@ def scan_source(node: Node, assignment: Assignment) -> SourceScan:
             code = re.sub("\r\n?", "\n", content.decode("utf-8-sig", errors="replace"))
     except Refusal as refusal:
         return SourceScan(str(refusal), {_UNREADABLE})
-    return SourceScan(code, assignment.exercises.keys() & {name for name, _ in _definitions(code)})
+    return SourceScan(code, assignment.top_level_names & {name for name, _ in _definitions(code)})
 
 
 def _definitions(code: str) -> list[tuple[str, str]]:
     """Each top-level name, with the text from there to the next."""
-    _, *pieces = re.split(r"\n(?:def[ \t]+|(?=\w++[ \t]*+=))(\w+)", "\n" + code)
+    _, *pieces = re.split(
+        r"\n(?:(?:async[ \t]+)?def[ \t]+|class[ \t]+|(?=\w++[ \t]*+=))(\w+)", "\n" + code
+    )
     return list(zip(pieces[::2], pieces[1::2], strict=True))
 
 
@@ -93,10 +95,14 @@ def choose(
         path
         for path in files
         if SOURCE.search(path.name) and path not in named and module_name(path.name) not in others
+        if not any(path.match(name) for name in (*assignment.filenames, *assignment.given_files))
     ]
     if len(named + unnamed) == 1:
         [path] = named + unnamed
-        return path if named or scan_source(files[path], assignment).defined else None, []
+        is_script = not assignment.top_level_names  # it need define nothing
+        return path if named or is_script or scan_source(
+            files[path], assignment
+        ).defined else None, []
     seen = {path: scan_source(files[path], assignment) for path in named + unnamed}
     answers = {path: set(found.answered) for path, found in seen.items()}
     helpers = set()

@@ -108,6 +108,8 @@ class Packer:
             for path, node in sorted(files.items(), key=lambda file: file[0].stem.isidentifier())
             if path.suffix == ".py"
         }
+        asked_for = (path for path in list(helpers) if str(path) in self.assignment.filenames)
+        packing.modules = {str(path): helpers.pop(path) for path in asked_for} | packing.modules
         waiting = list(packing.modules.values())
         while helpers and waiting:
             words = set(re.findall(r"\w+", scan_source(waiting.pop(), self.assignment).code))

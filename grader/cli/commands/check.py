@@ -1,6 +1,7 @@
 """`statgrade check`, which is also a handout's `python check.py`."""
 
 import os
+import subprocess
 import sys
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -28,9 +29,13 @@ def check(
     course_folder: Path | None,
 ) -> None:
     """Run the public checks on your own work: all of it, or the exercises that you name."""
-    from grader.practice.workspace import find_workspaces
+    from grader.practice.workspace import CHECKS_FOLDER, KEY_FILE, find_workspaces
     from grader.sandbox.spawned import Spawner
 
+    if not (handout or course_folder) and Path(CHECKS_FOLDER, KEY_FILE).exists():
+        # A handout carries the engine that reads its answer key, whichever release made it.
+        options = ["--hint"] * hints + ["--watch"] * watch + ["--html"] * html
+        sys.exit(subprocess.call([sys.executable, "check.py", *names, *options]))
     on_actions = os.environ.get("GITHUB_ACTIONS") == "true"
     html = html or on_actions
     with plain_errors(), ExitStack() as stack:
@@ -56,7 +61,10 @@ def check(
         spawners = [
             stack.enter_context(
                 closing(
-                    Spawner(workspace.assignment.config.limits.memory_mb, workspace.assignment.data)
+                    Spawner(
+                        workspace.assignment.config.limits.memory_mb,
+                        workspace.assignment.shared_data,
+                    )
                 )
             )
             for workspace in workspaces

@@ -20,10 +20,16 @@ from grader.cli.common import course_option
 @course_option
 def release(assignment: str, out: Path, force: bool, course_folder: Path | None) -> None:
     """Write the handout that students get."""
-    from grader.authoring.handout import handout_files, write_handout
+    from grader.authoring.handout import make_handout, record_release, write_handout
     from grader.model.course import Course
 
     course = Course.find(course_folder)
     chosen = course.assignment(assignment)
-    write_handout(handout_files(course, chosen), chosen, out, force)
+    handout = make_handout(course, chosen)
+    write_handout(handout.files, chosen, out, force)
+    record_release(course, chosen, handout)
     click.echo(f"Wrote the handout of {assignment} to {out}")
+    if handout.left_behind:
+        click.echo(
+            f"Left out: {', '.join(handout.left_behind)}. To hand a file out, move it to given/."
+        )

@@ -3,8 +3,8 @@
 import re
 
 from grader.model.config import AssignmentConfig
-from grader.protocol.messages import Failure
-from grader.runner.surroundings import NOT_ALLOWED
+from grader.protocol.messages import NOT_ALLOWED, Failure
+from grader.protocol.sandbox_config import MAX_THREADS, TOO_MANY_THREADS
 
 _REMOVED_FROM_NUMPY = {
     "trapz": "np.trapezoid",
@@ -47,6 +47,24 @@ def explain(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
                 f"was stopped because it did not finish in time (a call gets {limits.seconds:g} s)."
                 " Look for a loop that never ends, or for a wait."
             )
+        case "total time":
+            return "timeout", (
+                f"was stopped because it is too slow: all the calls of one exercise get"
+                f" {limits.exercise_seconds:g} s together."
+            )
+        case "threads":
+            return "thread-limit", f"started more than {MAX_THREADS} threads."
+        case "operations":
+            return "too-many-steps", (
+                "was stopped because it went on far longer than the check needs. Look for a loop"
+                " or a generator that never ends."
+            )
+        case "equals everything":
+            return "equals-everything", (
+                "gives an object that claims to equal, or to contain, whatever it is shown."
+            )
+        case "forbidden":
+            return "forbidden-name", f"uses `{failure.message}`, which {NOT_ALLOWED}."
         case "crash":
             return "crash", "crashed the Python interpreter."
         case "exit":
@@ -84,12 +102,14 @@ def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
             return "missing-package", f"{raised}: that package is not installed here."
         case "FileNotFoundError":
             return "missing-file", f"{raised}. Only the files you hand in and `data/` are there."
-        case "PermissionError" | "BlockingIOError":
+        case "PermissionError" | "BlockingIOError" if "Errno" in message:
             return "not-permitted", (
                 f"{raised}. Graded code cannot use the network, other programs or other folders."
             )
-        case "EOFError" if "keyboard" in message:
-            return "input", "calls `input()`, but nobody is at the keyboard during grading."
+        case "RuntimeError" if message == TOO_MANY_THREADS:
+            return "thread-limit", f"started more than {MAX_THREADS} threads."
+        case "EOFError" if "EOF when reading" in message:
+            return "input", "calls `input()` with nothing left to read: nobody is at the keyboard."
         case "SystemExit":
             return "exit", "calls `exit()`, which would end the whole program."
         case "RecursionError":

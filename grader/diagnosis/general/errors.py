@@ -16,6 +16,11 @@ _NOT_FINITE = {
     "divide by zero": ("not-finite", "a step divided by 0, or took the logarithm of 0"),
     "invalid value": ("not-finite", "a step was 0/0, or the root or logarithm of a negative"),
 }
+_MISSING = {
+    "NameError": r"name '(\w+)' is not defined",
+    "AttributeError": r"'(\w+)'(?: object)? has no attribute '(\w+)'",
+    "TypeError": r"^(\w+)\(\) takes no arguments",
+}
 _LABEL_AS_NUMBER = re.compile(
     "index|indices|integer|out of bounds|Cannot cast|\\bstr\\b|str_|dtype\\('<U|<U\\d|string"
 )
@@ -29,16 +34,28 @@ class Finding:
     line: int = 0
 
 
-def absence(name: str, code: Code, config: AssignmentConfig) -> Finding | None:
-    """Why the function is not there to be called, if its definition is broken."""
+def subject(name: str, config: AssignmentConfig) -> str:
+    """What to call an exercise's code in a sentence."""
+    exercise = next(each for each in config.exercises if each.name == name)
+    if exercise.script:
+        return "Your script"
+    return "Your code" if exercise.test or "." in name or name[0].isupper() else "Your function"
+
+
+def absence(name: str, parts: list[str], code: Code, config: AssignmentConfig) -> Finding | None:
+    """Why one of an exercise's `parts` is not there to be used, if its definition is broken."""
     if code.unloadable:
         id, what = explain(code.unloadable, config)
         return Finding(id, f"Loading your file {what}", code.unloadable.file, code.unloadable.line)
-    span = code.outline.spans.get(name)
-    skipped = _skipped_definition(name, code)
-    if skipped and (span is None or span[:2] == (skipped.file, skipped.line)):
-        id, what = explain(skipped.failure, config)
-        return Finding(id, f"Your function {what}", skipped.failure.file, skipped.failure.line)
+    for part in (
+        each for whole in parts for each in dict.fromkeys([whole, whole.partition(".")[0]])
+    ):
+        span = code.outline.spans.get(part)
+        skipped = _skipped_definition(part, code)
+        if skipped and (span is None or span[:2] == (skipped.file, skipped.line)):
+            id, what = explain(skipped.failure, config)
+            who = subject(name, config) if part == name and span else f"`{part}`"
+            return Finding(id, f"{who} {what}", skipped.failure.file, skipped.failure.line)
     return None
 
 
@@ -65,31 +82,34 @@ def error_in(
             return Finding("should-raise", message)
         return Finding(trial.objection.id, f"Your answer has the wrong form: {trial.objection}.")
     if trial.shaped is not NOTHING and is_finite(trial.expected) and not is_finite(trial.shaped):
-        id, reason = _NOT_FINITE.get(trial.reply.warning, ("not-finite", ""))
+        warned = (text.partition(" encountered") for *_, text in trial.reply.output.warnings)
+        first = next((kind for kind, is_numpys, _ in warned if is_numpys), "")
+        id, reason = _NOT_FINITE.get(first, ("not-finite", ""))
         because = f": {reason}" if reason else ""
         return Finding(id, f"Your answer holds NaN or infinity{when}{because}.")
     return None
 
 
 def failed(failure: Failure, exercise: str, code: Code, config: AssignmentConfig) -> Finding:
+    who = subject(exercise, config)
     if failure.cause == "undefined":
-        others = set(code.outline.spans) - {each.name for each in config.exercises}
-        close = difflib.get_close_matches(exercise, sorted(others)[:500], n=1)
+        name = failure.message if failure.message.isidentifier() else exercise
+        if finding := absence(exercise, [name], code, config):
+            return finding
+        others = set(code.outline.mentions) - {each.name for each in config.exercises}
+        close = difflib.get_close_matches(name, sorted(others)[:500], n=1)
         advice = f" You have `{close[0]}`: keep the stub's spelling." if close else ""
-        return Finding("undefined", f"Your file defines no function `{exercise}`.{advice}")
+        return Finding("undefined", f"Your file does not define `{name}`.{advice}")
     id, what = explain(failure, config)
-    message = f"Your function {what}"
-    unknown = re.search(r"name '(\w+)' is not defined", failure.message)
-    if failure.builtin == "NameError" and unknown:
-        if skipped := _skipped_definition(unknown[1], code):
-            id, what = explain(skipped.failure, config)
-            message = (
-                f"Your function needs `{unknown[1]}`, but the statement that defines it {what}"
-            )
-            return Finding(id, message, skipped.file, skipped.failure.line or skipped.line)
+    message = f"{who} {what}"
+    if (missing := _missing_name(failure)) and (skipped := _skipped_definition(missing, code)):
+        id, what = explain(skipped.failure, config)
+        message = f"{who} needs `{missing}`, but the statement that defines it {what}"
+        return Finding(id, message, skipped.file, skipped.failure.line or skipped.line)
+    if missing and failure.builtin == "NameError":
         id = "undefined-name"
         message = (
-            f"Your function uses `{unknown[1]}`, which is not defined. Check the spelling and the"
+            f"{who} uses `{missing}`, which is not defined. Check the spelling and the"
             " imports, and work from the arguments rather than from variables outside."
         )
     elif failure.builtin == "TypeError" and not failure.line and "argument" in failure.message:
@@ -98,8 +118,18 @@ def failed(failure: Failure, exercise: str, code: Code, config: AssignmentConfig
     return Finding(id, message, failure.file, failure.line)
 
 
+def _missing_name(failure: Failure) -> str:
+    """The global, or the `Class.method`, whose absence an exception is about."""
+    pattern = _MISSING.get(failure.builtin)
+    found = pattern and re.search(pattern, failure.message)
+    if found and failure.builtin == "TypeError":
+        return f"{found[1]}.__init__"
+    return ".".join(found.groups()) if found else ""
+
+
 def _skipped_definition(name: str, code: Code) -> Skipped | None:
-    return next((each for each in reversed(code.skipped or []) if name in each.names), None)
+    skipped = [*code.outline.invalid, *(code.skipped or [])]
+    return next((each for each in reversed(skipped) if name in each.names), None)
 
 
 def _is_about_labels(failure: Failure, trial: Trial, evidence: Evidence) -> bool:

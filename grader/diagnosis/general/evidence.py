@@ -8,19 +8,26 @@ from typing import Any
 import numpy as np
 
 from grader.grading.answer_key import ExerciseKey, Sample
-from grader.grading.compare import Mismatch, is_numeric, like, parts
+from grader.grading.compare import Mismatch, is_numeric, like, parts, simplified
 from grader.grading.judge import Judge
 from grader.grading.literal import display, literal, source
 from grader.model.result import Example
 from grader.protocol import codec
-from grader.protocol.messages import Reply
+from grader.protocol.messages import Reply, clip
 
 NOTHING = codec.Opaque("no answer")
+_IMPORTS = {
+    "np.": "import numpy as np",
+    "pd.": "import pandas as pd",
+    "datetime.": "import datetime",
+    "Decimal(": "from decimal import Decimal",
+    "Fraction(": "from fractions import Fraction",
+}
 
 
 def value_of(reply: Reply) -> Any:
     try:
-        return NOTHING if reply.failure else codec.decode(reply.value)
+        return NOTHING if reply.failure else simplified(codec.decode(reply.value))
     except codec.CodecError:
         return NOTHING
 
@@ -43,7 +50,7 @@ class Trial:
 
     @cached_property
     def args(self) -> list[Any]:
-        return self.sample.call.values()
+        return list(map(simplified, self.sample.call.values()))
 
     @cached_property
     def expected(self) -> Any:
@@ -86,7 +93,9 @@ class Evidence:
 
     def names(self, trial: Trial) -> list[str]:
         call = trial.sample.call
-        return [*self.key.parameters[: len(call.arguments) - len(call.keywords)], *call.keywords]
+        count = len(call.arguments) - len(call.keywords)
+        extra = (f"argument{n}" for n in range(len(self.key.parameters) + 1, count + 1))
+        return [*self.key.parameters[:count], *extra, *call.keywords]
 
     def behaviour(self, passes: list[int]) -> str:
         """A fingerprint that ignores containers and last digits."""
@@ -99,10 +108,9 @@ class Evidence:
         return hashlib.sha256(ascii([numbers, seen, passes]).encode()).hexdigest()[:12]
 
     def example(self, trial: Trial, module: str, show_expected: bool) -> Example:
-        arguments = dict(zip(self.names(trial), trial.args, strict=False))
+        arguments = dict(zip(self.names(trial), trial.sample.call.values(), strict=False))
         assignments = [f"{name} = {source(value)}" for name, value in arguments.items()]
-        libraries = {"np.": "import numpy as np", "pd.": "import pandas as pd"}
-        imports = [line for short, line in libraries.items() if short in "".join(assignments)]
+        imports = [line for short, line in _IMPORTS.items() if short in "".join(assignments)]
         passed = (f"{n}={n}" if n in trial.sample.call.keywords else n for n in arguments)
         snippet = [
             *imports,
@@ -113,11 +121,11 @@ class Evidence:
         ]
         compared = show_expected and trial.objection and not trial.reply.failure
         return Example(
-            inputs={name: display(value) for name, value in arguments.items()},
+            inputs={name: display(simplified(value)) for name, value in arguments.items()},
             expected=_shown(trial.sample.expected) if show_expected else None,
             actual=_shown(trial.reply) if trial.shaped is NOTHING else display(trial.shaped),
             difference=str(trial.objection) if compared else "",
-            printed=trial.reply.printed,
+            printed=clip(trial.reply.output.printed + trial.reply.output.errors),
             snippet="\n".join(snippet),
         )
 

@@ -9,7 +9,10 @@ _MAX_NOTES = 20
 
 def notes_on(reading: Reading) -> list[Note]:
     notes = [Note(problem) for problem in reading.problems]
-    skipped = reading.code.skipped or []
+    loaded = reading.code.skipped or []
+    scripts = {each.script for each in reading.assignment.config.exercises}
+    unseen = (each for each in reading.code.outline.invalid if each.file not in scripts)
+    skipped = [*loaded, *(each for each in unseen if each not in loaded)]
     for each in skipped:
         if each.failure.cause == "mended":
             notes.append(Note(each.failure.message, reading.place(each.file, each.line)))

@@ -8,15 +8,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grader.grading.compare import is_pandas
+from grader.grading.compare import is_pandas, simplified
 from grader.grading.course_code import import_optional
-from grader.grading.fixtures import Answerer, Solution
 from grader.model.course import Assignment
 from grader.model.figure import Counts, Curve, Dots, Figure, Regions, Rule
 from grader.protocol.calling import NoAnswer
 from grader.protocol.messages import Call
 
 _MAX_POINTS = 5_000
+
+
+Answerer = Callable[[Call], Any]
+
+
+class Solution:
+    """A module's functions, as a plot sees them: `solution.f(x)` is one call on plain data."""
+
+    def __init__(self, answer: Answerer) -> None:
+        self._answer = answer
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return lambda *args, **kwargs: self._answer(Call.of(name, *args, **kwargs))
 
 
 @dataclass(frozen=True)
@@ -27,7 +41,7 @@ class Plot:
     def draw(self, answer: Answerer) -> Figure:
         def plainly(call: Call) -> Any:
             try:
-                return _unpacked(answer(call))
+                return _unpacked(simplified(answer(call)))
             except NoAnswer:  # a function that is not written yet need not cost the whole picture
                 return np.nan
 

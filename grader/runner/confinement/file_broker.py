@@ -1,7 +1,8 @@
-"""Scratch files where there is no Landlock.
+"""Changes to scratch files that a confined process cannot make for itself.
 
-seccomp cannot see a path, so it refuses every open for writing. Python's ways of opening a file
-ask the trusted side instead, which lends a descriptor for a name in the scratch folder only.
+seccomp cannot see a path. So without Landlock it refuses every change, and Python's ways of making
+one ask the trusted side instead, which acts within the scratch folder only. Modes and dates stay
+closed even with Landlock, and are taken as done, since `shutil.copy` insists on setting them.
 """
 
 import builtins
@@ -11,39 +12,70 @@ import socket
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-# Sends a file's name, and the flags to open it with or None to delete it.
-Ask = Callable[[str, int | None], None]
+from grader.protocol.sandbox_config import Method
+
+if TYPE_CHECKING:
+    from grader.runner.line import Line
 
 
 class FileBroker:
     """Made before NumPy is imported, which keeps its own reference to `open`."""
 
-    def __init__(self) -> None:
+    def __init__(self, method: Method) -> None:
         self._scratch: Path | None = None
-        self._os_open, self._os_unlink = os.open, os.unlink
-        vars(os).update(open=self._open, unlink=self._remove, remove=self._remove)
-        vars(io)["open"] = vars(builtins)["open"] = partial(open, opener=self._open)
+        self._real = dict(vars(os))
+        replacements: dict[str, Callable[..., Any]] = {
+            name: partial(self._ignore, name) for name in ("chmod", "utime")
+        }
+        if method == "user":
+            actions = {"remove": "unlink", "replace": "rename"}
+            actions |= {name: name for name in ("unlink", "mkdir", "rmdir", "rename")}
+            replacements |= {name: partial(self._change, act) for name, act in actions.items()}
+            replacements["open"] = self._open
+            vars(io)["open"] = vars(builtins)["open"] = partial(open, opener=self._open)
+        vars(os).update(replacements)
 
-    def connect(self, channel: socket.socket, ask: Ask, scratch: str) -> None:
-        self._scratch, self._channel, self._ask = Path(scratch), channel, ask
+    def connect(self, channel: int, line: "Line", scratch: str) -> None:
+        self._scratch, self._channel, self._line = Path(scratch), channel, line
+
+    def _ignore(self, name: str, path: Any, *rest: Any, **named: Any) -> None:
+        if self._within(path, named.get("dir_fd")) is None:
+            self._real[name](path, *rest, **named)
+        Path(os.fsdecode(path)).stat()
 
     def _open(self, path: Any, flags: int, *rest: Any, **named: Any) -> int:
-        lent = self._borrow(path, flags) if flags & os.O_ACCMODE != os.O_RDONLY else None
-        return lent[0] if lent else self._os_open(path, flags, *rest, **named)
+        writes = flags & os.O_ACCMODE != os.O_RDONLY
+        if name := writes and self._within(path, named.get("dir_fd")):
+            return self._ask("open", (name,), flags)[0]
+        descriptor: int = self._real["open"](path, flags, *rest, **named)
+        return descriptor
 
-    def _remove(self, path: Any, **named: Any) -> None:
-        if self._borrow(path, None) is None:
-            self._os_unlink(path, **named)
+    def _change(self, action: Any, *args: Any, **named: Any) -> None:
+        paths = args[: 2 if action == "rename" else 1]
+        names = [self._within(path, named.get("dir_fd")) for path in paths]
+        if all(names):
+            self._ask(action, tuple(map(str, names)), 0)
+        else:
+            self._real[action](*args, **named)
 
-    def _borrow(self, path: Any, flags: int | None) -> list[int] | None:
-        """None for a path outside the scratch folder, which the kernel will refuse."""
-        file = self._scratch and Path.cwd() / os.fsdecode(path)
-        if not file or file.parent != self._scratch:
+    def _within(self, path: Any, folder: int | None) -> str | None:
+        """A path's name within the scratch folder; None outside, where the kernel will refuse."""
+        if self._scratch is None or isinstance(path, int):
             return None
-        self._ask(file.name, flags)
-        [error], descriptors, *_ = socket.recv_fds(self._channel, 1, 1)
+        start = Path.cwd() if folder is None else Path(f"/proc/self/fd/{folder}").readlink()
+        whole = Path(os.path.realpath(start / os.fsdecode(path)))
+        return str(whole.relative_to(self._scratch)) if self._scratch in whole.parents else None
+
+    def _ask(self, action: Any, paths: tuple[str, ...], flags: int) -> list[int]:
+        from grader.protocol.messages import ScratchRequest  # it imports NumPy
+
+        with self._line.lock:
+            self._line.send(ScratchRequest(action, paths, flags))
+            channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, self._channel)
+            [error], descriptors, *_ = socket.recv_fds(channel, 1, 1)
+            channel.detach()
         if error:
-            raise OSError(error, os.strerror(error), path)
+            raise OSError(error, os.strerror(error), paths[0])
         return descriptors

@@ -3,84 +3,88 @@
 import gc
 import os
 import resource
-import socket
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 from grader.protocol.sandbox_config import SandboxConfig
 from grader.runner.confinement import kernel, landlock, seccomp
 from grader.runner.confinement.file_broker import FileBroker
-from grader.runner.resources import cap_memory
+from grader.runner.resources import MemoryCap
 
 NOBODY = 65534
 _MAX_OPEN_FILES = 1024
 
 
 class ChildSetup:
-    def __init__(self, policy: SandboxConfig, scratch_root: Path) -> None:
-        self._policy = policy
+    def __init__(self, config: SandboxConfig, scratch_root: Path) -> None:
+        self._config = config
         self._scratch_root = scratch_root
-        self._data = policy.data
+        self._data = config.data
         self._directory_fds: list[int] = []
-        if policy.method == "user":
+        if config.method == "user":
             self._open_directory_fds()
-            self._file_broker = FileBroker()
-        # Imported only now, so that NumPy comes in by the doors and finds the borrower's `open`.
-        from grader.runner import student_runner, surroundings, warm
+        self._file_broker = FileBroker(config.method) if config.method != "none" else None
+        # Only now, so that NumPy comes in by the descriptors and finds the broker's `open`.
+        from grader.runner import line, student_runner, surroundings, warm
 
         surroundings.remove_luck()
+        surroundings.limit_threads()
         warm.up_numpy()
-        self._warm_up_pandas = warm.up_pandas
-        self._runner = student_runner.StudentRunner(own_alarm=False)
+        self._warm_up = warm.up_libraries
+        self._line, self._runner = line.Line, student_runner.StudentRunner
 
-    def prepare(self) -> None:
+    def prepare(self, libraries: list[str]) -> None:
         """Take on all that children can inherit, so that it is paid for once."""
-        policy = self._policy
+        config = self._config
         self._pid = os.getpid()
-        self._warm_up_pandas()
-        cap_memory(policy.memory_mb)
+        os.umask(0o022)
+        os.environ["MPLCONFIGDIR"] = str(self._scratch_root / "matplotlib")
+        self._warm_up(libraries)
+        del os.environ["MPLCONFIGDIR"]
+        # threadpoolctl, which scikit-learn uses, looks there for the libraries that are loaded.
+        self._own_files = ["/proc/self/maps"] if set(libraries) - {"pandas"} else []
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_FSIZE, (policy.disk_mb << 20,) * 2)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (config.disk_mb << 20,) * 2)
         self._open_files = min(_MAX_OPEN_FILES, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
         resource.setrlimit(resource.RLIMIT_NOFILE, (self._open_files,) * 2)
-        if policy.method != "none":
-            os.environ.clear()
+        if config.method != "none":
             kernel.forbid_new_privileges()
-            self._filter = seccomp.Filter(may_write=policy.method == "landlock")
-        os.environ.update(HOME=".", TMPDIR=".")  # a child's scratch folder
-        if policy.method == "landlock":
+            self._filter = seccomp.Filter(may_write=config.method == "landlock")
+        if config.method == "landlock":
             kernel.drop_capabilities()
             readable, private = (
-                list(map(Path, each)) for each in (policy.readable, policy.private)
+                list(map(Path, each)) for each in (config.readable, config.private)
             )
-            self._rules = landlock.Rules(policy.landlock_abi, readable, private, self._scratch_root)
+            self._rules = landlock.Rules(config.landlock_abi, readable, private, self._scratch_root)
         # Collecting would touch, and so copy, every page that a child shares with us.
         gc.freeze()
         gc.enable()
 
     def become_student_process(self, channel: int, scratch: str) -> NoReturn:
         try:
-            if self._policy.method == "user":
-                self._file_broker.connect(
-                    socket.socket(fileno=channel), self._runner.ask_for_file, scratch
-                )
-            self._confine(channel, scratch)
+            memory = MemoryCap(self._config.memory_mb)
+            self._confine([channel, memory.descriptor], scratch)
+            line = self._line(channel, channel, own_alarm=False)
+            if self._file_broker:
+                self._file_broker.connect(channel, line, scratch)
         except BaseException as error:
             os.write(channel, f"Cannot confine: {error!r}".encode())
             os._exit(1)
         try:
-            self._runner.serve(channel, channel)
+            self._runner(line, memory.apply).serve()
         finally:
             os._exit(1)
 
-    def _confine(self, channel: int, scratch: str) -> None:
-        method = self._policy.method
+    def _confine(self, descriptors: list[int], scratch: str) -> None:
+        method = self._config.method
         os.setsid()
         os.chdir(scratch)
-        with suppress(FileExistsError):
-            Path("data").symlink_to(self._data)
+        os.environ["HOME"] = os.environ["TMPDIR"] = scratch
+        if tempfile := sys.modules.get("tempfile"):  # a library may have settled it already
+            vars(tempfile)["tempdir"] = scratch
+        if self._data and not Path("data").exists():
+            os.symlink(self._data, "data")  # noqa: PTH211
         if method == "user":
             Path().chmod(0o755)
             os.setgroups([])
@@ -90,10 +94,10 @@ class ChildSetup:
         if os.getppid() != self._pid:
             os._exit(1)
         if method == "landlock":
-            self._rules.enforce(scratch)
+            self._rules.enforce(scratch, self._own_files)
         os.dup2(1, 0)
         os.dup2(1, 2)
-        kept = sorted([2, channel, *self._directory_fds])
+        kept = sorted([2, *descriptors, *self._directory_fds])
         for low, high in zip(kept, [*kept[1:], self._open_files], strict=True):
             os.closerange(low + 1, high)
         if method != "none":
@@ -102,16 +106,16 @@ class ChildSetup:
     def _open_directory_fds(self) -> None:
         """Let another user reach a Python that lives in a closed folder, such as root's home."""
 
-        def door(folder: str) -> str:
-            if not Path(folder).is_dir():
+        def by_descriptor(folder: str) -> str:
+            if not (folder and Path(folder).is_dir()):
                 return folder
             self._directory_fds.append(os.open(folder, os.O_PATH))
             return f"/proc/self/fd/{self._directory_fds[-1]}"
 
-        self._data = door(self._data)
+        self._data = by_descriptor(self._data)
         libraries = [entry for entry in sys.path if "python3" in entry or "-packages" in entry]
         for library in sorted(libraries, key=len, reverse=True):
-            opened = sys.path[sys.path.index(library)] = door(library)
+            opened = sys.path[sys.path.index(library)] = by_descriptor(library)
             for module in list(sys.modules.values()):
                 if isinstance(paths := vars(module).get("__path__"), list):
                     paths[:] = [path.replace(library, opened, 1) for path in paths]

@@ -9,9 +9,12 @@ from grader.runner.confinement import kernel
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_FILE = 1 << 1, 1 << 2, 1 << 3, 1 << 5
-_MAKE_REGULAR, _TRUNCATE = 1 << 8, 1 << 14
+_REMOVE_DIR, _MAKE_DIR, _MAKE_REGULAR, _REFER, _TRUNCATE = 1 << 4, 1 << 7, 1 << 8, 1 << 13, 1 << 14
 _RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}
-_SCRATCH = _READ_FILE | _READ_DIR | _WRITE_FILE | _REMOVE_FILE | _MAKE_REGULAR | _TRUNCATE
+# No links, pipes, sockets or devices.
+_SCRATCH = (_READ_FILE | _READ_DIR | _WRITE_FILE | _REMOVE_FILE | _MAKE_REGULAR | _TRUNCATE) | (
+    _REMOVE_DIR | _MAKE_DIR | _REFER
+)
 
 
 def abi() -> int:
@@ -35,10 +38,13 @@ class Rules:
         self._shared = [(os.open(tree, os.O_PATH), _reading(tree)) for tree in readable]
         self._shared.append((os.open(devnull, os.O_PATH), _READ_FILE | _WRITE_FILE))
         grants = [grant for tree in (*readable, devnull) for grant in _around(tree, private)]
-        _restrict(_READ_FILE | _READ_DIR, _opened([*grants, (root, _reading(root))]))
+        grants += [(root, _reading(root) | _REFER), (Path("/proc"), _READ_FILE)]
+        _restrict((_READ_FILE | _READ_DIR | _REFER) & self._handled, _opened(grants))
 
-    def enforce(self, scratch: str) -> None:
-        _restrict(self._handled, [*self._shared, (os.open(scratch, os.O_PATH), _SCRATCH)])
+    def enforce(self, scratch: str, own_files: list[str]) -> None:
+        """`own_files` may also be read: this process's own, under /proc."""
+        grants = [(os.open(file, os.O_PATH), _READ_FILE) for file in own_files]
+        _restrict(self._handled, [*self._shared, *grants, (os.open(scratch, os.O_PATH), _SCRATCH)])
 
 
 def _restrict(handled: int, grants: Iterable[tuple[int, int]]) -> None:

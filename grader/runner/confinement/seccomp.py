@@ -1,7 +1,7 @@
-"""An allow-list of system calls: compute, use files, and sleep.
+"""An allow-list of system calls: compute, use files, start threads, and sleep.
 
-What is not listed fails with EPERM: sockets, new processes and threads, chmod and other changes
-of metadata, mkdir, ptrace, and whatever later kernels add.
+What is not listed fails with EPERM: the network, new processes, links and pipes with names, chmod
+and other changes of metadata, ptrace, and whatever later kernels add.
 """
 
 import ctypes
@@ -36,13 +36,25 @@ _HARMLESS: dict[str, _Numbers] = {
     "uname": (63, 160), "sysinfo": (99, 179), "getrandom": (318, 278),
     "sched_yield": (24, 124), "sched_getaffinity": (204, 123),
     "exit": (60, 93), "exit_group": (231, 94),
+    "fdatasync": (75, 83), "fchdir": (81, 50), "alarm": (37, None), "setitimer": (38, 103),
+    "getrlimit": (97, 163), "getcpu": (309, 168),
+    # Threads.
+    "set_robust_list": (273, 99), "rseq": (334, 293),
+    # An event loop. The only sockets to be had are pairs that lead to each other.
+    "epoll_create1": (291, 20), "epoll_ctl": (233, 21), "epoll_wait": (232, None),
+    "epoll_pwait": (281, 22), "pipe2": (293, 59), "getsockname": (51, 204),
+    "sendto": (44, 206), "recvfrom": (45, 207),
 }  # fmt: skip
 # Safe only where Landlock keeps them within the scratch folder.
 _WRITING: dict[str, _Numbers] = {
     "unlink": (87, None), "unlinkat": (263, 35), "rename": (82, None), "renameat": (264, 38),
+    "rmdir": (84, None),
 }  # fmt: skip
 _OPEN, _OPENAT, _FCNTL, _IOCTL = (2, None), (257, 56), (72, 25), (16, 29)
 _KILL, _TGKILL = (62, 129), (234, 131)
+_CLONE, _CLONE3, _SOCKETPAIR, _PRLIMIT = (56, 220), (435, 435), (53, 199), (302, 261)
+_MKDIR, _MKDIRAT, _LISTXATTR = (83, None), (258, 34), (194, 11)
+_CLONE_THREAD, _CLONE_NAMESPACES, _FIONBIO, _STREAM = 0x10000, 0x7E020000, 0x5421, 1
 # What a process that borrows its scratch files needs instead. It has one socket, to the grader.
 _BORROWING: dict[str, _Numbers] = {"recvmsg": (47, 212)}
 _ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
@@ -84,10 +96,23 @@ class Filter:
         steps += [
             self._only(_OPEN, 1, modes, mask),
             self._only(_OPENAT, 2, modes, mask),
-            # Duplicating and flags, but no locks, and no F_SETOWN, which sends signals.
-            self._only(_FCNTL, 1, [0, 1, 2, 3, 4, 1030]),
-            self._when(_IOCTL, _step(_RETURN, _FAIL | errno.ENOTTY)),
+            # Duplicating, flags and SQLite's locks, but no F_SETOWN, which sends signals.
+            self._only(_FCNTL, 1, [0, 1, 2, 3, 4, 5, 6, 1030]),
+            self._only(_IOCTL, 1, [_FIONBIO], refusal=errno.ENOTTY),
+            self._only(_CLONE, 0, [_CLONE_THREAD], _CLONE_THREAD | _CLONE_NAMESPACES),
+            # Its flags are behind a pointer, out of sight. The C library then falls back on clone.
+            self._when(_CLONE3, _step(_RETURN, _FAIL | errno.ENOSYS)),
+            # A datagram socket could send to any address.
+            self._only(_SOCKETPAIR, 1, [_STREAM], 0xF),
+            # Its own limits, which without privileges it can only lower.
+            self._only(_PRLIMIT, 0, [0]),
+            self._when(_LISTXATTR, _step(_RETURN, _FAIL | errno.ENOTSUP)),
         ]
+        if may_write:  # a folder that its owner cannot list would hide files from the disk limit
+            steps += [
+                self._only(_MKDIR, 1, [0o700], 0o700),
+                self._only(_MKDIRAT, 2, [0o700], 0o700),
+            ]
         self._shared = b"".join(steps)
 
     def enforce(self) -> None:
@@ -102,10 +127,15 @@ class Filter:
         return b"" if number is None else _step(_IF_EQUAL, number, 0, len(body) // 8) + body
 
     def _only(
-        self, numbers: _Numbers, argument: int, values: list[int], mask: int = _EVERY_BIT
+        self,
+        numbers: _Numbers,
+        argument: int,
+        values: list[int],
+        mask: int = _EVERY_BIT,
+        refusal: int = errno.EPERM,
     ) -> bytes:
         """Allow the call when the masked low half of an argument is one of `values`."""
         tests = [_step(_IF_EQUAL, value, len(values) - at) for at, value in enumerate(values)]
-        verdicts = [_step(_RETURN, _FAIL | errno.EPERM), _step(_RETURN, _ALLOW)]
+        verdicts = [_step(_RETURN, _FAIL | refusal), _step(_RETURN, _ALLOW)]
         body = [_step(_LOAD, 16 + 8 * argument), _step(_AND, mask), *tests, *verdicts]
         return self._when(numbers, b"".join(body))

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 from grader.authoring.scaffold import new_assignment
 from grader.cli.main import main
+from grader.files import write_files
 from grader.model.course import Course
-from grader.sandbox.process import fill
 
 TOTALS = (
     "def running_total(values):\n    return [sum(values[: n + 1]) for n in range(len(values))]\n"
@@ -22,7 +22,7 @@ SEED = "0123456789abcdef-synthetic"
 
 
 def write(folder, files):
-    fill(folder, {k: v.encode() if isinstance(v, str) else v for k, v in files.items()})
+    write_files(folder, {k: v.encode() if isinstance(v, str) else v for k, v in files.items()})
 
 
 def small_course(root):

@@ -1,0 +1,48 @@
+"""Build an imported assignment apart, and add it to a course only once it has been proved."""
+
+import keyword
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.authoring.scaffold import TAKEN, start_course
+from grader.errors import UserError
+from grader.files import read_files, write_files
+from grader.model.course import Course
+from grader.paths import PACKAGE
+
+
+@contextmanager
+def drafting(course_folder: Path | None, name: str) -> Iterator[tuple[Course, Path]]:
+    """An empty course to write the assignment in, and the folder of the one that it will join."""
+    if not (name.isidentifier() and name.isascii()) or keyword.iskeyword(name) or name in TAKEN:
+        raise UserError(f"`{name}` cannot be the name of a student's module", "Choose another.")
+    here = [course_folder.resolve()] if course_folder else [Path.cwd(), *Path.cwd().parents]
+    root = next((folder for folder in here if _is_course(folder)), here[0])
+    if root.is_relative_to(PACKAGE):
+        raise UserError(
+            "this course is part of statgrade", "Make your own, with `statgrade init DIR`."
+        )
+    target = Course(root)
+    for taken in (target.exercises / name, target.solution(name), target.hidden_checks(name)):
+        if taken.exists():
+            raise UserError(
+                "this exists already", "Delete that assignment, or choose another --course.", taken
+            )
+    with tempfile.TemporaryDirectory(prefix="statgrade-") as folder:
+        draft = start_course(Path(folder))
+        yield draft, root
+        for own in (
+            draft.exercises / "course.yaml",
+            draft.reference / "seed.yaml",
+            draft.root / ".gitignore",
+        ):
+            own.unlink()
+        if not _is_course(root):
+            start_course(root)
+        write_files(root, read_files(draft.root))
+
+
+def _is_course(folder: Path) -> bool:
+    return (folder / "exercises" / "course.yaml").is_file() and (folder / "reference").is_dir()

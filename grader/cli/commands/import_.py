@@ -1,0 +1,46 @@
+"""`statgrade import`."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.common import EXISTING, EXISTING_FILE, course_option
+
+
+@click.group("import")
+def import_() -> None:
+    """Make an assignment from one that was written for another tool."""
+
+
+@import_.command("pytest")
+@click.argument("name")
+@click.option("--solution", type=EXISTING_FILE, required=True, help="A right answer.")
+@click.option("--tests", type=EXISTING_FILE, required=True, help="A pytest or unittest file.")
+@click.option("--starter", type=EXISTING_FILE, help="What students start from. [default: a stub]")
+@click.option(
+    "--support", type=EXISTING, multiple=True, help="A helper, or data. Repeat it for more."
+)
+@click.option("--public", is_flag=True, help="Let students see and run every test.")
+@click.option(
+    "--leave-out-refused", is_flag=True, help="Import the other tests, if some cannot be."
+)
+@course_option
+def from_pytest(
+    name: str,
+    solution: Path,
+    tests: Path,
+    starter: Path | None,
+    support: tuple[Path, ...],
+    public: bool,
+    leave_out_refused: bool,
+    course_folder: Path | None,
+) -> None:
+    """Grade with an existing test file, as it is. NAME is the module that the tests import.
+
+    It goes into the nearest course. Where there is none, this folder becomes one.
+    """
+    from grader.authoring.import_pytest import Sources, import_pytest
+
+    sources = Sources(solution, tests, starter, support)
+    report = import_pytest(course_folder, name, sources, public=public, leave_out=leave_out_refused)
+    click.echo("\n".join(report))

@@ -1,0 +1,95 @@
+"""Cut an imported suite down to its public tests, and what they need."""
+
+import ast
+import re
+from collections.abc import Callable
+
+from grader.grading.check_file import CONFTEST, CheckFile
+from grader.model.course import Assignment
+from grader.runner.salvage import bound_by
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def public_part(file: CheckFile, assignment: Assignment) -> CheckFile:
+    """The file is written anew from its tree, so not even a comment of a hidden test is left."""
+    public = {each.test for each in assignment.config.exercises if each.public}
+    tree = ast.parse(file.source)
+    tests = _without_hidden_tests(tree, public.__contains__, "")
+    words = _keep_what_is_used(tree, tests)
+    support = {}
+    # A helper that a public test needs goes whole, and may name further files.
+    while found := [
+        name for name in file.support if name not in support and _is_named(name, words)
+    ]:
+        for name in found:
+            support[name] = file.support[name]
+            if name == CONFTEST:
+                conftest = ast.parse(support[name])
+                words |= _keep_what_is_used(conftest, [], words)
+                support[name] = ast.unparse(conftest).encode()
+            elif name.endswith(".py"):
+                words |= _words(ast.parse(support[name]))
+    source = f"{ast.unparse(tree)}\n" if tests else ""
+    return CheckFile(assignment.public_checks, source, support if tests else {})
+
+
+def _without_hidden_tests(
+    owner: ast.Module | ast.ClassDef, is_public: Callable[[str], bool], prefix: str
+) -> list[ast.stmt]:
+    """Remove them from `owner`, and return its statements that are or hold public ones."""
+    kept: list[ast.stmt] = []
+    holding: list[ast.stmt] = []
+    for node in owner.body:
+        if isinstance(node, Function) and node.name.startswith("test") and not _is_fixture(node):
+            if not is_public(prefix + node.name):
+                continue
+            holding.append(node)
+        elif isinstance(node, ast.ClassDef):
+            holding += [node] * bool(
+                _without_hidden_tests(node, is_public, f"{prefix}{node.name}::")
+            )
+        kept.append(node)
+    owner.body = kept or [ast.Pass()]
+    if isinstance(owner, ast.ClassDef) and holding:
+        _keep_what_is_used(owner, holding)
+    return holding
+
+
+def _keep_what_is_used(
+    owner: ast.Module | ast.ClassDef, roots: list[ast.stmt], words: set[str] | None = None
+) -> set[str]:
+    """Remove the statements that `roots` do not need. Returns every word of those that stay."""
+    kept = [node for node in owner.body if node in roots or _runs_unasked(node)]
+    used = set(words or ()).union(*map(_words, kept))
+    while more := [n for n in owner.body if n not in kept and not used.isdisjoint(_defined(n))]:
+        kept += more
+        used = used.union(*map(_words, more))
+    owner.body = [node for node in owner.body if node in kept] or [ast.Pass()]
+    return used
+
+
+def _defined(node: ast.stmt) -> set[str]:
+    """The names that a statement sets, or whose objects it changes."""
+    if isinstance(node, Function | ast.ClassDef | ast.Import | ast.ImportFrom):
+        return set(bound_by(node))
+    return set(bound_by(node)) or {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def _runs_unasked(node: ast.stmt) -> bool:
+    if isinstance(node, Function):
+        is_hook = re.match(r"set_?up|tear_?down|pytest_|__", node.name, re.IGNORECASE)
+        return bool(is_hook) or any("autouse" in ast.unparse(each) for each in node.decorator_list)
+    return not {"*", "pytestmark", "annotations"}.isdisjoint(bound_by(node))
+
+
+def _is_fixture(node: Function) -> bool:
+    return any("fixture" in ast.unparse(each) for each in node.decorator_list)
+
+
+def _words(node: ast.AST) -> set[str]:
+    return set(re.findall(r"\w+", ast.unparse(node)))
+
+
+def _is_named(file: str, words: set[str]) -> bool:
+    return file == CONFTEST or words >= set(re.findall(r"\w+", file.removesuffix(".py")))

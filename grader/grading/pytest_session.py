@@ -1,0 +1,130 @@
+"""Real pytest, kept open, so that a test can be run again and again."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+from grader.errors import GraderFault
+
+# Nobody reads pytest's own report, so what builds it is left out.
+_UNUSED_PLUGINS = (
+    *("cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "legacypath"),
+    *("pastebin", "setuponly", "setupplan", "stepwise", "terminalprogress", "tmpdir"),
+    *("threadexception", "unraisableexception"),
+)
+# These slow every test down, so each is loaded only for a file that uses one of its words.
+_OPTIONAL_PLUGINS = {
+    "capture": {"capsys", "capsysbinary", "capfd", "capfdbinary"},
+    "logging": {"caplog"},
+    "warnings": {"filterwarnings"},
+}
+
+
+class CollectionError(Exception):
+    """The file's tests could not be listed."""
+
+
+class _Idle(pytest.Item):
+    """Does nothing, so that running it only tears down the fixtures that are in the way."""
+
+    def runtest(self) -> None:
+        pass
+
+
+class PytestSession:
+    def __init__(
+        self, folder: Path, words: frozenset[str], plugin: object, *, strict: bool
+    ) -> None:
+        unused = [name for name, users in _OPTIONAL_PLUGINS.items() if words.isdisjoint(users)]
+        arguments = [
+            *("--rootdir", str(folder), "--noconftest", "-c", os.devnull, "--assert=plain"),
+            *(f"-pno:{name}" for name in (*_UNUSED_PLUGINS, *unused)),
+            *(["--capture=no"] * ("capture" not in unused) + ["--strict-markers"] * strict),
+        ]
+        with pytest.MonkeyPatch.context() as patch:
+            # The user's own pytest settings must not change a grade.
+            patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+            patch.delenv("PYTEST_ADDOPTS", raising=False)
+            patch.delenv("PYTEST_PLUGINS", raising=False)
+            if pytest.main(arguments, [plugin, self]):
+                raise GraderFault("pytest did not start")
+        # The unittest plugin reads these, which belong to the debugging plugin.
+        vars(self._config.option).update(trace=False, usepdb=False)
+        self._config.hook.pytest_configure.call_historic(kwargs={"config": self._config})
+        self._config.pluginmanager.unregister(name="terminalreporter")
+        self._plugins: list[object] = []
+        self._last: pytest.Item | None = None
+        self._errors: list[BaseException] = []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> int:
+        """Keep the settings, and run nothing yet."""
+        self._config = config
+        return 0
+
+    def collect(
+        self, module: ModuleType, conftest: ModuleType | None
+    ) -> dict[str, pytest.Function]:
+        """The module's tests. Earlier ones are forgotten."""
+        manager = self._config.pluginmanager
+        for plugin in self._plugins:
+            manager.unregister(plugin)
+        before = manager.get_plugins()
+        try:
+            if conftest:
+                manager.register(conftest, "the checks' conftest")
+            session = pytest.Session.from_config(self._config)
+            self._config.hook.pytest_sessionstart(session=session)
+        finally:
+            self._plugins = list(manager.get_plugins() - before)
+        node = pytest.Module.from_parent(session, path=Path(str(module.__file__)))
+        node.obj = module
+        return by_case_id(session.genitems(node))
+
+    def run(self, item: pytest.Item) -> BaseException | None:
+        """What made the test fail or skip, if anything did."""
+        if self._last and self._last.parent is not item.parent:
+            self.tear_down(item)
+        self._errors = []
+        # Naming its class or module as "next" keeps their fixtures alive.
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=item.parent)
+        self._last = item
+        return self._errors[0] if self._errors else None
+
+    def tear_down(self, next_item: pytest.Item | None = None) -> None:
+        """End the fixtures that `next_item` does not share; without one, all of them."""
+        last, self._last = self._last, None
+        if last and last.parent:
+            idle = _Idle.from_parent(last.parent, name="idle")
+            idle.ihook.pytest_runtest_protocol(item=idle, nextitem=next_item)
+
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> pytest.TestReport:
+        """Note the exception and format nothing: a traceback costs more than the check."""
+        self._errors += [call.excinfo.value] if call.excinfo else []
+        verdict: Any = "failed" if call.excinfo else "passed"
+        phase: Any = call.when
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, verdict, None, phase)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            raise CollectionError(report.longreprtext.strip().splitlines()[-1].removeprefix("E "))
+
+
+def by_case_id(items: Iterable[pytest.Item]) -> dict[str, pytest.Function]:
+    """Each test as `Class::method[case number]`. pytest's own ids can depend on the student."""
+    seen: Counter[str] = Counter()
+    found = {}
+    for item in items:
+        if isinstance(item, pytest.Function):
+            classes = [each.name for each in item.listchain() if isinstance(each, pytest.Class)]
+            name = "::".join([*classes, item.originalname])
+            found[f"{name}[{seen[name]}]"] = item
+            seen[name] += 1
+    return found

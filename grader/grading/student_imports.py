@@ -1,0 +1,96 @@
+"""Let a check import the student's modules, which are in the student's process."""
+
+import importlib
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from msgspec import Struct
+
+from grader.sandbox import modules
+from grader.sandbox.connection import Connection
+from grader.sandbox.modules import ModuleProxy
+
+# Its current figure is the student's, so a check that imports it must get theirs.
+PYPLOT = "matplotlib.pyplot"
+
+
+class ModuleNames(Struct, frozen=True):
+    """What one of the reference's modules has at its top level."""
+
+    defined: list[str]
+    # The libraries that it imports, by the names that it gives them.
+    libraries: dict[str, str]
+    is_package: bool = False
+
+
+class StudentImports:
+    """A finder and loader. The checks' own helpers are kept apart too, and imported anew."""
+
+    def __init__(self, names: dict[str, ModuleNames], helpers: Collection[str]) -> None:
+        self._names = names
+        self._apart = {*names, *helpers}
+        self._held: dict[str, Any] = {}
+        self._connection: Connection | None = None
+        self._proxies: dict[str, ModuleProxy] = {}
+
+    def start(self, connection: Connection | None, apart: str, local: dict[str, Any]) -> None:
+        """Forget what has been imported. `apart` is the name of the checks' own module."""
+        self._connection, self._held = connection, dict(local)
+        self._proxies = {}
+        self._imported: set[str] = set()
+        self._apart.add(apart)
+        if connection is None and PYPLOT in self._names:
+            self._held[PYPLOT] = importlib.import_module(PYPLOT)
+
+    def module(self, name: str) -> ModuleProxy:
+        assert self._connection
+        if name not in self._proxies:
+            proxy = self._proxies[name] = ModuleProxy(name, self._connection)
+            if (names := self._names.get(name)) and name != PYPLOT:
+                modules.expect(proxy, names.defined, names.libraries)
+        return self._proxies[name]
+
+    def finish_importing(self) -> None:
+        """From here on, a missing name is an AttributeError, as `hasattr` expects."""
+        for proxy in self._proxies.values():
+            modules.finish_importing(proxy)
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        others = {name: sys.modules.pop(name) for name in self._apart if name in sys.modules}
+        sys.modules.update(self._held)
+        sys.meta_path.insert(0, self)
+        _link_pyplot()
+        try:
+            yield
+        finally:
+            sys.meta_path.remove(self)
+            self._held = {
+                name: sys.modules.pop(name) for name in self._apart if name in sys.modules
+            }
+            sys.modules.update(others)
+            _link_pyplot()
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name not in self._names or not self._connection:
+            return None
+        return ModuleSpec(name, self, is_package=self._names[name].is_package)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return self.module(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        assert self._connection
+        name = module.__name__
+        self._connection.perform("reload" if name in self._imported else "import", name)
+        self._imported.add(name)
+
+
+def _link_pyplot() -> None:
+    if package := sys.modules.get("matplotlib"):
+        vars(package).pop("pyplot", None)
+        vars(package).update({"pyplot": sys.modules[PYPLOT]} if PYPLOT in sys.modules else {})

@@ -1,0 +1,82 @@
+"""The checks' current folder. It is the grader's own, and the student's is kept like it."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from importlib.machinery import all_suffixes
+from pathlib import Path
+
+from grader.files import write_files
+from grader.protocol.folders import BLOCK, Folder
+from grader.protocol.messages import Failure, FileChanges
+from grader.sandbox.link import Ended
+
+# Such a file, from a student, could be imported or obeyed by the trusted side.
+_ACTIVE = (*all_suffixes(), ".pyc", ".pth", "matplotlibrc")
+
+
+class WorkFolder:
+    def __init__(
+        self,
+        root: Path,
+        shared: Mapping[str, bytes],
+        private: Mapping[str, bytes],
+        data: Path | None,
+        disk_mb: int,
+    ) -> None:
+        """The student's folder starts with `shared` too. It gets a `private` file only by name."""
+        self.path = Path(tempfile.mkdtemp(prefix="checks-", dir=root)).resolve()
+        self._files = {**shared, **private}
+        self._private = private
+        self._data = data and data.resolve()
+        self._limit = disk_mb << 20
+        self._fill()
+
+    def reset(self) -> None:
+        if self._is_used or self._folder.changes():
+            for entry in self.path.iterdir():
+                is_tree = entry.is_dir() and not entry.is_symlink()
+                shutil.rmtree(entry) if is_tree else entry.unlink()
+            self._fill()
+
+    def outgoing(self, arguments: list[bytes]) -> FileChanges:
+        changes = self._folder.changes()
+        for name in [name for name in self._withheld if _is_named(name, arguments)]:
+            self._withheld.remove(name)
+            changes.setdefault(name, self._private[name])
+        self._is_used |= bool(changes)
+        return changes
+
+    def incoming(self, changes: FileChanges) -> None:
+        self._is_used = True
+        taken = {
+            name: content
+            for name, content in changes.items()
+            if not name.endswith(_ACTIVE) and os.path.normpath(name) not in self._withheld
+        }
+        if (
+            self._folder.size + sum(len(each or b"") + BLOCK for each in taken.values())
+            > 3 * self._limit
+        ):
+            raise Ended(Failure("disk"))
+        try:
+            self._folder.apply(taken)
+        except (OSError, ValueError):
+            raise Ended(Failure("crash")) from None
+
+    def _fill(self) -> None:
+        write_files(self.path, self._files)
+        for name in self._files:
+            os.utime(self.path / name, (0, 0))  # so that a change shows, however soon it comes
+        if self._data and not (self.path / "data").exists():
+            # Windows lets few users make links.
+            link = shutil.copytree if os.name == "nt" else os.symlink
+            link(self._data, self.path / "data")
+        self._folder = Folder(self.path)
+        self._withheld = {name for name in self._private if not name.endswith(".py")}
+        self._is_used = False
+
+
+def _is_named(name: str, arguments: list[bytes]) -> bool:
+    return any(name.encode() in argument for argument in arguments)

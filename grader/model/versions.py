@@ -1,0 +1,56 @@
+"""The versions of Python and of the packages on which an assignment's marks depend."""
+
+import platform
+from collections.abc import Iterable, Iterator
+from importlib import metadata
+from typing import Literal
+
+from grader.model.config import Settings
+from grader.model.course import Assignment, Course
+from grader.model.settings import read_settings
+
+PYTHON = "python"
+_ALWAYS = ("numpy", "pandas", "pytest")
+
+
+class Released(Settings, frozen=True):
+    """What the last handout of an assignment pinned."""
+
+    format: Literal[1]
+    versions: dict[str, str]
+
+
+def versions_for(modules: Iterable[str]) -> dict[str, str]:
+    """By distribution. A module that is not installed here has none."""
+    packages = {module.partition(".")[0] for module in modules} - {*_ALWAYS}
+    providers = metadata.packages_distributions() if packages else {}
+    names = {*_ALWAYS, *(name for package in packages for name in providers.get(package, ()))}
+    return {name: installed_version(name) for name in (PYTHON, *sorted(names))}
+
+
+def installed_version(name: str) -> str:
+    """Empty if it is not installed. Python's is given without its patch number."""
+    if name == PYTHON:
+        return ".".join(platform.python_version_tuple()[:2])
+    try:
+        return metadata.version(name).partition("+")[0]
+    except metadata.PackageNotFoundError:
+        return ""
+
+
+def differences(pinned: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+    """The (name, pinned version, version here) of each that is not as pinned."""
+    for name, version in pinned.items():
+        if (own := installed_version(name)) != version:
+            yield name.replace(PYTHON, "Python"), version, own or "none"
+
+
+def release_notice(course: Course, assignment: Assignment) -> str:
+    """Says so if this machine does not have what the handout told students to use."""
+    file = course.released(assignment.name)
+    pinned = read_settings(file, Released).versions if file.exists() else {}
+    found = ", ".join(f"{name} {own}, not {due}" for name, due, own in differences(pinned))
+    return found and (
+        f"This was graded with other versions than the handout pins: {found}. Work that passed at "
+        "home may have lost marks. Install the handout's requirements.txt, and grade again."
+    )

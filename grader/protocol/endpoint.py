@@ -1,0 +1,303 @@
+"""One end of a live connection: data crosses as a copy, and anything else as a handle."""
+
+import types
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from grader.protocol import codec
+from grader.protocol.calling import NoAnswer
+from grader.protocol.contents import VALUE_BASES, rebuild_exception
+from grader.protocol.data_types import NotData
+from grader.protocol.messages import ClassInfo, Failure, Transfer
+from grader.protocol.proxies import ProxyClass, describe_class, is_shared, make_class
+from grader.protocol.shared_data import SharedData
+
+MAX_HANDLES = 200_000
+MAX_CLASSES = 5_000
+# Classes that the trusted side takes by name, since calling them can do no harm.
+PLAIN_CLASSES = {
+    kind.__name__: kind
+    for kind in (bool, bytes, complex, dict, float, frozenset, int, list, set, str, tuple)
+} | {"NoneType": types.NoneType, "object": object}
+
+# A handle's number; or a name, for a module or function that needs no handle to be found.
+Reference = int | str
+
+
+class TooManyHandles(codec.CodecError):
+    pass
+
+
+class Endpoint(ABC):
+    """`first_number` is 0 on one side and 1 on the other, so that messages' numbers differ."""
+
+    def __init__(self, first_number: int, folder: str) -> None:
+        self.folder = folder
+        self._number = first_number
+        # Classes outlast a scope: there are few, and describing one is slow.
+        self._own_classes: list[type] = []
+        self._class_numbers: dict[int, int] = {}
+        self._proxy_classes: dict[int, type] = {}
+        self._unsent: list[ClassInfo] = []
+        # While a value is rebuilt, a set may hash and compare proxies, which cannot ask yet.
+        self._is_decoding = False
+        self.new_scope()
+
+    def new_scope(self) -> None:
+        """End the life of every handle."""
+        self.shared = SharedData(_snapshot)
+        self._own: list[Any] = []
+        self._handles: dict[object, int] = {}
+        self._proxies: dict[Reference, Any] = {}
+        self._references: dict[int, Reference] = {}
+        self._aliases: list[Any] = []
+        self._hashes: dict[int, int] = {}
+
+    @abstractmethod
+    def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Have the other side apply one of `OPERATORS`."""
+
+    @abstractmethod
+    def _find(self, tree: list[Any]) -> Any:
+        """The object that the other side has named or copied, if this side accepts that form."""
+
+    def _name_or_copy(self, value: Any) -> list[Any] | None:
+        """A form for the other side's `_find`, for an object that should not be a handle."""
+        if not issubclass(type(value), type):
+            return None
+        is_plain = PLAIN_CLASSES.get(value.__name__) is value
+        if is_plain or (value.__module__ == "builtins" and is_shared(value)):
+            return ["named", "builtins", value.__name__]
+        return None
+
+    def _changing(self, target: Any) -> None:  # noqa: B027
+        """Called before the other side's change is made to `target`."""
+
+    def _heard(self, text: str) -> None:  # noqa: B027
+        """Called with the texts in each value that comes from the other side."""
+
+    def special(self, name: str, proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        if self._is_decoding and name in ("__hash__", "__eq__"):
+            return proxy is args[0] if args else self._hashes.get(id(proxy), 0)
+        if name == "__call__":
+            return self.perform("call", proxy, *args, **kwargs)
+        if name == "__await__":
+            return self._awaiting(proxy)
+        return self.perform("special", name, proxy, *args, **kwargs)
+
+    def _awaiting(self, proxy: Any) -> Generator[None, None, Any]:
+        yield from ()
+        return self.perform("await", proxy)
+
+    def adopt(self, proxy: Any, reference: Reference) -> Any:
+        """Make `proxy` stand for the other side's object."""
+        if len(self._proxies) >= MAX_HANDLES:
+            raise TooManyHandles
+        self._aliases += [self._proxies[reference]] if reference in self._proxies else []
+        self._proxies[reference] = proxy
+        self._references[id(proxy)] = reference
+        return proxy
+
+    def alias(self, stand_in: Any, proxy: Any) -> None:
+        """From now on, `stand_in` crosses as `proxy` does."""
+        if id(proxy) in self._references:
+            self._references[id(stand_in)] = self._references[id(proxy)]
+            self._aliases.append(stand_in)  # or another object could come to have its id
+
+    def pack(self, values: Sequence[Any], limit: int = codec.UNLIMITED) -> Transfer:
+        self._number += 2
+        every = [*values, *self.shared.changed()]
+        writers = [_Writer(self, limit) for _ in every]
+        packed = [writer.pack(value) for writer, value in zip(writers, every, strict=True)]
+        for position, (writer, value) in enumerate(zip(writers, every, strict=True)):
+            self.shared.track(value, writer.mutables, self._number, position)
+        self.shared.settle()
+        classes, self._unsent = self._unsent, []
+        return Transfer(self._number, packed[: len(values)], packed[len(values) :], classes)
+
+    def unpack(self, transfer: Transfer, limit: int = codec.UNLIMITED) -> list[Any]:
+        """The values, after which come the objects that were updated."""
+        values = []
+        self._is_decoding = True
+        try:
+            self._learn(transfer.classes)
+            for position, data in enumerate((*transfer.values, *transfer.updates)):
+                reader = _Reader(self, limit)
+                values.append(reader.unpack(data))
+                self.shared.track(values[-1], reader.mutables, transfer.number, position)
+                if reader.longest_text:
+                    self._heard(data.decode(errors="ignore"))
+        finally:
+            self._is_decoding = False
+        self.shared.settle()
+        return values
+
+    def pack_object(self, value: Any) -> bytes:
+        """Encode an object that is met inside another's copy."""
+        return _Writer(self, codec.UNLIMITED).pack(value)
+
+    def unpack_object(self, data: bytes) -> Any:
+        return _Reader(self, codec.UNLIMITED).unpack(data)
+
+    def _learn(self, classes: list[ClassInfo]) -> None:
+        if len(self._proxy_classes) + len(classes) > MAX_CLASSES:
+            raise TooManyHandles
+        for info in classes:
+            try:
+                self._proxy_classes[info.number] = make_class(info, self, self._proxy_classes)
+            except (KeyError, TypeError, ValueError) as error:
+                raise codec.CodecError("not a class") from error
+            if type(kind := self._proxy_classes[info.number]) is ProxyClass:
+                self._class_numbers[id(kind)] = info.number
+
+    def _class_number(self, kind: type) -> int:
+        if id(kind) not in self._class_numbers:
+            number = self._class_numbers[id(kind)] = len(self._own_classes)
+            self._own_classes.append(kind)
+            info = describe_class(kind, number, self._class_number)
+            self._unsent.append(info)
+        return self._class_numbers[id(kind)]
+
+    def _is_lent(self, value: Any) -> bool:
+        return _identity(value) in self._handles or any(value is own for own in self._own_classes)
+
+    def _handle(self, value: Any) -> int:
+        if (key := _identity(value)) not in self._handles:
+            if len(self._own) >= MAX_HANDLES:
+                raise TooManyHandles
+            self._handles[key] = len(self._own)
+            self._own.append(value)
+        return self._handles[key]
+
+
+class _Snapshot(codec.Writer):
+    def _object(self, value: Any, depth: int) -> Any:
+        if codec.is_named_tuple(type(value)):
+            return self._each(VALUE_BASES[tuple](value), depth)
+        return ["object", id(value).to_bytes(8)]
+
+
+def _snapshot(value: Any) -> bytes:
+    return _Snapshot("").pack(value)
+
+
+class _Writer(codec.Writer):
+    def __init__(self, endpoint: Endpoint, limit: int) -> None:
+        super().__init__(endpoint.folder, limit)
+        self._endpoint = endpoint
+
+    def _mutable(self, value: Any, tree: list[Any]) -> Any:
+        key = self._endpoint.shared.key_of(value)
+        return ["known", *key, tree] if key else tree
+
+    def _object(self, value: Any, depth: int) -> Any:
+        endpoint, kind = self._endpoint, type(value)
+        if (reference := endpoint._references.get(id(value))) is not None:
+            return ["yours", reference]
+        if kind is ProxyClass and id(value) in endpoint._class_numbers:
+            return ["your class", endpoint._class_numbers[id(value)]]
+        if codec.is_named_tuple(kind):
+            return ["fields", *self._each([kind, *VALUE_BASES[tuple](value)], depth)]
+        if ProxyClass in (kind, type(kind)):
+            raise NoAnswer(Failure("crash", message="the object's check or process has ended"))
+        if form := endpoint._name_or_copy(value):
+            return form
+        if issubclass(kind, type):
+            return ["class", endpoint._class_number(value)]
+        if issubclass(kind, BaseException):
+            public = {key: item for key, item in vars(value).items() if key[0] != "_"}
+            details = [kind, value.args, public, value.__cause__, _file_name(value)]
+            return ["error", endpoint._handle(value), *self._each(details, depth)]
+        base = next((base for base in VALUE_BASES if issubclass(kind, base)), None)
+        content = self.write(VALUE_BASES[base](value), depth + 1) if base else None
+        return [
+            "handle",
+            endpoint._handle(value),
+            endpoint._class_number(kind),
+            content,
+            _hash(value),
+        ]
+
+
+class _Reader(codec.Reader):
+    def __init__(self, endpoint: Endpoint, limit: int) -> None:
+        super().__init__(endpoint.folder, limit)
+        self._endpoint = endpoint
+
+    def _object(self, tree: list[Any], depth: int) -> Any:
+        endpoint = self._endpoint
+        match tree:
+            case ["known", int(number), int(position), int(index), list(content)]:
+                return self._known((number, position, index), content, depth)
+            case ["yours", int(handle)] if handle >= 0:
+                return endpoint._own[handle]
+            case ["your class", int(number)] if number >= 0:
+                return endpoint._own_classes[number]
+            case ["class", int(number)]:
+                return endpoint._proxy_classes[number]
+            case ["fields", *parts]:
+                kind, *items = self._each(parts, depth)
+                return tuple.__new__(kind, items)
+            case ["error" | "handle", int(handle), *_] if handle in endpoint._proxies:
+                if tree[0] == "error":  # its parts are numbered even so
+                    self._each(tree[2:], depth)
+                return endpoint._proxies[handle]
+            case ["error", int(handle), *parts]:
+                return endpoint.adopt(_exception(*self._each(parts, depth)), handle)
+            case ["handle", int(handle), int(number), content, int(hashed)]:
+                kind = endpoint._proxy_classes[number]
+                base = next((base for base in VALUE_BASES if issubclass(kind, base)), None)
+                held = [VALUE_BASES[base](self.read(content, depth + 1))] if base else []
+                proxy = endpoint.adopt((base or object).__new__(kind, *held), handle)
+                endpoint._hashes[id(proxy)] = hashed
+                return proxy
+            case ["named" | "pickled" | "yours", *_]:
+                return endpoint._find(tree)
+        return super()._object(tree, depth)
+
+    def _known(self, key: tuple[int, int, int], content: list[Any], depth: int) -> Any:
+        fresh, existing = self.read(content, depth), self._endpoint.shared.find(key)
+        if type(existing) is not type(fresh) or self.mutables[-1] is not fresh:
+            return fresh
+        if _snapshot(existing) != _snapshot(fresh):
+            self._endpoint._changing(existing)
+            try:
+                codec.refill(existing, fresh)
+            except NotData:  # an array of another size
+                return fresh
+        self.mutables[-1] = existing
+        return existing
+
+
+def _identity(value: Any) -> object:
+    # Each lookup makes a new bound method, and a loop of calls must not use up the handles.
+    if type(value) is types.MethodType:
+        return id(value.__self__), id(value.__func__)
+    return id(value)
+
+
+def _file_name(error: BaseException) -> Any:
+    return error.filename if issubclass(type(error), OSError) else None  # type: ignore[attr-defined]
+
+
+def _exception(kind: Any, args: Any, public: Any, cause: Any, file: Any) -> BaseException:
+    error = rebuild_exception(kind, args)
+    if type(kind) is not ProxyClass:  # a proxy asks for its attributes
+        vars(error).update({key: item for key, item in public.items() if key[0] != "_"})
+    if file is not None and isinstance(error, OSError):
+        error.filename = file
+    if cause is not None:
+        error.__cause__ = cause
+    return error
+
+
+def _hash(value: Any) -> int:
+    """The hash of an object that works it out itself. One that cannot be in a set needs none."""
+    own: Any = type(value).__hash__
+    if own not in (None, object.__hash__):
+        with suppress(Exception):
+            return hash(value)
+    return 0

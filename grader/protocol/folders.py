@@ -1,0 +1,96 @@
+"""Keep two folders alike by sending their changes, so that neither side opens the other's."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from grader.protocol import codec
+from grader.protocol.messages import MAX_TEXT, FileChanges
+
+BLOCK = 4096
+MAX_DEPTH = 32
+_MARK = codec.FOLDER.encode()
+
+
+class Folder:
+    """Only plain files and folders count. Links and pipes are passed over, and never opened."""
+
+    def __init__(self, root: Path, *, reads_all: bool = False) -> None:
+        """Use `reads_all` if a file may be so new that a change would not move its time."""
+        self.root = root
+        self._name = os.fsencode(root)
+        # What was there at first is known by its stamp, and all that has crossed by its content.
+        self._stamps = {name: _stamp(entry) for name, entry in _walk(root)}
+        self._contents: dict[str, bytes] = {}
+        if reads_all:
+            self._stamps = {}
+            self.changes()
+
+    @property
+    def size(self) -> int:
+        """Bytes in what has crossed. An empty file counts as a block, so that none is free."""
+        return sum(max(BLOCK, len(content)) for content in self._contents.values())
+
+    def changes(self) -> FileChanges:
+        """What has happened here since the last call."""
+        found = dict(_walk(self.root))
+        gone = sorted({*self._stamps, *self._contents} - found.keys(), reverse=True)
+        changes: FileChanges = dict.fromkeys(gone)
+        for name, entry in found.items():
+            if self._stamps.get(name) != _stamp(entry):
+                content = b"" if name.endswith("/") else Path(entry).read_bytes()
+                content = content.replace(self._name, _MARK)
+                if self._contents.get(name) != content:
+                    changes[name] = content
+        self._note(changes)
+        return changes
+
+    def apply(self, changes: FileChanges) -> None:
+        """Raises ValueError for a name that leads outside the folder."""
+        for name, content in changes.items():
+            path = self.root / name
+            if (
+                len(PurePosixPath(name).parts) > MAX_DEPTH
+                or self.root not in path.resolve().parents
+            ):
+                raise ValueError(f"{name!r} is not within the folder")
+            if content is None and not name.endswith("/"):
+                path.unlink(missing_ok=True)
+            elif content is None:
+                if path.is_dir() and not any(path.iterdir()):
+                    path.rmdir()
+            elif name.endswith("/"):
+                path.mkdir(parents=True, exist_ok=True)
+            else:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content.replace(_MARK, self._name))
+        self._note(changes)
+
+    def _note(self, changes: FileChanges) -> None:
+        for name, content in changes.items():
+            self._stamps.pop(name, None)
+            if content is None:
+                self._contents.pop(name, None)
+            else:
+                self._contents[name] = content
+
+
+def _stamp(entry: os.DirEntry[str]) -> tuple[int, int]:
+    if entry.is_dir(follow_symlinks=False):
+        return 0, 0
+    status = entry.stat(follow_symlinks=False)
+    return status.st_size, status.st_mtime_ns
+
+
+def _walk(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+    with os.scandir(folder) as listing:
+        entries = sorted(listing, key=lambda entry: entry.name)
+    for entry in entries:
+        name = prefix + entry.name
+        if len(name) >= MAX_TEXT or not name.isprintable() or entry.name == "__pycache__":
+            continue
+        if entry.is_file(follow_symlinks=False):
+            yield name, entry
+        elif entry.is_dir(follow_symlinks=False) and name.count("/") < MAX_DEPTH - 1:
+            yield f"{name}/", entry
+            yield from _walk(entry.path, f"{name}/")

@@ -1,0 +1,272 @@
+"""Proxy classes, whose instances forward what is done to them to an object on the other side.
+
+Each class on one side has one proxy class on the other, with the same name, bases and special
+methods. So `isinstance`, `except` and Python's own rules for operators work without asking.
+"""
+
+import builtins
+import sys
+import types
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Protocol
+
+from grader.protocol import codec
+from grader.protocol.contents import (
+    NO_CONTENTS,
+    VALUE_BASES,
+    exception_class,
+    is_library,
+    may_have_contents,
+    own_members,
+)
+from grader.protocol.messages import ClassInfo, clip
+
+ARITHMETIC = [
+    "add",
+    "sub",
+    "mul",
+    "matmul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "divmod",
+    "pow",
+    "lshift",
+    "rshift",
+    "and",
+    "xor",
+    "or",
+]
+_OTHERS = [
+    "eq",
+    "ne",
+    "lt",
+    "le",
+    "gt",
+    "ge",
+    "hash",
+    "bool",
+    "call",
+    "len",
+    "iter",
+    "next",
+    "reversed",
+    "contains",
+    "getitem",
+    "setitem",
+    "delitem",
+    "enter",
+    "exit",
+    "aenter",
+    "aexit",
+    "aiter",
+    "anext",
+    "await",
+    "repr",
+    "str",
+    "format",
+    "bytes",
+    "int",
+    "float",
+    "complex",
+    "index",
+    "round",
+    "trunc",
+    "floor",
+    "ceil",
+    "abs",
+    "neg",
+    "pos",
+    "invert",
+    "fspath",
+    "array",
+]
+SPECIALS = frozenset(
+    f"__{name}__"
+    for name in (*_OTHERS, *(way + each for each in ARITHMETIC for way in ("", "r", "i")))
+)
+# Libraries probe for these, and would take the answer for a memory address or a setting of pytest.
+_NEVER_FORWARDED = (
+    *("__array_", "__cuda_", "_as_parameter_", "__text_signature__", "__signature__"),
+    *("__test__", "pytest", "_pytest", "_fixture", "__unittest", "_mock_", "__bases__"),
+)
+_TYPES = {each.__name__: each for each in vars(types).values() if isinstance(each, type)}
+_NOT_TELLING = ("object", "ABC", "Generic", "Protocol")
+
+
+class Peer(Protocol):
+    """The connection that a proxy belongs to."""
+
+    def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any: ...
+
+    def special(self, name: str, proxy: Any, /, *args: Any, **kwargs: Any) -> Any: ...
+
+    def alias(self, stand_in: Any, proxy: Any) -> None: ...
+
+
+def peer_of(kind: type) -> Peer:
+    peer: Peer = type.__getattribute__(kind, "__peer__")
+    return peer
+
+
+def is_proxy(value: object) -> bool:
+    return type(value) is ProxyClass or type(type(value)) is ProxyClass
+
+
+def get_attribute(peer: Peer, target: Any, name: str) -> Any:
+    __tracebackhide__ = True
+    if name.startswith(_NEVER_FORWARDED):
+        raise AttributeError(name)
+    return peer.perform("getattr", target, name)
+
+
+class RemoteNamespace(Mapping[str, Any]):
+    """A class's or a module's `__dict__`, as `monkeypatch` and `mock.patch` read it."""
+
+    def __init__(self, peer: Peer, target: Any, own: Mapping[str, Any]) -> None:
+        self._peer, self._target, self._own = peer, target, own
+
+    def __getitem__(self, name: str) -> Any:
+        # `isinstance` with an abstract class looks for special methods here, at any moment.
+        if name.startswith("__") and name != "__init__":
+            return self._own[name]
+        return self._peer.perform("member", self._target, name)
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self._peer.perform("members", self._target)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+class ProxyClass(type):
+    """The class of proxy classes. It forwards what is done to a class itself."""
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        return peer_of(cls).perform("call", cls, *args, **kwargs)
+
+    def __getattr__(cls, name: str) -> Any:
+        return get_attribute(peer_of(cls), cls, name)
+
+    def __setattr__(cls, name: str, value: Any) -> None:
+        peer_of(cls).perform("setattr", cls, name, value)
+
+    def __delattr__(cls, name: str) -> None:
+        peer_of(cls).perform("delattr", cls, name)
+
+    def __dir__(cls) -> list[str]:
+        return list(peer_of(cls).perform("dir", cls))
+
+    def __iter__(cls) -> Iterator[Any]:
+        yield from peer_of(cls).perform("list", cls)
+
+    def __len__(cls) -> int:
+        return len(peer_of(cls).perform("list", cls))
+
+    def __bool__(cls) -> bool:
+        return True
+
+    def __getitem__(cls, key: Any) -> Any:
+        return peer_of(cls).perform("getitem", cls, key)
+
+    def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> "ProxyClass":
+        if "__peer__" not in members:
+            raise TypeError(f"`{name}` cannot inherit from a class that is in another process")
+        return super().__new__(cls, name, bases, members)
+
+    __dict__ = property(lambda cls: RemoteNamespace(peer_of(cls), cls, own_members(cls)))  # type: ignore
+    __doc__ = property(lambda cls: peer_of(cls).perform("getattr", cls, "__doc__"))
+
+
+def is_shared(kind: type) -> bool:
+    """Whether both sides surely have this class, so that a proxy class can inherit from it."""
+    return kind in VALUE_BASES or exception_class("builtins", kind.__name__) is kind
+
+
+def describe_class(kind: type, number: int, number_of: Callable[[type], int]) -> ClassInfo:
+    """`number_of` describes a base class, if it has not been described yet."""
+    bases = [base for base in kind.__bases__ if base is not object]
+    own = [each for each in kind.__mro__[:-1] if not is_shared(each)]
+    specials = {}
+    for name in SPECIALS.intersection(name for each in own for name in vars(each)):
+        owner = next(each for each in kind.__mro__ if name in vars(each))
+        if owner in own:
+            specials[name] = vars(owner)[name] is not None
+    libraries = (each for each in kind.__mro__ if is_library(each.__module__))
+    nearest = next((each for each in libraries if each.__name__ not in _NOT_TELLING), None)
+    return ClassInfo(
+        number,
+        clip(kind.__name__),
+        clip(str(kind.__module__)),
+        [base.__name__ if is_shared(base) else number_of(base) for base in bases],
+        dict(sorted(specials.items())),
+        (clip(nearest.__module__), clip(nearest.__name__)) if nearest else None,
+        list(kind._fields) if codec.is_named_tuple(kind) else None,  # type: ignore[attr-defined]
+        may_have_contents(kind),
+    )
+
+
+def make_class(info: ClassInfo, peer: Peer, known: Mapping[int, type]) -> type:
+    """A library's exception class that this side has too stands for itself."""
+    if real := exception_class(info.module, info.name):
+        return real
+    bases = [known[base] if isinstance(base, int) else _shared(base) for base in info.bases]
+    members: dict[str, Any] = {"__peer__": peer, "__module__": info.module}
+    for name in SPECIALS.intersection(info.specials):
+        members[name] = _forwarding(peer, name) if info.specials[name] else None
+    if "__eq__" in members:
+        members.setdefault("__hash__", _forwarding(peer, "__hash__"))
+    members["__getattr__"] = lambda self, name: get_attribute(peer, self, name)
+    if info.fields is not None and tuple in bases:
+        bases[bases.index(tuple)] = codec.named_tuple(info.name, tuple(info.fields))
+    if not any(issubclass(base, BaseException) for base in bases):
+        members |= _object_members(peer, info)
+    if not any(issubclass(base, (BaseException, *VALUE_BASES)) for base in bases):
+        members["__class__"] = property(lambda self: _claimed_class(info) or type(self))
+    return ProxyClass(info.name, tuple(bases), members)
+
+
+def _shared(name: str) -> type:
+    values = {base.__name__: base for base in VALUE_BASES}
+    return values.get(name) or exception_class("builtins", name) or Exception
+
+
+def _forwarding(peer: Peer, name: str) -> Callable[..., Any]:
+    def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        return peer.special(name, self, *args, **kwargs)
+
+    return method
+
+
+def _object_members(peer: Peer, info: ClassInfo) -> dict[str, Any]:
+    def contents(self: Any) -> Any:
+        return peer.perform("contents", self) if info.has_contents else NO_CONTENTS
+
+    members = {
+        "__setattr__": lambda self, name, value: peer.perform("setattr", self, name, value),
+        "__delattr__": lambda self, name: peer.perform("delattr", self, name),
+        "__dir__": lambda self: peer.perform("dir", self),
+        "__copy__": lambda self: peer.perform("copy", self),
+        "__deepcopy__": lambda self, memo: peer.perform("deepcopy", self),
+        "__dict__": property(lambda self: peer.perform("getattr", self, "__dict__")),
+        "__doc__": property(lambda self: peer.perform("getattr", self, "__doc__")),
+        "__contents__": contents,
+    }
+    if info.library_class == ("builtins", "function"):  # on a class, it becomes a method
+        members["__get__"] = lambda self, it, owner=None: (
+            self if it is None else types.MethodType(self, it)
+        )
+    return members
+
+
+def _claimed_class(info: ClassInfo) -> type | None:
+    """The library's class that `isinstance` should take a proxy for. Nothing is imported."""
+    module, name = info.library_class or ("", "")
+    if module == "builtins":
+        kind = vars(builtins).get(name) or _TYPES.get(name)
+    else:
+        kind = vars(sys.modules[module]).get(name) if is_library(module) else None
+    is_test_tool = module.startswith(("pytest", "_pytest", "unittest"))
+    return kind if isinstance(kind, type) and kind is not type and not is_test_tool else None

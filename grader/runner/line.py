@@ -1,0 +1,48 @@
+"""The student process's end of the line to the trusted side."""
+
+import faulthandler
+import io
+import signal
+import threading
+from os import _exit, write
+from typing import NoReturn
+
+from grader.protocol import messages
+
+
+class Line:
+    """A dying process writes its Python stack where a frame would go: that names the line."""
+
+    def __init__(self, incoming: int, outgoing: int, *, own_alarm: bool) -> None:
+        self._incoming = io.BufferedReader(io.FileIO(incoming, closefd=False))
+        self._outgoing = outgoing
+        # Windows has no signal by which the trusted side could ask for the stack.
+        self._own_alarm = own_alarm
+        # Held for a question and its answer, since any of the student's threads may ask.
+        self.lock = threading.RLock()
+        faulthandler.enable(outgoing, all_threads=False)
+        if not own_alarm:
+            faulthandler.register(signal.SIGUSR1, outgoing, all_threads=False, chain=True)
+
+    def send(self, message: messages.Message) -> None:
+        data = memoryview(messages.frame(message))
+        while data:
+            data = data[write(self._outgoing, data) :]
+
+    def receive(self) -> messages.Request:
+        size = int.from_bytes(self._incoming.read(messages.HEADER_BYTES))
+        if not size:
+            _exit(0)
+        request: messages.Request = messages.read_request(self._incoming.read(size))
+        return request
+
+    def set_alarm(self, seconds: float | None) -> None:
+        if self._own_alarm and seconds:
+            faulthandler.dump_traceback_later(seconds, file=self._outgoing, exit=True)
+        elif self._own_alarm:
+            faulthandler.cancel_dump_traceback_later()
+
+    def exit_with_last_words(self, status: int) -> NoReturn:
+        write(self._outgoing, messages.EXITING)
+        faulthandler.dump_traceback(self._outgoing, all_threads=False)
+        _exit(status)

@@ -1,0 +1,208 @@
+"""The student process's end of a live connection: it does what a check asks, step by step."""
+
+import io
+import os
+import pickle
+import pkgutil
+import random
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import perf_counter, process_time
+from typing import Any
+
+import numpy as np
+
+from grader.protocol import codec
+from grader.protocol.calling import describe, invoke
+from grader.protocol.endpoint import Endpoint, TooManyHandles
+from grader.protocol.folders import Folder
+from grader.protocol.messages import (
+    ALL_MODULES,
+    NO_OUTPUT,
+    Ambient,
+    Failure,
+    Operation,
+    Outcome,
+    Output,
+    Transfer,
+)
+from grader.protocol.operators import OPERATORS
+from grader.runner.capture import Capture
+from grader.runner.line import Line
+from grader.runner.program import Program
+from grader.runner.resources import times_blocked
+
+_SET_STATE: dict[str, Callable[[Any], None]] = {
+    "random": random.setstate,
+    "numpy.random": np.random.set_state,
+}
+
+
+class LiveEndpoint(Endpoint):
+    def __init__(self, line: Line, capture: Capture, program: Program, limit: int) -> None:
+        self._line = line
+        self._capture = capture
+        self._program = program
+        self._limit = limit
+        self._scope = (0, 0)
+        self._scratch = Folder(Path(program.folder))
+        # (namespace's owner, attribute, value) of each patch, which `_swap` exchanges.
+        self._patches: list[tuple[Any, str, Any]] = []
+        self._seconds_in_callbacks = 0.0
+        self._operators: dict[str, Callable[..., Any]] = {
+            **OPERATORS,
+            "import": program.importer.own,
+            "reload": program.reload,
+            "script": program.run_script,
+        }
+        super().__init__(1, program.folder)
+
+    def new_scope(self) -> None:
+        super().new_scope()
+        self._copies: dict[tuple[int, bytes], Any] = {}
+        if pyplot := sys.modules.get("matplotlib.pyplot"):  # or a check would see an earlier one's
+            pyplot.close("all")
+
+    def serve(self, operation: Operation, replacing: Callable[[], Any]) -> None:
+        """Answer one of a check's own operations. `replacing` makes the context to do it in."""
+        if operation.scope != self._scope:
+            self._scope = operation.scope
+            self.new_scope()
+        self.shared.trim()
+        self._scratch.apply(operation.files)
+        self._seconds_in_callbacks = 0
+        blocked, wall, computing = times_blocked(), perf_counter(), process_time()
+        try:
+            with replacing():
+                values = self.unpack(operation.transfer)[: len(operation.transfer.values)]
+                blocked, wall, computing = times_blocked(), perf_counter(), process_time()
+                with self._among(operation.ambient, values):
+                    result, failure = self._apply(operation, values)
+        except BaseException as error:  # an edit that does not compile, or a library that is closed
+            result, failure = error, describe(error, self._program.files)
+        # A wall clock also counts waiting for a busy processor, so it is only for code that sleeps.
+        slept = times_blocked() > blocked and not self._seconds_in_callbacks
+        seconds = perf_counter() - wall if slept else process_time() - computing
+        with self._line.lock:
+            transfer, failure = self._packed(result, failure)
+            own = seconds - self._seconds_in_callbacks
+            files = self._scratch.changes()
+            self._line.send(Outcome(transfer, failure, self._output(), files, own))
+
+    def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Use what the check passed in."""
+        with self._line.lock, self._swapped():
+            started, nested = process_time(), self._seconds_in_callbacks
+            self._line.set_alarm(None)
+            transfer = self.pack([*args, *kwargs.values()], self._limit)
+            self._line.send(Operation(operator, transfer, tuple(kwargs), self._output()))
+            while isinstance(message := self._line.receive(), Operation):
+                values = self.unpack(message.transfer)[: len(message.transfer.values)]
+                with self._swapped():
+                    result, failure = self._apply(message, values)
+                self._line.send(Outcome(*self._packed(result, failure), self._output()))
+            assert isinstance(message, Outcome)
+            result = self.unpack(message.transfer)[0]
+            self._line.set_alarm(message.seconds)
+            self._seconds_in_callbacks = nested + process_time() - started
+        if message.failure:
+            raise result
+        return result
+
+    def _output(self) -> Output:
+        if (output := self._capture.take()) is NO_OUTPUT:
+            return output
+        printed, errors = (
+            each.replace(self.folder, codec.FOLDER) for each in (output.printed, output.errors)
+        )
+        return Output(printed, errors, output.warnings, output.logs)
+
+    def _apply(self, operation: Operation, values: list[Any]) -> tuple[Any, Failure | None]:
+        try:
+            return invoke(self._operators[operation.operator], values, operation.keywords), None
+        except BaseException as error:
+            return error, describe(error, self._program.files)
+
+    def _packed(self, result: Any, failure: Failure | None) -> tuple[Transfer, Failure | None]:
+        try:
+            return self.pack([result], self._limit), failure
+        except TooManyHandles:
+            return Transfer(0, []), Failure("operations")
+        except Exception:  # too large; or a hostile container, which can raise anything
+            return Transfer(0, []), failure or Failure("size")
+
+    def _find(self, tree: list[Any]) -> Any:
+        match tree:
+            case ["yours", str(name)]:
+                module, _, function = name.partition(":")
+                program = self._program
+                found = (
+                    program.everything if module == ALL_MODULES else program.importer.own(module)
+                )
+                return getattr(found, function) if function else found
+            case ["named", "builtins", "NoneType"]:
+                return type(None)
+            case ["named", str(module), str(name)]:
+                return pkgutil.resolve_name(f"{module}:{name}" if name else module)
+        _, handle, data = tree
+        if (handle, data) not in self._copies:
+            self._copies[handle, data] = _Unpickler(data, self).load()
+        return self._copies[handle, data]
+
+    @contextmanager
+    def _among(self, ambient: Ambient | None, values: list[Any]) -> Iterator[None]:
+        """Make the check's changes here too. Their values are taken off the end of `values`."""
+        if ambient is None:
+            yield
+            return
+        for library, state in ambient.generators.items():
+            _SET_STATE[library](codec.decode(state))
+        if ambient.keeps_logs:
+            self._capture.keep_logs()
+        for owner, name in reversed(ambient.patches):
+            self._patches.append((pkgutil.resolve_name(owner), name, values.pop()))
+        environment, directory = dict(os.environ), Path.cwd()
+        for name, text in ambient.environment.items():
+            os.environ.pop(name, None)
+            os.environ.update(
+                {} if text is None else {name: text.replace(codec.FOLDER, self.folder)}
+            )
+        os.chdir(Path(self.folder, ambient.directory))
+        try:
+            with self._swapped():
+                yield
+        finally:
+            self._patches = []
+            os.chdir(directory)
+            if ambient.environment:
+                os.environ.clear()
+                os.environ.update(environment)
+
+    @contextmanager
+    def _swapped(self) -> Iterator[None]:
+        """Put the patches on if they are off, and off if on: they must not touch our own code."""
+        self._swap()
+        try:
+            yield
+        finally:
+            self._swap()
+
+    def _swap(self) -> None:
+        for number, (owner, name, value) in enumerate(self._patches):
+            self._patches[number] = owner, name, vars(owner).get(name, getattr(owner, name, None))
+            setattr(owner, name, value)
+            if owner is sys.modules["builtins"]:
+                self._program.builtins[name] = value
+
+
+class _Unpickler(pickle.Unpickler):
+    """Reads a library's object that the trusted side copied. Nothing is pickled the other way."""
+
+    def __init__(self, data: bytes, endpoint: Endpoint) -> None:
+        super().__init__(io.BytesIO(data))
+        self._endpoint = endpoint
+
+    def persistent_load(self, handle: bytes) -> Any:
+        return self._endpoint.unpack_object(handle)

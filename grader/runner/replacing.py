@@ -1,0 +1,94 @@
+"""Put another function in the place of one of the student's: a stand-in, or an edited copy."""
+
+import ast
+import copy
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+import numpy as np
+
+from grader.runner import edits, salvage
+from grader.runner.outline import Function, imports_within
+from grader.runner.program import Namespace, Program, rebound
+
+
+class Replacer:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._edits: dict[str, list[edits.Edit]] = {}
+
+    def edits(self, name: str) -> list[edits.Edit]:
+        if name not in self._edits:
+            definition = self._program.definitions.get(name)
+            self._edits[name] = edits.repairs(definition[1]) if definition else []
+        return self._edits[name]
+
+    def edited(self, name: str, number: int) -> AbstractContextManager[None]:
+        module, node = self._program.definitions[name]
+        owner = name.rpartition(".")[0]
+        # Inside a class of the same name, `super()` and private names compile as they did.
+        [tree] = ast.parse(f"class {owner}: pass").body if owner else [node]
+        with self.edits(name)[number].applied():
+            if isinstance(tree, ast.ClassDef):
+                tree.body = [_undecorated(node)]
+            code = salvage.compile_statement(tree, f"{module}.py", salvage.LAZY_ANNOTATIONS)
+        namespace = vars(self._program.importer.modules[module])
+        namespace[edits.NUMPY] = np
+        defined: Namespace = {}
+        exec(code, namespace, defined)
+        if owner:
+            return _with_method(namespace[owner], defined[owner], node.lineno)
+        return rebound([(*place, defined[name]) for place in self._places(module, name)])
+
+    def helped(
+        self, functions: dict[str, list[str]], stand_in: Callable[[str, Any], Any]
+    ) -> AbstractContextManager[None]:
+        """`stand_in` is given a function's name and the student's own version, if there is one."""
+        return rebound(
+            [
+                (namespace, held_as, stand_in(name, namespace.get(held_as)))
+                for module, names in functions.items()
+                for name in names
+                for namespace, held_as in self._places(module, name)
+            ]
+        )
+
+    def _places(self, owner: str, name: str) -> Iterator[tuple[Namespace, str]]:
+        """Each global that holds a function, or would if its definition or import had worked."""
+        modules = self._program.importer.modules
+        original = vars(modules[owner]).get(name) if owner in modules else None
+        for key, module in modules.items():
+            namespace = vars(module)
+            if original is not None:
+                yield from ((namespace, each) for each, it in namespace.items() if it is original)
+                continue
+            statements = self._program.statements[key]
+            if key == owner or any(name in each.names and not each.code for each in statements):
+                yield namespace, name
+            imports = (found for each in statements for found in imports_within(each.node))
+            for source, alias in imports:
+                if source == owner and alias.name in (name, "*"):
+                    yield namespace, alias.asname or name
+
+
+def _undecorated(node: Function) -> Function:
+    bare = copy.copy(node)
+    bare.decorator_list = []
+    return bare
+
+
+@contextmanager
+def _with_method(owner: type, edited: type, line: int) -> Iterator[None]:
+    """Swap the code within the method, which keeps its decorators and its place in the class."""
+    [(name, new)] = [each for each in vars(edited).items() if hasattr(each[1], "__code__")]
+    member = vars(owner)[name]
+    within = (getattr(member, part, None) for part in ("fset", "fget", "func", "__wrapped__"))
+    functions: list[Any] = [each for each in (*within, member) if hasattr(each, "__code__")]
+    old: Any = min(functions, key=lambda each: abs(each.__code__.co_firstlineno - line))
+    before = old.__code__, old.__defaults__
+    old.__code__, old.__defaults__ = new.__code__, new.__defaults__
+    try:
+        yield
+    finally:
+        old.__code__, old.__defaults__ = before

@@ -1,0 +1,70 @@
+"""Choose which libraries to import before a student's clock starts, and which to import once."""
+
+import importlib.util
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from grader.model.config import Imports
+
+# The fork server is not confined, so it imports only these and what the course itself imports.
+_USUAL = {
+    "pandas": "",
+    "scipy": "linalg optimize special stats",
+    "sklearn": """cluster datasets decomposition discriminant_analysis ensemble linear_model metrics
+        model_selection naive_bayes neighbors pipeline preprocessing svm tree""",
+    "statsmodels": "api formula.api",
+    "matplotlib": "pyplot",
+    "seaborn": "",
+    "torch": "",
+}
+_NEVER = ("grader", "reference", "pytest", "_pytest", "numpy")
+_IMPORT = re.compile(r"^[ \t]*+(?:from[ \t]++([\w.]++)[ \t]++)?import[ \t(]++(.*)", re.MULTILINE)
+_PUBLIC_MODULE = re.compile(r"[A-Za-z]\w*(\.[a-z]\w*)*")
+# pandas imports matplotlib only when it first draws.
+_DRAWS = re.compile(r"\.(plot|hist|boxplot)[(.]")
+_MAX_MODULES = 100
+
+
+def imported_by(sources: Iterable[str]) -> set[str]:
+    """The installed packages' modules that code seems to import. A miss costs only time."""
+    found = set()
+    for source in sources:
+        for package, names in _IMPORT.findall(source):
+            firsts = [words[0] for part in names.split(",") if (words := part.strip(")").split())]
+            found |= {package, *(f"{package}.{name}" for name in firsts)} if package else {*firsts}
+        if "pandas" in source and _DRAWS.search(source):
+            found |= {"matplotlib.pyplot", "pandas.plotting._matplotlib"}
+    modules = sorted(name for name in found if _PUBLIC_MODULE.match(name) and "__" not in name)
+    return {name for name in modules[:_MAX_MODULES] if _is_installed(_package(name))}
+
+
+def permitted(modules: Iterable[str], imports: Imports) -> list[str]:
+    return sorted(
+        name
+        for name in modules
+        if _package(name) not in imports.forbid
+        and (imports.allow is None or _package(name) in imports.allow)
+    )
+
+
+def for_server(wanted: Iterable[str], trusted: Iterable[str]) -> tuple[str, ...]:
+    """`trusted` are the modules that the course imports, and `wanted` those that a student does."""
+    usual = {_package(name) for name in (*wanted, *trusted)} & _USUAL.keys()
+    parts = (f"{package}.{part}" for package in usual for part in _USUAL[package].split())
+    return tuple(sorted({*usual, *parts, *trusted}))
+
+
+def _package(module: str) -> str:
+    return module.partition(".")[0]
+
+
+@cache
+def _is_installed(package: str) -> bool:
+    if package in _NEVER or not package.isidentifier():
+        return False
+    try:
+        spec = importlib.util.find_spec(package)
+    except ValueError:  # it is imported already, but from no file
+        return False
+    return bool(spec and spec.origin and "-packages" in spec.origin)
