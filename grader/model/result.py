@@ -75,6 +75,8 @@ class ExerciseResult(Struct, kw_only=True):
     behaviour: str = ""
     # The text of a written answer.
     answer: str | None = None
+    # What a notebook drew for a person to mark, each a PNG in base64.
+    images: list[str] = []
     # Why the lost marks may be the grader's doing. Until a person gives a score, it is not final.
     doubt: str = ""
     place: Place | None = None

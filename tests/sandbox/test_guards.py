@@ -50,7 +50,7 @@ ATTEMPTS = {
     "make a hard link": "os.link(at['open file'], 'link')",
     "make a pipe": "os.mkfifo('pipe')",
     "move the data link": "os.mkdir('d'); os.rename('data', 'd/link')",
-    "make a folder outside": "os.mkdir(at['open folder'] + '/d'); os.rmdir(at['open folder'] + '/d')",
+    "make a folder outside": "os.mkdir(d := at['open folder'] + '/d'); os.rmdir(d)",
     "make a datagram pair": "socket.socketpair(type=socket.SOCK_DGRAM)",
     "connect one of a pair": (
         "try: socket.socketpair()[0].connect(at['unix'])\n"
