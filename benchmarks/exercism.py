@@ -28,6 +28,7 @@ class Outcome:
 
 def compare(folder: Path) -> Outcome:
     files = json.loads((folder / ".meta/config.json").read_text(encoding="utf-8"))["files"]
+    files.setdefault("example", files.get("exemplar"))
     starter, example, tests = (folder / files[key][0] for key in ("solution", "example", "test"))
     support = [file for file in folder.glob("*.py") if file not in (starter, tests)]
     works, outcome = {"example": example, "starter": starter}, Outcome(folder.name)
@@ -85,9 +86,13 @@ def _run(folder: Path, *command: object) -> subprocess.CompletedProcess[str]:
 @click.command()
 @click.argument("checkout", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("names", nargs=-1)
+@click.option("--track", type=click.Choice(["practice", "concept"]), default="practice")
 @click.option("--jobs", default=2, show_default=True)
-def main(checkout: Path, names: tuple[str, ...], jobs: int) -> None:
-    folders = sorted((checkout.resolve() / "exercises/practice").glob("*/"))
+def main(checkout: Path, names: tuple[str, ...], jobs: int, track: str) -> None:
+    folders = sorted(
+        file.parents[1]
+        for file in (checkout.resolve() / "exercises" / track).glob("*/.meta/config.json")
+    )
     with ThreadPoolExecutor(jobs) as pool:
         outcomes = list(
             pool.map(compare, [each for each in folders if each.name in names or not names])

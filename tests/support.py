@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+import textwrap
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from grader.authoring.scaffold import new_assignment
+from grader.authoring.import_pytest import Sources, import_pytest
+from grader.authoring.scaffold import new_assignment, start_course
 from grader.authoring.synthetic import splice
 from grader.diagnosis.hidden_grading import grading
 from grader.model.course import Course
@@ -28,11 +30,13 @@ class Grader:
         self.assignment = hidden.reference.assignment
         self.solution = hidden.reference.course.solution(self.assignment.name).read_text()
 
+    def work(self, files):
+        return Work(
+            {name: it.encode() if isinstance(it, str) else it for name, it in files.items()}
+        )
+
     def files(self, files):
-        encoded = {
-            name: text.encode() if isinstance(text, str) else text for name, text in files.items()
-        }
-        return self.hidden.assessor.assess("s001", Work(encoded)).result
+        return self.hidden.assessor.assess("s001", self.work(files)).result
 
     def whole(self, source):
         return self.files({self.assignment.filename: source})
@@ -46,9 +50,9 @@ class Grader:
 
 
 @contextmanager
-def examining(course, name):
+def examining(course, name, confinement="required"):
     assignment = course.assignment(name)
-    launcher = launcher_for(make_policy(course, assignment, "required"))
+    launcher = launcher_for(make_policy(course, assignment, confinement))
     with closing(launcher), grading(course, assignment, launcher) as hidden:
         yield Grader(hidden)
 
@@ -125,3 +129,36 @@ def eventually(condition):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return value
+
+
+def write_texts(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text).lstrip("\n"))
+    return folder
+
+
+def imported(root, solution, tests, support=None, **options):
+    """A course made by `import pytest`, whose one assignment is `work`."""
+    support = support or {}
+    folder = write_texts(root / "theirs", {"solution.py": solution, "tests.py": tests, **support})
+    extra = tuple(folder / name for name in support)
+    sources = Sources(folder / "solution.py", folder / "tests.py", None, extra)
+    import_pytest(
+        root / "course", "work", sources, **{"public": False, "leave_out": False} | options
+    )
+    return Course(root / "course")
+
+
+def authored(root, settings, solution, checks, **more):
+    """A course whose one assignment, `work`, has the same checks in public as in hiding."""
+    files = {
+        "exercises/work/assignment.yaml": f"format: 2\ntitle: Work\n{textwrap.dedent(settings)}",
+        "exercises/work/statement.md": "Do the work.",
+        "exercises/work/test_work.py": checks,
+        "reference/checks/test_work.py": checks,
+        "reference/work.py": solution,
+    }
+    course = start_course(root)
+    write_texts(root, files | more)
+    return course

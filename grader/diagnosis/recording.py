@@ -79,7 +79,8 @@ class Recorder:
         return self._exercises[name]
 
     def whole(self, assets: PageAssets, versions: dict[str, str]) -> AnswerKey:
-        exercises = {name: self.exercise(name) for name in self.assignment.exercises}
+        public = filter(self.public.cases, self.assignment.exercises)
+        exercises = {name: self.exercise(name) for name in public}
         rehearsal = replace(
             self.public.rehearsal, cases=list(map(_slim, self.public.rehearsal.cases)), slowest=0
         )

@@ -11,6 +11,7 @@ class Clock:
     """It counts the check's own computing and sleeping, and the time of the student's calls."""
 
     def __init__(self) -> None:
+        self.readings = 0
         self._offset = 0.0
         self._epoch = time.time()
 
@@ -26,6 +27,7 @@ class Clock:
         return patches + [(time, "time", lambda: self._epoch + self._now())] * (not has_dates)
 
     def _now(self) -> float:
+        self.readings += 1
         return process_time() + self._offset
 
     def _sleep(self, seconds: float) -> None:

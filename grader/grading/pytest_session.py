@@ -57,6 +57,8 @@ class PytestSession:
         vars(self._config.option).update(trace=False, usepdb=False)
         self._config.hook.pytest_configure.call_historic(kwargs={"config": self._config})
         self._config.pluginmanager.unregister(name="terminalreporter")
+        if capture := self._config.pluginmanager.get_plugin("capturemanager"):
+            capture.start_global_capturing()  # `pytest.main` stopped it on its way out
         self._plugins: list[object] = []
         self._last: pytest.Item | None = None
         self._errors: list[BaseException] = []

@@ -101,7 +101,7 @@ class Rehearser:
         """False for a case that its author has switched off."""
         suite = self._suite
         transcript = Transcript(suite.surroundings.folder)
-        callbacks = budget.callbacks
+        callbacks, readings = budget.callbacks, suite.surroundings.clock.readings
         result = suite.run(case, self._session, budget, transcript)
         case.callbacks = callbacks - budget.callbacks
         item, run, comparison = suite.items.get(case.id), result.run, suite.fixtures.comparison
@@ -125,6 +125,7 @@ class Rehearser:
         procedures = suite.rehearsal.interface.procedures
         case.is_plain = (
             len(case.lines) == run.operations
+            and readings == suite.surroundings.clock.readings
             and not (run.lends or run.is_among_changes)
             and all(line.is_plain and line.call.function not in procedures for line in case.lines)
         )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
+from operator import is_
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -71,8 +72,11 @@ class Suite:
         self.module = ModuleType(file.path.stem)
         self._seed = seed
         self._connection: Connection | None = None
-        self._collected_for: object = None
-        self._unimportable: CaseResult | None = None
+        # The session, stand-ins and edit that the checks last ran on.
+        self._subject: tuple[object, ...] = (None, None, None)
+        self._is_collected = False
+        # Why the file could not be imported.
+        self._obstacle: CaseResult | None = None
         self._already_run: set[str] = set()
 
         config, names = assignment.config, dict(rehearsal.interface.modules)
@@ -167,41 +171,36 @@ class Suite:
 
     def run_here(self, case: Case, solution: Any, modules: dict[str, Any]) -> CaseResult:
         """Run a case on trusted code in this process. The checks import it as `modules`."""
-        if self.imports_student or self.rehearsal.has_state:
+        if self._has_state:
             self.close()
-            self._collected_for = ()
-            self._unimportable = self._collect(None, modules)
-        return self._collect_once() or CaseResult(self._run_item(case, solution, local_pyplot))
+        obstacle = self._collect_once(modules)
+        return obstacle or CaseResult(self._run_item(case, solution, local_pyplot))
 
     def prepare(self, session: Session, case_id: str = "") -> CaseResult | None:
         """Connect to the session's process, and import the checks. Returns what prevents that."""
+        subject = session, session.stand_ins, session.edit
+        is_same = all(map(is_, subject, self._subject))
+        if is_same and self._obstacle:
+            return self._obstacle
         if not (link := session.start()):
-            failure = session.code.unloadable
-            assert failure
-            return CaseResult(NoAnswer(failure), failure)
-        if self._unimportable and self._collected_for == (session.code, session.edit):
-            return self._unimportable
+            assert session.code.unloadable
+            return CaseResult(NoAnswer(session.code.unloadable), session.code.unloadable)
         connection = self._connection
-        has_state = self.imports_student or self.rehearsal.has_state
-        is_current = connection and connection.is_alive and connection.session is session
-        is_current = is_current and not (has_state and self._is_stale(session, case_id))
-        if not is_current:
+        is_connected = connection and connection.is_alive and connection.session is session
+        is_spent = self._has_state and (case_id in self._already_run or not is_same)
+        if is_spent or not is_connected:
             self.close()
             self._connection = GuardedConnection(session, link, self.surroundings)
-            if has_state:
-                self._collected_for = session.stand_ins, session.edit
-                self._unimportable = self._collect(self._connection)
-                if self._unimportable:
-                    self._collected_for = session.code, session.edit
-                    return self._unimportable
+        self._subject = subject
         self._already_run.add(case_id)
-        return None if has_state else self._collect_once()
+        return self._collect_once()
 
     def close(self) -> None:
         """End the fixtures that hold a student's objects, and undo the student's changes."""
-        if self.imports_student or self.rehearsal.has_state:
+        if self._has_state and self._is_collected:
             with self._active(""):
                 self._pytest.tear_down()
+            self._is_collected, self._obstacle = False, None
         if self._connection:
             self._connection.new_scope()
         self.surroundings.reset()
@@ -213,10 +212,10 @@ class Suite:
         lines = [frame.lineno for frame in frames if frame.filename == str(self.file.path)]
         return f"{self.file.path.name}, line {lines[-1]}" if lines else self.file.path.name
 
-    def _is_stale(self, session: Session, case_id: str) -> bool:
-        alteration = self._collected_for
-        is_same = isinstance(alteration, tuple) and alteration[0] is session.stand_ins
-        return case_id in self._already_run or not (is_same and alteration[1] == session.edit)  # type: ignore[index]
+    @property
+    def _has_state(self) -> bool:
+        """Whether a run leaves traces in the file's objects, so that it must be imported anew."""
+        return self.imports_student or self.rehearsal.has_state
 
     @cached_property
     def _pytest(self) -> PytestSession:
@@ -231,16 +230,15 @@ class Suite:
         with without_bytecode(), self._imports.active(), self.surroundings.active(seed) as audit:
             yield audit
 
-    def _collect_once(self) -> CaseResult | None:
-        if self._collected_for is None:
-            self._unimportable, self._collected_for = self._collect(None), ()
-        return self._unimportable
+    def _collect_once(self, local: dict[str, Any] | None = None) -> CaseResult | None:
+        if not self._is_collected:
+            self._is_collected = True
+            self._obstacle = self._collect(self._connection, local or {})
+        return self._obstacle
 
-    def _collect(
-        self, connection: Connection | None, local: dict[str, Any] | None = None
-    ) -> CaseResult | None:
+    def _collect(self, connection: Connection | None, local: dict[str, Any]) -> CaseResult | None:
         name = self.file.path.stem
-        self._imports.start(connection, name, local or {})
+        self._imports.start(connection, name, local)
         allowed = None if self.is_rehearsing else self.rehearsal.uses
         run = CheckRun(Budget.of(self.assignment.config), allowed)
         # An imported suite finds its data beside itself.

@@ -46,9 +46,9 @@ class CheckSurroundings:
         self.folder = str(work.path)
         self._words = file.words
         self._is_imported = is_imported
-        self._clock = Clock()
+        self.clock = Clock()
         own = [(tempfile, "tempdir", self.folder), *own_patches]
-        own += self._clock.patches(has_dates=has_dates) if file.words & CLOCKS else []
+        own += self.clock.patches(has_dates=has_dates) if file.words & CLOCKS else []
         self._patches = Patches(file, elsewhere, own)
         self._generators = _Generators() if "random" in file.words else None
         self.reset()
@@ -130,7 +130,7 @@ class CheckSurroundings:
         self._audit.hear(text)
 
     def charge(self, seconds: float, waited: float) -> None:
-        self._clock.charge(seconds, waited)
+        self.clock.charge(seconds, waited)
 
     @contextmanager
     def _own_environment(self) -> Iterator[None]:

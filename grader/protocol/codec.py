@@ -207,12 +207,7 @@ class Reader(_Walk):
     def unpack(self, data: bytes) -> Any:
         try:
             tree = _unpack(data)
-            if (
-                is_array(data)
-                and type(tree[2]) is bytes
-                and "U" not in tree[1]
-                and "S" not in tree[1]
-            ):
+            if is_array(data) and type(tree[1]) is str and tree[1][1] in "biuf":
                 self.mutables.append(BY_TAG[_ARRAY].build(*tree[1:]))
                 return self.mutables[0]
             if _MARK in data:

@@ -90,7 +90,10 @@ _NEVER_FORWARDED = (
     *("__array_", "__cuda_", "_as_parameter_", "__text_signature__", "__signature__"),
     *("__test__", "pytest", "_pytest", "_fixture", "__unittest", "_mock_", "__bases__"),
 )
-_TYPES = {each.__name__: each for each in vars(types).values() if isinstance(each, type)}
+# Built-in classes that have no name among the built-ins.
+_VIEWS: list[Any] = [{}.keys(), {}.values(), {}.items()]
+_UNNAMED = (*vars(types).values(), *map(type, _VIEWS))
+_TYPES = {each.__name__: each for each in _UNNAMED if isinstance(each, type)}
 _NOT_TELLING = ("object", "ABC", "Generic", "Protocol")
 
 
@@ -115,7 +118,8 @@ def is_proxy(value: object) -> bool:
 
 def get_attribute(peer: Peer, target: Any, name: str) -> Any:
     __tracebackhide__ = True
-    if name.startswith(_NEVER_FORWARDED):
+    # Python itself looks for `__notes__` on an exception, perhaps long after its check.
+    if name.startswith(_NEVER_FORWARDED) or name == "__notes__":
         raise AttributeError(name)
     return peer.perform("getattr", target, name)
 

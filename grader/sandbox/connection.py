@@ -84,7 +84,10 @@ class Connection(Endpoint):
             if operator == "getattr" and is_proxy(result):
                 self.label(result, args[1])
             return result
-        run.last_failure = failure
+        is_probe = operator == "getattr" and args[1].startswith(
+            "__"
+        )  # a library's, not the check's
+        run.last_failure = run.last_failure if is_probe else failure
         run.uses.add(failure.builtin)
         error = as_answer(result, failure, NEVER_AN_ANSWER if run.allowed is None else run.allowed)
         if isinstance(error, NoAnswer):
@@ -224,7 +227,9 @@ class Connection(Endpoint):
     def _apply(self, operation: Operation, values: list[Any]) -> Any:
         operator = operation.operator
         target = values[1] if operator == "special" else values[0]
-        if is_proxy(target) or not self._is_lent(target):
+        # A named tuple crosses as a copy, but its class's methods stay here.
+        lent = type(target) if codec.is_named_tuple(type(target)) else target
+        if is_proxy(target) or not self._is_lent(lent):
             raise TypeError("the check did not pass this in")
         lending.require_permitted(operator, values, was_passed=id(target) in self._passed_classes)
         return invoke(OPERATORS[operator], values, operation.keywords)

@@ -1,0 +1,119 @@
+"""`statgrade import pytest`, as an instructor runs it."""
+
+import json
+import sys
+
+import pytest
+
+from grader.errors import UserError
+from tests.support import edit, imported, run, statgrade, write_class, write_texts
+
+SOLUTION = """
+from units import CENTS
+
+def cents(euros):
+    return euros * CENTS
+
+def euros(cents):
+    return cents / CENTS
+"""
+TESTS = """
+import pytest
+from money import cents, euros
+
+HIDDEN_CASES = [(31337, 313.37), (0, 0)]
+
+@pytest.mark.timeout(5)
+def test_cents():
+    assert cents(2) == 200
+
+# CANARY
+@pytest.mark.parametrize(("given", "due"), HIDDEN_CASES)
+def test_euros(given, due):
+    assert euros(given) == due
+
+@pytest.mark.skip
+def test_later():
+    assert False
+"""
+
+
+def test_from_import_to_grades_and_a_handout(tmp_path):
+    write_texts(tmp_path, {"sol.py": SOLUTION, "tests.py": TESTS, "units.py": "CENTS = 100"})
+    files = ("--solution", "sol.py", "--tests", "tests.py", "--support", "units.py")
+    done = statgrade("import", "pytest", "money", *files, cwd=tmp_path)
+    assert "2 hidden tests, worth 3 points" in done.stdout
+    assert "expects them to fail: test_later" in done.stdout
+    assert (tmp_path / "reference/checks/test_money.py").read_text() == TESTS.lstrip()
+    assert statgrade("import", "pytest", "money", *files, cwd=tmp_path).returncode == 2
+
+    settings = tmp_path / "exercises/money/assignment.yaml"
+    edit(settings, "points: 1\n  public: false", "points: 5\n  public: true")
+    works = {"right": SOLUTION, "half": SOLUTION.replace("def euros", "def euro")}
+    works["wrong"] = SOLUTION.replace("* CENTS", "+ CENTS")
+    write_class(tmp_path / "class", works, "money.py")
+    (tmp_path / "class/wrong/units.py").write_text("CENTS = 198")
+    assert statgrade("grade", "money", "class", "--out", "out", cwd=tmp_path).returncode == 0
+    results = {
+        it: json.loads((tmp_path / f"out/students/{it}/result.json").read_text()) for it in works
+    }
+    assert [each["score"] for each in results.values()] == [7, 5, 2]
+    assert "You have `euro`" in results["half"]["exercises"][1]["diagnosis"]["message"]
+    example = results["wrong"]["exercises"][0]["example"]
+    assert (example["expected"], example["actual"]) == ("200", "102")
+    assert statgrade("verify", "money", cwd=tmp_path).returncode == 0
+
+    assert statgrade("release", "money", "--out", "handout", cwd=tmp_path).returncode == 0
+    handout = tmp_path / "handout"
+    everything = b"".join(file.read_bytes() for file in handout.rglob("*") if file.is_file())
+    assert [
+        word for word in (b"31337", b"CANARY", b"test_euros", b"* CENTS") if word in everything
+    ] == []
+    for source, status in ((None, 1), (SOLUTION, 0)):
+        (handout / "money.py").write_text(source) if source else None
+        assert run([sys.executable, "check.py"], cwd=handout).returncode == status
+        assert run([sys.executable, "-m", "pytest", "-q"], cwd=handout).returncode == status
+
+
+BOX = "class Box:\n    def __repr__(self): return 'Box()'\ndef f(): return 1\n"
+REFUSED = {
+    "assert 'sort' not in inspect.getsource(work)": "use `forbid_names`",
+    "assert eval(repr(work.Box()), {'Box': work.Box})": "evaluates text",
+    "class Mine(work.Box): pass": "cannot inherit from a class that is in another process",
+    "tracemalloc.start(); work.f(); tracemalloc.stop()": "`tracemalloc`, which cannot see",
+    "subprocess.Popen(['true']).wait()": "starts another program",
+    "assert work.f() == 2": "fails on the solution",
+    "mocker.patch('work.f')": "unknown fixture `mocker`",
+}
+
+
+@pytest.mark.parametrize("body", REFUSED)
+def test_what_cannot_cross_is_refused_with_the_test_and_the_reason(tmp_path, body):
+    tests = (
+        "import inspect, subprocess, tracemalloc, work\ndef test_fine():\n    assert work.f()\n"
+        f"def test_odd({'mocker' * ('mocker' in body)}):\n    {body}\n"
+    )
+    with pytest.raises(UserError, match=f"test_odd: .*{REFUSED[body]}") as refusal:
+        imported(tmp_path, BOX, tests)
+    assert "test_fine" not in str(refusal.value)
+    assert not (tmp_path / "course").exists()
+
+
+def test_refused_tests_can_be_left_out(tmp_path):
+    tests = "import work\ndef test_fine(): assert work.f()\ndef test_odd(): assert not work.f()"
+    config = imported(tmp_path, BOX, tests, leave_out=True).assignment("work").config
+    assert ([each.name for each in config.exercises], config.left_out) == (
+        ["test_fine"],
+        ("test_odd",),
+    )
+
+
+def test_limits_are_raised_to_what_the_solution_needs(tmp_path):
+    solution = "def f(): return list(range(300_000))"
+    course = imported(tmp_path, solution, "import work\ndef test_it(): assert work.f()[-1]")
+    assert course.assignment("work").config.limits.answer_mb > 2
+
+
+def test_a_name_that_the_tests_never_import_is_refused(tmp_path):
+    with pytest.raises(UserError, match="never imports `work`"):
+        imported(tmp_path, BOX, "def test_it(): assert 1")
