@@ -32,7 +32,7 @@ from grader.sandbox.session import Budget
 # What `python check.py`, plain pytest and the checks themselves start from, or import by name.
 _ENTRIES = (
     *("grader.cli.commands.check", "grader.practice.plain", "grader.kit"),
-    *("grader.runner.spawn_main", "grader.protocol.pandas_types"),
+    *("grader.runner.spawn_main", "grader.protocol.pandas_types", "grader.protocol.torch_types"),
 )
 # These are imported only where there is a course.
 _NOT_IN_A_HANDOUT = ("grader.practice.from_course", "grader.grading.stand_in")

@@ -1,6 +1,6 @@
 """The types that cross the boundary as copies, and how each is taken apart and built again.
 
-To add a type, register it here, or in `numpy_types` or `pandas_types`. Only the exact type is
+To add a type, register it here, or in its library's own module. Only the exact type is
 data: an instance of a subclass crosses as a handle. A `build` function is given hostile parts, so
 it must be quick on any, and may refuse them with any exception.
 """
@@ -9,6 +9,7 @@ import datetime as dt
 import importlib
 import os
 import random
+import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ MAX_LENGTH = 10_000_000
 _MAX_EXPONENT = 100_000
 _MAX_SHARING_A_HASH = 100
 # Each is imported only when one of its values crosses. A tag starts with its library's name.
-_LIBRARIES = {"numpy": "numpy_types", "pandas": "pandas_types"}
+_LIBRARIES = {"numpy": "numpy_types", "pandas": "pandas_types", "torch": "torch_types"}
 
 
 class NotData(Exception):
@@ -56,7 +57,9 @@ def register(
 
 def load_library(name: str) -> None:
     """Register the types of the library that a module's name or a tag starts with."""
-    if module := _LIBRARIES.get(name.partition(".")[0]):
+    library = name.partition(".")[0]
+    # A student must not make the grader load PyTorch, where no check has asked for it.
+    if (module := _LIBRARIES.get(library)) and (library != "torch" or library in sys.modules):
         importlib.import_module(f"{__package__}.{module}")
 
 

@@ -43,7 +43,7 @@ import io, matplotlib.pyplot as plt
 plt.plot([1, 2], label="a"), plt.hist([1]), plt.legend(), plt.savefig(io.BytesIO()), plt.close()
 """,
     # An optimiser imports a compiler's worth of modules.
-    "torch": "import torch; torch.optim.SGD(torch.nn.Linear(1, 1).parameters())",
+    "torch": "import torch, grader.protocol.torch_types; torch.optim.SGD([torch.ones(1)])",
 }
 _ROUNDS = 4
 _MAIN = "typical_work"

@@ -55,17 +55,19 @@ class GuardedConnection(Connection):
         if run and operator == "getattr" and type(type(args[0])) is ProxyClass:
             target, name = args
             run.uses.add(f".{name}")
-            if name in _DATA_METHODS and run.allowed is not None and f".{name}" not in run.allowed:
+            is_new = run.allowed is not None and f".{name}" not in run.allowed
+            # A library may hand the check's value to a hook such as `__torch_function__`.
+            if is_new and (name in _DATA_METHODS or name.startswith("__")):
                 return self._data_attribute(target, name)
         return super().perform(operator, *args, **kwargs)
 
     def _data_attribute(self, proxy: Any, name: str) -> Any:
-        if name.startswith("__") or is_proxy(data := super().perform("as data", proxy)):
-            found = super().perform("getattr", proxy, name)
-            if callable(found) and not name.startswith("__"):
-                self.fail(Failure("raised", "AttributeError", "AttributeError", name))
-            return found
-        return getattr(data, name)
+        if not name.startswith("__") and not is_proxy(data := super().perform("as data", proxy)):
+            return getattr(data, name)
+        found = super().perform("getattr", proxy, name)
+        if callable(found) and name != "__wrapped__":
+            raise AttributeError(f"`{name}` is a method of the student's own, where data was due")
+        return found
 
     def _on_its_data(self, name: str, proxy: Any, other: Any) -> Any:
         data = self.perform("as data", proxy)

@@ -183,7 +183,7 @@ def test_values_cross_unchanged_both_ways(student):
         assert describe(student("copied", value)) == expected, seed
         data = codec.encode(value)
         crossed.update(tag for tag in BY_TAG if codec.encode(tag) in data)
-    assert BY_TAG.keys() - crossed == {"NotImplemented"}
+    assert BY_TAG.keys() - crossed - {"torch.Tensor"} == {"NotImplemented"}
 
 
 @pytest.mark.parametrize(
