@@ -6,6 +6,7 @@ student's code across the boundary.
 
 import os
 import sys
+import traceback
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -57,7 +58,7 @@ class Audit:
             self._said += text.encode(errors="replace")
 
     def examine(self, event: str, args: tuple[Any, ...]) -> None:
-        if self._is_on() and (reason := self._objection(event, args)):
+        if self._is_on() and (reason := self._objection(event, args)) and not _is_library_loading():
             self.refusal = CannotCross(reason)
             raise self.refusal
 
@@ -83,6 +84,15 @@ class Audit:
         is_forgotten = len(self._said) >= _MAX_REMEMBERED and not text.endswith((".py", ".pyc"))
         climbs = ".." in Path(text).parts and b".." in self._said
         return is_forgotten or climbs or text.encode(errors="replace") in self._said
+
+
+def _is_library_loading() -> bool:
+    """What a library does while it is imported is no order of the student's."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if frame.f_code.co_name == "<module>":
+            is_imported = frame.f_back and "importlib" in frame.f_back.f_code.co_filename
+            return bool(is_imported) and is_library(frame.f_globals.get("__name__"))
+    return False
 
 
 _watching: list[Audit] = []
