@@ -66,7 +66,12 @@ def _index_parts(index: Any) -> tuple[Any, ...]:
 
 def _index(values: Any, name: Any, step: str | None) -> Any:
     index: Any = pd.Index(values, dtype=values.dtype, name=name, tupleize_cols=False)
-    return type(index)(index, freq=step) if step else index
+    try:
+        return type(index)(index, freq=step) if step else index
+    except ValueError:
+        # pandas 2 can leave an index with a step that its values no longer follow, as after
+        # subtracting across a change of the clocks. The values are the answer.
+        return index
 
 
 def _masked_parts(array: Any) -> tuple[Any, ...]:
