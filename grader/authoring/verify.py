@@ -11,9 +11,10 @@ from grader.authoring.leaks import find_leaks
 from grader.authoring.mutants import Mutant, mutants_of, read_equivalents
 from grader.authoring.stubs import drifted_stubs
 from grader.diagnosis.general.evidence import Evidence
-from grader.diagnosis.general.known_mistakes import loses_marks
+from grader.diagnosis.general.known_mistakes import loses_marks, observed
 from grader.diagnosis.general.matching import match
 from grader.diagnosis.hidden_grading import shortfalls
+from grader.diagnosis.method_marks import MethodMarks
 from grader.diagnosis.recording import Recorder
 from grader.errors import UserError
 from grader.files import read_files
@@ -21,7 +22,7 @@ from grader.grading.course_code import functions_in, read_source
 from grader.grading.examiner import Examiner
 from grader.grading.marking import Marker
 from grader.grading.reference import Reference, UnsoundChecks
-from grader.grading.suite import Suite
+from grader.grading.suite import CaseResult, Suite
 from grader.model.course import Assignment, Course
 from grader.reports.assets import page_assets
 from grader.reports.statement import statement_html
@@ -137,6 +138,8 @@ class _Verifier:
         yield Proof(claim, self._variety() + objections)
         if not self._is_imported:
             yield self._mistakes(suite)
+        if seed == self._course.seed and any(each.credit for each in self._recorder.catalogue):
+            yield self._method_marks(examiner.marker)
         yield self._mutation(examiner)
 
     def _hidden(self, seed: str) -> Suite:
@@ -214,6 +217,26 @@ class _Verifier:
             if not loses_marks(each, self._reference, suite)
         ]
         return Proof(f"{len(mistakes)} catalogued mistakes lose marks", objections)
+
+    def _method_marks(self, marker: Marker) -> Proof:
+        credits = MethodMarks(self._reference, self._recorder, marker.suite)
+        credited = [each for each in self._recorder.catalogue if each.credit]
+        objections = []
+        for mistake in credited:
+            name, label = mistake.exercise, f"{mistake.exercise}/{mistake.id}"
+            failed = observed(mistake, self._reference, marker.suite)
+            results = {
+                case: CaseResult(AssertionError() if case in failed else None)
+                for case in marker.suite.cases(name)
+            }
+            found = list(credits(name, failed))
+            before, after = (marker.marks(name, results, each).score for each in ((), found))
+            if failed and not before <= after < self._assignment.exercises[name].points:
+                objections.append(f"Method marks take {label} from {before:g} to {after:g}.")
+            if mistake.id not in {each.mistake for each in found}:
+                objections.append(f"{label} gives no wrong answer by which to earn its credit.")
+        claim = f"the credit of {len(credited)} mistakes lowers no mark, and makes none full"
+        return Proof(claim, objections)
 
     @cached_property
     def _mutants(self) -> list[Mutant]:

@@ -53,6 +53,7 @@ class Explainer:
 
     def explain(self, result: ExerciseResult, attempt: Attempt) -> None:
         """Give `result` its diagnosis, example and figures."""
+        result.method_marks = attempt.marks.method_marks
         try:
             with self._session.altered(self._examiner.helpers(attempt.stand_ins)):
                 verdict = self._without_running(result, attempt) or self._by_example(

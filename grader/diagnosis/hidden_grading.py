@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
+from grader.diagnosis.method_marks import MethodMarks
 from grader.diagnosis.recording import Recorder
 from grader.diagnosis.results import Assessor
 from grader.errors import UserError
@@ -30,7 +31,8 @@ def grading(course: Course, assignment: Assignment, launcher: Launcher) -> Itera
     with Reference(course, assignment, launcher) as reference:
         suite, recorder = reference.hidden_suite(course.seed), Recorder(reference)
         with closing(ReferenceStandIn(reference, suite.rehearsal)) as stand_in:
-            examiner = Examiner(Marker(suite), launcher, stand_in)
+            marker = Marker(suite, MethodMarks(reference, recorder, suite))
+            examiner = Examiner(marker, launcher, stand_in)
             if problems := shortfalls(examiner, reference.code(reference.sources)):
                 raise UserError(
                     f"graded as a student is, the reference {problems[0]}",

@@ -1,15 +1,16 @@
 """Mark one exercise: make its independent calls in one round trip, and run the rest live."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
 import msgspec
 
 from grader.grading.cases import Case, Check
+from grader.grading.compare import Mismatch
 from grader.grading.suite import CaseResult, Suite
-from grader.model.result import CheckResult
+from grader.model.result import CheckResult, MethodCredit
 from grader.protocol.calling import NoAnswer
 from grader.protocol.messages import Failure, Reply
 from grader.sandbox.session import Budget, Session
@@ -22,6 +23,18 @@ _MAX_VERDICTS = 200_000
 _pack = msgspec.msgpack.Encoder().encode
 _FAILED = AssertionError("the check failed")
 
+# What work did in a case: its replies to the case's plan, or else the check's `objection`.
+Observed = list[Reply] | str
+
+
+@dataclass(frozen=True)
+class Credit:
+    """A catalogued mistake's share of the points, and the failed cases that it accounts for."""
+
+    mistake: str
+    share: float
+    cases: set[Case]
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -31,6 +44,9 @@ class Marks:
     # What went wrong in the failed cases. On hidden input, only their causes may reach a student.
     failures: tuple[Failure, ...] = ()
     disputed_orders: frozenset[str] = frozenset()
+    # It is part of `score`.
+    method_marks: MethodCredit | None = None
+    failed: frozenset[Case] = frozenset()
 
     @property
     def causes(self) -> set[str]:
@@ -51,9 +67,21 @@ def share(points: float, outcomes: Sequence[tuple[float, int, int]]) -> list[flo
     return [points * weight / total * passed / cases for weight, passed, cases in outcomes]
 
 
+def objection(error: BaseException | None) -> str:
+    """What a check found wrong with an answer. Empty if it had none, or found it right."""
+    return str(error) if isinstance(error, Mismatch) else ""
+
+
 class Marker:
-    def __init__(self, suite: Suite) -> None:
+    """`credits` is given an exercise's failed cases, and finds the mistakes that earn credit."""
+
+    def __init__(
+        self,
+        suite: Suite,
+        credits: Callable[[str, dict[Case, Observed]], Iterable[Credit]] = lambda *_: (),
+    ) -> None:
         self.suite = suite
+        self._credits = credits
         self._assignment = assignment = suite.assignment
         self._checks = {name: suite.checks(name) for name in assignment.exercises}
         self._cases = {name: suite.cases(name) for name in assignment.exercises}
@@ -69,48 +97,66 @@ class Marker:
     def clears(self, exercise: str, session: Session, budget: Budget) -> bool:
         """Whether every case passes. It stops at the first that does not."""
         each_alone = ([case] for case in self._cases[exercise])
-        results = (pair for cases in each_alone for pair in self._results(cases, session, budget))
-        return not any(result.error for _, result in results)
+        results = (row for cases in each_alone for row in self._results(cases, session, budget))
+        return not any(result.error for _, result, _ in results)
 
     def mark(self, exercise: str, session: Session) -> Marks:
-        results = self._results(self._cases[exercise], session, self.budget(exercise))
-        return self.marks(exercise, dict(results))
+        rows = list(self._results(self._cases[exercise], session, self.budget(exercise)))
+        failed: dict[Case, Observed] = {
+            case: replies or objection(result.error)
+            for case, result, replies in rows
+            if result.error
+        }
+        credits = self._credits(exercise, failed) if failed else ()
+        return self.marks(exercise, {case: result for case, result, _ in rows}, credits)
 
     def refuse(self, exercise: str, failure: Failure) -> Marks:
         """No marks, without running anything."""
         result = CaseResult(NoAnswer(failure), failure)
         return self.marks(exercise, dict.fromkeys(self._cases[exercise], result))
 
-    def marks(self, exercise: str, results: dict[Case, CaseResult]) -> Marks:
+    def marks(
+        self, exercise: str, results: dict[Case, CaseResult], credits: Iterable[Credit] = ()
+    ) -> Marks:
         passed = {case for case, result in results.items() if not result.error}
         checks = self._checks[exercise]
-        counts = [(c.weight, len(passed.intersection(c.cases)), len(c.cases)) for c in checks]
         points = self._assignment.exercises[exercise].points
-        earned = share(points, counts)
-        maxima = share(points, [(weight, 1, 1) for weight, _, _ in counts])
+
+        def worth(cases: set[Case]) -> list[float]:
+            counts = [(c.weight, len(cases.intersection(c.cases)), len(c.cases)) for c in checks]
+            return share(points, counts)
+
+        earned, maxima = worth(passed), worth(set(results))
+        # Cases that fail for some other reason as well earn nothing.
+        totals = [(each.share * sum(worth(passed | each.cases)), each) for each in credits]
+        total, credit = max([(sum(earned), None), *totals], key=lambda pair: pair[0])
+        added = round(round(total, 2) - round(sum(earned), 2), 2)
         # The reference shows what may be changed. An imported suite says so in its assertions.
         changes = not self._assignment.config.is_imported and any(
             result.changed - self.suite.rehearsal.changes for result in results.values()
         )
         return Marks(
-            min(points, round(sum(earned) * (SHARE_IF_ARGUMENTS_CHANGE if changes else 1), 2)),
+            min(points, round(total * (SHARE_IF_ARGUMENTS_CHANGE if changes else 1), 2)),
             [_result(*row, passed) for row in zip(checks, earned, maxima, strict=True)],
             changes,
             tuple(result.failure for result in results.values() if result.failure),
             frozenset().union(*(result.disputed_orders for result in results.values())),
+            MethodCredit(credit.mistake, credit.share, added) if credit and added else None,
+            frozenset(results.keys() - passed),
         )
 
     def _results(
         self, cases: list[Case], session: Session, budget: Budget
-    ) -> Iterator[tuple[Case, CaseResult]]:
+    ) -> Iterator[tuple[Case, CaseResult, list[Reply]]]:
         """In the order of the file, since the student's module may have state."""
         for is_planned, group in groupby(cases, lambda case: bool(case.plan)):
             batch = list(group)
             calls = [call for case in batch for call in case.plan]
             replies = iter(session.ask(calls, budget))
             for case in batch:
-                result = is_planned and self._from_replies(case, [*islice(replies, len(case.plan))])
-                yield case, result or self.suite.run(case, session, budget)
+                own = list(islice(replies, len(case.plan)))
+                result = is_planned and self._from_replies(case, own)
+                yield case, result or self.suite.run(case, session, budget), own
 
     def _from_replies(self, case: Case, replies: list[Reply]) -> CaseResult | None:
         """None if they are not enough to go on."""

@@ -55,6 +55,14 @@ class Example(Struct, frozen=True):
     steps: str = ""
 
 
+class MethodCredit(Struct, frozen=True):
+    """What was added to the checks' marks because the work behaves as a catalogued mistake."""
+
+    mistake: str
+    share: float
+    points: float
+
+
 class ExerciseResult(Struct, kw_only=True):
     name: str
     # "stopped": it lost marks by running out of time.
@@ -63,8 +71,12 @@ class ExerciseResult(Struct, kw_only=True):
     score: float | None
     auto_score: float | None
     max_score: float
+    # The first of `findings`.
     diagnosis: Diagnosis | None = None
+    # What is wrong, the costliest first.
+    findings: list[Diagnosis] = []
     checks: list[CheckResult] = []
+    method_marks: MethodCredit | None = None
     example: Example | None = None
     # The student's side of each plot that this exercise got wrong, by the plot's name.
     figures: dict[str, Figure] = {}
@@ -80,6 +92,10 @@ class ExerciseResult(Struct, kw_only=True):
     # Why the lost marks may be the grader's doing. Until a person gives a score, it is not final.
     doubt: str = ""
     place: Place | None = None
+
+    def __post_init__(self) -> None:
+        if self.diagnosis and not self.findings:  # version 0.1.0 stored only one
+            self.findings = [self.diagnosis]
 
 
 class Note(Struct, frozen=True):

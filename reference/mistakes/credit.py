@@ -31,21 +31,21 @@ def _other_event(data: Frame, response: str) -> Frame:
     return data.assign(**{response: data[response] != max(data[response])})
 
 
-@mistake("dummy_code")
+@mistake("dummy_code", credit=0.5)
 def keeps_every_level(rows: Frame, predictors: Names, training: Frame) -> Frame:
     """You made a column for every level. Together they add up to the intercept's column of ones,
     so no model could be fitted. Leave the first level out: it is the baseline."""
     return _dummies(rows, predictors, training, slice(None))
 
 
-@mistake("dummy_code")
+@mistake("dummy_code", credit=0.5)
 def drops_last_level(rows: Frame, predictors: Names, training: Frame) -> Frame:
     """You left out the last level. R takes the first in sorted order as the baseline, which is
     why the lectures' tables have a row "studentYes"."""
     return _dummies(rows, predictors, training, slice(-1))
 
 
-@mistake("dummy_code")
+@mistake("dummy_code", credit=0.5)
 def baseline_by_appearance(rows: Frame, predictors: Names, training: Frame) -> Frame:
     """Your baseline is the level that appears first, so it would change if the rows were
     shuffled. Sort the levels."""
@@ -68,7 +68,7 @@ def baseline_from_rows(rows: Frame, predictors: Names, training: Frame) -> Frame
     return credit.dummy_code(rows, predictors, rows).reindex(columns=columns, fill_value=0)
 
 
-@mistake("dummy_code")
+@mistake("dummy_code", credit=0.5)
 def underscore_in_names(rows: Frame, predictors: Names, training: Frame) -> Frame:
     """Your columns have pandas' names, such as "student_Yes". R puts nothing between the column
     and the level."""
@@ -91,14 +91,14 @@ def truncates_numbers(rows: Frame, predictors: Names, training: Frame) -> Frame:
     return credit.dummy_code(rows, predictors, training).astype(int)
 
 
-@mistake("coefficient_table")
+@mistake("coefficient_table", credit=0.5)
 def models_the_other_value(data: Frame, response: str, predictors: Names) -> Frame:
     """Every estimate has the wrong sign, because you coded the other value of the response as 1.
     The event is the value that sorts last."""
     return credit.coefficient_table(_other_event(data, response), response, predictors)
 
 
-@mistake("coefficient_table")
+@mistake("coefficient_table", credit=0.5)
 def event_by_appearance(data: Frame, response: str, predictors: Names) -> Frame:
     """Your event is the second value to appear in the response, so the signs depend on the row
     order. The event is the value that sorts last."""
@@ -106,19 +106,19 @@ def event_by_appearance(data: Frame, response: str, predictors: Names) -> Frame:
     return credit.coefficient_table(coded, response, predictors)
 
 
-@mistake("coefficient_table")
+@mistake("coefficient_table", credit=0.5)
 def one_sided_p(data: Frame, response: str, predictors: Names) -> Frame:
     """Your p-values are half of R's. The bars in Pr(>|z|) mean that both tails count."""
     return credit.coefficient_table(data, response, predictors) * [1, 1, 1, 0.5]
 
 
-@mistake("coefficient_table")
+@mistake("coefficient_table", credit=0.5)
 def no_intercept_row(data: Frame, response: str, predictors: Names) -> Frame:
     """Your table has no row "(Intercept)". The first fitted coefficient belongs there."""
     return credit.coefficient_table(data, response, predictors)[1:]
 
 
-@mistake("coefficient_table")
+@mistake("coefficient_table", credit=0.5)
 def intercept_named_last(data: Frame, response: str, predictors: Names) -> Frame:
     """Your row names are one place out, with "(Intercept)" at the end. The fit returns the
     intercept first."""
@@ -134,7 +134,7 @@ def returns_log_odds(data: Frame, response: str, predictors: Names, customers: F
     return pd.Series(np.log(p / (1 - p)))
 
 
-@mistake("predict_customers")
+@mistake("predict_customers", credit=0.5)
 def chance_of_no_event(data: Frame, response: str, predictors: Names, new: Frame) -> pd.Series:
     """You returned the probability that the event does not happen. The event is the value of
     the response that sorts last."""
@@ -192,7 +192,7 @@ def ratio_by_sigmoid(data: Frame, response: str, predictor: str, confounder: str
     return table.assign(odds_ratio=logistic.sigmoid(table["coefficient"].to_numpy()))
 
 
-@mistake("confounding_table")
+@mistake("confounding_table", credit=0.5)
 def effects_in_columns(data: Frame, response: str, predictor: str, confounder: str) -> Frame:
     """Your table is transposed. "alone" and "adjusted" are the rows; a DataFrame built from a
     dict makes its keys the columns."""
@@ -204,7 +204,7 @@ def _rescored(table: Frame, k: pd.Series, n: int) -> Frame:
     return table.assign(parameters=k, aic=deviance + 2 * k, bic=deviance + k * np.log(n))
 
 
-@mistake("compare_models")
+@mistake("compare_models", credit=0.5)
 def intercept_not_counted(data: Frame, response: str, models: dict[str, Names]) -> Frame:
     """Each of your models has one parameter too few. The intercept is estimated too."""
     table = credit.compare_models(data, response, models)
@@ -219,7 +219,7 @@ def counts_names(data: Frame, response: str, models: dict[str, Names]) -> Frame:
     return _rescored(credit.compare_models(data, response, models), sizes, len(data))
 
 
-@mistake("compare_models")
+@mistake("compare_models", credit=0.5)
 def log_likelihood_as_deviance(data: Frame, response: str, models: dict[str, Names]) -> Frame:
     """Your deviance column holds the log-likelihood. A deviance is positive, and on the same
     scale as the AIC."""
@@ -247,19 +247,19 @@ def returns_scores(table: Frame) -> pd.Series:
     return table[["aic", "bic"]].min()
 
 
-@mistake("best_models")
+@mistake("best_models", credit=0.5)
 def returns_row_numbers(table: Frame) -> pd.Series:
     """You returned the positions of the best rows. Return their labels, the models' names."""
     return credit.best_models(table.reset_index(drop=True))
 
 
-@mistake("best_models")
+@mistake("best_models", credit=0.5)
 def tie_goes_to_later_row(table: Frame) -> pd.Series:
     """Of two models with the same score you chose the later. A tie goes to the earlier row."""
     return credit.best_models(table[::-1])
 
 
-@mistake("stratified_split")
+@mistake("stratified_split", credit=0.25)
 def ignores_classes(data: Frame, response: str, share: float, seed: int) -> tuple[Frame, Frame]:
     """Your training set does not hold `train_share` of each class, as happens when the frame is
     split as a whole. Split the rows of each class separately."""
@@ -267,7 +267,7 @@ def ignores_classes(data: Frame, response: str, share: float, seed: int) -> tupl
     return shuffled.iloc[:size], shuffled.iloc[size:]
 
 
-@mistake("stratified_split")
+@mistake("stratified_split", credit=0.5)
 def test_set_first(data: Frame, response: str, share: float, seed: int) -> tuple[Frame, Frame]:
     """Your second part has the size that the first should have. Return (train, test), where
     `train_share` is the share that goes to training."""
@@ -290,13 +290,13 @@ def drops_by_label(data: Frame, response: str, share: float, seed: int) -> tuple
     return train, data.drop(train.index)
 
 
-@mistake("error_table")
+@mistake("error_table", credit=0.5)
 def accuracies(train: Frame, test: Frame, response: str, predictors: Names) -> Frame:
     """Your table holds the shares that are right. It should hold error rates."""
     return 1 - credit.error_table(train, test, response, predictors)
 
 
-@mistake("error_table")
+@mistake("error_table", credit=0.25)
 def refits_on_test(train: Frame, test: Frame, response: str, predictors: Names) -> Frame:
     """You fitted a second model to the test set, so its error is just another training error.
     Use the coefficients from `train` on both."""
@@ -331,13 +331,13 @@ def baseline_by_majority(train: Frame, test: Frame, response: str, predictors: N
     return table
 
 
-@mistake("compare_auc")
+@mistake("compare_auc", credit=0.25)
 def training_auc(train: Frame, test: Frame, response: str, predictors: Names) -> pd.Series:
     """You measured the AUC on the rows that the models were fitted on. Score `test`."""
     return credit.compare_auc(train, train, response, predictors)
 
 
-@mistake("compare_auc")
+@mistake("compare_auc", credit=0.5)
 def first_posterior_column(train: Frame, test: Frame, response: str, names: Names) -> pd.Series:
     """For LDA and QDA you scored by the posterior's first column, which turns the ranking upside
     down. The columns are in sorted order of the classes: which is the event's?"""
@@ -356,7 +356,7 @@ def auc_of_classes(train: Frame, test: Frame, response: str, predictors: Names) 
     return scores.round().apply(lambda column: metrics.auc(y_test, column))
 
 
-@mistake("threshold_table")
+@mistake("threshold_table", credit=0.5)
 def errors_swapped(
     train: Frame, test: Frame, response: str, names: Names, cuts: list[float]
 ) -> Frame:
@@ -406,7 +406,7 @@ def thresholds_logistic(
     )
 
 
-@mistake("loyalty_table")
+@mistake("loyalty_table", credit=0.5)
 def minute_maid(juice: Frame, loyalties: list[float]) -> Frame:
     """You estimated the chance of buying Minute Maid, the value that sorts last. In this one
     exercise the event is "CH"."""
@@ -428,13 +428,13 @@ def sigmoid_of_the_line(juice: Frame, loyalties: list[float]) -> Frame:
     return table.assign(linear=logistic.sigmoid(table["linear"].to_numpy()))
 
 
-@mistake("simulate_errors")
+@mistake("simulate_errors", credit=0.5)
 def simulates_accuracy(means: Array, covs: Array, n: int, m: int, repeats: int, seed: int) -> Frame:
     """Your table holds the shares that are right. It should hold error rates."""
     return 1 - credit.simulate_errors(means, covs, n, m, repeats, seed)
 
 
-@mistake("simulate_errors")
+@mistake("simulate_errors", credit=0.5)
 def methods_swapped(means: Array, covs: Array, n: int, m: int, repeats: int, seed: int) -> Frame:
     """Your two columns have changed places. Where the covariances differ and data are plenty,
     QDA should be the one with fewer errors."""

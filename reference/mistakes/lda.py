@@ -25,7 +25,7 @@ def _scores(x: Array, y: Array, x_new: Array, variance: float | None = None) -> 
     return lda.discriminant_scores(x_new, lda.class_means(x, y), shared, lda.class_priors(y))
 
 
-@mistake("class_priors")
+@mistake("class_priors", credit=0.5)
 def counts_not_proportions(y: Array) -> Array:
     """You returned how many observations each class has. A prior is a share of the whole
     sample: what should the priors add up to?"""
@@ -53,7 +53,7 @@ def divides_by_sample_size(x: Array, y: Array) -> Array:
     return np.array([group.sum() / len(x) for group in _groups(x, y)])
 
 
-@mistake("class_means")
+@mistake("class_means", credit=0.5)
 def order_of_appearance(x: Array, y: Array) -> Array:
     """Your classes come in the order in which they first appear in `y`. The convention is
     sorted order, as `np.unique(y)` gives."""
@@ -75,41 +75,41 @@ def integer_result(x: Array, y: Array) -> Array:
     return lda.class_means(x, y).astype(x.dtype)
 
 
-@mistake("class_variances")
+@mistake("class_variances", credit=0.5)
 def divides_by_class_size(x: Array, y: Array) -> Array:
     """You divided by n_k, as `np.var` does by default. The class mean was estimated from the
     same values, which costs one degree of freedom."""
     return np.array([group.var() for group in _groups(x, y)])
 
 
-@mistake("class_variances")
+@mistake("class_variances", credit=0.5)
 def standard_deviations(x: Array, y: Array) -> Array:
     """You returned standard deviations. A variance is in squared units."""
     return np.sqrt(lda.class_variances(x, y))
 
 
-@mistake("class_variances")
+@mistake("class_variances", credit=0.25)
 def centres_on_grand_mean(x: Array, y: Array) -> Array:
     """You measured distances from the mean of the whole sample. Each class spreads around its
     own mean."""
     return np.array([np.sum((group - x.mean()) ** 2) / (len(group) - 1) for group in _groups(x, y)])
 
 
-@mistake("pooled_variance")
+@mistake("pooled_variance", credit=0.5)
 def divides_by_n(x: Array, y: Array) -> float:
     """You divided the within-class sum of squares by n, which makes the estimate too small. How
     many degrees of freedom do the K class means use up?"""
     return _within(x, y) / len(x)
 
 
-@mistake("pooled_variance")
+@mistake("pooled_variance", credit=0.5)
 def divides_by_n_minus_1(x: Array, y: Array) -> float:
     """You divided by n − 1, which is right when one mean has been estimated. How many means did
     you estimate here?"""
     return _within(x, y) / (len(x) - 1)
 
 
-@mistake("pooled_variance")
+@mistake("pooled_variance", credit=0.5)
 def divides_by_n_minus_2(x: Array, y: Array) -> float:
     """You divided by n − 2, which is right for two classes only. Count the classes in `y`."""
     return _within(x, y) / (len(x) - 2)
@@ -129,28 +129,28 @@ def total_variance_over_n(x: Array, y: Array) -> float:
     return x.var()
 
 
-@mistake("pooled_variance")
+@mistake("pooled_variance", credit=0.25)
 def centres_on_overall_mean(x: Array, y: Array) -> float:
     """Your divisor is right, but you measured distances from the overall mean. That includes
     the gaps between the classes; each observation belongs with its own class's mean."""
     return len(x) * x.var() / (len(x) - len(np.unique(y)))
 
 
-@mistake("pooled_variance")
+@mistake("pooled_variance", credit=0.25)
 def unweighted_average(x: Array, y: Array) -> float:
     """You averaged the class variances with equal weights. That is right only when the classes
     are the same size: a larger class says more about the shared variance."""
     return lda.class_variances(x, y).mean()
 
 
-@mistake("pooled_variance")
+@mistake("pooled_variance", credit=0.25)
 def weights_by_priors(x: Array, y: Array) -> float:
     """You weighted the class variances by n_k / n. Each should count by its degrees of freedom,
     which is not quite its size."""
     return lda.class_variances(x, y) @ lda.class_priors(y)
 
 
-@mistake("pooled_variance")
+@mistake("pooled_variance", credit=0.25)
 def sums_class_variances(x: Array, y: Array) -> float:
     """You added the class variances up, so the result grows with the number of classes. Pooling
     is a weighted average."""
@@ -171,7 +171,7 @@ def no_class_mask(x: Array, y: Array) -> float:
     return np.sum(np.subtract.outer(x, lda.class_means(x, y)) ** 2) / (len(x) - len(np.unique(y)))
 
 
-@mistake("pooled_variance")
+@mistake("pooled_variance", credit=0.5)
 def slide_150_divisor(x: Array, y: Array) -> float:
     """You divided by n_1 + n_2 − K, as slide 150 prints it. The slide is wrong beyond two
     classes: every class's observations count."""
@@ -187,19 +187,19 @@ def slide_150_one_class(x: Array, y: Array) -> float:
     return len(last) * last.var() / (len(x) - len(np.unique(y)))
 
 
-@mistake("normal_density")
+@mistake("normal_density", credit=0.5)
 def variance_as_deviation(x: Array, mean: float, variance: float) -> Array:
     """You used `variance` as if it were the standard deviation σ. It is already σ²."""
     return lda.normal_density(x, mean, variance**2)
 
 
-@mistake("normal_density")
+@mistake("normal_density", credit=0.5)
 def no_half_in_exponent(x: Array, mean: float, variance: float) -> Array:
     """The factor ½ is missing from your exponent, so the curve falls away too quickly."""
     return np.exp(-((x - mean) ** 2) / variance) / np.sqrt(2 * np.pi * variance)
 
 
-@mistake("normal_density")
+@mistake("normal_density", credit=0.5)
 def variance_outside_root(x: Array, mean: float, variance: float) -> Array:
     """Your constant in front divides by the variance itself. It belongs under the square root."""
     return lda.normal_density(x, mean, variance) / np.sqrt(variance)
@@ -218,14 +218,14 @@ def exponent_times_variance(x: Array, mean: float, variance: float) -> Array:
     return np.exp(-((x - mean) ** 2) / 2 * variance) / np.sqrt(2 * np.pi * variance)
 
 
-@mistake("bayes_posterior")
+@mistake("bayes_posterior", credit=0.25)
 def ignores_priors(densities: Array, priors: Array) -> Array:
     """You normalised the densities without the priors, which treats a rare class as if it were
     as common as the others."""
     return densities / densities.sum(axis=1, keepdims=True)
 
 
-@mistake("bayes_posterior")
+@mistake("bayes_posterior", credit=0.25)
 def not_normalised(densities: Array, priors: Array) -> Array:
     """You returned prior × density, the numerator of Bayes' theorem. The rows do not add up to 1
     yet."""
@@ -246,20 +246,20 @@ def priors_missing_from_total(densities: Array, priors: Array) -> Array:
     return densities * priors / densities.sum(axis=1, keepdims=True)
 
 
-@mistake("discriminant_scores")
+@mistake("discriminant_scores", credit=0.25)
 def no_log_prior(x: Array, means: Array, variance: float, priors: Array) -> Array:
     """Your scores leave out the priors, so they are right only when the classes are equally
     common. A common class should start ahead."""
     return lda.discriminant_scores(x, means, variance, priors) - np.log(priors)
 
 
-@mistake("discriminant_scores")
+@mistake("discriminant_scores", credit=0.25)
 def prior_without_log(x: Array, means: Array, variance: float, priors: Array) -> Array:
     """You added the prior itself. The score is on the log scale, and so must the prior be."""
     return no_log_prior(x, means, variance, priors) + priors
 
 
-@mistake("discriminant_scores")
+@mistake("discriminant_scores", credit=0.5)
 def no_half_on_squared_mean(x: Array, means: Array, variance: float, priors: Array) -> Array:
     """Your μ² term is twice too large: its factor ½ is missing."""
     return lda.discriminant_scores(x, means, variance, priors) - means**2 / (2 * variance)
@@ -278,7 +278,7 @@ def mean_term_times_variance(x: Array, means: Array, variance: float, priors: Ar
     return np.outer(x, means) / variance - means**2 / 2 * variance + np.log(priors)
 
 
-@mistake("discriminant_scores")
+@mistake("discriminant_scores", credit=0.25)
 def prior_times_density(x: Array, means: Array, variance: float, priors: Array) -> Array:
     """You returned prior × density. A score is the logarithm of that, which stays usable far
     from the means, where the density rounds to 0."""
@@ -328,14 +328,14 @@ def midpoint_only(means: Array, variance: float, priors: Array) -> float:
     return means.mean()
 
 
-@mistake("decision_boundary")
+@mistake("decision_boundary", credit=0.5)
 def prior_odds_inverted(means: Array, variance: float, priors: Array) -> float:
     """Your boundary moves the right distance from the midpoint, but towards the more common
     class. Check the sign of the prior term, and the order of the classes in it."""
     return lda.decision_boundary(means, variance, priors[::-1])
 
 
-@mistake("decision_boundary")
+@mistake("decision_boundary", credit=0.5)
 def slide_143(means: Array, variance: float, priors: Array) -> float:
     """You used the formula on slide 143, and the slide is wrong: its log term has the wrong sign
     and half the size. Set the two scores equal and solve for x."""
@@ -343,21 +343,21 @@ def slide_143(means: Array, variance: float, priors: Array) -> float:
     return (means[0] ** 2 - means[1] ** 2 + log_term) / (2 * (means[0] - means[1]))
 
 
-@mistake("decision_boundary")
+@mistake("decision_boundary", credit=0.5)
 def slide_147(means: Array, variance: float, priors: Array) -> float:
     """Your boundary moves only half as far from the midpoint as it should. That gives the −0.1733
     of slides 147 and 148, but the slides are wrong: set the two scores equal and solve for x."""
     return lda.decision_boundary(means, variance / 2, priors)
 
 
-@mistake("lda_predict")
+@mistake("lda_predict", credit=0.5)
 def returns_position(x: Array, y: Array, x_new: Array) -> Array:
     """You returned the position of the best class (0, 1, ...), not its label. The two agree only
     when the labels happen to be 0, 1, ..."""
     return _scores(x, y, x_new).argmax(axis=1)
 
 
-@mistake("lda_predict")
+@mistake("lda_predict", credit=0.5)
 def returns_position_plus_1(x: Array, y: Array, x_new: Array) -> Array:
     """You returned the position of the best class plus 1. That is its label only when the labels
     happen to be 1, 2, ..."""
@@ -385,7 +385,7 @@ def compares_raw_densities(x: Array, y: Array, x_new: Array) -> Array:
     return _best(y, prior_times_density(x_new, means, variance, lda.class_priors(y)))
 
 
-@mistake("lda_predict")
+@mistake("lda_predict", credit=0.5)
 def tie_goes_to_last(x: Array, y: Array, x_new: Array) -> Array:
     """When two classes score the same you choose the later one. The convention is the first."""
     return np.unique(y)[::-1][_scores(x, y, x_new)[:, ::-1].argmax(axis=1)]

@@ -40,14 +40,14 @@ def _tests(beta: Array, errors: Array) -> Tests:
     return errors, z, np.array([math.erfc(abs(value) / math.sqrt(2)) for value in z])
 
 
-@mistake("linear_probability_fit")
+@mistake("linear_probability_fit", credit=0.25)
 def line_without_intercept(X: Array, y: Array) -> Array:
     """You fitted a line through the origin, so one coefficient is missing. `X` comes without a
     column of ones."""
     return np.linalg.lstsq(X, y)[0]
 
 
-@mistake("linear_probability_fit")
+@mistake("linear_probability_fit", credit=0.5)
 def line_intercept_last(X: Array, y: Array) -> Array:
     """Your coefficients are right, but the intercept comes last. It belongs first."""
     return np.roll(logistic.linear_probability_fit(X, y), -1)
@@ -81,7 +81,7 @@ def missing_brackets(eta: Array) -> Array:
     return 1 + np.exp(-eta)
 
 
-@mistake("sigmoid")
+@mistake("sigmoid", credit=0.5)
 def curve_reversed(eta: Array) -> Array:
     """Your curve falls as the score rises, so it is the probability of a 0. Check the sign in
     the exponent."""
@@ -116,7 +116,7 @@ def integer_probabilities(eta: Array) -> Array:
     return logistic.sigmoid(eta).astype(eta.dtype)
 
 
-@mistake("odds")
+@mistake("odds", credit=0.5)
 def odds_against(p: Array) -> Array:
     """You returned the odds against. A likely event should have odds above 1."""
     return (1 - p) / p
@@ -153,13 +153,13 @@ def odds_without_log(p: Array) -> Array:
     return logistic.odds(p)
 
 
-@mistake("logit")
+@mistake("logit", credit=0.5)
 def log_base_10(p: Array) -> Array:
     """You used the logarithm to base 10. Only the natural one undoes the sigmoid."""
     return np.log10(logistic.odds(p))
 
 
-@mistake("logit")
+@mistake("logit", credit=0.5)
 def log_odds_against(p: Array) -> Array:
     """Your signs are reversed. A probability above one half has a positive logit."""
     return -logistic.logit(p)
@@ -183,19 +183,19 @@ def returns_classes(beta: Array, X: Array) -> Array:
     return (returns_scores(beta, X) >= 0).astype(int)
 
 
-@mistake("predict_probability")
+@mistake("predict_probability", credit=0.5)
 def probability_of_zero(beta: Array, X: Array) -> Array:
     """You returned the probability that y is 0. A higher score should give a higher value."""
     return logistic.predict_probability(-beta, X)
 
 
-@mistake("predict_probability")
+@mistake("predict_probability", credit=0.25)
 def ignores_intercept(beta: Array, X: Array) -> Array:
     """Your scores leave out the intercept, the first entry of `beta`."""
     return logistic.sigmoid(X @ beta[1:])
 
 
-@mistake("predict_probability")
+@mistake("predict_probability", credit=0.5)
 def reads_intercept_last(beta: Array, X: Array) -> Array:
     """You took the last entry of `beta` for the intercept. It comes first."""
     return logistic.predict_probability(np.roll(beta, 1), X)
@@ -228,21 +228,21 @@ def slide_79(beta: Array, X: Array) -> Array:
     return logistic.predict_probability(np.round(beta, 4), X)
 
 
-@mistake("log_likelihood")
+@mistake("log_likelihood", credit=0.5)
 def negative_log_likelihood(beta: Array, X: Array, y: Array) -> float:
     """You returned the negative of the log-likelihood, a loss to minimise. Logarithms of
     probabilities are never positive."""
     return -logistic.log_likelihood(beta, X, y)
 
 
-@mistake("log_likelihood")
+@mistake("log_likelihood", credit=0.5)
 def mean_cross_entropy(beta: Array, X: Array, y: Array) -> float:
     """You returned the mean cross-entropy loss. The log-likelihood has the opposite sign, and is
     a sum over the observations."""
     return -mean_log_likelihood(beta, X, y)
 
 
-@mistake("log_likelihood")
+@mistake("log_likelihood", credit=0.5)
 def mean_log_likelihood(beta: Array, X: Array, y: Array) -> float:
     """You averaged over the observations. The log-likelihood is their sum."""
     return logistic.log_likelihood(beta, X, y) / len(y)
@@ -261,7 +261,7 @@ def only_the_ones(beta: Array, X: Array, y: Array) -> float:
     return logistic.log_likelihood(beta, X[y == 1], y[y == 1])
 
 
-@mistake("log_likelihood")
+@mistake("log_likelihood", credit=0.5)
 def outcomes_swapped(beta: Array, X: Array, y: Array) -> float:
     """You paired y = 1 with log(1 − p), and y = 0 with log(p). Each observation needs the
     probability of what really happened."""
@@ -284,7 +284,7 @@ def exponential_overflows(beta: Array, X: Array, y: Array) -> float:
     return np.sum(y * eta - np.log(1 + np.exp(eta)))
 
 
-@mistake("log_likelihood")
+@mistake("log_likelihood", credit=0.5)
 def large_epsilon(beta: Array, X: Array, y: Array) -> float:
     """You add 1e-4 inside the logarithms, which is enough to move every term. Working from the
     score itself needs no epsilon."""
@@ -306,27 +306,27 @@ def slide_56(beta: Array, X: Array, y: Array) -> float:
     return logistic.log_likelihood(beta, X * y[:, None], y)
 
 
-@mistake("gradient")
+@mistake("gradient", credit=0.5)
 def points_downhill(beta: Array, X: Array, y: Array) -> Array:
     """Your signs are reversed: this is the gradient of the loss. That of the log-likelihood
     points uphill."""
     return -logistic.gradient(beta, X, y)
 
 
-@mistake("gradient")
+@mistake("gradient", credit=0.5)
 def gradient_of_mean_loss(beta: Array, X: Array, y: Array) -> Array:
     """You returned the gradient of the mean loss. That of the log-likelihood has the opposite
     sign, and is not divided by n."""
     return -averaged_gradient(beta, X, y)
 
 
-@mistake("gradient")
+@mistake("gradient", credit=0.5)
 def averaged_gradient(beta: Array, X: Array, y: Array) -> Array:
     """You divided by n. The log-likelihood is a sum, and so is its gradient."""
     return logistic.gradient(beta, X, y) / len(y)
 
 
-@mistake("gradient")
+@mistake("gradient", credit=0.25)
 def no_intercept_entry(beta: Array, X: Array, y: Array) -> Array:
     """Your gradient has no entry for the intercept. Which column goes with that coefficient?"""
     return logistic.gradient(beta, X, y)[1:]
@@ -353,21 +353,21 @@ def extra_sigmoid_slope(beta: Array, X: Array, y: Array) -> Array:
     return _design(X).T @ ((y - p) * p * (1 - p))
 
 
-@mistake("fisher_information")
+@mistake("fisher_information", credit=0.5)
 def averaged_information(beta: Array, X: Array) -> Array:
     """You divided by n. Information adds up over the observations; averaged, it would make the
     standard errors √n times too large."""
     return logistic.fisher_information(beta, X) / len(X)
 
 
-@mistake("fisher_information")
+@mistake("fisher_information", credit=0.5)
 def returns_hessian(beta: Array, X: Array) -> Array:
     """You returned the Hessian of the log-likelihood. The information is its negative, with a
     positive diagonal."""
     return -logistic.fisher_information(beta, X)
 
 
-@mistake("fisher_information")
+@mistake("fisher_information", credit=0.25)
 def returns_inverse(beta: Array, X: Array) -> Array:
     """You returned the inverse of the information, which is the coefficients' covariance."""
     return np.linalg.inv(logistic.fisher_information(beta, X))
@@ -402,7 +402,7 @@ def weights_cut_to_zero(beta: Array, X: Array) -> Array:
     return _weighted(X, np.zeros(len(X)))
 
 
-@mistake("fisher_information")
+@mistake("fisher_information", credit=0.5)
 def no_intercept_row(beta: Array, X: Array) -> Array:
     """Your matrix has no row or column for the intercept. `X` comes without its column of ones."""
     return logistic.fisher_information(beta, X)[1:, 1:]
@@ -430,7 +430,7 @@ def returns_start(X: Array, y: Array) -> Array:
     return _zeros(X)
 
 
-@mistake("fit_logistic")
+@mistake("fit_logistic", credit=0.25)
 def one_step_only(X: Array, y: Array) -> Array:
     """You return after one step. Check that there is a loop, and that the old `beta` is saved as
     a copy, before the update."""
@@ -478,13 +478,13 @@ def rescales_coefficients(X: Array, y: Array) -> Array:
     return _repeat(25, update, _zeros(X))
 
 
-@mistake("fit_logistic")
+@mistake("fit_logistic", credit=0.5)
 def fit_intercept_last(X: Array, y: Array) -> Array:
     """Your coefficients are right, but the intercept comes last. It belongs first."""
     return np.roll(logistic.fit_logistic(X, y), -1)
 
 
-@mistake("fit_logistic")
+@mistake("fit_logistic", credit=0.5)
 def models_the_zeros(X: Array, y: Array) -> Array:
     """Every sign is reversed, so your model gives the probability of a 0."""
     return -logistic.fit_logistic(X, y)
@@ -500,7 +500,7 @@ def ignores_separation(X: Array, y: Array) -> Array:
         return _repeat(20, lambda beta: beta + _step(beta, X, y), _zeros(X))
 
 
-@mistake("wald_tests")
+@mistake("wald_tests", credit=0.25)
 def variances_for_errors(beta: Array, X: Array) -> Tests:
     """Your standard errors are variances. The diagonal of the inverse is in squared units."""
     return _tests(beta, logistic.wald_tests(beta, X)[0] ** 2)
@@ -520,7 +520,7 @@ def inverts_diagonal_only(beta: Array, X: Array) -> Tests:
     return _tests(beta, 1 / information_not_inverted(beta, X)[0])
 
 
-@mistake("wald_tests")
+@mistake("wald_tests", credit=0.5)
 def errors_from_mean_information(beta: Array, X: Array) -> Tests:
     """Your standard errors are √n times too large, as happens when the information is averaged.
     It is a sum."""
@@ -533,7 +533,7 @@ def errors_divided_by_root_n(beta: Array, X: Array) -> Tests:
     return _tests(beta, logistic.wald_tests(beta, X)[0] / np.sqrt(len(X)))
 
 
-@mistake("wald_tests")
+@mistake("wald_tests", credit=0.5)
 def one_sided(beta: Array, X: Array) -> Tests:
     """Your p-values count one tail. A coefficient could be as far from 0 on the other side."""
     errors, z, p = logistic.wald_tests(beta, X)
@@ -588,19 +588,19 @@ def change_in_log_odds(coefficient: float, change: float) -> float:
     return change * coefficient
 
 
-@mistake("deviance")
+@mistake("deviance", credit=0.5)
 def mean_deviance(y: Array, p: Array) -> float:
     """You averaged over the observations. The deviance is their total."""
     return logistic.deviance(y, p) / len(y)
 
 
-@mistake("deviance")
+@mistake("deviance", credit=0.5)
 def no_factor_two(y: Array, p: Array) -> float:
     """You returned the negative log-likelihood, which is half the deviance."""
     return logistic.deviance(y, p) / 2
 
 
-@mistake("deviance")
+@mistake("deviance", credit=0.5)
 def negative_deviance(y: Array, p: Array) -> float:
     """Your sign is reversed. The deviance measures lack of fit, and is never negative."""
     return -logistic.deviance(y, p)
@@ -627,13 +627,13 @@ def null_probability_half(y: Array) -> float:
     return 2 * len(y) * np.log(2)
 
 
-@mistake("null_deviance")
+@mistake("null_deviance", credit=0.5)
 def mean_null_deviance(y: Array) -> float:
     """You returned the deviance per observation. It is a total over all n of them."""
     return logistic.null_deviance(y) / len(y)
 
 
-@mistake("null_deviance")
+@mistake("null_deviance", credit=0.5)
 def null_log_likelihood(y: Array) -> float:
     """You returned the null model's log-likelihood. One step turns that into a deviance."""
     return -logistic.null_deviance(y) / 2
@@ -646,27 +646,27 @@ def total_sum_of_squares(y: Array) -> float:
     return len(y) * y.var()
 
 
-@mistake("deviance_residuals")
+@mistake("deviance_residuals", credit=0.25)
 def unsigned_residuals(y: Array, p: Array) -> Array:
     """All your residuals are positive. One is negative where the outcome is below its
     probability."""
     return np.abs(logistic.deviance_residuals(y, p))
 
 
-@mistake("deviance_residuals")
+@mistake("deviance_residuals", credit=0.5)
 def signs_reversed(y: Array, p: Array) -> Array:
     """Your signs are reversed. A residual compares the outcome with the fit, in that order."""
     return -logistic.deviance_residuals(y, p)
 
 
-@mistake("deviance_residuals")
+@mistake("deviance_residuals", credit=0.25)
 def no_square_root(y: Array, p: Array) -> Array:
     """You returned each observation's share of the deviance, with a sign. It is the squares of
     the residuals that add up to the deviance."""
     return _signs(y) * logistic.deviance_residuals(y, p) ** 2
 
 
-@mistake("deviance_residuals")
+@mistake("deviance_residuals", credit=0.5)
 def no_two_under_root(y: Array, p: Array) -> Array:
     """Your squares add up to half the deviance: a factor is missing under the root."""
     return logistic.deviance_residuals(y, p) / np.sqrt(2)
@@ -700,7 +700,7 @@ def slide_83(y: Array, p: Array) -> Array:
     return _signs(y) * np.sqrt(-2 * _terms(y, p, np.arange(1, len(y) + 1) - p))
 
 
-@mistake("aic")
+@mistake("aic", credit=0.5)
 def aic_fit_sign(log_likelihood: float, k: int) -> float:
     """Your fit term has the wrong sign, so a worse fit looks better. The argument is the
     log-likelihood itself, which is negative."""
@@ -714,7 +714,7 @@ def aic_fit_reversed_and_doubled(log_likelihood: float, k: int) -> float:
     return logistic.aic(-2 * log_likelihood, k)
 
 
-@mistake("aic")
+@mistake("aic", credit=0.5)
 def aic_fit_not_doubled(log_likelihood: float, k: int) -> float:
     """Your fit term is half what it should be. It is the deviance."""
     return logistic.aic(log_likelihood / 2, k)
@@ -726,26 +726,26 @@ def aic_penalty_subtracted(log_likelihood: float, k: int) -> float:
     return logistic.aic(log_likelihood, -k)
 
 
-@mistake("aic")
+@mistake("aic", credit=0.5)
 def aic_intercept_counted_twice(log_likelihood: float, k: int) -> float:
     """You added 1 to `k`, but it already counts the intercept."""
     return logistic.aic(log_likelihood, k + 1)
 
 
-@mistake("bic")
+@mistake("bic", credit=0.5)
 def bic_fit_sign(log_likelihood: float, k: int, n: int) -> float:
     """Your fit term has the wrong sign, so a worse fit looks better. The argument is the
     log-likelihood itself, which is negative."""
     return logistic.bic(-log_likelihood, k, n)
 
 
-@mistake("bic")
+@mistake("bic", credit=0.5)
 def bic_log_base_10(log_likelihood: float, k: int, n: int) -> float:
     """Your penalty uses the logarithm to base 10. It should be the natural one."""
     return -2 * log_likelihood + k * np.log10(n)
 
 
-@mistake("bic")
+@mistake("bic", credit=0.5)
 def bic_penalty_doubled(log_likelihood: float, k: int, n: int) -> float:
     """Your penalty is twice too large. The logarithm of n replaces AIC's 2; it does not multiply
     it."""

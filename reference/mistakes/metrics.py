@@ -40,20 +40,20 @@ def _costs(y: Array, p: Array, thresholds: Array, cost_fp: float, cost_fn: float
     return np.array([_cells(y, p >= h) @ [0, cost_fn, cost_fp, 0] for h in thresholds])
 
 
-@mistake("error_rate")
+@mistake("error_rate", credit=0.25)
 def accuracy(y_true: Array, y_pred: Array) -> float:
     """You returned the accuracy, the share of predictions that are right. The error rate is the
     share that are wrong."""
     return np.mean(y_true == y_pred)
 
 
-@mistake("error_rate")
+@mistake("error_rate", credit=0.5)
 def percentage(y_true: Array, y_pred: Array) -> float:
     """You returned a percentage. Every rate here is a fraction between 0 and 1."""
     return 100 * np.mean(y_true != y_pred)
 
 
-@mistake("error_rate")
+@mistake("error_rate", credit=0.5)
 def count_of_errors(y_true: Array, y_pred: Array) -> float:
     """You returned how many predictions are wrong. A rate sets that against how many there are."""
     return np.sum(y_true != y_pred)
@@ -66,28 +66,28 @@ def subtracts_labels(y_true: Array, y_pred: Array) -> float:
     return np.mean(np.abs(y_true - y_pred))
 
 
-@mistake("confusion_matrix")
+@mistake("confusion_matrix", credit=0.5)
 def truth_in_rows(y_true: Array, y_pred: Array) -> Array:
     """Your matrix is transposed, with the true class in the rows. Slide 113 says to do that, but
     the slide is wrong about the lectures' own tables: their rows are the predicted class."""
     return metrics.confusion_matrix(y_pred, y_true)
 
 
-@mistake("confusion_matrix")
+@mistake("confusion_matrix", credit=0.5)
 def relative_frequencies(y_true: Array, y_pred: Array) -> Array:
     """You divided the counts by n. Slide 113 speaks of frequencies, but the slide is wrong about
     the lectures' own tables: each entry is a number of cases."""
     return metrics.confusion_matrix(y_true, y_pred) / len(y_true)
 
 
-@mistake("confusion_matrix")
+@mistake("confusion_matrix", credit=0.5)
 def slide_113(y_true: Array, y_pred: Array) -> Array:
     """You followed slide 113, with true classes in the rows and frequencies as entries. The
     slide is wrong about the lectures' own tables, which have predicted rows, and counts."""
     return metrics.confusion_matrix(y_pred, y_true) / len(y_true)
 
 
-@mistake("confusion_matrix")
+@mistake("confusion_matrix", credit=0.5)
 def positive_class_first(y_true: Array, y_pred: Array) -> Array:
     """Your classes are in reverse order, as in [[TP, FP], [FN, TN]]. They go in sorted order, so
     class 0 has the first row and column."""
@@ -153,7 +153,7 @@ def labels_as_positions(y_true: Array, y_pred: Array) -> Array:
     return _table(y_true, y_pred, np.arange(max(y_true.max(), y_pred.max()) + 1))
 
 
-@mistake("classify")
+@mistake("classify", credit=0.5)
 def strict_inequality(probabilities: Array, threshold: float) -> Array:
     """You predict 0 for a probability that is exactly on the threshold. Here, reaching the
     threshold is enough to be positive."""
@@ -196,7 +196,7 @@ def share_missed(y_true: Array, y_pred: Array) -> float:
     return _ratio(fn, fn + tp)
 
 
-@mistake("sensitivity")
+@mistake("sensitivity", credit=0.5)
 def zero_as_positive(y_true: Array, y_pred: Array) -> float:
     """You computed the specificity, as if 0 were the positive class. If you unpack a confusion
     matrix, check which corner holds TP."""
@@ -387,14 +387,14 @@ def zero_when_no_negative_predictions(y_true: Array, y_pred: Array) -> float:
     return np.nan_to_num(metrics.negative_predictive_value(y_true, y_pred))
 
 
-@mistake("threshold_errors")
+@mistake("threshold_errors", credit=0.5)
 def rates_swapped(y_true: Array, probabilities: Array, thresholds: Array) -> Array:
     """Your last two columns have changed places. The false positive rate comes second: it is
     the one that falls as the threshold rises."""
     return metrics.threshold_errors(y_true, probabilities, thresholds)[:, [0, 2, 1]]
 
 
-@mistake("threshold_errors")
+@mistake("threshold_errors", credit=0.5)
 def one_row_per_rate(y_true: Array, probabilities: Array, thresholds: Array) -> Array:
     """Your table is transposed. It needs a row for each threshold and a column for each rate."""
     return metrics.threshold_errors(y_true, probabilities, thresholds).T
@@ -419,14 +419,14 @@ def rates_among_predictions(y_true: Array, probabilities: Array, thresholds: Arr
     )
 
 
-@mistake("threshold_errors")
+@mistake("threshold_errors", credit=0.5)
 def threshold_itself_negative(y_true: Array, probabilities: Array, thresholds: Array) -> Array:
     """You count a probability that is exactly on the threshold as negative. Reaching the
     threshold is enough, as in `classify`."""
     return metrics.threshold_errors(y_true, probabilities, np.nextafter(thresholds, np.inf))
 
 
-@mistake("threshold_errors")
+@mistake("threshold_errors", credit=0.5)
 def sorts_thresholds(y_true: Array, probabilities: Array, thresholds: Array) -> Array:
     """You sorted the thresholds, so the rows no longer line up with the argument. Keep the order
     that you were given."""
@@ -440,7 +440,7 @@ def zero_for_undefined_rate(y_true: Array, probabilities: Array, thresholds: Arr
     return np.nan_to_num(metrics.threshold_errors(y_true, probabilities, thresholds))
 
 
-@mistake("roc_curve")
+@mistake("roc_curve", credit=0.5)
 def axes_swapped(y_true: Array, scores: Array) -> Curve:
     """You returned the true positive rates first. The order is (fpr, tpr): the horizontal axis,
     then the vertical one."""
@@ -448,7 +448,7 @@ def axes_swapped(y_true: Array, scores: Array) -> Curve:
     return tpr, fpr
 
 
-@mistake("roc_curve")
+@mistake("roc_curve", credit=0.5)
 def no_origin(y_true: Array, scores: Array) -> Curve:
     """Your curve lacks its first point, (0, 0). Even the highest score, used as the threshold,
     flags somebody: where is the point at which nobody is flagged?"""
@@ -456,14 +456,14 @@ def no_origin(y_true: Array, scores: Array) -> Curve:
     return fpr[1:], tpr[1:]
 
 
-@mistake("roc_curve")
+@mistake("roc_curve", credit=0.5)
 def stops_short(y_true: Array, scores: Array) -> Curve:
     """Your curve stops before (1, 1), because the lowest score is never flagged. Does a score
     equal to the threshold count as positive in your code, and is every score tried?"""
     return _trace(y_true, scores > np.unique(scores)[::-1, None])
 
 
-@mistake("roc_curve")
+@mistake("roc_curve", credit=0.5)
 def runs_backwards(y_true: Array, scores: Array) -> Curve:
     """You have the right points, but from (1, 1) down to (0, 0). Take the thresholds from the
     highest to the lowest."""
@@ -478,7 +478,7 @@ def thresholds_ascending(y_true: Array, scores: Array) -> Curve:
     return _trace(y_true, scores >= np.append(np.inf, np.unique(scores))[:, None])
 
 
-@mistake("roc_curve")
+@mistake("roc_curve", credit=0.25)
 def fixed_grid(y_true: Array, scores: Array) -> Curve:
     """You tried an even grid of thresholds from 1 to 0. A grid steps over scores that are close
     together, and never reaches those outside [0, 1]. Let the scores be the thresholds."""
@@ -507,7 +507,7 @@ def slide_176(y_true: Array, scores: Array) -> Curve:
     return metrics.roc_curve(y_true, scores)[0], np.append(0, precisions)
 
 
-@mistake("roc_curve")
+@mistake("roc_curve", credit=0.5)
 def specificity_axis(y_true: Array, scores: Array) -> Curve:
     """Your first array holds the specificity. The horizontal axis is the false positive rate,
     which starts at 0."""
@@ -559,14 +559,14 @@ def area_without_origin(y_true: Array, scores: Array) -> float:
     return _area(no_origin(y_true, scores))
 
 
-@mistake("auc")
+@mistake("auc", credit=0.25)
 def area_on_fixed_grid(y_true: Array, scores: Array) -> float:
     """Your area comes from a fixed grid of thresholds between 0 and 1, which cannot part close
     scores or reach those outside it. Only the order of the scores should matter."""
     return _area(fixed_grid(y_true, scores))
 
 
-@mistake("auc")
+@mistake("auc", credit=0.5)
 def count_of_pairs(y_true: Array, scores: Array) -> float:
     """You returned the number of pairs that are ranked rightly. The area is their share: how
     many (positive, negative) pairs are there?"""
@@ -580,14 +580,14 @@ def hard_predictions(y_true: Array, scores: Array) -> float:
     return metrics.auc(y_true, metrics.classify(scores, 0.5))
 
 
-@mistake("auc")
+@mistake("auc", credit=0.5)
 def negative_area(y_true: Array, scores: Array) -> float:
     """Your area has the wrong sign, which happens when the curve is followed from (1, 1) back to
     (0, 0): each trapezoid then has a negative width."""
     return -metrics.auc(y_true, scores)
 
 
-@mistake("auc")
+@mistake("auc", credit=0.25)
 def area_above_curve(y_true: Array, scores: Array) -> float:
     """You returned the area above the curve, 1 − AUC. Either the two axes or the two classes
     have changed places: check the order of the arguments where you integrate."""
@@ -601,7 +601,7 @@ def never_below_one_half(y_true: Array, scores: Array) -> float:
     return 0.5 + abs(metrics.auc(y_true, scores) - 0.5)
 
 
-@mistake("cheapest_threshold")
+@mistake("cheapest_threshold", credit=0.5)
 def costs_swapped(y: Array, p: Array, thresholds: Array, cost_fp: float, cost_fn: float) -> float:
     """You charge `cost_fp` for misses and `cost_fn` for false alarms. A false positive is
     predicted 1 and truly 0: check which count is which."""
@@ -622,28 +622,28 @@ def ignores_costs(y: Array, p: Array, thresholds: Array, cost_fp: float, cost_fn
     return thresholds[_costs(y, p, thresholds, 1, 1).argmin()]
 
 
-@mistake("cheapest_threshold")
+@mistake("cheapest_threshold", credit=0.5)
 def last_of_ties(y: Array, p: Array, thresholds: Array, cost_fp: float, cost_fn: float) -> float:
     """Of equally cheap thresholds you keep the last. A later one should take over only when it
     is strictly cheaper."""
     return metrics.cheapest_threshold(y, p, thresholds[::-1], cost_fp, cost_fn)
 
 
-@mistake("cheapest_threshold")
+@mistake("cheapest_threshold", credit=0.5)
 def lowest_of_ties(y: Array, p: Array, thresholds: Array, cost_fp: float, cost_fn: float) -> float:
     """Of equally cheap thresholds you return the smallest. Return the one that is listed first:
     `thresholds` need not be sorted."""
     return metrics.cheapest_threshold(y, p, np.sort(thresholds), cost_fp, cost_fn)
 
 
-@mistake("cheapest_threshold")
+@mistake("cheapest_threshold", credit=0.5)
 def strict_cut(y: Array, p: Array, thresholds: Array, cost_fp: float, cost_fn: float) -> float:
     """You count a probability that is exactly on the threshold as negative. Reaching the
     threshold is enough, as in `classify`."""
     return thresholds[_costs(y, p, np.nextafter(thresholds, np.inf), cost_fp, cost_fn).argmin()]
 
 
-@mistake("cheapest_threshold")
+@mistake("cheapest_threshold", credit=0.5)
 def returns_position(y: Array, p: Array, thresholds: Array, cost_fp: float, cost_fn: float) -> int:
     """You returned the position of the cheapest threshold. Return the threshold itself."""
     return int(_costs(y, p, thresholds, cost_fp, cost_fn).argmin())

@@ -59,7 +59,7 @@ def _leading(X: Array, y: Array, between: Array) -> Array:
     return _unit_variance(X, y, vectors[:, values.real.argmax()].real)
 
 
-@mistake("class_mean_vectors")
+@mistake("class_mean_vectors", credit=0.5)
 def means_transposed(X: Array, y: Array) -> Array:
     """Your means are right, but each class is a column. The result needs one row per class."""
     return multivariate.class_mean_vectors(X, y).T
@@ -93,7 +93,7 @@ def divides_by_sample_size(X: Array, y: Array) -> Array:
     return multivariate.class_mean_vectors(X, y) * _priors(y)[:, None]
 
 
-@mistake("class_mean_vectors")
+@mistake("class_mean_vectors", credit=0.5)
 def order_of_appearance(X: Array, y: Array) -> Array:
     """Your classes come in the order in which they first appear in `y`. The convention is
     sorted order, as `np.unique(y)` gives."""
@@ -129,21 +129,21 @@ def integer_means(X: Array, y: Array) -> Array:
     return multivariate.class_mean_vectors(X, y).astype(X.dtype)
 
 
-@mistake("class_covariances")
+@mistake("class_covariances", credit=0.5)
 def divides_by_class_size(X: Array, y: Array) -> Array:
     """You divided by n_k. The class mean was estimated from the same rows, which costs one
     degree of freedom."""
     return np.array([_scatter(group) / len(group) for group in _groups(X, y)])
 
 
-@mistake("class_covariances")
+@mistake("class_covariances", credit=0.5)
 def class_scatter_undivided(X: Array, y: Array) -> Array:
     """You returned each class's sums of products, which grow with its size. A covariance is an
     average: the divisor is missing."""
     return np.array([_scatter(group) for group in _groups(X, y)])
 
 
-@mistake("class_covariances")
+@mistake("class_covariances", credit=0.25)
 def centres_on_grand_mean(X: Array, y: Array) -> Array:
     """You measured deviations from the mean of the whole sample. Each class spreads around its
     own mean."""
@@ -178,34 +178,34 @@ def integer_covariances(X: Array, y: Array) -> Array:
     return multivariate.class_covariances(X, y).astype(X.dtype)
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.5)
 def divides_by_n(X: Array, y: Array) -> Array:
     """You divided the within-class scatter by n, which makes the estimate too small. How many
     degrees of freedom do the K class means use up?"""
     return _within(X, y) / len(y)
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.5)
 def divides_by_n_minus_1(X: Array, y: Array) -> Array:
     """You divided by n − 1, which is right when one mean has been estimated. How many means did
     you estimate here?"""
     return _within(X, y) / (len(y) - 1)
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.5)
 def divides_by_n_minus_2(X: Array, y: Array) -> Array:
     """You divided by n − 2, which is right for two classes only. Count the classes in `y`."""
     return _within(X, y) / (len(y) - 2)
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.5)
 def divides_by_n_minus_p(X: Array, y: Array) -> Array:
     """You took the number of predictors off n. It is each class's mean that costs a degree of
     freedom."""
     return _within(X, y) / (len(y) - X.shape[1])
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.5)
 def scatter_undivided(X: Array, y: Array) -> Array:
     """You returned the within-class scatter, which grows with the sample. It still has to be
     divided by its degrees of freedom."""
@@ -226,35 +226,35 @@ def total_covariance_over_n(X: Array, y: Array) -> Array:
     return _scatter(X) / len(y)
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.25)
 def centres_on_overall_mean(X: Array, y: Array) -> Array:
     """Your divisor is right, but you measured deviations from the overall mean. That includes
     the gaps between the classes; each observation belongs with its own class's mean."""
     return _scatter(X) / _freedom(y)
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.25)
 def unweighted_average(X: Array, y: Array) -> Array:
     """You averaged the class covariances with equal weights. That is right only when the classes
     are the same size: a larger class says more about the shared covariance."""
     return multivariate.class_covariances(X, y).mean(axis=0)
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.25)
 def weights_by_priors(X: Array, y: Array) -> Array:
     """You weighted the class covariances by n_k / n. Each should count by its degrees of freedom,
     which is not quite its size."""
     return np.average(multivariate.class_covariances(X, y), axis=0, weights=_priors(y))
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.25)
 def weights_by_class_size(X: Array, y: Array) -> Array:
     """You multiplied each class's covariance by n_k before dividing by n − K. To get its scatter
     back, multiply by what it was divided by."""
     return weights_by_priors(X, y) * len(y) / _freedom(y)
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.25)
 def sums_class_covariances(X: Array, y: Array) -> Array:
     """You added the class covariances up, so the result grows with the number of classes. Pooling
     is a weighted average."""
@@ -297,14 +297,14 @@ def elementwise_squares(X: Array, y: Array) -> Array:
     return np.diag(multivariate.pooled_covariance(X, y))
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.25)
 def diagonal_only(X: Array, y: Array) -> Array:
     """Your diagonal is right, but the other entries are 0. They should say how each pair of
     predictors varies together."""
     return np.diag(elementwise_squares(X, y))
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.5)
 def slide_150_divisor(X: Array, y: Array) -> Array:
     """You divided by n_1 + n_2 − K, as slide 150 prints it. The slide is wrong beyond two
     classes: every class's observations count."""
@@ -319,40 +319,40 @@ def slide_150_one_class(X: Array, y: Array) -> Array:
     return _scatter(_groups(X, y)[-1]) / _freedom(y)
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.5)
 def ridge_of_a_thousandth(X: Array, y: Array) -> Array:
     """You added 0.001 to the diagonal. That changes the estimate, and is not needed: these
     matrices can be inverted as they are."""
     return multivariate.pooled_covariance(X, y) + 1e-3 * np.eye(X.shape[1])
 
 
-@mistake("pooled_covariance")
+@mistake("pooled_covariance", credit=0.5)
 def ridge_of_a_hundredth(X: Array, y: Array) -> Array:
     """You added 0.01 to the diagonal. That changes the estimate, and is not needed: these
     matrices can be inverted as they are."""
     return multivariate.pooled_covariance(X, y) + 1e-2 * np.eye(X.shape[1])
 
 
-@mistake("mvn_density")
+@mistake("mvn_density", credit=0.5)
 def no_half_in_exponent(X: Array, mean: Array, covariance: Array) -> Array:
     """The factor ½ is missing from your exponent, so the density falls away too quickly."""
     return multivariate.mvn_density(X, mean, covariance) * np.exp(-_forms(X - mean, covariance) / 2)
 
 
-@mistake("mvn_density")
+@mistake("mvn_density", credit=0.5)
 def determinant_outside_root(X: Array, mean: Array, covariance: Array) -> Array:
     """You divide by the determinant itself. Like a variance, it belongs under the square root."""
     return multivariate.mvn_density(X, mean, covariance) / np.sqrt(np.linalg.det(covariance))
 
 
-@mistake("mvn_density")
+@mistake("mvn_density", credit=0.5)
 def constant_for_one_predictor(X: Array, mean: Array, covariance: Array) -> Array:
     """You divide by √(2π) once, which is right for one predictor. Every predictor brings such a
     factor."""
     return multivariate.mvn_density(X, mean, covariance) * (2 * np.pi) ** ((len(mean) - 1) / 2)
 
 
-@mistake("mvn_density")
+@mistake("mvn_density", credit=0.5)
 def constant_for_two_predictors(X: Array, mean: Array, covariance: Array) -> Array:
     """You divide by 2π, which is right for two predictors only. Its power depends on p."""
     return constant_for_one_predictor(X, mean, covariance) / np.sqrt(2 * np.pi)
@@ -393,20 +393,20 @@ def independent_predictors(X: Array, mean: Array, covariance: Array) -> Array:
     return multivariate.mvn_density(X, mean, np.diag(np.diag(covariance)))
 
 
-@mistake("mvn_density")
+@mistake("mvn_density", credit=0.5)
 def log_density(X: Array, mean: Array, covariance: Array) -> Array:
     """You returned the logarithm of the density. This function returns the density itself."""
     return np.log(multivariate.mvn_density(X, mean, covariance))
 
 
-@mistake("lda_scores")
+@mistake("lda_scores", credit=0.25)
 def no_log_prior(X: Array, means: Array, covariance: Array, priors: Array) -> Array:
     """Your scores leave out the priors, so they are right only when the classes are equally
     common. A common class should start ahead."""
     return multivariate.lda_scores(X, means, covariance, np.ones(len(priors)))
 
 
-@mistake("lda_scores")
+@mistake("lda_scores", credit=0.25)
 def prior_without_log(X: Array, means: Array, covariance: Array, priors: Array) -> Array:
     """You added the prior itself. The score is on the log scale, and so must the prior be."""
     return multivariate.lda_scores(X, means, covariance, np.exp(priors))
@@ -419,7 +419,7 @@ def prior_counted_for_sample(X: Array, means: Array, covariance: Array, priors: 
     return multivariate.lda_scores(X, means, covariance, priors ** (len(X) * priors))
 
 
-@mistake("lda_scores")
+@mistake("lda_scores", credit=0.5)
 def no_half_on_mean_term(X: Array, means: Array, covariance: Array, priors: Array) -> Array:
     """Your μ′Σ⁻¹μ term is twice too large: its factor ½ is missing."""
     return multivariate.lda_scores(X, means, covariance, priors) - _forms(means, covariance) / 2
@@ -432,7 +432,7 @@ def no_mean_term(X: Array, means: Array, covariance: Array, priors: Array) -> Ar
     return multivariate.lda_scores(X, means, covariance, priors) + _forms(means, covariance) / 2
 
 
-@mistake("lda_scores")
+@mistake("lda_scores", credit=0.5)
 def distance_not_halved(X: Array, means: Array, covariance: Array, priors: Array) -> Array:
     """Apart from the log prior, your scores are twice too large, so the priors count for too
     little. If you used a squared distance, its factor ½ is missing."""
@@ -454,7 +454,7 @@ def entrywise_inverse(X: Array, means: Array, covariance: Array, priors: Array) 
     return X @ slopes.T - np.sum(slopes * means, axis=1) / 2 + np.log(priors)
 
 
-@mistake("lda_scores")
+@mistake("lda_scores", credit=0.25)
 def lda_prior_times_density(X: Array, means: Array, covariance: Array, priors: Array) -> Array:
     """You returned prior × density. A score is the logarithm of that, which stays usable far
     from the means, where the density rounds to 0."""
@@ -468,34 +468,34 @@ def lda_log_of_density(X: Array, means: Array, covariance: Array, priors: Array)
     return np.log(lda_prior_times_density(X, means, covariance, priors))
 
 
-@mistake("qda_scores")
+@mistake("qda_scores", credit=0.25)
 def qda_no_log_prior(X: Array, means: Array, covariances: Array, priors: Array) -> Array:
     """Your scores leave out the priors, so they are right only when the classes are equally
     common. A common class should start ahead."""
     return multivariate.qda_scores(X, means, covariances, np.ones(len(priors)))
 
 
-@mistake("qda_scores")
+@mistake("qda_scores", credit=0.25)
 def qda_prior_without_log(X: Array, means: Array, covariances: Array, priors: Array) -> Array:
     """You added the prior itself. The score is on the log scale, and so must the prior be."""
     return multivariate.qda_scores(X, means, covariances, np.exp(priors))
 
 
-@mistake("qda_scores")
+@mistake("qda_scores", credit=0.25)
 def no_log_determinant(X: Array, means: Array, covariances: Array, priors: Array) -> Array:
     """You left out the log-determinant. LDA can drop it, but here it differs between the classes:
     a wide class has a lower peak."""
     return np.log(priors) - _distances(X, means, covariances) / 2
 
 
-@mistake("qda_scores")
+@mistake("qda_scores", credit=0.5)
 def log_determinant_added(X: Array, means: Array, covariances: Array, priors: Array) -> Array:
     """Your log-determinant has the wrong sign, which rewards a class for being wide. Taking the
     determinant of the inverse has the same effect."""
     return no_log_determinant(X, means, covariances, priors) + _log_dets(covariances) / 2
 
 
-@mistake("qda_scores")
+@mistake("qda_scores", credit=0.5)
 def log_determinant_not_halved(X: Array, means: Array, covariances: Array, priors: Array) -> Array:
     """Your log-determinant is twice too large. The density has its square root: what does a
     logarithm make of that?"""
@@ -509,13 +509,13 @@ def determinant_without_log(X: Array, means: Array, covariances: Array, priors: 
     return no_log_determinant(X, means, covariances, priors) - np.linalg.det(covariances) / 2
 
 
-@mistake("qda_scores")
+@mistake("qda_scores", credit=0.5)
 def no_half_on_distance(X: Array, means: Array, covariances: Array, priors: Array) -> Array:
     """Your squared distance from the mean is twice too large: its factor ½ is missing."""
     return np.log(priors) - _distances(X, means, covariances) - _log_dets(covariances) / 2
 
 
-@mistake("qda_scores")
+@mistake("qda_scores", credit=0.25)
 def no_quadratic_term(X: Array, means: Array, covariances: Array, priors: Array) -> Array:
     """Your scores are linear in x. LDA drops the term x′Σ⁻¹x because all classes share it, but
     with a covariance for each class it has to stay."""
@@ -558,7 +558,7 @@ def slide_184_average_mean(X: Array, means: Array, covariances: Array, priors: A
     return _second_factor_from(means.mean(axis=0), X, means, covariances, priors)
 
 
-@mistake("qda_scores")
+@mistake("qda_scores", credit=0.25)
 def qda_prior_times_density(X: Array, means: Array, covariances: Array, priors: Array) -> Array:
     """You returned prior × density. A score is the logarithm of that, which stays usable far
     from the means, where the density rounds to 0."""
@@ -573,7 +573,7 @@ def qda_log_of_density(X: Array, means: Array, covariances: Array, priors: Array
     return np.log(qda_prior_times_density(X, means, covariances, priors))
 
 
-@mistake("lda_posterior")
+@mistake("lda_posterior", credit=0.25)
 def lda_equal_priors(X: Array, y: Array, X_new: Array) -> Array:
     """Your probabilities treat the classes as equally common. Estimate the priors from `y`."""
     return lda.posterior(_linear(X, y, X_new) - np.log(_priors(y)))
@@ -586,14 +586,14 @@ def fits_total_covariance(X: Array, y: Array, X_new: Array) -> Array:
     return lda.posterior(_linear(X, y, X_new, total_covariance(X, y)))
 
 
-@mistake("lda_posterior")
+@mistake("lda_posterior", credit=0.5)
 def fits_with_divisor_n(X: Array, y: Array, X_new: Array) -> Array:
     """Your probabilities are a little too confident: the covariance behind them is divided by n.
     Use the pooled covariance, with its degrees of freedom."""
     return lda.posterior(_linear(X, y, X_new, divides_by_n(X, y)))
 
 
-@mistake("lda_posterior")
+@mistake("lda_posterior", credit=0.25)
 def fits_unweighted_average(X: Array, y: Array, X_new: Array) -> Array:
     """The covariance behind your probabilities is the plain average of the classes' own. In the
     pooled covariance, a larger class counts for more."""
@@ -652,7 +652,7 @@ def row_totals_misaligned(X: Array, y: Array, X_new: Array) -> Array:
     return weights / weights.sum(axis=1)
 
 
-@mistake("qda_posterior")
+@mistake("qda_posterior", credit=0.25)
 def qda_equal_priors(X: Array, y: Array, X_new: Array) -> Array:
     """Your probabilities treat the classes as equally common. Estimate the priors from `y`."""
     return lda.posterior(_quadratic(X, y, X_new) - np.log(_priors(y)))
@@ -665,7 +665,7 @@ def fits_lda(X: Array, y: Array, X_new: Array) -> Array:
     return multivariate.lda_posterior(X, y, X_new)
 
 
-@mistake("qda_posterior")
+@mistake("qda_posterior", credit=0.5)
 def fits_with_divisor_class_size(X: Array, y: Array, X_new: Array) -> Array:
     """The covariances behind your probabilities are divided by n_k. Each class's mean costs it
     one degree of freedom."""
@@ -699,20 +699,20 @@ def qda_normalises_columns(X: Array, y: Array, X_new: Array) -> Array:
     return lda.posterior(_quadratic(X, y, X_new).T).T
 
 
-@mistake("lda_log_odds")
+@mistake("lda_log_odds", credit=0.5)
 def first_against_second(means: Array, covariance: Array, priors: Array) -> Line:
     """Every sign is reversed: these are the log-odds of the first class against the second."""
     return multivariate.lda_log_odds(means[::-1], covariance, priors[::-1])
 
 
-@mistake("lda_log_odds")
+@mistake("lda_log_odds", credit=0.5)
 def prior_odds_inverted(means: Array, covariance: Array, priors: Array) -> Line:
     """The priors in your intercept are the wrong way up. A common second class should raise its
     log-odds."""
     return multivariate.lda_log_odds(means, covariance, priors[::-1])
 
 
-@mistake("lda_log_odds")
+@mistake("lda_log_odds", credit=0.25)
 def no_prior_odds(means: Array, covariance: Array, priors: Array) -> Line:
     """Your intercept leaves out the priors, so it is right only when they are equal."""
     return multivariate.lda_log_odds(means, covariance, np.ones(2))
@@ -725,7 +725,7 @@ def intercept_from_priors_alone(means: Array, covariance: Array, priors: Array) 
     return np.log(priors[1] / priors[0]), multivariate.lda_log_odds(means, covariance, priors)[1]
 
 
-@mistake("lda_log_odds")
+@mistake("lda_log_odds", credit=0.5)
 def midpoint_not_halved(means: Array, covariance: Array, priors: Array) -> Line:
     """The means' part of your intercept is twice too large: its factor ½ is missing."""
     intercept, slopes = multivariate.lda_log_odds(means, covariance, priors)
@@ -746,7 +746,7 @@ def slopes_without_inverse(means: Array, covariance: Array, priors: Array) -> Li
     return multivariate.lda_log_odds(means, np.linalg.inv(covariance), priors)
 
 
-@mistake("first_discriminant")
+@mistake("first_discriminant", credit=0.5)
 def unit_length(X: Array, y: Array) -> Array:
     """Your direction is right, but it has length 1. Scale it so that the projected values have
     pooled variance 1."""
@@ -762,14 +762,14 @@ def scale_without_root(X: Array, y: Array) -> Array:
     return direction / (direction @ multivariate.pooled_covariance(X, y) @ direction)
 
 
-@mistake("first_discriminant")
+@mistake("first_discriminant", credit=0.5)
 def unit_scatter(X: Array, y: Array) -> Array:
     """Your direction is right, but you scaled it by the within-class scatter. The pooled
     covariance is that scatter divided by its degrees of freedom."""
     return multivariate.first_discriminant(X, y) / np.sqrt(_freedom(y))
 
 
-@mistake("first_discriminant")
+@mistake("first_discriminant", credit=0.5)
 def scaled_with_divisor_n(X: Array, y: Array) -> Array:
     """Your direction is right but a little too long: the covariance that you scaled it by has
     divisor n rather than n − K."""
@@ -784,7 +784,7 @@ def unit_total_variance(X: Array, y: Array) -> Array:
     return direction / np.std(X @ direction, ddof=1)
 
 
-@mistake("first_discriminant")
+@mistake("first_discriminant", credit=0.25)
 def unscaled_slopes(X: Array, y: Array) -> Array:
     """You returned the slopes of the two-class log-odds. They point the right way for two classes
     only, and still have to be scaled."""

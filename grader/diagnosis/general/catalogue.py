@@ -21,22 +21,26 @@ class Mistake:
     id: str
     message: str
     function: Callable[..., Any]
+    credit: float = 0
 
     def reply(self, call: Call) -> Reply:
         return calling.answer(self.function, call)
 
 
-def mistake(exercise: str, name: str = "") -> Callable[[F], F]:
+def mistake(exercise: str, name: str = "", *, credit: float = 0) -> Callable[[F], F]:
     """Catalogue a wrong version of `exercise`. Its docstring is what the student is told.
 
     It is a function, a method or a class, like the exercise. For a variable, it is a function that
     returns the value; for a script, a function that does what the script would.
+
+    Work that behaves as this mistake on the hidden checks earns at least the share `credit` of the
+    exercise's points.
     """
 
     def catalogue(function: F) -> F:
         message = " ".join((function.__doc__ or "").split())
         id = name or function.__name__.strip("_").replace("_", "-")
-        entry = Mistake(exercise, id, message, function)
+        entry = Mistake(exercise, id, message, function, credit)
         vars(sys.modules[function.__module__]).setdefault("__mistakes__", []).append(entry)
         return function
 
@@ -56,4 +60,8 @@ def read_catalogue(file: Path, assignment: Assignment) -> list[Mistake]:
         raise UserError(
             "; ".join(problems), "Give each its exercise's name, and a docstring.", file
         )
+    for each in mistakes:
+        if not (isinstance(each.credit, int | float) and 0 <= each.credit < 1):
+            remedy = "Give a share of the points that is less than 1, such as credit=0.5."
+            raise UserError(f"{each.id} has credit={each.credit!r}", remedy, file)
     return mistakes

@@ -13,10 +13,12 @@ from grader.diagnosis.general.catalogue import Mistake
 from grader.grading.cases import Case
 from grader.grading.course_code import import_solution, running_here
 from grader.grading.local import LocalSolution
+from grader.grading.marking import Observed, objection
 from grader.grading.reference import Reference
 from grader.grading.scripts import run_here
 from grader.grading.suite import CaseResult, Suite
-from grader.protocol.messages import module_name
+from grader.grading.transcript import Line
+from grader.protocol.messages import Reply, module_name
 
 
 def results_of(
@@ -24,6 +26,21 @@ def results_of(
 ) -> dict[Case, CaseResult]:
     with running_here(reference.course, reference.assignment), _in_place(mistake, reference) as it:
         return {case: suite.run_here(case, it, {reference.assignment.name: it}) for case in cases}
+
+
+def observed(mistake: Mistake, reference: Reference, suite: Suite) -> dict[Case, Observed]:
+    """What marking would see of a mistake in each case that it fails."""
+    results = results_of(mistake, reference, suite, suite.cases(mistake.exercise))
+
+    def reply(line: Line) -> Reply:
+        return mistake.reply(line.call) if line.call.function == mistake.exercise else line.reply
+
+    with running_here(reference.course, reference.assignment):
+        return {
+            case: list(map(reply, case.lines)) if case.plan else objection(result.error)
+            for case, result in results.items()
+            if result.error
+        }
 
 
 def loses_marks(mistake: Mistake, reference: Reference, suite: Suite) -> bool:
