@@ -121,7 +121,6 @@ class Rehearser:
         case.uses, case.operations = frozenset(run.uses), run.operations
         suite.rehearsal.slowest = max(suite.rehearsal.slowest, run.slowest)
         suite.rehearsal.changes |= run.changed
-        suite.rehearsal.has_state |= run.lends
         procedures = suite.rehearsal.interface.procedures
         case.is_plain = (
             len(case.lines) == run.operations

@@ -78,6 +78,8 @@ class Suite:
         # Why the file could not be imported.
         self._obstacle: CaseResult | None = None
         self._already_run: set[str] = set()
+        # Student code has held some of the file's own objects since it was imported.
+        self._has_lent = False
 
         config, names = assignment.config, dict(rehearsal.interface.modules)
         names |= {PYPLOT: ModuleNames([], {})} if "pyplot" in file.words else {}
@@ -123,6 +125,7 @@ class Suite:
             error = self._run_item(case, self._solution(connection), self._pyplot)
         finally:
             connection.run = None
+            self._has_lent |= run.lends
             if not self.imports_student:
                 connection.new_scope()
         if run.breakdown:
@@ -152,6 +155,8 @@ class Suite:
                 failures.append((error, reply.failure))
                 raise
 
+        if self._has_lent:  # these replies may be another student's
+            self.close()
         if obstacle := self._collect_once():
             return obstacle
         planned = PlannedCalls(case.plan, answer)
@@ -200,7 +205,7 @@ class Suite:
         if self._has_state and self._is_collected:
             with self._active(""):
                 self._pytest.tear_down()
-            self._is_collected, self._obstacle = False, None
+            self._is_collected, self._obstacle, self._has_lent = False, None, False
         if self._connection:
             self._connection.new_scope()
         self.surroundings.reset()
@@ -215,7 +220,7 @@ class Suite:
     @property
     def _has_state(self) -> bool:
         """Whether a run leaves traces in the file's objects, so that it must be imported anew."""
-        return self.imports_student or self.rehearsal.has_state
+        return self.imports_student or self.rehearsal.has_state or self._has_lent
 
     @cached_property
     def _pytest(self) -> PytestSession:
