@@ -287,7 +287,9 @@ class _Verifier:
         users: dict[str, list[str]] = {}
         for name in self._checked:
             for helper in outline.reach(name) | outline.reach(name.partition(".")[0]):
-                users.setdefault(helper, []).append(name)
+                # A method that calls the helper is likelier to catch its mutants than its siblings.
+                at = 0 if "." in name and helper in outline.reach(name) else len(self._checked)
+                users.setdefault(helper, []).insert(at, name)
         return users | {name: [name] for name in self._checked}
 
 
