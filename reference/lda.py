@@ -3,7 +3,8 @@
 Conventions for every function:
 
 - Classes are in `np.unique(y)` order. Labels are any sortable values, text included.
-- Arguments are NumPy arrays, of integers or floats. Leave them unchanged.
+- Arguments are NumPy arrays, of integers or floats. Leave them unchanged. An array may hold a
+  single value, and x may be in very large or very small units: put no floor under a variance.
 - Return arrays, unrounded. A list or Series with the same numbers will do, if those of your
   functions that call this one can cope with it.
 """
@@ -96,7 +97,7 @@ def normal_density(x: np.ndarray, mean: float, variance: float) -> np.ndarray:
 
 
 def bayes_posterior(densities: np.ndarray, priors: np.ndarray) -> np.ndarray:
-    """Apply Bayes' theorem to each row: p_k = pi_k f_k / (sum over l of pi_l f_l).
+    """Apply Bayes' theorem to each row: P_k = pi_k f_k / (sum over l of pi_l f_l).
 
     Parameters
     ----------
@@ -134,7 +135,7 @@ def discriminant_scores(
 
 
 def posterior(scores: np.ndarray) -> np.ndarray:
-    """Turn each row of scores into probabilities: p_k = exp(s_k) / (sum over l of exp(s_l)).
+    """Turn each row of scores into probabilities: P_k = exp(s_k) / (sum over l of exp(s_l)).
 
     It must also work for scores in the thousands, of either sign, where exp alone overflows
     or vanishes.

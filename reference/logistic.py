@@ -2,9 +2,11 @@
 
 Conventions for every function:
 
-- X has one row per observation and one column per predictor. It has no column of ones.
-- beta has p + 1 entries, the intercept first. The scores are eta = beta[0] + X beta[1:].
-- y holds 0 and 1, and a probability is that of y = 1. Logarithms are natural.
+- X has one row for each of n observations, and one column for each of d predictors. It has no
+  column of ones. Predictors may be in very large or very small units.
+- There may be one row, or 10,000 as in `credit`: too many for an n by n matrix.
+- beta has d + 1 entries, the intercept first. The scores are eta = beta[0] + X beta[1:].
+- y holds 0 and 1, and p is the probability that y = 1. Logarithms are natural.
 - Arrays are NumPy arrays, of integers or floats. Leave them unchanged.
 - Return arrays, unrounded. A list or Series with the same numbers will do, if those of your
   functions that call this one can cope with it.
@@ -51,12 +53,12 @@ def linear_probability_fit(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
     Parameters
     ----------
-    X : ndarray of shape (n, p)
+    X : ndarray of shape (n, d)
     y : ndarray of shape (n,), of 0 and 1
 
     Returns
     -------
-    ndarray of shape (p + 1,), the coefficients, intercept first
+    ndarray of shape (d + 1,), the coefficients, intercept first
     """
     q, r = np.linalg.qr(_design(X))
     if np.any(np.abs(np.diag(r)) <= _COLLINEAR * np.linalg.norm(r, axis=0)):
@@ -115,8 +117,8 @@ def predict_probability(beta: np.ndarray, X: np.ndarray) -> np.ndarray:
 
     Parameters
     ----------
-    beta : ndarray of shape (p + 1,), intercept first
-    X : ndarray of shape (n, p)
+    beta : ndarray of shape (d + 1,), intercept first
+    X : ndarray of shape (n, d)
 
     Returns
     -------
@@ -135,8 +137,8 @@ def log_likelihood(beta: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
 
     Parameters
     ----------
-    beta : ndarray of shape (p + 1,), intercept first
-    X : ndarray of shape (n, p)
+    beta : ndarray of shape (d + 1,), intercept first
+    X : ndarray of shape (n, d)
     y : ndarray of shape (n,), of 0 and 1
 
     Returns
@@ -155,13 +157,13 @@ def gradient(beta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
     Parameters
     ----------
-    beta : ndarray of shape (p + 1,), intercept first
-    X : ndarray of shape (n, p)
+    beta : ndarray of shape (d + 1,), intercept first
+    X : ndarray of shape (n, d)
     y : ndarray of shape (n,), of 0 and 1
 
     Returns
     -------
-    ndarray of shape (p + 1,)
+    ndarray of shape (d + 1,)
     """
     return _design(X).T @ (y - predict_probability(beta, X))
 
@@ -171,15 +173,16 @@ def fisher_information(beta: np.ndarray, X: np.ndarray) -> np.ndarray:
 
     D is X with a column of ones in front. W is diagonal, with the weights p_i (1 - p_i) at
     beta. This is a sum over the observations, not a mean. Scores may be in the thousands.
+    With 10,000 rows there is no room to build W itself.
 
     Parameters
     ----------
-    beta : ndarray of shape (p + 1,), intercept first
-    X : ndarray of shape (n, p)
+    beta : ndarray of shape (d + 1,), intercept first
+    X : ndarray of shape (n, d)
 
     Returns
     -------
-    ndarray of shape (p + 1, p + 1)
+    ndarray of shape (d + 1, d + 1)
     """
     weighted = _weighted_design(beta, X)
     return weighted.T @ weighted
@@ -214,26 +217,27 @@ def fit_logistic(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
     beta <- beta + inv(fisher_information) gradient
 
-    Only the final beta is graded, not the path or the number of steps. Predictors may be in
-    very large or very small units, and valid data may have fitted probabilities that round to
-    0 or 1. No predictor is constant or a linear combination of the others, and on the graded
-    data full steps from zeros converge whenever there is a best beta.
+    Only the final beta is graded, not the path. Ten steps are not always enough: allow 25 or
+    more. Valid data may have fitted probabilities that round to 0 or 1. No predictor is constant
+    or a linear combination of the others, and on the graded data full steps from zeros converge
+    whenever there is a best beta.
 
     Parameters
     ----------
-    X : ndarray of shape (n, p)
+    X : ndarray of shape (n, d)
     y : ndarray of shape (n,), of 0 and 1
 
     Returns
     -------
-    ndarray of shape (p + 1,), intercept first
+    ndarray of shape (d + 1,), intercept first
 
     Raises
     ------
     ValueError
         If the classes are perfectly separated: some beta gives every 1 a positive score and
-        every 0 a negative one, and then no beta is best. Classes that touch without
-        overlapping are not graded.
+        every 0 a negative one, and then no beta is best. Raise it yourself: NumPy's
+        LinAlgError is a kind of ValueError, but comes by accident and does not count. Classes
+        that touch without overlapping are not graded.
     """
     beta, _ = fisher_scoring(X, y)
     return beta
@@ -248,12 +252,12 @@ def wald_tests(beta: np.ndarray, X: np.ndarray) -> tuple[np.ndarray, np.ndarray,
 
     Parameters
     ----------
-    beta : ndarray of shape (p + 1,), intercept first
-    X : ndarray of shape (n, p)
+    beta : ndarray of shape (d + 1,), intercept first
+    X : ndarray of shape (n, d)
 
     Returns
     -------
-    (standard_errors, z, two_sided_p) : three ndarrays of shape (p + 1,)
+    (standard_errors, z, two_sided_p) : three ndarrays of shape (d + 1,)
     """
     standard_errors = np.linalg.norm(_covariance_root(beta, X), axis=1)
     z = beta / standard_errors
@@ -309,7 +313,7 @@ def null_deviance(y: np.ndarray) -> float:
 def deviance_residuals(y: np.ndarray, p: np.ndarray) -> np.ndarray:
     """Give each observation's signed share of the deviance, as R's `glm` does.
 
-    d_i = sign(y_i - p_i) sqrt(-2 (y_i log(p_i) + (1 - y_i) log(1 - p_i)))
+    r_i = sign(y_i - p_i) sqrt(-2 (y_i log(p_i) + (1 - y_i) log(1 - p_i)))
 
     Their squares add up to the deviance. A p_i that equals its y_i exactly has residual 0.
 

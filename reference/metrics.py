@@ -6,7 +6,8 @@ Conventions for every function:
 - TP, FP, TN and FN count the true and false positives and negatives. A false positive is
   truly 0 but predicted 1.
 - A rate is a fraction, not a percentage. A rate with an empty denominator is NaN.
-- Arguments are NumPy arrays. Leave them unchanged, and return unrounded numbers.
+- Arguments are NumPy arrays, of a single case or of thousands. Leave them unchanged, and return
+  unrounded numbers.
 """
 
 import numpy as np
@@ -37,7 +38,7 @@ def error_rate(y_true: np.ndarray, y_pred: np.ndarray) -> float:
 def confusion_matrix(y_true: np.ndarray, y_pred: np.ndarray) -> np.ndarray:
     """Count each pair of labels: rows are the predicted class, columns the true class.
 
-    That is the layout of the lectures' tables; scikit-learn's is its transpose. The classes
+    That is the layout of the lectures' results; scikit-learn's is its transpose. The classes
     are all the labels that occur in either argument, sorted, so the matrix is always square.
     Labels are any sortable values, text included. For 0 and 1 it is [[TN, FN], [FP, TP]].
 
@@ -238,7 +239,7 @@ def cheapest_threshold(
     """Choose the threshold with the least total cost, cost_fp * FP + cost_fn * FN.
 
     Predict 1 where probability >= threshold. When several thresholds cost the same, take the
-    one that comes first in `thresholds`. Both classes occur.
+    one that comes first in `thresholds`. Both classes occur. Costs may be very large or very small.
 
     Parameters
     ----------

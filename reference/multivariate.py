@@ -3,8 +3,11 @@
 Conventions for every function:
 
 - X has one row per observation and one column per predictor, even when there is one predictor.
+  Results keep their shapes then too: a covariance matrix is 1 by 1, not a bare number.
 - Classes are in `np.unique(y)` order. Labels are any sortable values, text included.
 - Every covariance matrix that has to be inverted can be, with no ridge added to its diagonal.
+  Predictors may be in very large or very small units, so put no floor under a determinant.
+- There may be one row to score, or 10,000 as in `credit`: too many for an n by n matrix.
 - Arguments are NumPy arrays, of integers or floats. Leave them unchanged.
 - Return arrays, unrounded. A list or Series with the same numbers will do, if those of your
   functions that call this one can cope with it.
@@ -164,7 +167,7 @@ def lda_posterior(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray
     """Fit LDA to (X, y), then give each class's probability at each row of X_new.
 
     Use the priors n_k / n, the class means and the pooled covariance. The probabilities are
-    p_k = exp(delta_k) / (sum over l of exp(delta_l)). New points may lie so far from every
+    P_k = exp(delta_k) / (sum over l of exp(delta_l)). New points may lie so far from every
     class that exp alone overflows or vanishes. Every class has at least two observations.
 
     Parameters
@@ -186,7 +189,7 @@ def qda_posterior(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray
     """Fit QDA to (X, y), then give each class's probability at each row of X_new.
 
     Use the priors n_k / n, the class means and the class covariances. The probabilities are
-    p_k = exp(delta_k) / (sum over l of exp(delta_l)). New points may lie so far from every
+    P_k = exp(delta_k) / (sum over l of exp(delta_l)). New points may lie so far from every
     class that exp alone vanishes. Every class has more than p observations.
 
     Parameters
@@ -206,7 +209,7 @@ def qda_posterior(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray
 def lda_log_odds(
     means: np.ndarray, covariance: np.ndarray, priors: np.ndarray
 ) -> tuple[float, np.ndarray]:
-    """Write two-class LDA in logistic form: log(p_2(x) / p_1(x)) = intercept + slopes' x.
+    """Write two-class LDA in logistic form: log(P_2(x) / P_1(x)) = intercept + slopes' x.
 
     These are the log-odds of the second class against the first, delta_2(x) - delta_1(x):
 

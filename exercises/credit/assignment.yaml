@@ -1,5 +1,6 @@
-format: 1
+format: 2
 title: "Case study: who defaults on a credit card?"
+order: by label
 uses: [logistic, multivariate, metrics]
 data: [Default.csv, OJ.csv]
 imports:
@@ -31,7 +32,7 @@ exercises:
       - The coefficients come intercept first, then in the order of the coded columns.
   - name: predict_customers
     points: 8
-    formula: '\hat p = \frac{1}{1 + e^{-\hat\beta_0 - x^\top \hat\beta}}'
+    formula: 'P(\text{event} \mid x) = \frac{1}{1 + e^{-\hat\beta_0 - x^\top \hat\beta}}'
     hints:
       - The customers must be coded into the same columns, in the same order, as the data.
       - Which frame should `dummy_code` take the levels from, if every customer is a student?
@@ -43,7 +44,7 @@ exercises:
       - Position 0 is the intercept. Where does `predictor` land once the confounder is coded too?
   - name: compare_models
     points: 8
-    formula: 'AIC = D + 2k, \qquad BIC = D + k \log n'
+    formula: '\text{AIC} = \text{deviance} + 2k, \qquad \text{BIC} = \text{deviance} + k \log n'
     tolerance:
       relative: 1e-4
       absolute: 0.005

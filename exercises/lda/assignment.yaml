@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Linear discriminant analysis with one predictor
 imports:
   allow: [numpy, pandas]
@@ -44,7 +44,7 @@ exercises:
       - At the mean, with variance 1, the density is about 0.3989.
   - name: bayes_posterior
     points: 10
-    formula: 'p_k(x) = \frac{\pi_k f_k(x)}{\sum_{l=1}^{K} \pi_l f_l(x)}'
+    formula: 'P_k(x) = \frac{\pi_k f_k(x)}{\sum_{l=1}^{K} \pi_l f_l(x)}'
     tolerance: &probability
       relative: 1e-4
       absolute: 1e-6
@@ -64,7 +64,7 @@ exercises:
       - Only the first term depends on x. The other two are one number per class.
   - name: posterior
     points: 10
-    formula: 'p_k = \frac{e^{\delta_k}}{\sum_{l=1}^{K} e^{\delta_l}}'
+    formula: 'P_k = \frac{e^{\delta_k}}{\sum_{l=1}^{K} e^{\delta_l}}'
     tolerance: *probability
     hints:
       - Adding one number to a whole row does not change that row's probabilities.

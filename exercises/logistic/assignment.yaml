@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Logistic regression
 imports:
   allow: [numpy, pandas]
@@ -42,7 +42,7 @@ exercises:
       - You already have the odds. One step is left.
   - name: predict_probability
     points: 6
-    formula: 'p(x) = \frac{1}{1 + e^{-(\beta_0 + \beta_1 x_1 + \dots + \beta_p x_p)}}'
+    formula: 'p(x) = \frac{1}{1 + e^{-(\beta_0 + \beta_1 x_1 + \dots + \beta_d x_d)}}'
     tolerance: *probability
     hints:
       - First find one score for each row, then turn the scores into probabilities.
@@ -121,7 +121,7 @@ exercises:
       - You already have a function that scores a set of probabilities.
   - name: deviance_residuals
     points: 5
-    formula: 'd_i = \pm\sqrt{-2 \left( y_i \log p_i + (1 - y_i) \log(1 - p_i) \right)}'
+    formula: 'r_i = \pm\sqrt{-2 \left( y_i \log p_i + (1 - y_i) \log(1 - p_i) \right)}'
     tolerance:
       relative: 1e-4
       absolute: 5e-4

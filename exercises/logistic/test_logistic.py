@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy import array
 
-from grader.kit import case
+from grader.kit import Mismatch, case
 
 
 def column(*values):
@@ -136,8 +136,10 @@ def test_fit_logistic(agrees, X, y):
 def test_fit_logistic_separated(student):
     """Perfectly separated classes raise ValueError, and overlapping ones do not."""
     student.fit_logistic(STEPS, STEPS_Y)
-    with pytest.raises(ValueError):
+    with pytest.raises(ValueError) as raised:
         student.fit_logistic(STEPS, array([0, 0, 1, 1, 1]))
+    if isinstance(raised.value, np.linalg.LinAlgError):
+        raise Mismatch("NumPy raised LinAlgError by accident: test for separation yourself")
 
 
 @pytest.mark.parametrize(
@@ -194,3 +196,9 @@ def test_aic(agrees, log_likelihood, k, n):
 def test_bic(agrees, log_likelihood, k, n):
     """BIC of a few models."""
     agrees.bic(log_likelihood, k, n)
+
+
+@pytest.mark.feature("10,000 rows")
+def test_fisher_information_large(agrees):
+    """As many rows as `credit` has: too many for an n by n matrix."""
+    agrees.fisher_information(array([0.5, 1]), np.tile(column(-1, 2), (5000, 1)))

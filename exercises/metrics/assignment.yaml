@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Measuring a classifier
 imports:
   allow: [numpy, pandas]

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: LDA and QDA with several predictors
 imports:
   allow: [numpy, pandas]
@@ -29,6 +29,7 @@ exercises:
       - Each class gives a symmetric p by p matrix, with the predictors' variances on its diagonal.
       - Subtract the class's mean from its rows. One matrix product then adds up all the terms.
       - If you use `np.cov`, check whether it expects the predictors in rows or in columns.
+      - For one predictor `np.cov` gives a bare number. Look up `np.atleast_2d`.
   - name: pooled_covariance
     points: 12
     formula: '\hat\Sigma = \frac{1}{n - K} \sum_{k=1}^{K} \sum_{i:\, y_i = k} (x_i - \hat\mu_k)(x_i - \hat\mu_k)^\top'
@@ -68,7 +69,7 @@ exercises:
       - Work with the logarithm throughout. Far from a mean, the density itself rounds to 0.
   - name: lda_posterior
     points: 8
-    formula: &posterior 'p_k(x) = \frac{e^{\hat\delta_k(x)}}{\sum_{l=1}^{K} e^{\hat\delta_l(x)}}'
+    formula: &posterior 'P_k(x) = \frac{e^{\hat\delta_k(x)}}{\sum_{l=1}^{K} e^{\hat\delta_l(x)}}'
     hints:
       - Estimate from `X` and `y`, but score `X_new`. Your earlier functions do most of it.
       - Adding one number to a whole row of scores leaves its probabilities alone.
@@ -81,7 +82,7 @@ exercises:
       - Far from every class all the scores are very negative. Shift each row before exponentiating.
   - name: lda_log_odds
     points: 8
-    formula: '\log\frac{p_2(x)}{p_1(x)} = \log\frac{\pi_2}{\pi_1} + \left(x - \frac{\mu_1 + \mu_2}{2}\right)^\top \Sigma^{-1} (\mu_2 - \mu_1)'
+    formula: '\log\frac{P_2(x)}{P_1(x)} = \log\frac{\pi_2}{\pi_1} + \left(x - \frac{\mu_1 + \mu_2}{2}\right)^\top \Sigma^{-1} (\mu_2 - \mu_1)'
     tolerance:
       relative: 1e-3
       absolute: 1e-3

@@ -35,6 +35,7 @@ SAMPLES = [
         np.repeat([0, 1], 3),
         feature="integer input",
     ),
+    case(SIX[:, :1], np.repeat([0, 1], 3), feature="one predictor"),
     case(SIX, np.repeat([3, 7], 3), feature=OTHER_LABELS),
     case(SIX, np.repeat(["no", "yes"], 3), feature="text labels"),
 ]
@@ -76,6 +77,7 @@ def test_pooled_covariance(agrees, X, y):
         (array([[0.0, 0.5], [1, 0]]), array([0.5, 0]), NARROW),
         (array([[0.0, 0, 0], [1, 2, 3]]), array([1.0, 0, 2]), THREE_WAY),
         (array([[0.0], [3]]), array([1.0]), array([[4.0]])),
+        case(array([[0.001, 0.002]]), array([0.0, 0]), TILTED / 10**6, feature="small units"),
         case(
             array([[0, 0], [1, 3], [2, 1]]),
             array([1, 2]),

@@ -101,6 +101,12 @@ def test_coefficient_table_event(agrees, rng, ascending):
     agrees.coefficient_table(data, "default", ["student"])
 
 
+def test_coefficient_table_large(agrees, rng):
+    """Nearly all of the 10,000 rows, with a predictor in very small units."""
+    data = draw(rng, "default", [], (9600, 300))[["default", "balance"]]
+    agrees.coefficient_table(data.assign(balance=data["balance"] / 1e7), "default", ["balance"])
+
+
 @weight(3)
 @models
 def test_predict_customers(agrees, rng, response, predictors):
@@ -172,6 +178,11 @@ def test_best_models_tie(agrees, rng):
     agrees.best_models(table[::-1])
 
 
+def test_best_models_alone(agrees, rng):
+    """A single model."""
+    agrees.best_models(draw_scores(rng, [0]))
+
+
 @weight(6)
 @hint("Each class is split in the same proportion, and every row is used exactly once.")
 @pytest.mark.parametrize(
@@ -191,6 +202,11 @@ def test_stratified_split_repeats(agrees, rng):
     """Equal rows, and repeated index labels."""
     data = draw(rng, "default", ["student"], (22, 14))
     agrees.stratified_split(pd.concat([data, data]), "default", 0.75, draw_seed(rng))
+
+
+def test_stratified_split_small_class(agrees, rng):
+    """A class of one row."""
+    agrees.stratified_split(draw(rng, "default", [], (10, 1)), "default", 0.7, draw_seed(rng))
 
 
 @weight(3)
@@ -282,6 +298,15 @@ def test_threshold_table(agrees, rng, response, predictors):
 def test_threshold_table_one_level(agrees, rng):
     """A test set that lacks a level, and the thresholds 0 and 1."""
     agrees.threshold_table(*one_level(rng), "default", ["student", "income"], [0.0, 0.62, 1.0])
+
+
+@hint("A probability equal to the threshold predicts the event.")
+def test_threshold_table_on_threshold(agrees, rng):
+    """One frame in both roles, and one threshold, which some probabilities equal."""
+    # The classes are so far apart that every event's probability is exactly 1.
+    data = draw(rng, "default", [], (20, 9))
+    data = data.assign(balance=data["balance"] + 8000 * (data["default"] == "Yes"))
+    agrees.threshold_table(data, data, "default", ["balance"], [1.0])
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ weight = pytest.mark.weight
 hint = pytest.mark.hint
 
 SHAPES = [((4, 9), 6.0), ((3, 7, 5), 0.05), ((6, 2, 8, 3), 30.0)]
+UNITS_HINT = hint("A floor, a ridge or rounding that is harmless in one unit is not in another.")
 LABELS = [(1, 2, 3), (-4, 10, 25), ("low", "mid", "high")]
 any_labels = pytest.mark.parametrize("labels", LABELS)
 LABEL_HINT = hint("Labels need not be 0, 1, 2, and classes go in `np.unique(y)` order.")
@@ -103,6 +104,12 @@ def test_class_variances_integers(agrees, integers):
     agrees.class_variances(*integers)
 
 
+@UNITS_HINT
+def test_class_variances_units(agrees, rng):
+    """A single class, in very small units."""
+    agrees.class_variances(*draw(rng, (4,), 1e-6))
+
+
 @weight(6)
 def test_pooled_variance(agrees, sample):
     """Unbalanced classes with unequal spreads."""
@@ -120,6 +127,12 @@ def test_pooled_variance_labels(agrees, rng, labels):
 def test_pooled_variance_integers(agrees, integers):
     """Integer measurements."""
     agrees.pooled_variance(*integers)
+
+
+@UNITS_HINT
+def test_pooled_variance_units(agrees, rng):
+    """A single class, in very small units."""
+    agrees.pooled_variance(*draw(rng, (4,), 1e-6))
 
 
 @hint("Which mean did you subtract from each observation?")
@@ -144,6 +157,13 @@ def test_normal_density(agrees, rng, spread):
 def test_normal_density_integers(agrees, rng):
     """Integer input."""
     agrees.normal_density(rng.integers(-5, 12, 5), 3, 7)
+
+
+@UNITS_HINT
+def test_normal_density_units(agrees, rng):
+    """A single point, in very small and very large units."""
+    for unit in (1e-6, 1e6):
+        agrees.normal_density(unit * rng.uniform(1, 2, 1), unit / 2, 3 * unit**2)
 
 
 def test_normal_density_tails(agrees, rng):
@@ -184,6 +204,13 @@ def test_discriminant_scores_integers(agrees, rng):
     """Integer input."""
     means = rng.choice(9, 3, replace=False)
     agrees.discriminant_scores(rng.integers(-4, 12, 5), means, 7, draw_priors(rng, 3))
+
+
+@UNITS_HINT
+def test_discriminant_scores_units(agrees, rng):
+    """Very small units."""
+    x, means = 1e-6 * rng.normal(0, 3, 4), 1e-6 * rng.normal(0, 3, 3)
+    agrees.discriminant_scores(x, means, 2e-12, draw_priors(rng, 3))
 
 
 @hint("A density underflows to 0 far from its mean. Its logarithm, worked out on paper, does not.")
@@ -249,6 +276,15 @@ def test_lda_predict_far(agrees, rng):
     """Integer input, and points far from every class."""
     x, y = draw(rng, (6, 4, 9), 10)
     agrees.lda_predict(x.round().astype(int), y, np.array([-9000, 3, 9000, 21]))
+
+
+@UNITS_HINT
+def test_lda_predict_units(agrees, rng):
+    """Very small units, and a single new point."""
+    x, y = draw(rng, (3, 8), 1e-6)
+    points = around_boundaries(x, y)
+    agrees.lda_predict(x, y, points)
+    agrees.lda_predict(x, y, points[:1])
 
 
 @pytest.mark.parametrize("first_side", [-1, 1])

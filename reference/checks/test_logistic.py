@@ -4,6 +4,8 @@ Ordinary scores stay within 4 of 0, where a guarding epsilon cannot be seen; ext
 light checks of their own. Data to be fitted overlap by construction, on every seed.
 """
 
+import re
+
 import numpy as np
 import pytest
 
@@ -14,15 +16,18 @@ weight = pytest.mark.weight
 hint = pytest.mark.hint
 
 # Rows, predictors, spread. In the last, D is square, which hides a missing transpose.
-SHAPES = [(9, 1, 20.0), (12, 3, 0.2), (7, 2, 3.0), (5, 4, 2.0)]
+SHAPES = [(9, 1, 20.0), (12, 3, 0.2), (7, 2, 3.0), (1, 2, 1.0), (5, 4, 2.0)]
 any_size = pytest.mark.parametrize(("n", "p"), [(25, 1), (40, 2), (60, 4)])
 LONG_HINT = hint("A product of thousands of probabilities rounds to 0. Add logarithms instead.")
+LARGE_HINT = hint("An n by n matrix takes 800 MB when n is 10,000. Scale the rows of D instead.")
+# What NumPy and math say when they stumble, as opposed to an error that the student raises.
+ACCIDENTS = re.compile("math domain|expected a positive input|infs or NaNs|broadcast|matmul|shapes")
 OVERFLOW_HINT = hint("Look for an exponential that overflows, and infinity divided by infinity.")
 
 
 def outcomes(rng, n):
-    """0s and 1s in any order, with at least one of each and never as many of both."""
-    ones = rng.integers(1, (n + 1) // 2)
+    """0s and 1s in any order, with at least one of each if n > 1, and never as many of both."""
+    ones = rng.integers(1, max(2, (n + 1) // 2))
     return rng.permutation(np.arange(n) < rng.choice([ones, n - ones])).astype(int)
 
 
@@ -62,7 +67,7 @@ def extreme(rng):
     return np.array([0.3, 250, -0.2]), np.column_stack([x, rng.uniform(1, 3, len(x))])
 
 
-@pytest.fixture(params=[3, 10])
+@pytest.fixture(params=[1, 3, 10])
 def predictions(request, rng):
     return outcomes(rng, request.param), rng.uniform(0.02, 0.98, request.param)
 
@@ -85,6 +90,18 @@ def test_linear_probability_fit_units(agrees, rng):
     agrees.linear_probability_fit((X * [5, 2000]).astype(int), y)
 
 
+def test_linear_probability_fit_small_units(agrees, rng):
+    """A predictor in very small units."""
+    X, y = draw_sample(rng, 20, 2)
+    agrees.linear_probability_fit(X * [1e-4, 1], y)
+
+
+@LARGE_HINT
+def test_linear_probability_fit_large(agrees, rng):
+    """10,000 rows."""
+    agrees.linear_probability_fit(*draw_sample(rng, 10_000, 2))
+
+
 @weight(4)
 def test_sigmoid(agrees, rng):
     """Scores of both signs."""
@@ -92,8 +109,9 @@ def test_sigmoid(agrees, rng):
 
 
 def test_sigmoid_integers(agrees, rng):
-    """Integer scores."""
+    """Integer scores, and a single one."""
     agrees.sigmoid(rng.permutation(np.arange(-4, 5)))
+    agrees.sigmoid(rng.integers(1, 5, 1))
 
 
 @OVERFLOW_HINT
@@ -202,6 +220,12 @@ def test_gradient_extreme(agrees, rng, extreme):
     agrees.gradient(*extreme, np.append([1, 0, 0, 1], outcomes(rng, 5)))
 
 
+@LARGE_HINT
+def test_gradient_large(agrees, rng):
+    """10,000 rows."""
+    agrees.gradient(*draw_model(rng, 10_000, 2, 2.0))
+
+
 @weight(8)
 def test_fisher_information(agrees, model):
     """Models of several shapes."""
@@ -220,6 +244,17 @@ def test_fisher_information_extreme(agrees, rng):
     x = np.append(rng.uniform(-2, 2, 6), rng.uniform(4, 5, 2) * [1, -1])
     cancelling = np.append(x[:6] + rng.uniform(-0.008, 0.008, 6), [0, 0])
     agrees.fisher_information(np.array([0.3, 250, -250]), np.column_stack([x, cancelling]))
+
+
+def test_fisher_information_units(agrees, rng):
+    """Very small units, where any ridge would show."""
+    agrees.fisher_information(*draw_model(rng, 8, 2, 1e-5)[:2])
+
+
+@LARGE_HINT
+def test_fisher_information_large(agrees, rng):
+    """10,000 rows."""
+    agrees.fisher_information(*draw_model(rng, 10_000, 2, 2.0)[:2])
 
 
 @weight(9)
@@ -266,16 +301,31 @@ def test_fit_logistic_barely_overlapping(agrees, rng):
 
 
 @weight(3)
-@hint("Ask whether the current coefficients put every observation on its own side.")
-@pytest.mark.parametrize(("p", "unit"), [(1, 1), (3, 1), (2, 500)])
+@hint("Raise it yourself, once the coefficients put every observation on its own side.")
+@pytest.mark.parametrize(("p", "unit"), [(1, 1), (3, 1e-3), (2, 500)])
 def test_fit_logistic_separated(student, agrees, rng, p, unit):
     """Perfectly separated classes raise ValueError, and overlapping ones are fitted."""
     X, y = draw_sample(rng, 20, p)
     agrees.fit_logistic(unit * X, y)
     totals = X.sum(axis=1)
     sides = totals > np.mean(totals)
-    with pytest.raises(ValueError):
+    with pytest.raises(ValueError) as raised:
         student.fit_logistic(unit * (X + 0.3 * sides[:, None]), sides.astype(int))
+    assert not isinstance(raised.value, np.linalg.LinAlgError)
+    assert not ACCIDENTS.search(str(raised.value))
+
+
+@hint("Ten steps are not always enough. Go on until beta has settled.")
+def test_fit_logistic_many_steps(agrees, rng):
+    """A long, steep sample."""
+    x = np.arange(-190, 210) + rng.uniform(-0.2, 0.2, 400)
+    agrees.fit_logistic(x[:, None], np.repeat([0, 1, 0, 1], [199, 1, 1, 199]))
+
+
+@LARGE_HINT
+def test_fit_logistic_large(agrees, rng):
+    """10,000 rows."""
+    agrees.fit_logistic(*draw_sample(rng, 10_000, 2))
 
 
 @weight(8)
@@ -297,6 +347,17 @@ def test_wald_tests_strong(agrees, rng):
     """A strong effect, and predictors in very different units."""
     X = rng.normal(size=(120, 2)) * [1, 2000]
     agrees.wald_tests(np.array([-0.5, 1.3, 1e-4]), X)
+
+
+def test_wald_tests_small_units(agrees, rng):
+    """Very small units, where any ridge would show."""
+    agrees.wald_tests(*draw_model(rng, 30, 2, 1e-4)[:2])
+
+
+@LARGE_HINT
+def test_wald_tests_large(agrees, rng):
+    """10,000 rows."""
+    agrees.wald_tests(np.array([-0.03, 0.02]), rng.normal(size=(10_000, 1)))
 
 
 @pytest.mark.parametrize(("size", "change"), [(0.7, 1), (-0.3, 2.5), (0.004, 250), (0.2, -3)])

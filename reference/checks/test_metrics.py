@@ -60,10 +60,11 @@ def test_error_rate_labels(agrees, rng, labels):
 
 
 def test_error_rate_extremes(agrees, rng):
-    """All right, and all wrong."""
+    """All right, all wrong, and a single case."""
     y = rng.permutation(9) % 2
     agrees.error_rate(y, y)
     agrees.error_rate(y, 1 - y)
+    agrees.error_rate(y[:1], 1 - y[:1])
 
 
 @weight(6)
@@ -99,6 +100,14 @@ def test_confusion_matrix_large_counts(agrees, rng):
     )
 
 
+@hint("With one class the matrix is 1 by 1.")
+def test_confusion_matrix_one_case(agrees, rng):
+    """A single case, right or wrong."""
+    label = rng.integers(0, 2, 1)
+    agrees.confusion_matrix(label, label)
+    agrees.confusion_matrix(label, 1 - label)
+
+
 @weight(3)
 @pytest.mark.parametrize("level", [0.15, 0.5, 0.8])
 def test_classify(agrees, rng, level):
@@ -114,6 +123,12 @@ def test_classify_on_threshold(agrees, rng):
     probabilities = rng.permutation(9) / 8
     for threshold in (0.0, rng.integers(1, 8) / 8, 1.0):
         agrees.classify(probabilities, threshold)
+
+
+def test_classify_tiny(agrees, rng):
+    """Tiny probabilities, and a single one."""
+    agrees.classify(1e-12 * rng.permutation(6), 2.5e-12)
+    agrees.classify(rng.uniform(0.3, 0.4, 1), 0.2)
 
 
 class RateChecks:
@@ -233,6 +248,12 @@ class RankingChecks:
         """A scorer that is worse than chance."""
         getattr(agrees, self.name)(*draw_scores(rng, 11, 6, shift=-1))
 
+    def test_ranking_sizes(self, agrees, rng):
+        """One case of each class, and as many as the test set of `credit` has."""
+        getattr(agrees, self.name)(np.array([1, 0]), np.sort(rng.uniform(size=2)))
+        y, scores = draw_scores(rng, 2900, 100)
+        getattr(agrees, self.name)(y, scores.round(1))
+
     def test_ranking_extremes(self, agrees, rng):
         """A perfect scorer, a constant one, and a single positive."""
         y, scores = draw_scores(rng, 6, 3)
@@ -293,6 +314,13 @@ def test_cheapest_threshold_extremes(agrees, rng):
     y, probabilities, rungs = draw_ladder(rng, (1, 1))
     for costs in ((0.5, 90.0), (90.0, 0.5)):
         agrees.cheapest_threshold(y, probabilities, np.append(rungs - 0.03, 1), *costs)
+
+
+def test_cheapest_threshold_tiny(agrees, rng):
+    """Tiny costs, and a single threshold."""
+    y, probabilities, rungs = draw_ladder(rng, (1, 1))
+    agrees.cheapest_threshold(y, probabilities, rungs - 0.03, 1e-12, 11e-12)
+    agrees.cheapest_threshold(y, probabilities, rungs[2:3], 1.0, 3.0)
 
 
 @weight(2)

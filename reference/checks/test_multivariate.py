@@ -22,6 +22,10 @@ LABEL_HINT = hint("Labels need not be 0, 1, 2, and classes go in `np.unique(y)` 
 FAR_HINT = hint(
     "A density rounds to 0 far from its mean. Its logarithm, worked on paper, does not."
 )
+# Predictors and spread: a single predictor, very small units, and very large ones.
+edges = pytest.mark.parametrize(("p", "spread"), [(1, 2.0), (3, 1e-4), (2, 1e5)])
+EDGE_HINT = hint("Keep every axis when p is 1, and put no floor or ridge under a covariance.")
+LARGE_HINT = hint("An n by n matrix takes 800 MB when n is 10,000. Do you use only its diagonal?")
 SHIFT_HINT = hint("Each row of scores needs a shift of its own before the exponential.")
 
 
@@ -133,6 +137,11 @@ def test_class_mean_vectors_integers(agrees, integers):
     agrees.class_mean_vectors(*integers)
 
 
+def test_class_mean_vectors_sizes_of_one(agrees, rng):
+    """One predictor, and a class of one row."""
+    agrees.class_mean_vectors(rng.uniform(1, 9, (5, 1)), np.array([1, 0, 1, 2, 2]))
+
+
 @weight(6)
 def test_class_covariances(agrees, sample):
     """Small classes with correlated predictors."""
@@ -152,6 +161,19 @@ def test_class_covariances_integers(agrees, integers):
     agrees.class_covariances(*integers)
 
 
+@edges
+@EDGE_HINT
+def test_class_covariances_edges(agrees, rng, p, spread):
+    """One predictor, and very small and large units."""
+    agrees.class_covariances(*draw(rng, (5, 8), p, spread))
+
+
+@LARGE_HINT
+def test_class_covariances_large(agrees, rng):
+    """10,000 rows."""
+    agrees.class_covariances(*draw(rng, (9667, 333), 2, 3.0))
+
+
 @weight(6)
 def test_pooled_covariance(agrees, sample):
     """Unbalanced classes with unequal covariances."""
@@ -169,6 +191,19 @@ def test_pooled_covariance_labels(agrees, rng, labels):
 def test_pooled_covariance_integers(agrees, integers):
     """Integer measurements."""
     agrees.pooled_covariance(*integers)
+
+
+@edges
+@EDGE_HINT
+def test_pooled_covariance_edges(agrees, rng, p, spread):
+    """One predictor, and very small and large units."""
+    agrees.pooled_covariance(*draw(rng, (5, 8), p, spread))
+
+
+@LARGE_HINT
+def test_pooled_covariance_large(agrees, rng):
+    """10,000 rows."""
+    agrees.pooled_covariance(*draw(rng, (9667, 333), 2, 3.0))
 
 
 @hint("Which mean did you subtract from each observation?")
@@ -199,6 +234,21 @@ def test_mvn_density_tails(agrees, rng):
     agrees.mvn_density(mean + 8 * orthonormal(rng, 3, 3) @ root, mean, root.T @ root)
 
 
+@edges
+@EDGE_HINT
+def test_mvn_density_edges(agrees, rng, p, spread):
+    """One predictor, and very small and large units."""
+    X, means, covariances, _ = draw_model(rng, 1, 1, p, spread)
+    agrees.mvn_density(X, means[0], covariances[0])
+
+
+@LARGE_HINT
+def test_mvn_density_large(agrees, rng):
+    """10,000 rows."""
+    X, means, covariances, _ = draw_model(rng, 10_000, 1, 2, 3.0)
+    agrees.mvn_density(X, means[0], covariances[0])
+
+
 @weight(8)
 def test_lda_scores(agrees, model):
     """Unequal priors, in tables of several shapes."""
@@ -216,6 +266,19 @@ def test_lda_scores_far(agrees, far_model):
     agrees.lda_scores(*shared(far_model))
 
 
+@edges
+@EDGE_HINT
+def test_lda_scores_edges(agrees, rng, p, spread):
+    """One predictor, and very small and large units."""
+    agrees.lda_scores(*shared(draw_model(rng, 1, 3, p, spread)))
+
+
+@LARGE_HINT
+def test_lda_scores_large(agrees, rng):
+    """10,000 rows."""
+    agrees.lda_scores(*shared(draw_model(rng, 10_000, 2, 2, 3.0)))
+
+
 @weight(8)
 def test_qda_scores(agrees, model):
     """Unequal priors and determinants, in tables of several shapes."""
@@ -231,6 +294,19 @@ def test_qda_scores_integers(agrees, integer_model):
 def test_qda_scores_far(agrees, far_model):
     """Points far from every mean."""
     agrees.qda_scores(*far_model)
+
+
+@edges
+@EDGE_HINT
+def test_qda_scores_edges(agrees, rng, p, spread):
+    """One predictor, and very small and large units."""
+    agrees.qda_scores(*draw_model(rng, 1, 3, p, spread))
+
+
+@LARGE_HINT
+def test_qda_scores_large(agrees, rng):
+    """10,000 rows."""
+    agrees.qda_scores(*draw_model(rng, 10_000, 2, 2, 3.0))
 
 
 @weight(6)
@@ -260,6 +336,21 @@ def test_lda_posterior_far(agrees, far_sample):
     agrees.lda_posterior(*far_sample)
 
 
+@edges
+@EDGE_HINT
+def test_lda_posterior_edges(agrees, rng, p, spread):
+    """One predictor, and very small and large units."""
+    X, y = draw(rng, (5, 8), p, spread)
+    agrees.lda_posterior(X, y, between_classes(rng, X, y))
+
+
+@LARGE_HINT
+def test_lda_posterior_large(agrees, rng):
+    """10,000 rows."""
+    X, y = draw(rng, (9667, 333), 2, 3.0)
+    agrees.lda_posterior(X, y, X)
+
+
 @weight(6)
 @hint("Between the classes, the priors and each class's own covariance decide.")
 def test_qda_posterior(agrees, rng, sample):
@@ -287,6 +378,21 @@ def test_qda_posterior_far(agrees, far_sample):
     agrees.qda_posterior(*far_sample)
 
 
+@edges
+@EDGE_HINT
+def test_qda_posterior_edges(agrees, rng, p, spread):
+    """One predictor, and very small and large units."""
+    X, y = draw(rng, (5, 8), p, spread)
+    agrees.qda_posterior(X, y, between_classes(rng, X, y))
+
+
+@LARGE_HINT
+def test_qda_posterior_large(agrees, rng):
+    """10,000 rows."""
+    X, y = draw(rng, (9667, 333), 2, 3.0)
+    agrees.qda_posterior(X, y, X)
+
+
 @weight(6)
 @pytest.mark.parametrize(("p", "spread"), [(3, 0.5), (4, 5.0), (2, 3.0), (1, 2.0)])
 def test_lda_log_odds(agrees, rng, p, spread):
@@ -297,6 +403,13 @@ def test_lda_log_odds(agrees, rng, p, spread):
 def test_lda_log_odds_integers(agrees, integer_model):
     """Integer input, with equal priors."""
     agrees.lda_log_odds(*shared(integer_model)[1:3], np.array([0.5, 0.5]))
+
+
+@edges
+@EDGE_HINT
+def test_lda_log_odds_edges(agrees, rng, p, spread):
+    """One predictor, and very small and large units."""
+    agrees.lda_log_odds(*shared(draw_model(rng, 1, 2, p, spread))[1:])
 
 
 @weight(6)
@@ -317,6 +430,13 @@ def test_first_discriminant_units(agrees, integers):
     """Integer predictors in very different units."""
     X, y = integers
     agrees.first_discriminant(X * [1, 1000], y)
+
+
+@edges
+@EDGE_HINT
+def test_first_discriminant_edges(agrees, rng, p, spread):
+    """One predictor, and very small and large units."""
+    agrees.first_discriminant(*draw(rng, (5, 8, 6), p, spread))
 
 
 @hint("The largest eigenvalue need not come first, or last.")

@@ -33,14 +33,14 @@ def _with_priors(model: Any, priors: Array) -> Any:
     return other
 
 
-@mistake("LDA.fit", "returns-nothing")
+@mistake("LDA.fit", "returns-nothing", credit=0.8)
 def lda_returns_nothing(self: LDA, X: Array, y: Array) -> None:
     """Your `fit` returns nothing. End it with `return self`, so that
     `LDA().fit(X, y).predict(X)` works."""
     lda_fit(self, X, y)
 
 
-@mistake("LDA.fit")
+@mistake("LDA.fit", credit=0.6)
 def divides_by_n(self: LDA, X: Array, y: Array) -> LDA:
     """You divided the pooled scatter by n, as scikit-learn does. This course follows R's MASS:
     each of the K means costs one degree of freedom."""
@@ -48,7 +48,7 @@ def divides_by_n(self: LDA, X: Array, y: Array) -> LDA:
     return self
 
 
-@mistake("LDA.fit")
+@mistake("LDA.fit", credit=0.25)
 def total_covariance(self: LDA, X: Array, y: Array) -> LDA:
     """You measured the spread about the mean of all the rows. Centre each row on the mean of
     its own class."""
@@ -71,7 +71,7 @@ def overwrites_the_setting(self: LDA, X: Array, y: Array) -> LDA:
     return self
 
 
-@mistake("LDA.predict_proba")
+@mistake("LDA.predict_proba", credit=0.25)
 def no_priors(self: LDA, X: Array) -> Array:
     """Your scores leave out log(`priors_`), so a rare class is treated like a common one."""
     return lda_proba(_with_priors(self, np.ones(len(self.classes_))), X)
@@ -85,13 +85,13 @@ def no_shift(self: LDA, X: Array) -> Array:
     return _normalised(self.priors_ * np.exp(X @ slopes - np.diag(self.means_ @ slopes) / 2))
 
 
-@mistake("QDA.fit", "returns-nothing")
+@mistake("QDA.fit", "returns-nothing", credit=0.8)
 def qda_returns_nothing(self: QDA, X: Array, y: Array) -> None:
     """Your `fit` returns nothing. End it with `return self`."""
     qda_fit(self, X, y)
 
 
-@mistake("QDA.fit")
+@mistake("QDA.fit", credit=0.6)
 def divides_by_class_size(self: QDA, X: Array, y: Array) -> QDA:
     """You divided each class's scatter by n_c. Its mean costs one degree of freedom."""
     qda_fit(self, X, y).covariances_ *= (1 - 1 / (self.priors_ * len(y)))[:, None, None]
@@ -115,7 +115,7 @@ def keeps_the_last_fit(self: Any, X: Array, y: Array) -> QDA:
     return self
 
 
-@mistake("QDA.predict_proba")
+@mistake("QDA.predict_proba", credit=0.25)
 def no_determinant(self: QDA, X: Array) -> Array:
     """Your scores leave out -log(det(S_c)) / 2. Without it, a widely spread class claims too
     many points."""
@@ -131,13 +131,13 @@ def floors_the_determinant(self: QDA, X: Array) -> Array:
     return qda_proba(_with_priors(self, self.priors_ * np.sqrt(true / np.maximum(true, 1e-6))), X)
 
 
-@mistake("LogisticRegression.fit", "returns-nothing")
+@mistake("LogisticRegression.fit", "returns-nothing", credit=0.8)
 def logistic_returns_nothing(self: LogisticRegression, X: Array, y: Array) -> None:
     """Your `fit` returns nothing. End it with `return self`."""
     logistic_fit(self, X, y)
 
 
-@mistake("LogisticRegression.fit")
+@mistake("LogisticRegression.fit", credit=0.6)
 def first_class_as_event(self: LogisticRegression, X: Array, y: Array) -> LogisticRegression:
     """Every sign is reversed: you modelled the first class. The event is `classes_[1]`."""
     logistic_fit(self, X, y)
@@ -145,7 +145,7 @@ def first_class_as_event(self: LogisticRegression, X: Array, y: Array) -> Logist
     return self
 
 
-@mistake("LogisticRegression.fit")
+@mistake("LogisticRegression.fit", credit=0.6)
 def intercept_among_slopes(self: LogisticRegression, X: Array, y: Array) -> LogisticRegression:
     """Your `coef_` starts with the intercept. It holds only the p slopes."""
     logistic_fit(self, X, y)
@@ -160,13 +160,13 @@ def accepts_three_classes(self: LogisticRegression, X: Array, y: Array) -> Logis
     return self
 
 
-@mistake("LogisticRegression.predict_proba")
+@mistake("LogisticRegression.predict_proba", credit=0.5)
 def one_column(self: LogisticRegression, X: Array) -> Array:
     """You returned only the event's probability. `predict_proba` has a column for each class."""
     return logistic_proba(self, X)[:, 1]
 
 
-@mistake("LogisticRegression.predict_proba")
+@mistake("LogisticRegression.predict_proba", credit=0.5)
 def event_first(self: LogisticRegression, X: Array) -> Array:
     """Your columns are the wrong way round. They follow `classes_`, so the event is second."""
     return logistic_proba(self, X)[:, ::-1]
@@ -178,20 +178,20 @@ def ignores_the_threshold(self: LogisticRegression, X: Array) -> Array:
     return Classifier.predict(self, X)
 
 
-@mistake("LogisticRegression.predict")
+@mistake("LogisticRegression.predict", credit=0.8)
 def strictly_above(self: LogisticRegression, X: Array) -> Array:
     """You used >, as Ingrassia's slides do. In this course a probability equal to the threshold
     gives the second class."""
     return self.classes_[(self.predict_proba(X)[:, 1] > self.threshold).astype(int)]
 
 
-@mistake("LogisticRegression.predict")
+@mistake("LogisticRegression.predict", credit=0.5)
 def positions_not_labels(self: LogisticRegression, X: Array) -> Array:
     """You returned 0 and 1. Use them to pick the labels out of `classes_`."""
     return (self.predict_proba(X)[:, 1] >= self.threshold).astype(int)
 
 
-@mistake("k_folds")
+@mistake("k_folds", credit=0.25)
 def drops_spare_rows(n: int, k: int) -> Folds:
     """When k does not divide n, your last rows are never tested. The first n % k folds take one
     more row each."""
@@ -199,14 +199,14 @@ def drops_spare_rows(n: int, k: int) -> Folds:
         yield np.delete(np.arange(n), test), test
 
 
-@mistake("k_folds")
+@mistake("k_folds", credit=0.6)
 def last_fold_takes_the_rest(n: int, k: int) -> Folds:
     """You gave all the spare rows to the last fold. The first n % k folds take one each."""
     for test in np.split(np.arange(n), np.arange(1, k) * (n // k)):
         yield np.delete(np.arange(n), test), test
 
 
-@mistake("k_folds")
+@mistake("k_folds", credit=0.6)
 def test_before_train(n: int, k: int) -> Folds:
     """Your pairs are (test, train). The training rows come first."""
     for test in np.array_split(np.arange(n), k):
@@ -219,7 +219,7 @@ def _scores(make_model: Function, X: Array, y: Array, folds: Folds, metric: Func
     )
 
 
-@mistake("cross_validate")
+@mistake("cross_validate", credit=0.5)
 def one_model(make_model: Function, X: Array, y: Array, k: int, metric: Function) -> Array:
     """You made one model for all the folds. Somebody else's model may remember an earlier fit,
     and so the test rows: call `make_model` inside the loop."""
@@ -234,14 +234,14 @@ def fits_all_rows(make_model: Function, X: Array, y: Array, k: int, metric: Func
     return _scores(make_model, X, y, folds, metric)
 
 
-@mistake("cross_validate")
+@mistake("cross_validate", credit=0.5)
 def swaps_the_metric(make_model: Function, X: Array, y: Array, k: int, metric: Function) -> Array:
     """You gave `metric` the predictions first. An error rate would not notice, but sensitivity
     would: the true values come first."""
     return _scores(make_model, X, y, estimators.k_folds(len(y), k), lambda a, b: metric(b, a))
 
 
-@mistake("cross_validate")
+@mistake("cross_validate", credit=0.5)
 def averages(make_model: Function, X: Array, y: Array, k: int, metric: Function) -> float:
     """You returned one number. Return all k scores: their spread matters too."""
     return _scores(make_model, X, y, estimators.k_folds(len(y), k), metric).mean()

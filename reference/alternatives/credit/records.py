@@ -32,7 +32,7 @@ class Model:
         self.beta: Any = np.zeros(X.shape[1])
         for _ in range(200):
             p = 1 / (1 + np.exp(-np.clip(X @ self.beta, -30, 30)))
-            self.covariance = np.linalg.inv(X.T @ np.diag(p * (1 - p) + 1e-10) @ X)
+            self.covariance = np.linalg.inv(X.T * (p * (1 - p) + 1e-10) @ X)
             step = 0.7 * self.covariance @ X.T @ (y - p)
             self.beta = self.beta + step
             if max(abs(step)) < 1e-4:

@@ -1,4 +1,4 @@
-"""Column vectors, explicit inverses, an n by n weight matrix, clipping, and IRLS."""
+"""Column vectors, explicit inverses, floored weights, clipping, and IRLS."""
 
 import math
 
@@ -45,8 +45,8 @@ def gradient(beta: Array, X: Array, y: Array) -> Array:
 
 def fisher_information(beta: Array, X: Array) -> Array:
     p = predict_probability(beta, X)
-    W = np.diagflat(np.maximum(p * (1 - p), 1e-10))
-    return with_ones(X).T @ W @ with_ones(X)
+    w = np.maximum(p * (1 - p), 1e-10)
+    return with_ones(X).T @ (w * with_ones(X))
 
 
 def fit_logistic(X: Array, y: Array) -> Array:
@@ -55,8 +55,8 @@ def fit_logistic(X: Array, y: Array) -> Array:
     for _ in range(50):
         p = predict_probability(beta, X)
         w = p * (1 - p) + EPSILON
-        W, z = np.diagflat(w), D @ beta + (Y - p) / w
-        old, beta = beta, inv(D.T @ W @ D) @ D.T @ W @ z
+        z = D @ beta + (Y - p) / w
+        old, beta = beta, inv(D.T @ (w * D)) @ D.T @ (w * z)
         if np.array_equal(D @ beta > 0, Y == 1):
             raise ValueError("perfect separation")
         if np.linalg.norm(beta - old) < 1e-5:

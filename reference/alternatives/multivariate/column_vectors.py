@@ -23,7 +23,7 @@ def pooled_covariance(X: Array, y: Array) -> Array:
 
 def mvn_density(X: Array, mean: Array, covariance: Array) -> Array:
     D = X.T - mean.reshape(-1, 1)
-    exponent = -0.5 * np.diag(D.T @ inv(covariance) @ D)
+    exponent = -0.5 * np.sum(D * (inv(covariance) @ D), axis=0)
     constant = (2 * np.pi) ** (-X.shape[1] / 2) * det(covariance) ** -0.5
     return (constant * np.exp(exponent)).reshape(-1, 1)
 
@@ -41,7 +41,7 @@ def qda_scores(X: Array, means: Array, covariances: Array, priors: Array) -> Arr
     scores = np.empty((len(X), len(priors)))
     for k, S in enumerate(covariances):
         linear = lda_scores(X, means, S, priors)[:, k]
-        scores[:, k] = linear - 0.5 * np.diag(X @ inv(S) @ X.T) + 0.5 * np.log(det(inv(S)))
+        scores[:, k] = linear - 0.5 * np.sum(X @ inv(S) * X, 1) + 0.5 * np.log(det(inv(S)))
     return scores
 
 

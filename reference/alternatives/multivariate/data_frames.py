@@ -1,4 +1,4 @@
-"""pandas, rounded means, single precision, pinv with a tiny ridge, and LD1 by SVD."""
+"""pandas, rounded means, single precision, pinv, and LD1 by SVD."""
 
 import math
 
@@ -27,7 +27,7 @@ def pooled_covariance(X: Array, y: Array) -> pd.DataFrame:
 
 
 def precision(covariance: Array) -> Array:
-    return np.linalg.pinv(covariance + 1e-6 * np.eye(len(covariance)))
+    return np.linalg.pinv(covariance)
 
 
 def mahalanobis(X: Array, mean: Array, covariance: Array) -> Array:
