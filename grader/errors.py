@@ -1,4 +1,4 @@
-"""The two ways in which statgrade itself, rather than a student, can fail."""
+"""The ways in which a command, or its reading of one student's files, can fail."""
 
 from pathlib import Path
 
@@ -12,6 +12,10 @@ class UserError(Exception):
         where = ", ".join(str(part) for part in (file, place) if part)
         lines = [f"{where}: {problem}" if where else problem, remedy]
         super().__init__("\n".join(filter(None, lines)))
+
+
+class Refusal(Exception):
+    """One student's work is ambiguous, damaged or past a limit. The student may see why."""
 
 
 class GraderFault(Exception):

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import pair
-from grader.classroom.intake.submission import Refusal, Submission
+from grader.classroom.intake.submission import Submission
 from grader.classroom.store import Store, write_whole
-from grader.errors import UserError
+from grader.errors import Refusal, UserError
 from grader.model.class_record import ClassRecord, Identity
 from grader.model.result import Result
 from grader.model.work import Work

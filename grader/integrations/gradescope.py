@@ -12,10 +12,9 @@ from msgspec import Struct
 
 from grader.classroom.batch.jobs import Job, Setup
 from grader.classroom.batch.worker import worker
-from grader.classroom.intake.pack import Packer
-from grader.classroom.intake.submission import Refusal
-from grader.classroom.intake.tree import on_disk
-from grader.errors import GraderFault
+from grader.collecting.pack import Packer
+from grader.collecting.tree import on_disk
+from grader.errors import GraderFault, Refusal
 from grader.model.adjustments import Adjustments
 from grader.model.course import Course
 from grader.model.result import ExerciseResult, Result

@@ -18,13 +18,13 @@ from grader.classroom.class_reports import write_reports
 from grader.classroom.decisions import EVERYONE, Decisions
 from grader.classroom.final_score import apply_adjustments
 from grader.classroom.intake.receive import receive
-from grader.classroom.intake.submission import Intake, Refusal, Submission
+from grader.classroom.intake.submission import Intake, Submission
 from grader.classroom.names import Names
 from grader.classroom.policy import Policy, without_policy
 from grader.classroom.public_solutions import PublicSolutions
 from grader.classroom.received import add_marks_without_files, read_received, save_received
 from grader.classroom.store import Store
-from grader.errors import UserError
+from grader.errors import Refusal, UserError
 from grader.model.class_record import ClassRecord, Member, Problem
 from grader.model.course import Assignment, Course
 from grader.model.result import Note, Result, Status

@@ -14,11 +14,10 @@ import yaml
 from msgspec import Struct
 
 from grader.classroom.intake import fetched
-from grader.classroom.intake.choose import SOURCE, listed, module_name
 from grader.classroom.intake.dates import CLOCK, read_time
-from grader.classroom.intake.submission import Refusal
-from grader.classroom.intake.tree import Node
-from grader.errors import UserError
+from grader.collecting.choose import SOURCE, listed, module_name
+from grader.collecting.tree import Node
+from grader.errors import Refusal, UserError
 from grader.model.class_record import Identity
 
 GRADESCOPE_RECORD = "submission_metadata.yml"

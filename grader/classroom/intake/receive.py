@@ -11,16 +11,17 @@ from pathlib import Path
 
 import msgspec
 
-from grader.classroom.intake import fetched, platforms, tree
-from grader.classroom.intake.choose import SOURCE, is_named, listed, scan_source
+from grader.classroom.intake import fetched, platforms
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import pair
-from grader.classroom.intake.pack import Packer
 from grader.classroom.intake.platforms import Claim
 from grader.classroom.intake.roster import Enrolment, enrol, read_roster
-from grader.classroom.intake.submission import Intake, Refusal, Submission
-from grader.classroom.intake.tree import Node
-from grader.errors import UserError
+from grader.classroom.intake.submission import Intake, Submission
+from grader.collecting import tree
+from grader.collecting.choose import SOURCE, is_named, listed, scan_source
+from grader.collecting.pack import Packer
+from grader.collecting.tree import Node
+from grader.errors import Refusal, UserError
 from grader.model.class_record import Identity, Problem
 from grader.model.course import Assignment
 from grader.model.work import Work

@@ -12,11 +12,11 @@ from pathlib import Path
 import msgspec
 
 from grader.classroom.intake import worksheet
-from grader.classroom.intake.choose import listed
 from grader.classroom.intake.dates import read_time
 from grader.classroom.intake.match import NUMBERING, labels, merged, pair, squashed
 from grader.classroom.intake.submission import Submission
 from grader.classroom.sheets import Row, Sheet, read_sheet
+from grader.collecting.choose import listed
 from grader.errors import UserError
 from grader.model.class_record import Identity, Problem
 

@@ -8,10 +8,6 @@ from grader.model.class_record import Identity, Problem
 from grader.model.work import Work
 
 
-class Refusal(Exception):
-    """One student's work is ambiguous, damaged or past a limit. The student may see why."""
-
-
 @dataclass(frozen=True)
 class Submission:
     """With neither `read` nor `refusal`, the student is on the roster and handed nothing in."""

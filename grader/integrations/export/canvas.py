@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.classroom.intake.choose import listed
 from grader.classroom.intake.match import squashed, words
 from grader.classroom.intake.roster import points_possible, read_roster
 from grader.classroom.sheets import Cell, Sheet, write_sheet
+from grader.collecting.choose import listed
 from grader.errors import UserError
 from grader.integrations.export.report import Report
 from grader.model.class_record import ClassRecord, Identity, Member

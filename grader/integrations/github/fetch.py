@@ -12,13 +12,12 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from grader.classroom.intake.choose import SOURCE, listed
 from grader.classroom.intake.fetched import EARLIER_COPY, FILENAME, Clone, Fetched, time_remark
-from grader.classroom.intake.pack import MAX_DATA_BYTES, MAX_WORK_BYTES, Packer
-from grader.classroom.intake.submission import Refusal
-from grader.classroom.intake.tree import Node, Walk, amount, on_disk
 from grader.classroom.store import Store, write_whole
-from grader.errors import UserError
+from grader.collecting.choose import SOURCE, listed
+from grader.collecting.pack import MAX_DATA_BYTES, MAX_WORK_BYTES, Packer
+from grader.collecting.tree import Node, Walk, amount, on_disk
+from grader.errors import Refusal, UserError
 from grader.integrations.github.access import Access
 from grader.integrations.github.api import Api, connect
 from grader.integrations.github.failures import Absent, Unreachable

@@ -7,9 +7,9 @@ from itertools import chain, dropwhile
 from pathlib import PurePosixPath
 
 from grader.classroom.intake.fetched import FIRST_SEEN, LATER_PUSH, PUSHED
-from grader.classroom.intake.pack import Packer
-from grader.classroom.intake.submission import Refusal
-from grader.classroom.intake.tree import Node
+from grader.collecting.pack import Packer
+from grader.collecting.tree import Node
+from grader.errors import Refusal
 from grader.integrations.github.api import Push
 from grader.integrations.github.failures import Unreachable
 from grader.integrations.github.objects import Objects

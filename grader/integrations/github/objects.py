@@ -12,9 +12,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from grader.classroom.intake.submission import Refusal
-from grader.classroom.intake.tree import Node, amount
-from grader.errors import UserError
+from grader.collecting.tree import Node, amount
+from grader.errors import Refusal, UserError
 from grader.integrations.github.access import Access
 from grader.integrations.github.failures import Absent, Transient, Unreachable, with_retries
 

@@ -6,7 +6,7 @@ import zipfile
 from dataclasses import dataclass
 
 from grader.classroom.intake.receive import receive
-from grader.classroom.intake.submission import Refusal
+from grader.errors import Refusal
 from grader.model.course import Course
 from grader.paths import BUNDLED
 

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from grader.classroom.intake import tree
+from grader.collecting import tree
 from grader.model.course import Assignment
 from grader.model.work import MAX_SOURCE_BYTES
 from tests.classroom.intake.downloads import STUB, code, notebook, take, write, zipped

@@ -5,8 +5,8 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from grader.classroom.intake.notebook import convert
-from grader.classroom.intake.submission import Refusal
+from grader.collecting.notebook import convert
+from grader.errors import Refusal
 from grader.model.work import Work
 from tests.classroom.intake.downloads import code, notebook, take, write
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 import msgspec
 from msgspec import Struct
 
-from grader.classroom.intake.submission import Refusal
-from grader.classroom.intake.tree import amount
+from grader.collecting.tree import amount
+from grader.errors import Refusal
 from grader.model.work import MAX_SOURCE_BYTES
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from textwrap import dedent
 
-from grader.classroom.intake import notebook
-from grader.classroom.intake.submission import Refusal
-from grader.classroom.intake.tree import Files, Node
+from grader.collecting import notebook
+from grader.collecting.tree import Files, Node
+from grader.errors import Refusal
 from grader.model.course import Assignment
 from grader.model.work import MAX_SOURCE_BYTES
 

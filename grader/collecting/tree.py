@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from grader.classroom.intake.submission import Refusal
+from grader.errors import Refusal
 
 # For one student, once clutter is left out.
 MAX_FILES = 1000

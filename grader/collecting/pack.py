@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from grader.classroom.intake import notebook
-from grader.classroom.intake.choose import (
+from grader.collecting import notebook
+from grader.collecting.choose import (
     SOURCE,
     choose,
     listed,
@@ -13,8 +13,8 @@ from grader.classroom.intake.choose import (
     read_source,
     scan_source,
 )
-from grader.classroom.intake.submission import Refusal
-from grader.classroom.intake.tree import Files, Node, Walk, amount
+from grader.collecting.tree import Files, Node, Walk, amount
+from grader.errors import Refusal
 from grader.model.course import Assignment
 from grader.model.work import MAX_SOURCE_BYTES, Work
 

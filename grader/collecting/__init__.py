@@ -1,0 +1,1 @@
+"""Find a student's work among their files, by one rule for `check.py` and for intake."""
