@@ -29,7 +29,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 def generate_stubs(course: Course, assignment: Assignment) -> dict[str, str]:
     """By file name. An imported assignment's stubs are the instructor's own."""
-    if assignment.config.is_imported:
+    if assignment.config.is_imported or assignment.config.source:
         return {}
     files = course.solution_files(assignment)
     writers = {name: StubWriter(file, name, assignment.config) for name, file in files.items()}
@@ -44,25 +44,34 @@ def generate_stubs(course: Course, assignment: Assignment) -> dict[str, str]:
     }
 
 
+def generated_files(course: Course, name: str) -> dict[Path, str]:
+    """An assignment's stubs; or, if it has a source notebook, all that is made from that."""
+    if course.source(name).is_file():
+        from grader.authoring.notebooks.generating import Generator  # it reads notebooks
+
+        return Generator(course, name).files()
+    assignment = course.assignment(name)
+    stubs = generate_stubs(course, assignment)
+    return {assignment.folder / file: text for file, text in stubs.items()}
+
+
 def drifted_stubs(course: Course, assignment: Assignment) -> list[Path]:
-    stubs = {
-        assignment.folder / name: text for name, text in generate_stubs(course, assignment).items()
-    }
     return [
         file
-        for file, text in stubs.items()
+        for file, text in generated_files(course, assignment.name).items()
         if not file.exists() or file.read_text(encoding="utf-8-sig", errors="replace") != text
     ]
 
 
 def write_stubs(course: Course, assignment: Assignment) -> list[Path]:
-    stubs = {
-        assignment.folder / name: text for name, text in generate_stubs(course, assignment).items()
-    }
-    for file, text in stubs.items():
+    files, settings = generated_files(course, assignment.name), assignment.folder / "assignment.yaml"
+    if settings in files and settings.exists() and not assignment.config.source:
+        problem = f"`{assignment.name}` was not made from this notebook, and would be written over"
+        raise UserError(problem, "Rename the notebook.", course.source(assignment.name))
+    for file, text in files.items():
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, encoding="utf-8", newline="\n")
-    return list(stubs)
+    return list(files)
 
 
 class StubWriter:
@@ -124,7 +133,8 @@ class StubWriter:
         )
         head += self._signature(node, indent)
         if exercise and exercise.written:
-            return head + _docstring(docstring or "", inner) + inner + _UNANSWERED
+            limit = f"Use at most {exercise.words} words." if exercise.words else ""
+            return head + _docstring(docstring or "", inner, limit) + inner + _UNANSWERED
         rules = self._rules(exercise, states_tolerance=not indent) if exercise else []
         return (
             head + (_docstring(docstring, inner, *rules) if docstring else "") + inner + _UNWRITTEN

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from textwrap import dedent
 
 from grader.collecting import notebook
+from grader.collecting.cells import read_notebook
 from grader.collecting.tree import Files, Node
 from grader.errors import Refusal
 from grader.model.course import Assignment
@@ -17,7 +18,8 @@ from grader.model.work import MAX_SOURCE_BYTES
 SOURCE = re.compile(r"(\.py|\.ipynb)+(\.txt|\.json)?$", re.IGNORECASE)
 # What a browser or Canvas adds to the name of a file that it has seen before.
 _COPY = re.compile(r"( ?\(\d+\)|-\d{1,2}|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})+$")
-_RETURNS = re.compile(r"return[ \t]*+\S|lambda")
+# In what follows a name: it is a function that gives something, or a variable that holds something.
+_RETURNS = re.compile(r"return[ \t]*+(?!\.\.\.)\S|lambda|yield|^[ \t]*+=[ \t]*+(?!\.\.\.|None)\S")
 # A file that cannot be read may well be the answer, so it must not lose to an untouched handout.
 _UNREADABLE = "?"
 
@@ -67,7 +69,8 @@ def scan_source(node: Node, assignment: Assignment) -> SourceScan:
     try:
         content = read_source(node)
         if notebook.is_notebook(node.name, content):
-            code = "\n".join(map(dedent, notebook.code_cells(node.name, content).values()))
+            cells = read_notebook(node.name, content).cells
+            code = "\n".join(map(dedent, notebook.code_cells(node.name, cells).values()))
         else:
             code = re.sub("\r\n?", "\n", content.decode("utf-8-sig", errors="replace"))
     except Refusal as refusal:

@@ -1,25 +1,35 @@
 """Turn a Jupyter or Colab notebook into one module, without running any of it."""
 
 import ast
-import json
 import re
 import warnings
+from collections import defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-import msgspec
-from msgspec import Struct
-
+from grader.collecting.alignment import Alignment
+from grader.collecting.cells import Cell, read_notebook
+from grader.collecting.handed_out import CHECKING
 from grader.collecting.tree import amount
 from grader.errors import Refusal
-from grader.model.work import MAX_SOURCE_BYTES
+from grader.model.config import Exercise
+from grader.model.work import MAX_SOURCE_BYTES, WrittenAnswer
+from grader.runner import questions
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20
+MAX_CELLS = 5000
 # IPython reads a cell again for each magic in it: this bounds magics × characters.
 _MAX_REREADING = 2_000_000
 
 _CELL_MAGIC = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+(%%(\w+)(.*))")
 _PYTHON_BODY = {"time", "timeit", "capture", "prun", "debug", "python", "python3", "memit"}
 _MAYBE_MAGIC = re.compile(r"^[ \t]*+(?:[%!?]|>>>|In \[)|=[ \t]*+[%!]|\?$", re.MULTILINE)
+# Jupyter takes these without their %, unless the line is Python that uses such a name.
+_BARE_MAGIC = (
+    r"^(?:pip|conda|mamba|uv|cd|ls|pwd|cat|mkdir|rm|cp|mv|env|run|matplotlib|load_ext|timeit|whos?)"
+    r"(?:[ \t]++(?!(?:if|in|is|and|or|not)\b)(?:[\w~\"']|-+\w|\.\.|\.?/\S)|(?<=ls|wd)$)"
+)
+_CONTINUED_MAGIC = r"^[ \t]*+(?:\w++[ \t]*+=[ \t]*+)?[%!](?:.*\\\n)++.*"
 _TIMED = re.compile(r"(?m)^(.{0,200}?)get_ipython\(\)\.run_line_magic\('time', (['\"].*)\)$")
 # Comments and strings; the group is set where a triple quote is never closed.
 LITERALS = re.compile(
@@ -29,26 +39,13 @@ LITERALS = re.compile(
 )
 
 
-class _Cell(Struct):
-    cell_type: str = ""
-    source: str | list[str] | None = None
-    input: str | list[str] | None = None  # as nbformat 3 has it
-
-
-class _CellList(Struct):
-    cells: list[_Cell] = []
-
-
-class _Notebook(_CellList):
-    worksheets: list[_CellList] = []
-
-
 @dataclass
 class Module:
     source: bytes
     cells: list[tuple[int, int]] = field(default_factory=list)
     # Other modules, which the notebook makes with %%writefile.
     written: dict[str, bytes] = field(default_factory=dict)
+    answers: dict[str, WrittenAnswer] = field(default_factory=dict)
 
 
 def is_notebook(name: str, content: bytes) -> bool:
@@ -56,48 +53,93 @@ def is_notebook(name: str, content: bytes) -> bool:
     return ".ipynb" in name.lower() or bool(re.match(rb'\{\s*"(cells|nbformat)":', content))
 
 
-def code_cells(name: str, content: bytes) -> dict[int, str]:
+def code_cells(name: str, cells: list[Cell]) -> dict[int, str]:
     """The code by cell number. Text cells count too, as they do for someone scrolling down."""
-    try:
-        notebook = msgspec.convert(json.loads(content), _Notebook)
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise Refusal(
-            f"`{name}` is not a readable notebook ({error}). Save or download it again as .ipynb."
-        ) from None
-    every = [cell for sheet in (notebook, *notebook.worksheets) for cell in sheet.cells]
-    if not every:
-        raise Refusal(f"`{name}` is not a readable notebook: it has no cells.")
-    cells = {
-        number: re.sub(r"\r\n?", "\n", "".join(cell.source or cell.input or ""))
-        for number, cell in enumerate(every, 1)
-        if cell.cell_type == "code"
-    }
-    _check_size(name, sum(map(len, cells.values())))
-    return {number: code for number, code in cells.items() if code.strip()}
+    if len(cells) > MAX_CELLS:
+        raise Refusal(f"`{name}` has more than {MAX_CELLS:,} cells.")
+    code = {number: cell.source for number, cell in enumerate(cells, 1) if cell.is_code}
+    _check_size(name, sum(map(len, code.values())))
+    return {number: text for number, text in code.items() if text.strip()}
 
 
-def convert(name: str, content: bytes, filename: str) -> Module:
-    """`filename` is what the module will be called."""
-    cells = code_cells(name, content)
-    costs = (len(_MAYBE_MAGIC.findall(code)) * max(len(code), 1000) for code in cells.values())
-    if sum(costs) > _MAX_REREADING:
+def convert(
+    name: str,
+    content: bytes,
+    filename: str,
+    exercises: Collection[Exercise] = (),
+    originals: list[Cell] | None = None,
+) -> Module:
+    """`filename` is what the module will be called, and `originals` the cells handed out."""
+    return module_of(name, read_notebook(name, content).cells, filename, exercises, originals or [])
+
+
+def module_of(
+    name: str,
+    cells: list[Cell],
+    filename: str,
+    exercises: Collection[Exercise],
+    originals: list[Cell],
+) -> Module:
+    code_by_number = code_cells(name, cells)
+    texts = code_by_number.values()
+    if sum(len(_MAYBE_MAGIC.findall(code)) * max(len(code), 1000) for code in texts) > _MAX_REREADING:
         raise Refusal(f"`{name}` has too many magic lines (% and !) for the size of its cells.")
-    module = Module(b"")
-    imported = imports("\n".join(cells.values()))
+    alignment = Alignment(cells, originals)
+    landmarks = _landmarks(alignment, exercises)
+    written = (each.name for each in exercises if each.written and originals)
+    module = Module(b"", answers={each: alignment.written(each) for each in written})
+    imported, names = imports("\n".join(texts)), {each.name for each in exercises}
     # Two lines come before any code, so that no cell's comment is taken to declare an encoding.
-    lines = ["# The code cells of a notebook"]
-    for number, code in cells.items():
-        code, target = _unwrap(code)
+    lines = [questions.HEADER]
+    for number, cell in enumerate(cells, 1):
+        lines += landmarks[number - 1]
+        if number not in code_by_number or _is_nbgrader_test(cell, names):
+            continue
+        code, target = _unwrap(_without_checking(cell.source, names))
         if target and target != filename:
             module.written[target] = module.written.get(target, b"") + _encode(f"{code}\n")
             if target.removesuffix(".py") in imported:
                 continue
-        lines.append(f"# Cell {number}")
-        module.cells.append((len(lines) + 1, number))
-        lines += [*_sealed(_without_magics(code)).rstrip().split("\n"), ""]
+        if code.strip():
+            lines.append(questions.CELL.format(number))
+            module.cells.append((len(lines) + 1, number))
+            lines += [*_sealed(_without_magics(code)).rstrip().split("\n"), ""]
+    lines += [*landmarks[len(cells)], ""] if landmarks[len(cells)] else []
     module.source = _encode("\n".join(lines))
     _check_size(name, len(module.source))
     return module
+
+
+def as_python(code: str) -> str:
+    """A cell's code without its magics, on the same lines."""
+    return _without_magics(_unwrap(code)[0])
+
+
+def _landmarks(alignment: Alignment, exercises: Collection[Exercise]) -> dict[int, list[str]]:
+    """The comments that say where questions start and end, by the number of cells above them."""
+    found = defaultdict(list)
+    for each in (each for each in exercises if each.definitions and not each.script):
+        names = dict.fromkeys(name.partition(".")[0] for name in each.definitions)
+        if each.written and (cells := alignment.answer_cells(each.name)):
+            found[cells.start].append(questions.START.format(each.name))
+            found[cells.stop].append(questions.END.format(each.name, "").rstrip())
+        elif not each.written and (end := alignment.end_of(each.name)) is not None:
+            found[end].append(questions.END.format(each.name, ", ".join(names)))
+    return found
+
+
+def _is_nbgrader_test(cell: Cell, names: set[str]) -> bool:
+    """The grader has its own copy of such a cell, and runs that."""
+    noted = cell.noted("nbgrader")
+    return bool(noted.get("grade") and not noted.get("solution") and cell.ids & names)
+
+
+def _without_checking(code: str, names: set[str]) -> str:
+    def blank(line: re.Match[str]) -> str:
+        is_the_students = line[0].startswith("check(") and line["question"] not in names
+        return line[0] if is_the_students else "\n" * line[0].count("\n")
+
+    return CHECKING.sub(blank, code)
 
 
 def imports(code: str) -> set[str]:
@@ -132,6 +174,11 @@ def _unwrap(code: str) -> tuple[str, str]:
 
 
 def _without_magics(code: str) -> str:
+    code = _outside_literals(_BARE_MAGIC, lambda line: f"%{line}", code)
+    # IPython would join a continued line too, but without making up for the lines that it took.
+    code = _outside_literals(
+        _CONTINUED_MAGIC, lambda it: it.replace("\\\n", " ") + "\n" * it.count("\n"), code
+    )
     # IPython drops leading blank lines, which would shift the line numbers.
     head = re.match(r"(?:[ \t]*+(?:#.*+)?\n)*+", code)
     start = head.end() if head else 0
@@ -142,10 +189,15 @@ def _without_magics(code: str) -> str:
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            body = TransformerManager().transform_cell(body)  # type: ignore[no-untyped-call]
+            body = TransformerManager().transform_cell(body)
             return code[:start] + _TIMED.sub(_untimed, body)
     except Exception:  # on broken code IPython raises all sorts; the engine will name the line
         return code
+
+
+def _outside_literals(pattern: str, change: Callable[[str], str], code: str) -> str:
+    either = f"(?P<wanted>(?m:{pattern}))|(?s:{LITERALS.pattern})"
+    return re.sub(either, lambda found: change(found[0]) if found["wanted"] else found[0], code)
 
 
 def _untimed(call: re.Match[str]) -> str:

@@ -1,10 +1,13 @@
 """Gather the graded module, its helpers and its data from one student's files."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import PurePosixPath
 
 from grader.collecting import notebook
+from grader.collecting.cells import Cell
 from grader.collecting.choose import (
     SOURCE,
     choose,
@@ -13,6 +16,7 @@ from grader.collecting.choose import (
     read_source,
     scan_source,
 )
+from grader.collecting.handed_out import handed_out
 from grader.collecting.tree import Files, Node, Walk, amount
 from grader.errors import Refusal
 from grader.model.course import Assignment
@@ -30,6 +34,9 @@ _DATA = re.compile(r"\.(csv|tsv|txt|dat|json|npy|npz|ya?ml|toml)$", re.IGNORECAS
 class Packing:
     """Which file goes where. Of a plain `<assignment>.py`, nothing has been read yet."""
 
+    assignment: Assignment
+    # The cells that were handed out, which are read only when a notebook is met.
+    originals: Callable[[], list[Cell]]
     modules: dict[str, Node] = field(default_factory=dict)
     data: dict[str, Node] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -37,11 +44,15 @@ class Packing:
     doubts: list[str] = field(default_factory=list)
 
     def read(self) -> Work:
-        work = Work({name: node.read(MAX_DATA_BYTES) for name, node in self.data.items()}, {})
+        work = Work({name: node.read(MAX_DATA_BYTES) for name, node in self.data.items()})
         for filename, node in self.modules.items():
             content = read_source(node)
             if notebook.is_notebook(node.name, content):
-                module = notebook.convert(node.name, content, filename)
+                is_main = filename == self.assignment.filename
+                exercises = self.assignment.config.exercises if is_main else ()
+                originals = self.originals() if is_main else []
+                module = notebook.convert(node.name, content, filename, exercises, originals)
+                work.written.update(module.answers)
                 content, work.cells[filename] = module.source, module.cells
                 work.files.update({k: v for k, v in module.written.items() if k not in work.files})
             work.files[filename] = content
@@ -54,7 +65,8 @@ class Packer:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         course = assignment.folder.parent
-        self._used = [Assignment(name, course / name) for name in assignment.config.uses]
+        self._used = assignment.earlier
+        self._originals = cache(partial(handed_out, assignment))
         self._names = {file.parent.name for file in course.glob("*/assignment.yaml")}
 
     def pack(self, nodes: list[Node]) -> Packing | None:
@@ -66,7 +78,7 @@ class Packer:
         sources = [node for path, node in files.items() if SOURCE.search(path.name)]
         if sum(node.size for node in sources) > MAX_SEARCHED_BYTES:
             raise Refusal(f"The code files pass the limit of {amount(MAX_SEARCHED_BYTES)}.")
-        packing = Packing()
+        packing = Packing(self.assignment, self._originals)
         main = self._take(self.assignment, files, packing)
         linked = listed(path for path, node in files.items() if not node.open)
         links = linked and f"Links are not followed: {linked}."
@@ -94,7 +106,7 @@ class Packer:
             packing.modules[wanted.filename] = files.pop(path)
             if rivals:
                 packing.doubts.append(f"`{path}` was used, and not {listed(rivals)}.")
-            elif path.name != wanted.filename:
+            elif path.name not in (wanted.filename, wanted.notebook.name):
                 packing.notes.append(f"`{path}` was used as `{wanted.filename}`.")
             for rival in rivals:
                 del files[rival]
@@ -123,6 +135,8 @@ class Packer:
         left_out = []
         for path, node in files.items():
             if not (node.open and _DATA.search(path.name)) or SOURCE.search(path.name):
+                continue
+            if str(path) in self.assignment.given_files:  # it is put back as it was handed out
                 continue
             if node.size <= min(room, MAX_DATA_BYTES):
                 packing.data[str(path)] = node

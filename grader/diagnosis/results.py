@@ -3,6 +3,7 @@
 All that the student's code says here, it says in a process that has seen no hidden input.
 """
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +14,7 @@ from grader.diagnosis.general.doubts import doubt
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import value_of
 from grader.diagnosis.general.notes import notes_on
-from grader.diagnosis.general.written import unreturned_text
+from grader.diagnosis.general.written import over_limit, pictures, unreturned_text
 from grader.diagnosis.numeric.plotting import Plot
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.examiner import Attempt, Examiner
@@ -22,6 +23,8 @@ from grader.grading.suite import Suite
 from grader.model.result import Diagnosis, ExerciseResult, Note, Result, tally
 from grader.model.work import Work
 from grader.protocol.messages import Reply
+from grader.runner.questions import code_of_question
+from grader.sandbox.session import Session
 
 MAX_WRITTEN_CHARACTERS = 10_000
 
@@ -68,18 +71,28 @@ class Assessor:
             )
 
         with examiner.session(reading.code) as session:
-            written = examiner.written_answers(session, names)
+            in_cells = {
+                name: self._in_cells(name, reading, session)
+                for name in names
+                if name in work.written
+            }
+            written = examiner.written_answers(session, [n for n in names if n not in in_cells])
             attempts = examiner.attempts(session, names)
             session.close()  # it has seen hidden input, and may have state
             explainer = Explainer(examiner, self.key, self.plots, self.public, reading, session)
-            exercises = [
-                self._written(name, written[name], reading)
-                if name in written
-                else self._checked(name, attempts[name], reading, explainer)
-                for name in names
-            ]
+            exercises = []
+            for name in names:
+                session.question = name
+                if name in written:
+                    exercises.append(self._written(name, written[name], reading))
+                else:
+                    exercises.append(
+                        in_cells.get(name) or self._checked(name, attempts[name], reading, explainer)
+                    )
         status, score = tally(exercises)
         notes = notes_on(reading)
+        too_long = (each for each in exercises if each.over_limit)
+        notes += [Note(f"Your answer to `{it.name}` is too long. {it.over_limit}") for it in too_long]
         answers_wrongly = any(each.example and each.example.difference for each in exercises)
         if assignment.config.uses and answers_wrongly and not examiner.stand_in:
             modules = ", ".join(f"`{module}.py`" for module in assignment.config.uses)
@@ -116,6 +129,22 @@ class Assessor:
             place=reading.place(file, line),
         )
 
+    def _in_cells(self, name: str, reading: Reading, session: Session) -> ExerciseResult | None:
+        """A written answer in a notebook's cells. None if a function may hold it instead."""
+        session.start()
+        result, answer = self._blank(name, reading), reading.work.written[name]
+        if name in reading.code.outline.spans and not reading.assignment.config.source:
+            return None
+        result.images = pictures(name, answer, session) if answer.text or answer.pasted else []
+        if answer.text or result.images:
+            result.status, result.answer = "pending", answer.text[:MAX_WRITTEN_CHARACTERS]
+            result.over_limit = over_limit(answer.prose, reading.assignment.exercises[name].words)
+        else:
+            result.score = result.auto_score = 0
+            message = "Write your answer in the cell below the question, and save the notebook."
+            result.diagnosis = Diagnosis("error", "unanswered", message)
+        return result
+
     def _written(self, name: str, reply: Reply, reading: Reading) -> ExerciseResult:
         result, text = self._blank(name, reading), value_of(reply)
         code, assignment = reading.code, reading.assignment
@@ -124,6 +153,7 @@ class Assessor:
             text = unreturned_text(name, code, assignment.stub.read_text("utf-8-sig"))
         if isinstance(text, str) and text.strip():
             result.status, result.answer = "pending", text.strip()[:MAX_WRITTEN_CHARACTERS]
+            result.over_limit = over_limit(text, assignment.exercises[name].words)
             return result
         finding = errors.absence(name, [name], code, assignment.config) or (
             errors.failed(reply.failure, name, code, assignment.config)
@@ -151,5 +181,21 @@ class Assessor:
         if self.examiner.stand_in and not marks.all_right:
             parts = self.examiner.definitions(name, reading.code.outline)
             result.doubt = doubt(marks.failures, parts, reading.code)
-        explainer.explain(result, attempt)
+        if not marks.score and (blank := _left_blank(name, reading)):
+            result.diagnosis = Diagnosis("error", "unanswered", f"`{blank}` is not written yet.")
+        else:
+            explainer.explain(result, attempt)
         return result
+
+
+def _left_blank(name: str, reading: Reading) -> str:
+    """One of an exercise's answers that is still `...`, or a question's function that is a stub."""
+    code, exercise = reading.code, reading.assignment.exercises[name]
+    source = code.sources[code.main]
+    source = code_of_question(source, name) or source
+    for answer in exercise.definitions:
+        values = re.findall(rf"^{re.escape(answer)} *=(.*)", source, re.MULTILINE)
+        is_dots = values and values[-1].partition("#")[0].strip() == "..."
+        if is_dots or (reading.assignment.config.source and answer in code.outline.unwritten):
+            return answer
+    return ""

@@ -1,10 +1,11 @@
 """Mark each exercise, helpers first, with follow-through where a helper is at fault."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from grader.grading.marking import Marker, Marks
+from grader.grading.notebook_session import open_session
 from grader.model.course import Assignment
 from grader.protocol.messages import Call, Failure, Outline, Reply
 from grader.sandbox.process import Launcher
@@ -39,7 +40,7 @@ class Examiner:
         return self.marker.suite.assignment
 
     def session(self, code: Code) -> Session:
-        return Session(self.launcher, self.assignment.config, code)
+        return open_session(self.launcher, self.assignment.config, code)
 
     def helpers(self, functions: dict[str, list[str]]) -> StandIns | None:
         return self.stand_in.stand_ins(functions) if self.stand_in and functions else None
@@ -64,7 +65,7 @@ class Examiner:
         session.start()
         outline = session.code.outline
         order = [name for name in self.assignment.checked if self.marker.suite.cases(name)]
-        reach = {name: outline.reach(name) for name in order}
+        reach = {name: self._reach(name, order, outline) for name in order}
         # Asking for one exercise marks its helpers too, or it would be blamed for their faults.
         needed = set(names).union(*(reach.get(name, ()) for name in names))
         attempts: dict[str, Attempt] = {}
@@ -81,7 +82,40 @@ class Examiner:
             later = order[order.index(name) :]
             unearned = {each for each in later if _is_unwritten(each, outline)}
             attempts[name] = self._attempt(name, session, broken, unearned, hangs)
+        if self.stand_in and self.stand_in.needing_correction:
+            self._follow_through_values(attempts, order, session.code)
         return attempts
+
+    def _reach(self, name: str, order: list[str], outline: Outline) -> set[str]:
+        """What an exercise may use, with the earlier questions that those names answer."""
+        exercises = self.assignment.exercises
+        if not self.assignment.config.source:
+            return outline.reach(name)
+        own = set(exercises[name].definitions)
+        names = set[str]().union(*map(outline.reach, own)) - own
+        earlier = order[: order.index(name)]
+        # A name that is used again later says nothing of what this question relies on.
+        names -= {each for each in order if each not in earlier and each not in outline.spans}
+        return names | {each for each in earlier if names.intersection(exercises[each].definitions)}
+
+    def _follow_through_values(
+        self, attempts: dict[str, Attempt], order: list[str], code: Code
+    ) -> None:
+        """Give back the marks that were lost only because an earlier answer is wrong."""
+        from grader.grading.corrected_run import CorrectedRun  # a handout has no use for it
+
+        assert self.stand_in
+        special = self.stand_in.needing_correction
+        wrong: list[str] = []
+        with CorrectedRun(self.marker, self.launcher, self.stand_in, code) as run:
+            for name in (name for name in order if name in attempts):
+                attempt = attempts[name]
+                is_open = wrong and not (attempt.marks.all_right or attempt.refusal)
+                found = is_open and special & {name, *wrong} and run.mark(name, wrong)
+                if found and found[0].score > attempt.marks.score:
+                    attempts[name] = replace(attempt, marks=found[0], used=found[1])
+                if not attempts[name].marks.all_right:
+                    wrong.append(name)
 
     def _is_function(self, name: str, session: Session) -> bool:
         if self.stand_in:

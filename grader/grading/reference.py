@@ -1,7 +1,9 @@
 """The reference solution, which runs as a student's does, and the rehearsal of checks on it."""
 
 import ast
+import math
 import re
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -11,19 +13,26 @@ from grader.grading.cases import Interface, Rehearsal
 from grader.grading.check_file import CheckFile
 from grader.grading.course_code import read_source, use_reference
 from grader.grading.judge import Judge
+from grader.grading.notebook_session import open_session
 from grader.grading.public_tests import public_part
 from grader.grading.rehearsing import Fault, Rehearser, describe_failure
+from grader.grading.requirements import always_imported, require_installed
 from grader.grading.student_imports import ModuleNames
 from grader.grading.submission_code import code_of
 from grader.grading.suite import Suite
 from grader.model.course import Assignment, Course
 from grader.protocol.messages import Call, Reply, module_name
+from grader.runner.program import TURN_TO
 from grader.runner.salvage import bound_by
 from grader.sandbox import libraries
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget, Code, Session
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+# A statement of a student's notebook may take this many times as long as all of the reference.
+_TIME_ROOM = 4
+_LONGEST_NOTEBOOK_SECONDS = 1800
 
 
 class UnsoundChecks(UserError):
@@ -58,8 +67,12 @@ class Reference:
         self.assignment = assignment
         self.launcher = launcher
         self.judge = Judge(assignment)
+        self._require_current()
         self.sources = reference_sources(course, assignment)
-        self.session = Session(launcher, assignment.config, self.code(self.sources))
+        self._require_libraries()
+        if assignment.config.source:
+            assignment.allow_seconds(self._notebook_seconds())
+        self.session = open_session(launcher, assignment.config, self.code(self.sources))
 
     def __enter__(self) -> Self:
         return self
@@ -169,13 +182,39 @@ class Reference:
         suite = Suite(
             file, self.assignment, Rehearsal(self.interface), self.judge, seed, self.launcher.root
         )
-        with Session(self.launcher, self.assignment.config, self.session.code) as session:
+        with open_session(self.launcher, self.assignment.config, self.session.code) as session:
             self._require_loaded(session)
             rehearser = Rehearser(suite, session)
             rehearser.rehearse()
             suite.close()
         suite.ask_reference = self._step
         return suite, rehearser
+
+    def _require_current(self) -> None:
+        name, made_from = self.assignment.name, self.assignment.config.source
+        file = self.course.source(name)
+        if made_from and file.exists() and self.course.source_fingerprint(name) != made_from:
+            problem = "this has changed since the assignment was made from it"
+            raise UserError(problem, f"Run `statgrade stubs {name}`.", file)
+
+    def _require_libraries(self) -> None:
+        trees = [*self.trees.values(), *self.hidden_file.trees]
+        files = (*self.sources, *self.trees, *self.hidden_file.support, "reference")
+        own = {re.split(r"[/.]", file)[0] for file in files}
+        own |= {file.stem for file in self.assignment.folder.glob("*.py")}
+        require_installed(self.assignment.name, set().union(*map(always_imported, trees)) - own)
+
+    def _notebook_seconds(self) -> float:
+        """The time limit that the reference's own run calls for. It doubles, so is mostly stable."""
+        unloaded = replace(self.code(self.sources), modules=[])
+        budget = Budget(_LONGEST_NOTEBOOK_SECONDS, _LONGEST_NOTEBOOK_SECONDS)
+        with Session(self.launcher, self.assignment.config, unloaded) as session:
+            [reply] = session.ask([Call.of(TURN_TO, "")], budget)
+        if reply.failure:
+            problem = f"the solution does not run to its end: {describe_failure(reply.failure)}"
+            raise UserError(problem, "Mend it.", self.course.solution(self.assignment.name))
+        spent = _LONGEST_NOTEBOOK_SECONDS - budget.seconds
+        return float(2 ** math.ceil(math.log2(max(_TIME_ROOM * spent, 1))))
 
     def _require_loaded(self, session: Session) -> None:
         session.start()
@@ -186,7 +225,9 @@ class Reference:
                 f"the reference does not load as a student's file must: {describe_failure(failure)}"
             )
             raise UserError(problem, "Mend it; until then, no mark would be right.", file)
-        wanted = (name for each in self.assignment.config.exercises for name in each.definitions)
+        config = self.assignment.config
+        in_code = (each for each in config.exercises if not (each.written and config.source))
+        wanted = (name for each in in_code for name in each.definitions)
         if missing := [name for name in wanted if name not in code.outline.mentions]:
             names = ", ".join(f"`{name}`" for name in missing)
             remedy = "Define each, or take its exercise out of assignment.yaml."

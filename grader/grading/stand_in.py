@@ -4,6 +4,7 @@ It runs in a confined process of its own. So its code never enters the student's
 the student's arguments never reach the trusted side's code.
 """
 
+import ast
 from collections import defaultdict
 from typing import Any
 
@@ -11,10 +12,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.grading.cases import Rehearsal
+from grader.grading.notebook_session import ask_about, open_session
 from grader.grading.reference import Reference, reference_sources
 from grader.protocol import codec
 from grader.protocol.messages import Call, Failure, Output, Reply
-from grader.sandbox.session import Budget, Code, Session, StandIns
+from grader.runner.program import VALUES
+from grader.runner.questions import code_of_question
+from grader.sandbox.session import Budget, Code, StandIns
+
+# A right answer that stands in may be a whole table, and is not the student's to keep small.
+_MAX_VALUES_MB = 64
 
 
 class ReferenceStandIn:
@@ -29,8 +36,23 @@ class ReferenceStandIn:
         codes = {each.name: Code(each.name, reference_sources(course, each)) for each in earlier}
         codes[""] = reference.code(reference.sources)
         self._sessions = {
-            name: Session(reference.launcher, assignment.config, code)
+            name: open_session(reference.launcher, assignment.config, code)
             for name, code in codes.items()
+        }
+        self._assignment = assignment
+        self._solution = reference.sources[assignment.name]
+        roomy = replace(self._config, limits=replace(self._config.limits, answer_mb=_MAX_VALUES_MB))
+        self._for_values = open_session(reference.launcher, roomy, codes[""])
+        self._answers: dict[str, dict[str, bytes | None]] = {}
+        self._functions = {name for name, key in self.modules.items() if key == assignment.name}
+        kinds = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
+        nodes = (node for tree in reference.trees.values() for node in tree.body)
+        defined = {node.name for node in nodes if isinstance(node, kinds)}
+        # The exercises that a stand-in function, at the time of a call, is not enough for.
+        self.needing_correction = {
+            each.name
+            for each in assignment.config.exercises
+            if each.answers or not (each.test or each.script or each.name.split(".")[0] in defined)
         }
         # The positions at which the checks give each function an array, and nothing else.
         self._arrays: dict[str, set[int]] = defaultdict(set)
@@ -49,8 +71,23 @@ class ReferenceStandIn:
 
         return StandIns(functions, answer)
 
+    def answers(self, exercise: str) -> dict[str, bytes | None]:
+        """The reference's answers to a question, each pickled; or None, for a function."""
+        if exercise not in self._answers:
+            names = list(self._assignment.exercises[exercise].definitions)
+            values = ask_about(self._for_values, exercise, VALUES, names) or {}
+            self._answers[exercise] = dict.fromkeys(self._functions.intersection(names)) | values
+        return self._answers[exercise]
+
+    def is_without_work(self, question: str, code: str | None) -> bool:
+        """Whether a question's code is as it was handed out, or there was none to write."""
+        if not self._config.source:
+            return False
+        stub = code_of_question(self._assignment.stub.read_text("utf-8-sig"), question)
+        return stub in (code, code_of_question(self._solution, question))
+
     def close(self) -> None:
-        for session in self._sessions.values():
+        for session in (*self._sessions.values(), self._for_values):
             session.close()
 
     def _as_promised(self, call: Call) -> Call:

@@ -1,12 +1,16 @@
 """The shapes of course.yaml, assignment.yaml and the seed file."""
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*$")]
 # A top-level name, or a method as `Class.method`.
-Definition = Annotated[str, Meta(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)?$")]
+_DEFINITION = r"^[^\W\d]\w*(\.[^\W\d]\w*)?$"
+Definition = Annotated[str, Meta(pattern=_DEFINITION)]
+# A notebook's question need not be called after what answers it.
+ExerciseName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$")]
 PythonFile = Annotated[str, Meta(pattern=r"^([A-Za-z_]\w*/)*[A-Za-z_]\w*\.py$")]
 ForbiddenName = Annotated[str, Meta(pattern=r"^\.?[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$")]
 Order = Literal["counts", "by label", "any"]
@@ -47,13 +51,17 @@ class Imports(Settings, frozen=True):
 
 
 class Exercise(Settings, frozen=True):
-    name: Definition
+    name: ExerciseName
     points: Positive
     formula: str = ""
     hints: tuple[str, ...] = ()
     tolerance: Tolerance | None = None
-    # The function returns text, which a person marks.
+    # A person marks it: the text that a function returns, or a notebook's cells and figures.
     written: bool = False
+    # The student and the marker are told of a written answer that is longer than this.
+    words: Annotated[int, Meta(ge=1)] | None = None
+    # In a notebook, the names that hold the answer where the question ends.
+    answers: tuple[Definition, ...] = ()
     # The exercise is this whole file, run as a program.
     script: PythonFile | None = None
     # In an imported suite, the exercise is this test, as `function` or `Class::method`.
@@ -65,7 +73,11 @@ class Exercise(Settings, frozen=True):
     @property
     def definitions(self) -> tuple[str, ...]:
         """What the student writes for it. An imported test may use anything."""
-        return () if self.test else (self.script or self.name,)
+        return () if self.test else self.answers or (self.script or self.name,)
+
+    def __post_init__(self) -> None:
+        if self.words and not self.written:
+            raise ValueError("`words` is only for an exercise with `written: true`")
 
 
 class AssignmentConfig(Settings, frozen=True):
@@ -89,6 +101,15 @@ class AssignmentConfig(Settings, frozen=True):
     given: tuple[Definition, ...] = ()
     # Tests of an imported suite that are not graded.
     left_out: tuple[str, ...] = ()
+    # The fingerprint of the source notebook, if the assignment's files are generated from one.
+    source: str = ""
+    # The tool that the source notebook was first written for.
+    imported_from: Literal["", "otter", "nbgrader"] = ""
+
+    @property
+    def has_foreign_checks(self) -> bool:
+        """Whether its checks were written for another tool, and so mean only what they say."""
+        return self.is_imported or bool(self.imported_from)
 
     @property
     def is_imported(self) -> bool:
@@ -99,6 +120,8 @@ class AssignmentConfig(Settings, frozen=True):
         names = [exercise.name for exercise in self.exercises]
         if repeated := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"exercise `{min(repeated)}` is listed twice")
+        if not self.source and (odd := [n for n in names if not re.match(_DEFINITION, n)]):
+            raise ValueError(f"exercise `{odd[0]}` is not a name that Python code can define")
 
 
 class CourseConfig(Settings, frozen=True):

@@ -1,10 +1,14 @@
 """Find a course and name the files of each assignment."""
 
+import hashlib
+import json
 import re
 import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from grader.errors import UserError
 from grader.files import read_files
@@ -25,6 +29,17 @@ class Assignment:
     @cached_property
     def config(self) -> AssignmentConfig:
         return read_settings(self.folder / "assignment.yaml", AssignmentConfig)
+
+    def allow_seconds(self, seconds: float) -> None:
+        """Raise the time limit to this, for all that runs or describes the assignment from now."""
+        limits = replace(self.config.limits, seconds=max(self.config.limits.seconds, seconds))
+        vars(self)["config"] = replace(self.config, limits=limits)
+
+    @property
+    def earlier(self) -> list["Assignment"]:
+        """Those that it uses. A handout keeps their settings within its own folder."""
+        home = self.folder / "uses" if (self.folder / "uses").is_dir() else self.folder.parent
+        return [Assignment(name, home / name) for name in self.config.uses]
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
@@ -48,6 +63,11 @@ class Assignment:
         return self.folder / self.filename
 
     @property
+    def notebook(self) -> Path:
+        """The notebook as it is handed out."""
+        return self.folder / f"{self.name}.ipynb"
+
+    @property
     def statement(self) -> Path:
         return self.folder / "statement.md"
 
@@ -67,7 +87,7 @@ class Assignment:
     @property
     def shared_data(self) -> Path | None:
         """What code finds as `data/`. An imported suite may have a folder of that name itself."""
-        is_wanted = bool(self.config.data) or not self.config.is_imported
+        is_wanted = bool(self.config.data) or not self.config.has_foreign_checks
         return self.data if is_wanted and self.data.is_dir() else None
 
     @cached_property
@@ -156,6 +176,9 @@ class Course:
         return [name for name in dict.fromkeys([*self.config.order, *found]) if name in found]
 
     def assignment(self, name: str) -> Assignment:
+        if name not in self.names and self.source(name).is_file():
+            problem = "the assignment has not been made from this notebook yet"
+            raise UserError(problem, f"Run `statgrade stubs {name}`.", self.source(name))
         if name not in self.names:
             raise UserError(
                 f"there is no assignment `{name}`",
@@ -166,6 +189,20 @@ class Course:
 
     def solution(self, name: str) -> Path:
         return self.reference / f"{name}.py"
+
+    def source(self, name: str) -> Path:
+        """The notebook, if there is one, from which the assignment's other files are generated."""
+        return self.reference / f"{name}.ipynb"
+
+    def source_fingerprint(self, name: str) -> str:
+        """Of its cells' text alone, so that merely running the notebook changes nothing."""
+        try:
+            cells = json.loads(self.source(name).read_bytes())["cells"]
+            texts = ["".join(cell["source"]).splitlines() for cell in cells]
+        except (ValueError, LookupError, TypeError) as error:
+            problem = f"this is not a readable notebook ({error})"
+            raise UserError(problem, "Save it again from Jupyter.", self.source(name)) from None
+        return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
 
     def solution_files(self, assignment: Assignment) -> dict[str, Path]:
         """Where the reference's version of each of the student's files is."""

@@ -17,12 +17,24 @@ class Place(Struct, frozen=True):
     label: str
 
 
-class Work(Struct, frozen=True):
+class WrittenAnswer(Struct, frozen=True):
+    """What a notebook's cells hold for a person to mark."""
+
+    prose: str
+    # All of it in order, with its code and what that printed.
+    text: str
+    # PNG files, in base64: those pasted into its text, and those saved as the outputs of its code.
+    pasted: list[str] = []
+    drawn: list[str] = []
+
+
+class Work(Struct, frozen=True, omit_defaults=True):
     """Files by relative POSIX path. The graded module is always `<assignment>.py`."""
 
     files: dict[str, bytes]
     # For a module made from a notebook: (first line, cell number) of each code cell, in order.
     cells: dict[str, list[tuple[int, int]]] = {}
+    written: dict[str, WrittenAnswer] = {}
 
     def digest(self) -> str:
         return hashlib.sha256(msgspec.msgpack.encode(self, order="sorted")).hexdigest()[:16]

@@ -103,7 +103,7 @@ class _Surveyor:
         outline.unwritten.discard(name)
         if isinstance(node, Function):
             self.definitions[name] = module, node
-            if _computes_nothing(node):
+            if computes_nothing(node):
                 outline.unwritten.add(name)
 
     def _add_members(
@@ -157,7 +157,10 @@ def _own_part(node: ast.stmt | None, name: str) -> ast.AST | None:
     return next(own, node)
 
 
-def _computes_nothing(function: Function) -> bool:
+def computes_nothing(function: ast.stmt | None) -> bool:
+    """Whether this is a function as a stub has it."""
+    if not isinstance(function, Function):
+        return False
     for statement in function.body:
         value = getattr(statement, "value", None)
         if isinstance(statement, ast.Raise):

@@ -1,24 +1,32 @@
 """A student's modules, run one top-level statement at a time."""
 
 import ast
+import builtins
 import copy
 import io
+import pickle
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from inspect import CO_COROUTINE
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from grader.protocol.calling import describe
 from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, module_name
-from grader.runner import salvage
+from grader.runner import questions, salvage
 from grader.runner.importing import Importer
-from grader.runner.outline import survey
+from grader.runner.outline import computes_nothing, survey
+from grader.runner.questions import Questions
 from grader.runner.salvage import LAZY_ANNOTATIONS, Statement
-from grader.runner.surroundings import STUDENT_BUILTINS
+from grader.runner.surroundings import STUDENT_BUILTINS, reseed
 
 Namespace = dict[str, Any]
+
+# What the trusted side can call, as it calls the student's functions, to get about a notebook.
+TURN_TO, RUN_AGAIN, VALUES, PICTURES = "<turn to>", "<run again>", "<values>", "<pictures>"
 
 _REPORT = "__statgrade_skipped__"
 _UNSET = object()
@@ -50,6 +58,12 @@ class Program:
         self._request = request
         self._announce = announce
         self._loading = True
+        self._questions: Questions | None = None
+        self._event_loop: Any = None
+        vars(self.everything).update(
+            {TURN_TO: self._turn_to, RUN_AGAIN: self._run_again},
+            **{VALUES: self._values, PICTURES: self._pictures},
+        )
         self.outline, self.definitions = survey(request, self._parsed)
 
     def load(self) -> None:
@@ -88,19 +102,76 @@ class Program:
             self.statements[key] = salvage.split(self._request.sources[key], f"{key}.py")
         return self.statements[key]
 
-    def _execute(self, key: str, module: ModuleType) -> None:
-        file, namespace = f"{key}.py", vars(module)
+    def _turn_to(self, question: str) -> None:
+        statements = self._parsed(self._request.main)
+        stubs = {each.line for each in statements if computes_nothing(each.node)}
+
+        def is_unwritten(value: object) -> bool:
+            is_stub = isinstance(value, FunctionType) and value.__code__.co_firstlineno in stubs
+            return is_stub or value is ...
+
+        self.importer.own(self._request.main)
+        if self._questions:
+            self._questions.turn_to(question, is_unwritten)
+
+    def _values(self, names: list[str]) -> dict[str, bytes]:
+        return questions.pickled(vars(self.importer.own(self._request.main)), names)
+
+    def _pictures(self, question: str) -> list[bytes]:
+        return self._questions.pictures(question) if self._questions else []
+
+    def _run_again(self, corrections: dict[str, dict[str, bytes | None]]) -> None:
+        """Run the main module anew, with these answers put right. None is a function's stand-in."""
+        module = self.importer.own(self._request.main)
+        namespace = vars(module)
+        right = {
+            question: {
+                name: namespace.get(name) if value is None else pickle.loads(value)
+                for name, value in answers.items()
+            }
+            for question, answers in corrections.items()
+        }
+        for name in [name for name in namespace if not name.startswith("__")]:
+            del namespace[name]
+        reseed()
+        self._execute(self._request.main, module, right)
+
+    def _execute(
+        self, key: str, module: ModuleType, corrections: dict[str, Namespace] | None = None
+    ) -> None:
+        file, namespace, source = f"{key}.py", vars(module), self._request.sources[key]
         namespace["__builtins__"] = self.builtins
+        is_notebook, statements = questions.is_notebook(source), self._parsed(key)
+        run = None
+        if key == self._request.main and (is_notebook or questions.has_questions(source)):
+            run = self._questions = Questions(source, namespace)
+            run.corrections = corrections or {}
+        # Where no end of a question is marked, an answer is put right wherever it is set.
+        unmarked = {
+            name: value
+            for question, answers in (corrections or {}).items()
+            if questions.code_of_question(source, question) is None
+            for name, value in answers.items()
+        }
         lost: dict[str, tuple[Any, int]] = {}
-        for position, statement in enumerate(self._parsed(key)):
+        for position, statement in enumerate(statements):
+            if run:
+                run.advance(statement.line)
             at_risk = {
                 name: namespace[name]
                 for name in statement.names
                 if name in self._request.exercises and callable(namespace.get(name))
+                if name in self.definitions
             }
             if failure := self._run(statement, file, position, namespace):
                 self.skipped.append(Skipped(file, statement.line, statement.names, failure))
             lost |= {name: (function, statement.line) for name, function in at_risk.items()}
+            if unmarked:
+                namespace |= {name: unmarked[name] for name in statement.names if name in unmarked}
+        if run:
+            run.advance(sys.maxsize)
+        for name in _hidden_builtins(statements, namespace) if is_notebook else ():
+            del namespace[name]
         # A notebook's `posterior = posterior(scores)` should not cost the function.
         for name, (function, line) in lost.items():
             if not callable(namespace.get(name)):
@@ -109,6 +180,8 @@ class Program:
                     f"This uses the name `{name}` for a value. Your function was graded instead."
                 )
                 self.skipped.append(Skipped(file, line, (), Failure("mended", message=message)))
+        if run:
+            run.finish()
 
     def _run(
         self, statement: Statement, file: str, position: int, namespace: Namespace
@@ -123,12 +196,12 @@ class Program:
         is_watched = self._loading and not _runs_nothing(node)
         if is_watched:
             needed = self._request.needed
-            if needed is not None and (needed | {"*"}).isdisjoint(statement.names):
+            if needed is not None and (needed | {"*"}).isdisjoint(self._affected(statement)):
                 return Failure("not run")
             self._announce(Running(file, position, statement.line))
         try:
             try:
-                exec(statement.code, namespace)
+                self._exec(statement.code, namespace)
             except Exception:
                 if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                     raise
@@ -141,6 +214,21 @@ class Program:
                 self._announce(Reply(failure=failure))  # what it holds would starve the rest
             return failure
         return None
+
+    def _affected(self, statement: Statement) -> list[str]:
+        """The names that it sets; in a question, also the object of a line like `model.fit()`."""
+        has_questions = questions.has_questions(self._request.sources[self._request.main])
+        text = ast.unparse(statement.node) if has_questions and statement.node else ""
+        return [*statement.names, *re.findall(r"^(\w+)[.\[]", text)]
+
+    def _exec(self, code: CodeType, namespace: Namespace) -> None:
+        if not code.co_flags & CO_COROUTINE:
+            exec(code, namespace)
+            return
+        import asyncio  # only a notebook's top-level `await` needs it
+
+        self._event_loop = self._event_loop or asyncio.new_event_loop()
+        self._event_loop.run_until_complete(eval(code, namespace))
 
     def _define_what_can_be(self, node: ast.stmt, file: str, namespace: Namespace) -> None:
         """An undefined name in an annotation costs nothing, and a failed member only itself."""
@@ -180,6 +268,18 @@ def rebound(bindings: list[tuple[Any, str, Any]]) -> Iterator[None]:
                 namespace.pop(name, None)
             else:
                 namespace[name] = value
+
+
+def _hidden_builtins(statements: list[Statement], namespace: Namespace) -> set[str]:
+    """Built-ins that functions only ever call, and that a cell like `len = 3` has hidden."""
+    hidden = {name for name in namespace.keys() & vars(builtins) if name[0] != "_"}
+    if not (hidden := {name for name in hidden if not callable(namespace[name])}):
+        return hidden
+    definitions = (s.node for s in statements if isinstance(s.node, ast.FunctionDef | ast.ClassDef))
+    nodes = [node for each in definitions for node in ast.walk(each)]
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    names = [node for node in nodes if isinstance(node, ast.Name) and node.id in hidden]
+    return {node.id for node in names} - {node.id for node in names if node not in called}
 
 
 def _attempted(member: ast.stmt, owner: str) -> ast.stmt:

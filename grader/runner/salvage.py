@@ -10,6 +10,7 @@ from itertools import pairwise
 from types import CodeType
 
 from grader.protocol.messages import Failure, clip
+from grader.runner.questions import is_notebook
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError)
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
@@ -45,6 +46,7 @@ def compile_statement(node: ast.stmt, file: str, flags: int = 0) -> CodeType:
 def split(source: str, file: str) -> list[Statement]:
     is_lazy = "__future__" in source and _FUTURE.search(source)
     flags = LAZY_ANNOTATIONS if is_lazy else 0
+    flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_notebook(source) else 0
     try:
         nodes = ast.parse(source, file).body
     except _UNPARSABLE:

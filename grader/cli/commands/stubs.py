@@ -11,13 +11,15 @@ from grader.cli.common import course_option
 @click.argument("assignment", required=False)
 @course_option
 def stubs(assignment: str | None, course_folder: Path | None) -> None:
-    """Regenerate stubs from the reference; by default, every one."""
+    """Regenerate stubs from the reference, or all from a source notebook; by default, every one."""
     from grader.authoring.stubs import write_stubs
-    from grader.model.course import Course
+    from grader.model.course import Assignment, Course
 
     course = Course.find(course_folder)
-    for name in [assignment] if assignment else course.names:
-        chosen = course.assignment(name)
+    sources = sorted(file.stem for file in course.reference.glob("*.ipynb"))
+    for name in [assignment] if assignment else dict.fromkeys([*course.names, *sources]):
+        is_new = name in sources and name not in course.names
+        chosen = Assignment(name, course.exercises / name) if is_new else course.assignment(name)
         for file in write_stubs(course, chosen):
             click.echo(f"Wrote {file}")
         if chosen.config.is_imported:

@@ -3,6 +3,7 @@
 from grader.diagnosis.general.accidents import explain
 from grader.grading.submission_code import Reading
 from grader.model.result import Note
+from grader.protocol.messages import Failure
 
 _MAX_NOTES = 20
 
@@ -13,11 +14,12 @@ def notes_on(reading: Reading) -> list[Note]:
     scripts = {each.script for each in reading.assignment.config.exercises}
     unseen = (each for each in reading.code.outline.invalid if each.file not in scripts)
     skipped = [*loaded, *(each for each in unseen if each not in loaded)]
+    answers = {name for each in reading.assignment.config.exercises for name in each.definitions}
     for each in skipped:
         if each.failure.cause == "mended":
             notes.append(Note(each.failure.message, reading.place(each.file, each.line)))
-        # A broken exercise says so itreading.
-        elif not reading.assignment.exercises.keys() & set(each.names):
+        # A broken exercise says so itself, and a line that was left to fill in is no news.
+        elif answers.isdisjoint(each.names) and not _is_of_a_stub(each.failure):
             _, what = explain(each.failure, reading.assignment.config)
             line = each.failure.line if each.failure.cause == "syntax" else each.line
             notes.append(
@@ -26,3 +28,7 @@ def notes_on(reading: Reading) -> list[Note]:
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [Note(f"{len(notes) - _MAX_NOTES} more statements were skipped.")]
     return notes
+
+
+def _is_of_a_stub(failure: Failure) -> bool:
+    return "'ellipsis'" in failure.message

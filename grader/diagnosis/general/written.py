@@ -1,9 +1,35 @@
-"""Find a written answer that its function does not return as text."""
+"""Gather a written answer for its marker: its text, its pictures, and whether it is too long."""
 
+import base64
 import re
 from textwrap import dedent
 
-from grader.sandbox.session import Code
+from grader.grading.notebook_session import ask_about
+from grader.model.work import WrittenAnswer
+from grader.runner.program import PICTURES
+from grader.runner.questions import MAX_FIGURES, code_of_question
+from grader.sandbox.session import Code, Session
+
+_PNG = b"\x89PNG\r\n\x1a\n"
+
+
+def over_limit(prose: str, limit: int | None) -> str:
+    """A sentence for the student and the marker, if the answer has too many words."""
+    count = sum(any(map(str.isalnum, word)) for word in prose.split())
+    return f"It has {count} words, and the limit is {limit}." if limit and count > limit else ""
+
+
+def pictures(name: str, answer: WrittenAnswer, session: Session) -> list[str]:
+    """What the question's code draws when it is run; failing that, what was saved with it."""
+    code = session.code
+    has_code = code_of_question(code.sources[code.main], name)
+    files = ask_about(session, name, PICTURES, name) if has_code else None
+    drawn = [
+        base64.b64encode(file).decode()
+        for file in (files if type(files) is list else ())
+        if type(file) is bytes and file.startswith(_PNG)
+    ]
+    return [*(drawn or answer.drawn), *answer.pasted][:MAX_FIGURES]
 
 
 def unreturned_text(name: str, code: Code, stub: str) -> str:

@@ -1,0 +1,1 @@
+"""Assignments that are written as one notebook, here or for another tool."""

@@ -1,0 +1,192 @@
+"""Make all of an assignment's files from its source notebook."""
+
+import ast
+import hashlib
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import yaml
+
+from grader.authoring.notebooks.checks import Check, Translator
+from grader.authoring.notebooks.source import Piece, Question, read_cells, read_source_notebook
+from grader.collecting.cells import Cell, Role, write_notebook
+from grader.collecting.handed_out import answer_cell, check_cell, framed
+from grader.collecting.notebook import module_of
+from grader.errors import UserError
+from grader.model.config import AssignmentConfig, Exercise
+from grader.model.course import Assignment, Course
+from grader.runner.salvage import bound_by
+
+# A first figure or a first model is slow on a student's own machine.
+_LEAST_SECONDS = 5
+_NOTICE = "# Generated from the source notebook. Edit that, and run `statgrade stubs`.\n"
+_NOT_FOR_LINTERS = "# ruff: noqa\n# fmt: off\n# mypy: ignore-errors\n"
+
+
+class Generator:
+    def __init__(self, course: Course, name: str) -> None:
+        self._course = course
+        self._assignment = Assignment(name, course.exercises / name)
+        self._source = read_source_notebook(course.source(name))
+        self._translator = Translator(self._source)
+        self._student: list[Cell] = []
+        self._solution: list[Cell] = []
+        self._exercises: list[Exercise] = []
+        self._settings: list[dict[str, Any]] = []
+        self._given: list[str] = []
+        # The names that solutions have set so far.
+        self._solved: set[str] = set()
+        self.checks: list[Check] = []
+        for part in self._source.parts:
+            if isinstance(part, Question):
+                self._add_question(part)
+            else:
+                self._add_piece(part)
+
+    def files(self) -> dict[Path, str]:
+        course, assignment, name = self._course, self._assignment, self._assignment.name
+        student = framed(name, self._student)
+        files = {
+            assignment.folder / "assignment.yaml": _NOTICE + self._yaml(),
+            assignment.notebook: write_notebook(student),
+            assignment.stub: self._module(student, student),
+            assignment.statement: f"The questions are in `{assignment.notebook.name}`.\n",
+            assignment.public_checks: self._check_file(is_hidden=False),
+            course.solution(name): self._module(self._solution, self._solution),
+            course.hidden_checks(name): self._check_file(is_hidden=True),
+        }
+        for file in sorted((course.reference / "alternatives" / name).glob("*.ipynb")):
+            files[file.with_suffix(".py")] = self._module(read_cells(file), student)
+        return files
+
+    def _add_piece(self, piece: Piece, question: str = "", id: str = "") -> list[ast.stmt]:
+        """Returns the statements of its solution."""
+        cell, versions = piece.cell, piece.versions
+        role: Role = "answer" if piece.is_answer else "given"
+        id = id or self._id(question, role, versions.student)
+        if versions.student.strip():
+            self._student.append(Cell.of(cell.cell_type, versions.student, id, question, role))
+            shown = (cell.attachments or {}).items()
+            attachments = {n: it for n, it in shown if f"attachment:{n}" in versions.student}
+            self._student[-1].attachments = attachments
+        self._solution.append(Cell.of(cell.cell_type, versions.solution, id, question, role))
+        if not cell.is_code:
+            return []
+        statements = self._translator.parse(versions.solution, piece.number)
+        for node in statements:
+            text = "\n".join(versions.solution.split("\n")[node.lineno - 1 : node.end_lineno])
+            is_given = text in versions.student
+            self._translator.note([node], are_given=is_given and not piece.is_answer)
+            if is_given and isinstance(node, ast.FunctionDef | ast.ClassDef):
+                self._given.append(node.name)
+            elif piece.is_answer and not isinstance(node, ast.Import | ast.ImportFrom):
+                self._solved.update(bound_by(node))
+        return statements if piece.is_answer else []
+
+    def _id(self, question: str, role: Role, text: str) -> str:
+        """It stays the same when the cells around it change, so older handouts still match."""
+        stem = f"{question}-{role}" if question else hashlib.sha256(text.encode()).hexdigest()[:8]
+        count = sum(cell.id.startswith(f"{stem}-".replace(".", "-")) for cell in self._solution)
+        return f"{stem}-{count + 1}"
+
+    def _add_question(self, question: Question) -> None:
+        name, source = question.name, self._source
+        settings = question.settings | {"name": name}
+        answers = [piece for piece in question.pieces if piece.is_answer]
+        if not question.tests and not settings.get("written"):
+            remedy = "Add a `# TEST` cell, or `written: true` for a person to mark it."
+            raise source.error(question.number, f"`{name}` has no test", remedy)
+        if question.tests and settings.get("written"):
+            raise source.error(question.number, f"`{name}` is written, but has tests")
+        if name in (each.name for each in self._exercises):
+            raise source.error(question.number, f"there are two questions called `{name}`")
+        exercise = self._converted(settings, Exercise, question.number)
+        own: list[ast.stmt] = []
+        for piece in question.pieces:
+            is_first = exercise.written and piece is answers[0]
+            own += self._add_piece(piece, name, name if is_first else "")
+        if not any(piece.versions.student.strip() for piece in answers):
+            self._add_blank(exercise, answers)
+        if not exercise.written:
+            checks = [self._translator.check(name, test) for test in question.tests]
+            self.checks += checks
+            names = exercise.answers or self._answers(question, own, checks)
+            is_definition = any(getattr(node, "name", "") == name for node in own)
+            settings |= {} if is_definition and names == (name,) else {"answers": list(names)}
+            self._solution.append(check_cell(name))
+            self._student.append(check_cell(name))
+        self._settings.append(settings)
+        self._exercises.append(self._converted(settings, Exercise, question.number))
+
+    def _add_blank(self, exercise: Exercise, answers: list[Piece]) -> None:
+        """Give the student a cell to answer in, where the solution leaves none."""
+        name = exercise.name
+        id = name if exercise.written else f"{name}-answer-0"
+        if answers and all(piece.cell.is_code for piece in answers):
+            self._student.append(Cell.of("code", "...", id, name, "answer"))
+        elif exercise.written:
+            self._student.append(answer_cell(exercise, id))
+
+    def _answers(
+        self, question: Question, own: list[ast.stmt], checks: list[Check]
+    ) -> tuple[str, ...]:
+        """Of the names that its tests use: those it sets, or changes, or earlier solutions set."""
+        reads = set[str]().union(*(check.reads for check in checks)) & self._translator.defined
+        bound = {name for node in own for name in bound_by(node)}
+        touched = {n.id for node in own for n in ast.walk(node) if isinstance(n, ast.Name)}
+        found = reads & bound or reads & touched or reads & self._solved
+        if question.name in bound:
+            found = found | {question.name}
+        if not found and self._source.settings.get("imported_from"):
+            found = reads or bound
+        if not found:
+            problem = f"the tests of `{question.name}` use nothing that a solution sets"
+            remedy = "Mark the solution, or list the names to be checked under `answers`."
+            raise self._source.error(question.number, problem, remedy)
+        return tuple(sorted(found, key=lambda name: (name != question.name, name)))
+
+    def _yaml(self) -> str:
+        name, own = self._assignment.name, self._source.settings
+        settings = {"format": 2, "title": name} | own
+        if isinstance(limits := own.get("limits", {}), dict):
+            settings["limits"] = {"seconds": _LEAST_SECONDS} | limits
+        given = [name for name in dict.fromkeys(self._given) if name not in self._solved]
+        settings |= {"given": given} if given else {}
+        settings |= {"source": self._course.source_fingerprint(name), "exercises": self._settings}
+        self._converted(settings, AssignmentConfig, 1)
+        return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=100)
+
+    def _converted(self, settings: dict[str, Any], shape: type[Any], number: int) -> Any:
+        try:
+            return msgspec.convert(settings, shape, strict=False)
+        except msgspec.ValidationError as error:
+            remedy = "The settings are those of assignment.yaml."
+            raise self._source.error(number, str(error).replace("$.", ""), remedy) from None
+
+    def _module(self, cells: list[Cell], originals: list[Cell]) -> str:
+        """It can be imported without IPython, as a catalogue of mistakes needs."""
+        name = self._assignment.filename
+        module = module_of(name, cells, name, self._exercises, originals)
+        if module.written:
+            problem = f"it writes `{min(module.written)}` with %%writefile"
+            raise UserError(problem, "Put that file in given/ instead.", self._source.file)
+        header, _, code = module.source.decode().partition("\n")
+        code = re.sub(r"(?m)^get_ipython\(\)\..*", r"# \g<0>", code)
+        display = "display = print\n" * bool(re.search(r"(?<![\w.])display\(", code))
+        return f"{header}\n{_NOTICE}{_NOT_FOR_LINTERS}{display}{code.rstrip()}\n"
+
+    def _check_file(self, *, is_hidden: bool) -> str:
+        """The grade comes from every test that has weight, public or hidden."""
+        checks = [
+            check
+            for check in self.checks
+            if (check.test.weight if is_hidden else not check.test.is_hidden)
+        ]
+        imports = ["import pytest", *(line for check in checks for line in check.imports)]
+        if any("_shows(" in check.code for check in checks):
+            imports.append("from grader.kit import shows as _shows")
+        setup = [each.code for each in self._source.setup if is_hidden or not each.is_hidden]
+        head = _NOTICE + _NOT_FOR_LINTERS + "\n".join(dict.fromkeys(imports))
+        return "\n\n\n".join([head, *setup, *(check.code for check in checks)]) + "\n"

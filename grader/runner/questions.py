@@ -1,0 +1,137 @@
+"""Keep a notebook's names as they stand where each question ends, and the figures that it draws.
+
+A module that was made from a notebook says in comments where its cells and questions are.
+"""
+
+import builtins
+import copy
+import io
+import pickle
+import re
+import sys
+from collections.abc import Collection
+from contextlib import suppress
+from types import FunctionType, ModuleType
+from typing import Any
+
+Namespace = dict[str, Any]
+
+HEADER = "# The code cells of a notebook"
+CELL = "# Cell {}"
+START = "# Start of question {}"
+# With the names that answer it.
+END = "# End of question {}: {}"
+MAX_FIGURES = 8
+
+_LANDMARK = re.compile(r"# (?:Cell \d+|(Start|End) of question ([\w.-]+)(?::(.*))?)")
+_PYPLOT = "matplotlib.pyplot"
+
+
+def is_notebook(source: str) -> bool:
+    return source.startswith(HEADER)
+
+
+def has_questions(source: str) -> bool:
+    return "\n# End of question " in source
+
+
+def code_of_question(source: str, question: str) -> str | None:
+    """The lines of code since the question before. None if its end is not marked."""
+    above, end, _ = source.partition("\n" + END.format(question, "").rstrip())
+    lines = map(str.rstrip, re.split(r"\n# End of question .*", above)[-1].split("\n"))
+    return "\n".join(each for each in lines if each and each[0] != "#") if end else None
+
+
+class Questions:
+    """Follows one run of a module from top to bottom."""
+
+    def __init__(self, source: str, namespace: Namespace) -> None:
+        lines = enumerate(source.split("\n"), 1)
+        self._ahead = [(n, found) for n, line in lines if (found := _LANDMARK.fullmatch(line))]
+        self._ahead.reverse()
+        self._source = source
+        self._namespace = namespace
+        self._snapshots: dict[str, Namespace] = {}
+        self._answers: dict[str, list[str]] = {}
+        self._final: Namespace = {}
+        self._drawn: list[Any] = []
+        self._figures: dict[str, list[Any]] = {}
+        # By question: what takes the place of its wrong answers, from its end onwards.
+        self.corrections: dict[str, Namespace] = {}
+
+    def advance(self, line: int) -> None:
+        """Pass the ends of cells and questions that lie above this line."""
+        if pyplot := sys.modules.get(_PYPLOT):
+            vars(pyplot)["show"] = self._show
+        while self._ahead and self._ahead[-1][0] < line:
+            number, landmark = self._ahead.pop()
+            kind, question, answers = landmark.groups()
+            self._show()
+            if kind == "End":
+                self._namespace.update(self.corrections.get(question, {}))
+                self._answers[question] = (answers or "").replace(",", " ").split()
+                self._snapshots[question] = self._snapshot(question, number)
+                self._figures[question] = self._drawn
+            if kind:
+                self._drawn = []
+
+    def finish(self) -> None:
+        self._final = dict(self._namespace)
+        if pyplot := sys.modules.get(_PYPLOT):
+            vars(pyplot)["show"] = lambda *args, **kwargs: None  # a check must see what is shown
+
+    def turn_to(self, question: str, is_unwritten: Any) -> None:
+        """Set the module's names as they were. What was not yet there comes from further down."""
+        then = self._snapshots.get(question)
+        names = dict(self._final)
+        if then is not None:
+            left = {n for n in self._answers[question] if n in then and is_unwritten(then[n])}
+            later = {n: it for n, it in names.items() if callable(it) or n not in vars(builtins)}
+            names = later | {n: it for n, it in then.items() if n not in left or n not in later}
+        self._namespace.clear()
+        self._namespace.update(names)
+
+    def pictures(self, question: str) -> list[bytes]:
+        """The figures that a question drew, as PNG files."""
+        files = []
+        for figure in self._figures.get(question, [])[:MAX_FIGURES]:
+            dpi = min(100, 1200 / max(figure.get_size_inches()))
+            figure.savefig(file := io.BytesIO(), format="png", dpi=dpi, bbox_inches="tight")
+            files.append(file.getvalue())
+        return files
+
+    def _show(self, *args: object, **kwargs: object) -> None:
+        """Close the open figures, as Jupyter does when it shows them."""
+        if (pyplot := sys.modules.get(_PYPLOT)) and (numbers := pyplot.get_fignums()):
+            self._drawn += [each for each in map(pyplot.figure, numbers) if each.axes]
+            pyplot.close("all")
+
+    def _snapshot(self, question: str, line: int) -> Namespace:
+        """The answers are copied, and so is what both this question and later code use."""
+        names = dict(self._namespace)
+        below = _words(self._source.split("\n", line)[-1])
+        exposed = {id(names[name]) for name in below & names.keys()}
+        used = _words(code_of_question(self._source, question) or "") & names.keys()
+        at_risk = {*self._answers[question], *(name for name in used if id(names[name]) in exposed)}
+        memo: dict[int, Any] = {}
+        for name in sorted(at_risk & names.keys()) if below else ():
+            if not isinstance(names[name], ModuleType | FunctionType | type):
+                try:
+                    names[name] = copy.deepcopy(names[name], memo)
+                except Exception:  # a generator or an open file, say, is read as it is left
+                    memo = {}
+        return names
+
+
+def pickled(namespace: Namespace, names: Collection[str]) -> dict[str, bytes]:
+    """The values that can go to another process. Functions and classes never do."""
+    found = {}
+    for name in names:
+        if not isinstance(namespace.get(name, type), FunctionType | type):
+            with suppress(pickle.PicklingError, TypeError, AttributeError):
+                found[name] = pickle.dumps(namespace[name])
+    return found
+
+
+def _words(code: str) -> set[str]:
+    return set(re.findall(r"\w+", re.sub(r"(?m)^#.*", "", code)))
