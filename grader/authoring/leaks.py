@@ -32,6 +32,8 @@ def find_leaks(course: Course, assignment: Assignment, files: Mapping[str, bytes
             leaks.append(f"{name} holds the course's seed")
         is_stub = any(path.match(each) for each in assignment.filenames)
         is_given = any(path.match(each) for each in assignment.given_files)
+        made = (assignment.stub, assignment.notebook, assignment.public_checks)
+        is_given |= bool(assignment.config.source) and path.name in (each.name for each in made)
         # The instructor wrote these to be handed out, and may mean to give part of the answer.
         if is_given or (is_stub and assignment.config.is_imported):
             continue

@@ -59,7 +59,7 @@ def verify(course: Course, assignment: Assignment, other_seeds: int = 2) -> Iter
         yield Proof("the public checks and examples are sound", verifier.public())
         own = list(verifier.verdicts(course.seed))
         yield from own
-        if not other_seeds or len(own) == 1 or assignment.config.is_imported:
+        if not other_seeds or len(own) == 1 or assignment.config.has_foreign_checks:
             return
         known = {objection for proof in own for objection in proof.objections}
         new = [
@@ -78,7 +78,7 @@ class _Verifier:
         self._course, self._assignment = reference.course, reference.assignment
         self._recorder = Recorder(reference)
         self._checked = self._assignment.checked
-        self._is_imported = self._assignment.config.is_imported
+        self._is_imported = self._assignment.config.has_foreign_checks
         self._solution = self._course.solution(self._assignment.name)
         self._alternatives = self._course.alternatives(self._assignment.name)
         self._suites: dict[str, Suite] = {}
@@ -184,6 +184,7 @@ class _Verifier:
     def _variety(self) -> list[str]:
         folder = f"reference/alternatives/{self._assignment.name}/"
         is_short = len(self._alternatives) < 2 and not self._is_imported
+        is_short &= not self._assignment.config.source
         objections = [f"Write at least two in {folder}."] * is_short
         earlier = {self._solution: self._bodies(self._solution)}
         for file in self._alternatives:

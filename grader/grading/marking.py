@@ -89,7 +89,7 @@ class Marker:
         earned = share(points, counts)
         maxima = share(points, [(weight, 1, 1) for weight, _, _ in counts])
         # The reference shows what may be changed. An imported suite says so in its assertions.
-        changes = not self._assignment.config.is_imported and any(
+        changes = not self._assignment.config.has_foreign_checks and any(
             result.changed - self.suite.rehearsal.changes for result in results.values()
         )
         return Marks(
@@ -106,6 +106,7 @@ class Marker:
         """In the order of the file, since the student's module may have state."""
         for is_planned, group in groupby(cases, lambda case: bool(case.plan)):
             batch = list(group)
+            session.question = batch[0].exercise
             calls = [call for case in batch for call in case.plan]
             replies = iter(session.ask(calls, budget))
             for case in batch:

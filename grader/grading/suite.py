@@ -92,7 +92,7 @@ class Suite:
             work,
             names,
             scripts.redirections(self._run_script, assignment.filenames) if runs_scripts else [],
-            is_imported=config.is_imported,
+            is_imported=config.has_foreign_checks,
             has_dates=rehearsal.interface.reads_clock,
         )
         self.fixtures = Fixtures(seed, work.path)
@@ -109,6 +109,7 @@ class Suite:
         """Run a case live, on the code in `session`."""
         if failure := budget.exhaustion:
             return CaseResult(NoAnswer(failure), failure)
+        session.question = case.exercise
         if obstacle := self.prepare(session, case.id):
             return obstacle
         connection = self._connection

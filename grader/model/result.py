@@ -77,6 +77,8 @@ class ExerciseResult(Struct, kw_only=True):
     answer: str | None = None
     # What a notebook drew for a person to mark, each a PNG in base64.
     images: list[str] = []
+    # Says so if a written answer has more words than its limit.
+    over_limit: str = ""
     # Why the lost marks may be the grader's doing. Until a person gives a score, it is not final.
     doubt: str = ""
     place: Place | None = None

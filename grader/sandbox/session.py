@@ -97,6 +97,8 @@ class Session:
         self.config = config
         self.stand_ins: StandIns | None = None
         self.edit: EditId | None = None
+        # The exercise that is being asked about, which in a notebook decides what a name means.
+        self.question = ""
         # The functions of the main module, in the present process.
         self.functions: frozenset[str] = frozenset()
         self.link: Link | None = None

@@ -39,6 +39,8 @@ def subject(name: str, config: AssignmentConfig) -> str:
     exercise = next(each for each in config.exercises if each.name == name)
     if exercise.script:
         return "Your script"
+    if exercise.answers:
+        return "Your code"
     return "Your code" if exercise.test or "." in name or name[0].isupper() else "Your function"
 
 
