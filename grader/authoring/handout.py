@@ -13,6 +13,8 @@ from msgspec.structs import replace
 from grader.authoring.leaks import find_leaks
 from grader.authoring.stubs import drifted_stubs
 from grader.authoring.vendor import engine_files, modules_run_by
+from grader.collecting.cells import Cell, write_notebook
+from grader.collecting.handed_out import cells_of_stub, framed
 from grader.errors import UserError
 from grader.files import read_files, write_files
 from grader.grading.check_file import CheckFile
@@ -34,14 +36,21 @@ _ENTRIES = (
     *("grader.cli.commands.check", "grader.practice.plain", "grader.kit"),
     *("grader.runner.spawn_main", "grader.protocol.pandas_types"),
 )
+_NOTEBOOK_ENTRIES = ("grader.practice.notebook.kernel", "grader.practice.notebook.checker")
 # These are imported only where there is a course.
-_NOT_IN_A_HANDOUT = ("grader.practice.from_course", "grader.grading.stand_in")
+_NOT_IN_A_HANDOUT = (
+    "grader.practice.from_course",
+    "grader.grading.stand_in",
+    "grader.grading.corrected_run",
+)
 _ENGINE_TEMPLATES = ("base.*", "figure.*", "feedback/*")
 _ENGINE_NEEDS = (
     "charset-normalizer>=3.3",
     "click>=8.2",
+    "ipython>=7.34",
     "jinja2>=3.1",
     "msgspec>=0.19",
+    "nbformat>=5.9",
     "pyyaml>=6",
 )
 _GENERATED = {
@@ -64,7 +73,12 @@ class Handout:
     left_behind: list[str]
 
 
-def make_handout(course: Course, assignment: Assignment) -> Handout:
+def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = False) -> Handout:
+    """An assignment that was written as a notebook is always handed out as one."""
+    as_notebook |= bool(assignment.config.source)
+    if as_notebook and any(e.script == assignment.filename for e in assignment.config.exercises):
+        problem = f"`{assignment.filename}` is run as a script, which a notebook cannot be"
+        raise UserError(problem, "Release it without --notebook.")
     if drifted := drifted_stubs(course, assignment):
         remedy = f"Run `statgrade stubs {assignment.name}`."
         raise UserError("this is not the stub that the reference generates", remedy, drifted[0])
@@ -79,6 +93,7 @@ def make_handout(course: Course, assignment: Assignment) -> Handout:
     # A second copy, from which `check.py` restores them as the grader will.
     beside = {f"given/{name}": content for name, content in assignment.given_files.items()}
     beside |= _used_by(checks, own) | checks.support | {NAME_FILE: assignment.name.encode()}
+    beside |= {f"uses/{it.name}/assignment.yaml": _public_settings(it) for it in assignment.earlier}
     beside |= {assignment.public_checks.name: checks.source.encode()}
     beside |= {
         "assignment.yaml": _public_settings(assignment),
@@ -90,8 +105,9 @@ def make_handout(course: Course, assignment: Assignment) -> Handout:
     values = {
         "assignment": assignment,
         "statement": statement,
+        "notebook": as_notebook and assignment.notebook.name,
         "python": key.versions[PYTHON],
-        "requirements": [*_ENGINE_NEEDS, *pins, "tzdata"],
+        "requirements": [*_ENGINE_NEEDS, *["ipykernel"] * as_notebook, *pins, "tzdata"],
         "budget": Budget.of(assignment.config),
         "threads": sandbox_config.MAX_THREADS,
         "printed": messages.MAX_PRINTED,
@@ -100,10 +116,28 @@ def make_handout(course: Course, assignment: Assignment) -> Handout:
     files[".python-version"] = f"{key.versions[PYTHON]}\n".encode()
     if leaks := find_leaks(course, assignment, files):
         raise UserError("refusing to release: " + "; ".join(leaks), "Take it out of exercises/.")
-    engine = engine_files(modules_run_by(*_ENTRIES, without=_NOT_IN_A_HANDOUT), _ENGINE_TEMPLATES)
+    entries, templates = [*_ENTRIES], [*_ENGINE_TEMPLATES]
+    if as_notebook:
+        # The copy tells `check.py` where each question is, as the course's own tells the grader.
+        name = assignment.notebook.name
+        notebook = own.pop(name, None) or _notebook_of_stub(assignment, statement)
+        files |= {name: notebook, f"{CHECKS_FOLDER}/{name}": notebook}
+        del files[assignment.filename]
+        entries, templates = [*entries, *_NOTEBOOK_ENTRIES], [*templates, "notebook/*"]
+    if assignment.config.source:
+        del files["statement.html"]
+    engine = engine_files(modules_run_by(*entries, without=_NOT_IN_A_HANDOUT), templates)
     unused = (name for name in own if name not in beside)
     left = [name for name in unused if not name.startswith(("given/", "support/"))]
     return Handout(files | engine, key.versions, left)
+
+
+def _notebook_of_stub(assignment: Assignment, statement: str) -> bytes:
+    has_plots = "](plot:" in assignment.statement.read_text("utf-8-sig")
+    figures = "\n\nThe same text, with its figures, is in [statement.html](statement.html)."
+    text = f"# {assignment.config.title}\n\n{statement.strip()}{figures * has_plots}"
+    cells = [Cell.of("markdown", text, "statement"), *cells_of_stub(assignment)]
+    return write_notebook(framed(assignment.name, cells)).encode()
 
 
 def record_release(course: Course, assignment: Assignment, handout: Handout) -> None:
@@ -162,7 +196,7 @@ def _require_room(out: Path, assignment: Assignment, files: dict[str, bytes], fo
     if not (out / CHECKS_FOLDER / assignment.public_checks.name).exists():
         problem = f"this is neither an empty folder nor a handout of `{assignment.name}`"
         raise UserError(problem, "Choose another --out.", out)
-    for name in assignment.filenames:
+    for name in files.keys() & {*assignment.filenames, assignment.notebook.name}:
         if (out / name).exists() and (out / name).read_bytes() != files[name] and not force:
             raise UserError(
                 "this differs from the stub", "Pass --force to write over it.", out / name

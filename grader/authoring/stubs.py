@@ -64,7 +64,10 @@ def drifted_stubs(course: Course, assignment: Assignment) -> list[Path]:
 
 
 def write_stubs(course: Course, assignment: Assignment) -> list[Path]:
-    files, settings = generated_files(course, assignment.name), assignment.folder / "assignment.yaml"
+    files, settings = (
+        generated_files(course, assignment.name),
+        assignment.folder / "assignment.yaml",
+    )
     if settings in files and settings.exists() and not assignment.config.source:
         problem = f"`{assignment.name}` was not made from this notebook, and would be written over"
         raise UserError(problem, "Rename the notebook.", course.source(assignment.name))

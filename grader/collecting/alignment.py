@@ -48,7 +48,9 @@ class Alignment:
     def answer_cells(self, question: str) -> range:
         """The cells that lie between a written question and whatever follows it."""
         originals = self._originals
-        own = [n for n, it in enumerate(originals) if (it.question, it.role) == (question, "answer")]
+        own = [
+            n for n, it in enumerate(originals) if (it.question, it.role) == (question, "answer")
+        ]
         if not own:
             return range(0)
         found = [self._found[at] for at in own if at in self._found]

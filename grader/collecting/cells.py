@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import json
 import re
 import warnings
 from collections.abc import Iterable
@@ -28,7 +29,9 @@ class Cell(Struct):
     execution_count: Any = None
 
     @classmethod
-    def of(cls, kind: str, source: str, id: str, question: str = "", role: Role = "given") -> "Cell":
+    def of(
+        cls, kind: str, source: str, id: str, question: str = "", role: Role = "given"
+    ) -> "Cell":
         """A cell of a handout. Some editors change ids, so its metadata has one too."""
         id = re.sub(r"[^A-Za-z0-9_-]", "-", id)[-64:]
         return cls(kind, source, id, {"statgrade": {"id": id, "question": question, "role": role}})
@@ -84,11 +87,16 @@ def read_notebook(name: str, content: bytes) -> Notebook:
     import nbformat
 
     try:
+        data = {"metadata": {}, "nbformat": 4} | json.loads(content)
+        for cell in data.get("cells", ()):
+            cell.setdefault("metadata", {})
         with warnings.catch_warnings(action="ignore"):
-            node = nbformat.convert(nbformat.reader.reads(content), 4)
+            node = nbformat.convert(nbformat.reader.reads(json.dumps(data)), 4)
         notebook = msgspec.convert(node, Notebook)
     except Exception as error:  # nbformat lets out whatever a malformed file makes it raise
-        cause = str(error.__cause__ or error).partition("\n")[0][:200]
+        cause = str(error).partition("\n")[0][:200]
+        if isinstance(error, json.JSONDecodeError):
+            cause = f"it is cut short, or is not JSON: {cause}"
         if re.search(rb"^<{7} ", content, re.MULTILINE):
             cause = "it holds the marks of a git merge conflict"
         elif content.lstrip().startswith(b"<"):

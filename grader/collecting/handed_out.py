@@ -53,7 +53,9 @@ def check_cell(question: str) -> Cell:
 
 
 def answer_cell(exercise: Exercise, id: str) -> Cell:
-    text = UNANSWERED.replace(".", f", in at most {exercise.words} words." if exercise.words else ".")
+    text = UNANSWERED.replace(
+        ".", f", in at most {exercise.words} words." if exercise.words else "."
+    )
     return Cell.of("markdown", text, id, exercise.name, "answer")
 
 

@@ -82,7 +82,10 @@ def module_of(
 ) -> Module:
     code_by_number = code_cells(name, cells)
     texts = code_by_number.values()
-    if sum(len(_MAYBE_MAGIC.findall(code)) * max(len(code), 1000) for code in texts) > _MAX_REREADING:
+    if (
+        sum(len(_MAYBE_MAGIC.findall(code)) * max(len(code), 1000) for code in texts)
+        > _MAX_REREADING
+    ):
         raise Refusal(f"`{name}` has too many magic lines (% and !) for the size of its cells.")
     alignment = Alignment(cells, originals)
     landmarks = _landmarks(alignment, exercises)

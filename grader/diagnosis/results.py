@@ -87,12 +87,15 @@ class Assessor:
                     exercises.append(self._written(name, written[name], reading))
                 else:
                     exercises.append(
-                        in_cells.get(name) or self._checked(name, attempts[name], reading, explainer)
+                        in_cells.get(name)
+                        or self._checked(name, attempts[name], reading, explainer)
                     )
         status, score = tally(exercises)
         notes = notes_on(reading)
         too_long = (each for each in exercises if each.over_limit)
-        notes += [Note(f"Your answer to `{it.name}` is too long. {it.over_limit}") for it in too_long]
+        notes += [
+            Note(f"Your answer to `{it.name}` is too long. {it.over_limit}") for it in too_long
+        ]
         answers_wrongly = any(each.example and each.example.difference for each in exercises)
         if assignment.config.uses and answers_wrongly and not examiner.stand_in:
             modules = ", ".join(f"`{module}.py`" for module in assignment.config.uses)
@@ -192,7 +195,9 @@ def _left_blank(name: str, reading: Reading) -> str:
     """One of an exercise's answers that is still `...`, or a question's function that is a stub."""
     code, exercise = reading.code, reading.assignment.exercises[name]
     source = code.sources[code.main]
-    source = code_of_question(source, name) or source
+    if (own := code_of_question(source, name)) and re.search(r"^ *\.\.\.$", own, re.MULTILINE):
+        return exercise.definitions[0]
+    source = own or source
     for answer in exercise.definitions:
         values = re.findall(rf"^{re.escape(answer)} *=(.*)", source, re.MULTILINE)
         is_dots = values and values[-1].partition("#")[0].strip() == "..."

@@ -22,4 +22,13 @@ def record_key(
         public.changes |= hidden.changes
         public.plainly_ordered = hidden.plainly_ordered
         modules = {*reference.interface.imports, *(assignment.config.imports.allow or ())}
-        return recorder.whole(page_assets(recorder), versions_for(modules)), reference.public_file
+        key = recorder.whole(page_assets(recorder), versions_for(modules))
+        _withhold_answers(key, assignment)
+        return key, reference.public_file
+
+
+def _withhold_answers(key: AnswerKey, assignment: Assignment) -> None:
+    """A variable's value is its solution. Only a public check that uses `agrees` may give it out."""
+    for case in key.rehearsal.cases:
+        if assignment.exercises[case.exercise].answers and not (case.steps or case.is_plain):
+            case.lines = []

@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from grader.errors import Refusal
 from grader.grading.agrees import Comparison
 from grader.grading.answer_key import AnswerKey
 from grader.grading.cases import Case
@@ -36,7 +37,13 @@ class _PlainFixtures(Fixtures):
         assignment = workspace.assignment
         key = AnswerKey.read(assignment.folder / KEY_FILE)
         files = {name: (assignment.folder / name).read_bytes() for name in key.support}
-        files |= workspace.work().files | assignment.given_files
+        try:
+            work = workspace.work()
+        except Refusal as refusal:
+            raise pytest.UsageError(str(refusal)) from None
+        if work.cells:
+            raise pytest.UsageError("pytest cannot run a notebook. Use `python check.py`.")
+        files |= work.files | assignment.given_files
         data = {name: content for name, content in files.items() if not name.endswith(".py")}
         self._work = WorkFolder(
             root, data, {}, assignment.shared_data, assignment.config.limits.disk_mb

@@ -4,14 +4,18 @@ from collections.abc import Collection
 
 from grader.diagnosis.numeric.plotting import read_plots
 from grader.diagnosis.results import Assessor
+from grader.errors import Refusal
 from grader.grading.answer_key import AnswerKey
 from grader.grading.check_file import CheckFile
 from grader.grading.examiner import Examiner
 from grader.grading.judge import Judge
 from grader.grading.marking import Marker
+from grader.grading.requirements import require_installed
 from grader.grading.suite import Suite
+from grader.model.figure import PageAssets
 from grader.model.result import Note, Result
 from grader.model.versions import differences
+from grader.model.work import Work
 from grader.practice.workspace import KEY_FILE, Workspace
 from grader.sandbox.process import Launcher
 
@@ -29,7 +33,14 @@ class PracticeRunner:
         self._assessor = Assessor(examiner, self._key.exercises.__getitem__, plots, lambda: suite)
 
     def check(self, only: Collection[str]) -> Result:
-        result = self._assessor.assess("Your work", self._workspace.work(), only).result
+        """Check the saved files, as they would be found if they were handed in."""
+        try:
+            packing = self._workspace.packing()
+            work, remarks = packing.read(), [*packing.notes, *packing.doubts]
+        except Refusal as refusal:
+            work, remarks = Work({}), [str(refusal)]
+        result = self.assess(work, only)
+        result.notes = [*map(Note, remarks), *(result.notes if work.files else ())]
         found = differences(self._key.versions)
         if others := ", ".join(f"{name} {due} (you have {own})" for name, due, own in found):
             message = (
@@ -38,6 +49,13 @@ class PracticeRunner:
             )
             result.notes.insert(0, Note(message))
         return result
+
+    def assess(self, work: Work, only: Collection[str]) -> Result:
+        return self._assessor.assess("Your work", work, only).result
+
+    @property
+    def assets(self) -> PageAssets:
+        return self._key.assets
 
     def page(self, result: Result) -> str:
         from grader.reports.feedback import FeedbackPages  # jinja2 is slow to import
@@ -52,5 +70,6 @@ def _public_side(workspace: Workspace, launcher: Launcher) -> tuple[AnswerKey, C
 
         return record_key(workspace.course, assignment, launcher)
     key = AnswerKey.read(assignment.folder / KEY_FILE)
+    require_installed(assignment.name, key.rehearsal.interface.imports)
     support = {name: (assignment.folder / name).read_bytes() for name in key.support}
     return key, CheckFile.read(assignment.public_checks, support)

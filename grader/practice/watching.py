@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from grader.errors import Refusal
 from grader.practice.workspace import Workspace
 
 _POLL_SECONDS = 0.015
@@ -25,8 +26,10 @@ def saves(workspaces: list[Workspace]) -> Iterator[None]:
 def _stamps(workspaces: list[Workspace]) -> dict[Path, tuple[int, int]] | None:
     try:
         stats = {
-            file: file.stat() for workspace in workspaces for file in workspace.files().values()
+            file: file.stat() for each in workspaces for file in each.files() if file.is_file()
         }
     except FileNotFoundError:  # some editors save by deleting and renaming
         return None
+    except Refusal:  # the check says what is wrong
+        return {}
     return {file: (stat.st_mtime_ns, stat.st_size) for file, stat in stats.items()}

@@ -1,11 +1,12 @@
 """Find a student's own work, and the assignment that it answers."""
 
-import os
-import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from grader.errors import UserError
+from grader.collecting.pack import Packer, Packing
+from grader.collecting.tree import Node, Walk, on_disk
+from grader.errors import Refusal, UserError
 from grader.model.course import Assignment, Course
 from grader.model.work import Work
 
@@ -13,16 +14,6 @@ from grader.model.work import Work
 CHECKS_FOLDER = "checks"
 KEY_FILE = "answers.msgpack"
 NAME_FILE = "name.txt"
-_NOT_THE_STUDENTS = (
-    "check.py",
-    "conftest.py",
-    "judges.py",
-    "plots.py",
-    "checks",
-    "grader",
-    "reference",
-)
-_MAX_DATA_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -41,41 +32,40 @@ class Workspace:
 
     @classmethod
     def in_course(cls, course: Course, name: str) -> "Workspace":
-        """The module in the current folder if there is one, else the stub where it lies."""
+        """The work in the current folder if there is any, else the stub where it lies."""
         assignment = course.assignment(name)
-        here = Path.cwd() if Path(assignment.filename).exists() else assignment.folder
-        return cls(assignment, here, course)
+        return cls(assignment, Path.cwd() if _is_here(name) else assignment.folder, course)
 
-    def files(self) -> dict[str, Path]:
-        """By the name that the student's code knows each under."""
-        found = [
-            file
-            for file in (*self.folder.glob("*.py"), *self.folder.glob("*.csv"), *self._packages())
-            if file.name not in _NOT_THE_STUDENTS and not file.name.startswith("test_")
-            # An editor's lock file may be a link to nowhere.
-            if file.is_file() and (file.suffix == ".py" or file.stat().st_size < _MAX_DATA_BYTES)
-        ]
-        found += filter(Path.is_file, map(self.folder.joinpath, self.assignment.filenames))
-        files = {file.relative_to(self.folder).as_posix(): file for file in found}
-        if self.course and self.folder == self.assignment.folder:
-            earlier = map(self.course.assignment, self.assignment.config.uses)
-            files |= {each.filename: each.stub for each in earlier}
-        return files
+    def files(self) -> list[Path]:
+        """All that may be part of the work."""
+        return [self.folder / path for path in Walk(self._nodes()).files]
 
-    def _packages(self) -> list[Path]:
-        """The modules in those folders that the student's module names."""
-        module = self.folder / self.assignment.filename
-        words = set(re.findall(rb"\w+", module.read_bytes())) if module.is_file() else set()
-        return [
-            file
-            for folder in self.folder.glob("*/")
-            if os.fsencode(folder.name) in words and folder.name not in _NOT_THE_STUDENTS
-            if not (folder / "pyvenv.cfg").exists()
-            for file in folder.rglob("*.py")
-        ]
+    def packing(self) -> Packing:
+        """The work as intake would find it. Raises Refusal."""
+        if not (packing := self._packer.pack(self._nodes())):
+            raise Refusal(f"There is no `{self.assignment.filename}`, and no notebook.")
+        return packing
 
     def work(self) -> Work:
-        return Work({name: file.read_bytes() for name, file in self.files().items()})
+        return self.packing().read()
+
+    @cached_property
+    def _packer(self) -> Packer:
+        return Packer(self.assignment)
+
+    def _nodes(self) -> list[Node]:
+        course = self.course
+        own = [course.exercises, course.reference] if course else []
+        own += [self.folder / f"{self.assignment.name}.zip"]  # the handout, where it was unpacked
+        children = on_disk(self.folder, {str(path.resolve()) for path in own}).children
+        assert children
+        if course and self.folder == self.assignment.folder:
+            return [*children(), *(on_disk(each.stub) for each in self.assignment.earlier)]
+        return children()
+
+
+def _is_here(name: str) -> bool:
+    return Path(f"{name}.py").exists() or Path(f"{name}.ipynb").exists()
 
 
 def find_workspaces(
@@ -85,5 +75,5 @@ def find_workspaces(
         return [Workspace.in_handout(handout)]
     course = Course.find(course_folder)
     named = [name for name in course.names if name in names]
-    here = [name for name in course.names if Path(f"{name}.py").exists()]
+    here = [name for name in course.names if _is_here(name)]
     return [Workspace.in_course(course, name) for name in named or here or course.names]

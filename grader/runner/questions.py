@@ -62,7 +62,8 @@ class Questions:
     def advance(self, line: int) -> None:
         """Pass the ends of cells and questions that lie above this line."""
         if pyplot := sys.modules.get(_PYPLOT):
-            vars(pyplot)["show"] = self._show
+            # matplotlib sets an attribute of `show`, which a method would not allow.
+            vars(pyplot)["show"] = lambda *args, **kwargs: self._show()
         while self._ahead and self._ahead[-1][0] < line:
             number, landmark = self._ahead.pop()
             kind, question, answers = landmark.groups()
@@ -100,7 +101,7 @@ class Questions:
             files.append(file.getvalue())
         return files
 
-    def _show(self, *args: object, **kwargs: object) -> None:
+    def _show(self) -> None:
         """Close the open figures, as Jupyter does when it shows them."""
         if (pyplot := sys.modules.get(_PYPLOT)) and (numbers := pyplot.get_fignums()):
             self._drawn += [each for each in map(pyplot.figure, numbers) if each.axes]

@@ -99,7 +99,9 @@ class Translator:
                 lines[first - 1 : first - 1] = marks
         reads = set(re.findall(r"\b(?:student|agrees)\.(\w+)", test.code))
         used = set[str]().union(*(_names(node, ast.Load) for node in statements))
-        return Check(test, "\n".join(lines).strip("\n"), self._needed_imports(used), reads, functions)
+        return Check(
+            test, "\n".join(lines).strip("\n"), self._needed_imports(used), reads, functions
+        )
 
     def _of_statements(
         self, question: str, test: Test, statements: list[ast.stmt], marks: list[str]

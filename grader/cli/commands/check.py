@@ -70,17 +70,23 @@ def check(
             for workspace in workspaces
         ]
         # Imported only now, while the student's process is busy with its own imports.
+        from grader.grading.requirements import MissingLibraries
         from grader.practice.practice_runner import PracticeRunner
         from grader.practice.watching import saves
         from grader.reports.terminal import report
 
-        practices = [
-            PracticeRunner(*pair, draws=html) for pair in zip(workspaces, spawners, strict=True)
-        ]
+        practices = []
+        for workspace, spawner in zip(workspaces, spawners, strict=True):
+            try:
+                practices.append((workspace, PracticeRunner(workspace, spawner, draws=html)))
+            except MissingLibraries as missing:
+                if len(workspaces) == 1:
+                    raise
+                click.echo(f"Not checked: {missing}\n")
 
         def check_all() -> bool:
             all_right = True
-            for workspace, practice in zip(workspaces, practices, strict=True):
+            for workspace, practice in practices:
                 result = practice.check(only)
                 command = (
                     "python check.py" if handout else f"statgrade check {workspace.assignment.name}"

@@ -16,16 +16,19 @@ from grader.cli.common import course_option
     metavar="DIR",
     help="A folder, or a file whose name ends in .zip.",
 )
+@click.option("--notebook", is_flag=True, help="Students work in a notebook, not in a .py file.")
 @click.option("--force", is_flag=True, help="Write over a changed stub in an earlier handout.")
 @course_option
-def release(assignment: str, out: Path, force: bool, course_folder: Path | None) -> None:
+def release(
+    assignment: str, out: Path, notebook: bool, force: bool, course_folder: Path | None
+) -> None:
     """Write the handout that students get."""
     from grader.authoring.handout import make_handout, record_release, write_handout
     from grader.model.course import Course
 
     course = Course.find(course_folder)
     chosen = course.assignment(assignment)
-    handout = make_handout(course, chosen)
+    handout = make_handout(course, chosen, as_notebook=notebook)
     write_handout(handout.files, chosen, out, force)
     record_release(course, chosen, handout)
     click.echo(f"Wrote the handout of {assignment} to {out}")

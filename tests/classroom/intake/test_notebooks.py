@@ -1,9 +1,9 @@
 """Notebooks become modules whose definitions survive their magics, line for line."""
 
-import json
 from unittest.mock import MagicMock
 
 import pytest
+from nbformat import v3
 
 from grader.collecting.notebook import convert
 from grader.errors import Refusal
@@ -87,8 +87,9 @@ def test_outputs_are_left_behind(tmp_path):  # PrairieLearn issue 3015
 
 
 def test_old_colab_and_misnamed_notebooks(tmp_path):
+    old = v3.new_code_cell(input=F)
     files = {
-        "s1.ipynb": json.dumps({"worksheets": [{"cells": [{"cell_type": "code", "input": F}]}]}),
+        "s1.ipynb": v3.writes_json(v3.new_notebook(worksheets=[v3.new_worksheet(cells=[old])])),
         "s2.ipynb": "\ufeff" + notebook({"cell_type": "code", "source": F, "id": float("nan")}),
         "s3/lda.py": notebook(F),
         "s4/lda.ipynb.json": notebook(F),

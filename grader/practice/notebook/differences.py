@@ -1,0 +1,63 @@
+"""Say why a saved notebook, run from top to bottom, may not give what its kernel holds."""
+
+import builtins
+from collections.abc import Iterator
+
+from grader.collecting.cells import Cell
+from grader.collecting.handed_out import CHECKING
+from grader.practice.notebook.live_work import History, names_read, statements_of
+from grader.runner.salvage import bound_by
+
+_MAX_DIFFERENCES = 8
+
+
+def differences(cells: list[Cell], history: History) -> list[str]:
+    code = {n: cell.source for n, cell in enumerate(cells, 1) if cell.is_code}
+    code = {n: text for n, text in code.items() if CHECKING.sub("", text).strip() and _sets(text)}
+    # When each text was last run, and which run last set each name.
+    ran = {text.strip(): count for count, text in enumerate(history)}
+    setter = {name: count for count, text in enumerate(history) for name in _sets(text)}
+    found = [*_not_saved(code, history, setter), *_out_of_order(code, ran)]
+    return list(dict.fromkeys(found))[:_MAX_DIFFERENCES]
+
+
+def _not_saved(code: dict[int, str], history: History, setter: dict[str, int]) -> Iterator[str]:
+    saved = {text.strip() for text in code.values()}
+    mentioned = set[str]().union(*(_sets(text) | _reads(text) for text in code.values()))
+    for name in sorted(mentioned & setter.keys() - {"sys", "check", "check_saved"}):
+        if history[setter[name]].strip() not in saved:
+            yield (
+                f"The kernel's `{name}` comes from the cell that you ran as [{setter[name]}], which"
+                " is not in the saved file. It was deleted or edited, or you have not saved."
+            )
+
+
+def _out_of_order(code: dict[int, str], ran: dict[str, int]) -> Iterator[str]:
+    last_set: dict[str, int] = {}
+    for number, text in code.items():
+        count = ran.get(text.strip())
+        for name in sorted((_reads(text) | _sets(text)) - vars(builtins).keys()):
+            above = last_set.get(name)
+            below = next((n for n in code if n > number and name in _sets(code[n])), None)
+            if above is None and below and name not in _sets(text) and not _only_defines(text):
+                yield f"Cell {number} uses `{name}`, which is first set below it, in cell {below}."
+            elif count and above and ran.get(code[above].strip(), 0) > count:
+                if name not in _sets(text) and not _only_defines(text):
+                    yield (
+                        f"Cell {number} was run before cell {above} last set `{name}`, so the"
+                        " cells were run out of order. Run it again."
+                    )
+        last_set |= dict.fromkeys(_sets(text), number)
+
+
+def _sets(cell: str) -> set[str]:
+    return {name for _, _, node in statements_of(cell) for name in bound_by(node)}
+
+
+def _reads(cell: str) -> set[str]:
+    return set[str]().union(*(names_read(node) for _, _, node in statements_of(cell)))
+
+
+def _only_defines(cell: str) -> bool:
+    """A function looks its names up when it is called, so its cell's place does not matter."""
+    return all(text.startswith(("def ", "class ", "@")) for _, text, _ in statements_of(cell))

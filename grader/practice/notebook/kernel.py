@@ -1,0 +1,95 @@
+"""`check` and `check_saved`, as a notebook's kernel runs them.
+
+The checks run in another process, on copies. So they change nothing in the kernel, and stopping
+them loses nothing.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from grader.practice.notebook.live_work import History, live_work
+from grader.practice.workspace import Workspace
+
+_SECONDS_TO_END = 5
+
+
+class KernelChecks:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._assignment = Workspace.in_handout(folder).assignment
+        self._checker: subprocess.Popen[bytes] | None = None
+        self._start()
+
+    def check(self, *exercises: str) -> None:
+        """Check these exercises, or all of them, as they now are in the kernel."""
+        known = self._assignment.exercises
+        if unknown := [name for name in exercises if name not in known]:
+            print(f"There is no exercise {unknown[0]!r}. Choose from: {', '.join(known)}.")
+            return
+        names = [name for name in exercises or known if not known[name].written]
+        if not names:
+            print("A person marks this. check_saved() says whether your answer is found.")
+            return
+        work = live_work(self._assignment, names, _shell().user_ns, _history())
+        self._ask("live", names, work)
+
+    def check_saved(self) -> None:
+        """Check the saved notebook from top to bottom, and say where the kernel differs from it."""
+        if colab := sys.modules.get("google.colab"):  # its notebooks are not saved on this machine
+            import nbformat
+
+            reply = colab._message.blocking_request("get_ipynb", timeout_sec=60)
+            file = self._folder / self._assignment.notebook.name
+            nbformat.write(nbformat.from_dict(reply["ipynb"]), file)
+        self._ask("saved", _history())
+
+    def _ask(self, *request: object) -> None:
+        checker = self._start()
+        assert checker.stdin and checker.stdout
+        try:
+            checker.stdin.write(pickle.dumps(request))
+            checker.stdin.flush()
+            display(pickle.load(checker.stdout), raw=True)
+        except KeyboardInterrupt:
+            self._stop(checker)
+            print("The check was stopped. Your variables and functions are as they were.")
+        except (EOFError, OSError):
+            self._stop(checker)
+            print("The checks could not run. `python check.py`, in a terminal, says why.")
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        if not self._checker or self._checker.poll() is not None:
+            self._checker = subprocess.Popen(
+                [sys.executable, "-m", "grader.practice.notebook.checker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                cwd=self._folder,
+                env=os.environ | {"MPLBACKEND": "agg"},  # the kernel's own draws only in a kernel
+                start_new_session=True,  # or interrupting any cell would end it
+            )
+        return self._checker
+
+    def _stop(self, checker: "subprocess.Popen[bytes]") -> None:
+        checker.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            checker.wait(_SECONDS_TO_END)
+        checker.kill()
+        checker.wait()
+
+
+def _shell() -> Any:
+    if not (shell := get_ipython()):
+        raise RuntimeError("This works only in a notebook. Elsewhere, run `python check.py`.")
+    return shell
+
+
+def _history() -> History:
+    return list(_shell().history_manager.input_hist_raw)
