@@ -1,137 +1,251 @@
-"""Try the kinds of diagnosis in order. A wrong one is worse than none, and none changes a score."""
+"""Find what is wrong with the answers to the examples. A false lead is worse than none."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from grader.diagnosis.general import errors, matching
+from grader.diagnosis.general import errors, matching, watching
 from grader.diagnosis.general.accidents import explain
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import Evidence, Trial
+from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import Replay, known_mistake, wrong_kind
 from grader.diagnosis.numeric import patterns
+from grader.diagnosis.numeric.probing import misread_argument, unused_argument
 from grader.diagnosis.numeric.symptoms import symptom
+from grader.diagnosis.numeric.terms import wrong_terms
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.marking import Marks
 from grader.model.config import AssignmentConfig
-from grader.protocol.messages import Cause, Failure
-from grader.sandbox.session import Code
+from grader.protocol.messages import Call, Cause, Failure, Traced
+from grader.sandbox.session import Budget, Code, Session
 
 Kind = Literal["error", "mistake", "pattern", "located"]
+# How much is left for a repair to say.
+Need = Literal["the line", "the cause"]
 # Each can be told without a word of what the code said on a hidden input.
 _ACCIDENTS: tuple[Cause, ...] = (
     *("time", "total time", "crash", "exit", "disk", "size"),
     *("threads", "operations", "equals everything"),
 )
 _SYMPTOMS = ("not-finite", "overflow", "should-raise")
+# No small edit mends these errors, or their message has already said what does.
+_NOT_FOR_REPAIR = (
+    *("not-implemented", "syntax-error", "undefined", "wrong-parameters", "removed-numpy-name"),
+    *("forbidden-import", "forbidden-name", "missing-package", "missing-file", "not-permitted"),
+    *("crash", "exit", "memory", "disk-limit", "thread-limit", "huge-answer", "input"),
+    *("uninitialised", "equals-everything", "indentation"),
+)
+_SECONDS_TO_WATCH = 1.0
 
 
 @dataclass(frozen=True)
 class Verdict:
     kind: Kind
     finding: Finding
-    # The example that shows it best.
-    trial: Trial | None = None
+    # The examples that it accounts for, the easiest first.
+    trials: tuple[Trial, ...] = ()
+
+    @property
+    def cost(self) -> int:
+        """An ordinary example stands for more marks than a special one."""
+        return sum(1 if trial.sample.feature else 3 for trial in self.trials)
+
+    @property
+    def is_repairable(self) -> bool:
+        return self.kind != "mistake" and self.finding.id not in _NOT_FOR_REPAIR
 
 
-def diagnose(
-    evidence: Evidence,
-    code: Code,
-    config: AssignmentConfig,
-    locate: Callable[[], Finding | None],
-) -> Verdict | None:
-    """Explain the wrong answers among the examples."""
-    broken = {
-        trial: finding
-        for trial in evidence.wrong
-        if (finding := errors.error_in(trial, evidence, code, config))
-    }
-    merely_wrong = [trial for trial in evidence.wrong if trial not in broken]
-    catalogue = evidence.key.mistakes
-    known = matching.match(evidence, catalogue) or matching.match_pair(evidence, catalogue)
-    # A mistake that also crashes on some input is one fault, not two.
-    if known and merely_wrong and (known.complete or not broken):
-        return Verdict("mistake", Finding(known.id, known.message), merely_wrong[0])
+@dataclass(frozen=True)
+class Diagnoser:
+    """`session` has seen no hidden input."""
 
-    # With a wrong formula, a NaN on some special input is a symptom, and would mislead.
-    if not known and any(not trial.sample.feature for trial in merely_wrong):
-        broken = {
-            trial: finding
-            for trial, finding in broken.items()
-            if not (trial.sample.feature and finding.id in _SYMPTOMS)
-        }
-    sound = [trial for trial in evidence.trials if trial not in broken]
-    if not broken:
-        return _without_catalogue(evidence, config, locate)
+    evidence: Evidence
+    session: Session
+    reference: ReferenceSide | None
 
-    trial, finding = next(iter(broken.items()))
-    if known:
-        joint = "" if known.complete or not merely_wrong else "Apart from that: "
-        finding = replace(finding, id=known.id, message=f"{finding.message} {joint}{known.message}")
-    elif (also := patterns.relation(evidence, sound, config.show_expected)) and (
-        also.id != finding.id
-    ):
-        finding = replace(finding, message=f"{finding.message} Apart from that: {also.message}")
-    return Verdict("error", finding, trial)
+    def diagnose(self, locate: Callable[[Need, list[Verdict]], list[Verdict]]) -> list[Verdict]:
+        """The costliest first. `locate` adds the lines of a repair to what it is given."""
+        evidence = self.evidence
+        broken = self._errors()
+        known = matching.match(evidence, evidence.key.mistakes)
+        named = [known] if known else matching.match_pair(evidence, evidence.key.mistakes)
+        answered = tuple(trial for trial in evidence.wrong if trial not in broken)
+        if known and known.complete:
+            return self._one_mistake(known, broken)
 
+        found = [Verdict("mistake", Finding(each.id, each.message), answered) for each in named]
+        if not found and (limit := patterns.two_classes_only(evidence)):
+            return locate("the line", [Verdict("pattern", limit, tuple(evidence.wrong))])
+        # With a wrong formula, a NaN on some special input is a symptom, and would mislead.
+        if not found and any(not trial.sample.feature for trial in answered):
+            broken = {
+                trial: finding
+                for trial, finding in broken.items()
+                if not (trial.sample.feature and finding.id in _SYMPTOMS)
+            }
+        sound = replace(evidence, trials=[each for each in evidence.trials if each not in broken])
+        if answered and not found:
+            found = [Verdict("pattern", each, answered) for each in self._relations(sound)]
+        is_explained = bool(found)
+        found = sorted([*self._grouped(broken), *found], key=lambda each: -each.cost)
+        if known and (others := patterns.special_cases(known.unexplained - broken.keys())):
+            found.append(Verdict("pattern", others))
+        if answered and not is_explained:
+            return self._unexplained(sound, found, locate)
+        if not any(each.is_repairable for each in found):
+            return found
+        return locate("the line" if is_explained else "the cause", found)
 
-def _without_catalogue(
-    evidence: Evidence, config: AssignmentConfig, locate: Callable[[], Finding | None]
-) -> Verdict | None:
-    lookalike = matching.match(evidence, evidence.key.lookalikes)
-    finding = (
-        patterns.swapped_parts(evidence)
-        or patterns.relation(evidence, evidence.trials, config.show_expected)
-        or (lookalike and Finding(lookalike.id, lookalike.message))
-        or patterns.exception_to_the_rule(evidence)
-        or patterns.broken_rule(evidence)
-        or locate()
-        or patterns.wrong_parts(evidence)
-        or symptom(evidence)
-    )
-    return Verdict("located" if finding.line else "pattern", finding) if finding else None
-
-
-def beyond_the_examples(
-    evidence: Evidence, marks: Marks, config: AssignmentConfig
-) -> Verdict | None:
-    """Every example is answered rightly, so only what the marks show can be said."""
-    if marks.changes_arguments and marks.all_right:
-        trial = next((trial for trial in evidence.trials if trial.reply.changed), None)
-        names = dict(enumerate(evidence.names(trial))) if trial else {}
-        name = names.get(min(trial.reply.changed)) if trial else None
-        what = f"`{name}`" if name else "an argument"
-        message = (
-            f"Your answers are right, but your function changes {what} in place, so its"
-            " caller's data is no longer what it was. Work on a copy."
+    def _one_mistake(self, known: matching.Match, broken: dict[Trial, Finding]) -> list[Verdict]:
+        """A mistake that also crashes on some input is one fault, not two."""
+        answered = tuple(trial for trial in self.evidence.wrong if trial not in broken)
+        if answered:
+            return [Verdict("mistake", Finding(known.id, known.message), answered)]
+        error = self._grouped(broken)[0]
+        finding = replace(
+            error.finding, id=known.id, message=f"{error.finding.message} {known.message}"
         )
-        return Verdict("error", Finding("changes-arguments", message), trial)
-    who = errors.subject(evidence.exercise, config)
+        return [Verdict("mistake", finding, error.trials)]
+
+    def _unexplained(
+        self,
+        sound: Evidence,
+        found: list[Verdict],
+        locate: Callable[[Need, list[Verdict]], list[Verdict]],
+    ) -> list[Verdict]:
+        """Some answers are wrong for no known reason, and `found` is only about the others."""
+        probes, wrong = Budget(per_call=0.15, seconds=0.5, accidents=2), tuple(sound.wrong)
+
+        def including(finding: Finding | None, verdicts: list[Verdict]) -> list[Verdict]:
+            added = [Verdict("pattern", finding, wrong)] if finding else []
+            return sorted([*verdicts, *added], key=lambda each: -each.cost)
+
+        hint = (
+            patterns.exception_to_the_rule(sound)
+            or patterns.broken_rule(sound)
+            or unused_argument(sound, self.session, probes)
+        )
+        found = locate("the cause", including(hint, found))
+        if any(each.kind == "located" for each in found):
+            return found
+        if not hint:
+            hint = (
+                misread_argument(sound, self.session, probes)
+                or patterns.wrong_parts(sound)
+                or symptom(sound)
+            )
+            if not hint and found and any(not trial.sample.feature for trial in wrong):
+                hint = Finding(
+                    "wrong-answers", "Where it does give an answer, that can be wrong too."
+                )
+            found = including(hint, found)
+        if self.reference:
+            file = self.session.code.outline.spans.get(sound.exercise, ("",))[0]
+            if last := watching.right_so_far(sound.wrong, self._trace, self.reference.trace, file):
+                found.append(Verdict("pattern", last))
+        return found
+
+    def _relations(self, sound: Evidence) -> list[Finding]:
+        shows_numbers = self.session.config.show_expected
+        exact = patterns.swapped_parts(sound) or patterns.relation(
+            sound, shows_numbers, fitted=False
+        )
+        if exact:
+            return [exact]
+        if lookalike := matching.match(sound, sound.key.lookalikes):
+            return [Finding(lookalike.id, lookalike.message)]
+        if (reference := self.reference) and (
+            terms := wrong_terms(
+                sound.trials,
+                lambda: reference.terms(sound.exercise),
+                lambda trial, value: sound.judge.alike(trial.sample.call, value, trial.expected),
+            )
+        ):
+            return terms
+        fitted = patterns.relation(sound, shows_numbers, fitted=True)
+        return [fitted] if fitted else []
+
+    def _errors(self) -> dict[Trial, Finding]:
+        code, config = self.session.code, self.session.config
+        found = {t: errors.error_in(t, self.evidence, code, config) for t in self.evidence.wrong}
+        return {trial: finding for trial, finding in found.items() if finding}
+
+    def _grouped(self, broken: dict[Trial, Finding]) -> list[Verdict]:
+        """One verdict for each different error, as its easiest example shows it."""
+        groups: dict[tuple[str, str], list[Trial]] = {}
+        for trial in sorted(broken, key=lambda trial: bool(trial.sample.feature)):
+            failure, id = trial.reply.failure, broken[trial].id
+            kind = (
+                "not-finite" if id == "overflow" else id if failure or id in _SYMPTOMS else "form"
+            )
+            exception = failure.exception if failure and id == "exception" else ""
+            groups.setdefault((id if id == "no-return" else kind, exception), []).append(trial)
+        verdicts = []
+        for trials in groups.values():
+            first, names = trials[0], self.evidence.names(trials[0])
+            finding = watching.sharpened(
+                broken[first], first, names, self._trace, self.session.code
+            )
+            verdicts.append(Verdict("error", finding, tuple(trials)))
+        return sorted(verdicts, key=lambda each: -each.cost)
+
+    def _trace(self, call: Call) -> Traced:
+        return self.session.trace(call, _SECONDS_TO_WATCH)
+
+
+def changed_arguments(evidence: Evidence) -> Verdict:
+    trials = tuple(trial for trial in evidence.trials if trial.reply.changed)
+    names = dict(enumerate(evidence.names(trials[0]))) if trials else {}
+    name = names.get(min(trials[0].reply.changed)) if trials else None
+    what = f"`{name}`" if name else "an argument"
+    message = (
+        f"Your answers are right, but your function changes {what} in place, so its"
+        " caller's data is no longer what it was. Work on a copy."
+    )
+    return Verdict("error", Finding("changes-arguments", message), trials)
+
+
+def beyond_the_examples(exercise: str, marks: Marks, config: AssignmentConfig) -> list[Verdict]:
+    """Every example is answered rightly, so only what the marks show can be said."""
+    who = errors.subject(exercise, config)
     for cause in _ACCIDENTS:
         if cause in marks.causes:
             id, what = explain(Failure(cause), config)
-            return Verdict("error", Finding(id, f"On an input of the checks, {who.lower()} {what}"))
+            message = f"On an input of the checks, {who.lower()} {what}"
+            return [Verdict("error", Finding(id, message))]
     if "raised" in marks.causes:
         message = f"{who} raises an exception on an input of the checks."
-        return Verdict("error", Finding("exception", message))
-    return None
+        return [Verdict("error", Finding("exception", message))]
+    return []
 
 
 def diagnose_replays(
     name: str, replays: list[Replay], key: ExerciseKey, code: Code, config: AssignmentConfig
-) -> tuple[Verdict | None, Replay]:
-    """Explain failed public checks that are more than plain calls, by the shortest of them."""
+) -> tuple[list[Verdict], Replay]:
+    """Explain failed checks that are more than plain calls. Also gives the one to show."""
     failed = sorted(
         (each for each in replays if each.result.error), key=lambda it: len(it.case.lines)
     )
     if known := known_mistake(replays, key.behaviours):
-        return Verdict("mistake", Finding(known.id, known.message)), failed[0]
+        return [Verdict("mistake", Finding(known.id, known.message))], failed[0]
+    groups: dict[tuple[str, int], list[tuple[Finding, Replay]]] = {}
     for each in failed:
-        if each.failure and each.failure.cause != "not run":
-            return Verdict("error", errors.failed(each.failure, name, code, config)), each
-    if kind := wrong_kind(failed[0]):
-        message = f"Your answer has the wrong form: {kind}."
-        if kind.id in ("no-return", "should-raise"):
-            message = f"On the last line of the example, {kind}."
-        return Verdict("error", Finding(kind.id, message)), failed[0]
-    return None, failed[0]
+        if finding := _error_in_replay(name, each, code, config):
+            groups.setdefault((finding.id, finding.line), []).append((finding, each))
+    firsts = [group[0] for group in sorted(groups.values(), key=len, reverse=True)]
+    verdicts = [Verdict("error", finding) for finding, _ in firsts]
+    return verdicts, firsts[0][1] if firsts else failed[0]
+
+
+def _error_in_replay(
+    name: str, replay: Replay, code: Code, config: AssignmentConfig
+) -> Finding | None:
+    if replay.failure:
+        is_run = replay.failure.cause != "not run"
+        return errors.failed(replay.failure, name, code, config) if is_run else None
+    if not (kind := wrong_kind(replay)):
+        return None
+    if kind.id in ("no-return", "should-raise"):
+        return Finding(kind.id, f"On the last line of the example, {kind}.")
+    return Finding(kind.id, f"Your answer has the wrong form: {kind}.")

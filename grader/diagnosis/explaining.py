@@ -1,4 +1,4 @@
-"""Explain the marks that one submission lost, by running it on the public examples."""
+"""Explain the marks that one submission lost, by running it on inputs that are not secret."""
 
 import hashlib
 import logging
@@ -6,24 +6,41 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from grader.diagnosis.diagnose import Verdict, beyond_the_examples, diagnose, diagnose_replays
+from msgspec.structs import replace
+
+from grader.diagnosis.diagnose import (
+    Diagnoser,
+    Need,
+    Verdict,
+    beyond_the_examples,
+    changed_arguments,
+    diagnose_replays,
+)
 from grader.diagnosis.general import errors
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import Evidence
-from grader.diagnosis.general.locating import Edit, locate
+from grader.diagnosis.general.evidence import Evidence, Trial
+from grader.diagnosis.general.locating import FULL_EFFORT, Examples, Locator
+from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import objections, replay
+from grader.diagnosis.general.snippets import snippet
+from grader.diagnosis.numeric.closeness import Closeness
 from grader.diagnosis.numeric.plotting import Plot
 from grader.errors import GraderFault, UserError
 from grader.grading.answer_key import ExerciseKey
+from grader.grading.cases import Case
 from grader.grading.examiner import Attempt, Examiner
 from grader.grading.submission_code import Reading
 from grader.grading.suite import Suite
 from grader.model.figure import Figure
-from grader.model.result import Diagnosis, ExerciseResult
+from grader.model.result import CheckResult, Diagnosis, ExerciseResult
 from grader.protocol.calling import outcome
-from grader.protocol.messages import Call, Failure
+from grader.protocol.messages import Call, Failure, Reply
 from grader.sandbox.session import Budget, Session
 
+MAX_FINDINGS = 3
+_EFFORTS: dict[Need, int] = {"the line": FULL_EFFORT // 3, "the cause": FULL_EFFORT}
+# For all the exercises of one submission. Each test of an imported suite would repeat the search.
+_SEARCHES, _SEARCHES_IF_IMPORTED = 6, 1
 # Enough to see on which line a function hangs, once the checks have shown that it does.
 _SECONDS_TO_FIND_A_HANG = 0.4
 _log = logging.getLogger(__name__)
@@ -38,6 +55,7 @@ class Explainer:
         public: Callable[[], Suite],
         reading: Reading,
         session: Session,
+        reference: ReferenceSide | None = None,
     ) -> None:
         # What went wrong in diagnosis itself, for the instructor.
         self.crashes: list[str] = []
@@ -50,15 +68,16 @@ class Explainer:
         self._config = examiner.assignment.config
         self._code = reading.code
         self._drawn: set[str] = set()
+        self._reference = reference
+        self._searches = _SEARCHES_IF_IMPORTED if self._config.is_imported else _SEARCHES
 
     def explain(self, result: ExerciseResult, attempt: Attempt) -> None:
-        """Give `result` its diagnosis, example and figures."""
+        """Give `result` its findings, example and figures."""
         result.method_marks = attempt.marks.method_marks
         try:
             with self._session.altered(self._examiner.helpers(attempt.stand_ins)):
-                verdict = self._without_running(result, attempt) or self._by_example(
-                    result, attempt
-                )
+                obvious = self._without_running(result, attempt)
+                verdicts = [obvious] if obvious else self._by_example(result, attempt)
         except (GraderFault, UserError, OSError):
             raise
         except Exception as error:  # an answer too strange to explain must not cost the marks
@@ -68,18 +87,21 @@ class Explainer:
             )
             self._session.close()
             return
-        if verdict:
+        for verdict in verdicts[:MAX_FINDINGS]:
             finding = verdict.finding
             place = self._reading.place(finding.file, finding.line)
-            result.diagnosis = Diagnosis(verdict.kind, finding.id, finding.message, place)
-            result.behaviour = result.behaviour or _fingerprint(finding.id, result)
+            result.findings.append(Diagnosis(verdict.kind, finding.id, finding.message, place))
+        if verdicts:
+            result.diagnosis = result.findings[0]
+            result.behaviour = result.behaviour or _fingerprint(result.diagnosis.id, result)
+        result.checks = _with_telling_hints(result.checks, verdicts)
 
     def _without_running(self, result: ExerciseResult, attempt: Attempt) -> Verdict | None:
         name, code, failures = result.name, self._code, attempt.marks.failures
         if not self._examiner.stand_in and (obstacle := self._obstacle(name, attempt)):
             return Verdict("error", Finding("broken-helper", obstacle))
         parts = self._examiner.definitions(name, code.outline)
-        finding = errors.absence(name, parts, code, self._config)
+        finding = errors.absence(name, parts, code, self._config) or errors.stray_line(parts, code)
         known = self._examiner.marker.suite.rehearsal.interface.modules.values()
         expected = {each for names in known for each in names.defined}
         # The outline says that these are missing too, so this owes nothing to a hidden input.
@@ -101,65 +123,117 @@ class Explainer:
             return f"It relies on your own `{absent[0]}.py`: copy that into this folder."
         return ""
 
-    def _by_example(self, result: ExerciseResult, attempt: Attempt) -> Verdict | None:
-        name, marks, config = result.name, attempt.marks, self._config
-        key, judge = self._key(name), self._examiner.marker.suite.judge
-        hangs = "time" in marks.causes
-        seconds = min(_SECONDS_TO_FIND_A_HANG, config.limits.seconds)
-        budget = Budget(seconds, 2 * seconds, accidents=1) if hangs else Budget.of(config)
-        replies = self._session.ask([sample.call for sample in key.samples], budget)
-        evidence = Evidence.gather(name, key, judge, replies)
+    def _by_example(self, result: ExerciseResult, attempt: Attempt) -> list[Verdict]:
+        name, marks = result.name, attempt.marks
+        key = self._key(name)
+        evidence = self._evidence(name, key, attempt)
         result.behaviour = evidence.behaviour([check.passed for check in result.checks])
         if any(not each.reply.failure for each in evidence.trials) and not (
-            hangs or marks.all_right
+            "time" in marks.causes or marks.all_right
         ):
             result.figures = self._figures(name)
         if evidence.wrong:
-            verdict = diagnose(
-                evidence, self._code, config, partial(self._locate, evidence, attempt)
-            )
-        elif not marks.all_right and (replayed := self._by_replay(result, key, budget)):
-            return replayed[0]
-        else:
-            verdict = beyond_the_examples(evidence, marks, config)
-        trial = (verdict and verdict.trial) or next(iter(evidence.wrong), None)
+            return self._by_calls(result, attempt, evidence)
+        if marks.all_right:
+            verdict = changed_arguments(evidence)
+            if verdict.trials:
+                self._show(result, evidence, verdict.trials[0])
+            return [verdict]
+        suite = self._public()
+        cases = [each for each in suite.cases(name) if not (key.samples and each.is_plain)]
+        verdicts = self._by_replay(result, attempt, suite, cases)
+        if verdicts is None:
+            verdicts = self._by_fresh_example(result, attempt)
+        return beyond_the_examples(name, marks, self._config) if verdicts is None else verdicts
+
+    def _budget(self, attempt: Attempt) -> Budget:
+        seconds = min(_SECONDS_TO_FIND_A_HANG, self._config.limits.seconds)
+        hangs = "time" in attempt.marks.causes
+        return Budget(seconds, 2 * seconds, accidents=1) if hangs else Budget.of(self._config)
+
+    def _evidence(self, name: str, key: ExerciseKey, attempt: Attempt) -> Evidence:
+        replies = self._session.ask([sample.call for sample in key.samples], self._budget(attempt))
+        return Evidence.gather(name, key, self._examiner.marker.suite.judge, replies)
+
+    def _by_calls(
+        self, result: ExerciseResult, attempt: Attempt, evidence: Evidence
+    ) -> list[Verdict]:
+        def locate(need: Need, found: list[Verdict]) -> list[Verdict]:
+            examples = Examples([each.call for each in evidence.key.samples], Closeness(evidence))
+            return self._with_repair(result.name, attempt, examples, need, found)
+
+        verdicts = Diagnoser(evidence, self._session, self._reference).diagnose(locate)
+        trials = next((each.trials for each in verdicts if each.trials), evidence.wrong)
         # An example adds nothing when there is no function to try it on.
-        if trial and not (verdict and verdict.finding.id in ("syntax-error", "undefined")):
-            file = self._code.outline.spans.get(name, (self._code.main,))[0]
-            module = file.removesuffix(".py") if file in config.files else self._code.main
-            result.example = evidence.example(trial, module, config.show_expected)
-        return verdict
+        if not (verdicts and verdicts[0].finding.id in ("syntax-error", "undefined")):
+            self._show(result, evidence, trials[0])
+        return verdicts
+
+    def _show(self, result: ExerciseResult, evidence: Evidence, trial: Trial) -> None:
+        shows, call = self._config.show_expected, trial.sample.call
+        program = snippet(call, evidence.names(trial), self._session, shows)
+        result.example = evidence.example(trial, program, shows)
 
     def _by_replay(
-        self, result: ExerciseResult, key: ExerciseKey, budget: Budget
-    ) -> tuple[Verdict | None] | None:
-        """None if every public check that is more than plain calls passes."""
-        suite = self._public()
-        cases = [each for each in suite.cases(result.name) if not (key.samples and each.is_plain)]
-        replays = replay(suite, cases, self._session, budget)
+        self, result: ExerciseResult, attempt: Attempt, suite: Suite, cases: list[Case]
+    ) -> list[Verdict] | None:
+        """None if all these cases pass."""
+        name = result.name
+        replays = replay(suite, cases, self._session, self._budget(attempt))
         if not any(each.result.error for each in replays):
             return None
-        verdict, shown = diagnose_replays(result.name, replays, key, self._code, self._config)
+        verdicts, shown = diagnose_replays(name, replays, self._key(name), self._code, self._config)
         result.example = shown.example(self._config.show_expected)
         seen = objections({each.case: each.result for each in replays})
         result.behaviour = _fingerprint((seen, result.example and result.example.actual), result)
-        return (verdict,)
+        if verdicts and not any(each.is_repairable for each in verdicts):
+            return verdicts
+        return self._with_repair(
+            name, attempt, Examples(suite=suite, cases=cases), "the cause", verdicts
+        )
 
-    def _locate(self, evidence: Evidence, attempt: Attempt) -> Finding | None:
-        examiner = self._examiner
+    def _by_fresh_example(self, result: ExerciseResult, attempt: Attempt) -> list[Verdict] | None:
+        """Only hidden checks fail, so have them draw other inputs. None if those show nothing."""
+        name, reference, judge = result.name, self._reference, self._examiner.marker.suite.judge
+        if not reference:
+            return None
+        budget = self._budget(attempt)
 
-        def confirm(edit: Edit) -> bool:
-            helpers = examiner.helpers(attempt.stand_ins)
-            with examiner.session(self._code) as apart, apart.altered(helpers, edit):
-                budget = examiner.marker.budget(evidence.exercise)
-                return examiner.marker.clears(evidence.exercise, apart, budget)
+        def fault(call: Call, expected: Reply) -> str:
+            [reply] = self._session.ask([call], budget)
+            objection = judge.objection(call, reply, expected)
+            how = reply.failure and (reply.failure.exception or reply.failure.cause)
+            return how or type(objection).__name__ if objection else ""
 
-        outline = self._code.outline
-        helpers = outline.reach(evidence.exercise) - examiner.assignment.exercises.keys()
-        functions = [
-            name for name in (evidence.exercise, *sorted(helpers)) if name in outline.spans
-        ]
-        return locate(evidence, self._session, functions, confirm)
+        for suite, cases in reference.fresh_cases(attempt.marks.failed):
+            lines = (line for case in cases if case.is_plain for line in case.lines)
+            for line in lines if self._key(name).samples else ():
+                if line.call.function == name and (how := fault(line.call, line.reply)):
+                    key = reference.key_with(name, line.call, partial(_is_same, fault, how))
+                    if (evidence := self._evidence(name, key, attempt)).wrong:
+                        return self._by_calls(result, attempt, evidence)
+            if (verdicts := self._by_replay(result, attempt, suite, cases)) is not None:
+                return verdicts
+        return None
+
+    def _with_repair(
+        self, name: str, attempt: Attempt, examples: Examples, need: Need, found: list[Verdict]
+    ) -> list[Verdict]:
+        if not self._searches:
+            return found
+        self._searches -= 1
+        solutions = self._reference.solutions if self._reference else lambda _: []
+        locator = Locator(self._examiner, self._code, name, attempt.stand_ins, solutions)
+        if not (
+            repair := locator.repair(examples, _EFFORTS[need], [each.finding for each in found])
+        ):
+            return found
+        kept = found[: MAX_FINDINGS - 1]
+        lines = repair.findings(MAX_FINDINGS - len(kept), self._label)
+        return [*kept, *(Verdict("located", each) for each in lines)]
+
+    def _label(self, file: str, line: int) -> str:
+        return self._reading.work.place(file, line).label
 
     def _figures(self, exercise: str) -> dict[str, Figure]:
         budget = Budget(_SECONDS_TO_FIND_A_HANG, self._config.limits.seconds, accidents=1)
@@ -178,6 +252,21 @@ class Explainer:
                 except (Exception, SystemExit):  # answers too wrong to draw
                     continue
         return figures
+
+
+def _is_same(fault: Callable[[Call, Reply], str], how: str, call: Call, expected: Reply) -> bool:
+    return fault(call, expected) == how
+
+
+def _with_telling_hints(checks: list[CheckResult], verdicts: list[Verdict]) -> list[CheckResult]:
+    """A check's hint is about what is special in it, which is not the cause if others fail too."""
+    ordinary = [check for check in checks if not check.hint]
+    fails_anyway = any(check.passed < check.cases for check in ordinary) or (
+        len(checks) > 1 and not any(check.passed for check in checks)
+    )
+    # A repair that is all there is to say has shown the cause, which the hint may not be about.
+    is_located = bool(verdicts) and verdicts[0].kind == "located"
+    return [replace(check, hint="") if fails_anyway or is_located else check for check in checks]
 
 
 def _fingerprint(seen: object, result: ExerciseResult) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
+from grader.diagnosis.consulting import Consultant
 from grader.diagnosis.method_marks import MethodMarks
 from grader.diagnosis.recording import Recorder
 from grader.diagnosis.results import Assessor
@@ -39,8 +40,9 @@ def grading(course: Course, assignment: Assignment, launcher: Launcher) -> Itera
                     "Does it, or the check, depend on chance, the clock or an earlier run?",
                     course.solution(assignment.name),
                 )
+            consultant = Consultant(reference, recorder)
             assessor = Assessor(
-                examiner, recorder.exercise, recorder.plots, lambda: recorder.public
+                examiner, recorder.exercise, recorder.plots, lambda: recorder.public, consultant
             )
             yield Grading(assessor, reference, recorder)
 

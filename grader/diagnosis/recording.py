@@ -78,6 +78,20 @@ class Recorder:
             self._exercises[name] = self._record(name)
         return self._exercises[name]
 
+    def with_sample(self, name: str, call: Call) -> ExerciseKey:
+        """An exercise's key with one more sample at its end, and without its lookalikes."""
+        key = self.exercise(name)
+        sample = replace(
+            self._sample(call, self._reference.replies([call])[0], ""), is_public=False
+        )
+        catalogue = (each for each in self.catalogue if each.exercise == name)
+        with running_here(self._reference.course, self.assignment):
+            mistakes = [
+                replace(recorded, replies=[*recorded.replies, mistake.reply(call)])
+                for recorded, mistake in zip(key.mistakes, catalogue, strict=True)
+            ]
+        return replace(key, samples=[*key.samples, sample], mistakes=mistakes, lookalikes=[])
+
     def whole(self, assets: PageAssets, versions: dict[str, str]) -> AnswerKey:
         exercises = {name: self.exercise(name) for name in self.assignment.exercises}
         rehearsal = replace(
@@ -121,12 +135,14 @@ class Recorder:
         pairs = list(zip(calls, replies, strict=True))
         if any(not now.failure and now.value != rehearsed[call][1].value for call, now in pairs):
             return []
-        _, node = self._reference.functions.get(name, ("", None))
+        return [self._sample(call, reply, rehearsed[call][0]) for call, reply in pairs]
+
+    def _sample(self, call: Call, reply: Reply, feature: str) -> Sample:
+        _, node = self._reference.functions.get(call.function, ("", None))
         docstring = (node and ast.get_docstring(node)) or ""
-        return [
-            Sample(call, reply, rehearsed[call][0], _sizes(self._parameters(name), docstring, call))
-            for call, reply in pairs
-        ]
+        return Sample(
+            call, reply, feature, _sizes(self._parameters(call.function), docstring, call)
+        )
 
     def _parameters(self, name: str) -> list[str]:
         if name not in self._reference.functions:

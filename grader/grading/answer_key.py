@@ -23,6 +23,8 @@ class Sample(Struct, frozen=True):
     feature: str
     # By the docstring's names: n, p and K, say, and the class sizes as n_k.
     sizes: dict[str, int | list[int]]
+    # False for one that a hidden check drew on a throwaway seed.
+    is_public: bool = True
 
 
 class Recording(Struct, frozen=True):

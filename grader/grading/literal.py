@@ -41,6 +41,39 @@ def display(value: Any) -> str:
     return literal(value)
 
 
+def contrasted(expected: Any, actual: Any) -> tuple[str, str]:
+    """Display two values of one shape. If they are too long, from near their first difference."""
+    texts = display(expected), display(actual)
+    if texts[0] != texts[1] or "…" not in texts[0] or isinstance(expected, set):
+        return texts
+    if isinstance(expected, np.ndarray | str) and not np.ndim(expected):
+        expected, actual = str(expected), str(actual)
+    if isinstance(expected, dict):
+        keys = [key for key in expected if not _look_alike(expected[key], actual[key])]
+        one, other = contrasted(expected[keys[0]], actual[keys[0]]) if keys else texts
+        return (f"At {keys[0]!r}:\n{one}", f"At {keys[0]!r}:\n{other}") if keys else texts
+    ones, others = (getattr(each, "iloc", each) for each in (expected, actual))
+    length = min(len(expected), len(actual))
+    at = next((at for at in range(length) if not _look_alike(ones[at], others[at])), length)
+    if at < length and "…" in display(ones[at]) and not isinstance(expected, str):
+        label, (one, other) = f"At position {at}", contrasted(ones[at], others[at])
+    else:
+        start = max(at - 2, 0)
+        label, one, other = f"From position {start}", display(ones[start:]), display(others[start:])
+    return f"{label}:\n{one}", f"{label}:\n{other}"
+
+
+def _look_alike(one: Any, other: Any) -> bool:
+    if isinstance(one, str):
+        return bool(one == other)
+    if isinstance(one, dict):
+        return all(_look_alike(part, other[key]) for key, part in one.items())
+    if isinstance(one, list | tuple) or getattr(one, "ndim", 0):
+        rows = (each.to_numpy() if hasattr(each, "iloc") else each for each in (one, other))
+        return len(one) == len(other) and all(map(_look_alike, *rows))
+    return literal(one) == literal(other)
+
+
 def _pieces(value: Any) -> Iterable[str]:
     if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
         value = value.item()

@@ -53,6 +53,8 @@ class Example(Struct, frozen=True):
     snippet: str
     # In place of `inputs`, where one call does not show it: what was done, a line each.
     steps: str = ""
+    # The arguments that the call should have left alone, as they were after it.
+    changed: dict[str, str] = {}
 
 
 class MethodCredit(Struct, frozen=True):

@@ -24,8 +24,8 @@ NOT_ALLOWED = "is not allowed in this assignment"
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 # Changes to a folder, by relative path: new content, or None for gone. A folder's name ends in /.
 FileChanges = dict[Text, bytes | None]
-# A function's name, and the number of an edit to it.
-EditId = tuple[str, int]
+# A function's name, and the number of a mutation of it; or its new source, or a script's.
+EditId = tuple[str, int | str]
 
 
 class Record(Struct, frozen=True, array_like=True):
@@ -218,14 +218,95 @@ class Outcome(Message, frozen=True):
     seconds: float = 0
 
 
-class ListEdits(Message, frozen=True):
-    functions: list[str]
+ChangeKind = Literal[
+    "append", "argument", "brackets", "break", "comparison", "condition", "constant", "container",
+    "divisor", "else", "empty test", "function", "guard", "if for while", "in place",
+    "indentation", "index", "keyword", "last return", "loop", "missing", "missing term",
+    "off by one", "operator", "order", "position", "print", "return", "returned value", "shape",
+    "spare", "spare condition", "statement", "step", "term", "unused result", "variable",
+]  # fmt: skip
 
 
-class Edits(Message, frozen=True):
-    """The (function, number, line) of each edit that could be tried, the likeliest first."""
+class FindRepair(Message, frozen=True):
+    """Search for a repair of a function, a method or a script. A Reply ends the search."""
 
-    edits: list[tuple[Text, int, int]]
+    name: str
+    # The examples. Without any, each Candidate is tried by the trusted side.
+    calls: list[Call]
+    # Right versions of it, to borrow statements from.
+    solutions: list[str]
+    is_numeric: bool
+    effort: int
+    seconds: float
+    stand_ins: dict[str, list[str]]
+
+
+class Answered(Message, frozen=True):
+    """What some version gave for one of the examples. It is answered by one score."""
+
+    example: int
+    reply: Reply
+
+
+class Candidate(Message, frozen=True):
+    """A version to run the checks on. It gets no scores unless it does better on one of them."""
+
+    edit: tuple[str, str]
+    to_beat: list[float]
+
+
+class Change(Record, frozen=True):
+    line: int
+    kind: ChangeKind
+
+
+class Repair(Message, frozen=True):
+    """A version that is right on every example. Any score accepts it."""
+
+    edit: tuple[str, str]
+    changes: Annotated[list[Change], Meta(min_length=1, max_length=3)]
+
+
+class Scores(Message, frozen=True):
+    scores: list[float]
+
+
+class Trace(Message, frozen=True):
+    """Make a call and watch it. It is answered by a Traced."""
+
+    call: Call
+    seconds: float
+    stand_ins: dict[str, list[str]]
+
+
+class Origin(Record, frozen=True):
+    file: Text
+    line: int
+    cause: Text = ""
+
+
+class Traced(Message, frozen=True):
+    # Where the NaN or infinity in the answer arose.
+    not_finite: Origin | None = None
+    # The loop that was still running when the call was stopped.
+    endless: Origin | None = None
+    # The last line that ran, if the answer is None.
+    no_return: Origin | None = None
+    # The (name, line that last set it, value) of the function's variables that hold floats.
+    values: Annotated[list[tuple[Text, int, bytes]], Meta(max_length=MAX_RECORDS)] = []
+    output: Output = NO_OUTPUT
+
+
+class FindStatements(Message, frozen=True):
+    """Ask which of a module's top-level statements ran, and define one of these names."""
+
+    module: str
+    names: set[str]
+
+
+class Statements(Message, frozen=True):
+    # The first and last line of each.
+    spans: Annotated[list[tuple[int, int]], Meta(max_length=MAX_RECORDS)]
 
 
 class Ready(Message, frozen=True):
@@ -280,7 +361,7 @@ class ScratchRequest(Message, frozen=True):
     flags: int = 0
 
 
-Request = Load | Calls | ListEdits | Reply | Operation | Outcome
+Request = Load | Calls | FindStatements | FindRepair | Scores | Trace | Reply | Operation | Outcome
 Response = (
     Ready
     | Outline
@@ -289,7 +370,11 @@ Response = (
     | HelperCall
     | ScratchRequest
     | Reply
-    | Edits
+    | Answered
+    | Candidate
+    | Repair
+    | Traced
+    | Statements
     | Operation
     | Outcome
 )

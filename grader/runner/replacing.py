@@ -3,7 +3,8 @@
 import ast
 import copy
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,34 +12,43 @@ import numpy as np
 from grader.runner import edits, salvage
 from grader.runner.outline import Function, imports_within
 from grader.runner.program import Namespace, Program, rebound
+from grader.runner.repair.rows import STEPS
+
+# Turns of its loops that a candidate for a repair gets in one operation.
+_MAX_STEPS = 5000
 
 
 class Replacer:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, sources: dict[str, str]) -> None:
         self._program = program
-        self._edits: dict[str, list[edits.Edit]] = {}
+        self._sources = sources
+        self._mutations = cache(edits.mutations)
 
-    def edits(self, name: str) -> list[edits.Edit]:
-        if name not in self._edits:
-            definition = self._program.definitions.get(name)
-            self._edits[name] = edits.repairs(definition[1]) if definition else []
-        return self._edits[name]
-
-    def edited(self, name: str, number: int) -> AbstractContextManager[None]:
+    def edited(self, name: str, edit: int | str) -> AbstractContextManager[None]:
+        # Built-ins reach a script as well as a function.
+        self._program.builtins.update({edits.NUMPY: np, STEPS: iter(range(_MAX_STEPS))})
+        if name.endswith(".py"):
+            return rebound([(self._sources, name[:-3], edit)])
         module, node = self._program.definitions[name]
+        line = node.lineno
+        if isinstance(edit, int):
+            applied: AbstractContextManager[None] = self._mutations(node)[edit].applied()
+        else:
+            [written] = ast.parse(edit).body
+            assert isinstance(written, Function)
+            node, applied = written, nullcontext()
         owner = name.rpartition(".")[0]
         # Inside a class of the same name, `super()` and private names compile as they did.
         [tree] = ast.parse(f"class {owner}: pass").body if owner else [node]
-        with self.edits(name)[number].applied():
+        with applied:
             if isinstance(tree, ast.ClassDef):
                 tree.body = [_undecorated(node)]
             code = salvage.compile_statement(tree, f"{module}.py", salvage.LAZY_ANNOTATIONS)
         namespace = vars(self._program.importer.modules[module])
-        namespace[edits.NUMPY] = np
         defined: Namespace = {}
         exec(code, namespace, defined)
         if owner:
-            return _with_method(namespace[owner], defined[owner], node.lineno)
+            return _with_method(namespace[owner], defined[owner], line)
         return rebound([(*place, defined[name]) for place in self._places(module, name)])
 
     def helped(

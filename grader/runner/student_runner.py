@@ -7,14 +7,19 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from typing import Any, NoReturn
 
+from msgspec.structs import replace
+
 from grader.protocol import calling, codec, messages
-from grader.protocol.messages import Call, Calls, EditId, Failure, ListEdits, Load, Operation, Reply
+from grader.protocol.messages import Call, Calls, EditId, Failure, Load, Operation, Reply
 from grader.runner import surroundings
 from grader.runner.capture import Capture
 from grader.runner.line import Line
 from grader.runner.live import LiveEndpoint
+from grader.runner.outline import is_main_block
 from grader.runner.program import Program
+from grader.runner.repair.serving import find_repair
 from grader.runner.replacing import Replacer
+from grader.runner.tracing import Tracer
 
 _AS_IT_IS = nullcontext()
 
@@ -41,8 +46,12 @@ class StudentRunner:
                     self._answer_all(request)
                 case Operation():
                     self._operate(request)
-                case ListEdits(functions):
-                    self._line.send(messages.Edits(self._edits(functions)))
+                case messages.FindRepair():
+                    self._find_repair(request)
+                case messages.FindStatements(module, names):
+                    self._line.send(messages.Statements(self._spans(module, names)))
+                case messages.Trace():
+                    self._trace(request)
             self._line.set_alarm(None)
 
     def _load(self, request: Load) -> None:
@@ -57,7 +66,8 @@ class StudentRunner:
         self._line.send(messages.Ready())
         self._answer_bytes = request.answer_bytes
         self._program = program = Program(request, announce)
-        self._replacer = Replacer(program)
+        self._replacer = Replacer(program, request.sources)
+        self._sources = request.sources
         sys.path.append(program.folder)
         surroundings.reseed()
         self._line.send(program.outline)
@@ -104,13 +114,33 @@ class StudentRunner:
                 stack.enter_context(self._replacer.edited(*edit))
             return stack.pop_all()
 
-    def _edits(self, functions: list[str]) -> list[tuple[str, int, int]]:
-        found = [
-            (name, number, edit.old.lineno)
-            for name in functions
-            for number, edit in enumerate(self._replacer.edits(name))
-        ]
-        return sorted(found, key=lambda edit: edit[1])[:10_000]
+    def _find_repair(self, request: messages.FindRepair) -> None:
+        self._line.set_alarm(request.seconds)
+        file = self._program.outline.spans.get(request.name, (request.name,))[0]
+        failure = None
+        try:
+            with self._replacing(request.stand_ins, None):
+                find_repair(request, self._program, self._sources[file[:-3]], self._line)
+        except Exception as error:
+            failure = calling.describe(error, ())
+        self._capture.take()
+        self._line.send(Reply(failure=failure))
+
+    def _spans(self, module: str, names: set[str]) -> list[tuple[int, int]]:
+        failed = {each.line for each in self._program.skipped if each.file == f"{module}.py"}
+        return [
+            (each.line, each.last_line)
+            for each in self._program.statements.get(module, ())
+            if each.line not in failed and not is_main_block(each.node)
+            if not (names | {"*"}).isdisjoint(each.names)
+        ][: messages.MAX_RECORDS]
+
+    def _trace(self, request: messages.Trace) -> None:
+        self._line.set_alarm(request.seconds)
+        with self._replacing(request.stand_ins, None):
+            function = getattr(self._program.everything, request.call.function, None)
+            traced = Tracer(self._program).trace(function, request.call) if function else None
+        self._line.send(replace(traced or messages.Traced(), output=self._capture.take()))
 
     def _stand_in(self, name: str, own: Any) -> Callable[..., Any]:
         """Only data reaches a stand-in. For anything else, the student's own function answers."""

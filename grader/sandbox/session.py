@@ -154,23 +154,43 @@ class Session:
         self.close()
         return failure
 
-    def edits(self, functions: list[str]) -> list[tuple[str, int, int]]:
-        if link := self.start():
-            link.allow(self.config.limits.seconds)
-            link.send(messages.ListEdits(functions))
+    def trace(self, call: Call, seconds: float) -> messages.Traced:
+        """Watch a call. It shows nothing if the process does not outlast it."""
+        request = messages.Trace(call, seconds, self._standing_in)
+        traced = self.converse(request, Budget(seconds, seconds), lambda _: None)
+        return traced if isinstance(traced, messages.Traced) else messages.Traced()
+
+    def converse(
+        self,
+        request: messages.Message,
+        budget: Budget,
+        answer: Callable[[messages.Response], messages.Message | None],
+    ) -> messages.Response | None:
+        """Send a request, and answer what comes back. Returns the message that has no answer."""
+        message: messages.Message | None = request
+        heard = None
+        while message and not budget.exhaustion and (link := self.start()):
+            link.allow(budget.allowance)
             try:
-                if isinstance(message := link.receive(), messages.Edits):
-                    return message.edits
+                link.send(message)
+                heard = self.hear(link, budget)
             except Ended:
-                self.close()
-        return []
+                break
+            budget.seconds -= max(link.spent, ROUND_TRIP_SECONDS)
+            message = answer(heard)
+        if message:
+            self.close()
+        return None if message else heard
+
+    @property
+    def _standing_in(self) -> dict[str, list[str]]:
+        return self.stand_ins.functions if self.stand_ins else {}
 
     def _exchange(
         self, link: Link, calls: Sequence[Call], budget: Budget, replies: list[Reply]
     ) -> None:
         link.allow(budget.allowance)
-        stand_ins = self.stand_ins.functions if self.stand_ins else {}
-        link.send(messages.Calls(list(calls), budget.per_call, stand_ins))
+        link.send(messages.Calls(list(calls), budget.per_call, self._standing_in))
         for _ in calls:
             reply = self.hear(link, budget)
             if not isinstance(reply, Reply):

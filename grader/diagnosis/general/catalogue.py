@@ -1,16 +1,19 @@
 """An assignment's known mistakes: small wrong functions, each with its explanation."""
 
 import sys
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from grader.errors import UserError
 from grader.grading.course_code import import_optional
 from grader.model.course import Assignment
 from grader.protocol import calling
-from grader.protocol.messages import Call, Reply
+from grader.protocol.messages import MAX_RECORDS, Call, Output, Reply, clip
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,7 +27,11 @@ class Mistake:
     credit: float = 0
 
     def reply(self, call: Call) -> Reply:
-        return calling.answer(self.function, call)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            reply = calling.answer(self.function, call)
+        texts = dict.fromkeys(clip(str(each.message)) for each in caught or ())
+        warned = tuple(("builtins", "RuntimeWarning", text) for text in texts)[:MAX_RECORDS]
+        return replace(reply, output=Output(warnings=warned)) if warned else reply
 
 
 def mistake(exercise: str, name: str = "", *, credit: float = 0) -> Callable[[F], F]:

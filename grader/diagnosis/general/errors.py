@@ -11,11 +11,6 @@ from grader.model.config import AssignmentConfig
 from grader.protocol.messages import Failure, Skipped
 from grader.sandbox.session import Code
 
-_NOT_FINITE = {
-    "overflow": ("overflow", "a step overflowed"),
-    "divide by zero": ("not-finite", "a step divided by 0, or took the logarithm of 0"),
-    "invalid value": ("not-finite", "a step was 0/0, or the root or logarithm of a negative"),
-}
 _MISSING = {
     "NameError": r"name '(\w+)' is not defined",
     "AttributeError": r"'(\w+)'(?: object)? has no attribute '(\w+)'",
@@ -59,6 +54,30 @@ def absence(name: str, parts: list[str], code: Code, config: AssignmentConfig) -
     return None
 
 
+def stray_line(parts: list[str], code: Code) -> Finding | None:
+    """The statement after a function failed for want of what only that function has."""
+    for file, first, last in (code.outline.spans[it] for it in parts if it in code.outline.spans):
+        lines = code.sources[file[:-3]].split("\n")
+        body = " ".join(lines[first - 1 : last])
+        after = (
+            n for n, text in enumerate(lines[last:], last + 1) if text.partition("#")[0].strip()
+        )
+        following = next(after, 0)
+        for each in (*code.outline.invalid, *(code.skipped or ())):
+            name = each.failure.builtin == "NameError" and _missing_name(each.failure)
+            is_local = (
+                name and re.search(rf"\b{name}\b", body) and not re.search(r"\breturn\b", body)
+            )
+            is_return = "outside function" in each.failure.message
+            if (each.file, each.line) == (file, following) and (is_local or is_return):
+                message = (
+                    "This line is not indented, so your function ends before it. Indent it like"
+                    " the rest of the function's body."
+                )
+                return Finding("indentation", message, file, following)
+    return None
+
+
 def error_in(
     trial: Trial, evidence: Evidence, code: Code, config: AssignmentConfig
 ) -> Finding | None:
@@ -73,7 +92,10 @@ def error_in(
                 failure.line,
             )
         return failed(failure, evidence.exercise, code, config)
-    when = f" with {trial.sample.feature}" if trial.sample.feature else ""
+    # What is special about an example is the cause only if the ordinary ones get answers.
+    ordinary = (each for each in evidence.wrong if not each.sample.feature)
+    is_special = trial.sample.feature and all(is_finite(each.actual) for each in ordinary)
+    when = f" with {trial.sample.feature}" if is_special else ""
     if isinstance(trial.objection, WrongKind):
         if trial.actual is None:
             return Finding("no-return", "Your function returned `None`. Is a `return` missing?")
@@ -82,11 +104,7 @@ def error_in(
             return Finding("should-raise", message)
         return Finding(trial.objection.id, f"Your answer has the wrong form: {trial.objection}.")
     if trial.shaped is not NOTHING and is_finite(trial.expected) and not is_finite(trial.shaped):
-        warned = (text.partition(" encountered") for *_, text in trial.reply.output.warnings)
-        first = next((kind for kind, is_numpys, _ in warned if is_numpys), "")
-        id, reason = _NOT_FINITE.get(first, ("not-finite", ""))
-        because = f": {reason}" if reason else ""
-        return Finding(id, f"Your answer holds NaN or infinity{when}{because}.")
+        return Finding("not-finite", f"Your answer holds NaN or infinity{when}.")
     return None
 
 
@@ -137,6 +155,8 @@ def _is_about_labels(failure: Failure, trial: Trial, evidence: Evidence) -> bool
     ordinary = [each for each in evidence.trials if not each.sample.feature]
     return (
         "label" in trial.sample.feature
+        and any(hasattr(each, "shape") for each in trial.args)
+        and "string index" not in failure.message
         and (failure.builtin == "KeyError" or bool(_LABEL_AS_NUMBER.search(failure.message)))
         and bool(ordinary)
         and not any(each.reply.failure and each.objection for each in ordinary)

@@ -1,6 +1,7 @@
 """How a function behaved on the shareable examples. Every diagnosis starts from this."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,19 +11,12 @@ import numpy as np
 from grader.grading.answer_key import ExerciseKey, Sample
 from grader.grading.compare import Mismatch, is_numeric, like, parts, simplified
 from grader.grading.judge import Judge
-from grader.grading.literal import display, literal, source
+from grader.grading.literal import contrasted, display, literal
 from grader.model.result import Example
 from grader.protocol import codec
 from grader.protocol.messages import Reply, clip
 
 NOTHING = codec.Opaque("no answer")
-_IMPORTS = {
-    "np.": "import numpy as np",
-    "pd.": "import pandas as pd",
-    "datetime.": "import datetime",
-    "Decimal(": "from decimal import Decimal",
-    "Fraction(": "from fractions import Fraction",
-}
 
 
 def value_of(reply: Reply) -> Any:
@@ -47,6 +41,8 @@ class Trial:
     sample: Sample
     reply: Reply
     objection: Mismatch | None
+    # What it printed, where only a second run could tell.
+    printed: str = ""
 
     @cached_property
     def args(self) -> list[Any]:
@@ -107,27 +103,36 @@ class Evidence:
         numbers = [trial.number for trial in self.wrong]
         return hashlib.sha256(ascii([numbers, seen, passes]).encode()).hexdigest()[:12]
 
-    def example(self, trial: Trial, module: str, show_expected: bool) -> Example:
-        arguments = dict(zip(self.names(trial), trial.sample.call.values(), strict=False))
-        assignments = [f"{name} = {source(value)}" for name, value in arguments.items()]
-        imports = [line for short, line in _IMPORTS.items() if short in "".join(assignments)]
-        passed = (f"{n}={n}" if n in trial.sample.call.keywords else n for n in arguments)
-        snippet = [
-            *imports,
-            f"from {module} import {self.exercise}",
-            "",
-            *assignments,
-            f"print({self.exercise}({', '.join(passed)}))",
-        ]
+    def example(self, trial: Trial, snippet: str, show_expected: bool) -> Example:
+        names, output = self.names(trial), trial.reply.output
+        expected, actual = _shown(trial.sample.expected), _shown(trial.reply)
+        if trial.shaped is not NOTHING and show_expected:
+            expected, actual = contrasted(trial.expected, trial.shaped)
+        elif trial.shaped is not NOTHING:
+            actual = display(trial.shaped)
         compared = show_expected and trial.objection and not trial.reply.failure
+        changed = trial.reply.changed.keys() - trial.sample.expected.changed.keys()
         return Example(
-            inputs={name: display(simplified(value)) for name, value in arguments.items()},
-            expected=_shown(trial.sample.expected) if show_expected else None,
-            actual=_shown(trial.reply) if trial.shaped is NOTHING else display(trial.shaped),
-            difference=str(trial.objection) if compared else "",
-            printed=clip(trial.reply.output.printed + trial.reply.output.errors),
-            snippet="\n".join(snippet),
+            inputs=dict(zip(names, map(display, trial.args), strict=False)),
+            expected=expected if show_expected else None,
+            actual=actual,
+            difference=_in_view(str(trial.objection), expected + actual) if compared else "",
+            printed=clip(output.printed + output.errors or trial.printed),
+            snippet=snippet,
+            changed={
+                name: display(value_of(Reply(trial.reply.changed[at])))
+                for at, name in enumerate(names)
+                if at in changed
+            },
         )
+
+
+def _in_view(difference: str, shown: str) -> str:
+    """A judge may compare values that it derives from the answers, and that are in neither box."""
+    found = re.fullmatch(r"(.*?),? ?(?:at \[.*\] )?expected (\S+), got (\S+)", difference)
+    if not found or (found[2] in shown and found[3] in shown):
+        return difference
+    return f"{found[1]}, the two still differ" if found[1] else ""
 
 
 def _shown(reply: Reply) -> str:

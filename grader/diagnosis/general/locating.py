@@ -1,86 +1,183 @@
-"""The fourth kind of diagnosis: one small edit of the student's own code makes it right.
+"""Locate faults by finding a small repair of the student's own code that passes every check.
 
-The edits are made and run in the student's process. Only the line number comes back out.
+The search borrows from right solutions, so it runs in processes of its own. They are never marked,
+and nothing that they say reaches a student but line numbers and the kind of each change.
 """
 
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
+from grader.diagnosis.general.changes import CHANGES
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import Evidence, Trial
-from grader.diagnosis.numeric.probing import misread_argument, unused_argument
-from grader.protocol.messages import Call, Reply
-from grader.sandbox.session import Budget, Session
+from grader.diagnosis.numeric.closeness import Closeness
+from grader.grading.cases import Case
+from grader.grading.examiner import Examiner
+from grader.grading.suite import Suite
+from grader.protocol import messages
+from grader.protocol.messages import Call, Change, Scores
+from grader.sandbox.session import Budget, Code, Session
 
-MAX_EDITS = 1500
-_BATCH = 50
-_MAX_CONFIRMATIONS = 4
-
-Edit = tuple[str, int]
-_Candidate = tuple[str, int, int]  # function, number, line
-
-
-def locate(
-    evidence: Evidence, session: Session, functions: list[str], confirm: Callable[[Edit], bool]
-) -> Finding | None:
-    """Run the student's code again, to find the line or else the argument that is at fault.
-
-    `confirm` runs the marking checks on an edit that is right on every example.
-    """
-    probes = Budget(per_call=0.15, seconds=0.5, accidents=2)
-    return (
-        unused_argument(evidence, session, probes)
-        or _one_edit(evidence, session, functions, confirm)
-        or misread_argument(evidence, session, probes)
-    )
+# In the search's own units of work, of which a core does about this many in a second.
+FULL_EFFORT = 60_000
+_MAX_FUNCTIONS = 5
+_MAX_CONFIRMATIONS = 5
+_SECONDS = 20
+_log = logging.getLogger(__name__)
+_COUNTS = {2: "two", 3: "three"}
 
 
-def _one_edit(
-    evidence: Evidence, session: Session, functions: list[str], confirm: Callable[[Edit], bool]
-) -> Finding | None:
-    # Other files hold earlier work, where an edit would only make up for a fault in this one.
-    files = {name: file for name, (file, _, _) in session.code.outline.spans.items()}
-    functions = [name for name in functions if files[name] == files.get(evidence.exercise)]
-    edits = [edit for edit in session.edits(functions)[:MAX_EDITS] if edit[0] in functions]
-    search = _Search(evidence, session)
-    for _, first in zip(range(_MAX_CONFIRMATIONS), search.mending(edits), strict=False):
-        # An edit may only make up for a fault further down: negated scores, for an argmin. So
-        # the lowest line wins among edits that are about as likely.
-        at = edits.index(first)
-        rivals = edits[at : 2 * (at + _BATCH)]
-        below = [edit for edit in rivals if edit[0] == first[0] and edit[2] > first[2]]
-        lowest = next(search.mending(sorted(below, key=lambda edit: -edit[2])), first)
-        for function, number, line in dict.fromkeys([lowest, first]):
-            if confirm((function, number)):
-                message = "You are close: one small change on this line makes the function right."
-                return Finding("one-edit", message, files[function], line)
-    return None
+@dataclass(frozen=True)
+class Examples:
+    """What guides a search: plain calls and a measure of their answers, or else whole cases."""
+
+    calls: Sequence[Call] = ()
+    closeness: Closeness | None = None
+    suite: Suite | None = None
+    cases: Sequence[Case] = ()
 
 
-class _Search:
-    def __init__(self, evidence: Evidence, session: Session) -> None:
-        self._judge = evidence.judge
-        self._session = session
-        self._budget = Budget(per_call=0.15, seconds=1.0, accidents=6)
-        # The largest wrong example rules out the most edits, so it goes first.
-        self._trials = sorted(evidence.trials, key=lambda t: (not t.objection, -t.number))
-        self._verdicts: dict[tuple[int, bytes], bool] = {}
+@dataclass(frozen=True)
+class Repair:
+    file: str
+    changes: list[Change]
 
-    def mending(self, edits: list[_Candidate]) -> Iterator[_Candidate]:
-        """The edits that are right on every example."""
-        for start in range(0, len(edits), _BATCH):
-            hopeful = edits[start : start + _BATCH]
-            for trial in self._trials:
-                call = trial.sample.call
-                calls = [Call(call.function, call.arguments, call.keywords, e[:2]) for e in hopeful]
-                replies = zip(hopeful, self._session.ask(calls, self._budget), strict=True)
-                hopeful = [edit for edit, reply in replies if self._is_right(trial, reply)]
-            yield from hopeful
+    def findings(self, room: int, label: Callable[[str, int], str]) -> list[Finding]:
+        """One for each line, but for the last, which tells of all that there is no room for."""
+        lines = list(dict.fromkeys(each.line for each in self.changes))
+        said = {
+            line: " ".join(dict.fromkeys(CHANGES[c.kind] for c in self.changes if c.line == line))
+            for line in lines
+        }
+        findings = []
+        for line in lines[:room]:
+            message = said[line]
+            if line == lines[:room][-1]:
+                message += "".join(
+                    f" And at {label(self.file, n)}: {said[n]}" for n in lines[room:]
+                )
+            if line == lines[0]:
+                message += (
+                    f" Changes in {_COUNTS[len(lines)]} places make your code pass every check."
+                    if lines[1:]
+                    else " With that put right, your code passes every check."
+                )
+            id = "one-edit" if len(self.changes) == 1 else "several-edits"
+            findings.append(Finding(id, message, self.file, line))
+        return findings
 
-    def _is_right(self, trial: Trial, reply: Reply) -> bool:
-        call, expected = trial.sample.call, trial.sample.expected
-        if reply.failure:
-            return bool(expected.failure) and not self._judge.objection(call, reply, expected)
-        # Many edits change nothing, or change it in the same way.
-        if (seen := (trial.number, reply.value)) not in self._verdicts:
-            self._verdicts[seen] = not self._judge.objection(call, reply, expected)
-        return self._verdicts[seen]
+
+@dataclass(frozen=True)
+class Locator:
+    examiner: Examiner
+    code: Code
+    exercise: str
+    stand_ins: dict[str, list[str]]
+    # Right versions of a function, a method or a script.
+    solutions: Callable[[str], list[str]]
+
+    def repair(self, examples: Examples, effort: int, errors: list[Finding]) -> Repair | None:
+        """It begins with the definition in which one of the `errors` lies."""
+
+        def is_clear(name: str) -> bool:
+            file, first, last = self._span(name)
+            return not any(each.file == file and first <= each.line <= last for each in errors)
+
+        names = sorted(self._definitions(), key=is_clear)[:_MAX_FUNCTIONS]
+        with self.examiner.session(self.code) as searching:
+            for name in names:
+                share = effort if name == names[0] else effort // max(len(names) - 1, 2)
+                if changes := self._search(searching, name, examples, share):
+                    return Repair(self._span(name)[0], changes)
+        return None
+
+    def _definitions(self) -> list[str]:
+        outline, exercises = self.code.outline, self.examiner.assignment.exercises
+        own = self.examiner.definitions(self.exercise, outline)
+        if script := exercises[self.exercise].script:
+            return [script] * (script[:-3] in self.code.sources)
+        classes = {name.partition(".")[0] for name in own}
+        methods = [name for name in outline.spans if name.rpartition(".")[0] in classes]
+        helpers = sorted(set().union(*map(outline.reach, own)) - exercises.keys())
+        # Other files hold earlier work, where an edit would only make up for a fault in this one.
+        files = {outline.spans[name][0] for name in own if name in outline.spans}
+        given = {*self.examiner.assignment.config.given, *outline.unwritten}
+        owners = {name.rpartition(".")[0] for name in outline.spans}
+        return [
+            name
+            for name in dict.fromkeys([*own, *methods, *helpers])
+            if name in outline.spans and outline.spans[name][0] in files
+            if name not in given | owners
+        ]
+
+    def _span(self, name: str) -> tuple[str, int, int]:
+        length = self.code.sources.get(name[:-3], "").count("\n") + 1
+        return self.code.outline.spans.get(name, (name, 1, length))
+
+    def _search(
+        self, searching: Session, name: str, examples: Examples, effort: int
+    ) -> list[Change]:
+        file, first, last = self._span(name)
+        offered: list[list[Change]] = []
+        accepted: list[Change] = []
+        # The search counts its own work, but it runs beside the student's code.
+        questions = iter(range(effort // (10 if examples.calls else 100) + 100))
+
+        def answer(message: messages.Response) -> Scores | None:
+            if accepted or len(offered) >= _MAX_CONFIRMATIONS or next(questions, None) is None:
+                return None
+            match message:
+                case messages.Answered(number, reply) if examples.closeness:
+                    return Scores([examples.closeness(number, reply)])
+                case messages.Candidate((_, text), to_beat):
+                    with trying.altered(helpers, (name, text)):
+                        return Scores(_scores(examples, trying, to_beat))
+                case messages.Repair((_, text), changes):
+                    offered.append(changes)
+                    if all(first <= each.line <= last for each in changes) and self._passes(
+                        name, text
+                    ):
+                        accepted.extend(changes)
+                    return Scores([1.0] * bool(accepted))
+            return None
+
+        seconds = self.examiner.assignment.config.limits.seconds
+        helpers = self.examiner.helpers(self.stand_ins)
+        is_numeric = bool(examples.closeness and examples.closeness.is_numeric)
+        is_numeric |= not examples.calls and "numpy" in self.code.sources[file[:-3]]
+        request = messages.FindRepair(
+            *(name, list(examples.calls), self.solutions(name), is_numeric, effort),
+            *(_SECONDS, helpers.functions if helpers else {}),
+        )
+        with self.examiner.session(self.code) as trying, searching.altered(helpers):
+            end = searching.converse(request, Budget(max(seconds, _SECONDS / 4), _SECONDS), answer)
+        if not isinstance(end, messages.Reply):
+            searching.close()
+        elif end.failure:  # only its class is told, since its text may quote a solution
+            _log.warning("The search for a repair of `%s` ended in %s.", name, end.failure.builtin)
+        return accepted
+
+    def _passes(self, name: str, text: str) -> bool:
+        examiner, marker = self.examiner, self.examiner.marker
+        # One test of an imported suite says too little about a repair.
+        is_imported = examiner.assignment.config.is_imported
+        exercises = examiner.assignment.checked if is_imported else [self.exercise]
+        helpers = examiner.helpers(self.stand_ins)
+        with examiner.session(self.code) as apart, apart.altered(helpers, (name, text)):
+            return all(marker.clears(each, apart, marker.budget(each)) for each in exercises)
+
+
+def _scores(examples: Examples, session: Session, to_beat: list[float]) -> list[float]:
+    """How far each case gets. None are given unless the first that failed now gets further."""
+
+    def score(case: Case) -> float:
+        assert examples.suite
+        result = examples.suite.run(case, session, Budget(0.2, 0.4, accidents=1))
+        done = result.run.operations / (case.operations + 1) if result.run else 0
+        return (0.1 * (not result.failure) + 0.5 * min(done, 1)) if result.error else 1.0
+
+    pairs = zip(examples.cases, to_beat, strict=False)
+    first = next(((case, before) for case, before in pairs if before < 1), None)
+    if first and score(first[0]) <= first[1]:
+        return []
+    return list(map(score, examples.cases))

@@ -10,6 +10,7 @@ import numpy as np
 
 from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_finite, value_of
 from grader.grading.answer_key import Recording
+from grader.protocol.messages import Reply
 
 # Two slips in one formula usually touch different terms or different factors, so their effects
 # add or multiply. That can be tested on recorded answers, with no code to combine.
@@ -26,6 +27,8 @@ class Match:
     message: str
     # It accounts for every example, crashes included.
     complete: bool
+    # The wrong examples on which the function does something else.
+    unexplained: frozenset[Trial] = frozenset()
 
 
 def match(evidence: Evidence, recordings: Sequence[Recording]) -> Match | None:
@@ -44,7 +47,8 @@ def match(evidence: Evidence, recordings: Sequence[Recording]) -> Match | None:
 
     @cache
     def agrees(number: int, trial: Trial) -> bool:
-        return _agrees(evidence, trial, value_of(recordings[number].replies[trial.number]))
+        reply = recordings[number].replies[trial.number]
+        return _agrees(evidence, trial, value_of(reply)) and _fails_alike(trial, reply)
 
     for trials in (evidence.trials, answered, sound, *all_but_one):
         complete = trials is evidence.trials
@@ -55,8 +59,24 @@ def match(evidence: Evidence, recordings: Sequence[Recording]) -> Match | None:
         ]
         # Several that fit on every example behave alike. Several that fit on some are a guess.
         if fitting and (complete or len(fitting) == 1):
-            return Match(fitting[0].id, fitting[0].message, complete)
+            number = recordings.index(fitting[0])
+            answered_by_it = (t for t in evidence.wrong if not fitting[0].replies[t.number].failure)
+            others = frozenset(trial for trial in answered_by_it if not agrees(number, trial))
+            return Match(fitting[0].id, fitting[0].message, complete, others)
     return None
+
+
+def _fails_alike(trial: Trial, recorded: Reply) -> bool:
+    """One NaN looks like another, so NumPy's warnings must not tell of different causes."""
+    ours, theirs = (
+        {
+            text.partition(" encountered")[0]
+            for *_, text in each.output.warnings
+            if "encountered" in text
+        }
+        for each in (trial.reply, recorded)
+    )
+    return not (ours and theirs) or ours >= theirs or is_finite(trial.actual)
 
 
 def _kind(trial: Trial) -> str:
@@ -85,10 +105,10 @@ def _agrees(evidence: Evidence, trial: Trial, value: Any) -> bool:
     return evidence.judge.alike(call, trial.actual, value)
 
 
-def match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> Match | None:
+def match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> list[Match]:
     trials = [trial for trial in evidence.trials if trial.shaped is not NOTHING]
     if sum(bool(trial.objection) for trial in trials) < _TELLING_FOR_A_PAIR:
-        return None
+        return []
     trials.sort(key=lambda trial: not trial.objection)
     answers = [(each, [value_of(reply) for reply in each.replies]) for each in recordings]
     fitting = [
@@ -96,11 +116,7 @@ def match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> Match | N
         for (first, ones), (second, others) in combinations(answers, 2)
         if any(_fits(evidence, trials, combine, ones, others) for combine in _COMBINATIONS)
     ]
-    if len(fitting) != 1:
-        return None
-    [(first, second)] = fitting
-    message = f"Two things are wrong. First: {first.message} Second: {second.message}"
-    return Match(f"{first.id}+{second.id}", message, complete=False)
+    return [Match(each.id, each.message, False) for each in fitting[0]] if len(fitting) == 1 else []
 
 
 def _fits(

@@ -1,6 +1,6 @@
 """The third kind of diagnosis: with no catalogue, the wrong answers have something in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import combinations
 from typing import Any
 
@@ -9,30 +9,37 @@ import numpy as np
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial
 from grader.diagnosis.numeric.pairs import Pair, near, pairs_by_part
-from grader.diagnosis.numeric.relations import Claim, families
+from grader.diagnosis.numeric.relations import Claim, factor_on, families
 from grader.grading.compare import Mismatch, is_pandas
 
 
-def relation(evidence: Evidence, trials: list[Trial], show_numbers: bool) -> Finding | None:
-    """Of a compound answer, it takes the first part that is wrong."""
-    by_part = pairs_by_part(evidence, trials)
+def relation(evidence: Evidence, show_numbers: bool, *, fitted: bool) -> Finding | None:
+    """Of a compound answer, it takes the first part that is wrong.
+
+    A `fitted` relation has a constant of its own on each example, so it says less.
+    """
+    by_part = pairs_by_part(evidence, evidence.trials)
     pairs = next((pairs for pairs in by_part.values() if any(pair.wrong for pair in pairs)), [])
     ordinary = [pair for pair in pairs if not pair.trial.sample.feature]
     part = pairs[0].part if pairs else ""
     with np.errstate(all="ignore"):
-        if claim := _borne_out(pairs, show_numbers):
+        if claim := _borne_out(pairs, show_numbers, fitted):
             subject = f"In your answer, {part}" if part else "Your answer"
         # A number that fits only some of the examples may be their accident.
-        elif len(ordinary) < len(pairs) and (claim := _borne_out(ordinary, show_numbers=False)):
+        elif len(ordinary) < len(pairs) and (claim := _borne_out(ordinary, False, fitted)):
             subject = f"On the simpler examples, {part or 'your answer'}"
-    return Finding(claim[0], f"{subject} {claim[1]}") if claim else None
+        if not claim:
+            return None
+        first = next(pair for pair in pairs if pair.wrong)
+        value = factor_on(first) if fitted and show_numbers and claim[0] == "factor" else ""
+    return Finding(claim[0], f"{subject} {claim[1]}{value}")
 
 
-def _borne_out(pairs: list[Pair], show_numbers: bool) -> Claim | None:
+def _borne_out(pairs: list[Pair], show_numbers: bool, fitted: bool) -> Claim | None:
     wrong = [pair for pair in pairs if pair.wrong]
     if len(wrong) < 2:
         return None
-    for family in families(wrong, show_numbers):
+    for family in families(wrong, show_numbers, fitted):
         claims = list(family(wrong[0], wrong))
         for pair in pairs:
             if claims and pair is not wrong[0]:
@@ -61,7 +68,10 @@ def exception_to_the_rule(evidence: Evidence) -> Finding | None:
         return None
     features = sorted({trial.sample.feature for trial in wrong})
     unbalanced = {trial for trial in evidence.trials if _is_unbalanced(trial)}
-    if len(features) > 1 and wrong <= unbalanced and len(wrong) >= len(unbalanced) - 1:
+    # A discrete answer is often right by luck, so the examples that it fails share nothing.
+    answers = [each.expected for each in wrong if isinstance(each.expected, np.ndarray)]
+    is_discrete = bool(answers) and all(np.asarray(each).dtype.kind in "biuU" for each in answers)
+    if len(features) > 1 and wrong == unbalanced and not is_discrete:
         features = ["unbalanced classes"]
     elif len(features) > 1 and all("label" in feature for feature in features):
         features = ["labels that do not count from 0"]
@@ -71,10 +81,42 @@ def exception_to_the_rule(evidence: Evidence) -> Finding | None:
     only = next(_only_values(evidence), None)
     if only and not (is_special and is_exact) and not broken_rule(evidence):
         return Finding("right-except", f"On the examples, your function is right only when {only}.")
-    if not is_special:
+    if not is_special or (is_discrete and not is_exact):
         return None
     message = f"Your function is right on the other examples, but not with {' or '.join(features)}"
     return Finding("right-except", f"{message}.")
+
+
+def two_classes_only(evidence: Evidence) -> Finding | None:
+    """It is right on the plainest examples with two classes, and on none with more."""
+    more = [trial for trial in evidence.trials if _classes(trial) > 2]
+    two = [t for t in evidence.trials if _classes(t) == 2 and "label" not in t.sample.feature]
+    right = [trial for trial in two if not trial.objection]
+    plainest = [trial for trial in two if not trial.sample.feature] or two
+    if len(more) < 2 or not all(trial.objection for trial in more) or not right:
+        return None
+    if any(trial.objection for trial in plainest):
+        return None
+    message = (
+        "Your function is right for two classes only: on the examples, only when K is 2. Take the"
+        " classes, and their number, from the arguments."
+    )
+    return Finding("two-classes-only", message)
+
+
+def _classes(trial: Trial) -> int:
+    count = trial.sample.sizes.get("K")
+    return count if isinstance(count, int) else 0
+
+
+def special_cases(others: Set[Trial]) -> Finding | None:
+    """A known mistake accounts for all but these examples, which are of one special kind."""
+    features = sorted({trial.sample.feature for trial in others})
+    if not features or "" in features:
+        return None
+    return Finding(
+        "right-except", f"Apart from that, something else goes wrong with {' or '.join(features)}."
+    )
 
 
 def _is_unbalanced(trial: Trial) -> bool:

@@ -7,7 +7,7 @@ out, and a family that has nothing to say about the first is not asked again.
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
@@ -54,10 +54,16 @@ _OF_ACTUAL: _Table = [
         lambda a: np.exp(a - np.logaddexp.reduce(a, axis=1, keepdims=True)),
     ),
 ]
+_BASES = {"2": 2, "π": math.pi, "(2π)": 2 * math.pi}
+# (how to write it, slope, shift)
+_EXPONENTS = [
+    *(("{}", 1, 0), ("{} − 1", 1, -1), ("{} − 1/2", 1, -0.5)),
+    *(("{}/2", 0.5, 0), ("{}/2 − 1", 0.5, -1), ("({} − 1)/2", 0.5, -0.5)),
+]
 _ARITHMETIC_FAILS = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
-def families(wrong: list[Pair], show_numbers: bool) -> list[Family]:
+def families(wrong: list[Pair], show_numbers: bool, fitted: bool) -> list[Family]:
     """Those that these wrong examples are enough to bear out, the most telling first."""
     if not all(is_numeric(each.expected) and is_numeric(each.actual) for each in wrong):
         return [_positions, _numbers_for_names]
@@ -68,15 +74,17 @@ def families(wrong: list[Pair], show_numbers: bool) -> list[Family]:
     nonzero = sum(bool(each.actual.any()) for each in wrong)
     # A constant that is fitted to each example needs entries to spare.
     spare = sum(np.unique(each.expected).size > 1 for each in wrong) >= 3
+    if fitted:
+        return [_fitted] if spare and nonzero == len(wrong) else []
     available: dict[Family, bool] = {
         _positions: True,
         _transforms: nonzero > 0,
         _rounding: nonzero > 0,
         _constants: differ and show_numbers,
         _named_factors: nonzero > 1,
+        _powers: nonzero > 1,
         _named_offsets: True,
         _normalised_across: True,
-        _fitted: spare and nonzero == len(wrong),
     }
     return [family for family, is_available in available.items() if is_available]
 
@@ -179,6 +187,29 @@ def _named_factors(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
         ruled_out = abs(abs(there) - abs(actual)) > 0.01 * abs(actual) + 1e-9
         if not ruled_out and pair.equals(pair.expected * factor):
             yield "factor", text
+
+
+def _powers(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+    """A constant to a power that depends on a size, as in a density's normaliser."""
+    _, actual, expected = _largest(pair)
+    sizes = {name: size for name, size in pair.trial.sample.sizes.items() if isinstance(size, int)}
+    for name, size in sizes.items() if expected and actual / expected > 0 else ():
+        if len({each.trial.sample.sizes.get(name) == size for each in wrong}) < 2:
+            continue
+        for (shown, base), (form, slope, shift) in product(_BASES.items(), _EXPONENTS):
+            for sign, word in ((1, "times"), (-1, "divided by")):
+                power = sign * (slope * size + shift) * math.log(base)
+                if abs(power - math.log(actual / expected)) < 1e-3 and pair.equals(
+                    pair.expected * math.exp(power)
+                ):
+                    yield "factor", f"is the expected one {word} {shown}^({form.format(name)})."
+
+
+def factor_on(pair: Pair) -> str:
+    """The value of a factor that differs from one example to the next."""
+    _, actual, expected = _largest(pair)
+    where = "" if pair.equals(pair.expected * actual / expected) else ", at the largest entry,"
+    return f" On the example{where} it is {actual / expected:.5g} times the expected one."
 
 
 def _named_offsets(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:

@@ -1,0 +1,122 @@
+"""How many of the wrong programs of githubhuyang/refactory get a located repair, and at what cost.
+
+There is no catalogue. The alternatives are five right programs a question, drawn at random.
+"""
+
+import os
+import random
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from benchmarks.measure import print_table, scratch
+from benchmarks.refactory import Question, questions
+from grader.authoring.scaffold import start_course
+from grader.diagnosis.hidden_grading import grading
+from grader.files import write_files
+from grader.model.result import Result
+from grader.model.work import Work
+from grader.sandbox.launch import launcher_for
+from grader.sandbox.policy import make_policy
+
+ALTERNATIVES = 5
+
+
+@dataclass(frozen=True)
+class Graded:
+    name: str
+    source: str
+    result: Result
+
+    @property
+    def kinds(self) -> list[set[str]]:
+        """Of the findings of each exercise that fails a check."""
+        return [
+            {finding.kind for finding in each.findings}
+            for each in self.result.exercises
+            if any(check.passed < check.cases for check in each.checks)
+        ]
+
+    def listing(self) -> str:
+        numbered = enumerate(self.source.split("\n"), 1)
+        lines = [f"# {self.name}", *(f"{n:3} {text}" for n, text in numbered if text.strip())]
+        for exercise in self.result.exercises:
+            for each in exercise.findings:
+                lines.append(
+                    f"  > {each.kind} {each.place.line if each.place else ''}: {each.message}"
+                )
+        return "\n".join(lines)
+
+
+def cpu_seconds() -> float:
+    """Of this process and of all that it has started, once they have ended."""
+    return sum(os.times()[:4])
+
+
+def grade(question: Question, sample: int | None, seed: int) -> tuple[list[Graded], float]:
+    wrong = list(question.programs("wrong").items())
+    right = random.Random(0).sample(list(question.programs("correct").items()), ALTERNATIVES)
+    chosen = random.Random(seed).sample(wrong, min(sample or len(wrong), len(wrong)))
+    started = cpu_seconds()
+    with scratch() as root:
+        course = start_course(root / "course")
+        question.write_assignment(course)
+        folder = course.reference / "alternatives" / question.name
+        write_files(folder, {f"{name}.py": text.encode() for name, text in right})
+        assignment = course.assignment(question.name)
+        launcher = launcher_for(make_policy(course, assignment, "required"))
+        with closing(launcher), grading(course, assignment, launcher) as hidden:
+            works = (
+                (name, text, Work({assignment.filename: text.encode()})) for name, text in chosen
+            )
+            graded = [
+                Graded(name, text, hidden.assessor.assess(name, work).result)
+                for name, text, work in works
+            ]
+    return graded, cpu_seconds() - started
+
+
+@click.command(help=__doc__)
+@click.argument("checkout", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--questions", "numbers", default="12345", help="Their numbers, such as 134.")
+@click.option("--sample", type=int, help="Programs a question. By default, all of them.")
+@click.option("--seed", default=0, help="Of the sample.")
+@click.option("--list", "lists", is_flag=True, help="Show each program with its findings.")
+def main(checkout: Path, numbers: str, sample: int | None, seed: int, lists: bool) -> None:
+    rows = []
+    for question in (each for each in questions(checkout) if each.name[-1] in numbers):
+        graded, seconds = grade(question, sample, seed)
+        for each in graded if lists else ():
+            click.echo(each.listing())
+        failing = [each.kinds for each in graded if each.kinds]
+        counts = [
+            sum(all("located" in kinds for kinds in each) for each in failing),
+            sum(any("located" in kinds for kinds in each) for each in failing),
+            sum(all(each) for each in failing),
+        ]
+        shares = (f"{count} ({count / len(graded):.0%})" for count in counts)
+        rows.append(
+            [
+                question.name,
+                str(len(graded)),
+                str(len(failing)),
+                *shares,
+                f"{seconds / len(graded):.2f}",
+            ]
+        )
+    header = [
+        "Question",
+        "Programs",
+        "Fail a check",
+        "Located",
+        "In some function",
+        "Any finding",
+        "CPU s each",
+    ]
+    print_table("Located means in every function that fails.", header, rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+"""What diagnosis can ask of the reference while grading. A handout has to do without."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from grader.grading.answer_key import ExerciseKey
+from grader.grading.cases import Case
+from grader.grading.suite import Suite
+from grader.protocol.messages import Call, Reply, Traced
+
+
+@dataclass(frozen=True)
+class Term:
+    """A term of a sum in the right formula, or a factor of a product."""
+
+    # In words that give away no code.
+    description: str
+    is_factor: bool
+    # The reference's replies to the samples when this is left out.
+    without: list[Reply]
+
+
+class ReferenceSide(Protocol):
+    def solutions(self, definition: str) -> list[str]:
+        """The source of each right version of a function, a method or a script."""
+
+    def fresh_cases(self, failed: Collection[Case]) -> Iterator[tuple[Suite, list[Case]]]:
+        """These hidden cases on throwaway seeds, but for any that would show a secret."""
+
+    def key_with(
+        self, exercise: str, call: Call, fails: Callable[[Call, Reply], bool]
+    ) -> ExerciseKey:
+        """The key with one more sample: `call`, made as small as it can be while it `fails`."""
+
+    def trace(self, call: Call) -> Traced: ...
+
+    def terms(self, exercise: str) -> list[Term]: ...

@@ -1,0 +1,72 @@
+"""How near an answer is to right, which tells a search for a repair whether it is getting on."""
+
+from functools import cache
+
+import numpy as np
+
+from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, value_of
+from grader.grading.compare import WrongKind, is_numeric
+from grader.protocol.messages import Reply
+
+
+class Closeness:
+    """Scores a reply to one of the samples: 0 for no answer, and 1 only for a right one."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._key, self._judge = evidence.key, evidence.judge
+        samples = self._key.samples
+        self._expected = [value_of(sample.expected) for sample in samples]
+        self._known = cache(self._known_mistakes)
+        arguments = (each for sample in samples for each in sample.call.values())
+        self.is_numeric = any(
+            isinstance(each, float) or hasattr(each, "shape")
+            for each in (*self._expected, *arguments)
+        )
+
+    def __call__(self, number: int, reply: Reply) -> float:
+        number %= len(self._expected)
+        sample = self._key.samples[number]
+        if reply.failure and not sample.expected.failure:
+            return 0
+        objection = self._judge.objection(sample.call, reply, sample.expected)
+        if not objection or reply.failure:
+            return float(not objection)
+        if isinstance(objection, WrongKind):
+            return {"no-return": 0.1, "wrong-type": 0.15}.get(objection.id, 0.2)
+        shaped = Trial(number, sample, reply, objection).shaped
+        actual, expected = _flat(shaped), _flat(self._expected[number])
+        if actual is None or expected is None or actual.shape != expected.shape:
+            return 0.3
+        if not np.isfinite(actual).all():
+            return 0.25
+        with np.errstate(all="ignore"):
+            known = self._known(number)
+            if np.all(np.abs(known - actual) <= 1e-6 * np.abs(known) + 1e-12, axis=1).any():
+                return 0.8
+            return round(0.3 + 0.4 * _likeness(actual, expected), 3)
+
+    def _known_mistakes(self, number: int) -> np.ndarray:
+        """An answer that is one of these has a single fault left."""
+        size = np.size(_flat(self._expected[number]))  # type: ignore[arg-type]
+        answers = (_flat(value_of(each.replies[number])) for each in self._key.mistakes)
+        fitting = [each for each in answers if each is not None and each.size == size]
+        return np.reshape(fitting, (len(fitting), size))
+
+
+def _flat(value: object) -> np.ndarray | None:
+    try:
+        array = np.asarray(value)
+    except ValueError:  # parts of different lengths
+        return None
+    return (
+        array.ravel() * 1.0 if value is not NOTHING and is_numeric(array) and array.size else None
+    )
+
+
+def _likeness(actual: np.ndarray, expected: np.ndarray) -> float:
+    """From 0 to 1. Half is for being near, and half for being right but for scale and shift."""
+    gap = np.abs(actual - expected).sum() / (np.abs(actual).sum() + np.abs(expected).sum())
+    ones, others = actual - actual.mean(), expected - expected.mean()
+    correlation = abs(ones @ others) / np.sqrt((ones @ ones) * (others @ others))
+    shape = 1 - max(1 - correlation, 0) ** 0.25 if actual.size > 2 and correlation > 0 else 0
+    return float((1 - gap) / 2 + shape / 2) if gap >= 0 else 0.0

@@ -1,0 +1,117 @@
+"""Fit wrong answers to the terms of the right formula, and say which of them are off."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+
+from grader.diagnosis.general.errors import Finding
+from grader.diagnosis.general.evidence import Trial, value_of
+from grader.diagnosis.general.reference_side import Term
+
+Array = np.ndarray
+_MAX_WRONG_TERMS = 3
+# Numbers beyond those that a fit uses up, so that it cannot be chance.
+_SPARE = 3
+_MIN_EXAMPLES = 2
+
+
+def _row_differences(values: Array) -> Array:
+    """Scores often count only up to a constant in each row."""
+    return values - values.mean(axis=1, keepdims=True) if values.ndim == 2 else values
+
+
+_SCALES: tuple[Callable[[Array], Array], ...] = (np.asarray, np.log)
+
+
+def wrong_terms(
+    trials: list[Trial], terms: Callable[[], list[Term]], is_right: Callable[[Trial, Any], bool]
+) -> list[Finding]:
+    """The fewest terms whose coefficients account for every answer, the weightiest first."""
+    trials = [each for each in trials if each.sample.is_public and _is_usable(each)]
+    if sum(bool(each.objection) for each in trials) < _MIN_EXAMPLES:
+        return []
+    rows_are_free = all(
+        np.ndim(each.expected) == 2
+        and is_right(each, each.expected + np.arange(len(each.expected))[:, None] + 1)
+        for each in trials
+    )
+    centre = _row_differences if rows_are_free else np.asarray
+    with np.errstate(all="ignore"):
+        fits = [_Fit(trials, terms(), scale, centre) for scale in _SCALES]
+        for count, fit in product(range(1, _MAX_WRONG_TERMS + 1), fits):
+            if found := next(fit.solutions(count), None):
+                return [_finding(term, weight, fit.is_logarithmic) for term, weight in found]
+    return []
+
+
+def _is_usable(trial: Trial) -> bool:
+    values = (trial.shaped, trial.expected)
+    is_array = all(isinstance(each, np.ndarray | float) for each in values)
+    is_float = is_array and all(np.asarray(each).dtype.kind == "f" for each in values)
+    return (
+        is_float
+        and "label" not in trial.sample.feature
+        and all(np.isfinite(each).all() for each in values)
+    )
+
+
+class _Fit:
+    """On its scale, an answer is the right one plus a multiple of what each term contributes."""
+
+    def __init__(
+        self,
+        trials: list[Trial],
+        terms: list[Term],
+        scale: Callable[[Array], Array],
+        centre: Callable[[Array], Array],
+    ) -> None:
+        def stacked(values: list[Any]) -> Array:
+            return np.concatenate([np.ravel(centre(scale(np.asarray(it, float)))) for it in values])
+
+        self.is_logarithmic = scale is np.log
+        right = stacked([each.expected for each in trials])
+        gap = stacked([each.shaped for each in trials]) - right
+        kept = np.isfinite(gap) & (np.abs(right) < 600 if self.is_logarithmic else True)
+        # Each entry counts by its own size, or one huge example would be all that is fitted.
+        weight = 1 / (1 + np.abs(right[kept]) + np.abs(gap[kept]))
+        self._gap = gap[kept] * weight if 2 * kept.sum() > kept.size else gap[:0]
+        self._columns: list[tuple[Term, Array]] = []
+        for term in terms if self._gap.size else ():
+            without = [value_of(term.without[each.number]) for each in trials]
+            is_alike = all(
+                isinstance(it, np.ndarray | float) and np.shape(it) == np.shape(each.expected)
+                for it, each in zip(without, trials, strict=True)
+            )
+            column = (right - stacked(without))[kept] * weight if is_alike else None
+            if column is not None and np.isfinite(column).all() and np.abs(column).max() > 1e-6:
+                self._columns.append((term, column))
+
+    def solutions(self, count: int) -> Iterator[list[tuple[Term, Fraction]]]:
+        """Each choice of terms that fits, with the simple number by which each is multiplied."""
+        if np.unique(self._gap.round(9)).size < count + _SPARE - 1 or not self._gap.any():
+            return
+        for chosen in combinations(self._columns, count):
+            columns = np.column_stack([column for _, column in chosen])
+            changes, _, rank, _ = np.linalg.lstsq(columns, self._gap, rcond=1e-8)
+            if rank < count or not np.allclose(columns @ changes, self._gap, rtol=0, atol=1e-7):
+                continue
+            weights = [Fraction(1 + each).limit_denominator(8) for each in changes]
+            is_simple = np.allclose(np.array(weights, float), 1 + changes, atol=1e-5)
+            if is_simple and 1 not in weights:
+                order = np.argsort(-np.abs(columns * changes).sum(axis=0))
+                yield [(chosen[at][0], weights[at]) for at in order]
+
+
+def _finding(term: Term, weight: Fraction, is_logarithmic: bool) -> Finding:
+    name = f"In your formula, {term.description}"
+    if not weight:
+        return Finding("missing-term", f"{name} is missing.")
+    if term.is_factor and is_logarithmic:
+        how = "is upside down" if weight == -1 else f"is raised to the power {weight}"
+        return Finding("scaled-term", f"{name} {how}.")
+    if weight == -1:
+        return Finding("flipped-term", f"{name} has the wrong sign.")
+    return Finding("scaled-term", f"{name} is {weight} times what it should be.")

@@ -1,0 +1,267 @@
+"""Other versions of one statement, each of which undoes a common slip."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from grader.protocol.messages import ChangeKind
+from grader.runner import edits
+from grader.runner.edits import NUMPY, changed
+
+# A node, or text in which ~ stands for what is replaced.
+_New = tuple[ChangeKind, ast.AST | str]
+
+_KEYWORDS = ("axis=0", "axis=1", "ddof=1", "keepdims=True", "axis=1, keepdims=True", "dtype=float")
+_CONFUSED = [
+    ("append", "extend"),
+    ("pop", "remove"),
+    ("index", "count"),
+    ("keys", "values", "items"),
+]
+_COMPARISONS: dict[type[ast.cmpop], list[type[ast.cmpop]]] = {
+    ast.Lt: [ast.LtE, ast.Gt, ast.GtE],
+    ast.LtE: [ast.Lt, ast.GtE, ast.Gt],
+    ast.Gt: [ast.GtE, ast.Lt, ast.LtE],
+    ast.GtE: [ast.Gt, ast.LtE, ast.Lt],
+    ast.Eq: [ast.NotEq, ast.LtE, ast.GtE, ast.Gt, ast.Lt],
+    ast.NotEq: [ast.Eq, ast.Lt, ast.Gt],
+    ast.In: [ast.NotIn],
+    ast.NotIn: [ast.In],
+    ast.Is: [ast.Eq, ast.IsNot],
+    ast.IsNot: [ast.NotEq, ast.Is],
+}
+# What to write for a method that works in place, where its result is used.
+_RETURNING = {
+    "append": "{0} + [{1}]",
+    "extend": "{0} + list({1})",
+    "sort": "sorted({0}, {1})",
+    "reverse": "{0}[::-1]",
+}
+_PLAIN_WRAPPERS = ("~ - 1", "~ + 1", "list(~)", "~[::-1]", "len(~)", "tuple(~)", "not ~", "-~")
+_NUMERIC_WRAPPERS = (
+    *("-~", "~ / 2", "~ * 2", "~ - 1", "~ + 1", "1 - ~", "1 / ~", "~ ** 2", "~.T", "~[:, None]"),
+    *(
+        f"{NUMPY}.{name}(~)"
+        for name in ("sqrt", "log", "exp", "abs", "sum", "linalg.inv", "unique")
+    ),
+)
+_OUTER_WRAPPERS = (
+    *("~[1:]", "~[::-1]", "~[0]", "~ - ~.mean(axis=0)"),
+    *(f"{NUMPY}.{name}(~)" for name in ("diag", "mean")),
+)
+_NEW_TERMS = (
+    *("~ * {}", "~ / {}", "~ - {}", "~ + {}", "~ * (1 - {})", "~ * len({})", "~ / len({})"),
+    *(f"~ + {NUMPY}.log({{}})", f"{NUMPY}.unique({{}})[~]"),
+)
+_NEW_DIVISORS = ("~ - {}", "~ - len({})", f"~ - len({NUMPY}.unique({{}}))")
+_OPERANDS = ast.BinOp | ast.Call | ast.Name | ast.Subscript
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a function's statements have to work with."""
+
+    names: tuple[str, ...]
+    # The attributes of `self` that the class uses.
+    attributes: tuple[str, ...]
+    is_numeric: bool
+
+
+@cache
+def rewrites(text: str, scope: Scope, tier: int) -> list[tuple[ChangeKind, str]]:
+    """The versions of a row's text. Those of a lower `tier` are fewer and likelier."""
+    prefix = "el" * text.startswith("elif ")
+    code = text.removeprefix(prefix).encode()
+    try:
+        tree = ast.parse(code + b" pass" * text.endswith(":"))
+    except SyntaxError:  # a clause such as `else:`, which has nothing to rewrite
+        return []
+    found: dict[str, ChangeKind] = {}
+    for parent, field, node in edits.sites(tree):
+        if isinstance(node, ast.Pass) or (parent is tree and text.endswith(":")):
+            continue
+        start, end = node.col_offset, node.end_col_offset
+        before, old, after = (
+            code[a:b].decode() for a, b in ((0, start), (start, end), (end, None))
+        )
+        for kind, new in _TIERS[tier](parent, field, node, scope):
+            shown = new.replace("~", f"({old})") if isinstance(new, str) else ast.unparse(new)
+            is_bare = parent is tree or isinstance(node, ast.Slice) or shown.isidentifier()
+            found.setdefault(prefix + before + (shown if is_bare else f"({shown})") + after, kind)
+    return [(kind, new) for new, kind in found.items()]
+
+
+def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[_New]:
+    if isinstance(node, ast.stmt):
+        yield from _of_statement(node, scope)
+    if not isinstance(node, ast.Compare) and (scope.is_numeric or not isinstance(node, ast.BinOp)):
+        kind: ChangeKind = "function" if isinstance(node, ast.Attribute | ast.Call) else "operator"
+        yield from ((kind, new) for new in edits.operator_swaps(node))
+    match node:
+        case ast.Compare():
+            yield from _of_comparison(node, scope)
+        case ast.BinOp():
+            yield from _of_arithmetic(node, scope)
+        case ast.Call():
+            yield from _of_call(node, scope)
+        case ast.Name(id=name) if field != "func":
+            yield from (("variable", other) for other in scope.names if other != name)
+        case ast.Constant(value=bool(flag)):
+            yield "constant", str(not flag)
+        case ast.Constant(value=int(number) | float(number)):
+            others = [number + 1, number - 1, 0, 1, *[0.5, 2] * scope.is_numeric]
+            others += ["float('inf')"] * (number > 50)  # type: ignore[list-item]
+            yield from (("constant", str(other)) for other in others if other != number)
+            yield from [("constant", "float('-inf')")] * (number == 0 and field == "value")
+        case ast.UnaryOp(op=op, operand=inner):
+            yield "operator", inner
+            if isinstance(op, ast.Invert):
+                yield "operator", ast.BinOp(ast.Constant(1), ast.Sub(), inner)
+        case ast.BoolOp(values=values):
+            yield from (("condition", each) for each in values)
+        case ast.Attribute(value=ast.Name(id="self")):
+            yield from (("variable", f"self.{other}") for other in scope.attributes)
+        case ast.Attribute(value=inner, attr="T"):
+            yield "shape", inner
+        case ast.Attribute(attr=name):
+            yield from (
+                ("function", changed(node, attr=it)) for it in edits.others(name, _CONFUSED)
+            )
+            yield from [("brackets", "~()")] * (field not in ("func", "value") or _is_value(parent))
+        case ast.Subscript(value=inner, slice=index):
+            yield "index", inner
+            if not isinstance(index, ast.Slice):
+                yield "brackets", ast.Call(inner, [index], [])
+        case ast.Tuple(elts=items) | ast.List(elts=items) if field != "slice":
+            other = ast.List if isinstance(node, ast.Tuple) else ast.Tuple
+            yield "container", other(items, ast.Load())
+            yield from [("order", changed(node, elts=items[::-1]))] * (len(items) == 2)
+            yield from (("container", only) for only in items if len(items) == 1)
+        case ast.Dict(keys=[]):
+            yield "container", "[]"
+    if _is_position(parent, field) and not isinstance(node, ast.Constant | ast.Slice | ast.Tuple):
+        yield from (("off by one", new) for new in ("~ + 1", "~ - 1"))
+    if field == "iter":
+        yield from (("loop", new) for new in ("range(len(~))", "list(~)", "range(~)", "~[::-1]"))
+
+
+def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[_New]:
+    match node:
+        case ast.Expr(ast.Call(ast.Name("print"), [value])):
+            yield "print", ast.Return(value)
+        case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
+            yield "operator", f"{ast.unparse(left)} = {ast.unparse(right)}"
+        case ast.Expr(value):
+            yield "return", ast.Return(value)
+            yield from (("unused result", f"{name} = ~") for name in scope.names)
+        case ast.AugAssign(target, op, value):
+            yield "operator", f"{ast.unparse(target)} = {ast.unparse(value)}"
+            if isinstance(op, ast.Add):
+                yield "append", f"{ast.unparse(target)}.append({ast.unparse(value)})"
+        case ast.Assign([target], value):
+            yield "operator", ast.AugAssign(target, ast.Add(), value)  # type: ignore[arg-type]
+            if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
+                yield "in place", ast.Expr(value)
+            if isinstance(target, ast.Name):
+                yield from (("variable", f"{it} = {ast.unparse(value)}") for it in scope.names)
+        case ast.Return():
+            names = (form.format(it) for form in ("{}", "len({})") for it in scope.names)
+            yield from (("returned value", f"return {it}") for it in (*names, 0, [], True, False))
+        case ast.Break():
+            yield "statement", "continue"
+        case ast.Continue():
+            yield "statement", "break"
+
+
+def _of_comparison(node: ast.Compare, scope: Scope) -> Iterator[_New]:
+    for at, op in enumerate(node.ops):
+        for other in _COMPARISONS[type(op)]:
+            yield "comparison", changed(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])
+    if len(node.ops) > 1:
+        return
+    left, right = node.left, node.comparators[0]
+    if ast.unparse(right) in ("[]", "()", "0", "None", "False", "''"):
+        yield from (("empty test", f"len({ast.unparse(left)}) {it} 0") for it in ("==", "!="))
+    for index in (0, 1) if not scope.is_numeric else ():
+        ones, others = (ast.Subscript(it, ast.Constant(index), ast.Load()) for it in (left, right))
+        for pair in ((ones, others), (ones, right), (left, others)):
+            yield "index", changed(node, left=pair[0], comparators=[pair[1]])
+
+
+def _of_arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[_New]:
+    left, op, right = node.left, node.op, node.right
+    yield from (("term", each) for each in (left, right))
+    if not scope.is_numeric:
+        yield from (("operator", new) for new in edits.operator_swaps(node)[:1])
+        yield "append", changed(node, right=ast.List([right], ast.Load()))
+    if not (scope.is_numeric and isinstance(op, ast.Add | ast.Mult)):
+        yield "order", changed(node, left=right, right=left)
+    if isinstance(op, ast.MatMult):
+        yield "operator", f"{NUMPY}.outer({ast.unparse(left)}, {ast.unparse(right)})"
+    if isinstance(left, ast.BinOp):  # as in a / 2 * b
+        yield "brackets", ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right))
+    if isinstance(right, ast.BinOp):
+        yield "brackets", ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
+
+
+def _of_call(node: ast.Call, scope: Scope) -> Iterator[_New]:
+    function, arguments, keywords = node.func, node.args, node.keywords
+    given = ", ".join(map(ast.unparse, (*arguments, *keywords)))
+    name = ast.unparse(function).rpartition(".")[2]
+    if isinstance(function, ast.Attribute) and name in _RETURNING:
+        yield "in place", _RETURNING[name].format(ast.unparse(function.value), given)
+    for dropped in keywords:
+        yield "argument", changed(node, keywords=[it for it in keywords if it is not dropped])
+    added = ["reverse=True"] * (name in ("sort", "sorted")) + [*_KEYWORDS] * scope.is_numeric
+    for extra in added if name not in ("len", "range", "enumerate", "zip", "append") else ():
+        if f"{extra.partition('=')[0]}=" not in given:
+            yield "argument", f"{ast.unparse(function)}({given}{', ' * bool(given)}{extra})"
+    inner = arguments[:1] or ([function.value] if isinstance(function, ast.Attribute) else [])
+    yield from (("function", each) for each in inner)
+    if len(arguments) == 1 and isinstance(function, ast.Name):
+        yield "brackets", ast.Subscript(function, arguments[0], ast.Load())
+    if arguments[1:]:
+        yield "order", changed(node, args=[arguments[1], arguments[0], *arguments[2:]])
+        yield "argument", changed(node, args=arguments[1:])
+
+
+def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[_New]:
+    if field == "value" and _is_value(parent):
+        wrappers = _NUMERIC_WRAPPERS + _OUTER_WRAPPERS if scope.is_numeric else _PLAIN_WRAPPERS
+        yield from (("step", each) for each in wrappers)
+    if field == "right" and isinstance(getattr(parent, "op", None), ast.Div):
+        yield from (("divisor", new) for new in ("~ - 1", "~ + 1", "~ * 2"))
+        yield from (("divisor", new.format(it)) for new in _NEW_DIVISORS for it in scope.names)
+    if scope.is_numeric:
+        return
+    if isinstance(node, ast.Name) and field not in ("func", "iter"):
+        yield from (("index", new) for new in ("~[0]", "~[1]", "len(~)"))
+        yield from (("index", f"{name}[~]") for name in scope.names)
+    if field == "test":
+        for name in scope.names[:2]:
+            forms = ("len({}) == 0 or ~", "len({}) > 0 and ~")
+            yield from (("empty test", form.format(name)) for form in forms)
+        yield "condition", "not ~"
+
+
+def _new_terms(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[_New]:
+    if field == "value" and _is_value(parent):
+        terms = _NEW_TERMS if scope.is_numeric else _NEW_TERMS[:4]
+        yield from (("missing term", new.format(it)) for new in terms for it in scope.names)
+    elif isinstance(node, _OPERANDS) and field not in ("func", "iter"):
+        wrappers = _NUMERIC_WRAPPERS if scope.is_numeric else _PLAIN_WRAPPERS[:2]
+        yield from (("step", each) for each in wrappers)
+
+
+def _is_value(parent: ast.AST) -> bool:
+    return isinstance(parent, ast.stmt)
+
+
+def _is_position(parent: ast.AST, field: str) -> bool:
+    is_range = isinstance(parent, ast.Call) and ast.unparse(parent.func) == "range"
+    return field in ("slice", "lower", "upper") or (is_range and field == "args")
+
+
+_TIERS = (_slips, _wrapped_values, _new_terms)
+TIERS = len(_TIERS)

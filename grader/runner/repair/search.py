@@ -1,0 +1,139 @@
+"""Look for the smallest repair, following the edits that bring the answers closer to right."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+from time import process_time
+
+from grader.protocol.messages import Change
+from grader.runner.repair import structure
+from grader.runner.repair.borrowing import Borrower
+from grader.runner.repair.rewrites import TIERS, Scope, rewrites
+from grader.runner.repair.rows import Row, Rows, allowed_changes, block_end, size, variables
+from grader.runner.repair.trials import CheckTrials, Scores
+
+# How many of the versions that one round of edits improves are edited further.
+_FOLLOWED = 5
+_MAX_EDITS = 4
+# A last resort for code so slow that the count of work says little.
+_MAX_SECONDS = 6
+
+
+class Search:
+    def __init__(self, rows: Rows, scope: Scope, solutions: list[str], trials: CheckTrials) -> None:
+        self._rows = rows
+        self._scope = scope
+        self._borrower = Borrower(rows, solutions)
+        self._trials = trials
+        self._parameters = [name for name in variables(rows)[0] if name != "self"]
+        self._allowed = allowed_changes(rows)
+        self._seen: set[tuple[tuple[int, str], ...]] = set()
+
+    def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
+        """Versions that are right on every example, each with its changes, the costliest first."""
+        scores = self._trials.scores(self._rows)
+        if not scores or min(scores) == 1:
+            return
+        deadline, order = process_time() + _MAX_SECONDS, count()
+        # (how late to try it, tie-break, tier of edits, edits so far, version, its scores)
+        queue = [(float(tier), next(order), tier, 0, self._rows, scores) for tier in range(TIERS)]
+        while queue:
+            lateness, _, tier, edits, parent, to_beat = heapq.heappop(queue)
+            better = []
+            for rows in filter(self._is_worth_trying, self._edited(parent, tier)):
+                if self._trials.work > effort or process_time() > deadline:
+                    return
+                if not (scores := self._trials.scores(rows, to_beat)):
+                    continue
+                if min(scores) == 1:
+                    rows = self._without_needless_changes(rows)
+                    if self._keeps_the_students_work(rows):
+                        yield rows, self._changes(rows)
+                elif sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS:
+                    better.append((rows, scores))
+            for rank, (rows, scores) in enumerate(_most_promising(better)):
+                # All the likely single edits come before any second one.
+                late = lateness - 0.7 * tier + (0.2 if edits else 1.05) + 0.35 * rank
+                for each in range(TIERS):
+                    heapq.heappush(queue, (late + each, next(order), each, edits + 1, rows, scores))
+
+    def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
+        is_full = sum(bool(row.change) for row in rows) >= self._allowed
+        if tier == 0 and not is_full:
+            yield from structure.indentations(rows)
+        for at in structure.statements(rows):
+            row = rows[at]
+            for kind, text in (
+                rewrites(row.text, self._scope, tier) if row.change or not is_full else ()
+            ):
+                yield structure.replaced(rows, at, row.rewritten(text, kind))
+        if tier == 0:
+            yield from structure.last_returns(rows, self._scope.names)
+            yield from structure.removals(rows)
+            yield from () if self._scope.is_numeric else structure.guards(rows, self._parameters)
+        elif tier == 1:
+            yield from structure.jumps(rows)
+            yield from structure.moves(rows)
+            yield from self._borrower.replacements(rows)
+            yield from self._borrower.differences(rows)
+        elif not is_full:
+            yield from self._borrower.insertions(rows)
+
+    def _is_worth_trying(self, rows: Rows) -> bool:
+        self._trials.work += 1
+        if sum(bool(row.change) for row in rows) > self._allowed:
+            return False
+        key = tuple(row[:2] for row in rows)
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
+
+    def _is_right(self, rows: Rows) -> bool:
+        return min(self._trials.scores(rows) or [0]) == 1
+
+    def _without_needless_changes(self, rows: Rows) -> Rows:
+        for at in reversed(range(len(rows))):
+            if rows[at].change and (undone := _undone(rows, at)) and self._is_right(undone):
+                rows = undone
+        return rows
+
+    def _keeps_the_students_work(self, rows: Rows) -> bool:
+        """A borrowed line can hold a whole solution, beside which the rest does nothing."""
+        if not any(row.change in ("statement", "missing") for row in rows):
+            return True
+        for at in reversed(range(1, len(rows))):
+            end = block_end(rows, at) if at < len(rows) else at
+            is_own = rows[at].depth == 1 and not any(row.change for row in rows[at:end])
+            if is_own and not rows[at].is_clause and self._is_right(rest := rows[:at] + rows[end:]):
+                rows = rest
+        kept = sum(row.is_statement and not row.change for row in rows[1:])
+        return size(self._rows) - kept <= 1 or 2 * kept > size(self._rows)
+
+    def _changes(self, rows: Rows) -> list[Change]:
+        changed = {at: Change(row.line, row.change) for at, row in enumerate(rows) if row.change}
+
+        def score_without(at: int) -> float:
+            undone = _undone(rows, at)
+            return sum((undone and self._trials.scores(undone)) or ())
+
+        order = sorted(changed, key=score_without) if len(changed) > 1 else changed
+        return [changed[at] for at in order]
+
+
+def _undone(rows: Rows, at: int) -> Rows | None:
+    """None for a statement that was only moved."""
+    row = rows[at]
+    if not row.original:
+        return rows[:at] + rows[at + 1 :]
+    before = Row(row.depth, row.original, row.line, None, row.original)
+    return None if row.text == row.original else structure.replaced(rows, at, before)
+
+
+def _most_promising(versions: list[tuple[Rows, Scores]]) -> list[tuple[Rows, Scores]]:
+    """The best, but only two of any that behave alike."""
+    alike, chosen = Counter[Scores](), []
+    for rows, scores in sorted(versions, key=lambda each: -sum(each[1])):
+        alike[scores] += 1
+        chosen += [(rows, scores)] * (alike[scores] <= 2)
+    return chosen[:_FOLLOWED]

@@ -1,0 +1,110 @@
+"""Edits of a function's outline: a statement that is missing, spare, or in the wrong place."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.protocol.messages import ChangeKind
+from grader.runner.repair.rows import Row, Rows, block_end
+
+_EMPTY_ANSWERS = ("0", "[]", "{}", "None", "False", "True", "''", "()")
+
+
+def guards(rows: Rows, parameters: Sequence[str]) -> Iterator[Rows]:
+    first = next((row for row in rows[1:] if row.is_statement), rows[0])
+    for name in parameters:
+        for answer in (*_EMPTY_ANSWERS, name):
+            yield inserted(
+                rows, 1, Row(1, f"if len({name}) == 0: return {answer}", first.line, "guard")
+            )
+
+
+def last_returns(rows: Rows, names: Sequence[str]) -> Iterator[Rows]:
+    last = next(row for row in reversed(rows) if row.is_statement or not row.depth)
+    if not (last.depth == 1 and last.text.startswith("return")):
+        values = (form.format(name) for form in ("{}", "len({})") for name in names)
+        for value in (*values, "0", "True", "False"):
+            yield (*rows, Row(1, f"return {value}", last.line, "last return"))
+
+
+def removals(rows: Rows) -> Iterator[Rows]:
+    for at in statements(rows):
+        row = rows[at]
+        keyword = row.text.partition(" ")[0]
+        if not row.is_header:
+            yield replaced(rows, at, row.rewritten("pass", "spare"))
+        elif keyword in ("if", "elif"):
+            yield replaced(rows, at, row.rewritten(f"{keyword} True:", "spare condition"))
+        if keyword == "if":
+            yield replaced(rows, at, row.rewritten("while" + row.text[2:], "if for while"))
+        elif keyword in ("while", "elif"):
+            yield replaced(rows, at, row.rewritten("if" + row.text[len(keyword) :], "keyword"))
+
+
+def indentations(rows: Rows) -> Iterator[Rows]:
+    """Shift the last statement of a block out of it, or the statement after a block into it."""
+    for at in range(len(rows) - 1, 1, -1):
+        row, end = rows[at], block_end(rows, at)
+        if row.text == "pass" or (row.is_clause and row.text != "else:"):
+            continue
+        following = next((it.depth for it in rows[end:] if it.text != "pass"), 1)
+        deepest = rows[at - 1].depth if not row.is_clause else row.depth
+        for depth in range(following if following < row.depth else row.depth, deepest + 1):
+            if depth != row.depth:
+                block = _shifted(rows[at:end], depth, "indentation")
+                if row.is_clause:  # it is the statement under `else` that is out of place
+                    block = (
+                        block[0]._replace(change=None),
+                        *_shifted(block[1:], depth + 1, "else"),
+                    )
+                yield (*rows[:at], *block, *rows[end:])
+
+
+def moves(rows: Rows) -> Iterator[Rows]:
+    """Put a statement on the other side of a neighbour, or of the start or end of its loop."""
+    for at in statements(rows):
+        if rows[at].is_clause:
+            continue
+        end = block_end(rows, at)
+        block, rest = rows[at:end], rows[:at] + rows[end:]
+        for place, depth in places(rest):
+            # The first line of a block of the same depth, the start of a loop, or the very end.
+            is_near = abs(place - at) <= 2 or place in (1, len(rest)) or rest[place - 1].is_loop
+            if place != at and is_near:
+                yield (*rest[:place], *_shifted(block, depth, "position"), *rest[place:])
+
+
+def jumps(rows: Rows) -> Iterator[Rows]:
+    """End a loop from within a condition."""
+    if any(row.is_loop for row in rows):
+        for place, depth in places(rows):
+            if depth > 2 and (place == len(rows) or rows[place].depth < depth):
+                yield inserted(rows, place, Row(depth, "break", rows[place - 1].line, "break"))
+
+
+def places(rows: Rows) -> Iterator[tuple[int, int]]:
+    """The (position, depth) of each place where a statement could stand and be reached."""
+    for at in range(len(rows), 0, -1):
+        above = rows[at - 1]
+        lowest = rows[at].depth + rows[at].is_clause if at < len(rows) else 1
+        is_exit = above.text.startswith(("return", "break", "continue", "raise"))
+        if above.is_header:
+            yield at, above.depth + 1
+        elif above.text != "pass":
+            yield from ((at, depth) for depth in range(lowest, above.depth + 1 - is_exit))
+
+
+def statements(rows: Rows) -> list[int]:
+    """From the last up, since an edit higher up may only make up for a fault below it."""
+    return [at for at in range(len(rows) - 1, 0, -1) if rows[at].is_statement]
+
+
+def replaced(rows: Rows, at: int, row: Row) -> Rows:
+    return (*rows[:at], row, *rows[at + 1 :])
+
+
+def inserted(rows: Rows, at: int, row: Row) -> Rows:
+    return (*rows[:at], row, *rows[at:])
+
+
+def _shifted(block: Rows, depth: int, change: ChangeKind) -> Rows:
+    first, by = block[0].rewritten(block[0].text, change), depth - block[0].depth
+    return tuple(row._replace(depth=row.depth + by) for row in (first, *block[1:]))

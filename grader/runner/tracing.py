@@ -1,0 +1,190 @@
+"""Watch one call line by line, for where it first goes wrong."""
+
+import ast
+import math
+import sys
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from grader.protocol import calling, codec
+from grader.protocol.messages import Call, Origin, Traced, clip
+from grader.runner.program import Program
+
+_MAX_LINES = 20_000
+_MIN_TURNS = 100
+_MAX_VALUES = 60
+_MAX_VALUE_SIZE = 400
+
+
+class _Endless(BaseException):
+    pass
+
+
+@dataclass
+class _Activation:
+    """One running call of one of the program's functions."""
+
+    line: int = 0
+    # The variables' values when that line began, and where each last got a new one.
+    values: dict[str, Any] = field(default_factory=dict)
+    assigned: dict[str, int] = field(default_factory=dict)
+    # Where the NaN or infinity in each variable came from.
+    origins: dict[str, Origin] = field(default_factory=dict)
+    # What arose on the present line, by arithmetic or in a function that it called.
+    arisen: Origin | None = None
+    turns: Counter[int] = field(default_factory=Counter)
+
+
+class Tracer:
+    def __init__(self, program: Program) -> None:
+        self._files = program.files
+        self._stack: list[tuple[str, _Activation]] = []
+        self._count = 0
+        self._not_finite: Origin | None = None
+        self._endless: Origin | None = None
+        self._no_return: Origin | None = None
+        self._values: list[tuple[str, int, bytes]] = []
+        # The innermost statement on each line of each file.
+        self._statements = {
+            (f"{module}.py", line): node
+            for module, tree in program.definitions.values()
+            for node in ast.walk(tree)
+            if isinstance(node, ast.stmt)
+            for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        }
+
+    def trace(self, function: Callable[..., Any], call: Call) -> Traced:
+        def watched(*args: object, **kwargs: object) -> None:
+            sys.settrace(self._enter)
+            try:
+                function(*args, **kwargs)
+            finally:
+                sys.settrace(None)
+
+        with np.errstate(all="call", under="ignore", call=self._arithmetic_failed):
+            calling.answer(watched, call)
+        return Traced(self._not_finite, self._endless, self._no_return, self._values[-_MAX_VALUES:])
+
+    def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
+        code = frame.f_code
+        if code.co_filename not in self._files or code.co_name.startswith("<"):
+            return None
+        self._stack.append((code.co_filename, _Activation(values=dict(frame.f_locals))))
+        return self._step
+
+    def _step(self, frame: FrameType, event: str, argument: Any) -> Any:
+        file, active = self._stack[-1]
+        statement = self._statements.get((file, active.line))
+        following = self._statements.get((file, frame.f_lineno))
+        if event == "line" and statement is following and not _is_loop(statement):
+            return self._step  # still within a statement of several lines
+        if self._count < _MAX_LINES // 10:
+            self._note_values(frame, file, active, statement)
+        if event == "return":
+            self._leave(file, active, statement, argument)
+        elif event == "line":
+            active.line, active.arisen = getattr(following, "lineno", frame.f_lineno), None
+            self._count_turn(active, following)
+        return self._step
+
+    def _count_turn(self, active: _Activation, statement: ast.stmt | None) -> None:
+        if statement and _is_loop(statement):
+            active.turns[active.line] += 1
+            for inner in range(active.line + 1, (statement.end_lineno or 0) + 1):
+                active.turns.pop(inner, None)
+        self._count += 1
+        if self._count > _MAX_LINES:
+            loops = (
+                (turns, file, line)
+                for file, each in self._stack
+                for line, turns in each.turns.items()
+                if each.line <= (self._statements[file, line].end_lineno or 0)
+            )
+            turns, file, line = max(loops, default=(0, "", 0))
+            self._endless = Origin(file, line) if turns >= _MIN_TURNS else None
+            raise _Endless
+
+    def _note_values(
+        self, frame: FrameType, file: str, active: _Activation, statement: ast.stmt | None
+    ) -> None:
+        now = dict(frame.f_locals)
+        targets = getattr(statement, "targets", [getattr(statement, "target", None)])
+        written = {name for target in targets for name in _names(target)}
+        for name, value in now.items():
+            if name in written or value is not active.values.get(name):
+                active.assigned[name] = active.line
+            if _is_finite(value):
+                active.origins.pop(name, None)
+            elif statement and (name in written or name not in active.origins):
+                active.origins[name] = self._origin(file, active, statement)
+        active.values = now
+
+    def _origin(self, file: str, active: _Activation, statement: ast.stmt) -> Origin:
+        """Arithmetic that went wrong earlier comes first, and a mere allocation last."""
+        read = _names(getattr(statement, "value", None)) + _names(
+            getattr(statement, "target", None)
+        )
+        inherited = [active.origins[name] for name in read if name in active.origins]
+        found = sorted(
+            filter(None, [*inherited, active.arisen]), key=lambda it: it.cause == "empty"
+        )
+        is_allocation = not {"empty", "empty_like"}.isdisjoint(
+            getattr(node, "attr", "") for node in ast.walk(statement)
+        )
+        return found[0] if found else Origin(file, active.line, "empty" * is_allocation)
+
+    def _leave(
+        self, file: str, active: _Activation, statement: ast.stmt | None, result: Any
+    ) -> None:
+        self._stack.pop()
+        origin = (
+            None if _is_finite(result) or not statement else self._origin(file, active, statement)
+        )
+        if self._stack:
+            self._stack[-1][1].arisen = self._stack[-1][1].arisen or origin
+            return
+        self._not_finite = origin
+        if result is None:
+            self._no_return = Origin(
+                file, active.line, "return" * isinstance(statement, ast.Return)
+            )
+        for name, line in active.assigned.items():
+            if (numbers := _numbers(active.values.get(name))) is not None:
+                self._values.append((clip(name), line, codec.encode(numbers)))
+
+    def _arithmetic_failed(self, cause: str, flag: int) -> None:
+        if self._stack:
+            file, active = self._stack[-1]
+            active.arisen = active.arisen or Origin(file, active.line, cause)
+
+
+def _is_loop(statement: ast.stmt | None) -> bool:
+    return isinstance(statement, ast.For | ast.While)
+
+
+def _names(node: ast.AST | None) -> list[str]:
+    return [each.id for each in ast.walk(node) if isinstance(each, ast.Name)] if node else []
+
+
+def _numbers(value: Any) -> np.ndarray | None:
+    """A small value that is all floats, as an array."""
+    if not isinstance(value, float | list | np.ndarray | np.floating):
+        return None
+    try:
+        array = np.asarray(value)
+    except ValueError:  # a ragged list
+        return None
+    return array if array.dtype.kind == "f" and 0 < array.size <= _MAX_VALUE_SIZE else None
+
+
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(_is_finite(each) for each in value[:_MAX_VALUE_SIZE] if each is not value)
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        return bool(np.isfinite(value).all())
+    return not isinstance(value, float | np.floating) or math.isfinite(value)
