@@ -13,6 +13,7 @@ from grader.diagnosis.general.doubts import doubt
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import value_of
 from grader.diagnosis.general.notes import notes_on
+from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.written import unreturned_text
 from grader.diagnosis.numeric.plotting import Plot
 from grader.grading.answer_key import ExerciseKey
@@ -41,6 +42,7 @@ class Assessor:
     key: Callable[[str], ExerciseKey]
     plots: dict[str, Plot]
     public: Callable[[], Suite]
+    reference: ReferenceSide | None = None
 
     def assess(self, student: str, work: Work, only: Collection[str] = ()) -> Assessment:
         examiner, assignment = self.examiner, self.examiner.assignment
@@ -71,7 +73,9 @@ class Assessor:
             written = examiner.written_answers(session, names)
             attempts = examiner.attempts(session, names)
             session.close()  # it has seen hidden input, and may have state
-            explainer = Explainer(examiner, self.key, self.plots, self.public, reading, session)
+            explainer = Explainer(
+                examiner, self.key, self.plots, self.public, reading, session, self.reference
+            )
             exercises = [
                 self._written(name, written[name], reading)
                 if name in written
