@@ -1,3 +1,3 @@
 format: 1
 title: Statistical classification
-order: [lda, multivariate, logistic, metrics, credit, estimators]
+order: [lda, multivariate, logistic, metrics, credit, estimators, lab]
