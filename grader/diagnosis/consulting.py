@@ -2,11 +2,11 @@
 
 import ast
 from collections.abc import Callable, Collection, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
-from grader.diagnosis.general.fresh_inputs import is_shareable, shrunk
+from grader.diagnosis.general.fresh_inputs import is_shareable, is_sound, shrunk, smaller_calls
 from grader.diagnosis.general.reference_side import Term
-from grader.diagnosis.numeric.formula import parts_of
+from grader.diagnosis.numeric.formula import Part, parts_of
 from grader.diagnosis.recording import Recorder
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
@@ -14,11 +14,12 @@ from grader.grading.course_code import functions_in, read_source
 from grader.grading.reference import Reference
 from grader.grading.suite import Suite
 from grader.protocol.messages import Call, Reply, Traced
-from grader.sandbox.session import Budget, Session
+from grader.sandbox.session import Budget
 
 # They owe nothing to the course's seed, so what is drawn from them gives none of it away.
 _THROWAWAY_SEEDS = ("example 1", "example 2")
 _SECONDS = 0.5
+_VARIATIONS = 40
 
 
 class Consultant:
@@ -29,6 +30,7 @@ class Consultant:
         self._recorder = recorder
         self._fresh_suite = cache(self._rehearse)
         self._terms: dict[str, list[Term]] = {}
+        self._variations: dict[str, list[tuple[Call, Reply]]] = {}
 
     def solutions(self, definition: str) -> list[str]:
         return [each[definition] for each in self._definitions if definition in each]
@@ -51,22 +53,34 @@ class Consultant:
         small = shrunk(call, lambda each: self._reference.replies([each])[0], fails)
         return self._recorder.with_sample(exercise, small)
 
+    def variations(self, exercise: str) -> list[tuple[Call, Reply]]:
+        if exercise not in self._variations:
+            samples = self._recorder.exercise(exercise).samples
+            made = [*dict.fromkeys(call for each in samples for call in smaller_calls(each.call))]
+            calls = made[:: len(made) // _VARIATIONS + 1]
+            pairs = zip(calls, self._reference.replies(calls), strict=True)
+            self._variations[exercise] = [pair for pair in pairs if is_sound(pair[1])]
+        return self._variations[exercise]
+
     def trace(self, call: Call) -> Traced:
         return self._reference.session.trace(call, self._reference.assignment.config.limits.seconds)
 
     def terms(self, exercise: str) -> list[Term]:
         if exercise not in self._terms:
-            reference = self._reference
-            calls = [sample.call for sample in self._recorder.exercise(exercise).samples]
-            functions = {name: node for name, (_, node) in reference.functions.items()}
-            self._terms[exercise] = terms = []
-            code = reference.session.code
-            with Session(reference.launcher, reference.assignment.config, code) as session:
-                for part in parts_of(exercise, functions, reference.assignment.exercises):
-                    with session.altered(None, part.edit):
-                        replies = session.ask(calls, Budget(_SECONDS, _SECONDS, accidents=1))
-                    terms.append(Term(part.description, part.is_factor, replies))
+            functions = {name: node for name, (_, node) in self._reference.functions.items()}
+            self._terms[exercise] = [
+                Term(
+                    part.description, part.is_factor, cache(partial(self._weighted, exercise, part))
+                )
+                for part in parts_of(exercise, functions, self._reference.assignment.exercises)
+            ]
         return self._terms[exercise]
+
+    def _weighted(self, exercise: str, part: Part, weight: float) -> list[Reply]:
+        calls = [sample.call for sample in self._recorder.exercise(exercise).samples]
+        session = self._reference.session
+        with session.altered(None, part.weighted(weight)):
+            return session.ask(calls, Budget(_SECONDS, _SECONDS, accidents=1))
 
     @property
     def _is_imported(self) -> bool:

@@ -7,7 +7,8 @@ from typing import Literal
 from grader.diagnosis.general import errors, matching, watching
 from grader.diagnosis.general.accidents import explain
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import Evidence, Trial
+from grader.diagnosis.general.evidence import Evidence, Trial, is_real
+from grader.diagnosis.general.locating import REWRITTEN
 from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import Replay, known_mistake, wrong_kind
 from grader.diagnosis.numeric import patterns
@@ -36,6 +37,7 @@ _NOT_FOR_REPAIR = (
     *("crash", "exit", "memory", "disk-limit", "thread-limit", "huge-answer", "input"),
     *("uninitialised", "equals-everything", "indentation"),
 )
+MAX_FINDINGS = 3
 _SECONDS_TO_WATCH = 1.0
 
 
@@ -85,15 +87,23 @@ class Diagnoser:
                 if not (trial.sample.feature and finding.id in _SYMPTOMS)
             }
         sound = replace(evidence, trials=[each for each in evidence.trials if each not in broken])
+        is_settled = bool(found)
         if answered and not found:
-            found = [Verdict("pattern", each, answered) for each in self._relations(sound)]
+            relations = self._relations(sound)
+            # A relation between real numbers tells the whole story. Between whole ones it may not.
+            is_settled = bool(relations) and is_real(answered[0].expected)
+            is_settled &= not any(each.message.startswith(patterns.SIMPLER) for each in relations)
+            relations = relations or self._fitted_relation(sound)
+            found = [Verdict("pattern", each, answered) for each in relations]
         is_explained = bool(found)
         found = sorted([*self._grouped(broken), *found], key=lambda each: -each.cost)
         if known and (others := patterns.special_cases(known.unexplained - broken.keys())):
             found.append(Verdict("pattern", others))
         if answered and not is_explained:
             return self._unexplained(sound, found, locate)
-        if not any(each.is_repairable for each in found):
+        if not any(each.is_repairable for each in found) or (
+            is_settled and not broken and not known
+        ):
             return found
         return locate("the line" if is_explained else "the cause", found)
 
@@ -127,19 +137,24 @@ class Diagnoser:
             or unused_argument(sound, self.session, probes)
         )
         found = locate("the cause", including(hint, found))
-        if any(each.kind == "located" for each in found):
+        located = [each for each in found if each.kind == "located"]
+        if any(each.finding.id != REWRITTEN for each in located):
             return found
+        # That a whole statement is wrong says little, so say what else can be seen.
+        found = [each for each in found if each.kind != "located"]
         if not hint:
             hint = (
                 misread_argument(sound, self.session, probes)
                 or patterns.wrong_parts(sound)
                 or symptom(sound)
             )
-            if not hint and found and any(not trial.sample.feature for trial in wrong):
-                hint = Finding(
-                    "wrong-answers", "Where it does give an answer, that can be wrong too."
-                )
-            found = including(hint, found)
+            if hint:
+                found = including(hint, found)
+            elif found and not located and any(not trial.sample.feature for trial in wrong):
+                message = "Some of the answers that it does give are wrong too."
+                found.append(Verdict("pattern", Finding("wrong-answers", message)))
+        if located:
+            return [*found[: MAX_FINDINGS - len(located)], *located]
         if self.reference:
             file = self.session.code.outline.spans.get(sound.exercise, ("",))[0]
             if last := watching.right_so_far(sound.wrong, self._trace, self.reference.trace, file):
@@ -163,7 +178,10 @@ class Diagnoser:
             )
         ):
             return terms
-        fitted = patterns.relation(sound, shows_numbers, fitted=True)
+        return []
+
+    def _fitted_relation(self, sound: Evidence) -> list[Finding]:
+        fitted = patterns.relation(sound, self.session.config.show_expected, fitted=True)
         return [fitted] if fitted else []
 
     def _errors(self) -> dict[Trial, Finding]:

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.diagnosis.diagnose import (
+    MAX_FINDINGS,
     Diagnoser,
     Need,
     Verdict,
@@ -37,7 +38,6 @@ from grader.protocol.calling import outcome
 from grader.protocol.messages import Call, Failure, Reply
 from grader.sandbox.session import Budget, Session
 
-MAX_FINDINGS = 3
 _EFFORTS: dict[Need, int] = {"the line": FULL_EFFORT // 3, "the cause": FULL_EFFORT}
 # For all the exercises of one submission. Each test of an imported suite would repeat the search.
 _SEARCHES, _SEARCHES_IF_IMPORTED = 6, 1
@@ -222,8 +222,7 @@ class Explainer:
         if not self._searches:
             return found
         self._searches -= 1
-        solutions = self._reference.solutions if self._reference else lambda _: []
-        locator = Locator(self._examiner, self._code, name, attempt.stand_ins, solutions)
+        locator = Locator(self._examiner, self._code, name, attempt.stand_ins, self._reference)
         if not (
             repair := locator.repair(examples, _EFFORTS[need], [each.finding for each in found])
         ):

@@ -68,7 +68,7 @@ def _look_alike(one: Any, other: Any) -> bool:
         return bool(one == other)
     if isinstance(one, dict):
         return all(_look_alike(part, other[key]) for key, part in one.items())
-    if isinstance(one, list | tuple) or getattr(one, "ndim", 0):
+    if isinstance(one, list | tuple) or np.ndim(one):
         rows = (each.to_numpy() if hasattr(each, "iloc") else each for each in (one, other))
         return len(one) == len(other) and all(map(_look_alike, *rows))
     return literal(one) == literal(other)

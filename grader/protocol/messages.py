@@ -223,7 +223,7 @@ ChangeKind = Literal[
     "divisor", "else", "empty test", "function", "guard", "if for while", "in place",
     "indentation", "index", "keyword", "last return", "loop", "missing", "missing term",
     "off by one", "operator", "order", "position", "print", "return", "returned value", "shape",
-    "spare", "spare condition", "statement", "step", "term", "unused result", "variable",
+    "spare", "spare condition", "statement", "step", "term", "unset", "unused result", "variable",
 ]  # fmt: skip
 
 

@@ -31,6 +31,10 @@ def is_unstarted(exercise: ExerciseResult) -> bool:
     return bool(exercise.diagnosis and exercise.diagnosis.id in ("not-implemented", "unanswered"))
 
 
+def is_only_about_arguments(exercise: ExerciseResult) -> bool:
+    return bool(exercise.diagnosis and exercise.diagnosis.id == "changes-arguments")
+
+
 def cause(exercise: ExerciseResult) -> str:
     if exercise.status == "fault":
         return "A check of this exercise is broken, so it has no score."
@@ -66,21 +70,22 @@ def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
     yield Remark("Why", cause(exercise))
     if is_unstarted(exercise):
         return
-    diagnosis = exercise.diagnosis
-    if place := diagnosis and diagnosis.place:
-        code = result.sources.get(place.file, "").split("\n")[place.line - 1 : place.line]
-        yield Remark("Where", f"{_where(place)}:  {''.join(code).strip()}", verbatim=True)
-    if exercise.changes_arguments and not (diagnosis and diagnosis.id == "changes-arguments"):
+    for number, finding in enumerate(exercise.findings):
+        yield Remark("Also", finding.message if number else "")
+        if place := finding.place:
+            code = result.sources.get(place.file, "").split("\n")[place.line - 1 : place.line]
+            yield Remark("Where", f"{_where(place)}:  {''.join(code).strip()}", verbatim=True)
+    if exercise.changes_arguments and not is_only_about_arguments(exercise):
         yield Remark("Also", "It changes its arguments in place. Work on a copy.")
+    if credit := exercise.method_marks:
+        yield Remark("Method", f"{points(credit.points)} of these points are method marks.")
     if example := exercise.example:
-        inputs = (
-            f"{name} = " + value.replace("\n", "\n" + " " * (len(name) + 3))
-            for name, value in example.inputs.items()
-        )
-        yield Remark("Input", "\n".join(inputs), verbatim=True)
+        yield Remark("Input", _assignments(example.inputs), verbatim=True)
         yield Remark("Steps", example.steps, verbatim=True)
-        yield Remark("Expected", example.expected or "", verbatim=True)
-        yield Remark("Yours", example.actual, verbatim=True)
+        if not is_only_about_arguments(exercise):
+            yield Remark("Expected", example.expected or "", verbatim=True)
+            yield Remark("Yours", example.actual, verbatim=True)
+        yield Remark("Afterwards", _assignments(example.changed), verbatim=True)
         if (
             example.steps
             and example.difference != f"expected {example.expected}, got {example.actual}"
@@ -89,6 +94,13 @@ def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
         yield Remark("Printed", example.printed.rstrip(), verbatim=True)
     failed = (check for check in exercise.checks if check.passed < check.cases)
     yield Remark("Failed", " ".join(f"{check.title} {check.hint}".strip() for check in failed))
+
+
+def _assignments(values: dict[str, str]) -> str:
+    return "\n".join(
+        f"{name} = " + value.replace("\n", "\n" + " " * (len(name) + 3))
+        for name, value in values.items()
+    )
 
 
 def _where(place: Place) -> str:

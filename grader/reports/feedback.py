@@ -6,7 +6,7 @@ from markupsafe import Markup, escape
 
 from grader.model.course import Assignment
 from grader.model.figure import PageAssets
-from grader.model.result import Result
+from grader.model.result import ExerciseResult, Result
 from grader.model.work import Work
 from grader.reports.highlight import highlight
 from grader.reports.pages import render
@@ -56,7 +56,8 @@ class FeedbackPages:
     def __call__(self, result: Result) -> str:
         written = [each for each in result.exercises if each.answer is not None]
         checked = [each for each in result.exercises if each.answer is None]
-        right = {each.name: each for each in checked if each.status == "passed"}
+        right = {each.name: each for each in checked if _has_full_marks(each)}
+        passed = {each.name for each in checked if each.status == "passed"}
         pictures = {
             each.name: [
                 figure_html(self._pictures[name].expected, figure)
@@ -72,21 +73,28 @@ class FeedbackPages:
             who=result.adjustments.name or result.student,
             wrong=[each for each in checked if each.name not in right],
             right=list(right.values()),
+            passed=passed,
             written=written,
+            waiting=[each for each in written if each.score is None and result.status == "pending"],
             pictures=pictures,
             gallery=[
                 html
                 for name, html in self._plain.items()
-                if right.keys() >= set(self._pictures[name].exercises)
+                if passed >= set(self._pictures[name].exercises)
             ],
             listings=_listings(result),
         )
         return printable(page)
 
 
+def _has_full_marks(exercise: ExerciseResult) -> bool:
+    """By its mark, which an instructor may have set, rather than by its checks."""
+    return exercise.score is not None and exercise.score >= exercise.max_score
+
+
 def _listings(result: Result) -> dict[str, Listing]:
     places = [note.place for note in result.notes]
-    places += [each.diagnosis.place for each in result.exercises if each.diagnosis]
+    places += [finding.place for each in result.exercises for finding in each.findings]
     work = Work({}, result.cells)
     listings = {}
     for file, source in result.sources.items():

@@ -53,7 +53,7 @@ def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> 
     yield f"\n{style(f'{assignment.name}: {out_of(result)}', bold=True)} on the public checks."
     if tried or unstarted:
         focus = (tried or unstarted)[0].name
-        more = " --hint" * min(hints + 1, len(assignment.exercises[focus].hints))
+        more = " --hint" * (hints + 1) if hints < len(assignment.exercises[focus].hints) else ""
         yield style(f"Next: {command} {focus}{more}     As a page: {command} --html", dim=True)
 
 

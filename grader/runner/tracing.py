@@ -88,7 +88,7 @@ class Tracer:
         if event == "return":
             self._leave(file, active, statement, argument)
         elif event == "line":
-            active.line, active.arisen = getattr(following, "lineno", frame.f_lineno), None
+            active.line, active.arisen = following.lineno if following else frame.f_lineno, None
             self._count_turn(active, following)
         return self._step
 

@@ -68,8 +68,9 @@ def subtracts_labels(y_true: Array, y_pred: Array) -> float:
 
 @mistake("confusion_matrix", credit=0.5)
 def truth_in_rows(y_true: Array, y_pred: Array) -> Array:
-    """Your matrix is transposed, with the true class in the rows. Slide 113 says to do that, but
-    the slide is wrong about the lectures' own tables: their rows are the predicted class."""
+    """Your matrix is transposed, with the true class in the rows. That is another convention, which
+    slides 113, 174 and 175 follow. Here, as in the lectures' tables of results, the rows are the
+    predicted class."""
     return metrics.confusion_matrix(y_pred, y_true)
 
 

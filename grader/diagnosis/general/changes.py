@@ -25,7 +25,7 @@ CHANGES: dict[ChangeKind, str] = {
     "loop": "Check what this loop runs over.",
     "missing": "A statement is missing after this line.",
     "missing term": "A term or a factor is missing from this line.",
-    "off by one": "An index or a bound on this line is off by one.",
+    "off by one": "A value, an index or a bound on this line is off by one.",
     "operator": "Check the operators on this line.",
     "order": "Two things on this line are the wrong way round.",
     "position": "This statement runs at the wrong moment: it belongs elsewhere in the function.",
@@ -38,6 +38,7 @@ CHANGES: dict[ChangeKind, str] = {
     "statement": "This statement does not do what is needed here.",
     "step": "A value on this line needs one more operation.",
     "term": "This line has a term or a factor too many.",
+    "unset": "A variable on this line has not been given a first value.",
     "unused result": "This line works out a value, but does not keep it.",
     "variable": "Check which variables this line uses.",
 }

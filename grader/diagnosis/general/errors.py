@@ -102,10 +102,23 @@ def error_in(
         if trial.objection.id == "should-raise":
             message = f"Your function returned an answer{when}, but {trial.objection}."
             return Finding("should-raise", message)
-        return Finding(trial.objection.id, f"Your answer has the wrong form: {trial.objection}.")
+        return Finding(trial.objection.id, _wrong_form(trial))
     if trial.shaped is not NOTHING and is_finite(trial.expected) and not is_finite(trial.shaped):
         return Finding("not-finite", f"Your answer holds NaN or infinity{when}.")
     return None
+
+
+def _wrong_form(trial: Trial) -> str:
+    """Plain lists are not spoken of in the words for arrays."""
+    actual, expected = trial.actual, trial.expected
+    if isinstance(actual, list | tuple) and isinstance(expected, int | float | str):
+        return f"Your answer is a {type(actual).__name__}, where a single value is asked for."
+    if isinstance(actual, list | tuple) and type(expected) is list and len(actual) != len(expected):
+        return f"On the example, the length of your answer is {len(actual)}, not {len(expected)}."
+    problem = str(trial.objection)
+    if type(expected) is list:
+        problem = problem.replace("an array", "a list")
+    return f"Your answer has the wrong form: {problem}."
 
 
 def failed(failure: Failure, exercise: str, code: Code, config: AssignmentConfig) -> Finding:

@@ -26,6 +26,11 @@ def value_of(reply: Reply) -> Any:
         return NOTHING
 
 
+def is_real(value: Any) -> bool:
+    """Whether it is a float, or an array of them."""
+    return isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f")
+
+
 def is_finite(value: Any) -> bool:
     if (inner := parts(value)) is not None:
         return all(map(is_finite, inner.values()))

@@ -63,18 +63,22 @@ def shrunk(
 
     def shows_it(smaller: Call) -> bool:
         expected = answer(smaller)
-        value = value_of(expected)
-        is_sound = value is not NOTHING and is_finite(value) and not expected.output.warnings
-        return is_sound and fails(smaller, expected)
+        return is_sound(expected) and fails(smaller, expected)
 
     while True:
-        tried = (each for each, _ in zip(_smaller(call), tries, strict=False))
+        tried = (each for each, _ in zip(smaller_calls(call), tries, strict=False))
         if not (smaller := next(filter(shows_it, tried), None)):
             return call
         call = smaller
 
 
-def _smaller(call: Call) -> Iterator[Call]:
+def is_sound(expected: Reply) -> bool:
+    """Whether the reference gave an ordinary answer to an input that no check has tried."""
+    value = value_of(expected)
+    return value is not NOTHING and is_finite(value) and not expected.output.warnings
+
+
+def smaller_calls(call: Call) -> Iterator[Call]:
     """Arguments of one length go together, as observations and their labels do."""
     values = call.values()
     lengths = [_length(value) for value in values]
@@ -92,7 +96,7 @@ def _smaller(call: Call) -> Iterator[Call]:
 
 
 def _length(value: Any) -> int:
-    has_rows = type(value) in (list, tuple, str) or getattr(value, "ndim", 0)
+    has_rows = type(value) in (list, tuple, str) or bool(getattr(value, "shape", ()))
     return len(value) if has_rows else 0
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from grader.diagnosis.general.changes import CHANGES
 from grader.diagnosis.general.errors import Finding
+from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.numeric.closeness import Closeness
 from grader.grading.cases import Case
 from grader.grading.examiner import Examiner
@@ -20,10 +21,17 @@ from grader.sandbox.session import Budget, Code, Session
 
 # In the search's own units of work, of which a core does about this many in a second.
 FULL_EFFORT = 60_000
+# The id of a line that no smaller change than a new statement was found to mend.
+REWRITTEN = "wrong-statement"
 _MAX_FUNCTIONS = 5
-_MAX_CONFIRMATIONS = 5
+_MAX_OFFERS = 12
 _SECONDS = 20
 _log = logging.getLogger(__name__)
+# Too narrow to pass checks by luck, so they stand even where other faults escape the checks.
+_PLAIN_SLIPS = {
+    *("append", "brackets", "comparison", "container", "guard", "in place", "indentation"),
+    *("last return", "print", "return", "unset", "variable"),
+}
 _COUNTS = {2: "two", 3: "three"}
 
 
@@ -63,6 +71,7 @@ class Repair:
                     else " With that put right, your code passes every check."
                 )
             id = "one-edit" if len(self.changes) == 1 else "several-edits"
+            id = REWRITTEN if said[line] == CHANGES["statement"] else id
             findings.append(Finding(id, message, self.file, line))
         return findings
 
@@ -73,8 +82,7 @@ class Locator:
     code: Code
     exercise: str
     stand_ins: dict[str, list[str]]
-    # Right versions of a function, a method or a script.
-    solutions: Callable[[str], list[str]]
+    reference: ReferenceSide | None
 
     def repair(self, examples: Examples, effort: int, errors: list[Finding]) -> Repair | None:
         """It begins with the definition in which one of the `errors` lies."""
@@ -120,11 +128,12 @@ class Locator:
         file, first, last = self._span(name)
         offered: list[list[Change]] = []
         accepted: list[Change] = []
+        second_best: list[Change] = []
         # The search counts its own work, but it runs beside the student's code.
         questions = iter(range(effort // (10 if examples.calls else 100) + 100))
 
         def answer(message: messages.Response) -> Scores | None:
-            if accepted or len(offered) >= _MAX_CONFIRMATIONS or next(questions, None) is None:
+            if accepted or len(offered) >= _MAX_OFFERS or next(questions, None) is None:
                 return None
             match message:
                 case messages.Answered(number, reply) if examples.closeness:
@@ -134,10 +143,13 @@ class Locator:
                         return Scores(_scores(examples, trying, to_beat))
                 case messages.Repair((_, text), changes):
                     offered.append(changes)
-                    if all(first <= each.line <= last for each in changes) and self._passes(
-                        name, text
-                    ):
-                        accepted.extend(changes)
+                    with trying.altered(helpers, (name, text)):
+                        holds = is_numeric or not examples.calls or self._holds_more_widely(trying)
+                    is_plain = all(each.kind in _PLAIN_SLIPS for each in changes)
+                    is_wanted = holds or (is_plain and not second_best)
+                    is_within = all(first <= each.line <= last for each in changes)
+                    if is_wanted and is_within and self._passes(name, text):
+                        (accepted if holds else second_best).extend(changes)
                     return Scores([1.0] * bool(accepted))
             return None
 
@@ -145,8 +157,9 @@ class Locator:
         helpers = self.examiner.helpers(self.stand_ins)
         is_numeric = bool(examples.closeness and examples.closeness.is_numeric)
         is_numeric |= not examples.calls and "numpy" in self.code.sources[file[:-3]]
+        solutions = self.reference.solutions(name) if self.reference else []
         request = messages.FindRepair(
-            *(name, list(examples.calls), self.solutions(name), is_numeric, effort),
+            *(name, list(examples.calls), solutions, is_numeric, effort),
             *(_SECONDS, helpers.functions if helpers else {}),
         )
         with self.examiner.session(self.code) as trying, searching.altered(helpers):
@@ -155,7 +168,15 @@ class Locator:
             searching.close()
         elif end.failure:  # only its class is told, since its text may quote a solution
             _log.warning("The search for a repair of `%s` ended in %s.", name, end.failure.builtin)
-        return accepted
+        return accepted or second_best
+
+    def _holds_more_widely(self, session: Session) -> bool:
+        """Whether it is right on parts of the examples too. A few checks can be passed by luck."""
+        pairs = self.reference.variations(self.exercise) if self.reference else []
+        replies = session.ask([call for call, _ in pairs], Budget(0.2, 0.5, accidents=1))
+        objection = self.examiner.marker.suite.judge.objection
+        both = zip(pairs, replies, strict=True)
+        return not any(objection(call, reply, expected) for (call, expected), reply in both)
 
     def _passes(self, name: str, text: str) -> bool:
         examiner, marker = self.examiner, self.examiner.marker

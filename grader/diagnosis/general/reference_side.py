@@ -17,8 +17,9 @@ class Term:
     # In words that give away no code.
     description: str
     is_factor: bool
-    # The reference's replies to the samples when this is left out.
-    without: list[Reply]
+    # The reference's replies to the samples with this multiplied by a number, or if it is a
+    # factor, raised to that power.
+    weighted: Callable[[float], list[Reply]]
 
 
 class ReferenceSide(Protocol):
@@ -32,6 +33,9 @@ class ReferenceSide(Protocol):
         self, exercise: str, call: Call, fails: Callable[[Call, Reply], bool]
     ) -> ExerciseKey:
         """The key with one more sample: `call`, made as small as it can be while it `fails`."""
+
+    def variations(self, exercise: str) -> list[tuple[Call, Reply]]:
+        """The samples with rows left out, and the reference's replies."""
 
     def trace(self, call: Call) -> Traced: ...
 

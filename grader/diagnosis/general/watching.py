@@ -91,7 +91,7 @@ def _matches(trial: Trial, ours: Traced, theirs: Traced) -> dict[tuple[int, str,
     given = [each for each in trial.args if isinstance(each, float | np.ndarray)]
     given = [each for each in given if np.asarray(each).dtype.kind in "fiu"]
     right = {name: codec.decode(value) for name, _, value in theirs.values}
-    found = {}
+    found: dict[tuple[int, str, str], np.ndarray] = {}
     for name, line, data in ours.values:
         value = codec.decode(data)
         if name.isidentifier() and not any(near(value, each) for each in given):

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, value_of
+from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_real, value_of
 from grader.grading.compare import WrongKind, is_numeric
 from grader.protocol.messages import Reply
 
@@ -28,12 +28,19 @@ class Closeness:
         sample = self._key.samples[number]
         if reply.failure and not sample.expected.failure:
             return 0
+        value, right = value_of(reply), self._expected[number]
+        # Most answers are plain floats of the right shape, which need no message.
+        if is_real(value) and is_real(right) and np.shape(value) == np.shape(right):
+            is_right = self._judge.alike(sample.call, np.asarray(value), np.asarray(right))
+            return 1 if is_right else self._nearness(number, value)
         objection = self._judge.objection(sample.call, reply, sample.expected)
         if not objection or reply.failure:
             return float(not objection)
         if isinstance(objection, WrongKind):
             return {"no-return": 0.1, "wrong-type": 0.15}.get(objection.id, 0.2)
-        shaped = Trial(number, sample, reply, objection).shaped
+        return self._nearness(number, Trial(number, sample, reply, objection).shaped)
+
+    def _nearness(self, number: int, shaped: object) -> float:
         actual, expected = _flat(shaped), _flat(self._expected[number])
         if actual is None or expected is None or actual.shape != expected.shape:
             return 0.3

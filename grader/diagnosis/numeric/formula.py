@@ -24,8 +24,15 @@ _SIZES = ("len", "shape", "size")
 class Part:
     description: str
     is_factor: bool
-    # The function that it is in, and that function's source without it.
-    edit: tuple[str, str]
+    function: Function
+    # Where it is: its parent, the parent's field, and itself.
+    site: tuple[ast.AST, str, ast.expr]
+
+    def weighted(self, weight: float) -> tuple[str, str]:
+        """The name and the new source of its function."""
+        operator = ast.Pow() if self.is_factor else ast.Mult()
+        with Edit(*self.site, ast.BinOp(self.site[2], operator, ast.Constant(weight))).applied():
+            return self.function.name, ast.unparse(self.function)
 
 
 def parts_of(exercise: str, functions: dict[str, Function], others: Container[str]) -> list[Part]:
@@ -52,11 +59,8 @@ def _parts(
         if is_operand and not isinstance(node, ast.Constant) and (words := flow.describe(node)):
             assert isinstance(node, ast.expr)
             is_factor = _level(parent) == "product"
-            # Arithmetic, unlike a plain 0 or 1, keeps the shape.
-            neutral = ast.BinOp(node, ast.Pow() if is_factor else ast.Mult(), ast.Constant(0))
-            with Edit(parent, field, node, neutral).applied():
-                text = ast.unparse(function)
-            yield Part(f"the {'factor' if is_factor else 'term'} {words}", is_factor, (name, text))
+            description = f"the {'factor' if is_factor else 'term'} {words}"
+            yield Part(description, is_factor, function, (parent, field, node))
         helper = getattr(getattr(node, "func", None), "id", "")
         if isinstance(node, ast.Call) and helper in functions and helper not in others and depth:
             pairs = zip(functions[helper].args.args, node.args, strict=False)

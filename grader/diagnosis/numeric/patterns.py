@@ -12,6 +12,9 @@ from grader.diagnosis.numeric.pairs import Pair, near, pairs_by_part
 from grader.diagnosis.numeric.relations import Claim, factor_on, families
 from grader.grading.compare import Mismatch, is_pandas
 
+# How a relation begins that holds for only some of the examples.
+SIMPLER = "On the simpler examples"
+
 
 def relation(evidence: Evidence, show_numbers: bool, *, fitted: bool) -> Finding | None:
     """Of a compound answer, it takes the first part that is wrong.
@@ -27,7 +30,7 @@ def relation(evidence: Evidence, show_numbers: bool, *, fitted: bool) -> Finding
             subject = f"In your answer, {part}" if part else "Your answer"
         # A number that fits only some of the examples may be their accident.
         elif len(ordinary) < len(pairs) and (claim := _borne_out(ordinary, False, fitted)):
-            subject = f"On the simpler examples, {part or 'your answer'}"
+            subject = f"{SIMPLER}, {part or 'your answer'}"
         if not claim:
             return None
         first = next(pair for pair in pairs if pair.wrong)

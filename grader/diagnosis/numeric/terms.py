@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import Trial, value_of
+from grader.diagnosis.general.evidence import Trial, is_real, value_of
 from grader.diagnosis.general.reference_side import Term
 
 Array = np.ndarray
@@ -48,14 +48,8 @@ def wrong_terms(
 
 
 def _is_usable(trial: Trial) -> bool:
-    values = (trial.shaped, trial.expected)
-    is_array = all(isinstance(each, np.ndarray | float) for each in values)
-    is_float = is_array and all(np.asarray(each).dtype.kind == "f" for each in values)
-    return (
-        is_float
-        and "label" not in trial.sample.feature
-        and all(np.isfinite(each).all() for each in values)
-    )
+    is_finite = (is_real(it) and np.isfinite(it).all() for it in (trial.shaped, trial.expected))
+    return all(is_finite) and "label" not in trial.sample.feature
 
 
 class _Fit:
@@ -68,26 +62,30 @@ class _Fit:
         scale: Callable[[Array], Array],
         centre: Callable[[Array], Array],
     ) -> None:
-        def stacked(values: list[Any]) -> Array:
-            return np.concatenate([np.ravel(centre(scale(np.asarray(it, float)))) for it in values])
-
         self.is_logarithmic = scale is np.log
-        right = stacked([each.expected for each in trials])
-        gap = stacked([each.shaped for each in trials]) - right
-        kept = np.isfinite(gap) & (np.abs(right) < 600 if self.is_logarithmic else True)
+        self._trials, self._scale, self._centre = trials, scale, centre
+        self._right = right = self._stacked([each.expected for each in trials])
+        gap = self._stacked([each.shaped for each in trials]) - right
+        self._kept = np.isfinite(gap) & (np.abs(right) < 600 if self.is_logarithmic else True)
         # Each entry counts by its own size, or one huge example would be all that is fitted.
-        weight = 1 / (1 + np.abs(right[kept]) + np.abs(gap[kept]))
-        self._gap = gap[kept] * weight if 2 * kept.sum() > kept.size else gap[:0]
-        self._columns: list[tuple[Term, Array]] = []
-        for term in terms if self._gap.size else ():
-            without = [value_of(term.without[each.number]) for each in trials]
-            is_alike = all(
-                isinstance(it, np.ndarray | float) and np.shape(it) == np.shape(each.expected)
-                for it, each in zip(without, trials, strict=True)
-            )
-            column = (right - stacked(without))[kept] * weight if is_alike else None
-            if column is not None and np.isfinite(column).all() and np.abs(column).max() > 1e-6:
-                self._columns.append((term, column))
+        self._weight = 1 / (1 + np.abs(right) + np.abs(gap))[self._kept]
+        self._gap = gap[self._kept] * self._weight if self._kept.mean() > 0.5 else gap[:0]
+        effects = ((term, -self._effect(term, 0)) for term in terms if self._gap.size)
+        self._columns = [pair for pair in effects if 1e-6 < np.abs(pair[1]).max() < np.inf]
+
+    def _stacked(self, values: list[Any]) -> Array:
+        scaled = (self._scale(np.asarray(each, float)) for each in values)
+        return np.concatenate([np.ravel(self._centre(each)) for each in scaled])
+
+    def _effect(self, term: Term, weight: float) -> Array:
+        """How the right answers change when a term gets this weight. NaN if they break."""
+        replies = term.weighted(weight)
+        values = [value_of(replies[each.number]) for each in self._trials]
+        for value, trial in zip(values, self._trials, strict=True):
+            if not is_real(value) or np.shape(value) != np.shape(trial.expected):
+                return self._gap * np.nan
+        effect: Array = (self._stacked(values) - self._right)[self._kept] * self._weight
+        return effect
 
     def solutions(self, count: int) -> Iterator[list[tuple[Term, Fraction]]]:
         """Each choice of terms that fits, with the simple number by which each is multiplied."""
@@ -100,7 +98,10 @@ class _Fit:
                 continue
             weights = [Fraction(1 + each).limit_denominator(8) for each in changes]
             is_simple = np.allclose(np.array(weights, float), 1 + changes, atol=1e-5)
-            if is_simple and 1 not in weights:
+            # A term within a square, say, fits some multiple without being that multiple.
+            pairs = zip(chosen, map(float, weights), strict=True)
+            effects = (self._effect(term, weight) for (term, _), weight in pairs)
+            if is_simple and 1 not in weights and np.allclose(sum(effects), self._gap, atol=1e-6):
                 order = np.argsort(-np.abs(columns * changes).sum(axis=0))
                 yield [(chosen[at][0], weights[at]) for at in order]
 

@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
+from keyword import kwlist
 
+from grader.protocol.messages import ChangeKind
 from grader.runner.edits import NUMPY
 from grader.runner.repair.rows import Row, Rows, rows_of, source, variables
 from grader.runner.repair.structure import inserted, places, replaced, statements
@@ -26,8 +28,8 @@ class Borrower:
         """Make the function the same as a solution: wholly, or in one place where they differ."""
         ours = tuple(row for row in rows if row.text != "pass" or row.change)
         for theirs in self._renamed:
-            texts = ([row[:2] for row in each[1:]] for each in (ours, theirs))
-            opcodes = SequenceMatcher(None, *texts, autojunk=False).get_opcodes()
+            old_texts, new_texts = ([row[:2] for row in each[1:]] for each in (ours, theirs))
+            opcodes = SequenceMatcher(None, old_texts, new_texts, autojunk=False).get_opcodes()
             hunks = [[at + 1 for at in each[1:]] for each in opcodes if each[0] != "equal"]
             for chosen in (hunks, *([each] for each in hunks)):
                 result = ours
@@ -43,20 +45,20 @@ class Borrower:
             for text in self._texts:
                 if keyword == _keyword(text) == "if":
                     condition = f"{row.text.partition(' ')[0]} {text.partition(' ')[2]}"
-                    yield replaced(rows, at, row.rewritten(condition, "condition"))
+                    yield replaced(rows, at, _rewritten(row, condition))
                 elif keyword == _keyword(text):
-                    yield replaced(
-                        rows, at, row.rewritten(text, "loop" if keyword else "statement")
-                    )
+                    yield replaced(rows, at, _rewritten(row, text))
             if found := _ASSIGNMENT.fullmatch(row.text):
                 for value in self._values:
-                    yield replaced(rows, at, row.rewritten(found[1] + value, "statement"))
+                    yield replaced(rows, at, _rewritten(row, found[1] + value))
 
     def insertions(self, rows: Rows) -> Iterator[Rows]:
         present = {row.text for row in rows}
         for text in self._texts:
             for at, depth in places(rows) if not (_keyword(text) or text in present) else ():
-                yield inserted(rows, at, Row(depth, text, rows[at - 1].line, "missing"))
+                yield inserted(
+                    rows, at, Row(depth, text, rows[at - 1].line, "missing", is_borrowed=True)
+                )
 
     @cached_property
     def _parsed(self) -> list[Rows]:
@@ -90,9 +92,8 @@ class Borrower:
                     bound = " ".join(re.findall(r"for (.+?) in ", found[2]))
                     free = {*_NAME.findall(found[2])} - {*known, *_NAME.findall(bound)}
                     if free.isdisjoint(unknown):
-                        known[found[1].split()[0]] = f"({value})"
+                        known |= {found[1][:-3]: f"({value})"} if "=" in found[1] else {}
                         values.append(value)
-            known.pop("return", None)
         return list(dict.fromkeys(values))
 
     def _namings(self, rows: Rows) -> list[dict[str, str]]:
@@ -138,15 +139,30 @@ def _keyword(text: str) -> str:
     return "if" if word in ("elif", "while") else word
 
 
+def _rewritten(row: Row, text: str) -> Row:
+    """The kind of change is told by what is left the same."""
+    kinds: list[tuple[ChangeKind, str]] = [
+        ("indentation", "^$"),
+        ("comparison", r"[<>]=?|[=!]="),
+        ("constant", r"\b\d[\d.]*"),
+        ("variable", rf"(?<![\w.])(?!(?:{'|'.join(kwlist)})\b)[^\W\d]\w*\b(?!\()"),
+        ("index", r"\[\d\]"),
+    ]
+    same = (kind for kind, part in kinds if re.sub(part, "", row.text) == re.sub(part, "", text))
+    by_keyword: dict[str, ChangeKind] = {"if": "condition", "for": "loop"}
+    keyword = _keyword(text) if _keyword(text) == _keyword(row.text) else ""
+    kind = next(same, by_keyword.get(keyword, "statement"))
+    return row.rewritten(text, kind)._replace(is_borrowed=True)
+
+
 def _in_place_of(old: Rows, new: Rows, line_above: int) -> list[Row]:
     rows = []
     for ours, theirs in zip(old, new, strict=False):
-        row = ours.rewritten(
-            theirs.text, "indentation" if ours.text == theirs.text else "statement"
-        )
-        rows.append(row._replace(depth=theirs.depth))
+        rows.append(_rewritten(ours, theirs.text)._replace(depth=theirs.depth))
     line = old[-1].line if old else line_above
-    rows += [Row(each.depth, each.text, line, "missing") for each in new[len(old) :]]
+    rows += [
+        Row(each.depth, each.text, line, "missing", is_borrowed=True) for each in new[len(old) :]
+    ]
     spare = old[len(new) :]
     depth = (rows[-1].depth + rows[-1].is_header) if rows else min(each.depth for each in spare)
     return rows + [each.rewritten("pass", "spare")._replace(depth=depth) for each in spare]

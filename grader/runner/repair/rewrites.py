@@ -65,6 +65,8 @@ class Scope:
     names: tuple[str, ...]
     # The attributes of `self` that the class uses.
     attributes: tuple[str, ...]
+    # Names that it reads, and that nothing defines.
+    undefined: tuple[str, ...]
     is_numeric: bool
 
 
@@ -88,6 +90,7 @@ def rewrites(text: str, scope: Scope, tier: int) -> list[tuple[ChangeKind, str]]
         for kind, new in _TIERS[tier](parent, field, node, scope):
             shown = new.replace("~", f"({old})") if isinstance(new, str) else ast.unparse(new)
             is_bare = parent is tree or isinstance(node, ast.Slice) or shown.isidentifier()
+            kind = "off by one" if new in ("~ + 1", "~ - 1") and kind == "step" else kind
             found.setdefault(prefix + before + (shown if is_bare else f"({shown})") + after, kind)
     return [(kind, new) for new, kind in found.items()]
 
@@ -111,9 +114,11 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
             yield "constant", str(not flag)
         case ast.Constant(value=int(number) | float(number)):
             others = [number + 1, number - 1, 0, 1, *[0.5, 2] * scope.is_numeric]
-            others += ["float('inf')"] * (number > 50)  # type: ignore[list-item]
+            if number > 50:  # it may stand for "more than anything"
+                yield "constant", "float('inf')"
             yield from (("constant", str(other)) for other in others if other != number)
-            yield from [("constant", "float('-inf')")] * (number == 0 and field == "value")
+            if number <= 0 and field == "value":
+                yield "constant", "float('-inf')"
         case ast.UnaryOp(op=op, operand=inner):
             yield "operator", inner
             if isinstance(op, ast.Invert):
@@ -128,7 +133,8 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
             yield from (
                 ("function", changed(node, attr=it)) for it in edits.others(name, _CONFUSED)
             )
-            yield from [("brackets", "~()")] * (field not in ("func", "value") or _is_value(parent))
+            if field not in ("func", "value") or _is_value(parent):
+                yield "brackets", "~()"
         case ast.Subscript(value=inner, slice=index):
             yield "index", inner
             if not isinstance(index, ast.Slice):
@@ -136,7 +142,8 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
         case ast.Tuple(elts=items) | ast.List(elts=items) if field != "slice":
             other = ast.List if isinstance(node, ast.Tuple) else ast.Tuple
             yield "container", other(items, ast.Load())
-            yield from [("order", changed(node, elts=items[::-1]))] * (len(items) == 2)
+            if len(items) == 2:
+                yield "order", changed(node, elts=items[::-1])
             yield from (("container", only) for only in items if len(items) == 1)
         case ast.Dict(keys=[]):
             yield "container", "[]"
@@ -191,9 +198,13 @@ def _of_comparison(node: ast.Compare, scope: Scope) -> Iterator[_New]:
 
 def _of_arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[_New]:
     left, op, right = node.left, node.op, node.right
-    yield from (("term", each) for each in (left, right))
+    is_by_one = isinstance(op, ast.Add | ast.Sub) and ast.unparse(right) == "1"
+    yield "off by one" if is_by_one else "term", left
+    yield "term", right
     if not scope.is_numeric:
         yield from (("operator", new) for new in edits.operator_swaps(node)[:1])
+        if isinstance(op, ast.Div):
+            yield "operator", changed(node, op=ast.FloorDiv())
         yield "append", changed(node, right=ast.List([right], ast.Load()))
     if not (scope.is_numeric and isinstance(op, ast.Add | ast.Mult)):
         yield "order", changed(node, left=right, right=left)

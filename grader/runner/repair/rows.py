@@ -23,6 +23,7 @@ class Row(NamedTuple):
     change: ChangeKind | None = None
     # Its text in the student's file. Empty for a new row.
     original: str = ""
+    is_borrowed: bool = False
 
     @property
     def is_header(self) -> bool:
@@ -44,7 +45,7 @@ class Row(NamedTuple):
     def rewritten(self, text: str, change: ChangeKind) -> "Row":
         if self.change:
             change = self.change if self.change == change or not self.original else "statement"
-        return Row(self.depth, text, self.line, change, self.original)
+        return Row(self.depth, text, self.line, change, self.original, self.is_borrowed)
 
 
 # The first row is the `def`, or for a script a header that stands in for one.

@@ -16,6 +16,7 @@ from grader.runner.repair.trials import CheckTrials, Scores
 # How many of the versions that one round of edits improves are edited further.
 _FOLLOWED = 5
 _MAX_EDITS = 4
+_FULL_SIZE = 7
 # A last resort for code so slow that the count of work says little.
 _MAX_SECONDS = 6
 
@@ -35,6 +36,8 @@ class Search:
         scores = self._trials.scores(self._rows)
         if not scores or min(scores) == 1:
             return
+        # A short function has few good edits, and they come first.
+        effort = effort * min(size(self._rows) + 1, _FULL_SIZE) // _FULL_SIZE
         deadline, order = process_time() + _MAX_SECONDS, count()
         # (how late to try it, tie-break, tier of edits, edits so far, version, its scores)
         queue = [(float(tier), next(order), tier, 0, self._rows, scores) for tier in range(TIERS)]
@@ -61,6 +64,7 @@ class Search:
     def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
         is_full = sum(bool(row.change) for row in rows) >= self._allowed
         if tier == 0 and not is_full:
+            yield from structure.last_returns(rows, self._scope.names)
             yield from structure.indentations(rows)
         for at in structure.statements(rows):
             row = rows[at]
@@ -69,7 +73,7 @@ class Search:
             ):
                 yield structure.replaced(rows, at, row.rewritten(text, kind))
         if tier == 0:
-            yield from structure.last_returns(rows, self._scope.names)
+            yield from structure.first_values(rows, self._scope.undefined)
             yield from structure.removals(rows)
             yield from () if self._scope.is_numeric else structure.guards(rows, self._parameters)
         elif tier == 1:
@@ -100,7 +104,7 @@ class Search:
 
     def _keeps_the_students_work(self, rows: Rows) -> bool:
         """A borrowed line can hold a whole solution, beside which the rest does nothing."""
-        if not any(row.change in ("statement", "missing") for row in rows):
+        if not any(row.is_borrowed for row in rows):
             return True
         for at in reversed(range(1, len(rows))):
             end = block_end(rows, at) if at < len(rows) else at

@@ -29,11 +29,13 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
     rows = rows_of(tree)
     parameters, others = variables(rows)
     attributes = tuple(dict.fromkeys(re.findall(r"\bself\.(\w+)\b(?!\()", text)))
-    scope = Scope((*parameters, *others), attributes, request.is_numeric)
+    known = {*parameters, *others, *program.outline.mentions, *program.builtins}
+    undefined = tuple(sorted(filter(str.isidentifier, program.outline.mentions[name] - known)))
+    scope = Scope((*parameters, *others), attributes, undefined, request.is_numeric)
     trials, restored = CheckTrials(name, ask), []
     if request.calls:
         namespace = vars(program.importer.modules[module])
-        trials = CallTrials(name, ask, request.calls, namespace)
+        trials = CallTrials(ask, request, namespace)
         restored.append((namespace, name, namespace.get(name)))
     with rebound(restored), warnings.catch_warnings(action="ignore"):
         for repaired, changes in Search(rows, scope, request.solutions, trials).repairs(

@@ -1,5 +1,6 @@
 """Edits of a function's outline: a statement that is missing, spare, or in the wrong place."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from grader.protocol.messages import ChangeKind
@@ -15,6 +16,13 @@ def guards(rows: Rows, parameters: Sequence[str]) -> Iterator[Rows]:
             yield inserted(
                 rows, 1, Row(1, f"if len({name}) == 0: return {answer}", first.line, "guard")
             )
+
+
+def first_values(rows: Rows, undefined: Sequence[str]) -> Iterator[Rows]:
+    for name in undefined:
+        line = next((row.line for row in rows if re.search(rf"\b{name}\b", row.text)), rows[0].line)
+        for value in ("[]", "0", "{}", "''"):
+            yield inserted(rows, 1, Row(1, f"{name} = {value}", line, "unset"))
 
 
 def last_returns(rows: Rows, names: Sequence[str]) -> Iterator[Rows]:
@@ -43,7 +51,7 @@ def indentations(rows: Rows) -> Iterator[Rows]:
     """Shift the last statement of a block out of it, or the statement after a block into it."""
     for at in range(len(rows) - 1, 1, -1):
         row, end = rows[at], block_end(rows, at)
-        if row.text == "pass" or (row.is_clause and row.text != "else:"):
+        if row.text == "pass" or (row.is_clause and (row.text != "else:" or end == at + 1)):
             continue
         following = next((it.depth for it in rows[end:] if it.text != "pass"), 1)
         deepest = rows[at - 1].depth if not row.is_clause else row.depth

@@ -66,11 +66,10 @@ class CheckTrials:
 class CallTrials(CheckTrials):
     """Makes plain calls here, and asks the trusted side only about answers that are new."""
 
-    def __init__(
-        self, name: str, ask: Ask, calls: list[messages.Call], namespace: Namespace
-    ) -> None:
-        super().__init__(name, ask)
-        self._calls = calls
+    def __init__(self, ask: Ask, request: messages.FindRepair, namespace: Namespace) -> None:
+        super().__init__(request.name, ask)
+        self._calls = calls = request.calls
+        self._is_numeric = request.is_numeric
         self._namespace = namespace
         self._arguments = [pickle.dumps(call.values()) for call in calls]
         self._known: dict[tuple[int, bytes], float] = {}
@@ -82,16 +81,19 @@ class CallTrials(CheckTrials):
         self._length = text.count("\n") + 1
         scores: dict[int, float] = {}
         wrong = [at for at, score in enumerate(to_beat) if score < 1]
+        # Nearly every edit of a formula changes all its answers, so one example is enough there.
+        probes = (
+            wrong[len(wrong) // 3 :][:1] if self._is_numeric else wrong[: _PROBES - 1] + wrong[-1:]
+        )
         try:
             with _time_limit():
                 exec(code, self._namespace)
-                probes = dict.fromkeys([*wrong[: _PROBES - 1], *wrong[-1:]])
                 for at in probes:
                     scores[at] = self._score(at)
                     if scores[at] > to_beat[at]:
                         break
                     # A crash or a worse answer on one example seldom goes with progress on another.
-                    if scores[at] < to_beat[at] - 0.1 or at == wrong[-1]:
+                    if scores[at] < to_beat[at] - 0.1 or at == probes[-1]:
                         return None
                 others = (at for at in range(len(self._calls)) if at not in scores)
                 scores |= {at: self._score(at) for at in others}
