@@ -384,8 +384,8 @@ def fits_on_test(
 
 @mistake("threshold_table")
 def slide_174(train: Frame, test: Frame, response: str, names: Names, cuts: list[float]) -> Frame:
-    """Your sensitivity is TP / (TP + FP). Slides 174 and 176 print that, but the slides are
-    wrong: it is a share of the customers who really have the event."""
+    """Your sensitivity is TP / (TP + FP). Ingrassia's slides 174 and 176 print that, but the slides
+    are wrong: it is a share of the customers who really have the event."""
     table = credit.threshold_table(train, test, response, names, cuts)
     return table.assign(sensitivity=table["TP"] / (table["TP"] + table["FP"]))
 

@@ -173,16 +173,16 @@ def no_class_mask(x: Array, y: Array) -> float:
 
 @mistake("pooled_variance", credit=0.5)
 def slide_150_divisor(x: Array, y: Array) -> float:
-    """You divided by n_1 + n_2 − K, as slide 150 prints it. The slide is wrong beyond two
-    classes: every class's observations count."""
+    """You divided by n_1 + n_2 − K, as Ingrassia's slide 150 prints it. The slide is wrong beyond
+    two classes: every class's observations count."""
     counts = np.unique(y, return_counts=True)[1]
     return _within(x, y) / (counts[0] + counts[1] - len(counts))
 
 
 @mistake("pooled_variance")
 def slide_150_one_class(x: Array, y: Array) -> float:
-    """Only the last class's squares reach your total. If you followed slide 150, the slide is
-    wrong: it leaves out the sum over the classes."""
+    """Only the last class's squares reach your total. If you followed Ingrassia's slide 150, the
+    slide is wrong: it leaves out the sum over the classes."""
     last = _groups(x, y)[-1]
     return len(last) * last.var() / (len(x) - len(np.unique(y)))
 
@@ -337,8 +337,8 @@ def prior_odds_inverted(means: Array, variance: float, priors: Array) -> float:
 
 @mistake("decision_boundary", credit=0.5)
 def slide_143(means: Array, variance: float, priors: Array) -> float:
-    """You used the formula on slide 143, and the slide is wrong: its log term has the wrong sign
-    and half the size. Set the two scores equal and solve for x."""
+    """You used the formula on Ingrassia's slide 143, and the slide is wrong: its log term has the
+    wrong sign and half the size. Set the two scores equal and solve for x."""
     log_term = variance * np.log(priors[0] / priors[1])
     return (means[0] ** 2 - means[1] ** 2 + log_term) / (2 * (means[0] - means[1]))
 
@@ -346,7 +346,8 @@ def slide_143(means: Array, variance: float, priors: Array) -> float:
 @mistake("decision_boundary", credit=0.5)
 def slide_147(means: Array, variance: float, priors: Array) -> float:
     """Your boundary moves only half as far from the midpoint as it should. That gives the −0.1733
-    of slides 147 and 148, but the slides are wrong: set the two scores equal and solve for x."""
+    of Ingrassia's slides 147 and 148, but the slides are wrong: set the two scores equal and solve
+    for x."""
     return lda.decision_boundary(means, variance / 2, priors)
 
 
@@ -396,3 +397,10 @@ def fits_total_variance(x: Array, y: Array, x_new: Array) -> Array:
     """Your predictions are those of LDA with the variance of the whole sample. It needs the
     pooled, within-class variance."""
     return _best(y, _scores(x, y, x_new, x.var(ddof=1)))
+
+
+@mistake("lda_predict")
+def slide_154(x: Array, y: Array, x_new: Array) -> Array:
+    """Every point gets the first class. Both branches of the rule on Ingrassia's slide 154 say so,
+    but the slide is wrong: the other side of the boundary belongs to the second class."""
+    return np.full(len(x_new), np.unique(y)[0])

@@ -69,8 +69,8 @@ def one_predictor_at_a_time(X: Array, y: Array) -> Array:
 
 @mistake("linear_probability_fit")
 def slide_29(X: Array, y: Array) -> Array:
-    """Your line is high where y is 0. That suits slide 29, which predicts 0 above 0.5, but the
-    slide is wrong: the fit estimates the probability of a 1."""
+    """Your line is high where y is 0. That suits Ingrassia's slide 29, which predicts 0 above 0.5,
+    but the slide is wrong: the fit estimates the probability of a 1."""
     return logistic.linear_probability_fit(X, 1 - y)
 
 
@@ -104,8 +104,8 @@ def infinity_over_infinity(eta: Array) -> Array:
 
 @mistake("sigmoid")
 def slide_58(eta: Array) -> Array:
-    """You used exp(η) / exp(1 + η), as slide 58 prints it, which is 0.368 for every score. The
-    slide is wrong: the 1 belongs outside the exponential."""
+    """You used exp(η) / exp(1 + η), as Ingrassia's slide 58 prints it, which is 0.368 for every
+    score. The slide is wrong: the 1 belongs outside the exponential."""
     return np.exp(eta) / np.exp(1 + eta)
 
 
@@ -223,8 +223,8 @@ def probability_overflows(beta: Array, X: Array) -> Array:
 
 @mistake("predict_probability")
 def slide_79(beta: Array, X: Array) -> Array:
-    """You round the coefficients first. That gives the 0.00576 of slide 79, but the slide is
-    wrong: a large predictor magnifies the rounding of its slope."""
+    """You round the coefficients first. That gives the 0.00576 of Ingrassia's slide 79, but the
+    slide is wrong: a large predictor magnifies the rounding of its slope."""
     return logistic.predict_probability(np.round(beta, 4), X)
 
 
@@ -301,8 +301,8 @@ def sums_all_pairs(beta: Array, X: Array, y: Array) -> float:
 
 @mistake("log_likelihood")
 def slide_56(beta: Array, X: Array, y: Array) -> float:
-    """For the 0s you used 1 − p(y_i), as slide 56 prints it. The slide is wrong: a probability
-    is worked out from the predictors, whatever the outcome."""
+    """For the 0s you used 1 − p(y_i), as Ingrassia's slide 56 prints it. The slide is wrong: a
+    probability is worked out from the predictors, whatever the outcome."""
     return logistic.log_likelihood(beta, X * y[:, None], y)
 
 
@@ -615,8 +615,8 @@ def zero_times_log_zero(y: Array, p: Array) -> float:
 
 @mistake("deviance")
 def slide_82(y: Array, p: Array) -> float:
-    """You subtracted the probability from the row number i, as slides 82 and 83 print it. The
-    slides are wrong: what is the probability of a 0?"""
+    """You subtracted the probability from the row number i, as Ingrassia's slides 82 and 83 print
+    it. The slides are wrong: what is the probability of a 0?"""
     return -2 * np.sum(_terms(y, p, np.arange(1, len(y) + 1) - p))
 
 
@@ -695,8 +695,8 @@ def residual_of_log_zero(y: Array, p: Array) -> Array:
 
 @mistake("deviance_residuals")
 def slide_83(y: Array, p: Array) -> Array:
-    """You subtracted the probability from the row number i, as slides 82 and 83 print it. The
-    slides are wrong: what is the probability of a 0?"""
+    """You subtracted the probability from the row number i, as Ingrassia's slides 82 and 83 print
+    it. The slides are wrong: what is the probability of a 0?"""
     return _signs(y) * np.sqrt(-2 * _terms(y, p, np.arange(1, len(y) + 1) - p))
 
 

@@ -69,22 +69,22 @@ def subtracts_labels(y_true: Array, y_pred: Array) -> float:
 @mistake("confusion_matrix", credit=0.5)
 def truth_in_rows(y_true: Array, y_pred: Array) -> Array:
     """Your matrix is transposed, with the true class in the rows. That is another convention, which
-    slides 113, 174 and 175 follow. Here, as in the lectures' tables of results, the rows are the
-    predicted class."""
+    Ingrassia's slides 113, 174 and 175 follow. Here, as in the lectures' tables of results, the
+    rows are the predicted class."""
     return metrics.confusion_matrix(y_pred, y_true)
 
 
 @mistake("confusion_matrix", credit=0.5)
 def relative_frequencies(y_true: Array, y_pred: Array) -> Array:
-    """You divided the counts by n. Slide 113 speaks of frequencies, but the slide is wrong about
-    the lectures' own tables: each entry is a number of cases."""
+    """You divided the counts by n. Ingrassia's slide 113 speaks of frequencies, but the slide is
+    wrong about the lectures' own tables: each entry is a number of cases."""
     return metrics.confusion_matrix(y_true, y_pred) / len(y_true)
 
 
 @mistake("confusion_matrix", credit=0.5)
 def slide_113(y_true: Array, y_pred: Array) -> Array:
-    """You followed slide 113, with true classes in the rows and frequencies as entries. The
-    slide is wrong about the lectures' own tables, which have predicted rows, and counts."""
+    """You followed Ingrassia's slide 113, with true classes in the rows and frequencies as entries.
+    The slide is wrong about the lectures' own tables, which have predicted rows, and counts."""
     return metrics.confusion_matrix(y_pred, y_true) / len(y_true)
 
 
@@ -156,22 +156,22 @@ def labels_as_positions(y_true: Array, y_pred: Array) -> Array:
 
 @mistake("classify", credit=0.5)
 def strict_inequality(probabilities: Array, threshold: float) -> Array:
-    """You predict 0 for a probability that is exactly on the threshold. Here, reaching the
-    threshold is enough to be positive."""
+    """You predict 0 for a probability that is exactly on the threshold, as Ingrassia's deck does.
+    Here, as in the STA 363 slides, reaching the threshold is enough to be positive."""
     return (probabilities > threshold).astype(int)
 
 
 @mistake("classify")
 def slide_29(probabilities: Array, threshold: float) -> Array:
-    """You predict 0 above the threshold. Slide 29 says so, but the slide is wrong: these are
-    probabilities of class 1, so a high one speaks for class 1."""
+    """You predict 0 above the threshold. Ingrassia's slide 29 says so, but the slide is wrong:
+    these are probabilities of class 1, so a high one speaks for class 1."""
     return (probabilities <= threshold).astype(int)
 
 
 @mistake("classify")
 def flags_low_probabilities(probabilities: Array, threshold: float) -> Array:
-    """You predict 1 below the threshold and 0 from there up. If that comes from slide 29, the
-    slide is wrong: a high probability speaks for class 1."""
+    """You predict 1 below the threshold and 0 from there up. If that comes from Ingrassia's slide
+    29, the slide is wrong: a high probability speaks for class 1."""
     return (probabilities < threshold).astype(int)
 
 
@@ -183,8 +183,8 @@ def always_one_half(probabilities: Array, threshold: float) -> Array:
 
 @mistake("sensitivity")
 def slide_174(y_true: Array, y_pred: Array) -> float:
-    """You computed TP / (TP + FP), the positive predictive value. Slides 174 and 176 print that,
-    but the slides are wrong: sensitivity is a share of the cases that are truly 1."""
+    """You computed TP / (TP + FP), the positive predictive value. Ingrassia's slides 174 and 176
+    print that, but the slides are wrong: sensitivity is a share of the cases that are truly 1."""
     _, _, fp, tp = _cells(y_true, y_pred)
     return _ratio(tp, tp + fp)
 
@@ -502,8 +502,9 @@ def one_point_per_case_last_first(y_true: Array, scores: Array) -> Curve:
 
 @mistake("roc_curve")
 def slide_176(y_true: Array, scores: Array) -> Curve:
-    """Your true positive rate is TP / (TP + FP). Slides 174 and 176 print that, but the slides
-    are wrong: it is a share of the cases that are truly 1, so it never falls along the curve."""
+    """Your true positive rate is TP / (TP + FP). Ingrassia's slides 174 and 176 print that, but the
+    slides are wrong: it is a share of the cases that are truly 1, so it never falls along the
+    curve."""
     precisions = [y_true[scores >= h].mean() for h in np.unique(scores)[::-1]]
     return metrics.roc_curve(y_true, scores)[0], np.append(0, precisions)
 

@@ -178,6 +178,13 @@ def integer_covariances(X: Array, y: Array) -> Array:
     return multivariate.class_covariances(X, y).astype(X.dtype)
 
 
+@mistake("class_covariances")
+def bare_variances(X: Array, y: Array) -> Array:
+    """For one predictor `np.cov` gives a bare number. The result must still have the shape
+    (K, 1, 1), or `credit` will fail on it: look up `np.atleast_2d`."""
+    return np.array([np.cov(group, rowvar=False) for group in _groups(X, y)])
+
+
 @mistake("pooled_covariance", credit=0.5)
 def divides_by_n(X: Array, y: Array) -> Array:
     """You divided the within-class scatter by n, which makes the estimate too small. How many
@@ -306,16 +313,16 @@ def diagonal_only(X: Array, y: Array) -> Array:
 
 @mistake("pooled_covariance", credit=0.5)
 def slide_150_divisor(X: Array, y: Array) -> Array:
-    """You divided by n_1 + n_2 − K, as slide 150 prints it. The slide is wrong beyond two
-    classes: every class's observations count."""
+    """You divided by n_1 + n_2 − K, as Ingrassia's slide 150 prints it. The slide is wrong beyond
+    two classes: every class's observations count."""
     groups = _groups(X, y)
     return _within(X, y) / (len(groups[0]) + len(groups[1]) - len(groups))
 
 
 @mistake("pooled_covariance")
 def slide_150_one_class(X: Array, y: Array) -> Array:
-    """Only the last class's scatter reaches your total. If you followed slide 150, the slide is
-    wrong: it leaves out the sum over the classes."""
+    """Only the last class's scatter reaches your total. If you followed Ingrassia's slide 150, the
+    slide is wrong: it leaves out the sum over the classes."""
     return _scatter(_groups(X, y)[-1]) / _freedom(y)
 
 
@@ -399,6 +406,14 @@ def log_density(X: Array, mean: Array, covariance: Array) -> Array:
     return np.log(multivariate.mvn_density(X, mean, covariance))
 
 
+@mistake("mvn_density")
+def floors_the_determinant(X: Array, mean: Array, covariance: Array) -> Array:
+    """You keep the determinant above some small number. In small units the true one is far below
+    that, and is no sign of trouble."""
+    true = np.linalg.det(covariance)
+    return multivariate.mvn_density(X, mean, covariance) * np.sqrt(true / max(true, 1e-6))
+
+
 @mistake("lda_scores", credit=0.25)
 def no_log_prior(X: Array, means: Array, covariance: Array, priors: Array) -> Array:
     """Your scores leave out the priors, so they are right only when the classes are equally
@@ -441,7 +456,7 @@ def distance_not_halved(X: Array, means: Array, covariance: Array, priors: Array
 
 @mistake("lda_scores")
 def slide_159(X: Array, means: Array, covariance: Array, priors: Array) -> Array:
-    """You used Σ itself, as slides 159 and 161 print it. The slides are wrong: with one
+    """You used Σ itself, as Ingrassia's slides 159 and 161 print it. The slides are wrong: with one
     predictor the score divides by the variance, so what does it need here?"""
     return multivariate.lda_scores(X, means, np.linalg.inv(covariance), priors)
 
@@ -546,15 +561,15 @@ def _second_factor_from(
 
 @mistake("qda_scores")
 def slide_184(X: Array, means: Array, covariances: Array, priors: Array) -> Array:
-    """Your second factor measures x from the overall mean, as slide 184 prints it. The slide is
-    wrong: both factors measure x from the same place."""
+    """Your second factor measures x from the overall mean, as Ingrassia's slide 184 prints it. The
+    slide is wrong: both factors measure x from the same place."""
     return _second_factor_from(priors @ means, X, means, covariances, priors)
 
 
 @mistake("qda_scores")
 def slide_184_average_mean(X: Array, means: Array, covariances: Array, priors: Array) -> Array:
-    """Your second factor measures x from the average of the means, which is how slide 184 reads.
-    The slide is wrong: both factors measure x from the same place."""
+    """Your second factor measures x from the average of the means, which is how Ingrassia's slide
+    184 reads. The slide is wrong: both factors measure x from the same place."""
     return _second_factor_from(means.mean(axis=0), X, means, covariances, priors)
 
 
@@ -701,7 +716,8 @@ def qda_normalises_columns(X: Array, y: Array, X_new: Array) -> Array:
 
 @mistake("lda_log_odds", credit=0.5)
 def first_against_second(means: Array, covariance: Array, priors: Array) -> Line:
-    """Every sign is reversed: these are the log-odds of the first class against the second."""
+    """Every sign is reversed: these are the log-odds of the first class against the second, as on
+    Ingrassia's slide 190. This exercise asks for the second against the first."""
     return multivariate.lda_log_odds(means[::-1], covariance, priors[::-1])
 
 
@@ -741,8 +757,8 @@ def difference_for_sum(means: Array, covariance: Array, priors: Array) -> Line:
 
 @mistake("lda_log_odds")
 def slopes_without_inverse(means: Array, covariance: Array, priors: Array) -> Line:
-    """You used Σ where its inverse belongs. If that came from slides 159 and 161, the slides are
-    wrong."""
+    """You used Σ where its inverse belongs. If that came from Ingrassia's slides 159 and 161, the
+    slides are wrong."""
     return multivariate.lda_log_odds(means, np.linalg.inv(covariance), priors)
 
 

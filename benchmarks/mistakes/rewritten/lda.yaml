@@ -423,3 +423,10 @@ mistakes:
               d = np.log(pi) - (v - mu) ** 2 / (2 * s2)
               result.append(classes[np.argmax(d)])
           return np.array(result)
+  - exercise: lda_predict
+    id: slide-154
+    code: |
+      def lda_predict(x, y, x_new):
+          classes = np.unique(y)
+          h = decision_boundary(class_means(x, y), pooled_variance(x, y), class_priors(y))
+          return np.array([classes[0] if v <= h else classes[0] for v in x_new])

@@ -1152,3 +1152,19 @@ mistakes:
       def covariance_parameter_count(p, n_classes, shared):
           matrices = 1 if shared else n_classes
           return n_classes * p + matrices * p * (p + 1) // 2
+  - exercise: class_covariances
+    id: bare-variances
+    code: |
+      def class_covariances(X, y):
+          result = []
+          for k in np.unique(y):
+              result.append(np.cov(X[y == k].T))
+          return np.array(result)
+  - exercise: mvn_density
+    id: floors-the-determinant
+    code: |
+      def mvn_density(X, mean, covariance):
+          det = max(np.linalg.det(covariance), 1e-6)
+          d = X - mean
+          q = np.sum(d @ np.linalg.inv(covariance) * d, axis=1)
+          return np.exp(-0.5 * q) / np.sqrt((2 * np.pi) ** X.shape[1] * det)
