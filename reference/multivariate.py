@@ -5,8 +5,8 @@ Conventions for every function:
 - X has one row per observation and one column per predictor, even when there is one predictor.
   Results keep their shapes then too: a covariance matrix is 1 by 1, not a bare number.
 - Classes are in `np.unique(y)` order. Labels are any sortable values, text included.
-- Every covariance matrix that has to be inverted can be, with no ridge added to its diagonal.
-  Predictors may be in very large or very small units, so put no floor under a determinant.
+- Every covariance matrix that has to be inverted can be. Predictors may be in very large or very
+  small units, so add no ridge to a diagonal, and put no floor under a determinant.
 - There may be one row to score, or 10,000 as in `credit`: too many for an n by n matrix.
 - Arguments are NumPy arrays, of integers or floats. Leave them unchanged.
 - Return arrays, unrounded. A list or Series with the same numbers will do, if those of your

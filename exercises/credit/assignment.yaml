@@ -106,12 +106,14 @@ exercises:
   - name: explain_confounding
     points: 5
     written: true
+    words: 120
     hints:
       - Compare the average balance of students with that of the other customers.
       - Each coefficient compares students with somebody. With whom?
   - name: recommend_threshold
     points: 5
     written: true
+    words: 120
     hints:
       - Put a price on the FP and FN of each row of your table.
       - Which rows was the model fitted on, and which was it measured on?

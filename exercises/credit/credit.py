@@ -317,6 +317,8 @@ def explain_confounding() -> str:
     Returns
     -------
     str, your answer, which a person marks
+
+    Use at most 120 words.
     """
     return ""  # Write your answer as text.
 
@@ -331,5 +333,7 @@ def recommend_threshold() -> str:
     Returns
     -------
     str, your answer, which a person marks
+
+    Use at most 120 words.
     """
     return ""  # Write your answer as text.

@@ -82,11 +82,17 @@ def test_logisticregression_predict_proba(agrees, X_new):
     agrees.LogisticRegression().fit(LINE, DEFAULTS).predict_proba(array(X_new))
 
 
-@pytest.mark.parametrize("threshold", [0.5, 0.2, 1.0])
+@pytest.mark.parametrize("threshold", [0.5, 0.2, 0.8])
 def test_logisticregression_predict(agrees, threshold):
-    """Labels where the probabilities are 0.036, 0.25, 0.75 and 1."""
+    """Labels where the probabilities are 0.036, 0.25, 0.75 and 0.964."""
     model = agrees.LogisticRegression(threshold).fit(LINE, DEFAULTS)
-    model.predict(array([[-1.0], [0], [1], [90]]))
+    model.predict(array([[-1.0], [0], [1], [2]]))
+
+
+def test_logisticregression_predict_tie(agrees):
+    """A predictor that says nothing, so that every probability is on the threshold."""
+    model = agrees.LogisticRegression().fit(array([[-1.0], [1], [-1], [1]]), array([3, 3, 8, 8]))
+    model.predict(array([[0.0]]))
 
 
 @pytest.mark.parametrize(("n", "k"), [(4, 2), (7, 3), (3, 3)])

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from grader.grading.course_code import import_solution, running_here
+from tests.course.marking import imperfect
 from tests.support import COURSE, ROOT, examining, exercise, lost
 
 GOLDEN = json.loads((ROOT / "tests/data/golden.json").read_text(encoding="utf-8"))
@@ -23,12 +24,12 @@ def grader():
         yield grader
 
 
-def graded(grader, *edits):
+def edited(grader, *edits):
     source = grader.solution
     for old, new in edits:
         assert old in source
         source = source.replace(old, new, 1)
-    return grader.whole(source)
+    return source
 
 
 def test_the_logistic_fit_is_that_of_r(lab):
@@ -73,10 +74,10 @@ WRITTEN = {"your_figure", "when_lda"}
 @pytest.mark.parametrize("kind", WRONG_FIGURES)
 def test_a_wrong_figure_loses_marks(grader, kind):
     figures = {"scatter", "boxes", "mixture", "heat_map", "error_curves", "roc"}
-    assert lost(graded(grader, *WRONG_FIGURES[kind])) - WRITTEN == figures
+    assert imperfect(grader, edited(grader, *WRONG_FIGURES[kind])) == figures
 
 
 def test_a_penalised_fit_is_named_and_costs_only_its_own_marks(grader):
-    result = graded(grader, ('C=np.inf, solver="newton-cholesky"', ""))
+    result = grader.whole(edited(grader, ('C=np.inf, solver="newton-cholesky"', "")))
     assert lost(result) - WRITTEN == {"logistic"}
     assert exercise(result, "logistic").diagnosis.id == "penalised"

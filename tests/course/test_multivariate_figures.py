@@ -112,12 +112,8 @@ def test_units_do_not_change_the_posterior(method, scale, shift):
     assert_allclose(posterior(moved, WORKED_Y, moved), posterior(WORKED, WORKED_Y, WORKED))
 
 
-def test_a_tiny_ridge_and_scores_against_the_first_class_get_full_marks():
+def test_scores_against_the_first_class_get_full_marks():
     code = """
-def pooled_covariance(X, y):
-    scatter = sum((np.sum(y == k) - 1) * np.cov(X[y == k].T) for k in set(y))
-    return scatter / (len(y) - len(set(y))) + 1e-6 * np.eye(X.shape[1])
-
 def lda_scores(X, means, covariance, priors):
     slopes = (means - means[0]) @ np.linalg.inv(covariance)
     midpoints = (means + means[0]) / 2

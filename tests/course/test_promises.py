@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support import COURSE, examining, lost
+from grader.authoring.synthetic import splice
+from tests.course.marking import imperfect
+from tests.support import COURSE, examining
 
 BROKEN = {
     "lda": {
@@ -48,4 +50,5 @@ def fit_logistic(X, y):
 @pytest.mark.parametrize("name", BROKEN)
 def test_a_broken_promise_loses_marks(name):
     with examining(COURSE, name) as grader:
-        assert lost(grader("".join(BROKEN[name].values()))) == set(BROKEN[name])
+        source = splice(grader.solution, "".join(BROKEN[name].values()))
+        assert imperfect(grader, source) == set(BROKEN[name])
