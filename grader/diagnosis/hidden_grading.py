@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
+from grader.diagnosis.consulting import Consultant
+from grader.diagnosis.method_marks import MethodMarks
 from grader.diagnosis.recording import Recorder
 from grader.diagnosis.results import Assessor
 from grader.errors import UserError
@@ -30,15 +32,17 @@ def grading(course: Course, assignment: Assignment, launcher: Launcher) -> Itera
     with Reference(course, assignment, launcher) as reference:
         suite, recorder = reference.hidden_suite(course.seed), Recorder(reference)
         with closing(ReferenceStandIn(reference, suite.rehearsal)) as stand_in:
-            examiner = Examiner(Marker(suite), launcher, stand_in)
+            marker = Marker(suite, MethodMarks(reference, recorder, suite))
+            examiner = Examiner(marker, launcher, stand_in)
             if problems := shortfalls(examiner, reference.code(reference.sources)):
                 raise UserError(
                     f"graded as a student is, the reference {problems[0]}",
                     "Does it, or the check, depend on chance, the clock or an earlier run?",
                     course.solution(assignment.name),
                 )
+            consultant = Consultant(reference, recorder)
             assessor = Assessor(
-                examiner, recorder.exercise, recorder.plots, lambda: recorder.public
+                examiner, recorder.exercise, recorder.plots, lambda: recorder.public, consultant
             )
             yield Grading(assessor, reference, recorder)
 

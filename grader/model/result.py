@@ -53,6 +53,16 @@ class Example(Struct, frozen=True):
     snippet: str
     # In place of `inputs`, where one call does not show it: what was done, a line each.
     steps: str = ""
+    # The arguments that the call should have left alone, as they were after it.
+    changed: dict[str, str] = {}
+
+
+class MethodCredit(Struct, frozen=True):
+    """What was added to the checks' marks because the work behaves as a catalogued mistake."""
+
+    mistake: str
+    share: float
+    points: float
 
 
 class ExerciseResult(Struct, kw_only=True):
@@ -63,8 +73,12 @@ class ExerciseResult(Struct, kw_only=True):
     score: float | None
     auto_score: float | None
     max_score: float
+    # The first of `findings`.
     diagnosis: Diagnosis | None = None
+    # What is wrong, the costliest first.
+    findings: list[Diagnosis] = []
     checks: list[CheckResult] = []
+    method_marks: MethodCredit | None = None
     example: Example | None = None
     # The student's side of each plot that this exercise got wrong, by the plot's name.
     figures: dict[str, Figure] = {}
@@ -77,9 +91,15 @@ class ExerciseResult(Struct, kw_only=True):
     answer: str | None = None
     # What a notebook drew for a person to mark, each a PNG in base64.
     images: list[str] = []
+    # Says so if a written answer has more words than its limit.
+    over_limit: str = ""
     # Why the lost marks may be the grader's doing. Until a person gives a score, it is not final.
     doubt: str = ""
     place: Place | None = None
+
+    def __post_init__(self) -> None:
+        if self.diagnosis and not self.findings:  # version 0.1.0 stored only one
+            self.findings = [self.diagnosis]
 
 
 class Note(Struct, frozen=True):

@@ -1,16 +1,19 @@
 """An assignment's known mistakes: small wrong functions, each with its explanation."""
 
 import sys
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from grader.errors import UserError
 from grader.grading.course_code import import_optional
 from grader.model.course import Assignment
 from grader.protocol import calling
-from grader.protocol.messages import Call, Reply
+from grader.protocol.messages import MAX_RECORDS, Call, Output, Reply, clip
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,22 +24,30 @@ class Mistake:
     id: str
     message: str
     function: Callable[..., Any]
+    credit: float = 0
 
     def reply(self, call: Call) -> Reply:
-        return calling.answer(self.function, call)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            reply = calling.answer(self.function, call)
+        texts = dict.fromkeys(clip(str(each.message)) for each in caught or ())
+        warned = tuple(("builtins", "RuntimeWarning", text) for text in texts)[:MAX_RECORDS]
+        return replace(reply, output=Output(warnings=warned)) if warned else reply
 
 
-def mistake(exercise: str, name: str = "") -> Callable[[F], F]:
+def mistake(exercise: str, name: str = "", *, credit: float = 0) -> Callable[[F], F]:
     """Catalogue a wrong version of `exercise`. Its docstring is what the student is told.
 
     It is a function, a method or a class, like the exercise. For a variable, it is a function that
     returns the value; for a script, a function that does what the script would.
+
+    Work that behaves as this mistake on the hidden checks earns at least the share `credit` of the
+    exercise's points.
     """
 
     def catalogue(function: F) -> F:
         message = " ".join((function.__doc__ or "").split())
         id = name or function.__name__.strip("_").replace("_", "-")
-        entry = Mistake(exercise, id, message, function)
+        entry = Mistake(exercise, id, message, function, credit)
         vars(sys.modules[function.__module__]).setdefault("__mistakes__", []).append(entry)
         return function
 
@@ -56,4 +67,8 @@ def read_catalogue(file: Path, assignment: Assignment) -> list[Mistake]:
         raise UserError(
             "; ".join(problems), "Give each its exercise's name, and a docstring.", file
         )
+    for each in mistakes:
+        if not (isinstance(each.credit, int | float) and 0 <= each.credit < 1):
+            remedy = "Give a share of the points that is less than 1, such as credit=0.5."
+            raise UserError(f"{each.id} has credit={each.credit!r}", remedy, file)
     return mistakes
