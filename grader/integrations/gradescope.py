@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal
@@ -68,14 +68,6 @@ class _Results(Struct):
     stdout_visibility: str = "hidden"
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Upload(Workspace):
-    handed_in: Work
-
-    def work(self) -> Work:
-        return self.handed_in
-
-
 def main(root: Path) -> None:
     """After a fault there is no results.json, which Gradescope flags as the autograder's error."""
     with plain_errors():
@@ -127,7 +119,7 @@ def _grade(root: Path) -> _Results:
     lines = [*map(noted, result.notes)]
     tests = _hidden_tests(result, options.visibility)
     if when := _WHEN.get(options.visibility):
-        public = _practice(course, setup, _Upload(assignment, folder, course, handed_in=work))
+        public = _practice(course, setup, Workspace(assignment, folder, course), work)
         lines.append(f"Public checks: {out_of(public)}. They do not count towards your score.")
         lines.append(f"Your score comes from hidden checks, which you will see {when}.")
         tests[:0] = (
@@ -137,7 +129,7 @@ def _grade(root: Path) -> _Results:
     return _Results(result.score, "\n".join(lines), tests)
 
 
-def _practice(course: Course, setup: Setup, upload: _Upload) -> Result:
+def _practice(course: Course, setup: Setup, upload: Workspace, work: Work) -> Result:
     from grader.practice.practice_runner import (
         PracticeRunner,  # pytest and NumPy are slow to import
     )
@@ -145,7 +137,7 @@ def _practice(course: Course, setup: Setup, upload: _Upload) -> Result:
     assignment = upload.assignment
     policy = make_policy(course, assignment, setup.confinement, setup.private)
     with closing(launcher_for(policy)) as launcher:
-        return PracticeRunner(upload, launcher, draws=False).check(assignment.checked)
+        return PracticeRunner(upload, launcher, draws=False).assess(work, assignment.checked)
 
 
 def _hidden_tests(result: Result, visibility: Visibility) -> list[_Test]:
