@@ -3,7 +3,7 @@
 from grader.diagnosis.general.catalogue import mistake
 from grader.diagnosis.numeric.plotting import Solution, counts, curve, dots, plot, regions, rule
 from grader.grading.compare import Mismatch, assert_close, like
-from grader.grading.expected_output import shows
+from grader.grading.expected_output import agree_on, shows
 from grader.grading.figures import drawn
 from grader.grading.fixtures import case
 from grader.grading.judge import Answer
@@ -14,6 +14,7 @@ __all__ = [
     "Figure",
     "Mismatch",
     "Solution",
+    "agree_on",
     "assert_close",
     "case",
     "counts",

@@ -167,8 +167,8 @@ def _used_by(checks: CheckFile, files: dict[str, bytes]) -> dict[str, bytes]:
 
 
 def _public_settings(assignment: Assignment) -> bytes:
-    """Without the names of an imported suite's hidden tests, or the author's comments."""
-    config = assignment.config
+    """Without the names of an imported suite's hidden tests, a seed, or the author's comments."""
+    config = replace(assignment.config, cell_seed=None)
     if config.is_imported:
         public = tuple(each for each in config.exercises if each.public)
         hidden = (Exercise("hidden_tests", 1, test="hidden"),)

@@ -12,7 +12,8 @@ from grader.runner.salvage import bound_by
 UNANSWERED = "_Write your answer here._"
 # Lines that only serve checking, with our handouts or with Otter's. The grader leaves them out.
 CHECKING = re.compile(
-    r"^(?:import sys; sys\.path\.append\(\"\w+\.zip/\w+\"\)|from check import check, check_saved"
+    r"^(?:import sys; sys\.path\.append\(\"\w+\.zip/\w+\"\)"
+    r"|from check import check, check_saved"
     r"|check_saved\(\)|import otter|\w+ *= *otter\.Notebook\([^()]*\)"
     r"|grader\.(?:check_all|export|to_pdf|run_plugin|add_plugin_files)\([^()]*\)"
     r"|(?:grader\.)?check\( *[\"'](?P<question>[\w.-]+)[\"'] *\))[ \t;]*(?:#.*)?$",

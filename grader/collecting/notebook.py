@@ -12,7 +12,7 @@ from grader.collecting.cells import Cell, read_notebook
 from grader.collecting.handed_out import CHECKING
 from grader.collecting.tree import amount
 from grader.errors import Refusal
-from grader.model.config import Exercise
+from grader.model.config import AssignmentConfig, Exercise
 from grader.model.work import MAX_SOURCE_BYTES, WrittenAnswer
 from grader.runner import questions
 
@@ -66,18 +66,18 @@ def convert(
     name: str,
     content: bytes,
     filename: str,
-    exercises: Collection[Exercise] = (),
+    config: AssignmentConfig | None = None,
     originals: list[Cell] | None = None,
 ) -> Module:
     """`filename` is what the module will be called, and `originals` the cells handed out."""
-    return module_of(name, read_notebook(name, content).cells, filename, exercises, originals or [])
+    return module_of(name, read_notebook(name, content).cells, filename, config, originals or [])
 
 
 def module_of(
     name: str,
     cells: list[Cell],
     filename: str,
-    exercises: Collection[Exercise],
+    config: AssignmentConfig | None,
     originals: list[Cell],
 ) -> Module:
     code_by_number = code_cells(name, cells)
@@ -87,13 +87,15 @@ def module_of(
         > _MAX_REREADING
     ):
         raise Refusal(f"`{name}` has too many magic lines (% and !) for the size of its cells.")
-    alignment = Alignment(cells, originals)
+    alignment, exercises = Alignment(cells, originals), config.exercises if config else ()
     landmarks = _landmarks(alignment, exercises)
     written = (each.name for each in exercises if each.written and originals)
     module = Module(b"", answers={each: alignment.written(each) for each in written})
     imported, names = imports("\n".join(texts)), {each.name for each in exercises}
     # Two lines come before any code, so that no cell's comment is taken to declare an encoding.
     lines = [questions.HEADER]
+    if config and config.cell_seed is not None:
+        lines.append(questions.SEED.format(config.cell_seed, config.seed_variable or "").rstrip())
     for number, cell in enumerate(cells, 1):
         lines += landmarks[number - 1]
         if number not in code_by_number or _is_nbgrader_test(cell, names):

@@ -49,9 +49,9 @@ class Packing:
             content = read_source(node)
             if notebook.is_notebook(node.name, content):
                 is_main = filename == self.assignment.filename
-                exercises = self.assignment.config.exercises if is_main else ()
+                config = self.assignment.config if is_main else None
                 originals = self.originals() if is_main else []
-                module = notebook.convert(node.name, content, filename, exercises, originals)
+                module = notebook.convert(node.name, content, filename, config, originals)
                 work.written.update(module.answers)
                 content, work.cells[filename] = module.source, module.cells
                 work.files.update({k: v for k, v in module.written.items() if k not in work.files})

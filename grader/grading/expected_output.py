@@ -1,4 +1,4 @@
-"""Judge a test by what it shows, as doctest does. The text is compared, and never evaluated."""
+"""Judge a notebook's test by what it shows. Text is compared, and never evaluated."""
 
 import io
 import re
@@ -7,6 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 
 import numpy as np
 
+from grader.grading.agrees import Agreeing
 from grader.grading.compare import Mismatch
 from grader.protocol.messages import clip
 
@@ -32,6 +33,13 @@ def shows(expected: str | None) -> Iterator[Callable[[object], None]]:
         yield show
     if expected is not None and (actual := _plain(output.getvalue())) != _plain(expected):
         raise Mismatch(clip(f"the test should show `{_plain(expected)}`, but shows `{actual}`"))
+
+
+def agree_on(agrees: object, value: object) -> None:
+    """Compare a value that a check has worked out with the one that it got from the reference."""
+    __tracebackhide__ = True
+    if type(agrees) is Agreeing:
+        agrees.__agreeing__[0].step("the value", lambda: value, [])
 
 
 def _plain(text: str) -> str:

@@ -5,7 +5,10 @@ import math
 import re
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Self
+
+from msgspec import structs
 
 from grader.errors import UserError
 from grader.grading.agrees import Step
@@ -45,6 +48,15 @@ class UnsoundChecks(UserError):
             f"the reference does not get full marks on this machine:{problems}",
             "Mend the check or the reference; until then, no mark would be right.",
         )
+
+
+class FailedLine(UserError):
+    """A line of a source notebook's solution does not run."""
+
+    def __init__(self, line: str, reason: str, file: Path) -> None:
+        self.line, self.reason = line, reason
+        problem = f"a line of the solution fails: {reason}\n    {line}"
+        super().__init__(problem, "Mend it; until then, no mark would be right.", file)
 
 
 def reference_sources(course: Course, assignment: Assignment) -> dict[str, str]:
@@ -205,7 +217,7 @@ class Reference:
         require_installed(self.assignment.name, set().union(*map(always_imported, trees)) - own)
 
     def _notebook_seconds(self) -> float:
-        """The time limit that the reference's own run calls for. It doubles, so is mostly stable."""
+        """The time limit that the reference's own run calls for, as a power of two."""
         unloaded = replace(self.code(self.sources), modules=[])
         budget = Budget(_LONGEST_NOTEBOOK_SECONDS, _LONGEST_NOTEBOOK_SECONDS)
         with Session(self.launcher, self.assignment.config, unloaded) as session:
@@ -224,6 +236,11 @@ class Reference:
             problem = (
                 f"the reference does not load as a student's file must: {describe_failure(failure)}"
             )
+            if self.assignment.config.source and failure.file == self.assignment.filename:
+                line = self.sources[self.assignment.name].split("\n")[failure.line - 1]
+                # A place in the generated module would mean nothing to the author.
+                reason = describe_failure(structs.replace(failure, line=0))
+                raise FailedLine(line, reason, self.course.source(self.assignment.name))
             raise UserError(problem, "Mend it; until then, no mark would be right.", file)
         config = self.assignment.config
         in_code = (each for each in config.exercises if not (each.written and config.source))

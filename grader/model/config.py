@@ -103,6 +103,10 @@ class AssignmentConfig(Settings, frozen=True):
     left_out: tuple[str, ...] = ()
     # The fingerprint of the source notebook, if the assignment's files are generated from one.
     source: str = ""
+    # When a notebook is graded, each cell starts with `random` and NumPy seeded with this;
+    # or, if one is named, with this variable set to it.
+    cell_seed: Annotated[int, Meta(ge=0, lt=2**32)] | None = None
+    seed_variable: Name | None = None
     # The tool that the source notebook was first written for.
     imported_from: Literal["", "otter", "nbgrader"] = ""
 

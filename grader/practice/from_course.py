@@ -28,7 +28,7 @@ def record_key(
 
 
 def _withhold_answers(key: AnswerKey, assignment: Assignment) -> None:
-    """A variable's value is its solution. Only a public check that uses `agrees` may give it out."""
+    """A variable's value is its solution. Only a public use of `agrees` gives it out."""
     for case in key.rehearsal.cases:
         if assignment.exercises[case.exercise].answers and not (case.steps or case.is_plain):
             case.lines = []

@@ -14,6 +14,8 @@ from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
+from grader.runner.surroundings import reseed
+
 Namespace = dict[str, Any]
 
 HEADER = "# The code cells of a notebook"
@@ -21,6 +23,8 @@ CELL = "# Cell {}"
 START = "# Start of question {}"
 # With the names that answer it.
 END = "# End of question {}: {}"
+# With the variable that takes it, if any.
+SEED = "# Seed of each cell: {} {}"
 MAX_FIGURES = 8
 
 _LANDMARK = re.compile(r"# (?:Cell \d+|(Start|End) of question ([\w.-]+)(?::(.*))?)")
@@ -50,6 +54,7 @@ class Questions:
         self._ahead = [(n, found) for n, line in lines if (found := _LANDMARK.fullmatch(line))]
         self._ahead.reverse()
         self._source = source
+        self._seed = re.search(r"^# Seed of each cell: (\d+) ?(\w*)$", source, re.MULTILINE)
         self._namespace = namespace
         self._snapshots: dict[str, Namespace] = {}
         self._answers: dict[str, list[str]] = {}
@@ -75,6 +80,10 @@ class Questions:
                 self._figures[question] = self._drawn
             if kind:
                 self._drawn = []
+            elif self._seed and self._seed[2]:
+                self._namespace[self._seed[2]] = int(self._seed[1])
+            elif self._seed:
+                reseed(int(self._seed[1]))
 
     def finish(self) -> None:
         self._final = dict(self._namespace)

@@ -38,9 +38,9 @@ STUDENT_BUILTINS = vars(builtins) | {
 }
 
 
-def reseed() -> None:
-    random.seed(0)
-    np.random.seed(0)
+def reseed(seed: int = 0) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
 
 
 def remove_luck() -> None:

@@ -14,6 +14,9 @@ from grader.authoring.notebooks.source import Source, Test
 from grader.collecting.notebook import as_python
 from grader.runner.salvage import bound_by
 
+# In plain statements: the value that this is given must be what it is with the solution.
+AS_THE_SOLUTION = "as_the_solution"
+
 _Import = ast.Import | ast.ImportFrom
 _Scope = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -131,8 +134,10 @@ class Translator:
             module.body = _showing(module.body, test.output)
         lines.append(ast.unparse(ast.fix_missing_locations(module)))
         name = self._unique(f"test_{re.sub(r'[^a-zA-Z0-9_]', '_', question)}")
-        code = indent("\n".join([repr(title), *lines]), "    ")
-        text = "\n".join([*marks, f"def {name}(student):", code])
+        code = "\n".join(lines).replace(f"{AS_THE_SOLUTION}(", "_agree_on(agrees, ")
+        code = indent(f"{title!r}\n{code}", "    ")
+        fixtures = "student, agrees" if AS_THE_SOLUTION in used else "student"
+        text = "\n".join([*marks, f"def {name}({fixtures}):", code])
         reads = (used & theirs) | set(borrowed)
         return Check(test, text, self._needed_imports(used - own), reads, [name])
 

@@ -47,9 +47,11 @@ class Generator:
 
     def files(self) -> dict[Path, str]:
         course, assignment, name = self._course, self._assignment, self._assignment.name
-        student = framed(name, self._student)
+        student, settings = framed(name, self._student), self._all_settings()
+        self._config = self._converted(settings, AssignmentConfig, 1)
+        text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=100)
         files = {
-            assignment.folder / "assignment.yaml": _NOTICE + self._yaml(),
+            assignment.folder / "assignment.yaml": _NOTICE + text,
             assignment.notebook: write_notebook(student),
             assignment.stub: self._module(student, student),
             assignment.statement: f"The questions are in `{assignment.notebook.name}`.\n",
@@ -61,12 +63,12 @@ class Generator:
             files[file.with_suffix(".py")] = self._module(read_cells(file), student)
         return files
 
-    def _add_piece(self, piece: Piece, question: str = "", id: str = "") -> list[ast.stmt]:
+    def _add_piece(self, piece: Piece, question: str = "") -> list[ast.stmt]:
         """Returns the statements of its solution."""
         cell, versions = piece.cell, piece.versions
         role: Role = "answer" if piece.is_answer else "given"
-        id = id or self._id(question, role, versions.student)
-        if versions.student.strip():
+        id = self._id(question, role, versions.student)
+        if versions.student.strip() or (piece.is_answer and not versions.solution):
             self._student.append(Cell.of(cell.cell_type, versions.student, id, question, role))
             shown = (cell.attachments or {}).items()
             attachments = {n: it for n, it in shown if f"attachment:{n}" in versions.student}
@@ -103,12 +105,17 @@ class Generator:
         if name in (each.name for each in self._exercises):
             raise source.error(question.number, f"there are two questions called `{name}`")
         exercise = self._converted(settings, Exercise, question.number)
+        if exercise.written and not answers:
+            remedy = "Add a `# SOLUTION` or a `# PROMPT` cell, which marks its place."
+            raise source.error(question.number, f"`{name}` has no cell to answer in", remedy)
         own: list[ast.stmt] = []
+        first = len(self._student)
         for piece in question.pieces:
-            is_first = exercise.written and piece is answers[0]
-            own += self._add_piece(piece, name, name if is_first else "")
-        if not any(piece.versions.student.strip() for piece in answers):
-            self._add_blank(exercise, answers)
+            own += self._add_piece(piece, name)
+            self._add_blank(exercise, piece, answers)
+        if exercise.written:  # nbgrader's handouts know this cell by the question's name
+            cell = next(each for each in self._student[first:] if each.role == "answer")
+            cell.id = cell.metadata["statgrade"]["id"] = check_cell(name).id
         if not exercise.written:
             checks = [self._translator.check(name, test) for test in question.tests]
             self.checks += checks
@@ -120,14 +127,19 @@ class Generator:
         self._settings.append(settings)
         self._exercises.append(self._converted(settings, Exercise, question.number))
 
-    def _add_blank(self, exercise: Exercise, answers: list[Piece]) -> None:
-        """Give the student a cell to answer in, where the solution leaves none."""
-        name = exercise.name
-        id = name if exercise.written else f"{name}-answer-0"
-        if answers and all(piece.cell.is_code for piece in answers):
-            self._student.append(Cell.of("code", "...", id, name, "answer"))
-        elif exercise.written:
-            self._student.append(answer_cell(exercise, id))
+    def _add_blank(self, exercise: Exercise, piece: Piece, answers: list[Piece]) -> None:
+        """Give the student a cell to answer in, where a solution leaves none of its kind."""
+        is_code, last = piece.cell.is_code, self._student[-1:]
+        is_prompted = any(it.cell.is_code == is_code and not it.versions.solution for it in answers)
+        is_there = any(
+            (it.question, it.role, it.is_code) == (exercise.name, "answer", is_code) for it in last
+        )
+        if piece.is_answer and not (is_prompted or is_there or piece.versions.student.strip()):
+            id = self._solution[-1].id
+            if is_code:
+                self._student.append(Cell.of("code", "...", id, exercise.name, "answer"))
+            elif exercise.written:
+                self._student.append(answer_cell(exercise, id))
 
     def _answers(
         self, question: Question, own: list[ast.stmt], checks: list[Check]
@@ -147,7 +159,7 @@ class Generator:
             raise self._source.error(question.number, problem, remedy)
         return tuple(sorted(found, key=lambda name: (name != question.name, name)))
 
-    def _yaml(self) -> str:
+    def _all_settings(self) -> dict[str, Any]:
         name, own = self._assignment.name, self._source.settings
         settings = {"format": 2, "title": name} | own
         if isinstance(limits := own.get("limits", {}), dict):
@@ -155,8 +167,7 @@ class Generator:
         given = [name for name in dict.fromkeys(self._given) if name not in self._solved]
         settings |= {"given": given} if given else {}
         settings |= {"source": self._course.source_fingerprint(name), "exercises": self._settings}
-        self._converted(settings, AssignmentConfig, 1)
-        return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=100)
+        return settings
 
     def _converted(self, settings: dict[str, Any], shape: type[Any], number: int) -> Any:
         try:
@@ -168,7 +179,7 @@ class Generator:
     def _module(self, cells: list[Cell], originals: list[Cell]) -> str:
         """It can be imported without IPython, as a catalogue of mistakes needs."""
         name = self._assignment.filename
-        module = module_of(name, cells, name, self._exercises, originals)
+        module = module_of(name, cells, name, self._config, originals)
         if module.written:
             problem = f"it writes `{min(module.written)}` with %%writefile"
             raise UserError(problem, "Put that file in given/ instead.", self._source.file)
@@ -185,8 +196,9 @@ class Generator:
             if (check.test.weight if is_hidden else not check.test.is_hidden)
         ]
         imports = ["import pytest", *(line for check in checks for line in check.imports)]
-        if any("_shows(" in check.code for check in checks):
-            imports.append("from grader.kit import shows as _shows")
+        for helper in ("agree_on", "shows"):
+            if any(f"_{helper}(" in check.code for check in checks):
+                imports.append(f"from grader.kit import {helper} as _{helper}")
         setup = [each.code for each in self._source.setup if is_hidden or not each.is_hidden]
         head = _NOTICE + _NOT_FOR_LINTERS + "\n".join(dict.fromkeys(imports))
         return "\n\n\n".join([head, *setup, *(check.code for check in checks)]) + "\n"

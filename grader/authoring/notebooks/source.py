@@ -12,10 +12,11 @@ from grader.collecting.cells import Cell, read_notebook
 from grader.errors import Refusal, UserError
 
 _HEADING = re.compile(
-    r"\s*# *(ASSIGNMENT|QUESTION|SOLUTION|PROMPT|(?:HIDDEN )?TEST(?: SETUP)?)[ \t]*(?:\n|\Z)"
+    r"\s*# *(ASSIGNMENT|(?:END )?QUESTION|SOLUTION|PROMPT|(?:HIDDEN )?TEST(?: SETUP)?)[ \t]*(\n|\Z)"
 )
-_NEARLY_A_HEADING = re.compile(
-    r"\s*#+ *(?:(?:ASSIGNMENT|QUESTION|SOLU|HIDDEN|TEST)|(?i:hidden\W+tests?|solutions?)\W*(?:\n|\Z))"
+NEARLY_A_HEADING = re.compile(
+    r"\s*#+ *(?:ASSIGNMENT|QUESTION|SOLU|HIDDEN|TEST|PROMPT"
+    r"|(?i:hidden\W+tests?|solutions?)\W*(?:\n|\Z))"
 )
 _OPTION = re.compile(r"# *(weight|hint|title): *(.*)\n?")
 _OUTPUT = re.compile(r"^# OUTPUT[ \t]*(?:\n|\Z)", re.MULTILINE)
@@ -95,11 +96,13 @@ def read_source_notebook(file: Path) -> Source:
         elif kind == "QUESTION":
             question = Question(number, read_yaml(text, file, number))
             source.parts.append(question)
+        elif kind == "END QUESTION":
+            question = None
         elif kind.endswith("SETUP"):
             source.setup.append(Test(number, text, kind.startswith("HIDDEN")))
         elif kind.endswith("TEST"):
             if not question:
-                raise source.error(number, "this test is above every `# QUESTION` cell")
+                raise source.error(number, "this test is in no question")
             _extend(question, source)
             question.tests.append(_test(number, text, kind.startswith("HIDDEN"), source))
         else:
@@ -134,7 +137,7 @@ def _piece(number: int, cell: Cell, kind: str, text: str, source: Source) -> Pie
         versions = Versions(text, "", text) if kind == "SOLUTION" else Versions("", text, "")
         return Piece(number, cell, versions, True)
     has_tests = cell.is_code and re.search(r"^def test_\w*\(.*\b(student|agrees)\b", text, re.M)
-    if has_tests or _NEARLY_A_HEADING.match(text):
+    if has_tests or NEARLY_A_HEADING.match(text):
         remedy = "Start it with `# TEST`, `# HIDDEN TEST`, `# SOLUTION` or `# QUESTION`, alone."
         raise source.error(number, "this looks like a cell that students must not get", remedy)
     try:

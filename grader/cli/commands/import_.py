@@ -44,3 +44,33 @@ def from_pytest(
     sources = Sources(solution, tests, starter, support)
     report = import_pytest(course_folder, name, sources, public=public, leave_out=leave_out_refused)
     click.echo("\n".join(report))
+
+
+@import_.command("otter")
+@click.argument("name")
+@click.argument("notebook", type=EXISTING_FILE)
+@course_option
+def from_otter(name: str, notebook: Path, course_folder: Path | None) -> None:
+    """Make the assignment NAME from a master notebook of Otter Assign's.
+
+    It goes into the nearest course. Where there is none, this folder becomes one.
+    """
+    from grader.authoring.notebooks.from_otter import read_otter
+    from grader.authoring.notebooks.importing import import_notebook
+
+    click.echo("\n".join(import_notebook(course_folder, name, notebook, read_otter)))
+
+
+@import_.command("nbgrader")
+@click.argument("name")
+@click.argument("notebook", type=EXISTING_FILE)
+@course_option
+def from_nbgrader(name: str, notebook: Path, course_folder: Path | None) -> None:
+    """Make the assignment NAME from a notebook in nbgrader's source/ folder.
+
+    It goes into the nearest course. Where there is none, this folder becomes one.
+    """
+    from grader.authoring.notebooks.from_nbgrader import read_nbgrader
+    from grader.authoring.notebooks.importing import import_notebook
+
+    click.echo("\n".join(import_notebook(course_folder, name, notebook, read_nbgrader)))

@@ -13,7 +13,7 @@ _MAX_DIFFERENCES = 8
 
 def differences(cells: list[Cell], history: History) -> list[str]:
     code = {n: cell.source for n, cell in enumerate(cells, 1) if cell.is_code}
-    code = {n: text for n, text in code.items() if CHECKING.sub("", text).strip() and _sets(text)}
+    code = {n: text for n, text in code.items() if CHECKING.sub("", text).strip()}
     # When each text was last run, and which run last set each name.
     ran = {text.strip(): count for count, text in enumerate(history)}
     setter = {name: count for count, text in enumerate(history) for name in _sets(text)}
@@ -34,19 +34,25 @@ def _not_saved(code: dict[int, str], history: History, setter: dict[str, int]) -
 
 def _out_of_order(code: dict[int, str], ran: dict[str, int]) -> Iterator[str]:
     last_set: dict[str, int] = {}
+    when = {number: ran.get(text.strip(), 0) for number, text in code.items()}
     for number, text in code.items():
-        count = ran.get(text.strip())
-        for name in sorted((_reads(text) | _sets(text)) - vars(builtins).keys()):
+        count = when[number]
+        used = _reads(text) - _sets(text) - vars(builtins).keys()
+        for name in () if _only_defines(text) else sorted(used):
             above = last_set.get(name)
             below = next((n for n in code if n > number and name in _sets(code[n])), None)
-            if above is None and below and name not in _sets(text) and not _only_defines(text):
+            if below and not above:
                 yield f"Cell {number} uses `{name}`, which is first set below it, in cell {below}."
-            elif count and above and ran.get(code[above].strip(), 0) > count:
-                if name not in _sets(text) and not _only_defines(text):
-                    yield (
-                        f"Cell {number} was run before cell {above} last set `{name}`, so the"
-                        " cells were run out of order. Run it again."
-                    )
+            elif above and 0 < count < when[above]:
+                yield (
+                    f"Cell {number} was run before cell {above} last set `{name}`, so the cells"
+                    " were run out of order. Run it again."
+                )
+            elif above and below and 0 < when[above] < when[below] < count:
+                yield (
+                    f"Cell {number} was run with the `{name}` of cell {below}, out of order."
+                    f" From top to bottom it gets that of cell {above}."
+                )
         last_set |= dict.fromkeys(_sets(text), number)
 
 
