@@ -46,8 +46,11 @@ def modules_run_by(*entries: str, without: Collection[str] = ()) -> list[str]:
     return list(found.values())
 
 
-def requirements(course: Course, *more: str) -> bytes:
-    """What grading needs, at the versions installed here, so that the scores are the same."""
+def requirements(course: Course, graded: str, *more: str) -> bytes:
+    """What grading needs, at the versions installed here, so that the scores are the same.
+
+    Only the assignment `graded` must have all its libraries here.
+    """
     declared = metadata.requires("statgrade") or []
     names = {re.split(r"[^\w.-]", need)[0] for need in declared if "extra ==" not in need}
     allowed = {
@@ -58,7 +61,8 @@ def requirements(course: Course, *more: str) -> bytes:
     code = (file.read_text("utf-8", "replace") for file in course.reference.rglob("*.py"))
     allowed |= {module.partition(".")[0] for source in code for module in imported_by([source])}
     for module in allowed - {*names, *course.names, *sys.stdlib_module_names}:
-        if not (providers := metadata.packages_distributions().get(module)):
+        providers = metadata.packages_distributions().get(module, [])
+        if not providers and module in (course.assignment(graded).config.imports.allow or ()):
             problem = f"students may import `{module}`, but it is not installed here"
             raise UserError(problem, "Install it beside statgrade.", course.exercises)
         names.update(providers)

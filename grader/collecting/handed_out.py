@@ -7,7 +7,6 @@ from functools import lru_cache
 from grader.collecting.cells import Cell, read_notebook
 from grader.model.config import Exercise
 from grader.model.course import Assignment
-from grader.runner.salvage import bound_by
 
 UNANSWERED = "_Write your answer here._"
 # Lines that only serve checking, with our handouts or with Otter's. The grader leaves them out.
@@ -62,6 +61,8 @@ def answer_cell(exercise: Exercise, id: str) -> Cell:
 
 def cells_of_stub(assignment: Assignment) -> list[Cell]:
     """A heading, a cell and a check for each definition that an exercise asks for."""
+    from grader.runner.salvage import bound_by  # it brings NumPy, which intake does without
+
     text = assignment.stub.read_text("utf-8-sig", "replace")
     try:
         nodes = ast.parse(text).body

@@ -99,6 +99,18 @@ class Packer:
         self._add_data(beside, packing)
         return packing
 
+    def is_untouched(self, work: Work) -> bool:
+        """Whether the graded module is the stub, or the notebook, as it was handed out."""
+        assignment, theirs = self.assignment, work.files[self.assignment.filename]
+        if assignment.filename not in work.cells:
+            # By lines, since git on Windows may change their endings.
+            stub = assignment.stub
+            return stub.exists() and theirs.splitlines() == stub.read_bytes().splitlines()
+        cells = self._originals()
+        ours = notebook.module_of("", cells, assignment.filename, assignment.config, cells)
+        one, other = (re.findall(rb"(?m)^[^#\n].*", each) for each in (theirs, ours.source))
+        return one == other and work.written == ours.answers
+
     def _take(self, wanted: Assignment, files: Files, packing: Packing) -> PurePosixPath | None:
         """Move the file that answers `wanted` into the packing, and drop its rivals."""
         path, rivals = choose(files, wanted, self._names)

@@ -4,7 +4,8 @@ All that the student's code says here, it says in a process that has seen no hid
 """
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -23,7 +24,7 @@ from grader.grading.suite import Suite
 from grader.model.result import Diagnosis, ExerciseResult, Note, Result, tally
 from grader.model.work import Work
 from grader.protocol.messages import Reply
-from grader.runner.questions import code_of_question
+from grader.runner.questions import code_of_question, lines_of_question
 from grader.sandbox.session import Session
 
 MAX_WRITTEN_CHARACTERS = 10_000
@@ -91,7 +92,7 @@ class Assessor:
                         or self._checked(name, attempts[name], reading, explainer)
                     )
         status, score = tally(exercises)
-        notes = notes_on(reading)
+        notes = notes_on(reading, [each.name for each in exercises if each.status == "passed"])
         too_long = (each for each in exercises if each.over_limit)
         notes += [
             Note(f"Your answer to `{it.name}` is too long. {it.over_limit}") for it in too_long
@@ -187,8 +188,24 @@ class Assessor:
         if not marks.score and (blank := _left_blank(name, reading)):
             result.diagnosis = Diagnosis("error", "unanswered", f"`{blank}` is not written yet.")
         else:
-            explainer.explain(result, attempt)
+            with _only_own_failures(name, reading):
+                explainer.explain(result, attempt)
         return result
+
+
+@contextmanager
+def _only_own_failures(name: str, reading: Reading) -> Iterator[None]:
+    """Set aside the failed statements of other questions that use the same name."""
+    code, answers = reading.code, set(reading.assignment.exercises[name].answers)
+    skipped, invalid = code.skipped, list(code.outline.invalid)
+    if answers and (lines := lines_of_question(code.sources[code.main], name)):
+        others = [it for it in skipped or () if it.line not in lines and answers & set(it.names)]
+        code.skipped = [each for each in skipped or () if each not in others]
+        code.outline.invalid[:] = [each for each in invalid if each not in others]
+    try:
+        yield
+    finally:
+        code.skipped, code.outline.invalid[:] = skipped, invalid
 
 
 def _left_blank(name: str, reading: Reading) -> str:

@@ -144,7 +144,7 @@ class Program:
         is_notebook, statements = questions.is_notebook(source), self._parsed(key)
         run = None
         if key == self._request.main and (is_notebook or questions.has_questions(source)):
-            run = self._questions = Questions(source, namespace)
+            run = self._questions = Questions(source, namespace, reseed)
             run.corrections = corrections or {}
         # Where no end of a question is marked, an answer is put right wherever it is set.
         unmarked = {

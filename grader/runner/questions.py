@@ -9,12 +9,10 @@ import io
 import pickle
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
-
-from grader.runner.surroundings import reseed
 
 Namespace = dict[str, Any]
 
@@ -39,17 +37,26 @@ def has_questions(source: str) -> bool:
     return "\n# End of question " in source
 
 
-def code_of_question(source: str, question: str) -> str | None:
-    """The lines of code since the question before. None if its end is not marked."""
+def lines_of_question(source: str, question: str) -> range | None:
+    """The numbers of the lines since the question before. None if its end is not marked."""
     above, end, _ = source.partition("\n" + END.format(question, "").rstrip())
-    lines = map(str.rstrip, re.split(r"\n# End of question .*", above)[-1].split("\n"))
-    return "\n".join(each for each in lines if each and each[0] != "#") if end else None
+    first = above.count("\n", 0, above.rfind("\n# End of question ") + 1) + 1
+    return range(first, above.count("\n") + 2) if end else None
+
+
+def code_of_question(source: str, question: str) -> str | None:
+    """Those lines, without the blank ones and the comments."""
+    if (numbers := lines_of_question(source, question)) is None:
+        return None
+    lines = map(str.rstrip, source.split("\n")[numbers.start - 1 : numbers.stop - 1])
+    return "\n".join(each for each in lines if each and each[0] != "#")
 
 
 class Questions:
     """Follows one run of a module from top to bottom."""
 
-    def __init__(self, source: str, namespace: Namespace) -> None:
+    def __init__(self, source: str, namespace: Namespace, reseed: Callable[[int], None]) -> None:
+        self._reseed = reseed
         lines = enumerate(source.split("\n"), 1)
         self._ahead = [(n, found) for n, line in lines if (found := _LANDMARK.fullmatch(line))]
         self._ahead.reverse()
@@ -83,7 +90,7 @@ class Questions:
             elif self._seed and self._seed[2]:
                 self._namespace[self._seed[2]] = int(self._seed[1])
             elif self._seed:
-                reseed(int(self._seed[1]))
+                self._reseed(int(self._seed[1]))
 
     def finish(self) -> None:
         self._final = dict(self._namespace)

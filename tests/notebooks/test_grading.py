@@ -62,6 +62,12 @@ def test_an_error_in_one_question_spares_the_others(grade, code):
     assert lost(grade(first=code)) == {"first", *WRITTEN}
 
 
+def test_an_error_is_told_only_of_its_own_question(grade):
+    result = grade(first="t = 5.0", second="t = 1 / 0")
+    assert "ZeroDivisionError" in exercise(result, "second").diagnosis.message
+    assert "ZeroDivisionError" not in str(exercise(result, "first").diagnosis)
+
+
 def test_an_untouched_notebook_earns_nothing(grader, tmp_path):
     result = graded(grader, answered(grader.assignment.notebook, {}), tmp_path)
     assert (result.score, result.status) == (0, "graded")

@@ -64,16 +64,16 @@ def test_a_source_notebook_from_release_to_grade(tmp_path):
     ):
         assert [file.name for file in own if secret in file.read_bytes()] == []
 
-    notebook = answered(handout / "prices.ipynb", RIGHT | {"second": "t = total / 4"})
+    notebook = answered(handout / "prices.ipynb", RIGHT | {"width": "width = top - 2"})
     with kernel_in(handout) as kernel:
-        kernel("total = 25.25")  # in a cell that is then deleted
+        kernel("top = 13.25")  # in a cell that is then deleted
         shown = {c.id: kernel(c.source) for c in notebook.cells[:-1] if c.cell_type == "code"}
         for name in ("first", "centred", "second", "spread", "width", "fig"):
             assert f"right       {name}" in shown[name]
         nbformat.write(notebook, handout / "prices.ipynb")
         saved = " ".join(kernel("check_saved()").split())
-        assert "`second` scores 0 in the saved file, but scored 1" in saved
-        assert "The kernel's `total` comes from the cell that you ran as [1]" in saved
+        assert "`width` scores 0 in the saved file, but scored 1" in saved
+        assert "The kernel's `top` comes from the cell that you ran as [1]" in saved
 
         kernel(RIGHT["first"])
         assert "cells were run out of order" in " ".join(kernel("check_saved()").split())
@@ -107,7 +107,9 @@ def test_checks_in_a_kernel_that_has_only_the_zip_file(lda_zip):
         assert str(lda_zip.parent) in kernel("import grader; grader.__file__")
         kernel(BIASED)
         html = kernel("check('pooled_variance')", "text/html")
-        assert all(part in html for part in ("n − K", "Expected", "Hint 1"))
+        assert "You divided" in html
+        assert "Expected" in html
+        assert "Hint 1" in html
 
         kernel("import time\nkept = [1]\ndef class_priors(y):\n    time.sleep(30)")
         interrupt = threading.Timer(1, kernel.manager.interrupt_kernel)

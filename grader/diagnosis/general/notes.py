@@ -1,5 +1,7 @@
 """Tell a student which of their top-level statements were skipped, and why."""
 
+from collections.abc import Collection
+
 from grader.diagnosis.general.accidents import explain
 from grader.grading.submission_code import Reading
 from grader.model.result import Note
@@ -8,13 +10,16 @@ from grader.protocol.messages import Failure
 _MAX_NOTES = 20
 
 
-def notes_on(reading: Reading) -> list[Note]:
+def notes_on(reading: Reading, passed: Collection[str] = ()) -> list[Note]:
+    """An answer that has `passed` may have done so on a value from further up."""
     notes = [Note(problem) for problem in reading.problems]
     loaded = reading.code.skipped or []
     scripts = {each.script for each in reading.assignment.config.exercises}
     unseen = (each for each in reading.code.outline.invalid if each.file not in scripts)
     skipped = [*loaded, *(each for each in unseen if each not in loaded)]
-    answers = {name for each in reading.assignment.config.exercises for name in each.definitions}
+    exercises = reading.assignment.config.exercises
+    answers = {name for each in exercises for name in each.definitions}
+    answers -= {name for each in exercises if each.name in passed for name in each.answers}
     for each in skipped:
         if each.failure.cause == "mended":
             notes.append(Note(each.failure.message, reading.place(each.file, each.line)))
