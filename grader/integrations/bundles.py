@@ -47,7 +47,7 @@ def for_gradescope(course: Course, options: Options, out: Path) -> None:
     files = engine_files() | {
         **read_files(course.exercises, course.root),
         **read_files(course.reference, course.root),
-        "requirements.txt": requirements(course),
+        "requirements.txt": requirements(course, options.assignment),
         OPTIONS_FILE: msgspec.json.encode(options),
     }
     scripts = {

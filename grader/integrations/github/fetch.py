@@ -154,12 +154,8 @@ class _Fetcher:
 
     def _is_stub(self, work: Work, nodes: list[Node]) -> bool:
         """Whether the graded module is the assignment's stub, and no other file vies with it."""
-        assignment, packing = self.packer.assignment, self.packer.pack(nodes)
-        if not (packing and assignment.stub.exists()) or packing.doubts:
-            return False
-        # By lines, since git on Windows may change their endings.
-        theirs = work.files[assignment.filename]
-        return theirs.splitlines() == assignment.stub.read_bytes().splitlines()
+        packing = self.packer.pack(nodes)
+        return bool(packing and not packing.doubts) and self.packer.is_untouched(work)
 
 
 def _archive(nodes: list[Node]) -> tuple[bytes, list[str]]:

@@ -44,7 +44,7 @@ def write_workflow(
         python=PYTHON,
     )
     files = engine_files() | {
-        "requirements.txt": requirements(course, "requests>=2.32,<3"),
+        "requirements.txt": requirements(course, assignment.name, "requests>=2.32,<3"),
         # Windows line endings would break the scripts.
         ".gitattributes": b"* -text linguist-vendored\n",
         **{name: (TEMPLATES / "github" / name).read_bytes() for name in ("run.sh", "save.sh")},
