@@ -35,6 +35,11 @@ class Alignment:
                 if at not in self._found and (position := find(at, original)) is not None:
                     self._found[at] = position
 
+    @property
+    def questions(self) -> set[str]:
+        """Those of which any cell was found."""
+        return {self._originals[at].question for at in self._found} - {""}
+
     def end_of(self, question: str) -> int | None:
         """How many cells lie above the end of a question. None if it runs to the bottom."""
         if not (own := [at for at, it in enumerate(self._originals) if it.question == question]):

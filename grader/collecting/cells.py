@@ -116,7 +116,7 @@ def write_notebook(cells: Iterable[Cell]) -> str:
     import nbformat
     from nbformat import v4
 
-    makers = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell}
+    makers: dict[str, Any] = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell}
     nodes = []
     for number, cell in enumerate(cells, 1):
         more = {"attachments": cell.attachments} if cell.attachments else {}

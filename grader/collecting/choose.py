@@ -8,11 +8,14 @@ from pathlib import PurePosixPath
 from textwrap import dedent
 
 from grader.collecting import notebook
-from grader.collecting.cells import read_notebook
+from grader.collecting.alignment import Alignment
+from grader.collecting.cells import Cell, read_notebook
+from grader.collecting.handed_out import handed_out
 from grader.collecting.tree import Files, Node
 from grader.errors import Refusal
 from grader.model.course import Assignment
 from grader.model.work import MAX_SOURCE_BYTES
+from grader.runner.questions import code_of_question
 
 # Browsers and editors add the second suffix unasked.
 SOURCE = re.compile(r"(\.py|\.ipynb)+(\.txt|\.json)?$", re.IGNORECASE)
@@ -51,10 +54,19 @@ class SourceScan:
 
     code: str
     defined: set[str]
+    # In a notebook that was handed out with questions: those that have been worked on.
+    attempted: set[str] | None = None
+    prose: str = ""
+
+    @property
+    def text(self) -> tuple[str, str]:
+        return self.code, self.prose
 
     @cached_property
     def answered(self) -> set[str]:
         """Defined, and no longer the handout's function, which returns no more than empty text."""
+        if self.attempted is not None:
+            return self.attempted
         # Comments and empty strings go, and other strings shrink to one character.
         bare = notebook.LITERALS.sub(lambda it: "" if re.match(r"#|..$", it[0]) else "_", self.code)
         done = {name for name, body in _definitions(bare) if _RETURNS.search(body)}
@@ -71,11 +83,27 @@ def scan_source(node: Node, assignment: Assignment) -> SourceScan:
         if notebook.is_notebook(node.name, content):
             cells = read_notebook(node.name, content).cells
             code = "\n".join(map(dedent, notebook.code_cells(node.name, cells).values()))
+            if assignment.config.source and (scan := _by_questions(code, cells, assignment)):
+                return scan
         else:
             code = re.sub("\r\n?", "\n", content.decode("utf-8-sig", errors="replace"))
     except Refusal as refusal:
         return SourceScan(str(refusal), {_UNREADABLE})
     return SourceScan(code, assignment.top_level_names & {name for name, _ in _definitions(code)})
+
+
+def _by_questions(code: str, cells: list[Cell], assignment: Assignment) -> SourceScan | None:
+    """Answers in prose, or under names that given cells use too, show only beside the handout."""
+    originals, file, config = handed_out(assignment), assignment.filename, assignment.config
+    if not (found := Alignment(cells, originals).questions):
+        return None
+    own, blank = (
+        notebook.module_of(file, it, file, config, originals) for it in (cells, originals)
+    )
+    before, now = blank.source.decode(), own.source.decode()
+    attempted = {q for q in found if code_of_question(now, q) != code_of_question(before, q)}
+    written = {name: it.text for name, it in own.answers.items() if it.text and name in found}
+    return SourceScan(code, found, attempted | set(written), "\n".join(written.values()))
 
 
 def _definitions(code: str) -> list[tuple[str, str]]:
@@ -122,7 +150,7 @@ def choose(
         return None, []
     pool.sort(key=lambda path: (_standing(path, assignment), len(path.parts)))
     best, *rest = pool
-    rivals = [path for path in rest if seen[path].code != seen[best].code]
+    rivals = [path for path in rest if seen[path].text != seen[best].text]
     for rival in rivals:
         if len(answers[rival]) > len(answers[best]) or not _outranks(best, rival, assignment):
             raise Refusal(

@@ -18,10 +18,10 @@ CHECKING = re.compile(
     r"|(?:grader\.)?check\( *[\"'](?P<question>[\w.-]+)[\"'] *\))[ \t;]*(?:#.*)?$",
     re.MULTILINE,
 )
-_LAST_WORDS = (
-    "## Before you hand in\n\nSave the notebook, then run the next cell. It runs the saved file from"
-    " top to bottom, as the grader will, and says where that differs from what you see here."
-)
+_LAST_WORDS = """## Before you hand in
+
+Save the notebook, then run the next cell. It runs the saved file from top to bottom, as the grader
+will, and says where that differs from what you see here."""
 
 
 def handed_out(assignment: Assignment) -> list[Cell]:

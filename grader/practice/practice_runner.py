@@ -70,6 +70,10 @@ def _public_side(workspace: Workspace, launcher: Launcher) -> tuple[AnswerKey, C
 
         return record_key(workspace.course, assignment, launcher)
     key = AnswerKey.read(assignment.folder / KEY_FILE)
-    require_installed(assignment.name, key.rehearsal.interface.imports)
     support = {name: (assignment.folder / name).read_bytes() for name in key.support}
-    return key, CheckFile.read(assignment.public_checks, support)
+    file, config = CheckFile.read(assignment.public_checks, support), assignment.config
+    # What only the hidden checks import is of no use here.
+    visible = file.words.union(config.imports.allow or ())
+    modules = key.rehearsal.interface.imports
+    require_installed(assignment.name, (m for m in modules if config.source or m in visible))
+    return key, file

@@ -2,9 +2,12 @@
 
 import base64
 
+import nbformat
 import pytest
 from nbformat import v4
 
+from grader.collecting.pack import Packer
+from grader.collecting.tree import on_disk
 from tests.notebooks.making import PRICES, RIGHT, Raw, answered, course_with, graded
 from tests.support import examining, exercise, lost
 
@@ -72,6 +75,14 @@ def test_an_untouched_notebook_earns_nothing(grader, tmp_path):
     result = graded(grader, answered(grader.assignment.notebook, {}), tmp_path)
     assert (result.score, result.status) == (0, "graded")
     assert {each.diagnosis.id for each in result.exercises} == {"unanswered"}
+
+
+def test_a_renamed_copy_with_only_prose_is_taken_before_the_untouched_handout(grader, tmp_path):
+    blank = grader.assignment.notebook
+    nbformat.write(answered(blank, {}), tmp_path / "prices.ipynb")
+    nbformat.write(answered(blank, {"why": "Mine."}), tmp_path / "homework.ipynb")
+    work = Packer(grader.assignment).pack(on_disk(tmp_path).children()).read()
+    assert work.written["why"].text == "Mine."
 
 
 def without_ids(cells):

@@ -7,6 +7,7 @@ from grader.authoring.handout import make_handout
 from grader.authoring.notebooks.from_nbgrader import read_nbgrader
 from grader.authoring.notebooks.from_otter import read_otter
 from grader.authoring.notebooks.importing import import_notebook
+from grader.errors import UserError
 from grader.model.course import Course
 from tests.notebooks.making import Raw, Text, graded, write_notebook
 from tests.support import examining, exercise
@@ -33,7 +34,8 @@ OTTER = [
         "def half(x):\n    return x / 2  # SOLUTION",
         showing("half(3)", "1.5"),
         showing(
-            '""" # BEGIN TEST CONFIG\npoints: 2\nhidden: true\n""" # END TEST CONFIG\nnear(half(4242), 2121)',
+            '""" # BEGIN TEST CONFIG\npoints: 2\nhidden: true\n""" # END TEST CONFIG\n'
+            "near(half(4242), 2121)",
             "True",
         ),
         showing("half(1)", "stale"),
@@ -107,7 +109,18 @@ def marked(id, source, make=v4.new_code_cell, **roles):
     return make(source, metadata={"nbgrader": {"grade_id": id, **roles}})
 
 
-USES = "kept = half\ndel half\ntry:\n    quarter(1)\nexcept NameError:\n    pass\nelse:\n    raise AssertionError\nfinally:\n    half = kept"
+USES = """
+kept = half
+del half
+try:
+    quarter(1)
+except NameError:
+    pass
+else:
+    raise AssertionError
+finally:
+    half = kept
+"""
 
 
 def nbgrader_cells(half, quarter, hidden, why):
@@ -150,5 +163,5 @@ def test_nbgrader(tmp_path):
     ("read", "cause"), [(read_otter, "BEGIN QUESTION"), (read_nbgrader, "graded")]
 )
 def test_a_notebook_of_another_kind_is_refused(tmp_path, read, cause):
-    with pytest.raises(Exception, match=cause):
+    with pytest.raises(UserError, match=cause):
         read(write_notebook(tmp_path / "plain.ipynb", "x = 1"))

@@ -46,7 +46,8 @@ SMALL = {
         {name: why, points: 1, written: true, words: 2}]}""",
     "reference/hw.py": 'def f(x):\n    """F."""\n    return x + 1\ndef g(x):\n    """G."""\n'
     '    return 2 * f(x)\na = 5\nb = a * 3\ndef why():\n    """Why?"""\n    return "So."\n',
-    "reference/checks/test_hw.py": "def test_f(agrees): agrees.f(1)\ndef test_g(agrees): agrees.g(1)\n"
+    "reference/checks/test_hw.py": "def test_f(agrees): agrees.f(1)\n"
+    "def test_g(agrees): agrees.g(1)\n"
     "def test_a(agrees): agrees.a\ndef test_b(agrees): agrees.b\n",
 }
 WRONG_FIRST = {

@@ -98,7 +98,7 @@ class Translator:
             if isinstance(node, ast.FunctionDef) and _is_check(node):
                 functions.append(name := self._unique(node.name))
                 lines[node.lineno - 1] = lines[node.lineno - 1].replace(node.name, name, 1)
-                first = min(each.lineno for each in (node, *node.decorator_list))
+                first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
                 lines[first - 1 : first - 1] = marks
         reads = set(re.findall(r"\b(?:student|agrees)\.(\w+)", test.code))
         used = set[str]().union(*(_names(node, ast.Load) for node in statements))

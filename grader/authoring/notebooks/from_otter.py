@@ -109,7 +109,7 @@ class _Reader:
 
     def _files(self, paths: list[str]) -> dict[str, bytes]:
         """By their paths from the notebook; or by their names, if they lie outside its folder."""
-        home, files = self._file.resolve().parent, {}
+        home, files = self._file.resolve().parent, dict[str, bytes]()
         for path in ((home / each).resolve() for each in paths):
             root = home if home in path.parents else path.parent
             if not path.exists():

@@ -57,7 +57,8 @@ class Checker:
         if result.status != "unreadable":
             node = self._workspace.packing().modules[self._assignment.filename]
             if self._assignment.filename in result.cells:
-                changed += differences(read_notebook(node.name, read_source(node)).cells, history)
+                cells = read_notebook(node.name, read_source(node)).cells
+                changed += differences(cells, history, self._assignment)
         result.notes[:0] = map(Note, changed)
         return self._display(result, is_saved=True)
 
@@ -97,13 +98,13 @@ class Checker:
 def main() -> None:
     signal.signal(signal.SIGTERM, _interrupt)
     # Nothing that a check prints may get among the answers.
-    answers = os.fdopen(os.dup(1), "wb")
+    requests, answers = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     workspace = Workspace.in_handout(Path.cwd())
     limits, checker = workspace.assignment.config.limits, None
     with closing(Spawner(limits.memory_mb, workspace.assignment.shared_data)) as spawner:
-        while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-            kind, *arguments = pickle.load(sys.stdin.buffer)
+        while requests.peek(1):
+            kind, *arguments = pickle.load(requests)
             try:
                 checker = checker or Checker(workspace, spawner)
                 shown = (checker.live if kind == "live" else checker.saved)(*arguments)

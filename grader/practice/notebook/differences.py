@@ -5,19 +5,29 @@ from collections.abc import Iterator
 
 from grader.collecting.cells import Cell
 from grader.collecting.handed_out import CHECKING
+from grader.model.course import Assignment
 from grader.practice.notebook.live_work import History, names_read, statements_of
 from grader.runner.salvage import bound_by
 
 _MAX_DIFFERENCES = 8
 
 
-def differences(cells: list[Cell], history: History) -> list[str]:
+def differences(cells: list[Cell], history: History, assignment: Assignment) -> list[str]:
     code = {n: cell.source for n, cell in enumerate(cells, 1) if cell.is_code}
-    code = {n: text for n, text in code.items() if CHECKING.sub("", text).strip()}
+    # A check reads its question's variables, so it too can be run out of order.
+    asked = {
+        number: {
+            name
+            for call in CHECKING.finditer(text)
+            if call["question"] in assignment.exercises
+            for name in assignment.exercises[call["question"]].definitions
+        }
+        for number, text in code.items()
+    }
     # When each text was last run, and which run last set each name.
     ran = {text.strip(): count for count, text in enumerate(history)}
     setter = {name: count for count, text in enumerate(history) for name in _sets(text)}
-    found = [*_not_saved(code, history, setter), *_out_of_order(code, ran)]
+    found = [*_not_saved(code, history, setter), *_out_of_order(code, ran, asked)]
     return list(dict.fromkeys(found))[:_MAX_DIFFERENCES]
 
 
@@ -32,18 +42,20 @@ def _not_saved(code: dict[int, str], history: History, setter: dict[str, int]) -
             )
 
 
-def _out_of_order(code: dict[int, str], ran: dict[str, int]) -> Iterator[str]:
+def _out_of_order(
+    code: dict[int, str], ran: dict[str, int], asked: dict[int, set[str]]
+) -> Iterator[str]:
     last_set: dict[str, int] = {}
     when = {number: ran.get(text.strip(), 0) for number, text in code.items()}
     for number, text in code.items():
         count = when[number]
-        used = _reads(text) - _sets(text) - vars(builtins).keys()
+        used = (_reads(text) | asked[number]) - _sets(text) - vars(builtins).keys()
         for name in () if _only_defines(text) else sorted(used):
             above = last_set.get(name)
             below = next((n for n in code if n > number and name in _sets(code[n])), None)
             if below and not above:
                 yield f"Cell {number} uses `{name}`, which is first set below it, in cell {below}."
-            elif above and 0 < count < when[above]:
+            elif above and 0 < count < when[above] and not asked[number]:
                 yield (
                     f"Cell {number} was run before cell {above} last set `{name}`, so the cells"
                     " were run out of order. Run it again."
