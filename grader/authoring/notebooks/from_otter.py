@@ -44,6 +44,7 @@ class _Reader:
         self._block = ""
         # The settings that have no counterpart.
         self._unused: list[str] = []
+        self._without_points: list[str] = []
 
     def read(self) -> Foreign:
         for number, cell in enumerate(read_cells(self._file), 1):
@@ -64,6 +65,8 @@ class _Reader:
             raise UserError("it has no raw `# BEGIN QUESTION` cell", remedy, self._file)
         if unused := ", ".join(dict.fromkeys(self._unused)):
             self._foreign.losses.insert(0, f"These settings have no effect: {unused}.")
+        if names := ", ".join(self._without_points):
+            self._foreign.losses.append(f"These state no points, and are given 1 each: {names}.")
         return self._foreign
 
     def _boundary(self, number: int, kind: str, text: str) -> None:
@@ -186,7 +189,7 @@ class _Reader:
             losses += [f"`{question.name}` is manual, so its tests are left out."] * bool(
                 question.tests
             )
-            losses += [f"`{question.name}` states no points, and is given 1."] * (points is None)
+            self._without_points += [question.name] * (points is None)
             question.tests, question.is_written = [], True
             question.points = 1 if points is None else self._number(points, question)
             if not any(_is_answer(each.cell) for each in question.cells):

@@ -8,7 +8,7 @@ from textwrap import dedent
 _BEGIN = re.compile(r"\s*#+ *BEGIN +SOLUTION( +NO +PROMPT)?\s*", re.IGNORECASE)
 _END = re.compile(r"\s*#+ *END +SOLUTION\s*", re.IGNORECASE)
 _PROMPT = re.compile(r"""\s*(?:"{3}|'{3});? *# *(BEGIN|END) +PROMPT\s*""", re.IGNORECASE)
-_LINE = re.compile(r"(.*?) *#+ *SOLUTION( +NO +PROMPT)?\W*", re.IGNORECASE)
+_LINE = re.compile(r"([\s#]*+.+?) *#+ *SOLUTION( +NO +PROMPT)?\W*", re.IGNORECASE)
 _TARGET = re.compile(r"\s*(?:return |[\w.]+(?:\[[^=]*\])?(?:, *[\w.]+)*(?:: *[^=]+?)? *=(?!=) *)")
 # Any other comment that looks like a marker is a misspelt one, and would let its solution out.
 _STRAY = re.compile(r"#+ *(?:(?:BEGIN|END)[ _-]*(?:SOL|HID|PROMPT)|SOLU|HIDDEN\b)")
@@ -47,8 +47,6 @@ def split_versions(code: str) -> Versions:
             solution.append(line)
             secret.append(line)
         elif marked := _LINE.fullmatch(line):
-            if not marked[1].strip():
-                raise BadMarker(f"line {number} has a marker, but no code for it to hide")
             if _ends_a_longer_statement(solution, marked[1], student):
                 raise BadMarker(f"line {number} ends a longer statement, whose start would show")
             solution.append(marked[1])
