@@ -168,8 +168,14 @@ class _Generators:
         changed = {
             name: state for name, state in self._read().items() if state != self._states[name]
         }
-        if changed:  # move on, so that the same seed shows again when it is set again
-            random.random(), np.random.random()
+        if changed:
+            # The same seed must show again when it is set again, yet the check's own draws must
+            # not move. The Mersenne Twister has no more use for the low bits of its first word.
+            version, (first, *rest), gauss = random.getstate()
+            random.setstate((version, (first ^ 1, *rest), gauss))
+            state: Any = np.random.get_state()
+            state[1][0] ^= 1
+            np.random.set_state(state)
             self._states = self._read()
         return changed
 
