@@ -7,21 +7,21 @@ from functools import lru_cache
 from grader.collecting.cells import Cell, read_notebook
 from grader.model.config import Exercise
 from grader.model.course import Assignment
-from grader.runner.salvage import bound_by
 
 UNANSWERED = "_Write your answer here._"
 # Lines that only serve checking, with our handouts or with Otter's. The grader leaves them out.
 CHECKING = re.compile(
-    r"^(?:import sys; sys\.path\.append\(\"\w+\.zip/\w+\"\)|from check import check, check_saved"
+    r"^(?:import sys; sys\.path\.append\(\"\w+\.zip/\w+\"\)"
+    r"|from check import check, check_saved"
     r"|check_saved\(\)|import otter|\w+ *= *otter\.Notebook\([^()]*\)"
     r"|grader\.(?:check_all|export|to_pdf|run_plugin|add_plugin_files)\([^()]*\)"
     r"|(?:grader\.)?check\( *[\"'](?P<question>[\w.-]+)[\"'] *\))[ \t;]*(?:#.*)?$",
     re.MULTILINE,
 )
-_LAST_WORDS = (
-    "## Before you hand in\n\nSave the notebook, then run the next cell. It runs the saved file from"
-    " top to bottom, as the grader will, and says where that differs from what you see here."
-)
+_LAST_WORDS = """## Before you hand in
+
+Save the notebook, then run the next cell. It runs the saved file from top to bottom, as the grader
+will, and says where that differs from what you see here."""
 
 
 def handed_out(assignment: Assignment) -> list[Cell]:
@@ -61,6 +61,8 @@ def answer_cell(exercise: Exercise, id: str) -> Cell:
 
 def cells_of_stub(assignment: Assignment) -> list[Cell]:
     """A heading, a cell and a check for each definition that an exercise asks for."""
+    from grader.runner.salvage import bound_by  # it brings NumPy, which intake does without
+
     text = assignment.stub.read_text("utf-8-sig", "replace")
     try:
         nodes = ast.parse(text).body

@@ -137,7 +137,7 @@ def _practice(course: Course, setup: Setup, upload: Workspace, work: Work) -> Re
     assignment = upload.assignment
     policy = make_policy(course, assignment, setup.confinement, setup.private)
     with closing(launcher_for(policy)) as launcher:
-        return PracticeRunner(upload, launcher, draws=False).check(assignment.checked)
+        return PracticeRunner(upload, launcher, draws=False).assess(work, assignment.checked)
 
 
 def _hidden_tests(result: Result, visibility: Visibility) -> list[_Test]:
