@@ -15,16 +15,19 @@ from typing import Literal
 import msgspec
 
 from grader.authoring.synthetic import splice
+from grader.diagnosis.explaining import Explainer
 from grader.diagnosis.general.catalogue import Mistake
 from grader.diagnosis.general.evidence import NOTHING, value_of
 from grader.diagnosis.hidden_grading import Grading, grading
 from grader.grading.answer_key import ExerciseKey
+from grader.grading.examiner import Attempt
 from grader.grading.submission_code import Reading
 from grader.model.config import Settings
 from grader.model.course import Course
-from grader.model.result import Diagnosis
+from grader.model.result import Diagnosis, ExerciseResult
 from grader.model.settings import read_settings
 from grader.model.work import Place, Work
+from grader.protocol.messages import Failure
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
 from grader.sandbox.session import Budget
@@ -61,7 +64,9 @@ def entries(group: str, assignment: str) -> list[Entry]:
 class Bench:
     def __init__(self, hidden: Grading) -> None:
         def without_mistakes(exercise: str) -> ExerciseKey:
-            return msgspec.structs.replace(hidden.assessor.key(exercise), mistakes=[])
+            return msgspec.structs.replace(
+                hidden.assessor.key(exercise), mistakes=[], behaviours=[]
+            )
 
         self.catalogue = {(each.exercise, each.id): each for each in hidden.recorder.catalogue}
         self._informed, self._examiner = hidden.assessor, hidden.assessor.examiner
@@ -70,10 +75,13 @@ class Bench:
         self._reference = hidden.reference
         self._solution = COURSE.solution(self._assignment.name)
 
-    def diagnosis(self, entry: Entry, *, catalogue: bool) -> Diagnosis | None:
+    def result(self, entry: Entry, *, catalogue: bool = True) -> ExerciseResult:
         assessor = self._informed if catalogue else self._uninformed
         [result] = assessor.assess("s001", self._spliced(entry), [entry.exercise]).result.exercises
-        return result.diagnosis
+        return result
+
+    def diagnosis(self, entry: Entry, *, catalogue: bool) -> Diagnosis | None:
+        return self.result(entry, catalogue=catalogue).diagnosis
 
     def is_misnamed(self, entry: Entry, diagnosis: Diagnosis | None) -> bool:
         """It has another mistake's name, and the hidden inputs tell the two apart."""
@@ -81,10 +89,31 @@ class Bench:
         return bool(named and named.id != entry.id and not self._behaves_as(entry, named))
 
     def diagnoses_of_correct_solutions(self) -> list[Diagnosis]:
+        """Right work never reaches diagnosis, so it is handed over as if it had failed."""
         files = [self._solution, *COURSE.alternatives(self._assignment.name)]
-        works = (self._work(file.read_text(encoding="utf-8")) for file in files)
-        results = (self._informed.assess("s001", work).result for work in works)
-        return [each.diagnosis for result in results for each in result.exercises if each.diagnosis]
+        assessor, found = self._informed, []
+        for work in (self._work(file.read_text(encoding="utf-8")) for file in files):
+            reading = Reading.of(self._assignment, self._reference.interface, work)
+            with self._examiner.session(reading.code) as session:
+                session.start()
+                explainer = Explainer(
+                    self._examiner,
+                    assessor.key,
+                    {},
+                    assessor.public,
+                    reading,
+                    session,
+                    assessor.reference,
+                )
+                for name in self._assignment.checked:
+                    marks = self._examiner.marker.refuse(name, Failure("not run"))
+                    result = ExerciseResult(
+                        name=name, status="failed", score=0, auto_score=0, max_score=1
+                    )
+                    explainer.explain(result, Attempt(marks))
+                    found += result.findings
+                found += [Diagnosis("error", "crash", each) for each in explainer.crashes]
+        return found
 
     def line(self, entry: Entry, place: Place) -> str:
         return self._spliced(entry).files[place.file].decode().split("\n")[place.line - 1].strip()

@@ -50,7 +50,7 @@ class Consultant:
     def key_with(
         self, exercise: str, call: Call, fails: Callable[[Call, Reply], bool]
     ) -> ExerciseKey:
-        small = shrunk(call, lambda each: self._reference.replies([each])[0], fails)
+        small = shrunk(call, self.reply, fails)
         return self._recorder.with_sample(exercise, small)
 
     def variations(self, exercise: str) -> list[tuple[Call, Reply]]:
@@ -61,6 +61,9 @@ class Consultant:
             pairs = zip(calls, self._reference.replies(calls), strict=True)
             self._variations[exercise] = [pair for pair in pairs if is_sound(pair[1])]
         return self._variations[exercise]
+
+    def reply(self, call: Call) -> Reply:
+        return self._reference.replies([call])[0]
 
     def trace(self, call: Call) -> Traced:
         return self._reference.session.trace(call, self._reference.assignment.config.limits.seconds)

@@ -12,7 +12,7 @@ from grader.diagnosis.general.locating import REWRITTEN
 from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import Replay, known_mistake, wrong_kind
 from grader.diagnosis.numeric import patterns
-from grader.diagnosis.numeric.probing import misread_argument, unused_argument
+from grader.diagnosis.numeric.probing import broken_invariance, misread_argument, unused_argument
 from grader.diagnosis.numeric.symptoms import symptom
 from grader.diagnosis.numeric.terms import wrong_terms
 from grader.grading.answer_key import ExerciseKey
@@ -136,6 +136,8 @@ class Diagnoser:
             or patterns.broken_rule(sound)
             or unused_argument(sound, self.session, probes)
         )
+        if self.reference and not (hint and hint.id != "right-except"):
+            hint = broken_invariance(sound, self.session, probes, self.reference.reply) or hint
         found = locate("the cause", including(hint, found))
         located = [each for each in found if each.kind == "located"]
         if any(each.finding.id != REWRITTEN for each in located):

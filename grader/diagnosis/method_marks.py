@@ -1,10 +1,12 @@
 """Tell in which hidden cases a student's work behaves as a mistake that carries credit."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+
+import numpy as np
 
 from grader.diagnosis.general.catalogue import Mistake
-from grader.diagnosis.general.evidence import NOTHING, value_of
+from grader.diagnosis.general.evidence import NOTHING, is_real, value_of
 from grader.diagnosis.general.known_mistakes import results_of
 from grader.diagnosis.recording import Recorder
 from grader.grading.cases import Case
@@ -14,6 +16,9 @@ from grader.grading.reference import Reference
 from grader.grading.suite import Suite
 from grader.protocol.messages import Call, Reply
 
+# Students who share a mistake often give the very same bytes.
+_REMEMBERED = 2000
+
 
 class MethodMarks:
     def __init__(self, reference: Reference, recorder: Recorder, suite: Suite) -> None:
@@ -21,6 +26,7 @@ class MethodMarks:
         self._recorder = recorder
         self._suite = suite
         self._answer = cache(self._mistaken_answer)
+        self._is_its_answer = lru_cache(_REMEMBERED)(self._compare)
         self._objection = cache(self._mistaken_objection)
 
     def __call__(self, exercise: str, failed: dict[Case, Observed]) -> Iterator[Credit]:
@@ -45,15 +51,15 @@ class MethodMarks:
     def _behaves_as(self, mistake: Mistake, case: Case, seen: Observed) -> bool:
         if isinstance(seen, str):
             return seen == self._objection(mistake, case)
-        pairs = [
-            (call, value_of(reply), self._answer(mistake, call))
-            for call, reply in zip(case.plan, seen, strict=True)
-            if call.function == mistake.exercise
-        ]
-        return bool(pairs) and all(
-            theirs is not NOTHING and self._suite.judge.alike(call, ours, theirs)
-            for call, ours, theirs in pairs
-        )
+        pairs = zip(case.plan, seen, strict=True)
+        own = [(call, reply.value) for call, reply in pairs if call.function == mistake.exercise]
+        return bool(own) and all(self._is_its_answer(mistake, *each) for each in own)
+
+    def _compare(self, mistake: Mistake, call: Call, value: bytes) -> bool:
+        ours, theirs = value_of(Reply(value)), self._answer(mistake, call)
+        if is_real(ours) and is_real(theirs):  # the judge is quickest with arrays
+            ours, theirs = np.asarray(ours), np.asarray(theirs)
+        return theirs is not NOTHING and self._suite.judge.alike(call, ours, theirs)
 
     def _mistaken_answer(self, mistake: Mistake, call: Call) -> object:
         with running_here(self._reference.course, self._reference.assignment):

@@ -123,9 +123,6 @@ class StudentRunner:
                 find_repair(request, self._program, self._sources[file[:-3]], self._line)
         except Exception as error:
             failure = calling.describe(error, ())
-            import traceback
-
-            failure = replace(failure, builtin=traceback.format_exc()[-590:])  # DEBUG
         self._capture.take()
         self._line.send(Reply(failure=failure))
 

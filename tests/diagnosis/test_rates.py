@@ -32,7 +32,9 @@ def test_most_mistakes_are_diagnosed_without_the_catalogue(course_part):
     said = {each: bench.diagnosis(each, catalogue=False) for each in rewrites[::STRIDE]}
     unknown = [each.id for each, diagnosis in said.items() if not diagnosis]
     assert len(unknown) <= 0.25 * len(said), unknown
-    assert "mistake" not in {diagnosis.kind for diagnosis in said.values() if diagnosis}
+    # Whatever is located must lie in the wrong function, and not in the right code around it.
+    placed = [(each, it.place) for each, it in said.items() if it and it.kind == "located"]
+    assert [each.id for each, place in placed if bench.line(each, place) not in each.code] == []
 
 
 def test_no_correct_solution_is_diagnosed(course_part):

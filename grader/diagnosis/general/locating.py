@@ -19,8 +19,8 @@ from grader.protocol import messages
 from grader.protocol.messages import Call, Change, Scores
 from grader.sandbox.session import Budget, Code, Session
 
-# In the search's own units of work, of which a core does about this many in a second.
-FULL_EFFORT = 60_000
+# In the search's own units of work, of which one is roughly the compiling of a statement.
+FULL_EFFORT = 100_000
 # The id of a line that no smaller change than a new statement was found to mend.
 REWRITTEN = "wrong-statement"
 _MAX_FUNCTIONS = 5

@@ -16,6 +16,7 @@ class Closeness:
         self._key, self._judge = evidence.key, evidence.judge
         samples = self._key.samples
         self._expected = [value_of(sample.expected) for sample in samples]
+        self._flat_expected = list(map(_flat, self._expected))
         self._known = cache(self._known_mistakes)
         arguments = (each for sample in samples for each in sample.call.values())
         self.is_numeric = any(
@@ -41,7 +42,7 @@ class Closeness:
         return self._nearness(number, Trial(number, sample, reply, objection).shaped)
 
     def _nearness(self, number: int, shaped: object) -> float:
-        actual, expected = _flat(shaped), _flat(self._expected[number])
+        actual, expected = _flat(shaped), self._flat_expected[number]
         if actual is None or expected is None or actual.shape != expected.shape:
             return 0.3
         if not np.isfinite(actual).all():
@@ -54,7 +55,7 @@ class Closeness:
 
     def _known_mistakes(self, number: int) -> np.ndarray:
         """An answer that is one of these has a single fault left."""
-        size = np.size(_flat(self._expected[number]))  # type: ignore[arg-type]
+        size = np.size(self._expected[number])
         answers = (_flat(value_of(each.replies[number])) for each in self._key.mistakes)
         fitting = [each for each in answers if each is not None and each.size == size]
         return np.reshape(fitting, (len(fitting), size))

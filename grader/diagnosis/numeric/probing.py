@@ -1,15 +1,16 @@
 """Patterns that show only when the student's function is called with an argument changed."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial
+from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_real, value_of
 from grader.protocol import codec
-from grader.protocol.messages import Reply
+from grader.protocol.messages import Call, Reply
 from grader.sandbox.session import Budget, Session
 
 _MISREADINGS: dict[str, Callable[[Any], Any]] = {
@@ -18,6 +19,11 @@ _MISREADINGS: dict[str, Callable[[Any], Any]] = {
     "the inverse of": np.linalg.inv,
     "1 minus": lambda value: 1 - value,
 }
+_HARMLESS_CHANGES: dict[str, Callable[[Any], Any]] = {
+    "rescaled": lambda value: _if_real(value) / 64,
+    "shifted by a constant": lambda value: _if_real(value) + 8,
+}
+_COMPARED = 3
 
 
 def unused_argument(evidence: Evidence, session: Session, budget: Budget) -> Finding | None:
@@ -55,6 +61,35 @@ def misread_argument(evidence: Evidence, session: Session, budget: Budget) -> Fi
     return None
 
 
+def broken_invariance(
+    evidence: Evidence, session: Session, budget: Budget, right: Callable[[Call], Reply]
+) -> Finding | None:
+    """A change of one argument alters the student's answers, but not the reference's."""
+    trials = [trial for trial in evidence.trials if is_real(trial.shaped)][-_COMPARED:]
+
+    def is_unmoved(trial: Trial, reply: Reply, before: Any) -> bool:
+        return evidence.judge.alike(trial.sample.call, value_of(reply), before)
+
+    for name, (words, change) in product(evidence.key.parameters, _HARMLESS_CHANGES.items()):
+        calls = {t: call for t in trials if (call := _changed(evidence, t, name, change))}
+        if len(calls) > 1 and all(
+            is_unmoved(t, right(call), t.expected) for t, call in calls.items()
+        ):
+            replies = zip(calls, session.ask([*calls.values()], budget), strict=True)
+            if any(not it.failure and not is_unmoved(t, it, t.actual) for t, it in replies):
+                message = (
+                    f"Your answer changes when `{name}` is {words}. The right answer does not."
+                )
+                return Finding("not-invariant", message)
+    return None
+
+
+def _if_real(value: Any) -> Any:
+    if not (is_real(value) and np.ndim(value)):
+        raise TypeError("only measurements can be rescaled or shifted")
+    return value
+
+
 def _ask(
     evidence: Evidence,
     session: Session,
@@ -64,6 +99,13 @@ def _ask(
     change: Callable[[Any], Any],
 ) -> Reply | None:
     """None if the example has no such argument, or it cannot be changed in that way."""
+    call = _changed(evidence, trial, name, change)
+    return session.ask([call], budget)[0] if call else None
+
+
+def _changed(
+    evidence: Evidence, trial: Trial, name: str, change: Callable[[Any], Any]
+) -> Call | None:
     call = trial.sample.call
     arguments = list(call.arguments)
     try:
@@ -72,4 +114,4 @@ def _ask(
             arguments[at] = codec.encode(change(trial.args[at]))
     except (TypeError, ValueError):
         return None
-    return session.ask([replace(call, arguments=tuple(arguments))], budget)[0]
+    return replace(call, arguments=tuple(arguments))

@@ -55,7 +55,7 @@ _NEW_TERMS = (
     *(f"~ + {NUMPY}.log({{}})", f"{NUMPY}.unique({{}})[~]"),
 )
 _NEW_DIVISORS = ("~ - {}", "~ - len({})", f"~ - len({NUMPY}.unique({{}}))")
-_OPERANDS = ast.BinOp | ast.Call | ast.Name | ast.Subscript
+_OPERANDS = ast.BinOp | ast.Call | ast.Name | ast.Subscript | ast.Attribute
 
 
 @dataclass(frozen=True)
@@ -109,16 +109,13 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
         case ast.Call():
             yield from _of_call(node, scope)
         case ast.Name(id=name) if field != "func":
+            if scope.is_numeric and isinstance(parent, ast.BinOp | ast.Call):
+                yield "sign", "-~"
             yield from (("variable", other) for other in scope.names if other != name)
         case ast.Constant(value=bool(flag)):
             yield "constant", str(not flag)
         case ast.Constant(value=int(number) | float(number)):
-            others = [number + 1, number - 1, 0, 1, *[0.5, 2] * scope.is_numeric]
-            if number > 50:  # it may stand for "more than anything"
-                yield "constant", "float('inf')"
-            yield from (("constant", str(other)) for other in others if other != number)
-            if number <= 0 and field == "value":
-                yield "constant", "float('-inf')"
+            yield from _of_number(parent, field, number, scope)
         case ast.UnaryOp(op=op, operand=inner):
             yield "operator", inner
             if isinstance(op, ast.Invert):
@@ -181,6 +178,17 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[_New]:
             yield "statement", "break"
 
 
+def _of_number(parent: ast.AST, field: str, number: float, scope: Scope) -> Iterator[_New]:
+    is_count = field == "args" and _is_position(parent, field)
+    is_limit = is_count or isinstance(parent, ast.Compare | ast.Assign)
+    if scope.is_numeric and is_limit and number > 0 and number != 1:
+        yield "stops early", "1e-10" if number < 1 else "100"
+    others = [number + 1, number - 1, 0, 1, *[0.5, 2] * scope.is_numeric]
+    yield from (("constant", str(other)) for other in others if other != number)
+    if isinstance(parent, ast.Assign):  # it may be meant as more, or less, than anything
+        yield "constant", "float('inf')" if number > 1 else "float('-inf')"
+
+
 def _of_comparison(node: ast.Compare, scope: Scope) -> Iterator[_New]:
     for at, op in enumerate(node.ops):
         for other in _COMPARISONS[type(op)]:
@@ -230,6 +238,8 @@ def _of_call(node: ast.Call, scope: Scope) -> Iterator[_New]:
             yield "argument", f"{ast.unparse(function)}({given}{', ' * bool(given)}{extra})"
     inner = arguments[:1] or ([function.value] if isinstance(function, ast.Attribute) else [])
     yield from (("function", each) for each in inner)
+    if name in ("abs", "sqrt") and arguments:
+        yield "function", ast.BinOp(arguments[0], ast.Pow(), ast.Constant(2))
     if len(arguments) == 1 and isinstance(function, ast.Name):
         yield "brackets", ast.Subscript(function, arguments[0], ast.Load())
     if arguments[1:]:

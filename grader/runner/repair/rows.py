@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from grader.protocol.messages import ChangeKind
 STEPS = "__steps__"
 _NOT_STATEMENTS = ("else:", "finally:", "except", "pass")
 _MAX_CHANGES = 3
+_TARGET = re.compile(r"(\w+) [-+*/]?= ")
 
 
 class Row(NamedTuple):
@@ -112,6 +114,15 @@ def variables(rows: Rows) -> tuple[list[str], list[str]]:
         or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
     )
     return parameters, [name for name in dict.fromkeys(stored) if name not in (*parameters, "_")]
+
+
+def unread(rows: Rows) -> set[str]:
+    """The variables that an unchanged row sets, and that no row reads."""
+    parts = [(row, _TARGET.match(row.text)) for row in rows[1:]]
+    read = " ".join(row.text[found.end() :] if found else row.text for row, found in parts)
+    return {found[1] for row, found in parts if found and not row.change} - {
+        *re.findall(r"\w+", read)
+    }
 
 
 def _statements(tree: ast.AST) -> list[ast.stmt]:

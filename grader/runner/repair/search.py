@@ -10,13 +10,13 @@ from grader.protocol.messages import Change
 from grader.runner.repair import structure
 from grader.runner.repair.borrowing import Borrower
 from grader.runner.repair.rewrites import TIERS, Scope, rewrites
-from grader.runner.repair.rows import Row, Rows, allowed_changes, block_end, size, variables
+from grader.runner.repair.rows import Row, Rows, allowed_changes, block_end, size, unread, variables
 from grader.runner.repair.trials import CheckTrials, Scores
 
 # How many of the versions that one round of edits improves are edited further.
 _FOLLOWED = 5
 _MAX_EDITS = 4
-_FULL_SIZE = 7
+_FULL_SIZE = 10
 # A last resort for code so slow that the count of work says little.
 _MAX_SECONDS = 6
 
@@ -29,6 +29,7 @@ class Search:
         self._trials = trials
         self._parameters = [name for name in variables(rows)[0] if name != "self"]
         self._allowed = allowed_changes(rows)
+        self._unread = unread(rows)
         self._seen: set[tuple[tuple[int, str], ...]] = set()
 
     def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
@@ -37,7 +38,7 @@ class Search:
         if not scores or min(scores) == 1:
             return
         # A short function has few good edits, and they come first.
-        effort = effort * min(size(self._rows) + 1, _FULL_SIZE) // _FULL_SIZE
+        effort = effort * min(size(self._rows), _FULL_SIZE) // _FULL_SIZE
         deadline, order = process_time() + _MAX_SECONDS, count()
         # (how late to try it, tie-break, tier of edits, edits so far, version, its scores)
         queue = [(float(tier), next(order), tier, 0, self._rows, scores) for tier in range(TIERS)]
@@ -91,7 +92,9 @@ class Search:
         key = tuple(row[:2] for row in rows)
         is_new = key not in self._seen
         self._seen.add(key)
-        return is_new
+        # A borrowed value may go round the student's faulty lines, and would then take their blame.
+        is_borrowed = is_new and any(row.is_borrowed for row in rows)
+        return is_new and not (is_borrowed and unread(rows) - self._unread)
 
     def _is_right(self, rows: Rows) -> bool:
         return min(self._trials.scores(rows) or [0]) == 1

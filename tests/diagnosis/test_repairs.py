@@ -1,0 +1,241 @@
+"""Repairs of beginners' programs, fresh examples, and what must never reach a page."""
+
+import msgspec
+import pytest
+
+from grader.authoring.scaffold import start_course
+from grader.files import write_files
+from tests.support import examining, exercise, line_at
+
+SOLUTION = """\
+def search(x, seq):
+    for i in range(len(seq)):
+        if x <= seq[i]:
+            return i
+    return len(seq)
+
+
+def smallest(values):
+    confidential = values[0]
+    for value in values:
+        if value < confidential:
+            confidential = value
+    return confidential
+
+
+def checksum(values):
+    total = sum(values)
+    return (total * 7919 + 104729) % 1000
+
+
+class Stack:
+    def __init__(self):
+        self.items = []
+
+    def push(self, item):
+        self.items.append(item)
+
+    def pop(self):
+        return self.items.pop()
+"""
+SCRIPT = "total = 0\nfor word in input().split():\n    total += int(word)\nprint(total)\n"
+PUBLIC = """\
+import pytest
+
+SEARCHES = [(5, [1, 5, 9]), (7, [1, 5, 9]), (12, [1, 5]), (0, [1, 5]), (3, [])]
+
+@pytest.mark.parametrize("x, seq", SEARCHES)
+def test_search(agrees, x, seq):
+    agrees.search(x, seq)
+
+@pytest.mark.parametrize("values", [[3, 1, 2], [4], [5, 8]])
+def test_smallest(agrees, values):
+    agrees.smallest(values)
+
+@pytest.mark.parametrize("values", [[3, 1, 2], [4]])
+def test_checksum(agrees, values):
+    agrees.checksum(values)
+
+def test_stack(agrees):
+    stack = agrees.Stack()
+    for item in (1, 2, 3):
+        stack.push(item)
+    stack.pop()
+    stack.pop()
+
+@pytest.mark.parametrize("typed", ["1 2 3", "4 9"])
+def test_adder(agrees, typed):
+    agrees.adder(stdin=typed)
+"""
+HIDDEN = """
+@pytest.mark.hint("Think of negative numbers.")
+def test_smallest_large(agrees, rng):
+    agrees.smallest(rng.integers(10**6, 10**9, 30).tolist())
+
+def test_checksum_literal(agrees, rng):
+    agrees.checksum([31337, *rng.integers(0, 9, 5).tolist()])
+"""
+CONFIG = """\
+format: 2
+title: Basics
+exercises:
+  - {name: search, points: 10}
+  - {name: smallest, points: 10}
+  - {name: checksum, points: 10}
+  - {name: Stack, points: 10}
+  - {name: adder, points: 10, script: adder.py}
+"""
+
+
+@pytest.fixture(scope="module")
+def basics(tmp_path_factory):
+    course = start_course(tmp_path_factory.mktemp("basics") / "course")
+    files = {
+        "exercises/basics/assignment.yaml": CONFIG,
+        "exercises/basics/statement.md": "Write them.\n",
+        "exercises/basics/test_basics.py": PUBLIC,
+        "reference/checks/test_basics.py": PUBLIC + HIDDEN,
+        "reference/basics.py": SOLUTION,
+        "reference/files/basics/adder.py": SCRIPT,
+    }
+    write_files(course.root, {name: text.encode() for name, text in files.items()})
+    with examining(course, "basics") as grader:
+        yield grader
+
+
+def graded(basics, code="", script=SCRIPT):
+    return basics.files(
+        {"basics.py": SOLUTION.replace("confidential", "least") + code, "adder.py": script}
+    )
+
+
+def lines(result, name):
+    findings = exercise(result, name).findings
+    return [(each.kind, each.place and line_at(result, each.place)) for each in findings]
+
+
+def everything_shown(basics, result):
+    return basics.page(result) + msgspec.json.encode(result).decode()
+
+
+def test_the_path_without_a_return_and_its_repair(basics):
+    result = graded(
+        basics,
+        "def search(x, seq):\n"
+        "    for at, item in enumerate(seq):\n"
+        "        if x <= item:\n"
+        "            return at\n"
+        "        elif at == len(seq) - 1:\n"
+        "            return len(seq)\n",
+    )
+    error, located = exercise(result, "search").findings
+    assert (error.id, located.kind) == ("no-return", "located")
+    assert "`x = 3, seq = []`" in error.message
+
+
+def test_a_missing_guard_and_a_wrong_comparison(basics):
+    result = graded(
+        basics,
+        "def search(x, seq):\n"
+        "    if x > seq[-1]:\n"
+        "        return len(seq)\n"
+        "    at = 0\n"
+        "    while seq[at] <= x:\n"
+        "        at += 1\n"
+        "    return at\n",
+    )
+    located = {line for kind, line in lines(result, "search") if kind == "located"}
+    assert located == {"if x > seq[-1]:", "while seq[at] <= x:"}
+
+
+def test_a_function_that_needs_half_rewritten_is_not_located(basics):
+    code = (
+        "def search(x, seq):\n"
+        "    for i in range(1, len(seq)):\n"
+        "        if x > seq[i]:\n"
+        "            return -1\n"
+        "    return None\n"
+    )
+    assert "located" not in dict(lines(graded(basics, code), "search"))
+
+
+def test_the_costlier_error_comes_first(basics):
+    result = graded(basics, "def search(x, seq):\n    share = x / len(seq)\n")
+    ids = [each.id for each in exercise(result, "search").findings]
+    assert ids[:2] == ["no-return", "exception"]
+
+
+def test_a_method_is_repaired(basics):
+    code = SOLUTION[SOLUTION.index("class Stack") :].replace("items.pop()", "items.pop(0)")
+    assert lines(graded(basics, code), "Stack") == [("located", "return self.items.pop(0)")]
+
+
+def test_a_script_is_repaired(basics):
+    result = graded(basics, script=SCRIPT.replace("+=", "="))
+    assert lines(result, "adder") == [("located", "total = int(word)")]
+
+
+def test_a_fault_that_only_hidden_checks_show_gets_a_fresh_small_example(basics):
+    result = graded(
+        basics,
+        "def smallest(values):\n"
+        "    best = 9999\n"
+        "    for value in values:\n"
+        "        if value < best:\n"
+        "            best = value\n"
+        "    return best\n",
+    )
+    smallest = exercise(result, "smallest")
+    assert (smallest.example.actual, smallest.example.inputs["values"]) == (
+        "9999",
+        f"[{smallest.example.expected}]",
+    )
+    assert ("located", "best = 9999") in lines(result, "smallest")
+    shown = everything_shown(basics, result)
+    [secret] = basics.hidden.assessor.examiner.marker.suite.cases("smallest")[-1].plan
+    assert not any(str(number) in shown for number in secret.values()[0])
+    assert "negative numbers" not in shown
+
+
+def test_an_exception_on_hidden_input_gets_its_type_and_line(basics):
+    result = graded(
+        basics,
+        (
+            "def smallest(values):\n"
+            "    [0] * 9 == [[0] * 9][len(values) // 10]\n"
+            "    return min(values)\n"
+        ),
+    )
+    diagnosis = exercise(result, "smallest").diagnosis
+    assert "IndexError" in diagnosis.message
+    assert line_at(result, diagnosis.place).startswith("[0] * 9")
+
+
+def test_a_literal_hidden_input_stays_hidden(basics):
+    code = (
+        "def checksum(values):\n"
+        "    print(values)\n"
+        "    assert len(values) < 4, values\n"
+        "    return (sum(values) * 7919 + 104729) % 1000\n"
+    )
+    result = graded(basics, code)
+    assert exercise(result, "checksum").example is None
+    assert "31337" not in everything_shown(basics, result)
+
+
+def test_borrowed_code_reaches_no_page_even_if_the_function_tells_all_that_it_sees(basics):
+    code = (
+        "import sys\n"
+        "def tell():\n"
+        "    print(sys._getframe(1).f_code.co_consts)\n"
+        "def checksum(values):\n"
+        "    tell()\n"
+        "    total = sum(values)\n"
+        "    return total % 1000\n"
+    )
+    others = SOLUTION.replace("confidential", "least").replace("* 7919 + 104729", "")
+    result = basics.files({"basics.py": others + code, "adder.py": SCRIPT})
+    assert ("located", "return total % 1000") in lines(result, "checksum")
+    assert "1000" in exercise(result, "checksum").example.printed
+    shown = everything_shown(basics, result)
+    assert not any(word in shown for word in ("7919", "104729", "confidential"))
