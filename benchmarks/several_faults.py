@@ -38,8 +38,10 @@ class _File(Settings, frozen=True):
 
 @click.command(help=__doc__)
 @click.option("--list", "lists", is_flag=True, help="Show the findings beside the faults.")
-def main(lists: bool) -> None:
-    functions = read_settings(MISTAKES / "several.yaml", _File).functions
+@click.option("--held-out", is_flag=True, help="Use the set on which nothing was tuned.")
+def main(lists: bool, held_out: bool) -> None:
+    file = MISTAKES / "several" / ("held-out.yaml" if held_out else "tuning.yaml")
+    functions = read_settings(file, _File).functions
     costliest = every = 0
     for name, group in groupby(functions, lambda each: each.assignment):
         with bench_for(name) as bench:

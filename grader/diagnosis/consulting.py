@@ -4,9 +4,11 @@ import ast
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property, partial
 
+from msgspec.structs import replace
+
 from grader.diagnosis.general.fresh_inputs import is_shareable, is_sound, shrunk, smaller_calls
 from grader.diagnosis.general.reference_side import Term
-from grader.diagnosis.numeric.formula import Part, parts_of
+from grader.diagnosis.numeric.formula import Part, parts_of, with_named_steps
 from grader.diagnosis.recording import Recorder
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
@@ -66,6 +68,8 @@ class Consultant:
         return self._reference.replies([call])[0]
 
     def trace(self, call: Call) -> Traced:
+        if found := self._reference.functions.get(call.function):
+            call = replace(call, edit=(call.function, with_named_steps(found[1])))
         return self._reference.session.trace(call, self._reference.assignment.config.limits.seconds)
 
     def terms(self, exercise: str) -> list[Term]:

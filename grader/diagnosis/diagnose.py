@@ -12,7 +12,12 @@ from grader.diagnosis.general.locating import REWRITTEN
 from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import Replay, known_mistake, wrong_kind
 from grader.diagnosis.numeric import patterns
-from grader.diagnosis.numeric.probing import broken_invariance, misread_argument, unused_argument
+from grader.diagnosis.numeric.probing import (
+    broken_invariance,
+    misread_argument,
+    stopped_early,
+    unused_argument,
+)
 from grader.diagnosis.numeric.symptoms import symptom
 from grader.diagnosis.numeric.terms import wrong_terms
 from grader.grading.answer_key import ExerciseKey
@@ -65,6 +70,7 @@ class Diagnoser:
     evidence: Evidence
     session: Session
     reference: ReferenceSide | None
+    passes_plainest_check: bool
 
     def diagnose(self, locate: Callable[[Need, list[Verdict]], list[Verdict]]) -> list[Verdict]:
         """The costliest first. `locate` adds the lines of a repair to what it is given."""
@@ -132,7 +138,8 @@ class Diagnoser:
             return sorted([*verdicts, *added], key=lambda each: -each.cost)
 
         hint = (
-            patterns.exception_to_the_rule(sound)
+            stopped_early(sound, self.session, probes)
+            or patterns.exception_to_the_rule(sound, self.passes_plainest_check)
             or patterns.broken_rule(sound)
             or unused_argument(sound, self.session, probes)
         )

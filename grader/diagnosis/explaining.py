@@ -162,7 +162,9 @@ class Explainer:
             examples = Examples([each.call for each in evidence.key.samples], Closeness(evidence))
             return self._with_repair(result.name, attempt, examples, need, found)
 
-        verdicts = Diagnoser(evidence, self._session, self._reference).diagnose(locate)
+        plainest = result.checks[:1]
+        is_sound = all(check.passed == check.cases for check in plainest)
+        verdicts = Diagnoser(evidence, self._session, self._reference, is_sound).diagnose(locate)
         trials = next((each.trials for each in verdicts if each.trials), evidence.wrong)
         # An example adds nothing when there is no function to try it on.
         if not (verdicts and verdicts[0].finding.id in ("syntax-error", "undefined")):
@@ -259,13 +261,15 @@ def _is_same(fault: Callable[[Call, Reply], str], how: str, call: Call, expected
 
 def _with_telling_hints(checks: list[CheckResult], verdicts: list[Verdict]) -> list[CheckResult]:
     """A check's hint is about what is special in it, which is not the cause if others fail too."""
-    ordinary = [check for check in checks if not check.hint]
-    fails_anyway = any(check.passed < check.cases for check in ordinary) or (
-        len(checks) > 1 and not any(check.passed for check in checks)
-    )
-    # A repair that is all there is to say has shown the cause, which the hint may not be about.
-    is_located = bool(verdicts) and verdicts[0].kind == "located"
-    return [replace(check, hint="") if fails_anyway or is_located else check for check in checks]
+    # The first check is the plainest, with or without a hint.
+    ordinary = [check for check in checks if check is checks[0] or not check.hint]
+    failed = [check for check in ordinary if check.passed < check.cases]
+    # Where a line has been found, it is the cause, and the hint may be about another.
+    has_line = any(each.finding.line and each.kind != "mistake" for each in verdicts)
+    return [
+        replace(check, hint="") if has_line or any(it is not check for it in failed) else check
+        for check in checks
+    ]
 
 
 def _fingerprint(seen: object, result: ExerciseResult) -> str:

@@ -222,9 +222,9 @@ ChangeKind = Literal[
     "append", "argument", "brackets", "break", "comparison", "condition", "constant", "container",
     "divisor", "else", "empty test", "function", "guard", "if for while", "in place",
     "indentation", "index", "keyword", "last return", "loop", "missing", "missing term",
-    "off by one", "operator", "order", "position", "print", "return", "returned value", "shape", "sign",
-    "spare", "spare condition", "statement", "step", "stops early",
-    "term", "unset", "unused result", "variable",
+    "off by one", "operator", "order", "position", "print", "return", "returned value", "shape",
+    "sign", "spare", "spare condition", "statement", "step", "stops early", "term", "unset",
+    "unused result", "variable",
 ]  # fmt: skip
 
 

@@ -137,7 +137,7 @@ class StudentRunner:
 
     def _trace(self, request: messages.Trace) -> None:
         self._line.set_alarm(request.seconds)
-        with self._replacing(request.stand_ins, None):
+        with self._replacing(request.stand_ins, request.call.edit):
             function = getattr(self._program.everything, request.call.function, None)
             traced = Tracer(self._program).trace(function, request.call) if function else None
         self._line.send(replace(traced or messages.Traced(), output=self._capture.take()))

@@ -63,13 +63,13 @@ def test_a_borrowed_value_does_not_blame_a_line_for_the_faults_above_it(lda):
 
 def test_an_endless_loop_is_blamed_and_not_the_helper_that_it_calls(lda):
     code = (
-"def pooled_variance(x, y):\n"
-"    print('begun')\n"
-"    turns = 0\n"
-"    while turns < 10**5:\n"
-"        turns += 1\n"
-"        class_means(x, y)\n"
-)
+        "def pooled_variance(x, y):\n"
+        "    print('begun')\n"
+        "    turns = 0\n"
+        "    while turns < 10**5:\n"
+        "        turns += 1\n"
+        "        class_means(x, y)\n"
+    )
     result = lda(code)
     variance = exercise(result, "pooled_variance")
     assert line_at(result, variance.diagnosis.place) == "while turns < 10**5:"
@@ -111,11 +111,11 @@ def test_a_line_of_the_body_at_column_0(lda):
     result = lda.whole(
         LDA
         + (
-"\n"
-"def class_priors(y):\n"
-"    counts = np.unique(y, return_counts=True)[1]\n"
-"shares = counts / len(y)\n"
-)
+            "\n"
+            "def class_priors(y):\n"
+            "    counts = np.unique(y, return_counts=True)[1]\n"
+            "shares = counts / len(y)\n"
+        )
     )
     diagnosis = exercise(result, "class_priors").diagnosis
     assert (diagnosis.id, line_at(result, diagnosis.place)) == (
@@ -124,15 +124,14 @@ def test_a_line_of_the_body_at_column_0(lda):
     )
 
 
-def test_the_last_right_value_is_named(lda):
-    findings = found(
+def test_the_last_right_value_is_named_whatever_it_is_called(lda):
+    *_, (id, line, _) = found(
         lda,
-        "def class_variances(x, y):\n"
-        "    anything = np.array([x[y == k].var(ddof=1) for k in np.unique(y)])\n"
-        "    return np.cos(anything) ** 3 + np.tanh(x[0])\n",
+        "def discriminant_scores(x, means, variance, priors):\n"
+        "    anything = np.array([[m * v / variance for m in means] for v in x])\n"
+        "    return np.cos(anything) ** 3\n",
     )
-    assert findings
-    assert findings[-1][1].startswith(("anything =", "return"))
+    assert (id, line.partition(" ")[0]) == ("right-so-far", "anything")
 
 
 def test_no_false_lead_when_only_a_divisor_is_wrong(lda):
@@ -140,9 +139,8 @@ def test_no_false_lead_when_only_a_divisor_is_wrong(lda):
         lda(
             "def lda_predict(x, y, x_new):\n"
             f"    variance = np.mean((x - {MEANS}) ** 2)\n"
-            (
-"    scores = discriminant_scores(x_new, class_means(x, y), variance, class_priors(y))\n"
-)
+            "    means, priors = class_means(x, y), class_priors(y)\n"
+            "    scores = discriminant_scores(x_new, means, variance, priors)\n"
             "    return np.unique(y)[scores.argmax(axis=1)]\n"
         ),
         "lda_predict",
@@ -212,12 +210,12 @@ def test_the_snippet_gives_yours_despite_a_wrong_helper_and_a_syntax_error(lda, 
 
 def test_a_changed_argument_is_shown_before_and_after(lda):
     result = lda(
-        (
-"def class_priors(y):\n"
-"    y.sort()\n"
-"    y[:] = y[::-1]\n"
-"    return np.unique(y, return_counts=True)[1] / len(y)\n"
-)
+
+            "def class_priors(y):\n"
+            "    y.sort()\n"
+            "    y[:] = y[::-1]\n"
+            "    return np.unique(y, return_counts=True)[1] / len(y)\n"
+
     )
     example, page = exercise(result, "class_priors").example, lda.page(result)
     assert example.changed["y"] != example.inputs["y"]
@@ -250,3 +248,26 @@ def test_a_result_stored_with_one_diagnosis_has_it_as_its_finding():
     assert [each.id for each in msgspec.json.decode(stored, type=ExerciseResult).findings] == [
         "exit"
     ]
+
+
+def test_a_loop_that_is_stopped_early():
+    code = (
+        "def fit_logistic(X, y):\n"
+        "    beta = np.zeros(X.shape[1] + 1)\n"
+        "    for _ in range(3):\n"
+        "        beta = beta + np.linalg.solve(fisher_information(beta, X), gradient(beta, X, y))\n"
+        "    return beta\n"
+    )
+    with examining(COURSE, "logistic") as logistic:
+        assert ("stopped-early", "for _ in range(3):") in [it[:2] for it in found(logistic, code)]
+
+
+def test_an_area_on_a_fixed_grid():
+    code = (
+        "def auc(y_true, scores):\n"
+        "    flagged = scores >= np.linspace(1, 0, 7)[:, None]\n"
+        "    rates = [flagged[:, y_true == k].mean(axis=1) for k in (1, 0)]\n"
+        "    return np.trapezoid(*rates)\n"
+    )
+    with examining(COURSE, "metrics") as metrics:
+        assert "changes when `scores` is rescaled" in found(metrics, code)[0][2]

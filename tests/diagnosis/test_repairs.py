@@ -229,8 +229,7 @@ def test_borrowed_code_reaches_no_page_even_if_the_function_tells_all_that_it_se
         "def tell():\n"
         "    print(sys._getframe(1).f_code.co_consts)\n"
         "def checksum(values):\n"
-        "    tell()\n"
-        "    total = sum(values)\n"
+        "    total = tell() or sum(values)\n"
         "    return total % 1000\n"
     )
     others = SOLUTION.replace("confidential", "least").replace("* 7919 + 104729", "")

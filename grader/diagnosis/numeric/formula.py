@@ -1,8 +1,10 @@
 """Take the reference's formula apart into its terms and factors."""
 
 import ast
+import copy
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from itertools import count
 
 from grader.runner.edits import Edit, sites
 
@@ -17,6 +19,7 @@ _NOTABLE = {
     "exp": "exponential",
     "sqrt": "square root",
 }
+_OWN_SCOPES = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _SIZES = ("len", "shape", "size")
 
 
@@ -66,6 +69,24 @@ def _parts(
             pairs = zip(functions[helper].args.args, node.args, strict=False)
             passed = {parameter.arg: flow.sources(value) for parameter, value in pairs}
             yield from _parts(helper, passed, functions, others, depth - 1)
+
+
+def with_named_steps(function: Function) -> str:
+    """The function's source, with the value of each operation also kept in a variable."""
+    numbers = count()
+
+    class Namer(ast.NodeTransformer):
+        def visit(self, node: ast.AST) -> ast.AST:
+            if isinstance(node, _OWN_SCOPES):
+                return node
+            self.generic_visit(node)
+            if not isinstance(node, ast.BinOp | ast.Call):
+                return node
+            return ast.NamedExpr(ast.Name(f"step_{next(numbers)}", ast.Store()), node)
+
+    named = copy.deepcopy(function)
+    named.body = list(map(Namer().visit, named.body))  # type: ignore[arg-type]
+    return ast.unparse(named)
 
 
 def _level(node: ast.AST) -> str:

@@ -64,7 +64,7 @@ def swapped_parts(evidence: Evidence) -> Finding | None:
     return None
 
 
-def exception_to_the_rule(evidence: Evidence) -> Finding | None:
+def exception_to_the_rule(evidence: Evidence, passes_plainest_check: bool) -> Finding | None:
     """It is right on the ordinary examples, and wrong on those of one special kind."""
     wrong = set(evidence.wrong)
     if len(wrong) == len(evidence.trials):
@@ -84,7 +84,7 @@ def exception_to_the_rule(evidence: Evidence) -> Finding | None:
     only = next(_only_values(evidence), None)
     if only and not (is_special and is_exact) and not broken_rule(evidence):
         return Finding("right-except", f"On the examples, your function is right only when {only}.")
-    if not is_special or (is_discrete and not is_exact):
+    if not is_special or (is_discrete and not (is_exact and passes_plainest_check)):
         return None
     message = f"Your function is right on the other examples, but not with {' or '.join(features)}"
     return Finding("right-except", f"{message}.")
@@ -96,7 +96,7 @@ def two_classes_only(evidence: Evidence) -> Finding | None:
     two = [t for t in evidence.trials if _classes(t) == 2 and "label" not in t.sample.feature]
     right = [trial for trial in two if not trial.objection]
     plainest = [trial for trial in two if not trial.sample.feature] or two
-    if len(more) < 2 or not all(trial.objection for trial in more) or not right:
+    if not more or not all(trial.objection for trial in more) or not right:
         return None
     if any(trial.objection for trial in plainest):
         return None

@@ -1,7 +1,8 @@
 """Patterns that show only when the student's function is called with an argument changed."""
 
+import re
 from collections.abc import Callable
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,8 @@ _HARMLESS_CHANGES: dict[str, Callable[[Any], Any]] = {
     "shifted by a constant": lambda value: _if_real(value) + 8,
 }
 _COMPARED = 3
+_FIXED_TURNS = re.compile(r"range\(\d\d?\)")
+_ENOUGH_TURNS = 100
 
 
 def unused_argument(evidence: Evidence, session: Session, budget: Budget) -> Finding | None:
@@ -58,6 +61,24 @@ def misread_argument(evidence: Evidence, session: Session, budget: Budget) -> Fi
                     " Check what that argument holds, and how you use it."
                 )
                 return Finding("misread-argument", message)
+    return None
+
+
+def stopped_early(evidence: Evidence, session: Session, budget: Budget) -> Finding | None:
+    """The wrong answers become right when one of its loops is allowed more turns."""
+    file, first, last = session.code.outline.spans.get(evidence.exercise, ("", 1, 0))
+    text = "\n".join(session.code.sources.get(file[:-3], "").split("\n")[first - 1 : last])
+    wrong = [trial for trial in evidence.wrong if is_real(trial.expected)]
+    for found in islice(_FIXED_TURNS.finditer(text) if wrong else (), _COMPARED):
+        longer = f"{text[: found.start()]}range({_ENOUGH_TURNS}){text[found.end() :]}"
+        with session.altered(session.stand_ins, (evidence.exercise, longer)):
+            replies = session.ask([trial.sample.call for trial in wrong], budget)
+        pairs = zip((trial.sample for trial in wrong), replies, strict=True)
+        if not any(evidence.judge.objection(it.call, reply, it.expected) for it, reply in pairs):
+            message = "This loop is stopped early: with more turns, it reaches the right answers."
+            return Finding(
+                "stopped-early", message, file, first + text.count("\n", 0, found.start())
+            )
     return None
 
 

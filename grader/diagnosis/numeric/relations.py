@@ -194,7 +194,7 @@ def _powers(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
     _, actual, expected = _largest(pair)
     sizes = {name: size for name, size in pair.trial.sample.sizes.items() if isinstance(size, int)}
     for name, size in sizes.items() if expected and actual / expected > 0 else ():
-        if len({each.trial.sample.sizes.get(name) == size for each in wrong}) < 2:
+        if len({each.trial.sample.sizes.get(name) for each in wrong}) < 2:
             continue
         for (shown, base), (form, slope, shift) in product(_BASES.items(), _EXPONENTS):
             for sign, word in ((1, "times"), (-1, "divided by")):

@@ -46,7 +46,7 @@ class Borrower:
                 if keyword == _keyword(text) == "if":
                     condition = f"{row.text.partition(' ')[0]} {text.partition(' ')[2]}"
                     yield replaced(rows, at, _rewritten(row, condition))
-                elif keyword == _keyword(text):
+                elif keyword == _keyword(text) and _returns(text) == _returns(row.text):
                     yield replaced(rows, at, _rewritten(row, text))
             if found := _ASSIGNMENT.fullmatch(row.text):
                 for value in self._values:
@@ -55,7 +55,9 @@ class Borrower:
     def insertions(self, rows: Rows) -> Iterator[Rows]:
         present = {row.text for row in rows}
         for text in self._texts:
-            for at, depth in places(rows) if not (_keyword(text) or text in present) else ():
+            for at, depth in (
+                places(rows) if not (_keyword(text) or _returns(text) or text in present) else ()
+            ):
                 yield inserted(
                     rows, at, Row(depth, text, rows[at - 1].line, "missing", is_borrowed=True)
                 )
@@ -137,6 +139,11 @@ def _keyword(text: str) -> str:
     """Empty for a simple statement. All that take a condition count as `if`."""
     word = text.partition(" ")[0] if text.endswith(":") else ""
     return "if" if word in ("elif", "while") else word
+
+
+def _returns(text: str) -> bool:
+    """A borrowed `return` in a new place would cut the student's own statements off."""
+    return text.startswith("return")
 
 
 def _rewritten(row: Row, text: str) -> Row:

@@ -171,7 +171,10 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[_New]:
                 yield from (("variable", f"{it} = {ast.unparse(value)}") for it in scope.names)
         case ast.Return():
             names = (form.format(it) for form in ("{}", "len({})") for it in scope.names)
-            yield from (("returned value", f"return {it}") for it in (*names, 0, [], True, False))
+            answers = (
+                (*names, 0, "float('nan')") if scope.is_numeric else (*names, 0, [], True, False)
+            )
+            yield from (("returned value", f"return {it}") for it in answers)
         case ast.Break():
             yield "statement", "continue"
         case ast.Continue():

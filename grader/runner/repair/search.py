@@ -110,9 +110,9 @@ class Search:
         if not any(row.is_borrowed for row in rows):
             return True
         for at in reversed(range(1, len(rows))):
-            end = block_end(rows, at) if at < len(rows) else at
-            is_own = rows[at].depth == 1 and not any(row.change for row in rows[at:end])
-            if is_own and not rows[at].is_clause and self._is_right(rest := rows[:at] + rows[end:]):
+            end = block_end(rows, at)
+            is_own = not (rows[at].is_clause or any(row.change for row in rows[at:end]))
+            if is_own and self._is_right(rest := rows[:at] + rows[end:]):
                 rows = rest
         kept = sum(row.is_statement and not row.change for row in rows[1:])
         return size(self._rows) - kept <= 1 or 2 * kept > size(self._rows)
