@@ -18,6 +18,7 @@ from grader.grading.local import LocalSolution, local_pyplot
 from grader.grading.pytest_session import by_case_id
 from grader.grading.scripts import run_here
 from grader.grading.work_folder import WorkFolder
+from grader.practice.time_limit import TimeLimit
 from grader.practice.workspace import KEY_FILE, Workspace
 from grader.protocol.messages import module_name
 from grader.sandbox.process import new_scratch, remove_scratch
@@ -25,6 +26,7 @@ from grader.sandbox.process import new_scratch, remove_scratch
 
 def register(config: pytest.Config, handout: Path) -> None:
     workspace = Workspace.in_handout(handout)
+    config.pluginmanager.register(TimeLimit(workspace.assignment.config.limits.exercise_seconds))
     if not workspace.assignment.config.is_imported:  # such a suite needs nothing of ours
         root = new_scratch()
         config.add_cleanup(partial(remove_scratch, root))
