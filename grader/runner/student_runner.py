@@ -123,9 +123,6 @@ class StudentRunner:
                 find_repair(request, self._program, self._sources[file[:-3]], self._line)
         except Exception as error:
             failure = calling.describe(error, ())
-            import traceback
-
-            failure = replace(failure, builtin=traceback.format_exc()[-590:])  # DEBUG
         self._capture.take()
         self._line.send(Reply(failure=failure))
 
@@ -140,7 +137,7 @@ class StudentRunner:
 
     def _trace(self, request: messages.Trace) -> None:
         self._line.set_alarm(request.seconds)
-        with self._replacing(request.stand_ins, None):
+        with self._replacing(request.stand_ins, request.call.edit):
             function = getattr(self._program.everything, request.call.function, None)
             traced = Tracer(self._program).trace(function, request.call) if function else None
         self._line.send(replace(traced or messages.Traced(), output=self._capture.take()))
