@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -25,5 +24,7 @@ def guess_text(content: bytes) -> str | None:
 
     # Names and code are no prose: judged as such, they are often given a wrong code page. So the
     # choice is among few, and rests on the file's start and on what decodes at all.
-    decoded = from_bytes(content, steps=1, chunk_size=8, cp_isolation=_ENCODINGS).best()
+    # Nearly any bytes decode as UTF-16, but real UTF-16 has a NUL in each comma and line end.
+    encodings = ["utf_16", "utf_16_le"] if b"\0" in content else ["utf_8", "cp1252"]
+    decoded = from_bytes(content, steps=1, chunk_size=8, cp_isolation=encodings).best()
     return None if decoded is None or "\0" in str(decoded) else str(decoded)
