@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import astuple
 
 from grader.classroom.names import Names
-from grader.classroom.sheets import Row, read_sheet
+from grader.classroom.sheets import Row, code_page_warning, read_sheet
 from grader.model.adjustments import Decision
 from grader.model.class_record import Member, Problem
 from grader.model.course import Assignment
@@ -109,7 +109,8 @@ class Decisions:
                 own.insert(0 if students[1:] else len(own), entry)
         elif not (group or who == EVERYONE):
             message = f"`{row['student']}` is nobody in this class, so the row is not applied."
-            self._problems.append(Problem(where, message))
+            warning = "" if row["student"].isascii() else code_page_warning(row.sheet.path)
+            self._problems.append(Problem(where, message + warning))
         elif not decision.exercise and (group or decision.score is not None):
             raise row.error(f"a row for `{who}` needs an exercise", "Name it.", "exercise")
         elif group:

@@ -20,6 +20,8 @@ MAX_SHEET_BYTES = 64 * 2**20
 _HEADER_WITHIN = 30
 _FORMULA = r"(?='*\s*[-=+@])"
 _RESAVE = "Save it from the spreadsheet as “CSV UTF-8” or as .xlsx."
+# What other alphabets and Polish become when they are read as Western European text.
+_GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{4}|[A-Za-z][£¥¯³¹¿][a-z]|^[A-Z][a-z]+[³¹¿]")
 
 
 @cache
@@ -186,8 +188,25 @@ def _tables(path: Path) -> list[tuple[str, _Lines]]:
     if content.startswith(b"PK\x03\x04"):
         return [(",", table) for table in _worksheets(path, content)]
     if (text := guess_text(content)) is None:
-        raise UserError("binary data or NUL characters, where text was expected", _RESAVE, path)
+        raise UserError("binary data or NUL characters, or text not saved as Unicode", _RESAVE, path)
+    words = re.split(r"[\s,;|]", text) if _is_western(content, text) else []
+    if word := next(filter(_GARBLED.search, words), ""):
+        problem = f"not saved as Unicode, so that a word in it is read as `{word[:40]}`"
+        raise UserError(problem, _RESAVE, path)
     return [(delimiter, list(_split(text, delimiter))) for delimiter in ",;\t|"]
+
+
+def _is_western(content: bytes, text: str) -> bool:
+    """Whether the text has accents, and was taken for Windows-1252 for want of Unicode."""
+    return not content.isascii() and text.encode("cp1252", "replace") == content
+
+
+def code_page_warning(path: Path) -> str:
+    """A sentence to follow the news that a name matches nobody, if the file may be the cause."""
+    content = path.read_bytes()
+    if not _is_western(content, guess_text(content) or ""):
+        return ""
+    return f" `{path.name}` is not saved as Unicode, so its accents may be misread. {_RESAVE}"
 
 
 def _split(text: str, delimiter: str) -> Iterator[_Line]:

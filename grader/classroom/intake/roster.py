@@ -16,7 +16,7 @@ from grader.classroom.intake.choose import listed
 from grader.classroom.intake.dates import read_time
 from grader.classroom.intake.match import NUMBERING, labels, merged, pair, squashed
 from grader.classroom.intake.submission import Submission
-from grader.classroom.sheets import Row, Sheet, read_sheet
+from grader.classroom.sheets import Row, Sheet, code_page_warning, read_sheet
 from grader.errors import UserError
 from grader.model.class_record import Identity, Problem
 
@@ -159,16 +159,17 @@ def enrol(
     roster = _named_like(own, roster)
     _share(own, by_group, roster, problems, group_work)
     joined = [work for here, work in enumerate(personal) if here not in pairing.pairs]
+    warning = code_page_warning(roster[0].row.sheet.path) if joined else ""
     for here, work in enumerate(personal):
         if here in pairing.doubts:
             fitting = listed(
                 roster[there].identity.student for there in sorted(pairing.doubts[here])
             )
             message = f"Cannot be matched for certain to the roster's {fitting}. Add the id to it."
-            problems.append(Problem(work.identity.student, message))
+            problems.append(Problem(work.identity.student, message + warning))
         elif here not in pairing.pairs:
             message = "Not on the roster, or there under an id that other work already matches."
-            problems.append(Problem(work.identity.student, message))
+            problems.append(Problem(work.identity.student, message + warning))
     in_doubt = set().union(*pairing.doubts.values())
     for there, entry in enumerate(roster):
         refusal = "Work that may be this student's could not be told from another's."

@@ -226,3 +226,18 @@ def test_a_comma_that_may_end_the_comment_gets_a_message(graded):
     write(sheet, "student,exercise,score,comment,private\ns1,explain,4,Good, but I suspect copying")
     assert "line 2 (comment)" in graded.grade(exits=2)
     assert "suspect" not in graded.page("s1")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "exits"),
+    [("Анна Иванова", "cp1251", 2), ("Michał Wałęsa", "cp1250", 2), ("Jiří Černý", "cp1250", 0)],
+)
+@pytest.mark.parametrize("sheet", ["roster", "decisions"])
+def test_a_sheet_in_another_code_page_is_named_as_the_cause(room, name, encoding, exits, sheet):
+    room.hand_in(name)
+    room.decide(f"{name},explain,4,")
+    roster = write(room.root / "roster.csv", f"name\n{name}\n")
+    file = roster if sheet == "roster" else room.out / "decisions.csv"
+    file.write_bytes(file.read_text(encoding="utf-8").encode(encoding))
+    said = room.grade("--roster", roster, exits=exits)
+    assert file.name in said and "not saved as Unicode" in said
