@@ -12,11 +12,13 @@ from msgspec import Struct
 
 from grader.classroom.batch.jobs import Job, Setup
 from grader.classroom.batch.worker import worker
+from grader.classroom.final_score import apply_adjustments
 from grader.classroom.intake.pack import Packer
 from grader.classroom.intake.submission import Refusal
 from grader.classroom.intake.tree import on_disk
 from grader.errors import GraderFault
-from grader.model.adjustments import Adjustments
+from grader.model.adjustments import Adjustments, Decision
+from grader.model.class_record import why_not_final
 from grader.model.course import Course
 from grader.model.result import ExerciseResult, Result
 from grader.model.work import Work
@@ -78,7 +80,7 @@ class _Upload(Workspace):
 
 
 def main(root: Path) -> None:
-    """After a fault there is no results.json, which Gradescope flags as the autograder's error."""
+    """Without a final score there is no results.json, which Gradescope flags for the staff."""
     with plain_errors():
         output = root / "results" / "results.json"
         output.unlink(missing_ok=True)
@@ -117,6 +119,12 @@ def _grade(root: Path) -> _Results:
     result = done.result
     if result.score is None or done.faults:
         raise GraderFault("\n".join(["the grader or a check broke", *done.faults]))
+    # Written answers are marked in Gradescope itself, so they hold nothing back here.
+    written = (Decision(each.name, 0) for each in result.exercises if each.answer is not None)
+    if reason := why_not_final(apply_adjustments(result, Adjustments(decisions=tuple(written)))):
+        causes = [*map(noted, result.notes), *(each.doubt for each in result.exercises)]
+        summary = f"no score is posted, as {reason}. Mark this submission by hand."
+        raise GraderFault("\n".join([summary, *dict.fromkeys(filter(None, causes))]))
 
     limit = options.feedback_limit
     if limit and not earns_feedback(msgspec.json.decode(record.read_bytes(), type=Metadata), limit):

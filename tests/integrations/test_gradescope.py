@@ -172,3 +172,9 @@ def test_the_wrong_file_is_named_at_once(root, course):
     results = submit(root, {"essay.pdf": "%PDF"})
     assert results["score"] == 0
     assert "`totals.py`" in visible(results) and "`essay.pdf`" in visible(results)
+
+
+def test_a_score_that_is_not_final_is_not_posted(root, course):
+    install(root, course.root, "totals")
+    assert "no score is posted" in submit(root, {"totals.py": b"\0\1\2\xff" * 51}, exits=1)
+    assert not (root / "results/results.json").exists()
