@@ -8,9 +8,11 @@ rm -rf "$work"
 tar -xf "$RUNNER_TEMP/fetched.tar" "$work"
 mkdir -p "$grades"
 if [ -f "$RUNNER_TEMP/graded.tar" ]; then
-  rm -rf "$grades/students" "$grades/removed" "$grades/received"
+  # Every folder is the run's to replace, except the decisions made on the marking page.
+  find "$grades" -mindepth 1 -maxdepth 1 -type d ! -name review -exec rm -rf {} +
   # The instructor may have edited the decisions during the run: add them, never replace them.
-  tar -xf "$RUNNER_TEMP/graded.tar" --exclude "$grades/decisions.*" "$grades"
+  tar -xf "$RUNNER_TEMP/graded.tar" --exclude "$grades/decisions.*" --exclude "$grades/review" \
+    "$grades"
   tar -xf "$RUNNER_TEMP/graded.tar" --skip-old-files "$grades"
 elif [ "$GRADING" = success ]; then
   echo "::error::The grade job left no graded.tar. Run 'statgrade workflow' again to restore it."
