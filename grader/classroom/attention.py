@@ -7,12 +7,26 @@ from grader.model.class_record import Member, is_final
 from grader.model.result import Result
 
 _GIVE_TOTAL = "or give a `total` in the decisions sheet."
+_ABOUT_FETCHING = {
+    "earlier copy": "The last fetch failed, so there may be newer work. Fetch and grade again,",
+    "inexact time": (
+        "The work may be older than the time by which it is late. Fetch and grade again, "
+        "give the time under `handed_in` in the policy,"
+    ),
+    "cut off": (
+        "`--until` left out pushes that this student's extension may allow. Fetch again with a "
+        "`--policy` that holds the extension,"
+    ),
+}
 
 
 def doubts(result: Result) -> Iterator[str]:
     """Why the score waits for a person, and what settles it."""
     if is_final(result):
         return
+    for open_doubt in result.adjustments.open_doubts:
+        if open_doubt in _ABOUT_FETCHING:
+            yield f"The score waits. {_ABOUT_FETCHING[open_doubt]} {_GIVE_TOTAL}"
     if result.status in ("refused", "unreadable"):
         notes = [note.message for note in result.notes]
         cause = " ".join(note for note in notes if note not in result.adjustments.notes)

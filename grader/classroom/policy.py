@@ -42,6 +42,7 @@ def without_policy(submission: Submission) -> Adjustments:
         submitted_at=moment.isoformat(timespec="seconds") if moment else "",
         late=submission.marked_late,
         notes=submission.notes,
+        doubts=("earlier copy",) if submission.fetching.is_earlier_copy else (),
     )
 
 
@@ -82,7 +83,18 @@ class Policy:
                 (self._late_untimed if submission.marked_late else self._untimed).append(student)
             adjustments = replace(adjustments, late=counts)
         percent = min((days or 0) * rules.penalty_percent_per_day, rules.max_penalty_percent)
-        return replace(adjustments, days_late=days, penalty_percent=percent)
+        doubts, fetching = list(adjustments.doubts), submission.fetching
+        if adjustments.late and fetching.is_time_inexact and student not in self._handed_in:
+            doubts.append("inexact time")
+        if fetching.cut_off and self.cut_off(student, fetching.cut_off) > fetching.cut_off:
+            doubts.append("cut off")
+        return replace(adjustments, days_late=days, penalty_percent=percent, doubts=tuple(doubts))
+
+    def cut_off(self, student: str, until: datetime) -> datetime:
+        """The last minute whose pushes count: `until`, or the end of a later extension."""
+        if student not in self._extensions:
+            return until
+        return max(until, self._extensions[student] + timedelta(minutes=self._rules.grace_minutes))
 
     @property
     def problems(self) -> list[Problem]:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import pair
-from grader.classroom.intake.submission import Refusal, Submission
+from grader.classroom.intake.submission import Fetching, Refusal, Submission
 from grader.classroom.store import Store, write_whole
 from grader.errors import UserError
 from grader.model.class_record import ClassRecord, Identity
@@ -28,6 +28,7 @@ class _Receipt(Struct, frozen=True):
     notes: tuple[str, ...]
     remarks: tuple[str, ...]
     work: msgspec.Raw
+    fetching: Fetching = msgspec.field(default_factory=Fetching)
 
 
 def read_received(store: Store) -> list[Submission]:
@@ -49,6 +50,7 @@ def read_received(store: Store) -> list[Submission]:
                 receipt.notes,
                 receipt.remarks,
                 is_earlier=True,
+                fetching=receipt.fetching,
             )
         )
     return submissions
@@ -121,4 +123,4 @@ def _encode(each: Submission) -> bytes:
         refusal = str(error)
     encoded = msgspec.Raw(msgspec.json.encode(work))
     about = each.submitted_at, each.marked_late, each.notes, each.remarks
-    return msgspec.json.encode(_Receipt(each.identity, refusal, *about, encoded))
+    return msgspec.json.encode(_Receipt(each.identity, refusal, *about, encoded, each.fetching))

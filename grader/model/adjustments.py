@@ -1,8 +1,12 @@
 """What the term adds to the marks: who handed in, when, and what the instructor decided."""
 
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
+
+# What keeps a score from being final although the work itself is marked.
+Doubt = Literal["earlier copy", "inexact time", "cut off", "disputed"]
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -36,6 +40,7 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
     groups: tuple[str, ...] = ()
     # What intake has to tell the student. They go among the result's notes.
     notes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def handed_in(self) -> datetime | None:
@@ -45,3 +50,8 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
     def scored(self) -> set[str]:
         """The exercises to which a person gave a score. The empty name stands for the total."""
         return {each.exercise for each in self.decisions if each.score is not None}
+
+    @property
+    def open_doubts(self) -> tuple[Doubt, ...]:
+        """A total settles any doubt about the work or its time, but not two scores that differ."""
+        return tuple(each for each in self.doubts if each == "disputed" or "" not in self.scored)

@@ -123,7 +123,7 @@ class ClassRecord(Struct, kw_only=True):
 
 def is_final(marks: Member | Result) -> bool:
     """Whether the score may be exported or published. If not, it waits for a person."""
-    if marks.score is None:
+    if marks.score is None or marks.adjustments.open_doubts:
         return False
     decided = marks.adjustments.scored
     if marks.status == "unreadable" and "" not in decided:
@@ -134,7 +134,9 @@ def is_final(marks: Member | Result) -> bool:
 
 def why_not_final(marks: Member | Result) -> str:
     """A few words on what the score waits for; nothing if it is final."""
-    return "" if is_final(marks) else _NOT_FINAL[marks.status]
+    if is_final(marks):
+        return ""
+    return _NOT_FINAL[next(iter(marks.adjustments.open_doubts), marks.status)]
 
 
 _NOT_FINAL = {
@@ -144,6 +146,10 @@ _NOT_FINAL = {
     "fault": "the grader or a check broke",
     "held": "lost marks await your decision",
     "pending": "a written answer is not marked yet",
+    "earlier copy": "the last fetch failed, so there may be newer work",
+    "inexact time": "the work may be older than the time by which it is late",
+    "cut off": "pushes were ignored that an extension may allow",
+    "disputed": "two decisions give different scores",
 }
 
 

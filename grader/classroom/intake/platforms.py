@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import takewhile
 
@@ -16,7 +16,7 @@ from msgspec import Struct
 from grader.classroom.intake import fetched
 from grader.classroom.intake.choose import SOURCE, listed, module_name
 from grader.classroom.intake.dates import CLOCK, read_time
-from grader.classroom.intake.submission import Refusal
+from grader.classroom.intake.submission import Fetching, Refusal
 from grader.classroom.intake.tree import Node
 from grader.errors import UserError
 from grader.model.class_record import Identity
@@ -38,6 +38,7 @@ class Claim:
     refusal: str = ""
     # For the instructor.
     remark: str = ""
+    fetching: Fetching = field(default_factory=Fetching)
 
     @property
     def nodes(self) -> list[Node]:
@@ -259,7 +260,13 @@ def github(entries: list[Node]) -> Iterator[Claim]:
         identity = Identity(clone.student, clone.name, platform=platform)
         entry = by_name.get(clone.folder)
         if clone.status == "fetched" and entry:
-            yield Claim(identity, entry, time=clone.submitted_at, remark=clone.reason)
+            yield Claim(
+                identity,
+                entry,
+                time=clone.submitted_at,
+                remark=clone.reason,
+                fetching=clone.fetching,
+            )
         else:
             cause = clone.reason or f"there is no folder `{clone.folder}`"
             missing = clone.status == "missing"

@@ -234,7 +234,9 @@ def _submission(claims: list[Claim], packer: Packer) -> Submission:
     claims, doubts = _latest_attempt(claims)
     first = claims[0]
     late = any(claim.late for claim in claims)
-    submission = Submission(first.identity, None, first.refusal, first.time, late)
+    submission = Submission(
+        first.identity, None, first.refusal, first.time, late, fetching=first.fetching
+    )
     nodes = [node for claim in claims for node in claim.nodes]
     try:
         if not first.refusal and (packing := packer.pack(nodes)):

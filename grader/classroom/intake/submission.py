@@ -13,6 +13,17 @@ class Refusal(Exception):
 
 
 @dataclass(frozen=True)
+class Fetching:
+    """What is uncertain about work that was fetched from a repository."""
+
+    is_earlier_copy: bool = False
+    # The work was there by its time, and may be older.
+    is_time_inexact: bool = False
+    # The time after which pushes were left out, if any were.
+    cut_off: datetime | None = None
+
+
+@dataclass(frozen=True)
 class Submission:
     """With neither `read` nor `refusal`, the student is on the roster and handed nothing in."""
 
@@ -31,6 +42,7 @@ class Submission:
     remarks: tuple[str, ...] = ()
     # It came with an earlier download, and this one has nothing from the student.
     is_earlier: bool = False
+    fetching: Fetching = field(default_factory=Fetching)
 
 
 @dataclass(frozen=True)

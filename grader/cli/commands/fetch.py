@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from grader.cli.common import FOLDER, course_option
+from grader.cli.common import EXISTING_FILE, FOLDER, course_option
 from grader.cli.github_options import class_options
 
 
 @click.command()
 @click.argument("assignment")
 @class_options
+@click.option("--policy", type=EXISTING_FILE, help="Its extensions outlast --until.")
 @click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where the work goes.")
 @course_option
 def fetch(
@@ -19,6 +20,7 @@ def fetch(
     roster: Path,
     pattern: str,
     until: datetime | None,
+    policy: Path | None,
     out: Path,
     course_folder: Path | None,
 ) -> None:
@@ -27,10 +29,11 @@ def fetch(
     The token comes from GH_TOKEN. Fetch into the same folder each time.
     """
     from grader.integrations.github.access import Access
-    from grader.integrations.github.fetch import describe, fetch_class
+    from grader.integrations.github.fetch import cut_offs, describe, fetch_class
     from grader.integrations.github.repositories import repositories
     from grader.model.course import Course
 
     chosen = Course.find(course_folder).assignment(assignment)
     wanted = repositories(roster, pattern)
-    click.echo(describe(fetch_class(chosen, wanted, out, Access.from_environment(), until)))
+    times = cut_offs(wanted, until, roster, policy)
+    click.echo(describe(fetch_class(chosen, wanted, out, Access.from_environment(), times)))

@@ -24,7 +24,7 @@ def write_gradebook(classes: Sequence[ClassRecord], out: Path) -> Report:
         for record in classes:
             member = enrolment.get(record.assignment)
             score = member.score if member and is_final(member) else None
-            cells.append(score if score is not None else member.status if member else "not listed")
+            cells.append(score if score is not None else _reason(member))
             if score is not None:
                 total, possible = total + score, possible + record.max_score
         complete = not any(isinstance(cell, str) for cell in cells)
@@ -35,6 +35,12 @@ def write_gradebook(classes: Sequence[ClassRecord], out: Path) -> Report:
     write_sheet(out, ["student", "name", "email", *titles, "total", "out_of", "percent"], rows)
     report.exported = len(rows)
     return report
+
+
+def _reason(member: Member | None) -> str:
+    if member is None:
+        return "not listed"
+    return "held" if member.adjustments.open_doubts else member.status
 
 
 def _join(

@@ -15,8 +15,11 @@ from msgspec.structs import replace
 from grader.classroom.intake.choose import SOURCE, listed
 from grader.classroom.intake.fetched import EARLIER_COPY, FILENAME, Clone, Fetched, time_remark
 from grader.classroom.intake.pack import MAX_DATA_BYTES, MAX_WORK_BYTES, Packer
+from grader.classroom.intake.roster import read_roster
 from grader.classroom.intake.submission import Refusal
 from grader.classroom.intake.tree import Node, Walk, amount, on_disk
+from grader.classroom.names import Names
+from grader.classroom.policy import Policy
 from grader.classroom.store import Store, write_whole
 from grader.errors import UserError
 from grader.integrations.github.access import Access
@@ -24,6 +27,7 @@ from grader.integrations.github.api import Api, connect
 from grader.integrations.github.failures import Absent, Unreachable
 from grader.integrations.github.history import History, NothingHandedIn, graded_files, is_after
 from grader.integrations.github.objects import objects_of
+from grader.model.class_record import Identity
 from grader.model.course import Assignment
 from grader.model.work import Work
 from grader.reports.text import printable
@@ -35,11 +39,16 @@ _DOWNLOADS_AT_ONCE = 4
 
 
 def fetch_class(
-    assignment: Assignment, wanted: list[Clone], out: Path, access: Access, until: datetime | None
+    assignment: Assignment,
+    wanted: list[Clone],
+    out: Path,
+    access: Access,
+    cut_offs: dict[str, datetime],
 ) -> list[Clone]:
+    """`cut_offs` holds, by a clone's folder, the last minute whose pushes count."""
     with Store(out).lock(), connect(access) as api:
         earlier = {each.folder: each for each in _last_fetch(out) if each.status == "fetched"}
-        fetcher = _Fetcher(Packer(assignment), out, access, api, until, earlier)
+        fetcher = _Fetcher(Packer(assignment), out, access, api, cut_offs, earlier)
         distinct = {clone.folder: clone for clone in wanted if clone.repository}
         with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as pool:
             found = dict(zip(distinct, pool.map(fetcher.fetch, distinct.values()), strict=True))
@@ -61,6 +70,22 @@ def fetch_class(
         for folder in fetcher.handout_copies:
             shutil.rmtree(out / folder)
     return clones
+
+
+def cut_offs(
+    wanted: list[Clone], until: datetime | None, roster: Path, policy: Path | None
+) -> dict[str, datetime]:
+    """The cut-off for each folder: `until`, or the latest extension of those who share it."""
+    if not (until and policy):
+        return {clone.folder: until for clone in wanted if until}
+    known = {entry.identity.student: entry.identity for entry in read_roster(roster)}
+    students = [
+        replace(known.get(each.student, Identity(each.student)), platform={"group": each.folder})
+        for each in wanted
+    ]
+    rules = Policy(policy, Names(students))
+    times = sorted((rules.cut_off(clone.student, until), clone.folder) for clone in wanted)
+    return {folder: time for time, folder in times}
 
 
 def describe(clones: list[Clone]) -> str:
@@ -91,7 +116,7 @@ class _Fetcher:
     out: Path
     access: Access
     api: Api
-    until: datetime | None
+    cut_offs: dict[str, datetime]
     earlier: dict[str, Clone]
     archives: dict[str, bytes] = field(default_factory=dict)
     not_found: list[str] = field(default_factory=list)
@@ -99,24 +124,24 @@ class _Fetcher:
     handout_copies: list[str] = field(default_factory=list)
 
     def fetch(self, clone: Clone) -> Clone:
-        before = self.earlier.get(clone.folder)
+        before, until = self.earlier.get(clone.folder), self.cut_offs.get(clone.folder)
         before = before if (self.out / clone.folder / ARCHIVE).exists() else None
         try:
-            return self._fetch(clone, before)
+            return self._fetch(clone, before, until)
         except NothingHandedIn as nothing:
             return replace(clone, status="missing", reason=str(nothing))
         except Refusal as refusal:
             return replace(clone, status="unreachable", reason=str(refusal))
         except Unreachable as error:
             # An outage, or a deleted repository, must not take work away.
-            if before and before.submitted_at and not is_after(before.submitted_at, self.until):
+            if before and before.submitted_at and not is_after(before.submitted_at, until):
                 about_time = time_remark(before.time_source, before.submitted_at, "")
                 reason = f"{EARLIER_COPY}, since now {error}. {about_time}"
                 return replace(before, reason=reason.strip())
             status = "missing" if isinstance(error, Absent) and not before else "unreachable"
             return replace(clone, status=status, reason=str(error))
 
-    def _fetch(self, clone: Clone, before: Clone | None) -> Clone:
+    def _fetch(self, clone: Clone, before: Clone | None, until: datetime | None) -> Clone:
         try:
             repository = self.api.repository(clone.repository)
         except Absent:
@@ -125,7 +150,7 @@ class _Fetcher:
         name, branch = repository.full_name or clone.repository, repository.default_branch
         with objects_of(self.access, name) as objects:
             head = objects.fetch(f"refs/heads/{branch}")
-            history = History(objects, self.packer, self.until)
+            history = History(objects, self.packer, until)
             found = history.hand_in(head, self.api.pushes(name, branch))
             nodes = objects.tree(found.commit)
             archive, remarks = _archive(nodes)
@@ -141,13 +166,18 @@ class _Fetcher:
             if same:
                 self.handout_copies.append(clone.folder)
             raise NothingHandedIn(f"the work on `{branch}` is still as it was handed out")
-        if is_after(time, self.until):
+        if is_after(time, until):
             cause = obstacle or "GitHub gave no record of the push"
             raise Unreachable(f"the work may have been pushed after the cut-off ({cause})")
         self.archives[clone.folder] = archive
         reason = " ".join([*remarks, time_remark(source, time, obstacle)]).strip()
         return replace(
-            clone, commit=found.commit, submitted_at=time, time_source=source, reason=reason
+            clone,
+            commit=found.commit,
+            submitted_at=time,
+            time_source=source,
+            reason=reason,
+            cut_off=None if found.commit == head else until,
         )
 
     def _stored(self, clone: Clone) -> Work | None:

@@ -7,14 +7,13 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.classroom.intake.fetched import doubt, is_lateness_unproven
 from grader.classroom.store import Store
 from grader.errors import UserError
 from grader.integrations.github.access import Access
 from grader.integrations.github.api import Api, connect
 from grader.integrations.github.failures import Unreachable
 from grader.integrations.github.feedback_issue import FeedbackIssue
-from grader.model.class_record import ClassRecord
+from grader.model.class_record import ClassRecord, why_not_final
 from grader.model.result import Result
 from grader.reports.markdown import summary
 from grader.reports.text import printable
@@ -68,8 +67,12 @@ def _deliver(
 ) -> tuple[Fate, str]:
     if not repository:
         return "held back", "the roster names no repository"
-    if reason := next(filter(None, (_why_not_final(record, each) for each in results)), ""):
+    if reason := next(filter(None, map(why_not_final, results)), ""):
         return "held back", reason
+    if any(
+        each.adjustments.late and not record.members[each.student].files_kept for each in results
+    ):
+        return "held back", "statgrade 0.1.0 did not store whether its time is exact: grade again"
     body, *others = {_feedback(record, each) for each in results}
     if others:
         return "held back", "their group shares a repository, but their marks differ"
@@ -80,20 +83,9 @@ def _deliver(
     return issue.write(body), ""
 
 
-def _why_not_final(record: ClassRecord, result: Result) -> str:
-    """Why a result must wait, if it must. A total in the decisions sheet settles any doubt."""
-    if any(not each.exercise and each.score is not None for each in result.adjustments.decisions):
-        return ""
-    if result.status == "missing":
-        return "nothing was handed in"
-    if result.status not in ("graded", "timeout"):
-        return f"the result is not final ({result.status})"
-    return doubt(record, record.members[result.student])
-
-
 def _feedback(record: ClassRecord, result: Result) -> str:
     member = record.members[result.student]
-    if is_lateness_unproven(record, member):
+    if "inexact time" in result.adjustments.doubts:
         # The instructor's total settled the score, but not the time.
         result = replace(result, adjustments=replace(result.adjustments, late=False))
     commit = member.identity.platform["commit"]

@@ -1,10 +1,12 @@
 """A score that may be the grader's doing waits for a person."""
 
+import json
 from functools import partial
 
 import pytest
 
 from grader.classroom.store import Store
+from grader.integrations.export.gradebook import write_gradebook
 from grader.model.class_record import is_final
 from grader.model.result import ExerciseResult, Result
 from tests.classroom.term.classroom import write
@@ -102,3 +104,38 @@ def test_a_notice_outlasts_an_interruption(room, marker, monkeypatch):
         room.grade(exits=1)
     assert "s1: Diagnosis broke." in room.grade()
     assert marker.marked == ["s2"]
+
+
+LATE = {"submitted_at": "2026-10-11T12:00:00Z", "time_source": "first seen"}
+EARLY = {"submitted_at": "2026-10-01T12:00:00Z", "time_source": "first seen"}
+
+
+@pytest.mark.parametrize(
+    ("clone", "rules", "waits"),
+    [
+        (LATE, "", "may be older"),
+        (LATE, "handed_in: {s1: 2026-10-11 08:00}", ""),
+        (LATE | {"time_source": "push record"}, "", ""),
+        (EARLY, "", ""),
+        (EARLY | {"reason": "The copy fetched earlier is graded, since"}, "", "fetch failed"),
+        (EARLY | {"cut_off": "2026-10-10T12:00:00Z"}, "", ""),
+        (EARLY | {"cut_off": "2026-10-10T12:00:00Z"}, "extensions: {s1: 2026-10-12}", "ignored"),
+    ],
+)
+def test_a_doubt_about_the_fetch_holds_every_export(room, clone, rules, waits):
+    room.hand_in("s1.work")
+    record = {"format": 1, "students": [{"student": "s1", "folder": "s1.work", **clone}]}
+    write(room.inbox / "fetched.json", json.dumps(record))
+    room.decide(MARKED)
+    room.grade("--policy", room.policy(extra=rules))
+    write_gradebook([Store(room.out).read_class()], room.root / "book.csv")
+    assert ("s1,,,held" in (room.root / "book.csv").read_text()) == bool(waits)
+    assert waits in room.grades("not_final")["s1"]
+    assert (
+        bool(room.grades("not_final")["s1"])
+        == ("The score waits" in room.problems())
+        == bool(waits)
+    )
+    room.decide(MARKED, "s1,total,20,Agreed")
+    room.grade()
+    assert room.grades("not_final")["s1"] == ""

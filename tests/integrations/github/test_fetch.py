@@ -1,5 +1,6 @@
 """`statgrade fetch`, against the stand-in."""
 
+import importlib
 import json
 import random
 import subprocess
@@ -292,6 +293,8 @@ def test_a_repository_past_a_limit_is_refused(hub, fetch, monkeypatch):
 
 def test_the_token_is_on_no_command_line_and_in_no_config(hub, fetch, monkeypatch):
     hub.push(ONE, {"totals.py": RIGHT}, DAY[1])
+    # Its annotations subscript Popen, so it must be imported while that is still a class.
+    importlib.import_module("grader.integrations.github.fetch")
     seen, popen = [], subprocess.Popen
 
     def spy(command, **options):
@@ -342,3 +345,14 @@ def test_a_slip_in_the_pattern_or_roster_is_named(tmp_path, pattern, message):
     write(tmp_path, {"r.csv": "id,github\ns1,octo\ns2,Octo\n"})
     with pytest.raises(UserError, match=message):
         repositories(tmp_path / "r.csv", pattern)
+
+
+def test_an_extension_outlasts_the_cut_off(hub, fetch, tmp_path):
+    early = hub.push(ONE, {"totals.py": MISTAKEN}, DAY[1])
+    extended = hub.push(ONE, {"totals.py": RIGHT}, DAY[4])
+    hub.push(ONE, {"totals.py": RIGHT + "# too late"}, DAY[6])
+    rules = "format: 1\ndue: 2026-10-02\ntimezone: UTC\nextensions: {one: 2026-10-04}"
+    write(tmp_path, {"policy.yaml": rules})
+    unaware = fetch("--until", DAY[2])
+    assert (unaware["commit"], unaware["cut_off"]) == (early, DAY[2])
+    assert fetch("--until", DAY[2], "--policy", tmp_path / "policy.yaml")["commit"] == extended

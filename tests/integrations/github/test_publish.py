@@ -4,7 +4,7 @@ import pytest
 
 from grader.classroom.store import Store
 from grader.model.adjustments import Adjustments, Decision
-from grader.model.class_record import ClassRecord, Identity, Member, Problem
+from grader.model.class_record import ClassRecord, Identity, Member
 from grader.model.result import Result
 from tests.integrations.github.course import statgrade
 from tests.integrations.github.standin import (
@@ -26,7 +26,7 @@ MARKER = "<!-- statgrade: totals -->"
 def publish(hub, tmp_path, monkeypatch):
     monkeypatch.setenv("GH_TOKEN", PUBLISH)
 
-    def run(*rows, exits=0, platform="GitHub", problem="", **adjustments):
+    def run(*rows, exits=0, platform="GitHub", files_kept=True, **adjustments):
         """Each row is a repository, a score and a status."""
         store = Store(tmp_path / "graded")
         record = ClassRecord(assignment="totals", title="T", max_score=100, platform=platform)
@@ -38,8 +38,7 @@ def publish(hub, tmp_path, monkeypatch):
             store.save(
                 Result(assignment="totals", student=who.student, max_score=100, **marks), "-"
             )
-            record.members[who.student] = Member(identity=who, **marks)
-        record.problems = [Problem("s0", problem)] if problem else []
+            record.members[who.student] = Member(identity=who, files_kept=files_kept, **marks)
         record.finished = True
         store.save_class(record)
         return statgrade("publish", store.root, exits=exits)
@@ -82,9 +81,14 @@ def test_a_result_in_doubt_waits_for_a_total(hub, publish, status):
     assert "70 / 100" in hub.issues["org/a"][0]["body"]
 
 
-def test_first_sight_in_a_class_stored_by_the_first_release_is_held_back_if_late(hub, publish):
-    problem = "GitHub gave no record of this push, so its time is when statgrade first saw it."
-    stored = {"problem": problem, "submitted_at": "2026-12-24T06:17:00+00:00"}
+@pytest.mark.parametrize("doubt", ["earlier copy", "inexact time", "cut off"])
+def test_a_doubt_about_the_fetch_waits_for_a_total(hub, publish, doubt):
+    assert "1 held back" in publish(FIFTY, doubts=(doubt,), exits=1)
+    assert "1 opened" in publish(FIFTY, doubts=(doubt,), decisions=(Decision("", 50, "Agreed."),))
+
+
+def test_late_work_in_a_class_stored_by_the_first_release_is_held_back(hub, publish):
+    stored = {"files_kept": False, "submitted_at": "2026-12-24T06:17:00+00:00"}
     assert "1 held back" in publish(FIFTY, late=True, exits=1, **stored)
     assert "1 opened" in publish(FIFTY, late=False, **stored)
 
