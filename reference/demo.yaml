@@ -125,3 +125,61 @@ students:
 
       def class_variances(x, y):
           variances = [np.var(x[y == label], ddof=1) for label in np.unique(y)]
+
+# A class with written answers, for `statgrade review`.
+to_mark:
+  assignment: credit
+  students:
+    - name: both-with-figures
+      base: reference/credit.py
+      code: |
+        def explain_confounding():
+            return (
+                "Both. Students default more often overall (4.3% against 2.9%) because they carry "
+                "larger balances. At the same balance their odds are about half. A bank that "
+                "knows the balance should use the adjusted coefficient."
+            )
+        def recommend_threshold():
+            return (
+                "Use 0.2. A missed default costs five times a false alarm, so flagging pays from "
+                "about 1/6. The error rate treats both mistakes alike. My figures come from the "
+                "training rows, so they flatter the model."
+            )
+    - name: no-figures
+      base: reference/credit.py
+      code: |
+        def explain_confounding():
+            return (
+                "Students have higher balances, and balance is what predicts default, so the sign "
+                "flips once balance is in the model. The bank should use the second coefficient "
+                "when it knows the balance."
+            )
+        def recommend_threshold():
+            return (
+                "0.2, because it catches many more of the defaults, and those are the costly "
+                "mistakes."
+            )
+    - name: claims-a-cause
+      base: reference/credit.py
+      code: |
+        def explain_confounding():
+            return (
+                "Being a student makes people safer, since the coefficient is negative in the "
+                "larger model. The first model is simply wrong."
+            )
+        def recommend_threshold():
+            return "0.5 has the lower error rate, so the bank should keep it."
+    - name: brief-one
+      base: reference/credit.py
+      code: |
+        def explain_confounding():
+            return "Students are riskier."
+        def recommend_threshold():
+            return "0.2"
+    - name: brief-two
+      base: reference/credit.py
+      code: |
+        def explain_confounding():
+            return "Students are riskier."
+        def recommend_threshold():
+            return "0.2"

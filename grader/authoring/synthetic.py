@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from grader.errors import UserError
+from grader.files import write_files
 from grader.model.config import Name, Settings
 from grader.model.course import Course
 from grader.model.settings import read_settings
@@ -21,9 +22,14 @@ class _Student(Settings, frozen=True):
 
 
 class _Class(Settings, frozen=True):
-    format: Literal[1]
     assignment: Name
     students: tuple[_Student, ...]
+
+
+class _Demo(_Class, frozen=True):
+    format: Literal[1]
+    # A second class, whose assignment has written answers.
+    to_mark: _Class | None = None
 
 
 def splice(base: str, code: str) -> str:
@@ -41,19 +47,29 @@ def splice(base: str, code: str) -> str:
     return top + base
 
 
-def write_demo_class(course: Course, out: Path) -> tuple[str, Path]:
-    """The assignment and the submissions' folder. An earlier demo's marks are forgotten."""
-    demo = read_settings(course.reference / "demo.yaml", _Class)
-    submissions = out / "submissions"
+def write_demo_classes(course: Course, out: Path) -> dict[str, Path]:
+    """By assignment, the folder for each class, with its `submissions` in it. The first is `out`.
+
+    An earlier demo's marks are forgotten.
+    """
+    demo = read_settings(course.reference / "demo.yaml", _Demo)
     if out.exists() and any(out.iterdir()) and not (out / _NOTICE).exists():
         raise UserError("this folder holds something else", "Choose another --out.", out)
+    folders = {demo.assignment: _write_class(course, demo, out)}
+    if second := demo.to_mark:
+        folders[second.assignment] = _write_class(course, second, out / second.assignment)
+    return folders
+
+
+def _write_class(course: Course, demo: _Class, out: Path) -> Path:
     for result in out.glob("students/*/result.json"):
         result.unlink()
-    submissions.mkdir(parents=True, exist_ok=True)
-    (out / _NOTICE).write_text("These submissions are synthetic.\n", encoding="utf-8")
+    earlier = course.assignment(demo.assignment).config.uses
+    files = {_NOTICE: b"These submissions are synthetic.\n"}
     for student in demo.students:
-        file = submissions / student.name / f"{demo.assignment}.py"
-        file.parent.mkdir(exist_ok=True)
         base = (course.root / student.base).read_text(encoding="utf-8")
-        file.write_text(splice(base, student.code), encoding="utf-8")
-    return demo.assignment, submissions
+        own = {name: course.solution(name).read_bytes() for name in earlier}
+        own[demo.assignment] = splice(base, student.code).encode()
+        files |= {f"submissions/{student.name}/{name}.py": text for name, text in own.items()}
+    write_files(out, files)
+    return out

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from grader.model.class_record import Member, is_final
+from grader.model.class_record import Member, Problem, is_final
 from grader.model.result import Result
 
-_GIVE_TOTAL = "or give a `total` in the decisions sheet."
+_GIVE_TOTAL = "or give a `total` score."
 _ABOUT_FETCHING = {
     "earlier copy": "The last fetch failed, so there may be newer work. Fetch and grade again,",
     "inexact time": (
@@ -20,27 +20,28 @@ _ABOUT_FETCHING = {
 }
 
 
-def doubts(result: Result) -> Iterator[str]:
+def doubts(result: Result) -> Iterator[Problem]:
     """Why the score waits for a person, and what settles it."""
     if is_final(result):
         return
     for open_doubt in result.adjustments.open_doubts:
         if open_doubt in _ABOUT_FETCHING:
-            yield f"The score waits. {_ABOUT_FETCHING[open_doubt]} {_GIVE_TOTAL}"
-    if result.status in ("refused", "unreadable"):
+            message = f"The score waits. {_ABOUT_FETCHING[open_doubt]} {_GIVE_TOTAL}"
+            yield Problem(result.student, message, "score")
+    if result.status in ("refused", "unreadable") and "" not in result.adjustments.scored:
         notes = [note.message for note in result.notes]
         cause = " ".join(note for note in notes if note not in result.adjustments.notes)
-        yield f"{cause} The score waits: mend the files and grade again, {_GIVE_TOTAL}"
+        message = f"{cause} The score waits: mend the files and grade again, {_GIVE_TOTAL}"
+        yield Problem(result.student, message, "score")
     held = defaultdict(list)
     for each in result.exercises:
         if each.doubt and each.name not in result.adjustments.scored:
-            held[each.doubt, each.answer is None].append(f"`{each.name}`")
+            held[each.doubt, each.answer is None].append(each.name)
     for (doubt, is_code), names in held.items():
         remedy = ", or mend the cause and grade with `--regrade`" if is_code else ""
-        yield (
-            f"The mark for {', '.join(names)} waits. {doubt} "
-            f"Give it a score in the decisions sheet{remedy}."
-        )
+        listed = ", ".join(f"`{name}`" for name in names)
+        message = f"The mark for {listed} waits. {doubt} Give it a score{remedy}."
+        yield Problem(result.student, message, "score", tuple(names))
 
 
 def stale_time(member: Member) -> Iterator[str]:

@@ -7,19 +7,28 @@ from grader.model.class_record import ClassRecord, why_not_final
 from grader.reports.dashboard import Overview, render_dashboard
 
 
-def write_reports(store: Store, record: ClassRecord) -> None:
-    overview = write_dashboard(store, record)
+def write_reports(store: Store, record: ClassRecord, overview: Overview) -> None:
+    write_dashboard(store, record, overview)
+    if store.similarity.exists():
+        _date_similarity(store, is_stale=record.compared != record.submissions)
     _write_grades(store, record, overview)
     if not (store.decisions.exists() or store.decisions.with_suffix(".xlsx").exists()):
         _start_decisions(store, record, overview)
 
 
-def write_dashboard(store: Store, record: ClassRecord) -> Overview:
-    overview = Overview(store.results(record))
+def write_dashboard(store: Store, record: ClassRecord, overview: Overview) -> None:
     compared = record.compared if store.similarity.exists() else ""
     page = render_dashboard(record, overview, store.result, store.root, compared)
     write_whole(store.dashboard, page.encode())
-    return overview
+
+
+def _date_similarity(store: Store, *, is_stale: bool) -> None:
+    """Show or hide the page's own notice that the submissions have changed."""
+    hidden, shown = b'id="stale" hidden>', b'id="stale">'
+    page = store.similarity.read_bytes()
+    dated = page.replace(hidden, shown) if is_stale else page.replace(shown, hidden)
+    if dated != page:
+        write_whole(store.similarity, dated)
 
 
 def _write_grades(store: Store, record: ClassRecord, overview: Overview) -> None:

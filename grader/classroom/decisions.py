@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,14 +30,13 @@ class _Entry:
 
 
 class Decisions:
-    """The sheet, applied to one class. `problems` is complete once every member is reviewed."""
+    """The sheet, applied to one class."""
 
     def __init__(self, sheet: Path, assignment: Assignment, names: Names) -> None:
         self._assignment = assignment
         self._problems: list[Problem] = []
         self._everyone: list[Decision] = []
         self._groups: dict[Decision, str] = {}
-        self._reached: set[Decision] = set()
         self._own: dict[str, list[_Entry]] = defaultdict(list)
         self._scored: dict[tuple[str, str], _Entry] = {}
         # A spreadsheet offers to save as xlsx, and what is typed there must not go unread.
@@ -45,17 +45,20 @@ class Decisions:
                 if row["score"] or row["comment"]:
                     self._add(row, names)
 
-    def about(self, student: str) -> tuple[Decision, ...]:
-        """What may concern this student, from the most general to the most particular."""
-        own = (entry.decision for entry in self._own.get(student, ()))
-        # Of two equal decisions the later is kept, since order settles which score holds.
-        latest_first = dict.fromkeys(reversed((*self._everyone, *self._groups, *own)))
-        return tuple(reversed(latest_first))
+    @property
+    def shared(self) -> list[Decision]:
+        """The rows for everyone, and then those for groups."""
+        return [*self._everyone, *self._groups]
 
-    def review(self, member: Member, before: Member | None) -> None:
+    def own(self, student: str) -> list[Decision]:
+        return [entry.decision for entry in self._own.get(student, ())]
+
+    def review(
+        self, member: Member, before: Member | None, overruled: Collection[Decision]
+    ) -> list[Problem]:
         """Fill in `member.decided`, and flag the rows that events have overtaken."""
         student, applied = member.identity.student, member.adjustments.decisions
-        self._reached.update(applied)
+        problems = []
         # A new row was written by someone who was looking at the last run, not at this one.
         seen = before or member
         for entry in self._own.get(student, ()):
@@ -63,6 +66,8 @@ class Decisions:
             made_for, checks_gave = seen.decided.get(entry.key) or seen.basis(exercise)
             member.decided[entry.key] = made_for, checks_gave
             submission, checks_give = member.basis(exercise)
+            if entry.decision in overruled:
+                continue
             if entry.decision not in applied:
                 doubt = "is not applied, because no work of theirs was graded."
             elif made_for != submission:
@@ -72,14 +77,15 @@ class Decisions:
             else:
                 continue
             about = f"Your decision on `{exercise or 'total'}` ({entry.where})"
-            self._problems.append(Problem(student, f"{about} {doubt}"))
+            problems.append(Problem(student, f"{about} {doubt}", "decision"))
+        return problems
 
-    @property
-    def problems(self) -> list[Problem]:
+    def problems(self, applied: Collection[Decision]) -> list[Problem]:
+        """The rows that are misread or reach nobody, given those that reach somebody."""
         return self._problems + [
-            Problem(where, f"Nobody's `{decision.exercise}` is in `{decision.group}`.")
+            Problem(where, f"Nobody's `{decision.exercise}` is in `{decision.group}`.", "decision")
             for decision, where in self._groups.items()
-            if decision not in self._reached
+            if decision not in applied
         ]
 
     def _add(self, row: Row, names: Names) -> None:
@@ -89,14 +95,14 @@ class Decisions:
             raise row.error("the row does not say whom it is for", remedy, "student")
         students = names.find(who, row.sheet.path, f"line {row.line}")
         who = "/".join(students) or who.casefold()
-        group = who if not students and re.fullmatch(r"group-[0-9a-f]{8}", who) else ""
+        group = who if not students and re.fullmatch(r"(group|finding)-[0-9a-f]{8}", who) else ""
         decision = self._read(row, group)
         if row.loose_end:
             message = (
                 f"The comment was read as `{row['comment']}`, without `{row.loose_end}`. "
                 "Put quotes around the whole comment."
             )
-            self._problems.append(Problem(where, message))
+            self._problems.append(Problem(where, message, "decision"))
         entry = _Entry(decision, where, repr((row["checked"], *astuple(decision))))
         if decision.score is not None:
             first = self._scored.setdefault((who, decision.exercise), entry)
@@ -110,7 +116,7 @@ class Decisions:
         elif not (group or who == EVERYONE):
             message = f"`{row['student']}` is nobody in this class, so the row is not applied."
             warning = "" if row["student"].isascii() else code_page_warning(row.sheet.path)
-            self._problems.append(Problem(where, message + warning))
+            self._problems.append(Problem(where, message + warning, "decision"))
         elif not decision.exercise and (group or decision.score is not None):
             raise row.error(f"a row for `{who}` needs an exercise", "Name it.", "exercise")
         elif group:

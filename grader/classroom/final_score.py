@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from grader.model.adjustments import Adjustments, Decision
-from grader.model.class_record import group_of
+from grader.model.class_record import finding_groups, group_of
 from grader.model.result import ExerciseResult, Note, Result, tally
 
 
@@ -35,12 +35,20 @@ def apply_adjustments(result: Result, adjustments: Adjustments) -> Result:
         score=score,
         exercises=exercises,
         notes=[*map(Note, adjustments.notes), *notes],
-        adjustments=replace(adjustments, decisions=decisions, groups=groups, deducted=deducted),
+        adjustments=replace(
+            adjustments,
+            decisions=decisions,
+            disputed=tuple(each for each in adjustments.disputed if each in decisions),
+            groups=groups,
+            deducted=deducted,
+        ),
     )
 
 
 def _reaches(decision: Decision, result: Result, groups: tuple[str, ...]) -> bool:
     about = [exercise for exercise in result.exercises if exercise.name == decision.exercise]
+    if any(decision.group in finding_groups(exercise) for exercise in about):
+        return True
     if decision.group:
         # Work that repaired checks find right has left its group.
         return decision.group in groups and any(exercise.behaviour for exercise in about)

@@ -26,6 +26,13 @@ class Names:
             if each.team:
                 self._teams[each.team.casefold()].append(each.student)
 
+    def only(self, name: str) -> str:
+        """The one student with this id, or who once had it; else nothing."""
+        if name in self._students or not name:
+            return name
+        found = self._bearers.get(_plain(name), set())
+        return min(found) if len(found) == 1 else ""
+
     def find(self, name: str, file: Path, place: str) -> list[str]:
         """The student with this id, name, email or login, or the members of this team.
 

@@ -1,6 +1,7 @@
 """The deadline, and what missing it costs. Times come from the course site, never from files."""
 
 import math
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,6 +16,7 @@ from grader.errors import UserError
 from grader.model.adjustments import Adjustments
 from grader.model.class_record import Problem
 from grader.model.config import Settings
+from grader.model.journal import Time
 from grader.model.settings import read_settings
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
@@ -49,7 +51,8 @@ def without_policy(submission: Submission) -> Adjustments:
 class Policy:
     """A policy file, applied to one class. `problems` is complete once all have been adjusted."""
 
-    def __init__(self, file: Path, names: Names) -> None:
+    def __init__(self, file: Path, names: Names, decided: Iterable[Time] = ()) -> None:
+        """`decided` holds the times that were given on the marking page."""
         self._file = file
         self._rules = rules = read_settings(file, PolicyFile)
         self._strangers: list[Problem] = []
@@ -62,6 +65,12 @@ class Policy:
         # An extension never shortens: one that `due` has since passed has no effect.
         self._extensions = {who: time for who, time in extensions.items() if time > self._due}
         self._handed_in = self._read_times(rules.handed_in or {}, "handed_in", names)
+        for each in decided:
+            student, moment = names.only(each.student), self._read_time(each.time, each.setting)
+            if each.setting == "handed_in":
+                self._handed_in[student] = moment
+            elif moment > self._extensions.get(student, self._due):
+                self._extensions[student] = moment
 
     def adjustments(self, submission: Submission) -> Adjustments:
         student, rules = submission.identity.student, self._rules
@@ -104,6 +113,7 @@ class Policy:
                 "The course site marks this work late, but the download has no time, so nothing "
                 "was deducted. Copy the time from the site to `handed_in` in the policy"
                 + ("." if student in self._extensions else ", or set `marked_late_days`."),
+                "time",
             )
             for student in self._late_untimed
         ]

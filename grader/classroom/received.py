@@ -29,6 +29,7 @@ class _Receipt(Struct, frozen=True):
     remarks: tuple[str, ...]
     work: msgspec.Raw
     fetching: Fetching = msgspec.field(default_factory=Fetching)
+    alternatives: dict[str, Work] = {}
 
 
 def read_received(store: Store) -> list[Submission]:
@@ -51,6 +52,7 @@ def read_received(store: Store) -> list[Submission]:
                 receipt.remarks,
                 is_earlier=True,
                 fetching=receipt.fetching,
+                alternatives=receipt.alternatives,
             )
         )
     return submissions
@@ -123,4 +125,6 @@ def _encode(each: Submission) -> bytes:
         refusal = str(error)
     encoded = msgspec.Raw(msgspec.json.encode(work))
     about = each.submitted_at, each.marked_late, each.notes, each.remarks
-    return msgspec.json.encode(_Receipt(each.identity, refusal, *about, encoded, each.fetching))
+    return msgspec.json.encode(
+        _Receipt(each.identity, refusal, *about, encoded, each.fetching, each.alternatives)
+    )

@@ -188,7 +188,9 @@ def _tables(path: Path) -> list[tuple[str, _Lines]]:
     if content.startswith(b"PK\x03\x04"):
         return [(",", table) for table in _worksheets(path, content)]
     if (text := guess_text(content)) is None:
-        raise UserError("binary data or NUL characters, or text not saved as Unicode", _RESAVE, path)
+        raise UserError(
+            "binary data or NUL characters, or text not saved as Unicode", _RESAVE, path
+        )
     words = re.split(r"[\s,;|]", text) if _is_western(content, text) else []
     if word := next(filter(_GARBLED.search, words), ""):
         problem = f"not saved as Unicode, so that a word in it is read as `{word[:40]}`"

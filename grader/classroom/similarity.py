@@ -5,9 +5,12 @@ run of them. What is particular here is the weighing: short right answers look a
 run counts for less the more students have it.
 """
 
+import difflib
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import zip_longest
 from pathlib import Path
 from urllib.parse import quote
 
@@ -18,8 +21,10 @@ from numpy.typing import NDArray
 from grader.classroom.class_reports import write_dashboard
 from grader.classroom.store import Store, write_whole
 from grader.grading.course_code import read_source
+from grader.model.class_record import digest
 from grader.model.course import Course
 from grader.model.result import Result
+from grader.reports.dashboard import Overview
 from grader.reports.pages import render
 
 REFERENCE = "the reference solution"
@@ -31,6 +36,8 @@ MOST_SHARERS = 200
 DOUBT = 60
 LEAST_SCORE = 0.5
 RARE = 0.3
+# Work that holds this much of the reference is listed however many others do.
+MOST_OF_REFERENCE = 0.8
 PAIRS_SHOWN, LINES_SHOWN = 40, 400
 # A comment, or a string in triple quotes.
 _TEXT = re.compile(r"""#[^\n]*|("{3}|'{3}).*?\1""", re.DOTALL)
@@ -42,6 +49,13 @@ class Pair:
     second: str
     # The shared part of the smaller submission, weighted by rarity: from 0 to nearly 1.
     score: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pairs: list[Pair]
+    # Each set of students, and perhaps the reference, whose files are the same.
+    identical: list[list[str]]
 
 
 @dataclass(frozen=True)
@@ -60,7 +74,7 @@ class _Code:
     places: NDArray[np.intp]
 
 
-def compare_class(course: Course, out: Path) -> list[Pair]:
+def compare_class(course: Course, out: Path) -> Comparison:
     """Write similarity.html for the class graded into `out`, and link the dashboard to it."""
     store = Store(out)
     store.read_class()  # before the lock, which would make a folder of a mistyped name
@@ -72,35 +86,54 @@ def compare_class(course: Course, out: Path) -> list[Pair]:
         starter = {line.strip() for line in stub.splitlines()}
         earlier = {f"{name}.py" for name in assignment.config.uses}
 
-        def code(result: Result | None) -> _Code:
+        def text(result: Result | None) -> str:
             sources = result.sources if result else {assignment.filename: reference}
             own = [text for name, text in sources.items() if name not in earlier]
-            return _reduce("\n\n".join(own), starter)
+            return "\n\n".join(own).rstrip()
+
+        def code(result: Result | None) -> _Code:
+            return _reduce(text(result), starter)
 
         runs = {REFERENCE: np.unique(code(None).hashes)}
+        holders = defaultdict(list, {digest(text(None), 32): [REFERENCE]})
         for result in store.results(record):
             if result.sources:
+                holders[digest(text(result), 32)].append(result.student)
                 runs[result.student] = np.unique(code(result).hashes)
         teams = {key: each.identity.team for key, each in record.members.items()}
+        holders.pop(digest(stub.rstrip(), 32), None)
+        identical = [
+            names
+            for names in holders.values()
+            if len({teams.get(name) or f" {name}" for name in names}) > 1
+        ]
         rarity = _Rarity(runs)
         pairs = rarity.closest_pairs(teams)
         shown = []
         for pair in pairs[:PAIRS_SHOWN]:
             first, second = (code(store.result(name)) for name in (pair.first, pair.second))
-            shown.append((rarity.marked(first, second), rarity.marked(second, first)))
+            shown.append(_side_by_side(rarity.marked(first, second), rarity.marked(second, first)))
         page = render(
             "dashboard/similarity.html.j2",
             record=record,
             count=len(runs) - 1,
             pairs=pairs,
+            identical=identical,
             shown=shown,
             links={name: f"students/{quote(name)}/feedback.html" for name in record.members},
         )
         write_whole(store.similarity, page.encode())
         record.compared = record.submissions
-        write_dashboard(store, record)
+        write_dashboard(store, record, Overview(store.results(record), record.catalogued))
         store.save_class(record)
-    return pairs
+    return Comparison(pairs, identical)
+
+
+def _side_by_side(first: list[Line], second: list[Line]) -> list[tuple[Line | None, Line | None]]:
+    """Rows in which lines with the same tokens stand opposite each other."""
+    ones, others = ([_tokens(line.text.strip()) for line in lines] for lines in (first, second))
+    blocks = difflib.SequenceMatcher(None, ones, others, autojunk=False).get_opcodes()
+    return [row for _, a, b, c, d in blocks for row in zip_longest(first[a:b], second[c:d])]
 
 
 def _reduce(source: str, starter: set[str]) -> _Code:
@@ -142,6 +175,9 @@ class _Rarity:
         scores = {}
         for one, name in enumerate(names[1:], 1):
             share = self._shared(name) / (np.minimum(sizes, sizes[one]) + DOUBT)
+            held = np.isin(self._runs[REFERENCE], self._runs[name], assume_unique=True).sum()
+            if (plain := held / (len(self._runs[REFERENCE]) + DOUBT)) >= MOST_OF_REFERENCE:
+                share[0] = max(share[0], plain)
             share[team == team[one]] = 0
             for other in (0, 1 + int(share[1:].argmax())):
                 if share[other] >= LEAST_SCORE:

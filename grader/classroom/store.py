@@ -1,9 +1,10 @@
 """The output folder. A file in it is whole or absent, whenever the grader is stopped."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,10 @@ from grader.model.class_record import ClassRecord
 from grader.model.result import Result
 
 _RESULT = msgspec.json.Decoder(Result)
+
+
+class FolderInUse(UserError):
+    """Another statgrade holds the folder's lock."""
 
 
 @contextmanager
@@ -33,6 +38,44 @@ def write_whole(file: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
+def write_durably(file: Path, content: bytes) -> None:
+    """As `write_whole`, and return only when a power cut could no longer lose it."""
+    file.parent.mkdir(exist_ok=True)
+    with replacing(file) as draft, draft.open("wb") as stream:
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+    if sys.platform != "win32":
+        folder = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+@contextmanager
+def _locked(path: Path, *, wait: bool) -> Iterator[None]:
+    """The system releases the lock however this process ends."""
+    with path.open("ab") as file:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(file.fileno(), msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                # Unlike flock, lockf is not inherited by forked workers.
+                fcntl.lockf(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        except (BlockingIOError, PermissionError):
+            raise FolderInUse(
+                "another statgrade is working in this folder",
+                "Wait for it to finish, or choose another folder.",
+                path.parent,
+            ) from None
+        yield
+
+
 @dataclass(frozen=True)
 class Store:
     """To read a graded class: `record = store.read_class()`, then `store.results(record)`."""
@@ -50,6 +93,10 @@ class Store:
     @property
     def decisions(self) -> Path:
         return self.root / "decisions.csv"
+
+    @property
+    def journal(self) -> Path:
+        return self.root / "review"
 
     @property
     def dashboard(self) -> Path:
@@ -86,11 +133,14 @@ class Store:
                 "Give the folder that `statgrade grade` was given as --out.",
                 self.root,
             )
-        if not record.finished:
+        self.require_finished(record.finished)
+        return record
+
+    def require_finished(self, finished: bool) -> None:
+        if not finished:
             raise UserError(
                 "grading has not finished", "Run `statgrade grade` again to finish it.", self.root
             )
-        return record
 
     def last_class(self) -> ClassRecord | None:
         try:
@@ -106,15 +156,16 @@ class Store:
 
     def results(self, record: ClassRecord) -> Iterator[Result]:
         """Every student's result, one at a time, in the order of `record.members`."""
-        for student in record.members:
-            result = self.result(student)
-            if result is None:
-                raise UserError(
-                    "the result or its page is missing or damaged",
-                    "Run `statgrade grade` again to restore it.",
-                    self.folder(student),
-                )
-            yield result
+        return map(self.read_result, record.members)
+
+    def read_result(self, student: str) -> Result:
+        if (result := self.result(student)) is None:
+            raise UserError(
+                "the result or its page is missing or damaged",
+                "Run `statgrade grade` again to restore it.",
+                self.folder(student),
+            )
+        return result
 
     def result(self, student: str) -> Result | None:
         """The stored result, if it and its page are intact. A power cut can leave them empty."""
@@ -132,6 +183,11 @@ class Store:
         (folder / "result.json").unlink(missing_ok=True)
         write_whole(folder / "feedback.html", page.encode())
         write_whole(folder / "result.json", msgspec.json.encode(result))
+
+    def update(self, result: Result, page: str) -> None:
+        """Store new adjustments. If this is cut short, the old result shows what is left to do."""
+        write_whole(self.page(result.student), page.encode())
+        write_whole(self.folder(result.student) / "result.json", msgspec.json.encode(result))
 
     def notices(self, student: str) -> tuple[str, ...]:
         """What the engine had to tell the instructor when it last ran this student's work."""
@@ -162,24 +218,12 @@ class Store:
         self.folder(student).rename(self.removed / student)
 
     @contextmanager
-    def lock(self) -> Iterator[None]:
-        """Keep other runs out. The system releases the lock however this process ends."""
+    def lock(self, *, briefly: bool = False) -> Iterator[None]:
+        """Keep other runs out. They wait for a holder who has it `briefly`, and fail otherwise."""
         self.root.mkdir(parents=True, exist_ok=True)
-        with (self.root / ".lock").open("ab") as file:
-            try:
-                if sys.platform == "win32":
-                    import msvcrt
-
-                    msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-                else:
-                    import fcntl
-
-                    # Unlike flock, lockf is not inherited by forked workers.
-                    fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except (BlockingIOError, PermissionError):
-                raise UserError(
-                    "another statgrade is working in this folder",
-                    "Wait for it to finish, or choose another folder.",
-                    self.root,
-                ) from None
-            yield
+        with ExitStack() as turn:
+            turn.enter_context(_locked(self.root / ".turn", wait=True))
+            with _locked(self.root / ".lock", wait=False):
+                if not briefly:
+                    turn.close()
+                yield

@@ -1,5 +1,6 @@
 """What a run shows in the terminal."""
 
+import shlex
 import statistics
 import sys
 from collections import Counter
@@ -72,8 +73,9 @@ def summarise(outcome: Outcome, out: Path) -> str:
     problems = record.subjects_by_problem.items()
     lines += _listed("Needs you", [f"{_some(about)}: {message}" for message, about in problems])
     lines.append("")
-    if record.unmarked:
-        lines.append(f"Mark the written answers in {store.decisions}, then run this again.")
+    if record.unmarked or problems:
+        task = "Mark the written answers" if record.unmarked else "Settle these"
+        lines.append(f"{task} with: statgrade review {shlex.quote(str(out))}")
     if len(members) == 1:
         lines.append(f"Feedback:  {store.page(*members)}")
     lines += [f"Dashboard: {store.dashboard}", f"Grades:    {store.grades}"]

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 # What keeps a score from being final although the work itself is marked.
-Doubt = Literal["earlier copy", "inexact time", "cut off", "disputed"]
+Doubt = Literal["earlier copy", "inexact time", "cut off"]
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -15,7 +15,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     exercise: str = ""
     score: float | None = None
     comment: str = ""
-    # If set, the decision holds only for work in this behaviour group.
+    # If set, the decision holds only for work in this group: of a behaviour, or a misconception.
     group: str = ""
 
 
@@ -41,6 +41,8 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
     # What intake has to tell the student. They go among the result's notes.
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    # Those of `decisions` that another one contradicts. The score waits for a choice.
+    disputed: tuple[Decision, ...] = ()
 
     @property
     def handed_in(self) -> datetime | None:
@@ -52,6 +54,6 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
         return {each.exercise for each in self.decisions if each.score is not None}
 
     @property
-    def open_doubts(self) -> tuple[Doubt, ...]:
+    def open_doubts(self) -> tuple[str, ...]:
         """A total settles any doubt about the work or its time, but not two scores that differ."""
-        return tuple(each for each in self.doubts if each == "disputed" or "" not in self.scored)
+        return ("disputed",) * bool(self.disputed) + (() if "" in self.scored else self.doubts)

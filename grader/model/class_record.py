@@ -4,9 +4,10 @@ import hashlib
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from grader.model.adjustments import Adjustments
-from grader.model.result import ExerciseResult, Provenance, Result, Status
+from grader.model.result import Diagnosis, ExerciseResult, Provenance, Result, Status
 
 BUNDLED_COURSE = "bundled"
 
@@ -29,11 +30,29 @@ class Identity(Struct, frozen=True, omit_defaults=True):
         return self.platform.get("group", "")
 
 
-class Problem(Struct, frozen=True):
+# It says what settles a problem, beside acknowledging it.
+ProblemKind = Literal[
+    "note",
+    "stray",  # a file of the download that is nobody's
+    "roster",  # work without a row
+    "time",  # late work without a time
+    "fault",
+    "score",  # `about` names the exercises that wait; without any, the total does
+    "decision",  # one that is not applied, or a row of the sheet that events have overtaken
+    "changed",  # `about` holds the key of the decision that events have overtaken
+    "dispute",  # `about` holds the key that has been decided in two ways
+]
+# These are worked out anew after every decision. The others last from one run to the next.
+FROM_DECISIONS = ("score", "decision", "changed", "dispute")
+
+
+class Problem(Struct, frozen=True, omit_defaults=True):
     """Something that needs a person: a file or student, and what is the matter."""
 
     subject: str
     message: str
+    kind: ProblemKind = "note"
+    about: tuple[str, ...] = ()
 
 
 class Member(Struct, kw_only=True, omit_defaults=True):
@@ -57,6 +76,17 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     timed_work: str = ""
     # For each row of the decisions sheet about this student, the `basis` on which it was made.
     decided: dict[str, tuple[str, float]] = {}
+    # From `answer_digests`.
+    answers: dict[str, str] = {}
+    # Where several files could be the answer: the text of each, by its path.
+    alternatives: dict[str, str] = {}
+    # Whether the last download held nothing of theirs, so that earlier work counts.
+    is_absent: bool = False
+
+    @property
+    def files(self) -> str:
+        """A digest of what was handed in, whichever file is chosen."""
+        return digest(self.alternatives) if self.alternatives else self.submission
 
     @property
     def submission(self) -> str:
@@ -100,12 +130,32 @@ class ClassRecord(Struct, kw_only=True):
     changes: list[Change] = []
     # `submissions` as it was when similarity.html was written.
     compared: str = ""
+    find_copies: bool = True
+    # The ids of the assignment's catalogued mistakes.
+    catalogued: list[str] = []
+    # The subject of each problem that the instructor has acknowledged, by its `fingerprint`.
+    acknowledged: dict[str, str] = {}
+    # Digests of the marking page's decisions that are applied: all, and those that take a run.
+    decisions: str = ""
+    grading_decisions: str = ""
+
+    def fingerprint(self, problem: Problem) -> str:
+        """It changes with the work, so that an acknowledged problem then returns."""
+        member = self.members.get(problem.subject)
+        return digest((problem.subject, problem.message, member.files if member else ""))
+
+    def is_open(self, problem: Problem) -> bool:
+        return not self.acknowledged or self.fingerprint(problem) not in self.acknowledged
+
+    def name_of(self, student: str) -> str:
+        member = self.members.get(student) or self.departed.get(student)
+        return (member and member.identity.name) or student
 
     @property
     def subjects_by_problem(self) -> dict[str, list[str]]:
-        """Each message once, with all whom it is about."""
+        """Each open problem's message once, with all whom it is about."""
         subjects: dict[str, list[str]] = {}
-        for problem in self.problems:
+        for problem in filter(self.is_open, self.problems):
             subjects.setdefault(problem.message, []).append(problem.subject)
         return subjects
 
@@ -118,7 +168,7 @@ class ClassRecord(Struct, kw_only=True):
     @property
     def submissions(self) -> str:
         """A digest of all the work that was graded."""
-        return _digest([(key, each.submission) for key, each in self.members.items()])
+        return digest([(key, each.submission) for key, each in self.members.items()])
 
 
 def is_final(marks: Member | Result) -> bool:
@@ -155,8 +205,38 @@ _NOT_FINAL = {
 
 def group_of(exercise: ExerciseResult) -> str:
     """What the dashboard and the decisions sheet call those who share this wrong behaviour."""
-    return f"group-{_digest((exercise.name, exercise.behaviour))}" if exercise.behaviour else ""
+    return f"group-{digest((exercise.name, exercise.behaviour))}" if exercise.behaviour else ""
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:8]
+def findings_of(exercise: ExerciseResult) -> list[Diagnosis]:
+    """All that is known to be wrong with an exercise."""
+    return [exercise.diagnosis] if exercise.diagnosis else []
+
+
+def finding_groups(exercise: ExerciseResult) -> dict[str, Diagnosis]:
+    """The exercise's findings, by the name of the group of all who share each."""
+    groups: dict[str, Diagnosis] = {}
+    for finding in findings_of(exercise):
+        # Twice too large and n times too large are one pattern, but two misconceptions.
+        detail = finding.message if finding.kind == "pattern" else ""
+        # A located fault names a line, but not what the student misunderstood.
+        for id in finding.id.split("+") if finding.kind != "located" else ():
+            groups.setdefault(
+                f"finding-{digest((exercise.name, id, detail))}", replace(finding, id=id)
+            )
+    return groups
+
+
+def answer_digests(result: Result) -> dict[str, str]:
+    """For each answer that a person marks, a digest that ignores space at the ends of lines."""
+    return {
+        each.name: digest(
+            ([line.rstrip() for line in each.answer.strip().splitlines()], each.images), 16
+        )
+        for each in result.exercises
+        if each.answer is not None
+    }
+
+
+def digest(value: object, length: int = 8) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:length]

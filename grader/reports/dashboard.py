@@ -7,12 +7,20 @@ import re
 import shlex
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
-from grader.model.class_record import BUNDLED_COURSE, ClassRecord, group_of
+from grader.model.class_record import (
+    BUNDLED_COURSE,
+    ClassRecord,
+    Problem,
+    finding_groups,
+    findings_of,
+    group_of,
+    is_final,
+)
 from grader.model.result import Diagnosis, Example, ExerciseResult, Result
 from grader.paths import TEMPLATES
 from grader.reports.pages import render
@@ -27,10 +35,13 @@ _NEVER_RAN = ("not-implemented", "undefined", "syntax-error")
 
 @dataclass
 class Misconception:
-    """Students with the same diagnosis of one exercise. The message is the first one's."""
+    """Students with the same diagnosis of one exercise. The message is one of theirs."""
 
+    name: str
     exercise: str
     diagnosis: Diagnosis
+    # Whether it is only that the code did not run, or gave the wrong kind of thing.
+    is_error: bool
     students: list[str] = field(default_factory=list)
 
 
@@ -73,16 +84,17 @@ class Group:
 class Overview:
     """Counts over a stream of results. It keeps no source code, so a large class stays small."""
 
-    def __init__(self, results: Iterable[Result]) -> None:
+    def __init__(self, results: Iterable[Result], catalogued: Collection[str]) -> None:
+        self._catalogued = catalogued
         self.exercises: dict[str, ExerciseOverview] = {}
-        self.findings: dict[tuple[str, str, str], Misconception] = {}
+        self.findings: dict[str, Misconception] = {}
         self.groups: dict[tuple[str, str], list[str]] = defaultdict(list)
         for result in results:
             for exercise in result.exercises:
                 self._count(result.student, exercise)
 
     def _count(self, student: str, exercise: ExerciseResult) -> None:
-        name, diagnosis = exercise.name, exercise.diagnosis
+        name, findings = exercise.name, finding_groups(exercise)
         if name not in self.exercises:
             self.exercises[name] = ExerciseOverview(exercise.max_score)
         overview = self.exercises[name]
@@ -92,18 +104,46 @@ class Overview:
             overview.scores.append(exercise.score)
         if exercise.answer is not None:
             overview.answers[student] = exercise.answer
-        if exercise.checks and not (diagnosis and diagnosis.id in _NEVER_RAN):
+        if exercise.checks and not any(each.id in _NEVER_RAN for each in findings_of(exercise)):
             overview.ran += 1
             for check in exercise.checks:
                 if check.passed < check.cases and not check.fault:
                     overview.failures[check.title] += 1
-        # A located fault names a line, but not what the student misunderstood.
-        if diagnosis and diagnosis.kind != "located":
-            # Twice too large and n times too large are one pattern, but two misconceptions.
-            key = (name, diagnosis.id, diagnosis.message if diagnosis.kind == "pattern" else "")
-            self.findings.setdefault(key, Misconception(name, diagnosis)).students.append(student)
-        elif exercise.behaviour:
+        for group, finding in findings.items():
+            is_error = finding.kind == "error" and finding.id not in self._catalogued
+            shared = self.findings.setdefault(group, Misconception(group, name, finding, is_error))
+            shared.students.append(student)
+            # The shortest message is the one that tells of nothing else.
+            if not is_error and len(finding.message) < len(shared.diagnosis.message):
+                shared.diagnosis = finding
+        if exercise.behaviour and not findings:
             self.groups[name, group_of(exercise)].append(student)
+
+
+def needs_you(record: ClassRecord, overview: Overview) -> list[Problem]:
+    """Everything that waits for the instructor to settle or acknowledge it, but written answers."""
+    problems = []
+    for student, member in record.members.items():
+        unexplained = (
+            ["The grader failed."] if member.status == "fault" and not is_final(member) else []
+        )
+        problems += [Problem(student, each, "fault") for each in member.faults or unexplained]
+    problems += record.problems
+    for name, exercise in overview.exercises.items():
+        for title, count in exercise.suspect_checks.items():
+            message = (
+                f"Nearly everyone fails a check of `{name}`. Is the check right, and the statement "
+                f"clear? {count} of {exercise.ran}: {title}"
+            )
+            problems.append(Problem(name, message))
+    return list(filter(record.is_open, dict.fromkeys(problems)))
+
+
+def by_message(problems: Iterable[Problem]) -> list[list[Problem]]:
+    alike = defaultdict(list)
+    for problem in problems:
+        alike[problem.message].append(problem)
+    return list(alike.values())
 
 
 def render_dashboard(
@@ -112,40 +152,39 @@ def render_dashboard(
     load: Callable[[str], Result | None],
     folder: Path,
     compared: str,
+    template: str = "dashboard/index.html.j2",
+    overrides: Mapping[str, object] | None = None,
 ) -> str:
-    """`load` fetches a student's result; `compared` is `record.compared`, if that page exists."""
+    """`load` fetches a student's result; `compared` is `record.compared`, if that page exists.
+
+    Another `template` extends the usual one, with `overrides` among its values.
+    """
     members = record.members
     scores = [member.score for member in members.values() if member.score is not None]
     tenths = Counter(min(int(round(10 * score / record.max_score, 6)), 9) for score in scores)
-    faults: dict[str, list[str]] = defaultdict(list)
-    for student, member in members.items():
-        unexplained = ["The grader failed."] if member.status == "fault" else []
-        for fault in dict.fromkeys(member.faults or unexplained):
-            faults[fault].append(student)
     findings = sorted(overview.findings.values(), key=lambda finding: -len(finding.students))
     script = (TEMPLATES / "dashboard" / "table.js").read_text(encoding="utf-8")
-    return render(
-        "dashboard/index.html.j2",
-        record=record,
-        overview=overview,
-        most={name: each.max_score for name, each in overview.exercises.items()},
-        links={student: f"students/{quote(student)}/feedback.html" for student in members},
-        statuses=Counter(member.status for member in members.values()),
-        scores=scores,
-        median=statistics.median(scores) if scores else None,
-        bins=[tenths[tenth] for tenth in range(10)],
-        faults=faults,
-        problems=record.subjects_by_problem,
-        bundled=record.course == BUNDLED_COURSE,
-        unmarked=record.unmarked,
-        misconceptions=[each for each in findings if each.diagnosis.kind != "error"],
-        errors=[each for each in findings if each.diagnosis.kind == "error"],
-        groups=list(_largest_groups(overview, load)),
-        folder=shlex.quote(printable(str(folder))),
-        compared=compared,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
+    values = {
+        "record": record,
+        "overview": overview,
+        "most": {name: each.max_score for name, each in overview.exercises.items()},
+        "links": {student: f"students/{quote(student)}/feedback.html" for student in members},
+        "statuses": Counter(member.status for member in members.values()),
+        "scores": scores,
+        "median": statistics.median(scores) if scores else None,
+        "bins": [tenths[tenth] for tenth in range(10)],
+        "problems": by_message(needs_you(record, overview)),
+        "bundled": record.course == BUNDLED_COURSE,
+        "unmarked": record.unmarked,
+        "misconceptions": [each for each in findings if not each.is_error],
+        "errors": [each for each in findings if each.is_error],
+        "groups": list(_largest_groups(overview, load)),
+        "folder": shlex.quote(printable(str(folder))),
+        "compared": compared,
+        "script": script,
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
+    return render(template, **{**values, **(overrides or {})})
 
 
 def _largest_groups(overview: Overview, load: Callable[[str], Result | None]) -> Iterator[Group]:
@@ -158,11 +197,11 @@ def _largest_groups(overview: Overview, load: Callable[[str], Result | None]) ->
                 for each in result.adjustments.decisions
                 if each.group and each.comment and each.exercise == name
             ]
-            code = _function(result, exercise)
+            code = "\n".join(own_code(result, exercise).split("\n")[: CODE_LINES + 1])
             yield Group(group, name, students, exercise.example, code, comments)
 
 
-def _function(result: Result, exercise: ExerciseResult) -> str:
+def own_code(result: Result, exercise: ExerciseResult) -> str:
     """The student's function, less its docstring, which is usually the handout's."""
     if exercise.place is None:
         return ""
@@ -170,4 +209,4 @@ def _function(result: Result, exercise: ExerciseResult) -> str:
     first, *rest = source.split("\n")[exercise.place.line - 1 :] or [""]
     body = "\n".join(itertools.takewhile(lambda line: line[:1] in " \t)#", rest))
     body = re.sub(r'(?s)(?<![^\n])\s*r?""".*?"""\n', "", body, count=1)
-    return "\n".join([first, *body.rstrip().split("\n")[:CODE_LINES]])
+    return f"{first}\n{body}".rstrip()

@@ -8,27 +8,33 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.classroom.all_decisions import AllDecisions
 from grader.classroom.attention import copy_of, doubts, stale_time
 from grader.classroom.batch.jobs import Job, Setup
 from grader.classroom.batch.provenance import stamper
 from grader.classroom.batch.remembered import course_label, remembered_file
 from grader.classroom.batch.workers import mark_all
+from grader.classroom.catalogued import catalogued_ids
 from grader.classroom.changes import changes
 from grader.classroom.class_reports import write_reports
 from grader.classroom.decisions import EVERYONE, Decisions
 from grader.classroom.final_score import apply_adjustments
+from grader.classroom.intake.alternatives import with_choice
 from grader.classroom.intake.receive import receive
 from grader.classroom.intake.submission import Intake, Refusal, Submission
+from grader.classroom.journal import Journal
 from grader.classroom.names import Names
 from grader.classroom.policy import Policy, without_policy
 from grader.classroom.public_solutions import PublicSolutions
 from grader.classroom.received import add_marks_without_files, read_received, save_received
 from grader.classroom.store import Store
 from grader.errors import UserError
-from grader.model.class_record import ClassRecord, Member, Problem
+from grader.model.class_record import ClassRecord, Member, Problem, answer_digests
 from grader.model.course import Assignment, Course
+from grader.model.journal import FileChoice, RosterMatch, Time
 from grader.model.result import Note, Result, Status
 from grader.model.work import Work
+from grader.reports.dashboard import Overview
 from grader.reports.text import printable
 
 # Told how many students are done, and of how many.
@@ -50,7 +56,7 @@ class Outcome:
 
 def grade_class(
     setup: Setup,
-    path: Path,
+    path: Path | None,
     out: Path,
     *,
     jobs: int | None = None,
@@ -68,13 +74,20 @@ def grade_class(
 
     An earlier run's roster, policy and `group_work` still hold, unless `forget` names them. So
     does the work of students who are not at `path`, unless `drop_absent`. `regrade` names those
-    whose code is run even if nothing has changed.
+    whose code is run even if nothing has changed. Without a `path`, the class is graded from the
+    work that `out` has kept.
     """
     course = Course(setup.course)
     assignment = course.assignment(setup.assignment)
     store = Store(out)
-    setup = replace(setup, private=(*setup.private, path.resolve(), out.resolve()))
-    _check_folder(store, path)
+    private = (each.resolve() for each in (path, out) if each)
+    setup = replace(setup, private=(*setup.private, *private))
+    if path:
+        _check_folder(store, path)
+    elif drop_absent or not store.last_class():
+        raise UserError(
+            "there are no submissions to grade", "Give their file, folder or zip as PATH."
+        )
     with store.lock():
         last = _last_run(store, assignment)
         roster = remembered_file("roster", roster, last.roster, forget)
@@ -84,31 +97,49 @@ def grade_class(
         last.group_work = group_work or (last.group_work and "group-work" not in forget)
         if group_work and not roster:
             raise UserError("--group-work needs the groups", "Give a --roster that has them.")
+        last.find_copies = find_copies if path else last.find_copies
+        journal = Journal(store.journal)
+        matches = {each.student: each.row for each in journal.latest(RosterMatch)}
         earlier = [] if drop_absent else read_received(store)
         with receive(
-            path, assignment, roster, (out,), earlier=earlier, group_work=last.group_work
+            path,
+            assignment,
+            roster,
+            (out,),
+            earlier=earlier,
+            group_work=last.group_work,
+            matches=matches,
         ) as intake:
             submissions = {each.identity.student: each for each in intake.submissions}
             marks_only = {} if drop_absent else add_marks_without_files(store, last, submissions)
+            if not path:
+                _add_missing(last, submissions)
             names = Names(each.identity for each in submissions.values())
+            outdated = _apply_file_choices(journal, names, submissions)
+            problems = [each for each in intake.problems if each not in outdated]
+            problems += [each for each in last.problems if each.kind == "stray" and not path]
+            sheet = Decisions(store.decisions, assignment, names)
             run = _Run(
                 setup=setup,
                 assignment=assignment,
                 store=store,
                 last=last,
-                intake=intake,
+                intake=dataclasses.replace(intake, problems=problems),
+                has_download=bool(path),
+                journal=journal,
                 submissions=dict(sorted(submissions.items())),
                 marks_only=marks_only,
-                policy=Policy(policy, names) if policy else None,
-                decisions=Decisions(store.decisions, assignment, names),
+                policy=Policy(policy, names, journal.latest(Time)) if policy else None,
+                decisions=AllDecisions(sheet, journal, assignment, names),
                 regrade=_named(regrade, names, submissions, out),
-                public=PublicSolutions(course, assignment) if find_copies else None,
+                public=PublicSolutions(course, assignment) if last.find_copies else None,
                 progress=progress,
             )
             # A worker takes about as long to start as to grade some dozens of submissions.
             run.grade(jobs or min(_processors(), 1 + len(submissions) // 16), scheduler)
         record = run.record()
-        write_reports(store, record)
+        record.catalogued = catalogued_ids(course.mistakes(assignment.name))
+        write_reports(store, record, Overview(store.results(record), record.catalogued))
         # Last of all, so that a run which is cut short is compared with the same earlier one.
         store.save_class(record)
     kept = [key for key, each in record.members.items() if each.provenance and key not in run.ran]
@@ -122,11 +153,13 @@ class _Run:
     store: Store
     last: ClassRecord
     intake: Intake
+    has_download: bool
+    journal: Journal
     submissions: dict[str, Submission]
     # The stored results of absent students whose files the folder does not have.
     marks_only: dict[str, Result]
     policy: Policy | None
-    decisions: Decisions
+    decisions: AllDecisions
     regrade: Collection[str]
     public: PublicSolutions | None
     progress: Progress
@@ -134,6 +167,7 @@ class _Run:
     # What the results ask of the instructor: that which holds a score back, and the rest.
     doubts: list[Problem] = field(default_factory=list)
     remarks: list[Problem] = field(default_factory=list)
+    overtaken: list[Problem] = field(default_factory=list)
     ran: set[str] = field(default_factory=set)
     begun: bool = False
 
@@ -152,7 +186,9 @@ class _Run:
         members = {student: self.members[student] for student in self.submissions}
         known = self.last.departed | self.last.members
         departed = {student: each for student, each in known.items() if student not in members}
-        absent = [student for student, each in self.submissions.items() if each.is_earlier]
+        absent = [student for student, each in members.items() if each.is_absent]
+        known_as = {name for each in members.values() for name in each.identity.aliases}
+        decided = [*self.overtaken, *self.decisions.problems(members.values())]
         problems = [
             *sorted(self.doubts, key=lambda problem: problem.subject),
             *sorted(self.remarks, key=lambda problem: problem.subject),
@@ -162,11 +198,14 @@ class _Run:
                 for each in absent
             ),
             *(self.policy.problems if self.policy else ()),
-            *sorted(self.decisions.problems, key=lambda problem: problem.subject),
+            *sorted(decided, key=lambda problem: problem.subject),
             *(
                 Problem(printable(folder.name), _GONE)
                 for folder in sorted(self.store.removed.glob("*/"))
                 if folder.is_dir() and folder.name not in members
+                # A row of the roster that was missing has since been matched to its work.
+                if folder.name not in known_as
+                or (folder.name in known and known[folder.name].provenance)
             ),
         ]
         return replace(
@@ -174,11 +213,16 @@ class _Run:
             title=self.assignment.config.title,
             max_score=self.assignment.max_score,
             # A file that came by email does not move the class to another site.
-            platform=(self.last.platform if absent else "") or self.intake.platform,
+            platform=(self.last.platform if absent else "")
+            or self.intake.platform
+            or self.last.platform,
             finished=True,
             members=members,
             departed=departed,
             problems=list(dict.fromkeys(problems)),
+            acknowledged=self.journal.acknowledged,
+            decisions=self.journal.digest,
+            grading_decisions=self.journal.grading_digest,
             changes=list(changes(self.last.members, members)),
         )
 
@@ -208,7 +252,7 @@ class _Run:
                 time = before.adjustments.handed_in or submission.submitted_at
                 submission = dataclasses.replace(submission, submitted_at=time)
             adjustments = (self.policy.adjustments if self.policy else without_policy)(submission)
-            adjustments = replace(adjustments, decisions=self.decisions.about(student))
+            adjustments = self.decisions.adjust(student, adjustments)
             subject = self.marks_only.get(student) or self._read(submission)
             provenance = stamp(subject) if isinstance(subject, Work) else subject.provenance
             if before and provenance and before.submission == provenance.submission:
@@ -244,8 +288,10 @@ class _Run:
 
     def _admit(self, result: Result, faults: tuple[str, ...]) -> None:
         student = result.student
+        submission, before = self.submissions[student], self._before(student)
+        was_absent = bool(before and before.is_absent)
         self.members[student] = member = Member(
-            identity=self.submissions[student].identity,
+            identity=submission.identity,
             status=result.status,
             score=result.score,
             scores={exercise.name: exercise.score for exercise in result.exercises},
@@ -255,15 +301,20 @@ class _Run:
             faults=faults,
             notices=self.store.notices(student) if result.provenance else (),
             files_kept=student not in self.marks_only,
+            answers=answer_digests(result),
+            alternatives={
+                path: work.files[self.assignment.filename].decode(errors="replace")
+                for path, work in submission.alternatives.items()
+            },
+            is_absent=submission.is_earlier if self.has_download else was_absent,
         )
-        before = self._before(student)
         same_time = before and before.adjustments.handed_in == member.adjustments.handed_in
         member.timed_work = (before.timed_work if before and same_time else "") or member.submission
         copied = self.public.copied(result.sources) if self.public else ""
         remarks = [*([copy_of(copied)] if copied else []), *stale_time(member), *member.notices]
-        self.doubts += [Problem(student, message) for message in doubts(result)]
+        self.doubts += doubts(result)
         self.remarks += [Problem(student, message) for message in remarks]
-        self.decisions.review(member, before)
+        self.overtaken += self.decisions.review(member, before)
         self.progress(len(self.members), len(self.submissions))
 
 
@@ -280,6 +331,29 @@ _GONE = (
     "Graded before, but no longer among the submissions, and so left out of the grades. "
     "Their last feedback is in `removed/`; delete it there to dismiss this."
 )
+
+
+def _add_missing(last: ClassRecord, submissions: dict[str, Submission]) -> None:
+    """Keep those whom the last download listed without work, of whom the folder has no files."""
+    aliases = {name for each in submissions.values() for name in each.identity.aliases}
+    for student, member in last.members.items():
+        now = submissions.get(student)
+        has_work = bool(now.read or now.refusal) if now else student in aliases
+        if member.status == "missing" and not has_work:
+            submissions[student] = Submission(member.identity)
+
+
+def _apply_file_choices(
+    journal: Journal, names: Names, submissions: dict[str, Submission]
+) -> list[Problem]:
+    """Put the chosen files into `submissions`, and give the problems that this settles."""
+    settled = []
+    for choice in journal.latest(FileChoice):
+        student = names.only(choice.student)
+        if student and choice.path in submissions[student].alternatives:
+            settled += [Problem(student, note) for note in submissions[student].notes]
+            submissions[student] = with_choice(submissions[student], choice.path)
+    return settled
 
 
 def _named(wanted: Collection[str], names: Names, everyone: Collection[str], out: Path) -> set[str]:

@@ -85,10 +85,13 @@ def _may_be_same(one: Identity, other: Identity, sites: Sequence[str], by_id: bo
 
 
 def pair(
-    these: Sequence[Identity], those: Sequence[Identity], sites: Sequence[str] = NUMBERING
+    these: Sequence[Identity],
+    those: Sequence[Identity],
+    sites: Sequence[str] = NUMBERING,
+    chosen: dict[int, int] | None = None,
 ) -> Pairing:
-    """`sites` are those whose numbers mean the same on both sides."""
-    pairs: dict[int, int] = {}
+    """`sites` are those whose numbers mean the same on both sides. `chosen` pairs stand."""
+    pairs = dict(chosen or {})
     doubts: dict[int, set[int]] = {}
 
     def match(keys: Callable[[Identity], set[str]], by_id: bool, named: bool = True) -> None:

@@ -2,7 +2,7 @@
 
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 
 from grader.classroom.intake import fetched, platforms, tree
+from grader.classroom.intake.alternatives import alternatives
 from grader.classroom.intake.choose import SOURCE, is_named, listed, scan_source
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import pair
@@ -41,47 +42,65 @@ _UNOWNED = (
 
 @contextmanager
 def receive(
-    path: Path,
+    path: Path | None,
     assignment: Assignment,
     roster: Path | None = None,
     ignore: Sequence[Path] = (),
     *,
     earlier: Sequence[Submission] = (),
     group_work: bool = False,
+    matches: Mapping[str, str] | None = None,
 ) -> Iterator[Intake]:
     """Find each student's work. It can be read for as long as the context is open.
 
-    `earlier` is what other downloads held. It counts for those who are not in this one.
+    `earlier` is what other downloads held. It counts for those who are not in this one, and
+    without a `path` for everyone. `matches` gives some work, by its id, to a row of the roster.
     """
     enrolled = read_roster(roster) if roster else []
     passed_over = {str(other.resolve()) for other in [*ignore, *filter(None, [roster])]}
-    remedy = _REMEDY.format(assignment.filename)
     with ExitStack() as stack:
-        try:
-            with tree.reading(path.name):
-                platform, claims, strays = _survey(path, passed_over, assignment, stack)
-        except Refusal as refusal:
-            raise UserError(str(refusal), remedy, path) from None
-        unowned = _unowned(claims, assignment, enrolled) if platform == "folder" else []
-        claims = [claim for claim in claims if claim not in unowned]
-        files = [claim.entry for claim in unowned if claim.entry]
-        if not claims:
-            strays += files
-            found = f", only {listed(node.name for node in strays)}" if strays else ""
-            raise UserError(f"there are no submissions here{found}", remedy, path)
-        problems = [Problem(node.name, _why_stray(node, platform)) for node in strays]
-        problems += [Problem(node.name, _UNOWNED) for node in files]
-        by_student = defaultdict(list)
-        for claim in claims:
-            by_student[claim.identity.student].append(claim)
-        packer = Packer(assignment)
-        received = [_submission(own, packer) for own in by_student.values()]
+        download = (
+            _download(path, passed_over, assignment, enrolled, stack) if path else Intake("", [])
+        )
+        received, problems = download.submissions, download.problems
         received += _not_replaced(earlier, received, enrolled)
         problems += [
             Problem(each.identity.student, remark) for each in received for remark in each.remarks
         ]
-        submissions = enrol(received, enrolled, problems, group_work) if enrolled else received
-        yield _with_safe_ids(Intake(platform, submissions, problems, received))
+        submissions = received
+        if enrolled:
+            submissions = enrol(received, enrolled, problems, group_work, matches or {})
+        yield _with_safe_ids(Intake(download.platform, submissions, problems, received))
+
+
+def _download(
+    path: Path,
+    passed_over: set[str],
+    assignment: Assignment,
+    roster: list[Enrolment],
+    stack: ExitStack,
+) -> Intake:
+    """What one download holds, under its own ids."""
+    remedy = _REMEDY.format(assignment.filename)
+    try:
+        with tree.reading(path.name):
+            platform, claims, strays = _survey(path, passed_over, assignment, stack)
+    except Refusal as refusal:
+        raise UserError(str(refusal), remedy, path) from None
+    unowned = _unowned(claims, assignment, roster) if platform == "folder" else []
+    claims = [claim for claim in claims if claim not in unowned]
+    files = [claim.entry for claim in unowned if claim.entry]
+    if not claims:
+        strays += files
+        found = f", only {listed(node.name for node in strays)}" if strays else ""
+        raise UserError(f"there are no submissions here{found}", remedy, path)
+    problems = [Problem(node.name, _why_stray(node, platform), "stray") for node in strays]
+    problems += [Problem(node.name, _UNOWNED, "stray") for node in files]
+    by_student = defaultdict(list)
+    for claim in claims:
+        by_student[claim.identity.student].append(claim)
+    packer = Packer(assignment)
+    return Intake(platform, [_submission(own, packer) for own in by_student.values()], problems)
 
 
 def _unowned(claims: list[Claim], assignment: Assignment, roster: list[Enrolment]) -> list[Claim]:
@@ -245,6 +264,8 @@ def _submission(claims: list[Claim], packer: Packer) -> Submission:
             submission = replace(submission, read=read, notes=(*doubts, *packing.notes))
     except Refusal as refusal:
         submission = replace(submission, refusal=str(refusal))
+    if submission.refusal or doubts:
+        submission = replace(submission, alternatives=alternatives(packer, nodes))
     remarks = [claim.remark for claim in claims if claim.remark]
     return replace(submission, remarks=(*doubts, *remarks))
 
@@ -289,5 +310,8 @@ def _with_safe_ids(intake: Intake) -> Intake:
         submissions.append(replace(submission, identity=identity))
     submissions.sort(key=lambda submission: submission.identity.student)
     renamed = dict(zip(names, ids, strict=True))
-    problems = [Problem(renamed.get(p.subject, p.subject), p.message) for p in intake.problems]
+    problems = [
+        msgspec.structs.replace(each, subject=renamed.get(each.subject, each.subject))
+        for each in intake.problems
+    ]
     return replace(intake, submissions=submissions, problems=problems)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -14,6 +14,7 @@ import msgspec
 from grader.classroom.intake import worksheet
 from grader.classroom.intake.choose import listed
 from grader.classroom.intake.dates import read_time
+from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import NUMBERING, labels, merged, pair, squashed
 from grader.classroom.intake.submission import Submission
 from grader.classroom.sheets import Row, Sheet, code_page_warning, read_sheet
@@ -142,6 +143,7 @@ def enrol(
     roster: list[Enrolment],
     problems: list[Problem],
     group_work: bool,
+    matches: Mapping[str, str],
 ) -> list[Submission]:
     """One submission for everyone on the roster, and for whoever else handed something in.
 
@@ -149,7 +151,8 @@ def enrol(
     """
     roster = _with_translated_groups(roster, submissions)
     by_group, personal = _set_aside_group_work(submissions, roster)
-    pairing = pair([work.identity for work in personal], [entry.identity for entry in roster])
+    these, those = [work.identity for work in personal], [entry.identity for entry in roster]
+    pairing = pair(these, those, chosen=_chosen_pairs(these, those, matches))
     own = {
         there: replace(
             personal[here], identity=merged(personal[here].identity, roster[there].identity)
@@ -166,10 +169,10 @@ def enrol(
                 roster[there].identity.student for there in sorted(pairing.doubts[here])
             )
             message = f"Cannot be matched for certain to the roster's {fitting}. Add the id to it."
-            problems.append(Problem(work.identity.student, message + warning))
+            problems.append(Problem(work.identity.student, message + warning, "roster"))
         elif here not in pairing.pairs:
             message = "Not on the roster, or there under an id that other work already matches."
-            problems.append(Problem(work.identity.student, message + warning))
+            problems.append(Problem(work.identity.student, message + warning, "roster"))
     in_doubt = set().union(*pairing.doubts.values())
     for there, entry in enumerate(roster):
         refusal = "Work that may be this student's could not be told from another's."
@@ -179,12 +182,30 @@ def enrol(
         if work.read and entry.unsubmitted:
             message = (
                 f"Moodle's worksheet says `{entry.unsubmitted}`, but the download holds work, "
-                "which was graded. If it should not count, give a `total` in the decisions sheet. "
+                "which was graded. If it should not count, give a `total` score. "
                 "If the worksheet is the older of the two, download it again."
             )
             problems.append(Problem(work.identity.student, message))
         joined.append(work)
     return joined
+
+
+def _chosen_pairs(
+    works: list[Identity], rows: list[Identity], matches: Mapping[str, str]
+) -> dict[int, int]:
+    """The instructor's matches, by position. They name both sides as the results do."""
+    if not matches:
+        return {}
+    ids = safe_ids([work.student for work in works])
+    places = {
+        safe_ids([label])[0]: there
+        for there, row in enumerate(rows)
+        for label in filter(None, (row.name, row.email, *row.aliases))
+    }
+    places |= {id: there for there, id in enumerate(safe_ids([row.student for row in rows]))}
+    # By row first, so that no row is given two pieces of work.
+    by_row = {places[matches[id]]: here for here, id in enumerate(ids) if matches.get(id) in places}
+    return {here: there for there, here in by_row.items()}
 
 
 def _with_translated_groups(

@@ -43,6 +43,8 @@ class Submission:
     # It came with an earlier download, and this one has nothing from the student.
     is_earlier: bool = False
     fetching: Fetching = field(default_factory=Fetching)
+    # Where several files could be the answer: the work that each makes, by its path.
+    alternatives: dict[str, Work] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """`statgrade demo`."""
 
+import shlex
 import sys
 from pathlib import Path
 
@@ -13,8 +14,8 @@ from grader.paths import BUNDLED
 @click.option("--out", type=FOLDER, default="demo-out", show_default=True, metavar="DIR")
 @course_option
 def demo(out: Path, course_folder: Path | None) -> None:
-    """Grade a synthetic class, and say which page to open."""
-    from grader.authoring.synthetic import write_demo_class
+    """Grade synthetic students, and say how to see the results and mark their answers."""
+    from grader.authoring.synthetic import write_demo_classes
     from grader.classroom.batch.jobs import Setup
     from grader.classroom.batch.run import grade_class
     from grader.cli.summary import progress_bar, summarise
@@ -23,13 +24,22 @@ def demo(out: Path, course_folder: Path | None) -> None:
     course = Course.find(course_folder)
     if not (course_folder or (course.reference / "demo.yaml").exists()):
         course = Course(BUNDLED)
-    assignment, submissions = write_demo_class(course, out)
-    with progress_bar() as progress:
-        setup = Setup(course.root, assignment, "optional")
-        # The synthetic students are all made from the course's own solutions.
-        outcome = grade_class(
-            setup, submissions, out, drop_absent=True, find_copies=False, progress=progress
-        )
-    click.echo(summarise(outcome, out))
+    outcomes = {}
+    for assignment, folder in write_demo_classes(course, out).items():
+        with progress_bar() as progress:
+            setup = Setup(course.root, assignment, "optional")
+            # The synthetic students are all made from the course's own solutions.
+            outcomes[folder] = grade_class(
+                setup,
+                folder / "submissions",
+                folder,
+                drop_absent=True,
+                find_copies=False,
+                progress=progress,
+            )
+    click.echo(summarise(outcomes[out], out))
     click.echo(f"\nOpen {(out / 'index.html').resolve()}, and click on a student.")
-    sys.exit(1 if outcome.faulty else 0)
+    for folder, outcome in outcomes.items():
+        task = "mark written answers" if outcome.record.unmarked else "comment on code"
+        click.echo(f"To {task} in the browser: statgrade review {shlex.quote(str(folder))}")
+    sys.exit(1 if any(outcome.faulty for outcome in outcomes.values()) else 0)

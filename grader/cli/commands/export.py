@@ -96,17 +96,19 @@ def feedback(folder: Path, out: Path, students: tuple[str, ...]) -> None:
 @_out(".csv", ".xlsx")
 def gradebook(folders: tuple[Path, ...], out: Path) -> None:
     """One row per student, across one or more assignments."""
+    from grader.classroom.graded_class import current_class
     from grader.classroom.store import Store
     from grader.integrations.export.gradebook import write_gradebook
 
-    _tell(write_gradebook([Store(folder).read_class() for folder in folders], out), out)
+    _tell(write_gradebook([current_class(Store(folder)) for folder in folders], out), out)
 
 
 def _read(folder: Path, students: tuple[str, ...]) -> "tuple[ClassRecord, list[Member]]":
+    from grader.classroom.graded_class import current_class
     from grader.classroom.store import Store
     from grader.integrations.export.report import only
 
-    record = Store(folder).read_class()
+    record = current_class(Store(folder))
     return record, only(record, students)
 
 

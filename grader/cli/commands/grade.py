@@ -10,7 +10,7 @@ from grader.cli.common import EXISTING, EXISTING_FILE, FOLDER, course_option
 
 @click.command()
 @click.argument("assignment")
-@click.argument("path", type=EXISTING)
+@click.argument("path", type=EXISTING, required=False)
 @click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where the results go.")
 @click.option(
     "--jobs",
@@ -48,7 +48,7 @@ from grader.cli.common import EXISTING, EXISTING_FILE, FOLDER, course_option
 @course_option
 def grade(
     assignment: str,
-    path: Path,
+    path: Path | None,
     out: Path,
     jobs: int | None,
     roster: Path | None,
@@ -64,7 +64,8 @@ def grade(
     """Grade one file, or a folder or zip of submissions.
 
     Run it again after any change or interruption: it redoes only what is affected. DIR
-    remembers its course, and the work of students who are not in a later download.
+    remembers its course, and the work of students who are not in a later download. Without
+    PATH, it grades the work that DIR has kept.
     """
     from grader.classroom.batch.jobs import Setup
     from grader.classroom.batch.remembered import course_of

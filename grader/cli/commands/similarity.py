@@ -27,7 +27,10 @@ def similarity(out: Path, course_folder: Path | None) -> None:
     from grader.classroom.similarity import compare_class
     from grader.classroom.store import Store
 
-    pairs = compare_class(course_of(out, course_folder), out)
+    comparison = compare_class(course_of(out, course_folder), out)
+    pairs = comparison.pairs
+    for names in comparison.identical:
+        click.echo(printable(f"Identical files: {', '.join(names)}"))
     for pair in pairs[:10]:
         click.echo(printable(f"{pair.score:4.0%}  {pair.first} and {pair.second}"))
     click.echo(printable(f"Pairs to look at: {len(pairs)}. Open {Store(out).similarity}"))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from grader.classroom.graded_class import current_class
 from grader.classroom.store import Store
 from grader.errors import UserError
 from grader.integrations.github.access import Access
@@ -32,7 +33,7 @@ class Delivery:
 
 
 def publish_class(store: Store, access: Access) -> Iterator[Delivery]:
-    record = store.read_class()
+    record = current_class(store)
     if record.platform != "GitHub":
         remedy = "Grade the folder that `statgrade fetch` wrote, or use `statgrade export`."
         raise UserError("this class's work did not come from GitHub", remedy, store.root)

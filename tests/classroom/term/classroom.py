@@ -97,6 +97,12 @@ class Classroom:
         assert run.exit_code == exits, run.output
         return run.output
 
+    def grade_kept(self, *options):
+        """Grade without a download."""
+        words = [word for word in self.arguments(*options) if word != str(self.inbox)]
+        run = CliRunner().invoke(main, words, catch_exceptions=False)
+        assert run.exit_code == 0, run.output
+
     def grades(self, column="score"):
         with (self.out / "grades.csv").open(encoding="utf-8", newline="") as file:
             return {row["student"]: row[column] for row in csv.DictReader(file)}

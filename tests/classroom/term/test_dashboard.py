@@ -1,5 +1,6 @@
 import pytest
 
+from grader.model.result import Diagnosis
 from tests.classroom.term.classroom import write
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -35,7 +36,10 @@ def test_shows_what_the_class_did_and_what_needs_a_person(dashboard):
     assert texts("#misconceptions li b") == ["3", "1"]
     assert texts("#misconceptions li strong") == ["double", "square"]
     assert texts("#groups summary strong") == ["square", "double", "double"]
-    assert dashboard.locator(".group").nth(1).locator("a").all_text_contents() == ["s5", "s6"]
+    assert dashboard.locator(".group").nth(1).locator("a").all_text_contents() == [
+        "Student 5",
+        "Student 6",
+    ]
     attention = dashboard.inner_text("#attention")
     assert "KeyError: HIDDEN" in attention
     assert "8 of 8: Gets square of five." in attention
@@ -75,3 +79,42 @@ def test_two_thousand_students_are_laid_out_only_on_request(room, page):
     page.fill("#search", "")
     page.click("#more")
     assert rows.count() == 2000
+
+
+def test_the_table_finds_names_as_they_are_typed_and_keeps_its_view(room, page):
+    people = "s1,Bjørn Łoś,b@example.edu\ns2,Ana Zimmer,az@example.edu\ns3,Aa Bb,c@example.org"
+    for student in ("s1", "s2", "s3"):
+        room.hand_in(student)
+    room.grade("--roster", write(room.root / "roster.csv", f"id,name,email\n{people}"))
+    page.goto((room.out / "index.html").as_uri())
+    for words, found in (("Bjorn Los", "s1"), ("Zimmer, Ana", "s2"), ("c@example.org", "s3")):
+        page.fill("#search", words)
+        assert listed(page) == [found]
+    page.fill("#search", "example.edu")
+    page.get_by_role("button", name="Name").click()
+    page.click("#students tbody a")
+    page.go_back()
+    assert (listed(page), page.input_value("#search")) == (["s2", "s1"], "example.edu")
+
+
+def test_a_misconception_counts_all_who_hold_it(room, marker, page, monkeypatch):
+    mistakes = "@mistake('double')\ndef gives_nan(x): ...\n"
+    write(room.course / "reference/mistakes/sums.py", mistakes)
+    held = [("error", "gives-nan")] * 7 + [("mistake", "a"), ("mistake", "a+b")] * 3
+    held.append(("error", "exception"))
+    mark = marker._mark
+
+    def diagnosed(student, work):
+        result = mark(student, work)
+        result.exercises[0].diagnosis = Diagnosis(*held[int(student)], "So.")
+        return result
+
+    monkeypatch.setattr(marker, "_mark", diagnosed)
+    for number in range(len(held)):
+        room.hand_in(str(number), double="x")
+    room.grade()
+    page.goto((room.out / "index.html").as_uri())
+    assert page.locator("#misconceptions li b").all_inner_texts() == ["7", "6", "3"]
+    assert page.locator("#misconceptions li small").all_inner_texts() == ["gives-nan", "a", "b"]
+    assert page.locator("#errors li small").all_inner_texts() == ["exception"]
+    assert page.locator("#misconceptions a").first.get_attribute("href").endswith("#double")

@@ -26,7 +26,7 @@ def compare(room, extras):
     for student, extra in extras.items():
         write(room.inbox / student / "sums.py", source() + extra)
     room.grade()
-    pairs = similarity.compare_class(Course(room.course), room.out)
+    pairs = similarity.compare_class(Course(room.course), room.out).pairs
     return [(pair.first, pair.second) for pair in pairs]
 
 
@@ -38,10 +38,25 @@ def test_a_disguised_copy_is_found_and_shown_side_by_side(room, page):
 
     page.goto((room.out / "index.html").as_uri())
     page.get_by_role("link", name="Similarity").click()
-    copy, original = page.locator("pre").all()
-    assert copy.bounding_box()["y"] == original.bounding_box()["y"]
-    assert copy.locator(".rare").count() == original.locator(".rare").count() >= 12
-    assert "<b>mine</b>" in copy.inner_text()
+    copy, original = (
+        page.locator(f".code .rare:nth-child({side})").all() for side in ("odd", "even")
+    )
+    assert len(copy) >= 12
+    assert [line.bounding_box()["y"] for line in copy] == [
+        line.bounding_box()["y"] for line in original
+    ]
+    assert "<b>mine</b>" in page.inner_text(".code")
+
+
+def test_identical_files_and_copies_of_the_reference_are_listed_however_many(room):
+    solution = helper(97) + helper(98) + helper(99)
+    write(room.course / "reference/sums.py", source() + solution)
+    copies = [f"c{number}" for number in range(8)]
+    extras = {f"s{number}": helper(number) for number in range(26)} | {"t": helper(0)}
+    pairs = compare(room, extras | dict.fromkeys(copies, solution) | {"x": solution + "# mine"})
+    assert {first for first, second in pairs if second == similarity.REFERENCE} == {*copies, "x"}
+    identical = similarity.compare_class(Course(room.course), room.out).identical
+    assert identical == [[similarity.REFERENCE, *copies], ["s0", "t"]]
 
 
 @pytest.mark.parametrize("size", [1, 2, 10])
@@ -90,6 +105,7 @@ def test_the_dashboard_says_when_the_comparison_is_out_of_date(room):
         room.grade()
         text = (room.out / "index.html").read_text(encoding="utf-8")
         assert ("Submissions have changed" in text) == outdated
+        assert ('id="stale">' in (room.out / "similarity.html").read_text("utf-8")) == outdated
         room.hand_in("s3")
 
 

@@ -1,0 +1,207 @@
+"""Join the decisions of the marking page to those of the sheet, and find where they disagree."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from grader.classroom.decisions import EVERYONE, Decisions
+from grader.classroom.journal import Journal, Made
+from grader.classroom.names import Names
+from grader.model.adjustments import Adjustments, Decision
+from grader.model.class_record import Member, Problem
+from grader.model.course import Assignment
+from grader.model.journal import (
+    Action,
+    FileChoice,
+    LineComment,
+    Mark,
+    RosterMatch,
+    RubricItem,
+    Time,
+)
+from grader.reports.text import points
+
+
+class AllDecisions:
+    def __init__(
+        self, sheet: Decisions, journal: Journal, assignment: Assignment, names: Names
+    ) -> None:
+        self._sheet, self._assignment, self._names = sheet, assignment, names
+        items = sorted(journal.latest(RubricItem), key=lambda item: item.id)
+        self.rubric = {item.id: item for item in items}
+        self.own: dict[str, list[Action]] = defaultdict(list)
+        self._shared: list[Mark] = []
+        self._problems: list[Problem] = []
+        # The marks about which the instructor has yet to be asked.
+        self._disputed: set[Mark] = set()
+        # The sheet's rows that the instructor chose against, by student or, if shared, under "".
+        self._overruled: dict[str, set[Decision]] = defaultdict(set)
+        for rivals in journal.current.values():
+            self._add(rivals)
+        self._shared_decisions = list(self._decisions(self._shared))
+
+    def mark(self, student: str, exercise: str) -> Mark | None:
+        """The student's own mark from the marking page."""
+        for action in reversed(self.own.get(student, ())):
+            if isinstance(action, Mark) and action.exercise == exercise:
+                return action
+        return None
+
+    def score(self, mark: Mark) -> float | None:
+        """What a mark comes to.
+
+        Items add to what the checks gave. In a written answer that is nothing, so items that are
+        all deductions come off full marks.
+        """
+        exercise = self._assignment.exercises.get(mark.exercise)
+        most = exercise.points if exercise else self._assignment.max_score
+        if mark.score is not None:
+            return min(mark.score, most)
+        if not (given := [self.rubric[id].points for id in mark.items if id in self.rubric]):
+            return None
+        start = most if exercise and exercise.written and max(given) < 0 else mark.checks_gave
+        return round(min(max(start + sum(given), 0), most), 2)
+
+    def comment(self, mark: Mark) -> str:
+        items = (item for id, item in self.rubric.items() if id in mark.items)
+        lines = [f"{item.comment} ({item.points:+g})" for item in items]
+        return "\n".join(filter(None, [*lines, mark.comment]))
+
+    def sheet_score(self, mark: Mark) -> float | None:
+        """What the sheet gives to the same thing."""
+        scored = self._in_sheet(self._names.only(mark.student), mark)
+        return scored[-1].score if scored else None
+
+    def adjust(self, student: str, adjustments: Adjustments) -> Adjustments:
+        """Put in the decisions that may concern this student, the most particular last."""
+        overruled = self._overruled.get("", set()) | self._overruled.get(student, set())
+        own = self.own.get(student, ())
+        in_sheet = [each for each in self._sheet.own(student) if each not in overruled]
+        shared = [each for each in self._sheet.shared if each not in overruled]
+        shared += self._shared_decisions
+        shared.sort(key=lambda each: bool(each.group))
+        # Of two equal decisions the later is kept, since order settles which score holds.
+        latest_first = dict.fromkeys(reversed((*shared, *in_sheet, *self._decisions(own))))
+        disputed = self._decisions(
+            each for each in (*self._shared, *own) if self._is_disputed(each)
+        )
+        return replace(
+            adjustments, decisions=tuple(reversed(latest_first)), disputed=tuple(disputed)
+        )
+
+    def review(self, member: Member, before: Member | None) -> list[Problem]:
+        """Flag the decisions about this student that events have overtaken."""
+        student = member.identity.student
+        problems = self._sheet.review(member, before, self._overruled.get(student, ()))
+        for action in self.own.get(student, ()):
+            if doubt := self._overtaken(action, member):
+                message = f"Your {describe(action)} {doubt}"
+                problems.append(Problem(student, message, "changed", (action.key,)))
+        return problems
+
+    def problems(self, members: Iterable[Member]) -> list[Problem]:
+        """What `review` does not find."""
+        applied = {each for member in members for each in member.adjustments.decisions}
+        return self._problems + self._sheet.problems(applied | self._overruled.get("", set()))
+
+    def _add(self, rivals: list[Made]) -> None:
+        action = rivals[-1].action
+        student = self._names.only(action.student)
+        subject = student or action.subject or "Rubric"
+        if action.student and not student:
+            message = f"Your {describe(action)} is not applied: this is nobody in the class now."
+            self._problems.append(Problem(subject, message, "decision"))
+            return
+        if student:
+            self.own[student].append(action)
+        elif isinstance(action, Mark):
+            self._shared.append(action)
+        dispute = ""
+        if len(rivals) > 1 and len({replace(made.action, basis="") for made in rivals}) > 1:
+            dispute = f"The {describe(action)} was decided twice, and differently. Choose one."
+        elif isinstance(action, Mark):
+            dispute = self._compare_with_sheet(student, action)
+        if dispute:
+            self._problems.append(Problem(subject, dispute, "dispute", (action.key,)))
+            if isinstance(action, Mark):
+                self._disputed.add(action)
+
+    def _is_disputed(self, action: Action) -> bool:
+        return bool(self._disputed) and action in self._disputed
+
+    def _in_sheet(self, student: str, mark: Mark) -> list[Decision]:
+        group = "" if mark.group == EVERYONE else mark.group
+        return [
+            each
+            for each in (self._sheet.own(student) if student else self._sheet.shared)
+            if (each.exercise, each.group) == (mark.exercise, group) and each.score is not None
+        ]
+
+    def _compare_with_sheet(self, student: str, mark: Mark) -> str:
+        scored, score = self._in_sheet(student, mark), self.score(mark)
+        if not scored or score in (None, scored[-1].score):
+            return ""
+        if mark.overrules == scored[-1].score:
+            self._overruled[student].update(scored)
+            return ""
+        return (
+            f"The decisions sheet gives `{mark.exercise or 'total'}` {points(scored[-1].score)}, "
+            f"and the marking page {points(score)}. The score waits: choose one."
+        )
+
+    def _decisions(self, actions: Iterable[Action]) -> Iterator[Decision]:
+        for each in actions:
+            if isinstance(each, LineComment):
+                code = each.code.strip().replace("`", "'")[:80]
+                quoted = f" `{code}`" if code else ""
+                yield Decision(comment=f"{each.file}, {each.label}{quoted}: {each.comment}")
+            elif isinstance(each, Mark):
+                score, comment = self.score(each), self.comment(each)
+                group = "" if each.group == EVERYONE else each.group
+                if score is not None or comment:
+                    yield Decision(each.exercise, score, comment, group)
+
+    def _overtaken(self, action: Action, member: Member) -> str:
+        is_extension = isinstance(action, Time) and action.setting == "extensions"
+        # A mark is empty once all of its rubric items have been deleted.
+        if is_extension or (isinstance(action, Mark) and not any(self._decisions([action]))):
+            return ""
+        if isinstance(action, FileChoice) and action.path not in member.alternatives:
+            return "is not applied: the work has changed, and there is no such choice now."
+        if isinstance(action, Mark) and action.exercise not in ("", *member.scores):
+            return "is not applied, because no such work of theirs was graded."
+        if action.basis != basis_of(action, member):
+            return "was made before this work changed. It still applies: keep it, or take it back."
+        if isinstance(action, Mark) and (score := self.score(action)) is not None:
+            checks_give = member.basis(action.exercise)[1]
+            if checks_give > max(score, action.checks_gave):
+                return f"gives less than the checks now do, {points(checks_give)}."
+        return ""
+
+
+def basis_of(action: Action, member: Member) -> str:
+    """A digest of the work to which this action is tied, as that work is now."""
+    if isinstance(action, Mark) and action.exercise in member.answers:
+        return member.answers[action.exercise]
+    is_about_graded_file = isinstance(action, Mark | LineComment) and member.submission
+    return member.submission if is_about_graded_file else member.files
+
+
+def describe(action: Action) -> str:
+    """What an action decides, in a few words."""
+    match action:
+        case Mark():
+            return f"mark for `{action.exercise or 'total'}`"
+        case LineComment():
+            return f"comment on {action.label} of `{action.file}`"
+        case FileChoice():
+            return f"choice of `{action.path}`"
+        case RubricItem():
+            return f"rubric item of `{action.exercise}`"
+        case Time():
+            return "extension" if action.setting == "extensions" else "time of handing in"
+        case RosterMatch():
+            return f"match to the roster's `{action.row}`"
+        case _:
+            return "acknowledgement"

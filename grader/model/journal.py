@@ -1,0 +1,123 @@
+"""The decisions made on the marking page, as they are stored."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+
+class _Action(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
+    student: str = ""
+    # A digest of the work that was on show, by which a later change to it is noticed.
+    basis: str = ""
+    # It takes back what was decided, and puts nothing in its place.
+    withdrawn: bool = False
+
+    @property
+    def subject(self) -> str:
+        """The student, group or file that it concerns, if any."""
+        return self.student
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def key(self) -> str:
+        """What is decided. A later action with the same key takes this one's place."""
+        return "/".join((str(self.__struct_config__.tag), self.student, *self.about))
+
+
+class RubricItem(_Action, frozen=True, tag="item"):
+    id: str
+    exercise: str
+    points: float
+    comment: str
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return (self.id,)
+
+
+class Mark(_Action, frozen=True, tag="mark"):
+    """For a student or a `group`. Without an exercise, it is about the whole submission."""
+
+    group: str = ""
+    exercise: str = ""
+    items: tuple[str, ...] = ()
+    # It outranks what the items add up to.
+    score: float | None = None
+    comment: str = ""
+    checks_gave: float = 0
+    # The decisions sheet's score, where the instructor was asked and chose this one.
+    overrules: float | None = None
+
+    @property
+    def subject(self) -> str:
+        return self.student or self.group
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return self.group, self.exercise
+
+
+class LineComment(_Action, frozen=True, tag="line"):
+    file: str
+    line: int
+    label: str
+    code: str
+    comment: str
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return self.file, str(self.line)
+
+
+class FileChoice(_Action, frozen=True, tag="file"):
+    path: str
+
+
+class RosterMatch(_Action, frozen=True, tag="match"):
+    row: str
+
+
+class Time(_Action, frozen=True, tag="time"):
+    """An entry for one of the policy's lists, in its time zone."""
+
+    setting: Literal["extensions", "handed_in"]
+    time: str
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return (self.setting,)
+
+
+class Acknowledgement(_Action, frozen=True, tag="seen"):
+    # From `ClassRecord.fingerprint`.
+    problem: str
+    regarding: str
+    message: str
+
+    @property
+    def subject(self) -> str:
+        return self.regarding
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return (self.problem,)
+
+
+Action = RubricItem | Mark | LineComment | FileChoice | RosterMatch | Time | Acknowledgement
+
+
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One step of one marker. It is a file of its own, which is never changed."""
+
+    format: Literal[1]
+    id: str
+    by: str
+    at: datetime
+    actions: tuple[Action, ...] = ()
+    # The entries about the same things that the marker could see. Any other is a rival.
+    replaces: tuple[str, ...] = ()
+    undoes: str = ""

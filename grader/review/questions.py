@@ -1,0 +1,58 @@
+"""An exercise's question and model answer, read from the course's files without running them."""
+
+import ast
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.grading.course_code import read_source
+from grader.model.config import Exercise
+from grader.model.course import Assignment, Course
+
+_DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    model: str
+    is_code: bool
+
+
+def question(course: Course, assignment: Assignment, exercise: Exercise) -> Question:
+    file = course.solution_files(assignment)[exercise.script or assignment.filename]
+    source = _source(file)
+    if exercise.script:
+        return Question(ast.get_docstring(ast.parse(source)) or "", source, is_code=True)
+    node = _find(ast.parse(source).body, exercise.name)
+    if node is None:
+        return Question("", "", is_code=True)
+    text = ""
+    if isinstance(node, _DEFINITION):
+        text = (ast.get_docstring(node) or "").partition("\nReturns\n---")[0]
+        text = text.partition("\nParameters\n---")[0].strip()
+    last = node.body[-1] if isinstance(node, _DEFINITION) else node
+    if exercise.written and isinstance(last, ast.Return | ast.Assign) and last.value:
+        with suppress(ValueError):  # an answer that is computed is shown as its code
+            return Question(text, str(ast.literal_eval(last.value)).strip(), is_code=False)
+    lines = source.split("\n")
+    shown = lines[node.lineno - 1 : node.end_lineno]
+    if isinstance(node, _DEFINITION) and ast.get_docstring(node):
+        docstring = node.body[0]
+        shown = lines[node.lineno - 1 : docstring.lineno - 1]
+        shown += lines[docstring.end_lineno : node.end_lineno]
+    return Question(text, "\n".join(shown), is_code=True)
+
+
+def _source(file: Path) -> str:
+    return read_source(file)[0] if file.is_file() else ""
+
+
+def _find(body: list[ast.stmt], name: str) -> ast.stmt | None:
+    outer, _, inner = name.partition(".")
+    for node in reversed(body):
+        if isinstance(node, _DEFINITION) and node.name == outer:
+            return _find(node.body, inner) if inner else node
+        if isinstance(node, ast.Assign) and name in map(ast.unparse, node.targets):
+            return node
+    return None
