@@ -64,8 +64,7 @@ class AllDecisions:
         return round(min(max(start + sum(given), 0), most), 2)
 
     def comment(self, mark: Mark) -> str:
-        items = (item for id, item in self.rubric.items() if id in mark.items)
-        lines = [f"{item.comment} ({item.points:+g})" for item in items]
+        lines = [item.text for id, item in self.rubric.items() if id in mark.items]
         return "\n".join(filter(None, [*lines, mark.comment]))
 
     def sheet_score(self, mark: Mark) -> float | None:
@@ -154,7 +153,7 @@ class AllDecisions:
         for each in actions:
             if isinstance(each, LineComment):
                 code = each.code.strip().replace("`", "'")[:80]
-                quoted = f" `{code}`" if code else ""
+                quoted = f" (`{code}`)" if code else ""
                 yield Decision(comment=f"{each.file}, {each.label}{quoted}: {each.comment}")
             elif isinstance(each, Mark):
                 score, comment = self.score(each), self.comment(each)

@@ -38,6 +38,10 @@ class RubricItem(_Action, frozen=True, tag="item"):
     def about(self) -> tuple[str, ...]:
         return (self.id,)
 
+    @property
+    def text(self) -> str:
+        return f"{self.comment} ({self.points:+g})" if self.points else self.comment
+
 
 class Mark(_Action, frozen=True, tag="mark"):
     """For a student or a `group`. Without an exercise, it is about the whole submission."""

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from grader.classroom.decisions import EVERYONE
 from grader.errors import UserError
-from grader.model.class_record import findings_of, why_not_final
+from grader.model.class_record import findings_of, is_final, why_not_final
 from grader.model.journal import Entry, FileChoice, LineComment, Mark
 from grader.model.work import Work
 from grader.paths import TEMPLATES
@@ -65,7 +65,12 @@ def inbox() -> str:
         if not (member.provenance or member.alternatives)
     ]
     problems = by_message(needs_you(graded.record, graded.overview))
-    return _page("inbox", problems=problems, without_work=without_work)
+    waiting = [
+        student
+        for student, member in graded.record.members.items()
+        if member.status != "pending" and not is_final(member)
+    ]
+    return _page("inbox", problems=problems, without_work=without_work, waiting=waiting)
 
 
 @blueprint.get("/questions")

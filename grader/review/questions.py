@@ -3,6 +3,7 @@
 import ast
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from grader.grading.course_code import read_source
@@ -23,8 +24,8 @@ def question(course: Course, assignment: Assignment, exercise: Exercise) -> Ques
     file = course.solution_files(assignment)[exercise.script or assignment.filename]
     source = _source(file)
     if exercise.script:
-        return Question(ast.get_docstring(ast.parse(source)) or "", source, is_code=True)
-    node = _find(ast.parse(source).body, exercise.name)
+        return Question(ast.get_docstring(_parse(source)) or "", source, is_code=True)
+    node = _find(_parse(source).body, exercise.name)
     if node is None:
         return Question("", "", is_code=True)
     text = ""
@@ -42,6 +43,11 @@ def question(course: Course, assignment: Assignment, exercise: Exercise) -> Ques
         shown = lines[node.lineno - 1 : docstring.lineno - 1]
         shown += lines[docstring.end_lineno : node.end_lineno]
     return Question(text, "\n".join(shown), is_code=True)
+
+
+@lru_cache(maxsize=4)
+def _parse(source: str) -> ast.Module:
+    return ast.parse(source)
 
 
 def _source(file: Path) -> str:

@@ -9,8 +9,10 @@ from grader.classroom.graded_class import GradedClass
 from grader.classroom.store import FolderInUse
 from grader.errors import UserError
 
-# How often the folder is looked at for changes by others, and how long a burst of keys may last.
-_LOOK_SECONDS, _GATHER_SECONDS = 1.0, 0.1
+# How often the folder is looked at for changes by others.
+_LOOK_SECONDS = 1.0
+# Writing waits for a pause between decisions, but only this many times.
+_PAUSE_SECONDS, _MOST_WAITS = 0.2, 15
 
 
 class Updater:
@@ -51,8 +53,8 @@ class Updater:
         return self._regrade is not None or (self._graded.needs_grading and is_untried)
 
     def _run(self) -> None:
-        while not self._stop.wait(_GATHER_SECONDS):
-            self._wake.clear()
+        while not self._stop.is_set():
+            self._await_pause()
             try:
                 self._update()
                 self.save_trouble = ""
@@ -63,7 +65,14 @@ class Updater:
             except Exception as error:
                 self.save_trouble = f"statgrade broke ({error!r}). Start `statgrade review` again."
                 raise
-            self._wake.wait(_LOOK_SECONDS)
+            if not self._stop.is_set():
+                self._wake.wait(_LOOK_SECONDS)
+
+    def _await_pause(self) -> None:
+        for _ in range(_MOST_WAITS):
+            self._wake.clear()
+            if self._stop.is_set() or not self._wake.wait(_PAUSE_SECONDS):
+                return
 
     def _update(self) -> None:
         self._graded.refresh()

@@ -20,10 +20,13 @@ def what(graded: GradedClass, action: Action) -> str:
         return f"Took back the {describe(action)}"
     match action:
         case Mark():
-            score = points(graded.decisions.score(action))
-            return f"`{action.exercise or 'total'}`: {score} {graded.decisions.comment(action)}"
+            parts = (
+                points(graded.decisions.score(action)),
+                *graded.decisions.comment(action).split("\n"),
+            )
+            return f"`{action.exercise or 'total'}`: {' · '.join(filter(None, parts))}"
         case RubricItem():
-            return f"Rubric of `{action.exercise}`: {action.comment} ({action.points:+g})"
+            return f"Rubric of `{action.exercise}`: {action.text}"
         case LineComment():
             return f"`{action.file}`, {action.label}: {action.comment}"
         case Time():

@@ -30,7 +30,7 @@ def test_the_inbox_is_emptied_and_stays_so_until_the_work_changes(room, review):
     review.fill("#score-held-double", score="8", comment="Read by eye")
     review.fill("#score-report-", score="7", comment="From the report")
     review.click("Acknowledge", item("notes.txt"))
-    assert tab.is_visible("#empty")
+    assert tab.is_visible("#empty") and tab.inner_text("#waiting a") == "absent"
     expected = {
         "absent": "",
         "fine": "20",
