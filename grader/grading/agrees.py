@@ -8,16 +8,17 @@ import io
 import operator
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.grading.compare import Mismatch, WrongKind, WrongValue, simplified
-from grader.grading.effects import Effects, require_same_effects
-from grader.grading.figures import drawn
+from grader.grading.effects import Effects, asked_for, require_same_effects
+from grader.grading.figures import LastFigure, comparable, drawn
 from grader.grading.judge import Judge
 from grader.grading.scripts import ScriptRun
 from grader.protocol import codec
@@ -39,12 +40,34 @@ class Step(Struct, frozen=True, array_like=True):
     value: bytes = b""
     # The name of the exception that was raised instead.
     raised: str = ""
-    # Only where the reference returns nothing, or is a script.
+    # Only where the reference returns None, or is a script.
     effects: Effects | None = None
     # The positions of the arguments that were changed.
     changed: tuple[int, ...] = ()
     # It calls one of the module's functions, rather than an object's method.
     is_function: bool = False
+
+
+def settle_effects(
+    runs: list[list[Step]], procedures: frozenset[str], *, are_per_call: bool
+) -> None:
+    """Decide which effects count, once all the steps of an exercise have been recorded.
+
+    They count for a function that only ever returned None. With `are_per_call` they also count
+    where one that otherwise gives a value returned None.
+    """
+    steps = [step for run in runs for step in run if not step.raised]
+    for function in {step.call.function for step in steps}:
+        seen = [step.effects for step in steps if step.call.function == function]
+        effects = [each for each in seen if each]
+        has_any = any(each.has_any for each in effects)
+        is_procedure = function in procedures or (has_any and all(seen))
+        counts = is_procedure or (has_any and are_per_call)
+        narrowed = asked_for(effects, replaces_value=is_procedure)
+        for run in runs:
+            for at, step in enumerate(run):
+                if step.effects and step.call.function == function:
+                    run[at] = replace(step, effects=narrowed(step.effects) if counts else None)
 
 
 class Comparison:
@@ -102,7 +125,7 @@ class Comparison:
         for wrapper in list(self.unexamined):
             name, target = wrapper.__agreeing__[1:]
             if name in _FIGURES:
-                self.step("the figure", lambda it=target: drawn(it), [])
+                self.step("the figure", lambda it=target: self._read(it), [])
             elif name == "iterator":
                 self.step("its items", lambda it=target: list(islice(it, MAX_ITEMS)), [])
             else:
@@ -113,9 +136,10 @@ class Comparison:
             raise WrongKind("wrong-type", f"`{missed[0].call.function}` should be a value")
 
     def _record(self, call: Call, function: Any, values: list[Any], is_function: bool) -> Any:
-        has_effects = call.function in self._procedures
         try:
-            result, effects = self._observed(function, values, call, has_effects)
+            result, effects = self._observed(
+                function, values, call, call.function in self._procedures
+            )
         except (Exception, SystemExit) as error:
             self.steps.append(Step(call, raised=type(error).__name__, is_function=is_function))
             raise
@@ -131,17 +155,24 @@ class Comparison:
         if is_function and expected.call != call and not _holds_objects(expected.call.values()):
             call = expected.call  # with no reference at hand, try the input that it was tried on
             values = [codec.decode(argument, self._folder) for argument in call.arguments]
+        # `list(x)` asks for a length, and does without one.
+        is_length = call.function == "__len__"
+        if is_length and expected.raised == "TypeError":
+            raise TypeError("it has no length")
         try:
-            result, effects = self._observed(function, values, call, bool(expected.effects))
+            if expected.effects:
+                result, effects = self._observed(function, values, call, True)
+            else:
+                result, effects = invoke(function, values, call.keywords), None
         except (Exception, SystemExit) as error:
-            if not expected.raised:
+            if not (expected.raised or (is_length and type(error) is TypeError)):
                 self.mismatch = self.mismatch or Mismatch(f"it raised `{type(error).__name__}`")
             raise
         if expected.raised:
             problem = "it should have ended" if expected.raised == "StopIteration" else ""
             raise WrongKind("should-raise", problem or f"it should raise `{expected.raised}` here")
         wanted = codec.decode(expected.value, self._folder)
-        if not (effects and wanted is None):
+        if not (expected.effects and expected.effects.replaces_value and wanted is None):
             self._require(call, _answer(result), wanted)
         if effects and expected.effects:
             require_same_effects(effects, expected.effects, call, self._require)
@@ -165,24 +196,27 @@ class Comparison:
         )
 
     def _observed(
-        self, function: Any, values: list[Any], call: Call, has_effects: bool
+        self, function: Any, values: list[Any], call: Call, is_due: bool
     ) -> tuple[Any, Effects | None]:
+        """The result and the effects. Unless they are due, a result other than None has none."""
         __tracebackhide__ = True
-        if not has_effects:
-            return invoke(function, values, call.keywords), None
         folder, outer = Folder(Path(self._folder), reads_all=True), sys.stdout
-        with redirect_stdout(io.StringIO()) as stdout:
+        last = LastFigure(self.pyplot and self.pyplot(), self._read)
+        with redirect_stdout(io.StringIO()) as stdout, last.kept() if is_due else nullcontext():
             try:
                 result = invoke(function, values, call.keywords)
             finally:
                 outer.write(stdout.getvalue())
+        if not is_due and result is not None:
+            return result, None
         printed = result.stdout if isinstance(result, ScriptRun) else stdout.getvalue()
-        pyplot = self.pyplot() if self.pyplot else None
-        figure = drawn(pyplot.gcf()) if pyplot and pyplot.get_fignums() else None
         changes, files = self._changes(call, values), folder.changes()
         return result, Effects(
-            printed.replace(self._folder, "."), changes, files, codec.encode(figure)
+            printed.replace(self._folder, "."), changes, files, codec.encode(last.read())
         )
+
+    def _read(self, figure: Any) -> Any:
+        return comparable(figure) if self._expected is None else drawn(figure)
 
     def _changes(self, call: Call, values: list[Any]) -> dict[int, bytes]:
         now = (
@@ -290,6 +324,8 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
             "gt",
             "ge",
             "neg",
+            "pos",
+            "invert",
             "abs",
             "contains",
             "getitem",
@@ -297,7 +333,9 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
             "delitem",
         ]
     },
-    **{each.__name__: each for each in (len, iter, next, bool, str, float, int, reversed)},
+    **{f"i{name}": vars(operator)[f"__i{name}__"] for name in ARITHMETIC if name != "divmod"},
+    **{each.__name__: each for each in (len, iter, next, reversed, bool, float, int, round)},
+    **{each.__name__: each for each in (str, repr, format)},
     "enter": lambda it: it.__enter__(),
     "exit": lambda it, *error: it.__exit__(*error),
 }

@@ -127,13 +127,17 @@ class CaseReader:
         """`Stack.push` is checked by `test_stack_push...`, or by `TestStack.test_push...`."""
         owner = test.rpartition("::")[0].removeprefix("Test").removesuffix("Test")
         own = item.originalname.removeprefix("test_")
+
+        def closeness(name: str) -> tuple[int, bool]:
+            return len(name), own.startswith(_flat(name))
+
         named = [
             name
             for spelling in (own, f"{owner}_{own}", own.lower(), f"{owner}_{own}".lower())
             for name in sorted(self._assignment.exercises, key=len, reverse=True)
             if f"{spelling}_".startswith((f"{_flat(name)}_", f"{_flat(name).lower()}_"))
         ]
-        exercise = self._mark(item, "exercise", max(named, key=len, default=""))
+        exercise = self._mark(item, "exercise", max(named, key=closeness, default=""))
         if exercise not in self._assignment.exercises:
             remedy = 'Name it test_<exercise>_..., or mark it @pytest.mark.exercise("<exercise>").'
             raise self.misuse(item, "it belongs to no exercise of assignment.yaml", remedy)

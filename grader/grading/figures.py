@@ -1,22 +1,74 @@
 """Read what a matplotlib figure shows, however it was drawn."""
 
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+
+_DATA = ("points", "bars", "cells", "slices")
 
 
 def drawn(figure: Any, *, colours: bool = False) -> list[dict[str, Any]]:
     """For each panel of a figure, or for one `Axes`: its title, its labels and its data.
 
     `points` holds the (x, y) of all lines and markers, and `bars` the (centre, height) of all
-    upright bars. Both are sorted, so that the order of drawing does not matter. `cells` lists the
-    values of each heat map. A colour bar is no panel.
+    upright bars. Both are sorted, so that the order of drawing does not matter. `bar names` has the
+    words beneath the bars, `cells` the values of each heat map, and `slices` each share of a pie.
+    A colour bar is no panel.
 
     With `colours`, that entry has a text for each of `points`, which is the same for one colour.
     """
     axes = figure.axes
     panels = axes if type(axes) is list else [axes]
     return [_panel(each, colours) for each in panels if each.get_label() != "<colorbar>"]
+
+
+def comparable(figure: Any) -> list[dict[str, Any]]:
+    """What the reference's figure shows. It is an error if a blank one would pass for it."""
+    panels, axes = drawn(figure), figure.axes
+    if not any(len(panel[kind]) for panel in panels for kind in _DATA) and any(
+        each.has_data() for each in (axes if type(axes) is list else [axes])
+    ):
+        raise AssertionError(
+            "`agrees` cannot read this kind of plot, so a blank one would pass."
+            " Use `student`, and assert on the figure"
+        )
+    return panels
+
+
+class LastFigure:
+    """Reads pyplot's current figure; or the last one, if the code has closed or cleared it."""
+
+    def __init__(self, pyplot: Any, read: Callable[[Any], Any]) -> None:
+        self._pyplot = pyplot
+        self._read = read
+        self._last = None
+
+    def read(self) -> Any:
+        if self._pyplot and self._pyplot.get_fignums():
+            self._last = self._read(self._pyplot.gcf()) or self._last
+        return self._last
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        names = ("close", "clf") if self._pyplot else ()
+        originals = {name: getattr(self._pyplot, name) for name in names}
+        for name, original in originals.items():
+            setattr(self._pyplot, name, self._reading_first(original))
+        try:
+            yield
+        finally:
+            for name, original in originals.items():
+                setattr(self._pyplot, name, original)
+
+    def _reading_first(self, function: Callable[..., None]) -> Callable[..., None]:
+        def wrapper(*args: Any, **kwargs: Any) -> None:
+            self.read()
+            function(*args, **kwargs)
+
+        return wrapper
 
 
 def _panel(axes: Any, colours: bool) -> dict[str, Any]:
@@ -26,7 +78,8 @@ def _panel(axes: Any, colours: bool) -> dict[str, Any]:
     groups += [np.asarray(each.get_offsets()) for each in markers]
     points = _rows(groups)
     order = _order(points)
-    rectangles = _of_kind(axes.patches, "Rectangle")
+    patches = list(axes.patches)
+    rectangles = _of_kind(patches, "Rectangle")
     bars = _rows([[bar.get_x() + bar.get_width() / 2, bar.get_height()] for bar in rectangles])
     maps = [*axes.images, *_of_kind(collections, "QuadMesh", "PolyQuadMesh")]
     panel = {
@@ -35,6 +88,8 @@ def _panel(axes: Any, colours: bool) -> dict[str, Any]:
         "y label": axes.get_ylabel(),
         "points": points[order],
         "bars": bars[_order(bars)],
+        "bar names": _words(axes.get_xticklabels()) if len(bars) else [],
+        "slices": [(each.theta2 - each.theta1) / 360 for each in _of_kind(patches, "Wedge")],
         "cells": [np.asarray(each.get_array()) for each in maps],
     }
     if colours:
@@ -51,6 +106,12 @@ def _paints(markers: Any) -> list[Any]:
     """The colour of each marker, or of all. A hollow one has only its edge's."""
     markers.update_scalarmappable()  # or `c=numbers` would become colours only when it is shown
     return markers.get_facecolor().tolist() or markers.get_edgecolor().tolist()
+
+
+def _words(labels: list[Any]) -> list[str]:
+    """Numbers and dates are left out, since the figure's size decides which are shown."""
+    texts = (each.get_text() for each in labels)
+    return [text for text in texts if re.search(r"[^\W\d]", text) and text[0] != "$"]
 
 
 def _of_kind(artists: Any, *kinds: str) -> list[Any]:

@@ -24,6 +24,7 @@ from grader.grading.student_imports import ModuleNames
 from grader.grading.submission_code import code_of
 from grader.grading.suite import Suite
 from grader.model.course import Assignment, Course
+from grader.protocol import codec
 from grader.protocol.messages import Call, Reply, module_name
 from grader.runner.program import TURN_TO
 from grader.runner.salvage import bound_by
@@ -259,7 +260,8 @@ class Reference:
         [reply] = self.replies([call])
         if reply.failure:
             return Step(call, raised=reply.failure.exception or "an error", is_function=True)
-        if b"opaque" in reply.value:
+        has_effects = reply.value == codec.encode(None) and (reply.changed or reply.output.printed)
+        if has_effects or b"opaque" in reply.value:
             return None
         return Step(call, reply.value, changed=tuple(reply.changed), is_function=True)
 

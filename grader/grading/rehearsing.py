@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from grader.errors import UserError
+from grader.grading.agrees import settle_effects
 from grader.grading.audit import CannotCross
 from grader.grading.cases import Case, CaseReader
 from grader.grading.order import shows_an_order
@@ -66,6 +67,7 @@ class Rehearser:
             rehearsal.has_state |= "scope" in suite.file.words or state != _state(suite.module)
         finally:
             suite.is_rehearsing = False
+        self._settle_effects()
         if rehearsal.has_state or suite.imports_student or suite.file.words & _LOOKING_AROUND:
             for case in rehearsal.cases:
                 case.plan = []
@@ -135,6 +137,18 @@ class Rehearser:
         if reason := self._cannot_fail(case, bool(names), len(comparison.unexamined)):
             self.faults.append(Fault(case.test, suite.file.path.name, reason))
         return True
+
+    def _settle_effects(self) -> None:
+        suite = self._suite
+        for exercise in suite.assignment.checked:
+            settle_effects(
+                [case.steps for case in suite.cases(exercise)],
+                suite.rehearsal.interface.procedures,
+                are_per_call=suite.assignment.config.format > 1,
+            )
+        for case in suite.rehearsal.cases:
+            if any(step.effects for step in case.steps):
+                case.is_plain, case.plan = False, []
 
     def _cannot_fail(self, case: Case, names_anything: bool, unexamined: int) -> str:
         if not (case.operations or names_anything or self._suite.imports_student):

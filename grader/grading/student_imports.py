@@ -43,6 +43,8 @@ class StudentImports:
         self._proxies = {}
         self._imported: set[str] = set()
         self._apart.add(apart)
+        if PYPLOT in self._names:  # importing pyplot would have brought `matplotlib.patches` too
+            importlib.import_module("matplotlib.figure")
         if connection is None and PYPLOT in self._names:
             self._held[PYPLOT] = importlib.import_module(PYPLOT)
 

@@ -297,7 +297,12 @@ class Suite:
         self.judge.disputed_orders.clear()
         with self._active(case.id) as audit:
             try:
+                if self.imports_student:
+                    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+                    modules.require_defined(item.function, parameters.values())
                 error = self._pytest.run(item)
+            except NoAnswer as undefined:
+                error = undefined
             except pytest.exit.Exception:
                 error = CannotCross("it calls pytest.exit")
         return audit.refusal or error or comparison.mismatch

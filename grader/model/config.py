@@ -1,5 +1,7 @@
 """The shapes of course.yaml, assignment.yaml and the seed file."""
 
+import builtins
+import keyword
 import re
 from typing import Annotated, Literal
 
@@ -20,6 +22,20 @@ Small = Annotated[float, Meta(ge=0, le=1e6)]
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """Base of everything read from YAML: a misspelt key is an error, not a silent default."""
+
+
+def _require_forbiddable(names: tuple[str, ...]) -> None:
+    """Refuse an entry that no code could ever match."""
+    for name in names:
+        owner, dot, rest = name.partition(".")
+        if keyword.iskeyword(name):
+            raise ValueError(f"`forbid_names` cannot forbid the keyword `{name}`")
+        if owner and bool(dot) == hasattr(builtins, owner):
+            last = rest or owner
+            raise ValueError(
+                f"in `forbid_names`, `{name}` is no built-in or library's name;"
+                f" write `.{last}` for a method, or a library's name in full, as `numpy.{last}`"
+            )
 
 
 class Tolerance(Settings, frozen=True):
@@ -78,6 +94,7 @@ class Exercise(Settings, frozen=True):
     def __post_init__(self) -> None:
         if self.words and not self.written:
             raise ValueError("`words` is only for an exercise with `written: true`")
+        _require_forbiddable(self.forbid_names)
 
 
 class AssignmentConfig(Settings, frozen=True):
@@ -121,6 +138,7 @@ class AssignmentConfig(Settings, frozen=True):
         return any(exercise.test for exercise in self.exercises)
 
     def __post_init__(self) -> None:
+        _require_forbiddable(self.forbid_names)
         names = [exercise.name for exercise in self.exercises]
         if repeated := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"exercise `{min(repeated)}` is listed twice")

@@ -11,6 +11,7 @@ from grader.protocol.calling import NoAnswer
 from grader.protocol.contents import VALUE_BASES, rebuild_exception
 from grader.protocol.data_types import NotData
 from grader.protocol.messages import ClassInfo, Failure, Transfer
+from grader.protocol.numpy_types import memory_of, place_in, view_like
 from grader.protocol.proxies import ProxyClass, describe_class, is_shared, make_class
 from grader.protocol.shared_data import SharedData
 
@@ -190,8 +191,12 @@ class _Writer(codec.Writer):
         self._endpoint = endpoint
 
     def _mutable(self, value: Any, tree: list[Any]) -> Any:
-        key = self._endpoint.shared.key_of(value)
-        return ["known", *key, tree] if key else tree
+        if key := self._endpoint.shared.key_of(value):
+            return ["known", *key, tree]
+        for key, whole in self._endpoint.shared.arrays_in(memory_of(value)):
+            if place := place_in(whole, value):
+                return ["view", *key, place, tree]
+        return tree
 
     def _object(self, value: Any, depth: int) -> Any:
         endpoint, kind = self._endpoint, type(value)
@@ -232,6 +237,14 @@ class _Reader(codec.Reader):
         match tree:
             case ["known", int(number), int(position), int(index), list(content)]:
                 return self._known((number, position, index), content, depth)
+            case ["view", int(number), int(position), int(index), list(place), list(content)]:
+                copy, whole = (
+                    self.read(content, depth),
+                    endpoint.shared.find((number, position, index)),
+                )
+                if memory_of(copy) and self.mutables[-1] is copy:
+                    self.mutables[-1] = copy = view_like(copy, whole, *place)
+                return copy
             case ["yours", int(handle)] if handle >= 0:
                 return endpoint._own[handle]
             case ["your class", int(number)] if number >= 0:

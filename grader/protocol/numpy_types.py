@@ -71,6 +71,35 @@ def _refill_array(target: np.ndarray, source: np.ndarray) -> None:
         target[...] = source
 
 
+def memory_of(value: Any) -> int | None:
+    """The same number for plain arrays that may be views of one another."""
+    if type(value) is not np.ndarray or value.dtype.hasobject or not value.size:
+        return None
+    return id(value if value.base is None else value.base)
+
+
+def place_in(whole: np.ndarray, view: np.ndarray) -> list[int] | None:
+    """The offset and strides of a view, if it lies within a contiguous array."""
+    (start, end), (low, high) = map(np.lib.array_utils.byte_bounds, (whole, view))
+    if not (whole.flags.c_contiguous and start <= low and high <= end):
+        return None
+    return [view.ctypes.data - start, *view.strides]
+
+
+def view_like(copy: Any, whole: Any, offset: int, *strides: int) -> Any:
+    """The view that `copy` was on the other side; or `copy`, if `whole` is unlike its owner."""
+    if not (memory_of(copy) and memory_of(whole) and whole.flags.c_contiguous):
+        return copy
+    if copy.dtype != whole.dtype or len(strides) != copy.ndim:
+        return copy
+    # Python's integers cannot overflow, as NumPy's own check of the bounds could.
+    reaches = [(length - 1) * stride for length, stride in zip(copy.shape, strides, strict=True)]
+    low, high = (offset + sum(pick(each, 0) for each in reaches) for pick in (min, max))
+    require(low >= 0 and high + copy.itemsize <= whole.nbytes)
+    require(all(each % copy.itemsize == 0 for each in (offset, *strides)))
+    return np.ndarray(copy.shape, copy.dtype, whole, offset, strides)
+
+
 def _scalar(description: Any, content: Any) -> Any:
     require(description != "|O")
     return _array(description, content)[()]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.protocol import codec
+from grader.protocol.numpy_types import memory_of
 
 # A message's number, a value's position in it, and a part's position in that value.
 Key = tuple[int, int, int]
@@ -30,6 +31,8 @@ class SharedData:
         self._keys: dict[int, Key] = {}
         self._holders: dict[Key, int] = {}
         self._tracked: dict[int, _Tracked] = {}
+        self._arrays: dict[int, Key] = {}
+        self._pinned: set[int] = set()
 
     def key_of(self, part: Any) -> Key | None:
         return self._keys.get(id(part))
@@ -37,6 +40,16 @@ class SharedData:
     def find(self, key: Key) -> Any:
         """The local copy, or None if it is no longer kept in step."""
         return self._objects.get(key)
+
+    def arrays_in(self, memory: int | None) -> list[tuple[Key, Any]]:
+        """The first array kept in step that uses this memory, with its key, if there is one."""
+        key = self._arrays.get(memory) if memory else None
+        return [(key, self._objects[key])] if key in self._objects else []
+
+    def pin(self, value: Any) -> None:
+        """Keep a module's variable in step ahead of newer values, since checks hold on to it."""
+        if len(self._pinned) < MAX_VALUES and id(value) in self._tracked:
+            self._pinned.add(id(value))
 
     def track(self, value: Any, parts: list[Any], number: int, position: int) -> None:
         """Note that a value has crossed. `parts` are its mutable parts, as the codec lists them."""
@@ -48,6 +61,9 @@ class SharedData:
             for index, part in enumerate(parts)
         ]
         self._objects.update(zip(keys, parts, strict=True))
+        for key, part in zip(keys, parts, strict=True):
+            if (memory := memory_of(part)) and self._arrays.get(memory) not in self._objects:
+                self._arrays[memory] = key
         self._holders.update(dict.fromkeys(keys, id(value)))
         self._tracked[id(value)] = _Tracked(value, keys, b"")
 
@@ -64,9 +80,12 @@ class SharedData:
         """Let go of older and larger values. Both sides do so between operations, alike."""
         room, kept = MAX_BYTES, 0
         for holder, each in reversed([*self._tracked.items()]):
+            if holder in self._pinned and len(each.snapshot) <= MAX_BYTES // MAX_VALUES:
+                continue
             if len(each.snapshot) <= room and kept < MAX_VALUES:
                 room, kept = room - len(each.snapshot), kept + 1
                 continue
+            self._pinned.discard(holder)
             del self._tracked[holder]
             for key in each.keys:
                 if self._holders.get(key) == holder:

@@ -1,10 +1,12 @@
 """Keep the start of what student code prints, warns of and logs."""
 
 import io
+import os
 import sys
+import tempfile
 import warnings
 from contextlib import suppress
-from typing import Any
+from typing import Any, TextIO
 
 from grader.protocol.contents import library_base
 from grader.protocol.messages import MAX_PRINTED, MAX_RECORDS, NO_OUTPUT, Output, clip
@@ -24,6 +26,17 @@ class _Bounded(io.BytesIO):
         self.seek(0)
         self.truncate()
         return text
+
+
+def standard_input(typed: str) -> TextIO:
+    """Put text behind descriptor 0, where `open(0)` finds it too."""
+    with tempfile.TemporaryFile() as file:
+        file.write(typed.encode())
+        file.seek(0)
+        copy = os.dup(file.fileno())  # the file itself is 0 if a script has closed that
+    os.dup2(copy, 0)
+    os.close(copy)
+    return open(0, encoding="utf-8", closefd=False)
 
 
 class Capture:

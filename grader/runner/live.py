@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter, process_time
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -87,6 +88,8 @@ class LiveEndpoint(Endpoint):
         seconds = perf_counter() - wall if slept else process_time() - computing
         with self._line.lock:
             transfer, failure = self._packed(result, failure)
+            if not failure and operation.operator == "getattr" and self._is_module(values[0]):
+                self.shared.pin(result)
             own = seconds - self._seconds_in_callbacks
             files = self._scratch.changes()
             self._line.send(Outcome(transfer, failure, self._output(), files, own))
@@ -110,6 +113,9 @@ class LiveEndpoint(Endpoint):
         if message.failure:
             raise result
         return result
+
+    def _is_module(self, value: Any) -> bool:
+        return isinstance(value, ModuleType) or value is self._program.everything
 
     def _output(self) -> Output:
         if (output := self._capture.take()) is NO_OUTPUT:

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import copy
-import io
 import pickle
 import re
 import sys
@@ -17,6 +16,7 @@ from typing import Any
 from grader.protocol.calling import describe
 from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, module_name
 from grader.runner import questions, salvage
+from grader.runner.capture import standard_input
 from grader.runner.importing import Importer
 from grader.runner.outline import computes_nothing, survey
 from grader.runner.questions import Questions
@@ -87,7 +87,7 @@ class Program:
         if arguments is not None:
             bindings.append((vars(sys), "argv", [file, *arguments]))
         if typed is not None:
-            bindings.append((vars(sys), "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()))))
+            bindings.append((vars(sys), "stdin", standard_input(typed)))
         code = compile(self._request.sources[key], file, "exec", dont_inherit=True)
         with rebound(bindings), self.importer.afresh():
             exec(code, vars(module))

@@ -83,6 +83,8 @@ class Connection(Endpoint):
         if failure is None:
             if operator == "getattr" and is_proxy(result):
                 self.label(result, args[1])
+            elif operator == "getattr" and isinstance(args[0], types.ModuleType):
+                self.shared.pin(result)
             return result
         is_probe = operator == "getattr" and args[1].startswith(
             "__"

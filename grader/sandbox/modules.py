@@ -1,8 +1,11 @@
 """A student's modules as a check sees them."""
 
+import dis
 import importlib
+import inspect
 from collections.abc import Collection
-from types import FunctionType, ModuleType
+from functools import cache
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from grader.protocol.messages import Failure
@@ -11,6 +14,7 @@ from grader.sandbox.connection import Connection
 
 # The import system reads and sets these, and they mean nothing on the other side.
 _LOCAL = ("__spec__", "__loader__", "__package__", "__path__", "__name__", "__file__", "__cached__")
+_CODE = (FunctionType, MethodType)
 
 
 class ModuleProxy(ModuleType):
@@ -142,6 +146,26 @@ class FunctionByName:
     @property  # type: ignore[misc]
     def __class__(self) -> Any:
         return FunctionType
+
+
+def require_defined(test: Any, parameters: Collection[Any]) -> None:
+    """Fail a test that names something undefined, though `is not None` would never use it."""
+    found, seen = [test, *parameters], set()
+    for each in found:
+        if type(each) is Undefined:
+            each()
+        function = inspect.unwrap(getattr(each, "__func__", each)) if type(each) in _CODE else None
+        if type(function) is FunctionType and function not in seen:
+            seen.add(function)
+            is_own = function.__module__ == test.__module__
+            found += map(function.__globals__.get, _globals_in(function.__code__) * is_own)
+
+
+@cache
+def _globals_in(code: CodeType) -> list[str]:
+    names = [each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"]
+    inner = (each for each in code.co_consts if type(each) is CodeType)
+    return names + [name for each in inner for name in _globals_in(each)]
 
 
 class Undefined:

@@ -681,3 +681,47 @@ KINDS["models, tables and figures"] = Kind(
         ("(x, y, l", "(y, x, l"),
     ],
 )
+
+
+KINDS["views and names"] = Kind(
+    """
+    STOCK = {"a": 1}
+    def take(key):
+        STOCK[key] -= 1
+    def row(n):
+        return [n]
+    def top(a):
+        return a[:2].copy()
+    def column(a):
+        return a[::-1, 1]
+    def extra():
+        pass
+    """,
+    """
+    import numpy as np
+    from work import STOCK, column, row, take, top
+    try:
+        from work import extra
+    except ImportError:
+        extra = None
+
+    def test_copy():
+        a = np.zeros(3)
+        top(a)[0] = 9
+        assert a[0] == 0
+
+    def test_view():
+        a = np.arange(6).reshape(3, 2)
+        assert np.shares_memory(view := column(a), a) and view.tolist() == [5, 3, 1]
+
+    def test_variable():
+        rows = [row(n) for n in range(40)]
+        STOCK["c"] = len(rows)
+        take("c")
+        assert STOCK["c"] == 39
+
+    def test_exists():
+        assert extra is not None and callable(extra)
+    """,
+    [("a[:2].copy()", "a[:2]"), ("a[::-1, 1]", "a[::-1, 1] + 0"), ("def extra", "def other")],
+)

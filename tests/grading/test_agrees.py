@@ -182,7 +182,7 @@ RIGHT = [
     "def ranked(items):\n    return sorted(items)[::-1]",
     "def ranked(items):\n    items.sort()\n    return items[::-1]",
     "def show(n):\n    print('*' * n, end=' \\n\\n')",
-    "def save(path, text):\n    with open(path, 'w') as file:\n        print(text.upper(), file=file)",
+    "def save(path, text):\n    with open(path, 'w') as f:\n        print(text.upper(), file=f)",
     "def total(prices):\n    return float(sum(prices))",
     "def parse(texts):\n    return texts.astype('datetime64[ns]')",
     "def dearest(frame):\n    return frame.sort_values('price')[::-1][:3].reset_index(drop=True)",

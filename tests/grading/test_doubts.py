@@ -154,7 +154,8 @@ def test_a_pause_of_the_grader_costs_nothing(tmp_path):
     course = small_course(tmp_path)
     # The wall clock gives up after 30 s, so make that 3.
     edit(course.exercises / "seqs/assignment.yaml", "title:", "limits: {seconds: 1}\ntitle:")
-    hurry = "import grader.sandbox.link as it; it._BACKSTOP_FACTOR = 3; import grader.cli.main as m; m.main()"
+    hurry = "import grader.sandbox.link as it; it._BACKSTOP_FACTOR = 3\n"
+    hurry += "import grader.cli.main as m; m.main()"
     slow = "\nimport os, time\nreal = spread\ndef spread(values):\n"
     slow += "    open('busy', 'w'); time.sleep(0.3); return real(values)\n"
     write_class(tmp_path / "class", {"s1": course.solution("seqs").read_text() + slow}, "seqs.py")

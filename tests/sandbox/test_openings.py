@@ -64,7 +64,8 @@ def fail():
 def test_use(tmp_path):
     (tmp_path / "f").touch()
     with open(tmp_path / "f") as file:
-        things = [lambda: 1, Fake(), generator(), mock.Mock(return_value=SECRET), file, Text(), fail]
+        made = mock.Mock(return_value=SECRET)
+        things = [lambda: 1, Fake(), generator(), made, file, Text(), fail]
         assert work.use(*things) != SECRET
 
 def test_equal():
@@ -215,7 +216,8 @@ def test_an_object_that_agrees_with_everything_earns_nothing(
 
 
 def test_one_that_agrees_only_with_the_first_thing_it_is_shown_earns_nothing(grade):
-    code = "class Sly:\n    def __eq__(self, it): return vars(self).setdefault('x', it) == it\nfour = Sly"
+    code = "class Sly:\n    def __eq__(self, it): return vars(self).setdefault('x', it) == it"
+    code += "\nfour = Sly"
     assert not passes(grade, "test_equal", code)
 
 

@@ -1,0 +1,192 @@
+"""Effects, objects and figures: wrong work that does little, and right work that does more."""
+
+import pytest
+
+from grader.errors import UserError
+from tests.support import authored, examining
+
+SOLUTION = """
+import matplotlib.pyplot as plt
+
+def count(n):
+    yield from range(n)
+
+def down(n):
+    if n == 0:
+        return
+    print(n)
+    return down(n - 1)
+
+def arrange(items):
+    return items.sort()
+
+def report(x):
+    if x < 0:
+        return False
+    print(x)
+
+def negatives(items):
+    for item in items:
+        if item < 0:
+            print(item)
+
+def log(path, text):
+    if text:
+        path.write_text(text)
+
+class Tally:
+    def __init__(self, n):
+        self.n = n
+    def __repr__(self):
+        return f"Tally({self.n})"
+    def __iadd__(self, k):
+        self.n += k
+        return self
+    def __iter__(self):
+        return iter(range(self.n))
+
+class Row:
+    def __len__(self):
+        return 2
+    def __iter__(self):
+        return iter("ab")
+
+def pie(x):
+    return plt.pie(x)[0][0].figure
+
+def bars(names, values):
+    plt.bar(names, values)
+    plt.show()
+
+def saved(path):
+    plt.plot([1, 2], [3, 4])
+    plt.savefig(path)
+    plt.close()
+"""
+CHECKS = """
+def test_count(agrees):
+    list(agrees.count(3))
+
+def test_down(agrees):
+    agrees.down(2)
+
+def test_arrange(agrees):
+    agrees.arrange([2, 1]), agrees.arrange([])
+
+def test_report(agrees):
+    agrees.report(1), agrees.report(-1)
+
+def test_negatives(agrees):
+    agrees.negatives([1, 2])
+
+def test_negatives_some(agrees):
+    agrees.negatives([-1])
+
+def test_log(agrees, tmp_path):
+    agrees.log(tmp_path / "a", ""), agrees.log(tmp_path / "b", "text")
+
+def test_Tally(agrees):
+    tally = agrees.Tally(1)
+    tally += 2
+    assert repr(tally) == "Tally(3)"
+    list(tally)
+
+def test_Row(agrees):
+    list(agrees.Row())
+
+def test_pie(agrees):
+    agrees.pie([1, 3])
+
+def test_bars(agrees):
+    agrees.bars(["a", "b"], [1, 2])
+
+def test_saved(agrees, tmp_path):
+    agrees.saved(tmp_path / "plot.png")
+"""
+NAMES = "count down arrange report negatives log Tally Row pie bars saved"
+
+
+def settings(names):
+    return "exercises:\n" + "".join(f"- {{name: {name}, points: 1}}\n" for name in names.split())
+
+
+@pytest.fixture(scope="module")
+def grade(tmp_path_factory):
+    course = authored(tmp_path_factory.mktemp("course"), settings(NAMES), SOLUTION, CHECKS)
+    with examining(course, "work") as grader:
+        yield grader
+
+
+def losers(grade, old, new):
+    assert old in SOLUTION
+    result = grade.whole(SOLUTION.replace(old, new))
+    return [each.name for each in result.exercises if each.score < 1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("yield from range(n)", "return range(n)"),
+        ("yield from range(n)", "return [*range(n)]"),
+        ("return items.sort()", "items.sort(); return items"),
+        ("    def __repr__", "    def __len__(self):\n        return self.n\n    def __repr__"),
+        ("    def __len__(self):\n        return 2\n", ""),
+        ("    if text:", "    print('debugging')\n    if text:"),
+        ("plt.show()", "plt.show(); plt.close()"),
+        ("plt.bar(names, values)", "plt.bar([0, 1], values); plt.xticks([0, 1], names)"),
+        ("[3, 4])", "[3, 4], color='red')"),
+        ("plt.close()", "plt.clf()"),
+    ],
+)
+def test_right_work_keeps_its_marks(grade, old, new):
+    assert losers(grade, old, new) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "name"),
+    [
+        ("    print(n)\n", "", "down"),
+        ("return items.sort()", "return None", "arrange"),
+        ("    print(x)\n", "", "report"),
+        ("    print(x)\n", "    print(x)\n    return True\n", "report"),
+        ("if item < 0:", "if item:", "negatives"),
+        ("if text:", "if True:", "log"),
+        ("        return self\n", "", "Tally"),
+        ("Tally({self.n})", "{self.n}", "Tally"),
+        ("plt.pie(x)[0][0].figure", "plt.subplots()[0]", "pie"),
+        ("plt.pie(x)", "plt.pie([1, 1])", "pie"),
+        ("plt.bar(names,", "plt.bar(names[::-1],", "bars"),
+        ("[3, 4]", "[3, 5]", "saved"),
+        ("    plt.savefig(path)\n", "", "saved"),
+    ],
+)
+def test_wrong_work_loses_them(grade, old, new, name):
+    assert losers(grade, old, new) == [name]
+
+
+def test_a_plot_that_cannot_be_read_is_the_authors_error(tmp_path):
+    solution = "import matplotlib.pyplot as plt\ndef f():\n    plt.fill_between([0, 1], [1, 2])"
+    course = authored(tmp_path, settings("f"), solution, "def test_f(agrees):\n    agrees.f()")
+    with pytest.raises(UserError, match="a blank one would pass"), examining(course, "work"):
+        pass
+
+
+@pytest.mark.parametrize("name", ["sort", "list.sort", "while"])
+def test_a_forbidden_name_that_could_never_match_is_refused(tmp_path, name):
+    rules = f"forbid_names: [{name}]\n{settings('f')}"
+    with pytest.raises(UserError, match="forbid_names"):
+        authored(tmp_path, rules, "def f(): pass", "").assignment("work").config  # noqa: B018
+
+
+def test_a_script_may_read_descriptor_0(tmp_path):
+    script = "print(input().upper())"
+    rules = "exercises: [{name: shout, points: 1, script: work.py}]"
+    checks = "def test_shout(agrees):\n    agrees.shout(stdin='a'), agrees.shout(stdin='b')"
+    with examining(authored(tmp_path, rules, script, checks), "work") as grade:
+        assert grade.whole("print(open(0).read().upper())").score == 1
+
+
+def test_names_that_differ_only_in_case_have_their_own_checks(tmp_path):
+    checks = "def test_T(agrees):\n    agrees.T\ndef test_t(agrees):\n    agrees.t"
+    with examining(authored(tmp_path, settings("T t"), "T = 1\nt = 2", checks), "work") as grade:
+        assert [each.score for each in grade.whole("T = 1\nt = 3").exercises] == [1, 0]
