@@ -13,6 +13,8 @@ from grader.protocol.codec import Opaque, data_type_of
 from grader.protocol.contents import as_data
 from grader.protocol.proxies import is_proxy, peer_of
 
+# `pytest --pdb` should open in the check, and not in here.
+__tracebackhide__ = True
 # What a whole number may be off by when it was computed as a float.
 _ROUNDING = 1e-9
 _SIMPLE = frozenset({type(None), bool, int, float, str, bytes, Opaque})
