@@ -143,8 +143,8 @@ class Diagnoser:
             or patterns.broken_rule(sound)
             or unused_argument(sound, self.session, probes)
         )
-        if self.reference and not (hint and hint.id != "right-except"):
-            hint = broken_invariance(sound, self.session, probes, self.reference.reply) or hint
+        if hint and hint.id == "right-except":  # this says why those examples are different
+            hint = self._broken_invariance(sound, probes) or hint
         found = locate("the cause", including(hint, found))
         located = [each for each in found if each.kind == "located"]
         if any(each.finding.id != REWRITTEN for each in located):
@@ -156,6 +156,7 @@ class Diagnoser:
                 misread_argument(sound, self.session, probes)
                 or patterns.wrong_parts(sound)
                 or symptom(sound)
+                or self._broken_invariance(sound, probes)
             )
             if hint:
                 found = including(hint, found)
@@ -169,6 +170,12 @@ class Diagnoser:
             if last := watching.right_so_far(sound.wrong, self._trace, self.reference.trace, file):
                 found.append(Verdict("pattern", last))
         return found
+
+    def _broken_invariance(self, sound: Evidence, budget: Budget) -> Finding | None:
+        reference = self.reference
+        return (
+            broken_invariance(sound, self.session, budget, reference.reply) if reference else None
+        )
 
     def _relations(self, sound: Evidence) -> list[Finding]:
         shows_numbers = self.session.config.show_expected

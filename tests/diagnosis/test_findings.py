@@ -210,12 +210,10 @@ def test_the_snippet_gives_yours_despite_a_wrong_helper_and_a_syntax_error(lda, 
 
 def test_a_changed_argument_is_shown_before_and_after(lda):
     result = lda(
-
-            "def class_priors(y):\n"
-            "    y.sort()\n"
-            "    y[:] = y[::-1]\n"
-            "    return np.unique(y, return_counts=True)[1] / len(y)\n"
-
+        "def class_priors(y):\n"
+        "    y.sort()\n"
+        "    y[:] = y[::-1]\n"
+        "    return np.unique(y, return_counts=True)[1] / len(y)\n"
     )
     example, page = exercise(result, "class_priors").example, lda.page(result)
     assert example.changed["y"] != example.inputs["y"]

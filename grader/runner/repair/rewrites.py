@@ -257,12 +257,11 @@ def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) ->
     if field == "right" and isinstance(getattr(parent, "op", None), ast.Div):
         yield from (("divisor", new) for new in ("~ - 1", "~ + 1", "~ * 2"))
         yield from (("divisor", new.format(it)) for new in _NEW_DIVISORS for it in scope.names)
-    if scope.is_numeric:
-        return
-    if isinstance(node, ast.Name) and field not in ("func", "iter"):
+    may_be_position = isinstance(parent, ast.Compare) or not scope.is_numeric
+    if isinstance(node, ast.Name) and may_be_position and field not in ("func", "iter"):
         yield from (("index", new) for new in ("~[0]", "~[1]", "len(~)"))
         yield from (("index", f"{name}[~]") for name in scope.names)
-    if field == "test":
+    if field == "test" and not scope.is_numeric:
         for name in scope.names[:2]:
             forms = ("len({}) == 0 or ~", "len({}) > 0 and ~")
             yield from (("empty test", form.format(name)) for form in forms)
