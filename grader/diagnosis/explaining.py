@@ -6,8 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
-
 from grader.diagnosis.diagnose import (
     MAX_FINDINGS,
     Diagnoser,
@@ -33,7 +31,7 @@ from grader.grading.examiner import Attempt, Examiner
 from grader.grading.submission_code import Reading
 from grader.grading.suite import Suite
 from grader.model.figure import Figure
-from grader.model.result import CheckResult, Diagnosis, ExerciseResult
+from grader.model.result import Diagnosis, ExerciseResult
 from grader.protocol.calling import outcome
 from grader.protocol.messages import Call, Failure, Reply
 from grader.sandbox.session import Budget, Session
@@ -94,7 +92,6 @@ class Explainer:
         if verdicts:
             result.diagnosis = result.findings[0]
             result.behaviour = result.behaviour or _fingerprint(result.diagnosis.id, result)
-        result.checks = _with_telling_hints(result.checks, verdicts)
 
     def _without_running(self, result: ExerciseResult, attempt: Attempt) -> Verdict | None:
         name, code, failures = result.name, self._code, attempt.marks.failures
@@ -257,19 +254,6 @@ class Explainer:
 
 def _is_same(fault: Callable[[Call, Reply], str], how: str, call: Call, expected: Reply) -> bool:
     return fault(call, expected) == how
-
-
-def _with_telling_hints(checks: list[CheckResult], verdicts: list[Verdict]) -> list[CheckResult]:
-    """A check's hint is about what is special in it, which is not the cause if others fail too."""
-    # The first check is the plainest, with or without a hint.
-    ordinary = [check for check in checks if check is checks[0] or not check.hint]
-    failed = [check for check in ordinary if check.passed < check.cases]
-    # Where a line has been found, it is the cause, and the hint may be about another.
-    has_line = any(each.finding.line and each.kind != "mistake" for each in verdicts)
-    return [
-        replace(check, hint="") if has_line or any(it is not check for it in failed) else check
-        for check in checks
-    ]
 
 
 def _fingerprint(seen: object, result: ExerciseResult) -> str:

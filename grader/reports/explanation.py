@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import indent
 
-from grader.model.result import ExerciseResult, Note, Result
+from msgspec.structs import replace
+
+from grader.model.result import CheckResult, ExerciseResult, Note, Result
 from grader.model.work import Place
 from grader.reports.text import points, printable
 
@@ -39,6 +41,20 @@ def cause(exercise: ExerciseResult) -> str:
     if exercise.status == "fault":
         return "A check of this exercise is broken, so it has no score."
     return _short(exercise.diagnosis.message) if exercise.diagnosis else "The cause is unknown."
+
+
+def with_telling_hints(exercise: ExerciseResult) -> list[CheckResult]:
+    """A check's hint is about what is special in it, so it misleads if plainer ones fail too."""
+    checks = exercise.checks
+    # The first check is the plainest, with or without a hint.
+    ordinary = [check for check in checks if check is checks[0] or not check.hint]
+    failed = [check for check in ordinary if check.passed < check.cases]
+    # Where a line has been found, it is the cause, and the hint may be about another.
+    has_line = any(each.place and each.kind != "mistake" for each in exercise.findings)
+    return [
+        replace(check, hint="") if has_line or any(it is not check for it in failed) else check
+        for check in checks
+    ]
 
 
 def noted(note: Note) -> str:
@@ -92,7 +108,7 @@ def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
         ):
             yield Remark("Difference", example.difference)
         yield Remark("Printed", example.printed.rstrip(), verbatim=True)
-    failed = (check for check in exercise.checks if check.passed < check.cases)
+    failed = (check for check in with_telling_hints(exercise) if check.passed < check.cases)
     yield Remark("Failed", " ".join(f"{check.title} {check.hint}".strip() for check in failed))
 
 

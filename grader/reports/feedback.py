@@ -8,6 +8,7 @@ from grader.model.course import Assignment
 from grader.model.figure import PageAssets
 from grader.model.result import ExerciseResult, Result
 from grader.model.work import Work
+from grader.reports.explanation import with_telling_hints
 from grader.reports.highlight import highlight
 from grader.reports.pages import render
 from grader.reports.plots import figure_html
@@ -74,6 +75,7 @@ class FeedbackPages:
             wrong=[each for each in checked if each.name not in right],
             right=list(right.values()),
             passed=passed,
+            checks={each.name: with_telling_hints(each) for each in checked},
             written=written,
             waiting=[each for each in written if each.score is None and result.status == "pending"],
             pictures=pictures,

@@ -13,6 +13,7 @@ from grader.grading.literal import contrasted
 from grader.model.adjustments import Adjustments, Decision
 from grader.model.result import ExerciseResult
 from grader.model.work import Work
+from grader.reports.explanation import with_telling_hints
 from tests.support import COURSE, LDA, examining, exercise, line_at, run
 
 MEANS = "class_means(x, y)[np.unique(y, return_inverse=True)[1]]"
@@ -147,7 +148,7 @@ def test_no_false_lead_when_only_a_divisor_is_wrong(lda):
     )
     assert predict.score < predict.max_score
     assert not any("unbalanced" in each.message for each in predict.findings)
-    assert not any("abel" in check.hint for check in predict.checks)
+    assert not any("abel" in check.hint for check in with_telling_hints(predict))
 
 
 def test_both_wrong_terms_of_a_score_are_named(multivariate):

@@ -194,7 +194,7 @@ def test_a_fault_that_only_hidden_checks_show_gets_a_fresh_small_example(basics)
     shown = everything_shown(basics, result)
     [secret] = basics.hidden.assessor.examiner.marker.suite.cases("smallest")[-1].plan
     assert not any(str(number) in shown for number in secret.values()[0])
-    assert "negative numbers" not in shown
+    assert "negative numbers" not in basics.page(result)
 
 
 def test_an_exception_on_hidden_input_gets_its_type_and_line(basics):

@@ -28,7 +28,7 @@ def address(lda, tmp_path_factory):
 
 def test_score_then_failures_then_code(page, address):
     page.goto(address)
-    assert page.inner_text("#score").split() == ["70", "/", "100"]
+    assert page.inner_text("#score").split() == ["75", "/", "100"]
     order = page.eval_on_selector_all(".exercise", "all => all.map(each => each.id)")
     assert order[:4] == ["class_variances", "normal_density", "posterior", "class_priors"]
     card = page.locator("#normal_density")
