@@ -22,6 +22,7 @@ from grader.diagnosis.general.locating import FULL_EFFORT, Examples, Locator
 from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import objections, replay
 from grader.diagnosis.general.snippets import snippet
+from grader.diagnosis.general.watching import has_loop
 from grader.diagnosis.numeric.closeness import Closeness
 from grader.diagnosis.numeric.plotting import Plot
 from grader.errors import GraderFault, UserError
@@ -218,7 +219,9 @@ class Explainer:
     def _with_repair(
         self, name: str, attempt: Attempt, examples: Examples, need: Need, found: list[Verdict]
     ) -> list[Verdict]:
-        if not self._searches:
+        parts = self._examiner.definitions(name, self._code.outline)
+        waits = "time" in attempt.marks.causes and not any(has_loop(it, self._code) for it in parts)
+        if waits or not self._searches:
             return found
         self._searches -= 1
         locator = Locator(self._examiner, self._code, name, attempt.stand_ins, self._reference)

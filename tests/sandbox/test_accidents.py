@@ -125,7 +125,7 @@ def test_an_endless_function_is_tried_only_twice_and_spares_its_caller(grade, mo
     result = grade(having("time.sleep(30)"))
     assert exercise(result, "lda_predict").stand_ins == ["class_priors"]
     # Two that hang, one for the other exercises, the stand-in, and the example's.
-    assert len(launches) <= 7  # two of them watch the loop and search for a repair
+    assert len(launches) <= 5
 
 
 def test_a_hang_on_one_input_costs_only_that_check(grade):

@@ -30,6 +30,9 @@ def sharpened(
     """An error's finding, with the line and the cause that the run itself shows."""
     if finding.id not in ("timeout", "no-return", "not-finite", "overflow"):
         return finding
+    name = trial.sample.call.function
+    if finding.id == "timeout" and not has_loop(name, code):
+        return finding
     traced = trace(trial.sample.call)
     if finding.id == "timeout":
         trial.printed = traced.output.printed
@@ -41,7 +44,7 @@ def sharpened(
         given = f"With `{given}`" if 0 < len(given) <= _MAX_INPUT_LENGTH else "On the example"
         if end.cause:
             return Finding("no-return", f"{given}, this line returned `None`.", end.file, end.line)
-        if _returns_somewhere(trial.sample.call.function, code):
+        if re.search(r"(^|:)\s*return\b", text_of(name, code), re.MULTILINE):
             message = (
                 f"{given}, your function takes a path that has no `return`, so it gives `None`."
                 " This is the last line that runs."
@@ -61,10 +64,16 @@ def sharpened(
     return finding
 
 
-def _returns_somewhere(function: str, code: Code) -> bool:
-    file, first, last = code.outline.spans.get(function, ("", 1, 0))
-    lines = code.sources.get(file[:-3], "").split("\n")[first - 1 : last]
-    return any(re.search(r"(^|:)\s*return\b", line) for line in lines)
+def has_loop(name: str, code: Code) -> bool:
+    """Code that hangs without one is waiting, and would only wait again if it were watched."""
+    texts = (text_of(each, code) for each in (name, *code.outline.reach(name)))
+    return any(re.search(r"^\s*(while|for)\b", text, re.MULTILINE) for text in texts)
+
+
+def text_of(name: str, code: Code) -> str:
+    """The source of a definition, or of a script."""
+    file, first, last = code.outline.spans.get(name, (name, 1, None))
+    return "\n".join(code.sources.get(file[:-3], "").split("\n")[first - 1 : last])
 
 
 def right_so_far(wrong: list[Trial], ours: Trace, theirs: Trace, file: str) -> Finding | None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_real, value_of
+from grader.diagnosis.general.watching import text_of
 from grader.protocol import codec
 from grader.protocol.messages import Call, Reply
 from grader.sandbox.session import Budget, Session
@@ -66,8 +67,8 @@ def misread_argument(evidence: Evidence, session: Session, budget: Budget) -> Fi
 
 def stopped_early(evidence: Evidence, session: Session, budget: Budget) -> Finding | None:
     """The wrong answers become right when one of its loops is allowed more turns."""
-    file, first, last = session.code.outline.spans.get(evidence.exercise, ("", 1, 0))
-    text = "\n".join(session.code.sources.get(file[:-3], "").split("\n")[first - 1 : last])
+    file, first, _ = session.code.outline.spans.get(evidence.exercise, ("", 1, 0))
+    text = text_of(evidence.exercise, session.code)
     wrong = [trial for trial in evidence.wrong if is_real(trial.expected)]
     for found in islice(_FIXED_TURNS.finditer(text) if wrong else (), _COMPARED):
         longer = f"{text[: found.start()]}range({_ENOUGH_TURNS}){text[found.end() :]}"

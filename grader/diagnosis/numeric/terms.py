@@ -83,7 +83,7 @@ class _Fit:
         values = [value_of(replies[each.number]) for each in self._trials]
         for value, trial in zip(values, self._trials, strict=True):
             if not is_real(value) or np.shape(value) != np.shape(trial.expected):
-                return self._gap * np.nan
+                return np.full(self._gap.shape, np.nan)
         effect: Array = (self._stacked(values) - self._right)[self._kept] * self._weight
         return effect
 
