@@ -45,7 +45,7 @@ def _borne_out(pairs: list[Pair], show_numbers: bool, fitted: bool) -> Claim | N
     for family in families(wrong, show_numbers, fitted):
         claims = list(family(wrong[0], wrong))
         for pair in pairs:
-            if claims and pair is not wrong[0]:
+            if claims and pair is not wrong[0] and pair.expected.size:
                 true_here = set(family(pair, wrong))
                 claims = [claim for claim in claims if claim in true_here]
         if claims:

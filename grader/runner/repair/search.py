@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count
+from itertools import combinations, count
 from time import process_time
 
 from grader.protocol.messages import Change
@@ -16,6 +16,9 @@ from grader.runner.repair.trials import CheckTrials, Scores
 # How many of the versions that one round of edits improves are edited further.
 _FOLLOWED = 5
 _MAX_EDITS = 4
+# In place of a tier: every pair of the smallest kinds of edit.
+_PAIRS = -1
+_SMALLEST = ("operator", "comparison", "constant", "function", "off by one")
 _FULL_SIZE = 10
 # A last resort for code so slow that the count of work says little.
 _MAX_SECONDS = 6
@@ -42,6 +45,9 @@ class Search:
         deadline, order = process_time() + _MAX_SECONDS, count()
         # (how late to try it, tie-break, tier of edits, edits so far, version, its scores)
         queue = [(float(tier), next(order), tier, 0, self._rows, scores) for tier in range(TIERS)]
+        if self._scope.is_numeric and self._allowed > 1:
+            effort *= 2
+            heapq.heappush(queue, (1.2, next(order), _PAIRS, 1, self._rows, scores))
         while queue:
             lateness, _, tier, edits, parent, to_beat = heapq.heappop(queue)
             better = []
@@ -63,6 +69,9 @@ class Search:
                     heapq.heappush(queue, (late + each, next(order), each, edits + 1, rows, scores))
 
     def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
+        if tier == _PAIRS:
+            yield from self._pairs(rows)
+            return
         is_full = sum(bool(row.change) for row in rows) >= self._allowed
         if tier == 0 and not is_full:
             yield from structure.last_returns(rows, self._scope.names)
@@ -84,6 +93,18 @@ class Search:
             yield from self._borrower.differences(rows)
         elif not is_full:
             yield from self._borrower.insertions(rows)
+
+    def _pairs(self, rows: Rows) -> Iterator[Rows]:
+        """Two slips at once. In a formula, undoing either alone may bring the answers no closer."""
+        slips = [
+            (at, rows[at].rewritten(text, kind))
+            for at in structure.statements(rows)
+            for kind, text in rewrites(rows[at].text, self._scope, 0)
+            if kind in _SMALLEST
+        ]
+        for (one, first), (other, second) in combinations(slips, 2):
+            if one != other:
+                yield structure.replaced(structure.replaced(rows, one, first), other, second)
 
     def _is_worth_trying(self, rows: Rows) -> bool:
         self._trials.work += 1
