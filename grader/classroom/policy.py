@@ -1,6 +1,7 @@
 """The deadline, and what missing it costs. Times come from the course site, never from files."""
 
 import math
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,6 +16,7 @@ from grader.errors import UserError
 from grader.model.adjustments import Adjustments
 from grader.model.class_record import Problem
 from grader.model.config import Settings
+from grader.model.journal import Time
 from grader.model.settings import read_settings
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
@@ -42,13 +44,15 @@ def without_policy(submission: Submission) -> Adjustments:
         submitted_at=moment.isoformat(timespec="seconds") if moment else "",
         late=submission.marked_late,
         notes=submission.notes,
+        doubts=("earlier copy",) if submission.fetching.is_earlier_copy else (),
     )
 
 
 class Policy:
     """A policy file, applied to one class. `problems` is complete once all have been adjusted."""
 
-    def __init__(self, file: Path, names: Names) -> None:
+    def __init__(self, file: Path, names: Names, decided: Iterable[Time] = ()) -> None:
+        """`decided` holds the times that were given on the marking page."""
         self._file = file
         self._rules = rules = read_settings(file, PolicyFile)
         self._strangers: list[Problem] = []
@@ -61,6 +65,12 @@ class Policy:
         # An extension never shortens: one that `due` has since passed has no effect.
         self._extensions = {who: time for who, time in extensions.items() if time > self._due}
         self._handed_in = self._read_times(rules.handed_in or {}, "handed_in", names)
+        for each in decided:
+            student, moment = names.only(each.student), self._read_time(each.time, each.setting)
+            if each.setting == "handed_in":
+                self._handed_in[student] = moment
+            elif moment > self._extensions.get(student, self._due):
+                self._extensions[student] = moment
 
     def adjustments(self, submission: Submission) -> Adjustments:
         student, rules = submission.identity.student, self._rules
@@ -82,7 +92,18 @@ class Policy:
                 (self._late_untimed if submission.marked_late else self._untimed).append(student)
             adjustments = replace(adjustments, late=counts)
         percent = min((days or 0) * rules.penalty_percent_per_day, rules.max_penalty_percent)
-        return replace(adjustments, days_late=days, penalty_percent=percent)
+        doubts, fetching = list(adjustments.doubts), submission.fetching
+        if adjustments.late and fetching.is_time_inexact and student not in self._handed_in:
+            doubts.append("inexact time")
+        if fetching.cut_off and self.cut_off(student, fetching.cut_off) > fetching.cut_off:
+            doubts.append("cut off")
+        return replace(adjustments, days_late=days, penalty_percent=percent, doubts=tuple(doubts))
+
+    def cut_off(self, student: str, until: datetime) -> datetime:
+        """The last minute whose pushes count: `until`, or the end of a later extension."""
+        if student not in self._extensions:
+            return until
+        return max(until, self._extensions[student] + timedelta(minutes=self._rules.grace_minutes))
 
     @property
     def problems(self) -> list[Problem]:
@@ -92,6 +113,7 @@ class Policy:
                 "The course site marks this work late, but the download has no time, so nothing "
                 "was deducted. Copy the time from the site to `handed_in` in the policy"
                 + ("." if student in self._extensions else ", or set `marked_late_days`."),
+                "time",
             )
             for student in self._late_untimed
         ]

@@ -132,7 +132,7 @@ class Marker:
         total, credit = max([(sum(earned), None), *totals], key=lambda pair: pair[0])
         added = round(round(total, 2) - round(sum(earned), 2), 2)
         # The reference shows what may be changed. An imported suite says so in its assertions.
-        changes = not self._assignment.config.is_imported and any(
+        changes = not self._assignment.config.has_foreign_checks and any(
             result.changed - self.suite.rehearsal.changes for result in results.values()
         )
         return Marks(
@@ -151,6 +151,7 @@ class Marker:
         """In the order of the file, since the student's module may have state."""
         for is_planned, group in groupby(cases, lambda case: bool(case.plan)):
             batch = list(group)
+            session.question = batch[0].exercise
             calls = [call for case in batch for call in case.plan]
             replies = iter(session.ask(calls, budget))
             for case in batch:

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal
@@ -12,11 +12,12 @@ from msgspec import Struct
 
 from grader.classroom.batch.jobs import Job, Setup
 from grader.classroom.batch.worker import worker
-from grader.classroom.intake.pack import Packer
-from grader.classroom.intake.submission import Refusal
-from grader.classroom.intake.tree import on_disk
-from grader.errors import GraderFault
-from grader.model.adjustments import Adjustments
+from grader.classroom.final_score import apply_adjustments
+from grader.collecting.pack import Packer
+from grader.collecting.tree import on_disk
+from grader.errors import GraderFault, Refusal
+from grader.model.adjustments import Adjustments, Decision
+from grader.model.class_record import why_not_final
 from grader.model.course import Course
 from grader.model.result import ExerciseResult, Result
 from grader.model.work import Work
@@ -69,16 +70,8 @@ class _Results(Struct):
     stdout_visibility: str = "hidden"
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Upload(Workspace):
-    handed_in: Work
-
-    def work(self) -> Work:
-        return self.handed_in
-
-
 def main(root: Path) -> None:
-    """After a fault there is no results.json, which Gradescope flags as the autograder's error."""
+    """Without a final score there is no results.json, which Gradescope flags for the staff."""
     with plain_errors():
         output = root / "results" / "results.json"
         output.unlink(missing_ok=True)
@@ -117,6 +110,12 @@ def _grade(root: Path) -> _Results:
     result = done.result
     if result.score is None or done.faults:
         raise GraderFault("\n".join(["the grader or a check broke", *done.faults]))
+    # Written answers are marked in Gradescope itself, so they hold nothing back here.
+    written = (Decision(each.name, 0) for each in result.exercises if each.answer is not None)
+    if reason := why_not_final(apply_adjustments(result, Adjustments(decisions=tuple(written)))):
+        causes = [*map(noted, result.notes), *(each.doubt for each in result.exercises)]
+        summary = f"no score is posted, as {reason}. Mark this submission by hand."
+        raise GraderFault("\n".join([summary, *dict.fromkeys(filter(None, causes))]))
 
     limit = options.feedback_limit
     if limit and not earns_feedback(msgspec.json.decode(record.read_bytes(), type=Metadata), limit):
@@ -128,7 +127,7 @@ def _grade(root: Path) -> _Results:
     lines = [*map(noted, result.notes)]
     tests = _hidden_tests(result, options.visibility)
     if when := _WHEN.get(options.visibility):
-        public = _practice(course, setup, _Upload(assignment, folder, course, handed_in=work))
+        public = _practice(course, setup, Workspace(assignment, folder, course), work)
         lines.append(f"Public checks: {out_of(public)}. They do not count towards your score.")
         lines.append(f"Your score comes from hidden checks, which you will see {when}.")
         tests[:0] = (
@@ -138,7 +137,7 @@ def _grade(root: Path) -> _Results:
     return _Results(result.score, "\n".join(lines), tests)
 
 
-def _practice(course: Course, setup: Setup, upload: _Upload) -> Result:
+def _practice(course: Course, setup: Setup, upload: Workspace, work: Work) -> Result:
     from grader.practice.practice_runner import (
         PracticeRunner,  # pytest and NumPy are slow to import
     )
@@ -146,7 +145,7 @@ def _practice(course: Course, setup: Setup, upload: _Upload) -> Result:
     assignment = upload.assignment
     policy = make_policy(course, assignment, setup.confinement, setup.private)
     with closing(launcher_for(policy)) as launcher:
-        return PracticeRunner(upload, launcher, draws=False).check(assignment.checked)
+        return PracticeRunner(upload, launcher, draws=False).assess(work, assignment.checked)
 
 
 def _hidden_tests(result: Result, visibility: Visibility) -> list[_Test]:

@@ -1,8 +1,12 @@
 """What the term adds to the marks: who handed in, when, and what the instructor decided."""
 
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
+
+# What keeps a score from being final although the work itself is marked.
+Doubt = Literal["earlier copy", "inexact time", "cut off"]
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -11,7 +15,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     exercise: str = ""
     score: float | None = None
     comment: str = ""
-    # If set, the decision holds only for work in this behaviour group.
+    # If set, the decision holds only for work in this group: of a behaviour, or a misconception.
     group: str = ""
 
 
@@ -36,6 +40,9 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
     groups: tuple[str, ...] = ()
     # What intake has to tell the student. They go among the result's notes.
     notes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    # Those of `decisions` that another one contradicts. The score waits for a choice.
+    disputed: tuple[Decision, ...] = ()
 
     @property
     def handed_in(self) -> datetime | None:
@@ -45,3 +52,8 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
     def scored(self) -> set[str]:
         """The exercises to which a person gave a score. The empty name stands for the total."""
         return {each.exercise for each in self.decisions if each.score is not None}
+
+    @property
+    def open_doubts(self) -> tuple[str, ...]:
+        """A total settles any doubt about the work or its time, but not two scores that differ."""
+        return ("disputed",) * bool(self.disputed) + (() if "" in self.scored else self.doubts)
