@@ -6,8 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
-
 from grader.diagnosis.diagnose import (
     MAX_FINDINGS,
     Diagnoser,
@@ -24,6 +22,7 @@ from grader.diagnosis.general.locating import FULL_EFFORT, Examples, Locator
 from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import objections, replay
 from grader.diagnosis.general.snippets import snippet
+from grader.diagnosis.general.watching import has_loop
 from grader.diagnosis.numeric.closeness import Closeness
 from grader.diagnosis.numeric.plotting import Plot
 from grader.errors import GraderFault, UserError
@@ -33,7 +32,7 @@ from grader.grading.examiner import Attempt, Examiner
 from grader.grading.submission_code import Reading
 from grader.grading.suite import Suite
 from grader.model.figure import Figure
-from grader.model.result import CheckResult, Diagnosis, ExerciseResult
+from grader.model.result import Diagnosis, ExerciseResult
 from grader.protocol.calling import outcome
 from grader.protocol.messages import Call, Failure, Reply
 from grader.sandbox.session import Budget, Session
@@ -94,7 +93,6 @@ class Explainer:
         if verdicts:
             result.diagnosis = result.findings[0]
             result.behaviour = result.behaviour or _fingerprint(result.diagnosis.id, result)
-        result.checks = _with_telling_hints(result.checks, verdicts)
 
     def _without_running(self, result: ExerciseResult, attempt: Attempt) -> Verdict | None:
         name, code, failures = result.name, self._code, attempt.marks.failures
@@ -221,7 +219,9 @@ class Explainer:
     def _with_repair(
         self, name: str, attempt: Attempt, examples: Examples, need: Need, found: list[Verdict]
     ) -> list[Verdict]:
-        if not self._searches:
+        parts = self._examiner.definitions(name, self._code.outline)
+        waits = "time" in attempt.marks.causes and not any(has_loop(it, self._code) for it in parts)
+        if waits or not self._searches:
             return found
         self._searches -= 1
         locator = Locator(self._examiner, self._code, name, attempt.stand_ins, self._reference)
@@ -257,19 +257,6 @@ class Explainer:
 
 def _is_same(fault: Callable[[Call, Reply], str], how: str, call: Call, expected: Reply) -> bool:
     return fault(call, expected) == how
-
-
-def _with_telling_hints(checks: list[CheckResult], verdicts: list[Verdict]) -> list[CheckResult]:
-    """A check's hint is about what is special in it, which is not the cause if others fail too."""
-    # The first check is the plainest, with or without a hint.
-    ordinary = [check for check in checks if check is checks[0] or not check.hint]
-    failed = [check for check in ordinary if check.passed < check.cases]
-    # Where a line has been found, it is the cause, and the hint may be about another.
-    has_line = any(each.finding.line and each.kind != "mistake" for each in verdicts)
-    return [
-        replace(check, hint="") if has_line or any(it is not check for it in failed) else check
-        for check in checks
-    ]
 
 
 def _fingerprint(seen: object, result: ExerciseResult) -> str:
