@@ -38,6 +38,13 @@ class Grader:
     def files(self, files):
         return self.hidden.assessor.assess("s001", self.work(files)).result
 
+    def marks(self, source):
+        """Each exercise's marks, without the time that diagnosis takes."""
+        examiner, name = self.hidden.examiner, self.assignment.name
+        with examiner.session(self.hidden.reference.code({name: source})) as session:
+            attempts = examiner.attempts(session, self.assignment.checked)
+        return {name: attempt.marks for name, attempt in attempts.items()}
+
     def whole(self, source):
         return self.files({self.assignment.filename: source})
 

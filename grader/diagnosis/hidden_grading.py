@@ -22,6 +22,7 @@ from grader.sandbox.session import Code
 @dataclass(frozen=True)
 class Grading:
     assessor: Assessor
+    examiner: Examiner
     reference: Reference
     recorder: Recorder
 
@@ -44,7 +45,7 @@ def grading(course: Course, assignment: Assignment, launcher: Launcher) -> Itera
             assessor = Assessor(
                 examiner, recorder.exercise, recorder.plots, lambda: recorder.public, consultant
             )
-            yield Grading(assessor, reference, recorder)
+            yield Grading(assessor, examiner, reference, recorder)
 
 
 def shortfalls(examiner: Examiner, code: Code) -> list[str]:

@@ -161,7 +161,8 @@ class Comparison:
             raise TypeError("it has no length")
         try:
             if expected.effects:
-                result, effects = self._observed(function, values, call, True)
+                draws = expected.effects.has_figure
+                result, effects = self._observed(function, values, call, True, draws)
             else:
                 result, effects = invoke(function, values, call.keywords), None
         except (Exception, SystemExit) as error:
@@ -196,12 +197,12 @@ class Comparison:
         )
 
     def _observed(
-        self, function: Any, values: list[Any], call: Call, is_due: bool
+        self, function: Any, values: list[Any], call: Call, is_due: bool, may_draw: bool = True
     ) -> tuple[Any, Effects | None]:
         """The result and the effects. Unless they are due, a result other than None has none."""
         __tracebackhide__ = True
         folder, outer = Folder(Path(self._folder), reads_all=True), sys.stdout
-        last = LastFigure(self.pyplot and self.pyplot(), self._read)
+        last = LastFigure(self.pyplot() if self.pyplot and may_draw else None, self._read)
         with redirect_stdout(io.StringIO()) as stdout, last.kept() if is_due else nullcontext():
             try:
                 result = invoke(function, values, call.keywords)

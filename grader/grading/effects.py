@@ -30,7 +30,11 @@ class Effects(Struct, frozen=True, array_like=True):
 
     @property
     def has_any(self) -> bool:
-        return bool(self.printed or self.changed or self.files) or self.figure != _NO_FIGURE
+        return bool(self.printed or self.changed or self.files) or self.has_figure
+
+    @property
+    def has_figure(self) -> bool:
+        return self.figure != _NO_FIGURE
 
 
 def asked_for(seen: list[Effects], *, replaces_value: bool) -> Callable[[Effects], Effects]:
@@ -59,7 +63,7 @@ def require_same_effects(
         before = call.arguments[position]
         given, wanted = (each.changed.get(position, before) for each in (actual, expected))
         _within(f"in argument {position + 1} afterwards", require, call, given, wanted)
-    has_figure = expected.figure != _NO_FIGURE
+    has_figure = expected.has_figure
     if expected.files is not None:
         _require_same_files(actual.files or {}, expected.files, _PICTURES if has_figure else ())
     if has_figure:

@@ -156,6 +156,10 @@ class Examiner:
         # A helper's own marks are settled by now, so what its stand-in says cannot add to them.
         with session.altered(helpers):
             marks = self.marker.mark(name, session) if helpers or not plain else plain
+        if stand_in and helpers and helpers.used and plain and not marks.perfect:
+            # The caller may rely on the list or Series that the student's own helper gives.
+            with session.altered(stand_in.stand_ins(stand_ins, imitate=True)):
+                marks = max(marks, self.marker.mark(name, session), key=lambda each: each.score)
         if plain and plain.score > marks.score:
             return Attempt(plain, broken)
         # Earlier assignments are not marked here. Only a gain shows that one of them is at fault.

@@ -60,14 +60,15 @@ class ReferenceStandIn:
             arguments = enumerate(call.arguments[: len(call.arguments) - len(call.keywords)])
             self._arrays[call.function] |= {at for at, it in arguments if codec.is_array(it)}
 
-    def stand_ins(self, functions: dict[str, list[str]]) -> StandIns:
+    def stand_ins(self, functions: dict[str, list[str]], *, imitate: bool = False) -> StandIns:
         module_of = {name: module for module, names in functions.items() for name in names}
         budget = Budget.of(self._config)
 
         def answer(call: Call) -> Reply:
             session = self._sessions.get(module_of[call.function]) or self._sessions[""]
             [reply] = session.ask([self._as_promised(call)], budget)
-            return self._without_secrets(reply, call.function in self._procedures)
+            reply = self._without_secrets(reply, call.function in self._procedures)
+            return replace(reply, is_to_imitate=imitate)
 
         return StandIns(functions, answer)
 

@@ -1,5 +1,9 @@
 """Record from a course's reference what a handout needs in order to check work without it."""
 
+from collections.abc import Set
+
+from msgspec.structs import replace
+
 from grader.diagnosis.recording import Recorder
 from grader.grading.answer_key import AnswerKey
 from grader.grading.check_file import CheckFile
@@ -24,6 +28,7 @@ def record_key(
         modules = {*reference.interface.imports, *(assignment.config.imports.allow or ())}
         key = recorder.whole(page_assets(recorder), versions_for(modules))
         _withhold_answers(key, assignment)
+        _withhold_names(key, reference.public_file.words)
         return key, reference.public_file
 
 
@@ -32,3 +37,14 @@ def _withhold_answers(key: AnswerKey, assignment: Assignment) -> None:
     for case in key.rehearsal.cases:
         if assignment.exercises[case.exercise].answers and not (case.steps or case.is_plain):
             case.lines = []
+
+
+def _withhold_names(key: AnswerKey, public: Set[str]) -> None:
+    """The names of the reference's own helpers would hint at its method."""
+    interface = key.rehearsal.interface
+    modules = {
+        module: replace(names, defined=[each for each in names.defined if each in public])
+        for module, names in interface.modules.items()
+    }
+    procedures = interface.procedures & public
+    key.rehearsal.interface = replace(interface, modules=modules, procedures=procedures)

@@ -146,6 +146,8 @@ class Reply(Message, frozen=True):
     changed: dict[int, bytes] = {}
     # False if copies could not tell it all: it holds an object, or part of an argument.
     is_whole: bool = True
+    # Of a stand-in: give the value in the container that the student's own helper would.
+    is_to_imitate: bool = False
 
 
 class HelperCall(Message, frozen=True):

@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, redirect_stdout, suppress
 from typing import Any, NoReturn
 
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from grader.protocol import calling, codec, messages
 from grader.protocol.messages import Call, Calls, EditId, Failure, Load, Operation, Reply
 from grader.runner import surroundings
 from grader.runner.capture import Capture
+from grader.runner.imitating import in_container_of
 from grader.runner.line import Line
 from grader.runner.live import LiveEndpoint
 from grader.runner.outline import is_main_block
@@ -157,9 +158,13 @@ class StudentRunner:
             assert isinstance(reply, Reply)
             if own and not reply.is_whole:
                 return own(*args, **kwargs)
+            sample = None
+            if own and reply.is_to_imitate:
+                with suppress(Exception), redirect_stdout(None):  # then there is nothing to imitate
+                    sample = calling.invoke(own, list(map(codec.decode, arguments)), tuple(kwargs))
             for position, now in reply.changed.items():
                 codec.refill(values[position], codec.decode(now))
             sys.stdout.write(reply.output.printed)
-            return calling.outcome(reply)
+            return in_container_of(sample, calling.outcome(reply))
 
         return ask

@@ -119,8 +119,8 @@ def grade(tmp_path_factory):
 
 def losers(grade, old, new):
     assert old in SOLUTION
-    result = grade.whole(SOLUTION.replace(old, new))
-    return [each.name for each in result.exercises if each.score < 1]
+    marks = grade.marks(SOLUTION.replace(old, new))
+    return [name for name, each in marks.items() if not each.perfect]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,23 @@
+"""Give a stand-in's answer in the container that the student's own helper returns."""
+
+from typing import Any
+
+import numpy as np
+
+
+def in_container_of(sample: Any, value: Any) -> Any:
+    """`value` itself, where the two are too unlike."""
+    kind = type(sample)
+    if isinstance(value, tuple) and kind in (tuple, list) and len(sample) == len(value):
+        return kind(map(in_container_of, sample, value))
+    if isinstance(value, np.ndarray | list | tuple) and kind is not type(value):
+        items = value.tolist() if isinstance(value, np.ndarray) else value
+        if kind in (list, tuple) and np.iterable(items):
+            return kind(items)
+        if kind is np.ndarray:
+            return np.asarray(value)
+        if kind is dict and np.iterable(value) and len(sample) == len(value):
+            return dict(zip(sample, value, strict=True))
+        if hasattr(sample, "iloc") and sample.shape == np.shape(value):
+            return kind(value, *sample.axes)
+    return value
