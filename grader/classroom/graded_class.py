@@ -1,8 +1,9 @@
 """A graded folder, kept in step with the instructor's decisions without running students' code."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -29,6 +30,7 @@ from grader.model.result import Result
 from grader.reports.dashboard import Overview, own_code
 from grader.reports.feedback import FeedbackPages
 
+T = TypeVar("T")
 _Stamp = tuple[int, int, int] | None
 
 
@@ -103,11 +105,12 @@ class GradedClass:
                 if self.is_saved:
                     return
                 record, results, unsaved = self.record, dict(self.results), set(self._unsaved)
-            for student in unsaved:
+            for student in self._giving_way(unsaved):
                 adjustments = results[student].adjustments
                 result = apply_adjustments(self.store.read_result(student), adjustments)
                 self.store.update(result, self.render_page(result))
-            write_reports(self.store, record, Overview(results.values(), record.catalogued))
+            overview = Overview(self._giving_way(results.values()), record.catalogued)
+            write_reports(self.store, record, overview)
             with self.mutex:
                 self.store.save_class(record)
                 self._class_stamp, self._saved = _stamp(self.store.class_file), record
@@ -121,6 +124,13 @@ class GradedClass:
             assets = draw_page_assets(self.course, self.assignment.name)
             self._pages = FeedbackPages(self.assignment, assets)
         return self._pages
+
+    def _giving_way(self, items: Iterable[T]) -> Iterator[T]:
+        """Pause a long loop whenever another thread is using the class, which is more urgent."""
+        for item in items:
+            with self.mutex:
+                pass
+            yield item
 
     def _load(self, stamp: _Stamp) -> None:
         record = self.store.last_class() if self._class_stamp else self.store.read_class()

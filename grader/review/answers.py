@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 from grader.classroom.graded_class import GradedClass
 from grader.errors import UserError
@@ -23,6 +24,7 @@ class Answer:
         return address_of(self.students[0])
 
 
+@cache
 def address_of(student: str) -> str:
     """What stands for a student in the address bar, where names cannot be hidden."""
     return digest(student, 12)
