@@ -208,15 +208,10 @@ def group_of(exercise: ExerciseResult) -> str:
     return f"group-{digest((exercise.name, exercise.behaviour))}" if exercise.behaviour else ""
 
 
-def findings_of(exercise: ExerciseResult) -> list[Diagnosis]:
-    """All that is known to be wrong with an exercise."""
-    return [exercise.diagnosis] if exercise.diagnosis else []
-
-
 def finding_groups(exercise: ExerciseResult) -> dict[str, Diagnosis]:
     """The exercise's findings, by the name of the group of all who share each."""
     groups: dict[str, Diagnosis] = {}
-    for finding in findings_of(exercise):
+    for finding in exercise.findings:
         # Twice too large and n times too large are one pattern, but two misconceptions.
         detail = finding.message if finding.kind == "pattern" else ""
         # A located fault names a line, but not what the student misunderstood.

@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from grader.errors import Refusal
 from grader.grading.agrees import Comparison
 from grader.grading.answer_key import AnswerKey
 from grader.grading.cases import Case
@@ -18,6 +19,7 @@ from grader.grading.local import LocalSolution, local_pyplot
 from grader.grading.pytest_session import by_case_id
 from grader.grading.scripts import run_here
 from grader.grading.work_folder import WorkFolder
+from grader.practice.time_limit import TimeLimit
 from grader.practice.workspace import KEY_FILE, Workspace
 from grader.protocol.messages import module_name
 from grader.sandbox.process import new_scratch, remove_scratch
@@ -25,6 +27,7 @@ from grader.sandbox.process import new_scratch, remove_scratch
 
 def register(config: pytest.Config, handout: Path) -> None:
     workspace = Workspace.in_handout(handout)
+    config.pluginmanager.register(TimeLimit(workspace.assignment.config.limits.exercise_seconds))
     if not workspace.assignment.config.is_imported:  # such a suite needs nothing of ours
         root = new_scratch()
         config.add_cleanup(partial(remove_scratch, root))
@@ -36,7 +39,13 @@ class _PlainFixtures(Fixtures):
         assignment = workspace.assignment
         key = AnswerKey.read(assignment.folder / KEY_FILE)
         files = {name: (assignment.folder / name).read_bytes() for name in key.support}
-        files |= workspace.work().files | assignment.given_files
+        try:
+            work = workspace.work()
+        except Refusal as refusal:
+            raise pytest.UsageError(str(refusal)) from None
+        if work.cells:
+            raise pytest.UsageError("pytest cannot run a notebook. Use `python check.py`.")
+        files |= work.files | assignment.given_files
         data = {name: content for name, content in files.items() if not name.endswith(".py")}
         self._work = WorkFolder(
             root, data, {}, assignment.shared_data, assignment.config.limits.disk_mb

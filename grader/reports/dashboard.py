@@ -17,7 +17,6 @@ from grader.model.class_record import (
     ClassRecord,
     Problem,
     finding_groups,
-    findings_of,
     group_of,
     is_final,
 )
@@ -25,6 +24,7 @@ from grader.model.result import Diagnosis, Example, ExerciseResult, Result
 from grader.paths import TEMPLATES
 from grader.reports.pages import render
 from grader.reports.text import printable
+from grader.runner.questions import code_of_question
 
 GROUPS_SHOWN = 30
 CODE_LINES = 40
@@ -104,7 +104,7 @@ class Overview:
             overview.scores.append(exercise.score)
         if exercise.answer is not None:
             overview.answers[student] = exercise.answer
-        if exercise.checks and not any(each.id in _NEVER_RAN for each in findings_of(exercise)):
+        if exercise.checks and not any(each.id in _NEVER_RAN for each in exercise.findings):
             overview.ran += 1
             for check in exercise.checks:
                 if check.passed < check.cases and not check.fault:
@@ -202,10 +202,12 @@ def _largest_groups(overview: Overview, load: Callable[[str], Result | None]) ->
 
 
 def own_code(result: Result, exercise: ExerciseResult) -> str:
-    """The student's function, less its docstring, which is usually the handout's."""
+    """A notebook question's cells, or a function less its docstring, which is the handout's."""
     if exercise.place is None:
         return ""
     source = result.sources.get(exercise.place.file, "")
+    if (cells := code_of_question(source, exercise.name)) is not None:
+        return cells
     first, *rest = source.split("\n")[exercise.place.line - 1 :] or [""]
     body = "\n".join(itertools.takewhile(lambda line: line[:1] in " \t)#", rest))
     body = re.sub(r'(?s)(?<![^\n])\s*r?""".*?"""\n', "", body, count=1)

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from grader.classroom.intake.choose import SOURCE, is_named, module_name, scan_source
-from grader.classroom.intake.pack import Packer
-from grader.classroom.intake.submission import Refusal, Submission
-from grader.classroom.intake.tree import Node, Walk
+from grader.classroom.intake.submission import Submission
+from grader.collecting.choose import SOURCE, is_named, module_name, scan_source
+from grader.collecting.pack import Packer
+from grader.collecting.tree import Node, Walk
+from grader.errors import Refusal
 from grader.model.work import Work
 
 _MOST = 10

@@ -12,16 +12,15 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from grader.classroom.intake.choose import SOURCE, listed
 from grader.classroom.intake.fetched import EARLIER_COPY, FILENAME, Clone, Fetched, time_remark
-from grader.classroom.intake.pack import MAX_DATA_BYTES, MAX_WORK_BYTES, Packer
 from grader.classroom.intake.roster import read_roster
-from grader.classroom.intake.submission import Refusal
-from grader.classroom.intake.tree import Node, Walk, amount, on_disk
 from grader.classroom.names import Names
 from grader.classroom.policy import Policy
 from grader.classroom.store import Store, write_whole
-from grader.errors import UserError
+from grader.collecting.choose import SOURCE, listed
+from grader.collecting.pack import MAX_DATA_BYTES, MAX_WORK_BYTES, Packer
+from grader.collecting.tree import Node, Walk, amount, on_disk
+from grader.errors import Refusal, UserError
 from grader.integrations.github.access import Access
 from grader.integrations.github.api import Api, connect
 from grader.integrations.github.failures import Absent, Unreachable
@@ -185,12 +184,8 @@ class _Fetcher:
 
     def _is_stub(self, work: Work, nodes: list[Node]) -> bool:
         """Whether the graded module is the assignment's stub, and no other file vies with it."""
-        assignment, packing = self.packer.assignment, self.packer.pack(nodes)
-        if not (packing and assignment.stub.exists()) or packing.doubts:
-            return False
-        # By lines, since git on Windows may change their endings.
-        theirs = work.files[assignment.filename]
-        return theirs.splitlines() == assignment.stub.read_bytes().splitlines()
+        packing = self.packer.pack(nodes)
+        return bool(packing and not packing.doubts) and self.packer.is_untouched(work)
 
 
 def _archive(nodes: list[Node]) -> tuple[bytes, list[str]]:

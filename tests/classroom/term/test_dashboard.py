@@ -106,7 +106,7 @@ def test_a_misconception_counts_all_who_hold_it(room, marker, page, monkeypatch)
 
     def diagnosed(student, work):
         result = mark(student, work)
-        result.exercises[0].diagnosis = Diagnosis(*held[int(student)], "So.")
+        result.exercises[0].findings = [Diagnosis(*held[int(student)], "So.")]
         return result
 
     monkeypatch.setattr(marker, "_mark", diagnosed)

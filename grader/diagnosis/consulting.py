@@ -1,0 +1,113 @@
+"""Answer diagnosis's questions from a course's reference and alternative solutions."""
+
+import ast
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, cached_property, partial
+
+from msgspec.structs import replace
+
+from grader.diagnosis.general.fresh_inputs import is_shareable, is_sound, shrunk, smaller_calls
+from grader.diagnosis.general.reference_side import Term
+from grader.diagnosis.numeric.formula import Part, parts_of, with_named_steps
+from grader.diagnosis.recording import Recorder
+from grader.grading.answer_key import ExerciseKey
+from grader.grading.cases import Case
+from grader.grading.course_code import functions_in, read_source
+from grader.grading.reference import Reference
+from grader.grading.suite import Suite
+from grader.protocol.messages import Call, Reply, Traced
+from grader.sandbox.session import Budget
+
+# They owe nothing to the course's seed, so what is drawn from them gives none of it away.
+_THROWAWAY_SEEDS = ("example 1", "example 2")
+_SECONDS = 0.5
+_VARIATIONS = 40
+
+
+class Consultant:
+    """Each answer is worked out when it is first needed, and kept for the next student."""
+
+    def __init__(self, reference: Reference, recorder: Recorder) -> None:
+        self._reference = reference
+        self._recorder = recorder
+        self._fresh_suite = cache(self._rehearse)
+        self._terms: dict[str, list[Term]] = {}
+        self._variations: dict[str, list[tuple[Call, Reply]]] = {}
+
+    def solutions(self, definition: str) -> list[str]:
+        return [each[definition] for each in self._definitions if definition in each]
+
+    def fresh_cases(self, failed: Collection[Case]) -> Iterator[tuple[Suite, list[Case]]]:
+        secret = {case.id: case for case in failed}
+        public = [
+            line.call for case in self._recorder.public.rehearsal.cases for line in case.lines
+        ]
+        # A check that draws nothing has only literal inputs.
+        draws = not self._reference.hidden_file.words.isdisjoint({"rng", "random"})
+        for seed in _THROWAWAY_SEEDS if draws and not self._is_imported else ():
+            suite = self._fresh_suite(seed)
+            cases = (case for case in suite.rehearsal.cases if case.id in secret)
+            yield suite, [case for case in cases if is_shareable(case, secret[case.id], public)]
+
+    def key_with(
+        self, exercise: str, call: Call, fails: Callable[[Call, Reply], bool]
+    ) -> ExerciseKey:
+        small = shrunk(call, self.reply, fails)
+        return self._recorder.with_sample(exercise, small)
+
+    def variations(self, exercise: str) -> list[tuple[Call, Reply]]:
+        if exercise not in self._variations:
+            samples = self._recorder.exercise(exercise).samples
+            made = [*dict.fromkeys(call for each in samples for call in smaller_calls(each.call))]
+            calls = made[:: len(made) // _VARIATIONS + 1]
+            pairs = zip(calls, self._reference.replies(calls), strict=True)
+            self._variations[exercise] = [pair for pair in pairs if is_sound(pair[1])]
+        return self._variations[exercise]
+
+    def reply(self, call: Call) -> Reply:
+        return self._reference.replies([call])[0]
+
+    def trace(self, call: Call) -> Traced:
+        if found := self._reference.functions.get(call.function):
+            call = replace(call, edit=(call.function, with_named_steps(found[1])))
+        return self._reference.session.trace(call, self._reference.assignment.config.limits.seconds)
+
+    def terms(self, exercise: str) -> list[Term]:
+        if exercise not in self._terms:
+            functions = {name: node for name, (_, node) in self._reference.functions.items()}
+            self._terms[exercise] = [
+                Term(
+                    part.description, part.is_factor, cache(partial(self._weighted, exercise, part))
+                )
+                for part in parts_of(exercise, functions, self._reference.assignment.exercises)
+            ]
+        return self._terms[exercise]
+
+    def _weighted(self, exercise: str, part: Part, weight: float) -> list[Reply]:
+        calls = [sample.call for sample in self._recorder.exercise(exercise).samples]
+        session = self._reference.session
+        with session.altered(None, part.weighted(weight)):
+            return session.ask(calls, Budget(_SECONDS, _SECONDS, accidents=1))
+
+    @property
+    def _is_imported(self) -> bool:
+        return self._reference.assignment.config.is_imported
+
+    def _rehearse(self, seed: str) -> Suite:
+        suite, _ = self._reference.try_out(self._reference.hidden_file, seed)
+        return suite
+
+    @cached_property
+    def _definitions(self) -> list[dict[str, str]]:
+        course, assignment = self._reference.course, self._reference.assignment
+        solutions = [course.solution_files(assignment)]
+        for path in course.alternatives(assignment.name):
+            names = assignment.filenames
+            solutions.append({it: path / it for it in names} if path.is_dir() else {names[0]: path})
+        found = []
+        for files in solutions:
+            parsed = {name: read_source(file) for name, file in files.items() if file.exists()}
+            nodes = (each for _, tree in parsed.values() for each in functions_in(tree).items())
+            scripts = {name: text for name, (text, _) in parsed.items()}
+            found.append(scripts | {name: ast.unparse(node) for name, node in nodes})
+        return found
