@@ -24,7 +24,7 @@ _TEXT = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _HEADING = re.compile(
-    r"^[ \t]*+(?:def\s[^)]{0,2000}+\)[^:\n]*+:|(?:import|from)\s.*)", re.MULTILINE
+    r"^[ \t]*+(?:def\s[^)]{0,2000}+\)[^:\n]*+:|(?:import|from)\s.*)|^(?=[^\W\d])", re.MULTILINE
 )
 # Formatters add and remove brackets and commas, so those are no tokens.
 _TOKEN = re.compile(r"\.[^\W\d]\w*|\d[\w.]*|\w+|[-+*/%@<>=!&|^~\[]")
@@ -64,7 +64,10 @@ def _runs_in(file: Path) -> _Runs:
 
 
 def _runs(source: str) -> _Runs:
-    """No run crosses from one function to the next, so their order makes no difference."""
+    """No run crosses from one function or top-level statement to the next.
+
+    So their order makes no difference.
+    """
     runs: _Runs = set()
     for body in _HEADING.split(_TEXT.sub("", source)):
         tokens = [
