@@ -203,11 +203,12 @@ def _largest_groups(overview: Overview, load: Callable[[str], Result | None]) ->
 
 def own_code(result: Result, exercise: ExerciseResult) -> str:
     """A notebook question's cells, or a function less its docstring, which is the handout's."""
+    main = result.sources.get(f"{result.assignment}.py", "")
+    if (cells := code_of_question(main, exercise.name)) is not None:
+        return cells
     if exercise.place is None:
         return ""
     source = result.sources.get(exercise.place.file, "")
-    if (cells := code_of_question(source, exercise.name)) is not None:
-        return cells
     first, *rest = source.split("\n")[exercise.place.line - 1 :] or [""]
     body = "\n".join(itertools.takewhile(lambda line: line[:1] in " \t)#", rest))
     body = re.sub(r'(?s)(?<![^\n])\s*r?""".*?"""\n', "", body, count=1)

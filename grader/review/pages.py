@@ -106,6 +106,7 @@ def mark() -> str:
         answers=answers,
         index=index,
         answer=answer,
+        result=result,
         shown=shown,
         code=own_code(result, shown) or result.sources.get(graded.assignment.filename, ""),
         rubric=rubric,
