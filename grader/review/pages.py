@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from grader.classroom.decisions import EVERYONE
 from grader.errors import UserError
-from grader.model.class_record import findings_of, is_final, why_not_final
+from grader.model.class_record import is_final, why_not_final
 from grader.model.journal import Entry, FileChoice, LineComment, Mark
 from grader.model.work import Work
 from grader.paths import TEMPLATES
@@ -106,6 +106,7 @@ def mark() -> str:
         answers=answers,
         index=index,
         answer=answer,
+        result=result,
         shown=shown,
         code=own_code(result, shown) or result.sources.get(graded.assignment.filename, ""),
         rubric=rubric,
@@ -225,7 +226,6 @@ def _shared() -> dict[str, object]:
         "saved": journal.entries.get(request.args.get("saved", "")),
         "what": partial(what, graded),
         "subjects": subjects,
-        "findings_of": findings_of,
         "highlight": lambda source: map(Markup, highlight(source)),
     }
 

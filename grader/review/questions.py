@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from grader.authoring.notebooks.source import read_source_notebook
 from grader.grading.course_code import read_source
 from grader.model.config import Exercise
 from grader.model.course import Assignment, Course
@@ -21,6 +22,8 @@ class Question:
 
 
 def question(course: Course, assignment: Assignment, exercise: Exercise) -> Question:
+    if assignment.config.source:
+        return _from_notebook(course.source(assignment.name), exercise.name)
     file = course.solution_files(assignment)[exercise.script or assignment.filename]
     source = _source(file)
     if exercise.script:
@@ -43,6 +46,15 @@ def question(course: Course, assignment: Assignment, exercise: Exercise) -> Ques
         shown = lines[node.lineno - 1 : docstring.lineno - 1]
         shown += lines[docstring.end_lineno : node.end_lineno]
     return Question(text, "\n".join(shown), is_code=True)
+
+
+def _from_notebook(file: Path, name: str) -> Question:
+    questions = read_source_notebook(file).questions
+    pieces = [piece for each in questions if each.name == name for piece in each.pieces]
+    asked = [each.versions.student for each in pieces if not (each.cell.is_code or each.is_answer)]
+    answers = [each for each in pieces if each.is_answer and each.versions.solution]
+    model = "\n\n".join(each.versions.solution.strip() for each in answers)
+    return Question("\n\n".join(asked), model, any(each.cell.is_code for each in answers))
 
 
 @lru_cache(maxsize=4)
