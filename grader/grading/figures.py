@@ -47,7 +47,7 @@ def _panel(axes: Any, colours: bool) -> dict[str, Any]:
     return panel
 
 
-def _paints(markers: Any) -> list[Any]:
+def _paints(markers: Any) -> Any:
     """The colour of each marker, or of all. A hollow one has only its edge's."""
     markers.update_scalarmappable()  # or `c=numbers` would become colours only when it is shown
     return markers.get_facecolor().tolist() or markers.get_edgecolor().tolist()
