@@ -157,8 +157,8 @@ class LogisticRegression(Classifier):
 
         This replaces the `predict` of `Classifier`, which knows no threshold.
         """
-        first, second = self.classes_
-        return np.where(self.predict_proba(X)[:, 1] >= self.threshold, second, first)
+        is_event = self.predict_proba(X)[:, 1] >= self.threshold
+        return self.classes_[is_event.astype(int)]
 
 
 def k_folds(n: int, k: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -17,7 +17,7 @@ scatter, ax = plt.subplots()
 cards.assign(event=y).plot.scatter("balance", "income", c="event", colormap="coolwarm", ax=ax)
 
 boxes, ax = plt.subplots()
-cards.boxplot("balance", by="default", ax=ax, patch_artist=True, showfliers=False)
+cards.boxplot(column="balance", by="default", ax=ax, patch_artist=True, showfliers=False)
 ax.set_ylabel("Balance ($)")
 
 mixture, ax = plt.subplots()
