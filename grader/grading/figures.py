@@ -20,15 +20,16 @@ def drawn(figure: Any, *, colours: bool = False) -> list[dict[str, Any]]:
 
 
 def _panel(axes: Any, colours: bool) -> dict[str, Any]:
-    lines, collections = list(axes.lines), list(axes.collections)
+    # A slice is a plain list, which crosses from the student's process in one step.
+    lines, collections = axes.lines[:], axes.collections[:]
     markers = _of_kind(collections, "PathCollection")
     groups = [line.get_xydata() for line in lines]
     groups += [np.asarray(each.get_offsets()) for each in markers]
     points = _rows(groups)
     order = _order(points)
-    rectangles = _of_kind(axes.patches, "Rectangle")
+    rectangles = _of_kind(axes.patches[:], "Rectangle")
     bars = _rows([[bar.get_x() + bar.get_width() / 2, bar.get_height()] for bar in rectangles])
-    maps = [*axes.images, *_of_kind(collections, "QuadMesh", "PolyQuadMesh")]
+    maps = [*axes.images[:], *_of_kind(collections, "QuadMesh", "PolyQuadMesh")]
     panel = {
         "title": axes.get_title(),
         "x label": axes.get_xlabel(),
