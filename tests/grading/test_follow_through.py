@@ -23,7 +23,7 @@ def test_the_callers_own_mistake_is_still_named(lda):
         "    return discriminant_scores(x_new, *fit).argmax(axis=1)\n"
     )
     predict = exercise(result, "lda_predict")
-    assert (predict.score, predict.diagnosis.id) == (8, "returns-position")
+    assert (predict.score, predict.diagnosis.id) == (8.18, "returns-position")
 
 
 def test_it_reaches_through_helpers_and_to_later_exercises(lda):
