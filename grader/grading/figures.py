@@ -72,16 +72,17 @@ class LastFigure:
 
 
 def _panel(axes: Any, colours: bool) -> dict[str, Any]:
-    lines, collections = list(axes.lines), list(axes.collections)
+    # A slice is a plain list, which crosses from the student's process in one step.
+    lines, collections = axes.lines[:], axes.collections[:]
     markers = _of_kind(collections, "PathCollection")
     groups = [line.get_xydata() for line in lines]
     groups += [np.asarray(each.get_offsets()) for each in markers]
     points = _rows(groups)
     order = _order(points)
-    patches = list(axes.patches)
+    patches = axes.patches[:]
     rectangles = _of_kind(patches, "Rectangle")
     bars = _rows([[bar.get_x() + bar.get_width() / 2, bar.get_height()] for bar in rectangles])
-    maps = [*axes.images, *_of_kind(collections, "QuadMesh", "PolyQuadMesh")]
+    maps = [*axes.images[:], *_of_kind(collections, "QuadMesh", "PolyQuadMesh")]
     panel = {
         "title": axes.get_title(),
         "x label": axes.get_xlabel(),
@@ -102,10 +103,10 @@ def _panel(axes: Any, colours: bool) -> dict[str, Any]:
     return panel
 
 
-def _paints(markers: Any) -> list[Any]:
+def _paints(markers: Any) -> Any:
     """The colour of each marker, or of all. A hollow one has only its edge's."""
     markers.update_scalarmappable()  # or `c=numbers` would become colours only when it is shown
-    return list(markers.get_facecolor().tolist() or markers.get_edgecolor().tolist())
+    return markers.get_facecolor().tolist() or markers.get_edgecolor().tolist()
 
 
 def _words(labels: list[Any]) -> list[str]:
