@@ -184,7 +184,9 @@ class Diagnoser:
         )
         if exact:
             return [exact]
-        if lookalike := matching.match(sound, sound.key.lookalikes):
+        # Yes and no agree too easily by chance.
+        is_telling = not all(isinstance(trial.expected, bool) for trial in sound.trials)
+        if is_telling and (lookalike := matching.match(sound, sound.key.lookalikes)):
             return [Finding(lookalike.id, lookalike.message)]
         if (reference := self.reference) and (
             terms := wrong_terms(

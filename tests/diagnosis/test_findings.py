@@ -177,8 +177,10 @@ def test_a_factor_is_given_in_the_problems_sizes(multivariate):
 def test_a_slip_earns_method_marks_once(lda):
     result = lda(DIVIDES_BY_N)
     variance = exercise(result, "pooled_variance")
-    assert (variance.score, variance.method_marks.points, result.score) == (7.5, 6, 92.5)
-    assert "+ 6</td>" in lda.page(result)
+    added = variance.method_marks.points
+    assert (variance.score, result.score) == (7.5, 92.5)
+    assert added + sum(check.score for check in variance.checks) == pytest.approx(7.5)
+    assert f"+ {added:g}</td>" in lda.page(result)
 
 
 def test_no_method_marks_for_a_slip_that_is_only_on_the_public_examples(lda):

@@ -169,6 +169,8 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[_New]:
                 yield "in place", ast.Expr(value)
             if isinstance(target, ast.Name):
                 yield from (("variable", f"{it} = {ast.unparse(value)}") for it in scope.names)
+        case ast.Return(ast.Constant(bool())):
+            return  # the condition that leads here is the likelier fault
         case ast.Return():
             names = (form.format(it) for form in ("{}", "len({})") for it in scope.names)
             answers = (
