@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+RUNTIME := .venv/.runtime
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint verify bench
+.PHONY: demo test lint verify bench oldest
 
-demo: $(INSTALLED)
+demo: $(RUNTIME)
 	$(BIN)/statgrade demo
 
 test: $(INSTALLED)
@@ -22,7 +24,20 @@ verify: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.speed
 
-$(INSTALLED): pyproject.toml constraints.txt
+# The demo, on the oldest libraries that pyproject.toml allows.
+oldest:
+	$(PYTHON) -m venv .tools/oldest
+	$(PYTHON) .ci/oldest_versions.py > .tools/oldest/pins.txt
+	.tools/oldest/bin/python -m pip install --quiet --no-compile -c .tools/oldest/pins.txt -e .
+	.tools/oldest/bin/statgrade demo --out "$$(mktemp -d)/demo"
+
+$(BIN)/python:
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+
+$(RUNTIME): pyproject.toml | $(BIN)/python
+	$(INSTALL) .
+	touch $@
+
+$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) ".[dev]"
 	touch $@

@@ -139,7 +139,8 @@ class CaseReader:
         ]
         exercise = self._mark(item, "exercise", max(named, key=closeness, default=""))
         if exercise not in self._assignment.exercises:
-            remedy = 'Name it test_<exercise>_..., or mark it @pytest.mark.exercise("<exercise>").'
+            remedy = 'Name it test_<exercise>_..., mark it @pytest.mark.exercise("<exercise>"),'
+            remedy += " or delete it."
             raise self.misuse(item, "it belongs to no exercise of assignment.yaml", remedy)
         return exercise
 

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.sandbox.modules import unobserved
+
 _DATA = ("points", "bars", "cells", "slices")
 
 
@@ -20,17 +22,17 @@ def drawn(figure: Any, *, colours: bool = False) -> list[dict[str, Any]]:
 
     With `colours`, that entry has a text for each of `points`, which is the same for one colour.
     """
-    axes = figure.axes
-    panels = axes if type(axes) is list else [axes]
-    return [_panel(each, colours) for each in panels if each.get_label() != "<colorbar>"]
+    with unobserved(figure):
+        return [_panel(each, colours) for each in _axes(figure) if each.get_label() != "<colorbar>"]
 
 
 def comparable(figure: Any) -> list[dict[str, Any]]:
     """What the reference's figure shows. It is an error if a blank one would pass for it."""
-    panels, axes = drawn(figure), figure.axes
-    if not any(len(panel[kind]) for panel in panels for kind in _DATA) and any(
-        each.has_data() for each in (axes if type(axes) is list else [axes])
-    ):
+    panels = drawn(figure)
+    is_empty = not any(len(panel[kind]) for panel in panels for kind in _DATA)
+    with unobserved(figure):
+        is_unread = is_empty and any(each.has_data() for each in _axes(figure))
+    if is_unread:
         raise AssertionError(
             "`agrees` cannot read this kind of plot, so a blank one would pass."
             " Use `student`, and assert on the figure"
@@ -47,21 +49,26 @@ class LastFigure:
         self._last = None
 
     def read(self) -> Any:
-        if self._pyplot and self._pyplot.get_fignums():
-            self._last = self._read(self._pyplot.gcf()) or self._last
+        with unobserved(self._pyplot):
+            if self._pyplot and self._pyplot.get_fignums():
+                self._last = self._read(self._pyplot.gcf()) or self._last
         return self._last
 
     @contextmanager
     def kept(self) -> Iterator[None]:
         names = ("close", "clf") if self._pyplot else ()
-        originals = {name: getattr(self._pyplot, name) for name in names}
-        for name, original in originals.items():
-            setattr(self._pyplot, name, self._reading_first(original))
+        with unobserved(self._pyplot):
+            originals = {name: getattr(self._pyplot, name) for name in names}
+        self._put({name: self._reading_first(each) for name, each in originals.items()})
         try:
             yield
         finally:
-            for name, original in originals.items():
-                setattr(self._pyplot, name, original)
+            self._put(originals)
+
+    def _put(self, functions: dict[str, Any]) -> None:
+        with unobserved(self._pyplot):
+            for name, function in functions.items():
+                setattr(self._pyplot, name, function)
 
     def _reading_first(self, function: Callable[..., None]) -> Callable[..., None]:
         def wrapper(*args: Any, **kwargs: Any) -> None:
@@ -69,6 +76,11 @@ class LastFigure:
             function(*args, **kwargs)
 
         return wrapper
+
+
+def _axes(figure: Any) -> list[Any]:
+    axes = figure.axes
+    return axes if type(axes) is list else [axes]
 
 
 def _panel(axes: Any, colours: bool) -> dict[str, Any]:

@@ -139,6 +139,8 @@ class Suite:
         if run.accident and not isinstance(error, CannotCross):
             error = NoAnswer(run.accident)
         failure = (run.accident or run.last_failure) if error else None
+        if failure and failure.builtin == "StopIteration" and not isinstance(error, StopIteration):
+            failure = run.accident  # that is only how a loop ends
         return CaseResult(error, failure, frozenset(run.changed), self._disputed(), run)
 
     def run_on_replies(self, case: Case, replies: list[Reply]) -> CaseResult | None:

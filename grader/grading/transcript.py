@@ -91,8 +91,6 @@ class Transcript:
         is_object = is_proxy(result) and not failure
         if self._operator in ("contents", "as data", "import", "member", "members"):
             return
-        if self._operator == "setattr" and self._form.startswith("plt."):  # our own, on `close`
-            return
         if is_object and self._operator == "getattr":  # it is shown when it is used
             self._names.setdefault(id(result), self._form)
             return

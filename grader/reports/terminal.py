@@ -85,5 +85,5 @@ def _wrapped(label: str, text: str) -> str:
 
 def _row(label: str, text: str, colour: str | None = None) -> str:
     body = text.replace("\n", "\n" + " " * _LABEL_WIDTH)
-    padding = " " * (_LABEL_WIDTH - len(unstyle(label)))
+    padding = " " * max(1, _LABEL_WIDTH - len(unstyle(label)))
     return label + padding + (style(body, fg=colour) if colour else body)

@@ -20,7 +20,7 @@ from grader.protocol.proxies import is_proxy
 from grader.sandbox import lending
 from grader.sandbox.check_run import CheckRun, Surroundings
 from grader.sandbox.link import Ended, Link
-from grader.sandbox.session import GARBLED, ROUND_TRIP_SECONDS, Session
+from grader.sandbox.session import GARBLED, ROUND_TRIP_SECONDS, Budget, Session
 
 # The student side does the same encoding and decoding as this one, though with colder memory.
 _TRANSFER_ALLOWANCE = 3
@@ -101,6 +101,16 @@ class Connection(Endpoint):
         """Keep what our own operations print away from the check."""
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             yield
+
+    @contextmanager
+    def unobserved(self) -> Iterator[None]:
+        """Keep our own operations out of the example that a student is shown."""
+        run = self.run or CheckRun(Budget(0, 0), None)
+        observer, run.observer = run.observer, None
+        try:
+            yield
+        finally:
+            run.observer = observer
 
     def fail(self, failure: Failure) -> NoReturn:
         """End the check, though the process may go on."""

@@ -4,12 +4,13 @@ import dis
 import importlib
 import inspect
 from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from grader.protocol.messages import Failure
-from grader.protocol.proxies import RemoteNamespace, get_attribute
+from grader.protocol.proxies import RemoteNamespace, get_attribute, is_proxy, peer_of
 from grader.sandbox.connection import Connection
 
 # The import system reads and sets these, and they mean nothing on the other side.
@@ -95,6 +96,15 @@ def expect(module: ModuleProxy, defined: Collection[str], libraries: dict[str, s
 
 def finish_importing(module: ModuleProxy) -> None:
     _state(module).update(_expected=(), _libraries={})
+
+
+def unobserved(value: Any) -> AbstractContextManager[None]:
+    """Within it, what is done with a student's module or object is in no transcript."""
+    if type(value) is ModuleProxy:
+        peer = value._connection
+    else:
+        peer = peer_of(type(value)) if is_proxy(value) else None
+    return peer.unobserved() if isinstance(peer, Connection) else nullcontext()
 
 
 def provide(module: ModuleProxy, name: str, value: Any) -> None:

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.errors import UserError
-from tests.support import authored, examining
+from tests.support import authored, examining, exercise
 
 SOLUTION = """
 import matplotlib.pyplot as plt
@@ -190,3 +190,10 @@ def test_names_that_differ_only_in_case_have_their_own_checks(tmp_path):
     checks = "def test_T(agrees):\n    agrees.T\ndef test_t(agrees):\n    agrees.t"
     with examining(authored(tmp_path, settings("T t"), "T = 1\nt = 2", checks), "work") as grade:
         assert [each.score for each in grade.whole("T = 1\nt = 3").exercises] == [1, 0]
+
+
+def test_an_example_shows_the_call_and_not_how_its_figure_was_read(grade):
+    result = grade.whole(SOLUTION.replace("plt.bar(names, values)", "plt.bar(names, [1, 3])"))
+    example = exercise(result, "bars").example
+    assert example.steps == "bars(['a', 'b'], [1, 2])"
+    assert "in the figure" in example.difference

@@ -64,9 +64,8 @@ def read_catalogue(file: Path, assignment: Assignment) -> list[Mistake]:
         if not (each.message and each.exercise in assignment.exercises)
     ]
     if problems:
-        raise UserError(
-            "; ".join(problems), "Give each its exercise's name, and a docstring.", file
-        )
+        remedy = "Give each its exercise's name and a docstring, or delete it."
+        raise UserError("\n".join(problems), remedy, file)
     for each in mistakes:
         if not (isinstance(each.credit, int | float) and 0 <= each.credit < 1):
             remedy = "Give a share of the points that is less than 1, such as credit=0.5."

@@ -7,12 +7,13 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import urllib.request
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from tests.support import LDA, ROOT, run, write_class
+from tests.support import LDA, ROOT, run, write_class, write_texts
 
 NOBODY = 65534
 
@@ -92,6 +93,28 @@ def test_demo_and_grade(site, user):
         with (home / arguments[-1] / "grades.csv").open(encoding="utf-8-sig") as sheet:
             return {row["student"]: row["score"] for row in csv.DictReader(sheet)}
 
-    assert scores("demo", "--out", "demo")["mistake-divides-by-n"] == "86.5"
+    assert scores("demo", "--out", "demo")["mistake-divides-by-n"] == "92.5"
     assert scores("grade", "lda", "class", "--out", "out") == {"honest": "100", "thief": "0"}
     assert scores("grade", "lda", "class", "--unconfined", "--out", "control")["thief"] == "100"
+
+
+def test_import_and_review(site):
+    home = Path(tempfile.mkdtemp(dir=site))
+    right, test = "def one(): return 1", "from work import one\ndef test_one(): assert one() == 1"
+    write_texts(home, {"theirs/work.py": right, "theirs/test.py": test, "class/ann/work.py": right})
+    command, options = [site / "env/bin/python", "-m", "grader"], {"cwd": home, "env": {}}
+    for line in (
+        "import pytest work --solution theirs/work.py --tests theirs/test.py",
+        "grade work class --out out",
+    ):
+        subprocess.run([*command, *line.split()], check=True, **options)
+    review = [*command, "review", "out", "--no-browser", "--marker", "me"]
+    with subprocess.Popen(review, stdout=subprocess.PIPE, text=True, **options) as server:
+        try:
+            opener = urllib.request.build_opener(
+                urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+            )
+            with opener.open(server.stdout.readline().strip(), timeout=30) as page:
+                assert "work" in page.read().decode()
+        finally:
+            server.terminate()
