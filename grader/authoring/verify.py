@@ -137,9 +137,7 @@ class _Verifier:
         claim = f"{len(self._alternatives)} other solutions get full marks"
         yield Proof(claim, self._variety() + objections)
         if not self._is_imported:
-            yield self._mistakes(suite)
-        if seed == self._course.seed and any(each.credit for each in self._recorder.catalogue):
-            yield self._method_marks(examiner.marker)
+            yield self._mistakes(examiner.marker)
         yield self._mutation(examiner)
 
     def _hidden(self, seed: str) -> Suite:
@@ -210,16 +208,19 @@ class _Verifier:
             if not {name, name.partition(".")[0]}.isdisjoint(self._checked)
         }
 
-    def _mistakes(self, suite: Suite) -> Proof:
+    def _mistakes(self, marker: Marker) -> Proof:
         mistakes = self._recorder.catalogue
         objections = [
             f"{each.exercise}/{each.id} gets full marks."
             for each in mistakes
-            if not loses_marks(each, self._reference, suite)
+            if not loses_marks(each, self._reference, marker.suite)
         ]
-        return Proof(f"{len(mistakes)} catalogued mistakes lose marks", objections)
+        claim = f"{len(mistakes)} catalogued mistakes lose marks"
+        if credited := sum(bool(each.credit) for each in mistakes):
+            claim += f"; method marks for {credited} lower none and make none full"
+        return Proof(claim, objections + self._unsound_credits(marker))
 
-    def _method_marks(self, marker: Marker) -> Proof:
+    def _unsound_credits(self, marker: Marker) -> list[str]:
         credits = MethodMarks(self._reference, self._recorder, marker.suite)
         credited = [each for each in self._recorder.catalogue if each.credit]
         objections = []
@@ -236,8 +237,7 @@ class _Verifier:
                 objections.append(f"Method marks take {label} from {before:g} to {after:g}.")
             if mistake.id not in {each.mistake for each in found}:
                 objections.append(f"{label} gives no wrong answer by which to earn its credit.")
-        claim = f"the credit of {len(credited)} mistakes lowers no mark, and makes none full"
-        return Proof(claim, objections)
+        return objections
 
     @cached_property
     def _mutants(self) -> list[Mutant]:
