@@ -80,6 +80,7 @@ class Suite:
         self._already_run: set[str] = set()
         # Student code has held some of the file's own objects since it was imported.
         self._has_lent = False
+        self._is_rough = False
 
         config, names = assignment.config, dict(rehearsal.interface.modules)
         names |= {PYPLOT: ModuleNames([], {})} if "pyplot" in file.words else {}
@@ -195,7 +196,9 @@ class Suite:
             return CaseResult(NoAnswer(session.code.unloadable), session.code.unloadable)
         connection = self._connection
         is_connected = connection and connection.is_alive and connection.session is session
-        is_spent = self._has_state and (case_id in self._already_run or not is_same)
+        # What was merely lent matters only to another student, who has another connection.
+        keeps_traces = (self.imports_student or self.rehearsal.has_state) and not self._is_rough
+        is_spent = keeps_traces and (case_id in self._already_run or not is_same)
         if is_spent or not is_connected:
             self.close()
             self._connection = GuardedConnection(session, link, self.surroundings)
@@ -213,6 +216,15 @@ class Suite:
             self._connection.new_scope()
         self.surroundings.reset()
         self._connection, self._already_run = None, set()
+
+    @contextmanager
+    def roughly(self) -> Iterator[None]:
+        """Within it, a run sees the traces of earlier ones. That is quick, but gives no marks."""
+        self._is_rough = True
+        try:
+            yield
+        finally:
+            self._is_rough = False
 
     def locate(self, error: BaseException) -> str:
         """The file of checks, and the line of it that raised `error`."""

@@ -5,6 +5,7 @@ import copy
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,10 @@ class Replacer:
         exec(code, namespace, defined)
         if owner:
             return _with_method(namespace[owner], defined[owner], line)
-        return rebound([(*place, defined[name]) for place in self._places(module, name)])
+        old, new = namespace.get(name), defined[name]
+        if type(old) is FunctionType and not node.decorator_list and not old.__closure__:
+            return _with_code(old, new)  # a check that has imported it then gets the edit too
+        return rebound([(*place, new) for place in self._places(module, name)])
 
     def helped(
         self, functions: dict[str, list[str]], stand_in: Callable[[str, Any], Any]
@@ -88,14 +92,18 @@ def _undecorated(node: Function) -> Function:
     return bare
 
 
-@contextmanager
-def _with_method(owner: type, edited: type, line: int) -> Iterator[None]:
+def _with_method(owner: type, edited: type, line: int) -> AbstractContextManager[None]:
     """Swap the code within the method, which keeps its decorators and its place in the class."""
     [(name, new)] = [each for each in vars(edited).items() if hasattr(each[1], "__code__")]
     member = vars(owner)[name]
     within = (getattr(member, part, None) for part in ("fset", "fget", "func", "__wrapped__"))
     functions: list[Any] = [each for each in (*within, member) if hasattr(each, "__code__")]
-    old: Any = min(functions, key=lambda each: abs(each.__code__.co_firstlineno - line))
+    old = min(functions, key=lambda each: abs(each.__code__.co_firstlineno - line))
+    return _with_code(old, new)
+
+
+@contextmanager
+def _with_code(old: Any, new: Any) -> Iterator[None]:
     before = old.__code__, old.__defaults__
     old.__code__, old.__defaults__ = new.__code__, new.__defaults__
     try:

@@ -193,7 +193,8 @@ def _scores(examples: Examples, session: Session, to_beat: list[float]) -> list[
 
     def score(case: Case) -> float:
         assert examples.suite
-        result = examples.suite.run(case, session, Budget(0.2, 0.4, accidents=1))
+        with examples.suite.roughly():
+            result = examples.suite.run(case, session, Budget(0.2, 0.4, accidents=1))
         done = result.run.operations / (case.operations + 1) if result.run else 0
         return (0.1 * (not result.failure) + 0.5 * min(done, 1)) if result.error else 1.0
 
