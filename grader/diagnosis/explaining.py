@@ -171,7 +171,9 @@ class Explainer:
 
     def _show(self, result: ExerciseResult, evidence: Evidence, trial: Trial) -> None:
         shows, call = self._config.show_expected, trial.sample.call
-        program = snippet(call, evidence.names(trial), self._session, shows)
+        # Nobody should be asked to paste code that hangs or crashes.
+        is_safe = not trial.reply.failure or trial.reply.failure.cause == "raised"
+        program = snippet(call, evidence.names(trial), self._session, shows) if is_safe else ""
         result.example = evidence.example(trial, program, shows)
 
     def _by_replay(
