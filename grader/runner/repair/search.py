@@ -48,6 +48,8 @@ class Search:
         if self._scope.is_numeric and self._allowed > 1:
             effort *= 2
             heapq.heappush(queue, (1.2, next(order), _PAIRS, 1, self._rows, scores))
+        elif self._scope.is_numeric and size(self._rows) == 1:
+            effort //= 2
         while queue:
             lateness, _, tier, edits, parent, to_beat = heapq.heappop(queue)
             better = []
