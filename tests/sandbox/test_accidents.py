@@ -20,8 +20,8 @@ def grade(tmp_path_factory, scratch):
     root = tmp_path_factory.mktemp("course")
     for folder in (COURSE.exercises, COURSE.reference):
         shutil.copytree(folder, root / folder.name)
-    limits = "format: 1\nlimits: {seconds: 0.6, memory_mb: 96}"
-    edit(root / "exercises/lda/assignment.yaml", "format: 1", limits)
+    limits = "format: 2\nlimits: {seconds: 0.6, memory_mb: 96}"
+    edit(root / "exercises/lda/assignment.yaml", "format: 2", limits)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("tempfile.tempdir", str(scratch))
         with examining(Course(root), "lda") as grader:
