@@ -7,7 +7,7 @@ imports:
   forbid: [scipy, sklearn, statsmodels]
 tolerance:
   relative: 1e-6
-  reason: Row numbers are exact, and other values are only passed on.
+  reason: Room for rounding error; row numbers must be exact.
 exercises:
   - name: LDA.fit
     points: 14

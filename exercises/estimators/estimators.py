@@ -144,7 +144,7 @@ def k_folds(n: int, k: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     rows, and the first n % k of them have one more. `train` holds all the other rows.
     You may assume that 2 <= k <= n.
 
-    Tolerance: 1e-06 relative. Row numbers are exact, and other values are only passed on.
+    Tolerance: 1e-06 relative. Room for rounding error; row numbers must be exact.
     """
     raise NotImplementedError
 
@@ -162,7 +162,7 @@ def cross_validate(
     the test rows, and score that by `metric(y_true, y_pred)`. The model may be anybody's: use
     only its `fit` and `predict`.
 
-    Tolerance: 1e-06 relative. Row numbers are exact, and other values are only passed on.
+    Tolerance: 1e-06 relative. Room for rounding error; row numbers must be exact.
     """
     raise NotImplementedError
 
@@ -181,6 +181,6 @@ def bootstrap(
     The same seed must give the same values, and another seed fresh ones. Your draws need not
     be ours.
 
-    Tolerance: 1e-06 relative. Row numbers are exact, and other values are only passed on.
+    Tolerance: 1e-06 relative. Room for rounding error; row numbers must be exact.
     """
     raise NotImplementedError

@@ -21,9 +21,10 @@ from grader.diagnosis.numeric.probing import (
 from grader.diagnosis.numeric.symptoms import symptom
 from grader.diagnosis.numeric.terms import wrong_terms
 from grader.grading.answer_key import ExerciseKey
+from grader.grading.compare import Mismatch
 from grader.grading.marking import Marks
 from grader.model.config import AssignmentConfig
-from grader.protocol.messages import Call, Cause, Failure, Traced
+from grader.protocol.messages import Call, Cause, Failure, Traced, clip
 from grader.sandbox.session import Budget, Code, Session
 
 Kind = Literal["error", "mistake", "pattern", "located"]
@@ -281,7 +282,10 @@ def _error_in_replay(
         is_run = replay.failure.cause != "not run"
         return errors.failed(replay.failure, name, code, config) if is_run else None
     if not (kind := wrong_kind(replay)):
-        return None
+        # With no steps to show, as for a figure, the check's own words are all there is.
+        error = replay.result.error
+        is_told = isinstance(error, Mismatch) and config.show_expected and not replay.lines
+        return Finding("objection", f"A check found that {clip(str(error))}.") if is_told else None
     if kind.id in ("no-return", "should-raise"):
         return Finding(kind.id, f"On the last line of the example, {kind}.")
     return Finding(kind.id, f"Your answer has the wrong form: {kind}.")

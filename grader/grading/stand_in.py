@@ -16,9 +16,9 @@ from grader.grading.notebook_session import ask_about, open_session
 from grader.grading.reference import Reference, reference_sources
 from grader.protocol import codec
 from grader.protocol.messages import Call, Failure, Output, Reply
-from grader.runner.program import VALUES
+from grader.runner.program import ITEMS, VALUES
 from grader.runner.questions import code_of_question
-from grader.sandbox.session import Budget, Code, StandIns
+from grader.sandbox.session import Budget, Code, Session, StandIns
 
 # A right answer that stands in may be a whole table, and is not the student's to keep small.
 _MAX_VALUES_MB = 64
@@ -66,7 +66,10 @@ class ReferenceStandIn:
 
         def answer(call: Call) -> Reply:
             session = self._sessions.get(module_of[call.function]) or self._sessions[""]
-            [reply] = session.ask([self._as_promised(call)], budget)
+            call = self._as_promised(call)
+            [reply] = session.ask([call], budget)
+            if b"opaque" in reply.value and (items := self._items(call, session, budget)):
+                return items
             reply = self._without_secrets(reply, call.function in self._procedures)
             return replace(reply, is_to_imitate=imitate)
 
@@ -90,6 +93,16 @@ class ReferenceStandIn:
     def close(self) -> None:
         for session in (*self._sessions.values(), self._for_values):
             session.close()
+
+    def _items(self, call: Call, session: Session, budget: Budget) -> Reply | None:
+        """What the call yields, if it gives a generator of data that ends."""
+        listing = Call(ITEMS, (codec.encode(call.function), *call.arguments), call.keywords)
+        [reply] = session.ask([listing], budget)
+        if reply.value == codec.encode(None):
+            return None
+        changed = {position - 1: now for position, now in reply.changed.items()}
+        reply = self._without_secrets(replace(reply, changed=changed), is_procedure=False)
+        return replace(reply, is_to_yield=not reply.failure)
 
     def _as_promised(self, call: Call) -> Call:
         """The student's own helper may have taken a list or a Series where the stub says array."""

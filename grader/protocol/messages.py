@@ -148,6 +148,8 @@ class Reply(Message, frozen=True):
     is_whole: bool = True
     # Of a stand-in: give the value in the container that the student's own helper would.
     is_to_imitate: bool = False
+    # Of a stand-in: the value lists what a generator yields.
+    is_to_yield: bool = False
 
 
 class HelperCall(Message, frozen=True):

@@ -45,7 +45,7 @@ def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> 
         ("also wrong", "red"): tried[_IN_DETAIL:],
         ("to do", "yellow"): unstarted,
         ("written", "cyan"): [each for each in result.exercises if each.status == "pending"],
-        ("right", "green"): [each for each in result.exercises if each.status == "passed"],
+        ("passes", "green"): [each for each in result.exercises if each.status == "passed"],
     }
     for (label, colour), exercises in groups.items():
         if names := ", ".join(each.name for each in exercises):

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from inspect import CO_COROUTINE
+from itertools import islice
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -27,6 +28,10 @@ Namespace = dict[str, Any]
 
 # What the trusted side can call, as it calls the student's functions, to get about a notebook.
 TURN_TO, RUN_AGAIN, VALUES, PICTURES = "<turn to>", "<run again>", "<values>", "<pictures>"
+
+# Calls the function that its first argument names, and lists what that yields.
+ITEMS = "<items>"
+_MAX_ITEMS = 10_000
 
 _REPORT = "__statgrade_skipped__"
 _UNSET = object()
@@ -62,7 +67,7 @@ class Program:
         self._event_loop: Any = None
         vars(self.everything).update(
             {TURN_TO: self._turn_to, RUN_AGAIN: self._run_again},
-            **{VALUES: self._values, PICTURES: self._pictures},
+            **{VALUES: self._values, PICTURES: self._pictures, ITEMS: self._items},
         )
         self.outline, self.definitions = survey(request, self._parsed)
 
@@ -116,6 +121,12 @@ class Program:
 
     def _values(self, names: list[str]) -> dict[str, bytes]:
         return questions.pickled(vars(self.importer.own(self._request.main)), names)
+
+    def _items(self, name: str, /, *args: Any, **kwargs: Any) -> list[Any] | None:
+        """None unless it gives an iterator that soon ends."""
+        result = getattr(self.everything, name)(*args, **kwargs)
+        items = list(islice(result, _MAX_ITEMS)) if isinstance(result, Iterator) else None
+        return items if items is not None and len(items) < _MAX_ITEMS else None
 
     def _pictures(self, question: str) -> list[bytes]:
         return self._questions.pictures(question) if self._questions else []

@@ -165,6 +165,8 @@ class StudentRunner:
             for position, now in reply.changed.items():
                 codec.refill(values[position], codec.decode(now))
             sys.stdout.write(reply.output.printed)
+            if reply.is_to_yield:
+                return (item for item in calling.outcome(reply))
             return in_container_of(sample, calling.outcome(reply))
 
         return ask

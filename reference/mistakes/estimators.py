@@ -48,6 +48,14 @@ def divides_by_n(self: LDA, X: Array, y: Array) -> LDA:
     return self
 
 
+@mistake("LDA.fit", "divides-by-n-minus-1", credit=0.6)
+def divides_by_n_minus_1(self: LDA, X: Array, y: Array) -> LDA:
+    """You divided the pooled scatter by n − 1, as for one sample. Here K means are estimated, and
+    each costs one degree of freedom."""
+    lda_fit(self, X, y).covariance_ *= (len(y) - len(self.classes_)) / (len(y) - 1)
+    return self
+
+
 @mistake("LDA.fit", credit=0.25)
 def total_covariance(self: LDA, X: Array, y: Array) -> LDA:
     """You measured the spread about the mean of all the rows. Centre each row on the mean of

@@ -197,3 +197,25 @@ def test_an_example_shows_the_call_and_not_how_its_figure_was_read(grade):
     example = exercise(result, "bars").example
     assert example.steps == "bars(['a', 'b'], [1, 2])"
     assert "in the figure" in example.difference
+
+
+def test_a_generator_stands_in_for_a_wrong_one(tmp_path):
+    solution = "def evens(n): yield from range(0, n, 2)\ndef total(n): return sum(evens(n))"
+    checks = "def test_evens(agrees): agrees.evens(5)\ndef test_total(agrees): agrees.total(5)"
+    with examining(authored(tmp_path, settings("evens total"), solution, checks), "work") as grade:
+        result = grade.whole(solution.replace("(0,", "(1,"))
+        assert [(each.score, each.stand_ins) for each in result.exercises] == [
+            (0, []),
+            (1, ["evens"]),
+        ]
+
+
+def test_a_checks_own_objection_to_a_figure_is_told(tmp_path):
+    solution = "import matplotlib.pyplot as plt\nplot = plt.subplots()[1]\nplot.set_xlabel('x')"
+    checks = (
+        "from grader.kit import Mismatch, drawn\ndef test_plot(student):\n"
+        "    if not drawn(student.plot)[0]['x label']:\n        raise Mismatch('it has no label')"
+    )
+    with examining(authored(tmp_path, settings("plot"), solution, checks), "work") as grade:
+        [plot] = grade.whole(solution.replace("xlabel", "ylabel")).exercises
+        assert plot.diagnosis.message == "A check found that it has no label."

@@ -69,7 +69,7 @@ def test_a_source_notebook_from_release_to_grade(tmp_path):
         kernel("top = 13.25")  # in a cell that is then deleted
         shown = {c.id: kernel(c.source) for c in notebook.cells[:-1] if c.cell_type == "code"}
         for name in ("first", "centred", "second", "spread", "width", "fig"):
-            assert f"right       {name}" in shown[name]
+            assert f"passes      {name}" in shown[name]
         nbformat.write(notebook, handout / "prices.ipynb")
         saved = " ".join(kernel("check_saved()").split())
         assert "`width` scores 0 in the saved file, but scored 1" in saved
@@ -117,7 +117,7 @@ def test_checks_in_a_kernel_that_has_only_the_zip_file(lda_zip):
         assert "The check was stopped" in kernel("check('class_priors')")
         interrupt.join()
         kernel("def class_priors(y):\n    return np.unique(y, return_counts=True)[1] / len(y)")
-        assert "right       class_priors" in kernel("check('class_priors')")
+        assert "passes      class_priors" in kernel("check('class_priors')")
         assert kernel("kept") == "[1]"
 
 

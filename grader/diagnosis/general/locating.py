@@ -26,6 +26,8 @@ REWRITTEN = "wrong-statement"
 _MAX_FUNCTIONS = 5
 _MAX_OFFERS = 12
 _SECONDS = 20
+# What it costs to have pytest run a case at all.
+_ROUND_TRIPS_FOR_A_CASE = 10
 _log = logging.getLogger(__name__)
 # Too narrow to pass checks by luck, so they stand even where other faults escape the checks.
 _PLAIN_SLIPS = {
@@ -66,9 +68,9 @@ class Repair:
                 )
             if line == lines[0]:
                 message += (
-                    f" Changes in {_COUNTS[len(lines)]} places make your code pass every check."
+                    f" Changes in {_COUNTS[len(lines)]} places make this exercise pass."
                     if lines[1:]
-                    else " With that put right, your code passes every check."
+                    else " With that put right, this exercise passes."
                 )
             id = "one-edit" if len(self.changes) == 1 else "several-edits"
             id = REWRITTEN if said[line] == CHANGES["statement"] else id
@@ -130,17 +132,20 @@ class Locator:
         accepted: list[Change] = []
         second_best: list[Change] = []
         # The search counts its own work, but it runs beside the student's code.
-        questions = iter(range(effort // (10 if examples.calls else 100) + 100))
+        room = effort // 10 + 100
 
         def answer(message: messages.Response) -> Scores | None:
-            if accepted or len(offered) >= _MAX_OFFERS or next(questions, None) is None:
+            nonlocal room
+            if accepted or len(offered) >= _MAX_OFFERS or (room := room - 1) < 0:
                 return None
             match message:
                 case messages.Answered(number, reply) if examples.closeness:
                     return Scores([examples.closeness(number, reply)])
                 case messages.Candidate((_, text), to_beat):
                     with trying.altered(helpers, (name, text)):
-                        return Scores(_scores(examples, trying, to_beat))
+                        scores, round_trips = _scores(examples, trying, to_beat)
+                    room -= round_trips
+                    return Scores(scores)
                 case messages.Repair((_, text), changes):
                     offered.append(changes)
                     with trying.altered(helpers, (name, text)):
@@ -188,18 +193,20 @@ class Locator:
             return all(marker.clears(each, apart, marker.budget(each)) for each in exercises)
 
 
-def _scores(examples: Examples, session: Session, to_beat: list[float]) -> list[float]:
-    """How far each case gets. None are given unless the first that failed now gets further."""
+def _scores(examples: Examples, session: Session, to_beat: list[float]) -> tuple[list[float], int]:
+    """How far each case gets, if the first that failed now gets further; and the work it took."""
+    work = 0
 
     def score(case: Case) -> float:
+        nonlocal work
         assert examples.suite
         with examples.suite.roughly():
             result = examples.suite.run(case, session, Budget(0.2, 0.4, accidents=1))
+        work += _ROUND_TRIPS_FOR_A_CASE + (result.run.operations if result.run else 0)
         done = result.run.operations / (case.operations + 1) if result.run else 0
         return (0.1 * (not result.failure) + 0.5 * min(done, 1)) if result.error else 1.0
 
     pairs = zip(examples.cases, to_beat, strict=False)
     first = next(((case, before) for case, before in pairs if before < 1), None)
-    if first and score(first[0]) <= first[1]:
-        return []
-    return list(map(score, examples.cases))
+    is_further = not first or score(first[0]) > first[1]
+    return list(map(score, examples.cases)) if is_further else [], work
