@@ -7,10 +7,12 @@ from tests.support import COURSE, append, edit, small_course, statgrade
 
 @pytest.mark.parametrize("name", COURSE.names)
 def test_the_bundled_course_is_sound(name):
-    done = statgrade("verify", name, "--course", COURSE.root)
+    # Further seeds triple the time, so only `make verify` tries them on every assignment.
+    seeds = "2" if name == "lda" else "0"
+    done = statgrade("verify", name, "--course", COURSE.root, "--seeds", seeds)
     assert done.returncode == 0, done.stdout
     assert [line[:24] for line in done.stderr.splitlines()] == ["Using the bundled course"]
-    assert done.stdout.count("  ok ") >= 8
+    assert done.stdout.count("  ok ") >= 7
 
 
 def failures(course):

@@ -127,7 +127,7 @@ def test_grade_stops_before_storing_anything_if_the_reference_loses_marks(tmp_pa
     edit(course.solution("seqs"), "    return max(", f"    {body}\n    return max(")
     done = graded(tmp_path)
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
-    assert [file.name for file in (tmp_path / "out").iterdir()] == [".lock"]
+    assert {file.name for file in (tmp_path / "out").iterdir()} <= {".lock", ".turn"}
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def test_a_failed_subtest_or_a_skip_costs_its_check(grade, wrong_at):
         ("weight(3)", "hint(3)", "its `hint` mark is malformed"),
         ("weight(3)", "wieght(3)", "wieght"),
         ("import pytest", "import pytest, sys; sys.exit(3)", "exits while it is imported"),
-        ("import pytest", "import pytest, nothing", "No module named 'nothing'"),
+        ("import pytest", "import pytest, nothing", "not installed here: nothing"),
     ],
 )
 def test_misused_checks_are_explained(tmp_path, old, new, message):

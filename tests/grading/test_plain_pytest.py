@@ -28,7 +28,7 @@ def test_right_and_wrong_work_get_pytests_verdicts(tmp_path, name):
     course = imported(tmp_path, kind.solution, kind.tests, kind.support)
     with examining(course, "work") as grade:
         for number, work in enumerate(kind.works()):
-            ours = {each.name: each.status == "passed" for each in grade.whole(work).exercises}
+            ours = {name: marks.perfect for name, marks in grade.marks(work).items()}
             assert ours == plain_verdicts(tmp_path / str(number), kind, work), work
             assert number or all(ours.values())
             failures += not all(ours.values())

@@ -9,11 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from grader.protocol.codec import CodecError, Opaque, decode, encode
+from grader.protocol.codec import FOLDER, CodecError, Opaque, decode, encode
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
+# The mark for the check's folder, in private-use characters, is the one text that changes.
+texts = st.text().filter(lambda text: FOLDER not in text)
 scalars = (
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text() | st.binary()
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | texts | st.binary()
 )
 plain = st.recursive(
     scalars | st.complex_numbers(allow_nan=False) | st.sets(st.integers()),

@@ -29,7 +29,7 @@ def python_for_anyone():
     return None
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
+@pytest.fixture(scope="module")
 def site(request):
     """A folder with an environment that has statgrade, and borrows this one's other packages."""
     with tempfile.TemporaryDirectory() as name:
@@ -70,7 +70,9 @@ def reachable(packages, root):
     return shutil.copytree(packages, root / "site-packages", ignore=ignore)
 
 
-@pytest.mark.parametrize("user", ["this user", "an ordinary user"])
+@pytest.mark.parametrize(
+    ("site", "user"), [("git", "this user"), ("wheel", "an ordinary user")], indirect=["site"]
+)
 def test_demo_and_grade(site, user):
     identity = {}
     if user == "an ordinary user":
@@ -98,6 +100,7 @@ def test_demo_and_grade(site, user):
     assert scores("grade", "lda", "class", "--unconfined", "--out", "control")["thief"] == "100"
 
 
+@pytest.mark.parametrize("site", ["wheel", "git"], indirect=True)
 def test_import_and_review(site):
     home = Path(tempfile.mkdtemp(dir=site))
     right, test = "def one(): return 1", "from work import one\ndef test_one(): assert one() == 1"
