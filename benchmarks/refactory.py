@@ -114,13 +114,15 @@ def fate(result: dict[str, Any]) -> str:
 @click.option(
     "--list", "lists", is_flag=True, help="Name each program that its label does not fit."
 )
-def main(checkout: Path, lists: bool) -> None:
+@click.option("--label", "labels", type=click.Choice(LABELS), multiple=True, default=LABELS)
+def main(checkout: Path, lists: bool, labels: tuple[str, ...]) -> None:
     rows, seconds = [], 0.0
     columns = ("full marks", "changes an argument", "loses marks")
     for question in questions(checkout):
-        labelled = {label: question.programs(label) for label in LABELS}
+        labelled = {label: question.programs(label) for label in labels}
+        every = {name: code for each in labelled.values() for name, code in each.items()}
         with scratch() as root:
-            results, taken = grade(question, labelled["correct"] | labelled["wrong"], root)
+            results, taken = grade(question, every, root)
         seconds += taken
         for label, programs in labelled.items():
             fates = {student: fate(results[student]) for student in programs}

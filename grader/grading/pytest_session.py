@@ -1,5 +1,6 @@
 """Real pytest, kept open, so that a test can be run again and again."""
 
+import itertools
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -59,7 +60,9 @@ class PytestSession:
         self._config.pluginmanager.unregister(name="terminalreporter")
         if capture := self._config.pluginmanager.get_plugin("capturemanager"):
             capture.start_global_capturing()  # `pytest.main` stopped it on its way out
-        self._plugins: list[object] = []
+        self._session: pytest.Session | None = None
+        self._modules: list[ModuleType] = []
+        self._numbers = itertools.count()
         self._last: pytest.Item | None = None
         self._errors: list[BaseException] = []
 
@@ -74,19 +77,23 @@ class PytestSession:
     ) -> dict[str, pytest.Function]:
         """The module's tests. Earlier ones are forgotten."""
         manager = self._config.pluginmanager
-        for plugin in self._plugins:
-            manager.unregister(plugin)
-        before = manager.get_plugins()
-        try:
-            if conftest:
-                manager.register(conftest, "the checks' conftest")
-            session = pytest.Session.from_config(self._config)
-            self._config.hook.pytest_sessionstart(session=session)
-        finally:
-            self._plugins = list(manager.get_plugins() - before)
-        node = pytest.Module.from_parent(session, path=Path(str(module.__file__)))
+        for earlier in self._modules:
+            if manager.is_registered(earlier):
+                manager.unregister(earlier)
+            vars(earlier).clear()  # pytest never lets go of a fixture, nor so of its file's data
+        self._modules = [module, conftest] if conftest else [module]
+        if conftest:
+            manager.register(conftest, "the checks' conftest")
+        if not self._session:  # a new one would search every plugin for fixtures again
+            self._session = pytest.Session.from_config(self._config)
+            self._config.hook.pytest_sessionstart(session=self._session)
+        # An id of its own keeps the fixtures of earlier imports out of its sight.
+        path = Path(str(module.__file__))
+        node = pytest.Module.from_parent(
+            self._session, path=path, nodeid=f"{next(self._numbers)}/{path.name}"
+        )
         node.obj = module
-        return by_case_id(session.genitems(node))
+        return by_case_id(self._session.genitems(node))
 
     def run(self, item: pytest.Item) -> BaseException | None:
         """What made the test fail or skip, if anything did."""

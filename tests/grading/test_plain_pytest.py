@@ -33,3 +33,15 @@ def test_right_and_wrong_work_get_pytests_verdicts(tmp_path, name):
             assert number or all(ours.values())
             failures += not all(ours.values())
     assert failures >= len(kind.edits) - 1
+
+
+def test_each_student_gets_new_fixtures_and_none_twice(tmp_path):
+    conftest = "import pytest\n@pytest.fixture(scope='session')\ndef shared():\n    return []"
+    tests = (
+        "import pytest, work\nSEEN = []\n"
+        "@pytest.fixture(autouse=True)\ndef note():\n    SEEN.append(1)\n"
+        "def test_it(shared):\n    shared.append(work.f())\n    assert shared == SEEN == [1]"
+    )
+    course = imported(tmp_path, "def f(): return 1", tests, {"conftest.py": conftest})
+    with examining(course, "work") as grade:
+        assert [grade.whole(f"def f(): return {n}").score for n in (1, 2, 1)] == [1, 0, 1]

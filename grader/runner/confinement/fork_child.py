@@ -59,6 +59,7 @@ class ChildSetup:
             self._rules = landlock.Rules(config.landlock_abi, readable, private, self._scratch_root)
         # Collecting would touch, and so copy, every page that a child shares with us.
         gc.freeze()
+        gc.set_threshold(10_000)  # loading a file alone would otherwise collect several times
         gc.enable()
 
     def become_student_process(self, channel: int, scratch: str) -> NoReturn:
