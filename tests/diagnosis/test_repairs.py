@@ -238,3 +238,33 @@ def test_borrowed_code_reaches_no_page_even_if_the_function_tells_all_that_it_se
     assert "1000" in exercise(result, "checksum").example.printed
     shown = everything_shown(basics, result)
     assert not any(word in shown for word in ("7919", "104729", "confidential"))
+
+
+LOOP = "def search(x, seq):\n    at = 0\n"
+LARGEST_FIRST = "def smallest(values):\n    ordered = sorted(values, reverse=True)\n"
+
+
+def located(basics, code, name):
+    result = graded(basics, code)
+    findings = (each for each in exercise(result, name).findings if each.kind == "located")
+    return {line_at(result, each.place): each.message for each in findings}
+
+
+def test_a_counter_that_is_never_stepped_is_not_blamed_on_the_condition(basics):
+    code = LOOP + "    while at < len(seq) and seq[at] < x:\n        last = x\n    return at\n"
+    assert not any(line.startswith("while") for line in located(basics, code, "search"))
+
+
+def test_no_line_is_blamed_for_what_an_uncalled_method_was_meant_to_do(basics):
+    code = LARGEST_FIRST + "    ordered.reverse\n    return ordered[0]\n"
+    assert list(located(basics, code, "smallest")) == ["ordered.reverse"]
+
+
+def test_an_uncalled_method_whose_value_is_used_is_one_fault(basics):
+    code = LARGEST_FIRST + "    rising = ordered.reverse\n    first = rising[0]\n    return first\n"
+    assert list(located(basics, code, "smallest")) == ["rising = ordered.reverse"]
+
+
+def test_a_method_whose_result_is_unused_is_not_said_to_return_none(basics):
+    code = "def search(x, seq):\n    seq.reverse()\n" + SOLUTION.split("\n", 1)[1].split("\n\n")[0]
+    assert "`None`" not in located(basics, code + "\n", "search")["seq.reverse()"]

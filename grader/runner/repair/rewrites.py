@@ -98,6 +98,8 @@ def rewrites(text: str, scope: Scope, tier: int) -> list[tuple[ChangeKind, str]]
 def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[_New]:
     if isinstance(node, ast.stmt):
         yield from _of_statement(node, scope)
+    elif not isinstance(parent, ast.Expr):
+        yield from _of_used_result(field, node)
     if not isinstance(node, ast.Compare) and (scope.is_numeric or not isinstance(node, ast.BinOp)):
         kind: ChangeKind = "function" if isinstance(node, ast.Attribute | ast.Call) else "operator"
         yield from ((kind, new) for new in edits.operator_swaps(node))
@@ -108,6 +110,8 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
             yield from _of_arithmetic(node, scope)
         case ast.Call():
             yield from _of_call(node, scope)
+        case ast.Name(id=name) if field == "test" and name in scope.names:
+            pass  # to test another variable is to write another condition
         case ast.Name(id=name) if field != "func":
             if scope.is_numeric and isinstance(parent, ast.BinOp | ast.Call):
                 yield "sign", "-~"
@@ -183,6 +187,16 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[_New]:
             yield "statement", "break"
 
 
+def _of_used_result(field: str, node: ast.AST) -> Iterator[_New]:
+    """A method that works in place, called or not, where a value is needed."""
+    match node:
+        case ast.Call(ast.Attribute(owner, name), arguments, keywords) if name in _RETURNING:
+            given = ", ".join(map(ast.unparse, (*arguments, *keywords)))
+            yield "in place", _RETURNING[name].format(ast.unparse(owner), given)
+        case ast.Attribute(owner, "sort" | "reverse" as name) if field != "func":
+            yield "in place", _RETURNING[name].format(ast.unparse(owner), "")
+
+
 def _of_number(parent: ast.AST, field: str, number: float, scope: Scope) -> Iterator[_New]:
     is_count = field == "args" and _is_position(parent, field)
     is_limit = is_count or isinstance(parent, ast.Compare | ast.Assign)
@@ -233,8 +247,8 @@ def _of_call(node: ast.Call, scope: Scope) -> Iterator[_New]:
     function, arguments, keywords = node.func, node.args, node.keywords
     given = ", ".join(map(ast.unparse, (*arguments, *keywords)))
     name = ast.unparse(function).rpartition(".")[2]
-    if isinstance(function, ast.Attribute) and name in _RETURNING:
-        yield "in place", _RETURNING[name].format(ast.unparse(function.value), given)
+    if scope.is_numeric and name == "len":  # of a mask, where its true entries were meant
+        yield "function", f"{NUMPY}.sum({given})"
     for dropped in keywords:
         yield "argument", changed(node, keywords=[it for it in keywords if it is not dropped])
     added = ["reverse=True"] * (name in ("sort", "sorted")) + [*_KEYWORDS] * scope.is_numeric

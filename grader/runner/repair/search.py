@@ -1,12 +1,13 @@
 """Look for the smallest repair, following the edits that bring the answers closer to right."""
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, count
 from time import process_time
 
-from grader.protocol.messages import Change
+from grader.protocol.messages import Change, ChangeKind
 from grader.runner.repair import structure
 from grader.runner.repair.borrowing import Borrower
 from grader.runner.repair.rewrites import TIERS, Scope, rewrites
@@ -60,7 +61,7 @@ class Search:
                     continue
                 if min(scores) == 1:
                     rows = self._without_needless_changes(rows)
-                    if self._keeps_the_students_work(rows):
+                    if self._keeps_the_students_work(rows) and not _leaves_a_method_uncalled(rows):
                         yield rows, self._changes(rows)
                 elif sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS:
                     better.append((rows, scores))
@@ -86,6 +87,7 @@ class Search:
                 yield structure.replaced(rows, at, row.rewritten(text, kind))
         if tier == 0:
             yield from structure.first_values(rows, self._scope.undefined)
+            yield from structure.counter_steps(rows)
             yield from structure.removals(rows)
             yield from () if self._scope.is_numeric else structure.guards(rows, self._parameters)
         elif tier == 1:
@@ -141,7 +143,7 @@ class Search:
         return size(self._rows) - kept <= 1 or 2 * kept > size(self._rows)
 
     def _changes(self, rows: Rows) -> list[Change]:
-        changed = {at: Change(row.line, row.change) for at, row in enumerate(rows) if row.change}
+        changed = {at: _blamed(rows, at, row.change) for at, row in enumerate(rows) if row.change}
 
         def score_without(at: int) -> float:
             undone = _undone(rows, at)
@@ -149,6 +151,19 @@ class Search:
 
         order = sorted(changed, key=score_without) if len(changed) > 1 else changed
         return [changed[at] for at in order]
+
+
+def _leaves_a_method_uncalled(rows: Rows) -> bool:
+    """The edits may then only make up for what a statement such as `seq.sort` was meant to do."""
+    return any(re.fullmatch(r"\w+\.\w+", row.text) for row in rows)
+
+
+def _blamed(rows: Rows, at: int, kind: ChangeKind) -> Change:
+    """A test in place of `return True` does the work of the condition that led there."""
+    row = rows[at]
+    is_test = row.text.startswith("return ") and row.text not in ("return True", "return False")
+    condition = structure.deciding_condition(rows, at) if is_test else None
+    return Change(condition.line, "condition") if condition else Change(row.line, kind)
 
 
 def _undone(rows: Rows, at: int) -> Rows | None:

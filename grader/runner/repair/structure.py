@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from grader.protocol.messages import ChangeKind
-from grader.runner.repair.rows import Row, Rows, block_end
+from grader.runner.repair.rows import Row, Rows, block_end, variables
 
 _EMPTY_ANSWERS = ("0", "[]", "{}", "None", "False", "True", "''", "()")
 
@@ -23,6 +23,19 @@ def first_values(rows: Rows, undefined: Sequence[str]) -> Iterator[Rows]:
         line = next((row.line for row in rows if re.search(rf"\b{name}\b", row.text)), rows[0].line)
         for value in ("[]", "0", "{}", "''"):
             yield inserted(rows, 1, Row(1, f"{name} = {value}", line, "unset"))
+
+
+def counter_steps(rows: Rows) -> Iterator[Rows]:
+    """Step a variable that a `while` loop tests, and that its body never mentions."""
+    for at in statements(rows):
+        if rows[at].text.startswith("while "):
+            body = rows[at + 1 : block_end(rows, at)]
+            used = set(re.findall(r"\w+", " ".join(row.text for row in body)))
+            for name in variables(rows)[1]:
+                if body and name not in used and re.search(rf"\b{name}\b", rows[at].text):
+                    for step in (f"{name} += 1", f"{name} -= 1"):
+                        row = Row(rows[at].depth + 1, step, body[-1].line, "missing")
+                        yield inserted(rows, at + 1 + len(body), row)
 
 
 def last_returns(rows: Rows, names: Sequence[str]) -> Iterator[Rows]:
@@ -52,6 +65,10 @@ def indentations(rows: Rows) -> Iterator[Rows]:
     for at in range(len(rows) - 1, 1, -1):
         row, end = rows[at], block_end(rows, at)
         if row.text == "pass" or (row.is_clause and (row.text != "else:" or end == at + 1)):
+            continue
+        # To take all that a condition governs from under it is to throw the condition away.
+        is_last = end == len(rows) or rows[end].depth < row.depth
+        if rows[at - 1].text.startswith(("if ", "elif ")) and is_last:
             continue
         following = next((it.depth for it in rows[end:] if it.text != "pass"), 1)
         deepest = rows[at - 1].depth if not row.is_clause else row.depth
@@ -103,6 +120,19 @@ def places(rows: Rows) -> Iterator[tuple[int, int]]:
 def statements(rows: Rows) -> list[int]:
     """From the last up, since an edit higher up may only make up for a fault below it."""
     return [at for at in range(len(rows) - 1, 0, -1) if rows[at].is_statement]
+
+
+def deciding_condition(rows: Rows, at: int) -> Row | None:
+    """The test that chooses between `return True` and `return False`, if this was one of them."""
+    for start in reversed(range(max(at - 3, 1), at)):
+        test, *rest = rows[start : start + 4]
+        arms = [row for row in rest if not row.is_clause][:2]
+        is_choice = {row.original for row in arms} == {"return True", "return False"}
+        if test.text.startswith("if ") and is_choice and rows[at] in arms:
+            depths = [test.depth + 1, test.depth + rest[1].is_clause]
+            if [row.depth for row in arms] == depths:
+                return rows[at - 1] if rows[at - 1].text.startswith("elif ") else test
+    return None
 
 
 def replaced(rows: Rows, at: int, row: Row) -> Rows:

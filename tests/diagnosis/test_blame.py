@@ -1,0 +1,70 @@
+"""Which line a repair blames, where an edit elsewhere could make up for the fault."""
+
+import ast
+
+import pytest
+
+from grader.runner.repair import structure
+from grader.runner.repair.rewrites import Scope, rewrites
+from grader.runner.repair.rows import rows_of, source, variables
+from grader.runner.repair.search import Search
+from grader.runner.repair.trials import CheckTrials
+
+pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
+
+COUNTING = """\
+def is_unique(x, seq):
+    count = 0
+    for item in seq:
+        if item == x:
+            count += 1
+"""
+
+
+def rows_in(code):
+    return rows_of(ast.parse(code).body[0])
+
+
+def first_repair(code, solution, examples):
+    def function(text):
+        namespace = {"__steps__": iter(range(1000))}
+        exec(text, namespace)
+        return namespace["is_unique"]
+
+    def score(text, example):
+        try:
+            return float(function(text)(*example) is function(solution)(*example))
+        except Exception:
+            return 0.0
+
+    trials = CheckTrials("is_unique", lambda asked: [score(asked.edit[1], it) for it in examples])
+    rows = rows_in(code)
+    parameters, others = variables(rows)
+    scope = Scope((*parameters, *others), (), (), False)
+    return next(Search(rows, scope, [solution], trials).repairs(100_000))[1]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "    if count >= 2:\n        return False\n    else:\n        return True\n",
+        "    if count > 1:\n        return False\n    return True\n",
+        "    if count <= 1:\n        return True\n    return False\n",
+        "    if count > 1:\n        return False\n    elif count <= 1:\n        return True\n",
+    ],
+)
+def test_a_wrong_yes_or_no_is_blamed_on_the_condition_that_chose_it(ending):
+    code, examples = COUNTING + ending, [(1, [1, 2]), (1, [1, 1]), (1, [2]), (1, [])]
+    [change] = first_repair(code, COUNTING + "    return count == 1\n", examples)
+    assert "if count" in code.split("\n")[change.line - 1]
+
+
+def test_a_condition_is_not_left_with_nothing_to_govern():
+    rows = rows_in("def f(seq):\n    for x in seq:\n        if x:\n            return x\n")
+    assert not any("if x:\n   pass" in source(each) for each in structure.indentations(rows))
+
+
+def test_a_bare_test_is_given_another_variable_only_if_its_own_is_undefined():
+    scope = Scope(("seq", "k"), (), ("sek",), False)
+    assert ("variable", "while k:") not in rewrites("while seq:", scope, 0)
+    assert ("variable", "while seq:") in rewrites("while sek:", scope, 0)
