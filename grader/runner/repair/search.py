@@ -35,6 +35,7 @@ class Search:
         self._allowed = allowed_changes(rows)
         self._unread = unread(rows)
         self._seen: set[tuple[tuple[int, str], ...]] = set()
+        self._followed = Counter[Scores]()
 
     def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
         """Versions that are right on every example, each with its changes, the costliest first."""
@@ -65,11 +66,25 @@ class Search:
                         yield rows, self._changes(rows)
                 elif sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS:
                     better.append((rows, scores))
-            for rank, (rows, scores) in enumerate(_most_promising(better)):
+            for delay, rows, scores in self._to_follow(better):
                 # All the likely single edits come before any second one.
-                late = lateness - 0.7 * tier + (0.2 if edits else 1.05) + 0.35 * rank
+                late = lateness - 0.7 * tier + (0.2 if edits else 1.05) + delay
+                # A formula that is now half way to right is worth its rarer edits sooner.
+                is_near = 2 * sum(scores) > len(scores) + sum(to_beat)
+                step = 0.3 if is_near and self._scope.is_numeric else 1
                 for each in range(TIERS):
-                    heapq.heappush(queue, (late + each, next(order), each, edits + 1, rows, scores))
+                    entry = (late + step * each, next(order), each, edits + 1, rows, scores)
+                    heapq.heappush(queue, entry)
+
+    def _to_follow(self, better: list[tuple[Rows, Scores]]) -> Iterator[tuple[float, Rows, Scores]]:
+        """Each with how much later it is to be edited further."""
+        rank = 0
+        for rows, scores in _most_promising(better):
+            # Formulas that score alike are mostly one change, written in different ways.
+            twins = self._followed[scores] if self._scope.is_numeric else 0
+            self._followed[scores] += 1
+            yield 0.35 * rank + 0.8 * twins, rows, scores
+            rank += not twins
 
     def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
         if tier == _PAIRS:
