@@ -38,7 +38,7 @@ class _File(Settings, frozen=True):
 
 @click.command(help=__doc__)
 @click.option("--list", "lists", is_flag=True, help="Show the findings beside the faults.")
-@click.option("--held-out", is_flag=True, help="Use the set that was written after the tuning.")
+@click.option("--held-out", is_flag=True, help="Use the set that the search was not tuned on.")
 def main(lists: bool, held_out: bool) -> None:
     file = MISTAKES / "several" / ("held-out.yaml" if held_out else "tuning.yaml")
     functions = read_settings(file, _File).functions

@@ -1,162 +1,201 @@
-# As tuning.yaml, but written after it. One change to the search came from its first run.
+# As tuning.yaml, in other outlines. The search has not been tuned on these.
 format: 1
 functions:
   - assignment: lda
     code: |
-      def class_priors(y):
-          labels = sorted(set(y))
-          shares = []
-          for label in labels:
-              count = 1  #! count = 0
-              for value in y:
-                  if value == label:
-                      count += 1
-              shares.append(count / len(labels))  #! shares.append(count / len(y))
-          return np.array(shares)
+      def class_means(x, y):
+          sums, counts = {}, {}
+          for value, label in zip(x, y):
+              sums[label] = sums.get(label, 0) + value
+              counts[label] = counts.get(label, 1) + 1  #! counts[label] = counts.get(label, 0) + 1
+          order = list(sums)  #! order = sorted(sums)
+          return np.array([sums[k] / counts[k] for k in order])
+  - assignment: lda
+    code: |
+      def class_variances(x, y):
+          labels = np.unique(y)
+          result = np.empty(len(labels))
+          for i, label in enumerate(labels):
+              mask = y == label
+              n = len(x)  #! n = mask.sum()
+              gaps = x[mask] - x[mask].mean()
+              result[i] = np.sum(gaps) ** 2 / (n - 1)  #! result[i] = np.sum(gaps**2) / (n - 1)
+          return result
   - assignment: lda
     code: |
       def pooled_variance(x, y):
-          labels = np.unique(y)
-          sizes = np.array([np.sum(y == k) for k in labels])
-          spreads = np.array([np.std(x[y == k]) for k in labels])  #! spreads = np.array([np.var(x[y == k]) for k in labels])
-          within = np.sum(sizes * spreads)
-          freedom = len(x) + len(labels)  #! freedom = len(x) - len(labels)
-          return within / freedom
+          variances = class_variances(x, y)
+          labels, counts = np.unique(y, return_counts=True)
+          weights = counts  #! weights = counts - 1
+          top = np.dot(weights, variances)
+          bottom = counts.sum() - 1  #! bottom = counts.sum() - len(labels)
+          return top / bottom
   - assignment: lda
     code: |
-      def normal_density(x, mean, variance):
-          squared = (x - mean) * 2  #! squared = (x - mean) ** 2
-          exponent = -squared / 2 * variance  #! exponent = -squared / (2 * variance)
-          height = 1 / np.sqrt(2 * np.pi * variance)
-          curve = np.exp(exponent)
-          return height * curve
+      def decision_boundary(means, variance, priors):
+          gap = means[1] - means[0]
+          squares = means[1] ** 2 - means[0] ** 2
+          log_ratio = np.log(priors[1]) - np.log(priors[0])  #! log_ratio = np.log(priors[0]) - np.log(priors[1])
+          first = squares / gap  #! first = squares / (2 * gap)
+          second = variance * log_ratio / gap
+          return first + second
   - assignment: lda
     code: |
       def posterior(scores):
-          out = np.zeros(scores.shape)
-          for i in range(len(scores) - 1):  #! for i in range(len(scores)):
-              shifted = scores[i] - scores[i].max()
-              weights = np.exp(-shifted)  #! weights = np.exp(shifted)
-              out[i] = weights / weights.sum()
+          top = np.max(scores)  #! top = np.max(scores, axis=1, keepdims=True)
+          shifted = scores - top
+          weights = np.exp(shifted)
+          totals = np.sum(weights, axis=0, keepdims=True)  #! totals = np.sum(weights, axis=1, keepdims=True)
+          return weights / totals
+  - assignment: multivariate
+    code: |
+      def class_covariances(X, y):
+          labels = np.unique(y)
+          p = X.shape[1]
+          out = np.zeros((len(labels), p, p))
+          for k in range(len(labels)):
+              rows = X[y == labels[k]]
+              mu = np.mean(X, axis=0)  #! mu = np.mean(rows, axis=0)
+              for row in rows:
+                  out[k] += np.dot(row - mu, row - mu)  #! out[k] += np.outer(row - mu, row - mu)
+              out[k] /= len(rows)  #! out[k] /= len(rows) - 1
           return out
-  - assignment: lda
-    code: |
-      def discriminant_scores(x, means, variance, priors):
-          linear = x[:, None] * means[None, :]  #! linear = x[:, None] * means[None, :] / variance
-          constant = means**2 / (2 * variance)
-          log_priors = np.log2(priors)  #! log_priors = np.log(priors)
-          scores = linear - constant
-          return scores + log_priors
-  - assignment: lda
-    code: |
-      def lda_predict(x, y, x_new):
-          labels = np.unique(y)
-          means = class_means(x, y)
-          variance = pooled_variance(x, y)
-          priors = class_priors(y)
-          scores = discriminant_scores(x, means, variance, priors)  #! scores = discriminant_scores(x_new, means, variance, priors)
-          best = np.argmin(scores, axis=1)  #! best = np.argmax(scores, axis=1)
-          return labels[best]
   - assignment: multivariate
     code: |
-      def class_mean_vectors(X, y):
-          labels = np.unique(y)
-          means = np.zeros((len(labels), X.shape[1]))
-          for k, label in enumerate(labels):
-              rows = X[y == k]  #! rows = X[y == label]
-              total = rows.sum(axis=0)
-              means[k] = total / X.shape[1]  #! means[k] = total / len(rows)
-          return means
+      def lda_log_odds(means, covariance, priors):
+          inverse = np.linalg.inv(covariance)
+          difference = means[0] - means[1]  #! difference = means[1] - means[0]
+          slopes = inverse @ difference
+          centre = means[0] + means[1]  #! centre = (means[0] + means[1]) / 2
+          intercept = np.log(priors[1] / priors[0]) - slopes @ centre
+          return intercept, slopes
   - assignment: multivariate
     code: |
-      def qda_scores(X, means, covariances, priors):
-          columns = []
-          for mean, S, prior in zip(means, covariances, priors):
-              d = X - mean
-              quadratic = np.sum(d * np.linalg.solve(S, d.T).T, axis=1)
-              score = quadratic / 2  #! score = -quadratic / 2
-              score = score - 2 * np.linalg.slogdet(S)[1]  #! score = score - 0.5 * np.linalg.slogdet(S)[1]
-              score = score - np.log(prior)  #! score = score + np.log(prior)
-              columns.append(score)
-          return np.array(columns).T
+      def lda_scores(X, means, covariance, priors):
+          scores = np.zeros((len(X), len(priors)))
+          inverse = np.linalg.inv(covariance)
+          for i, x in enumerate(X):
+              for k, mu in enumerate(means):
+                  linear = x @ covariance @ mu  #! linear = x @ inverse @ mu
+                  penalty = mu @ inverse @ mu / 2
+                  scores[i, k] = linear - penalty + priors[k]  #! scores[i, k] = linear - penalty + np.log(priors[k])
+          return scores
   - assignment: multivariate
     code: |
       def mvn_density(X, mean, covariance):
-          p = X.shape[1]
-          values = []
-          for row in X:
-              d = row + mean  #! d = row - mean
-              q = d @ np.linalg.inv(covariance) @ d
-              norm = np.sqrt((2 * np.pi) ** p * np.trace(covariance))  #! norm = np.sqrt((2 * np.pi) ** p * np.linalg.det(covariance))
-              values.append(np.exp(-q / 2) / norm)
-          return np.array(values)
-  - assignment: multivariate
-    code: |
-      def pooled_covariance(X, y):
-          labels = np.unique(y)
-          total = 0
-          for label in labels:
-              rows = X[y == label]
-              d = rows - X.mean(axis=0)  #! d = rows - rows.mean(axis=0)
-              scatter = d.T @ d
-              total = scatter  #! total = total + scatter
-          return total / (len(X) - len(labels))
+          n, p = X.shape
+          centred = X - mean
+          solved = np.linalg.solve(covariance, centred.T).T
+          distance = (centred * solved).sum(axis=1)
+          log_det = np.linalg.slogdet(covariance)[0]  #! log_det = np.linalg.slogdet(covariance)[1]
+          log_constant = n * np.log(2 * np.pi)  #! log_constant = p * np.log(2 * np.pi)
+          return np.exp(-0.5 * (distance + log_det + log_constant))
   - assignment: logistic
     code: |
-      def predict_probability(beta, X):
-          intercept = beta[1]  #! intercept = beta[0]
-          slopes = beta[1:]
-          scores = X @ slopes
-          scores = scores * intercept  #! scores = scores + intercept
-          return sigmoid(scores)
+      def linear_probability_fit(X, y):
+          ones = np.ones((len(X), 1))
+          D = np.hstack([X, ones])  #! D = np.hstack([ones, X])
+          gram = D.T @ D
+          moments = D.T @ y
+          beta = gram @ moments  #! beta = np.linalg.solve(gram, moments)
+          return beta
   - assignment: logistic
     code: |
-      def gradient(beta, X, y):
-          total = np.zeros(len(beta))
-          for row, outcome in zip(X, y):
-              full = np.append(0, row)  #! full = np.append(1, row)
-              p = sigmoid(full @ beta)
-              total += (outcome + p) * full  #! total += (outcome - p) * full
-          return total
+      def wald_tests(beta, X):
+          import math
+          information = fisher_information(beta, X)
+          covariance = np.linalg.inv(information)
+          errors = np.diag(covariance)  #! errors = np.sqrt(np.diag(covariance))
+          z = beta / errors
+          p = np.array([math.erfc(v / math.sqrt(2)) for v in z])  #! p = np.array([math.erfc(abs(v) / math.sqrt(2)) for v in z])
+          return errors, z, p
   - assignment: logistic
     code: |
-      def fisher_information(beta, X):
-          k = len(beta)
-          information = np.eye(k)  #! information = np.zeros((k, k))
-          for row in X:
-              full = np.append(1, row)
-              p = sigmoid(full @ beta)
-              weight = p * p  #! weight = p * (1 - p)
-              information += weight * np.outer(full, full)
-          return information
+      def deviance(y, p):
+          total = 0.0
+          for outcome, chance in zip(y, p):
+              if outcome == 1:
+                  total += np.log(chance)
+              else:
+                  total += 1 - np.log(chance)  #! total += np.log(1 - chance)
+          return 2 * total  #! return -2 * total
+  - assignment: logistic
+    code: |
+      def null_deviance(y):
+          n = len(y)
+          ones = np.sum(y)
+          zeros = n - ones
+          share = ones / zeros  #! share = ones / n
+          fit = ones * np.log(share) + zeros * np.log(1 - share)
+          return -fit  #! return -2 * fit
+  - assignment: logistic
+    code: |
+      def deviance_residuals(y, p):
+          likelihood = np.where(y == 1, p, 1 - p)
+          squares = -np.log(likelihood)  #! squares = -2 * np.log(likelihood)
+          sizes = np.sqrt(squares)
+          signs = np.sign(p - y)  #! signs = np.sign(y - p)
+          return signs * sizes
   - assignment: metrics
     code: |
-      def false_positive_rate(y_true, y_pred):
-          fp = 0
-          negatives = 0
+      def false_negative_rate(y_true, y_pred):
+          table = np.zeros((2, 2))
           for truth, guess in zip(y_true, y_pred):
-              if truth == 1:  #! if truth == 0:
-                  negatives += 1
-                  if guess == 1:
-                      fp = 1  #! fp += 1
-          if negatives == 0:
-              return np.nan
-          return fp / negatives
+              table[int(truth), int(guess)] += 1
+          missed = table[0, 1]  #! missed = table[1, 0]
+          caught = table[1, 1]
+          if missed + caught == 0:
+              return 0  #! return np.nan
+          return missed / (missed + caught)
   - assignment: metrics
     code: |
-      def positive_predictive_value(y_true, y_pred):
-          flagged = y_pred == 1
-          hits = np.sum(y_true[flagged] == 0)  #! hits = np.sum(y_true[flagged] == 1)
-          total = len(flagged)  #! total = np.sum(flagged)
-          if total == 0:
+      def negative_predictive_value(y_true, y_pred):
+          tn = np.sum((y_true == 0) & (y_pred == 0))
+          fn = np.sum((y_true == 0) & (y_pred == 1))  #! fn = np.sum((y_true == 1) & (y_pred == 0))
+          if tn + fn == 0:
               return np.nan
-          return hits / total
+          share = tn / tn + fn  #! share = tn / (tn + fn)
+          return share
+  - assignment: metrics
+    code: |
+      def threshold_errors(y_true, probabilities, thresholds):
+          rows = []
+          for t in thresholds:
+              guess = (probabilities > t).astype(int)  #! guess = (probabilities >= t).astype(int)
+              overall = np.mean(guess == y_true)  #! overall = np.mean(guess != y_true)
+              fpr = false_positive_rate(y_true, guess)
+              fnr = false_negative_rate(guess, y_true)  #! fnr = false_negative_rate(y_true, guess)
+              rows.append([overall, fpr, fnr])
+          return np.array(rows)
+  - assignment: metrics
+    code: |
+      def roc_curve(y_true, scores):
+          fpr, tpr = [0.0], [0.0]
+          cuts = np.unique(scores)  #! cuts = np.unique(scores)[::-1]
+          for cut in cuts:
+              flagged = scores >= cut
+              tpr.append(np.sum(flagged & (y_true == 1)) / np.sum(y_true == 1))
+              fpr.append(np.sum(flagged & (y_true == 0)) / len(y_true))  #! fpr.append(np.sum(flagged & (y_true == 0)) / np.sum(y_true == 0))
+          return np.array(fpr), np.array(tpr)
+  - assignment: metrics
+    code: |
+      def cheapest_threshold(y_true, probabilities, thresholds, cost_fp, cost_fn):
+          best, lowest = None, np.inf
+          for t in thresholds:
+              flagged = probabilities >= t
+              fp = np.sum(flagged & (y_true == 0))
+              fn = np.sum(~flagged & (y_true == 1))
+              cost = cost_fn * fp + cost_fp * fn  #! cost = cost_fp * fp + cost_fn * fn
+              if cost <= lowest:  #! if cost < lowest:
+                  best, lowest = t, cost
+          return best
   - assignment: metrics
     code: |
       def auc(y_true, scores):
-          ones = scores[y_true == 1]
-          zeros = scores[y_true == 0]
-          above = np.sum(ones[:, None] < zeros[None, :])  #! above = np.sum(ones[:, None] > zeros[None, :])
-          ties = np.sum(ones[:, None] == zeros[None, :])
-          pairs = len(ones) * len(ones)  #! pairs = len(ones) * len(zeros)
-          return (above + ties / 2) / pairs
+          fpr, tpr = roc_curve(y_true, scores)
+          area = 0.0
+          for i in range(1, len(fpr) - 1):  #! for i in range(1, len(fpr)):
+              width = fpr[i] - fpr[i - 1]
+              height = tpr[i]  #! height = (tpr[i] + tpr[i - 1]) / 2
+              area += width * height
+          return area

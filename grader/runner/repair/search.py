@@ -93,6 +93,7 @@ class Search:
         is_full = sum(bool(row.change) for row in rows) >= self._allowed
         if tier == 0 and not is_full:
             yield from structure.last_returns(rows, self._scope.names)
+            yield from structure.counter_steps(rows)
             yield from structure.indentations(rows)
         for at in structure.statements(rows):
             row = rows[at]
@@ -102,7 +103,6 @@ class Search:
                 yield structure.replaced(rows, at, row.rewritten(text, kind))
         if tier == 0:
             yield from structure.first_values(rows, self._scope.undefined)
-            yield from structure.counter_steps(rows)
             yield from structure.removals(rows)
             yield from () if self._scope.is_numeric else structure.guards(rows, self._parameters)
         elif tier == 1:
