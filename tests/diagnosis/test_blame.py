@@ -61,10 +61,23 @@ def test_a_wrong_yes_or_no_is_blamed_on_the_condition_that_chose_it(ending):
 
 def test_a_condition_is_not_left_with_nothing_to_govern():
     rows = rows_in("def f(seq):\n    for x in seq:\n        if x:\n            return x\n")
-    assert not any("if x:\n   pass" in source(each) for each in structure.indentations(rows))
+    assert not any("if x:\n   pass" in source(each) for each in structure.indentations(rows, of_blocks=True))
 
 
 def test_a_bare_test_is_given_another_variable_only_if_its_own_is_undefined():
     scope = Scope(("seq", "k"), (), ("sek",), False)
     assert ("variable", "while k:") not in rewrites("while seq:", scope, 0)
     assert ("variable", "while seq:") in rewrites("while sek:", scope, 0)
+
+
+def test_a_misspelt_total_is_mended_on_its_own_line():
+    code = COUNTING.replace("count += 1", "cuont += 1") + "    return count == 1\n"
+    solution = "def is_unique(x, seq):\n    return seq.count(x) == 1\n"
+    [change] = first_repair(code, solution, [(1, [1, 2]), (1, [1, 1]), (1, [2])])
+    assert (change.line, change.kind) == (5, "variable")
+
+
+def test_no_loop_is_sent_past_the_end_of_a_sequence():
+    scope = Scope(("seq", "i"), (), (), False)
+    versions = (rewrites("for i in range(len(seq)):", scope, tier) for tier in range(3))
+    assert not any("(len(seq)) + 1" in text for each in versions for _, text in each)

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 
 from grader.protocol.messages import ChangeKind
@@ -150,7 +151,9 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
         case ast.Dict(keys=[]):
             yield "container", "[]"
     if _is_position(parent, field) and not isinstance(node, ast.Constant | ast.Slice | ast.Tuple):
-        yield from (("off by one", new) for new in ("~ + 1", "~ - 1"))
+        # One turn past the end of a sequence can stand in for a missing case.
+        is_end = not scope.is_numeric and re.fullmatch(r"len\(\w+\)", ast.unparse(node))
+        yield from (("off by one", new) for new in (("~ - 1",) if is_end else ("~ + 1", "~ - 1")))
     if field == "iter":
         yield from (("loop", new) for new in ("range(len(~))", "list(~)", "range(~)", "~[::-1]"))
 
@@ -165,6 +168,9 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[_New]:
             yield "return", ast.Return(value)
             yield from (("unused result", f"{name} = ~") for name in scope.names)
         case ast.AugAssign(target, op, value):
+            misspelt = ast.unparse(target)
+            for name in get_close_matches(misspelt, {*scope.names} - {misspelt}, 1, 0.75):
+                yield "variable", changed(node, target=ast.Name(name, ast.Store()))
             yield "operator", f"{ast.unparse(target)} = {ast.unparse(value)}"
             if isinstance(op, ast.Add):
                 yield "append", f"{ast.unparse(target)}.append({ast.unparse(value)})"
@@ -294,7 +300,8 @@ def _new_terms(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iter
         yield from (("missing term", new.format(it)) for new in terms for it in scope.names)
     elif isinstance(node, _OPERANDS) and field not in ("func", "iter"):
         wrappers = _NUMERIC_WRAPPERS if scope.is_numeric else _PLAIN_WRAPPERS[:2]
-        yield from (("step", each) for each in wrappers)
+        is_end = not scope.is_numeric and _is_position(parent, field)
+        yield from (("step", each) for each in wrappers if not is_end)
 
 
 def _is_value(parent: ast.AST) -> bool:

@@ -62,7 +62,7 @@ class Search:
                     continue
                 if min(scores) == 1:
                     rows = self._without_needless_changes(rows)
-                    if self._keeps_the_students_work(rows) and not _leaves_a_method_uncalled(rows):
+                    if self._keeps_the_students_work(rows) and not self._is_a_detour(rows):
                         yield rows, self._changes(rows)
                 elif sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS:
                     better.append((rows, scores))
@@ -94,7 +94,8 @@ class Search:
         if tier == 0 and not is_full:
             yield from structure.last_returns(rows, self._scope.names)
             yield from structure.counter_steps(rows)
-            yield from structure.indentations(rows)
+            # Where answers are few, a whole block that is shifted often gives them by another road.
+            yield from structure.indentations(rows, of_blocks=self._scope.is_numeric)
         for at in structure.statements(rows):
             row = rows[at]
             for kind, text in (
@@ -157,6 +158,16 @@ class Search:
         kept = sum(row.is_statement and not row.change for row in rows[1:])
         return size(self._rows) - kept <= 1 or 2 * kept > size(self._rows)
 
+    def _is_a_detour(self, rows: Rows) -> bool:
+        """Whether the edits are likely only to make up for a fault that they leave in place."""
+        if any(re.fullmatch(r"\w+\.\w+", row.text) for row in rows):  # such as `seq.sort`
+            return True
+        # One edit lets a loop run on, and a borrowed `return` cuts its result down again.
+        changed = [row for row in rows if row.change]
+        return any(row.is_loop and row.change == "empty test" for row in changed) and any(
+            row.is_borrowed and row.text.startswith("return") for row in changed
+        )
+
     def _changes(self, rows: Rows) -> list[Change]:
         changed = {at: _blamed(rows, at, row.change) for at, row in enumerate(rows) if row.change}
 
@@ -166,11 +177,6 @@ class Search:
 
         order = sorted(changed, key=score_without) if len(changed) > 1 else changed
         return [changed[at] for at in order]
-
-
-def _leaves_a_method_uncalled(rows: Rows) -> bool:
-    """The edits may then only make up for what a statement such as `seq.sort` was meant to do."""
-    return any(re.fullmatch(r"\w+\.\w+", row.text) for row in rows)
 
 
 def _blamed(rows: Rows, at: int, kind: ChangeKind) -> Change:

@@ -60,11 +60,13 @@ def removals(rows: Rows) -> Iterator[Rows]:
             yield replaced(rows, at, row.rewritten("if" + row.text[len(keyword) :], "keyword"))
 
 
-def indentations(rows: Rows) -> Iterator[Rows]:
+def indentations(rows: Rows, *, of_blocks: bool) -> Iterator[Rows]:
     """Shift the last statement of a block out of it, or the statement after a block into it."""
     for at in range(len(rows) - 1, 1, -1):
         row, end = rows[at], block_end(rows, at)
         if row.text == "pass" or (row.is_clause and (row.text != "else:" or end == at + 1)):
+            continue
+        if row.is_header and not (row.is_clause or of_blocks):
             continue
         # To take all that a condition governs from under it is to throw the condition away.
         is_last = end == len(rows) or rows[end].depth < row.depth
