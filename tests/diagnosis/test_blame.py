@@ -61,7 +61,9 @@ def test_a_wrong_yes_or_no_is_blamed_on_the_condition_that_chose_it(ending):
 
 def test_a_condition_is_not_left_with_nothing_to_govern():
     rows = rows_in("def f(seq):\n    for x in seq:\n        if x:\n            return x\n")
-    assert not any("if x:\n   pass" in source(each) for each in structure.indentations(rows, of_blocks=True))
+    assert not any(
+        "if x:\n   pass" in source(each) for each in structure.indentations(rows, of_blocks=True)
+    )
 
 
 def test_a_bare_test_is_given_another_variable_only_if_its_own_is_undefined():

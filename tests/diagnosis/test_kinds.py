@@ -83,3 +83,19 @@ def test_the_snippet_reproduces_the_example(lda, capsys):
     exec(example.snippet, {})
     assert (example.expected, example.actual) == ("5", "2.5")
     assert np.isclose(float(capsys.readouterr().out), 2.5)
+
+
+def test_a_rarer_edit_is_reached_once_the_first_fault_is_undone(lda):
+    result = lda(
+        "def class_means(x, y):\n"
+        "    labels = np.unique(y)\n"
+        "    result = np.zeros(len(labels))\n"
+        "    for i in range(len(labels)):\n"
+        "        chosen = x[y == i]\n"
+        "        count = len(chosen) + 1\n"
+        "        result[i] = chosen.sum() / count\n"
+        "    return result\n"
+    )
+    findings = exercise(result, "class_means").findings
+    lines = {line_at(result, each.place) for each in findings if each.kind == "located"}
+    assert lines == {"chosen = x[y == i]", "count = len(chosen) + 1"}
