@@ -281,8 +281,8 @@ def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) ->
         yield from (("divisor", new) for new in ("~ - 1", "~ + 1", "~ * 2"))
         # In `n - 1`, it is the number that stands for what should be taken away.
         whole = re.sub(r" - \d+$", "", ast.unparse(node))
-        forms = (new.format(it) for new in _NEW_DIVISORS for it in scope.names)
-        yield from (("divisor", new.replace("~", f"({whole})")) for new in forms)
+        divisors = (new.format(it) for new in _NEW_DIVISORS for it in scope.names)
+        yield from (("divisor", new.replace("~", f"({whole})")) for new in divisors)
     may_be_position = isinstance(parent, ast.Compare) or not scope.is_numeric
     if isinstance(node, ast.Name) and may_be_position and field not in ("func", "iter"):
         yield from (("index", new) for new in ("~[0]", "~[1]", "len(~)"))
