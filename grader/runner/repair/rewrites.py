@@ -1,8 +1,10 @@
 """Other versions of one statement, each of which undoes a common slip."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 
 from grader.protocol.messages import ChangeKind
@@ -98,6 +100,8 @@ def rewrites(text: str, scope: Scope, tier: int) -> list[tuple[ChangeKind, str]]
 def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[_New]:
     if isinstance(node, ast.stmt):
         yield from _of_statement(node, scope)
+    elif not isinstance(parent, ast.Expr):
+        yield from _of_used_result(field, node)
     if not isinstance(node, ast.Compare) and (scope.is_numeric or not isinstance(node, ast.BinOp)):
         kind: ChangeKind = "function" if isinstance(node, ast.Attribute | ast.Call) else "operator"
         yield from ((kind, new) for new in edits.operator_swaps(node))
@@ -108,6 +112,8 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
             yield from _of_arithmetic(node, scope)
         case ast.Call():
             yield from _of_call(node, scope)
+        case ast.Name(id=name) if field == "test" and name in scope.names:
+            pass  # to test another variable is to write another condition
         case ast.Name(id=name) if field != "func":
             if scope.is_numeric and isinstance(parent, ast.BinOp | ast.Call):
                 yield "sign", "-~"
@@ -145,7 +151,9 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
         case ast.Dict(keys=[]):
             yield "container", "[]"
     if _is_position(parent, field) and not isinstance(node, ast.Constant | ast.Slice | ast.Tuple):
-        yield from (("off by one", new) for new in ("~ + 1", "~ - 1"))
+        # One turn past the end of a sequence can stand in for a missing case.
+        is_end = not scope.is_numeric and re.fullmatch(r"len\(\w+\)", ast.unparse(node))
+        yield from (("off by one", new) for new in (("~ - 1",) if is_end else ("~ + 1", "~ - 1")))
     if field == "iter":
         yield from (("loop", new) for new in ("range(len(~))", "list(~)", "range(~)", "~[::-1]"))
 
@@ -160,6 +168,9 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[_New]:
             yield "return", ast.Return(value)
             yield from (("unused result", f"{name} = ~") for name in scope.names)
         case ast.AugAssign(target, op, value):
+            misspelt = ast.unparse(target)
+            for name in get_close_matches(misspelt, {*scope.names} - {misspelt}, 1, 0.75):
+                yield "variable", changed(node, target=ast.Name(name, ast.Store()))
             yield "operator", f"{ast.unparse(target)} = {ast.unparse(value)}"
             if isinstance(op, ast.Add):
                 yield "append", f"{ast.unparse(target)}.append({ast.unparse(value)})"
@@ -181,6 +192,16 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[_New]:
             yield "statement", "continue"
         case ast.Continue():
             yield "statement", "break"
+
+
+def _of_used_result(field: str, node: ast.AST) -> Iterator[_New]:
+    """A method that works in place, called or not, where a value is needed."""
+    match node:
+        case ast.Call(ast.Attribute(owner, name), arguments, keywords) if name in _RETURNING:
+            given = ", ".join(map(ast.unparse, (*arguments, *keywords)))
+            yield "in place", _RETURNING[name].format(ast.unparse(owner), given)
+        case ast.Attribute(owner, "sort" | "reverse" as name) if field != "func":
+            yield "in place", _RETURNING[name].format(ast.unparse(owner), "")
 
 
 def _of_number(parent: ast.AST, field: str, number: float, scope: Scope) -> Iterator[_New]:
@@ -233,8 +254,8 @@ def _of_call(node: ast.Call, scope: Scope) -> Iterator[_New]:
     function, arguments, keywords = node.func, node.args, node.keywords
     given = ", ".join(map(ast.unparse, (*arguments, *keywords)))
     name = ast.unparse(function).rpartition(".")[2]
-    if isinstance(function, ast.Attribute) and name in _RETURNING:
-        yield "in place", _RETURNING[name].format(ast.unparse(function.value), given)
+    if scope.is_numeric and name == "len":  # of a mask, where its true entries were meant
+        yield "function", f"{NUMPY}.sum({given})"
     for dropped in keywords:
         yield "argument", changed(node, keywords=[it for it in keywords if it is not dropped])
     added = ["reverse=True"] * (name in ("sort", "sorted")) + [*_KEYWORDS] * scope.is_numeric
@@ -258,7 +279,10 @@ def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) ->
         yield from (("step", each) for each in wrappers)
     if field == "right" and isinstance(getattr(parent, "op", None), ast.Div):
         yield from (("divisor", new) for new in ("~ - 1", "~ + 1", "~ * 2"))
-        yield from (("divisor", new.format(it)) for new in _NEW_DIVISORS for it in scope.names)
+        # In `n - 1`, it is the number that stands for what should be taken away.
+        whole = re.sub(r" - \d+$", "", ast.unparse(node))
+        divisors = (new.format(it) for new in _NEW_DIVISORS for it in scope.names)
+        yield from (("divisor", new.replace("~", f"({whole})")) for new in divisors)
     may_be_position = isinstance(parent, ast.Compare) or not scope.is_numeric
     if isinstance(node, ast.Name) and may_be_position and field not in ("func", "iter"):
         yield from (("index", new) for new in ("~[0]", "~[1]", "len(~)"))
@@ -276,7 +300,8 @@ def _new_terms(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iter
         yield from (("missing term", new.format(it)) for new in terms for it in scope.names)
     elif isinstance(node, _OPERANDS) and field not in ("func", "iter"):
         wrappers = _NUMERIC_WRAPPERS if scope.is_numeric else _PLAIN_WRAPPERS[:2]
-        yield from (("step", each) for each in wrappers)
+        is_end = not scope.is_numeric and _is_position(parent, field)
+        yield from (("step", each) for each in wrappers if not is_end)
 
 
 def _is_value(parent: ast.AST) -> bool:

@@ -1,12 +1,13 @@
 """Look for the smallest repair, following the edits that bring the answers closer to right."""
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, count
 from time import process_time
 
-from grader.protocol.messages import Change
+from grader.protocol.messages import Change, ChangeKind
 from grader.runner.repair import structure
 from grader.runner.repair.borrowing import Borrower
 from grader.runner.repair.rewrites import TIERS, Scope, rewrites
@@ -34,6 +35,7 @@ class Search:
         self._allowed = allowed_changes(rows)
         self._unread = unread(rows)
         self._seen: set[tuple[tuple[int, str], ...]] = set()
+        self._followed = Counter[Scores]()
 
     def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
         """Versions that are right on every example, each with its changes, the costliest first."""
@@ -60,15 +62,29 @@ class Search:
                     continue
                 if min(scores) == 1:
                     rows = self._without_needless_changes(rows)
-                    if self._keeps_the_students_work(rows):
+                    if self._keeps_the_students_work(rows) and not self._is_a_detour(rows):
                         yield rows, self._changes(rows)
                 elif sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS:
                     better.append((rows, scores))
-            for rank, (rows, scores) in enumerate(_most_promising(better)):
+            for delay, rows, scores in self._to_follow(better):
                 # All the likely single edits come before any second one.
-                late = lateness - 0.7 * tier + (0.2 if edits else 1.05) + 0.35 * rank
+                late = lateness - 0.7 * tier + (0.2 if edits else 1.05) + delay
+                # A formula that is now half way to right is worth its rarer edits sooner.
+                is_near = 2 * sum(scores) > len(scores) + sum(to_beat)
+                step = 0.3 if is_near and self._scope.is_numeric else 1
                 for each in range(TIERS):
-                    heapq.heappush(queue, (late + each, next(order), each, edits + 1, rows, scores))
+                    entry = (late + step * each, next(order), each, edits + 1, rows, scores)
+                    heapq.heappush(queue, entry)
+
+    def _to_follow(self, better: list[tuple[Rows, Scores]]) -> Iterator[tuple[float, Rows, Scores]]:
+        """Each with how much later it is to be edited further."""
+        rank = 0
+        for rows, scores in _most_promising(better):
+            # Formulas that score alike are mostly one change, written in different ways.
+            twins = self._followed[scores] if self._scope.is_numeric else 0
+            self._followed[scores] += 1
+            yield 0.35 * rank + 0.8 * twins, rows, scores
+            rank += not twins
 
     def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
         if tier == _PAIRS:
@@ -77,7 +93,9 @@ class Search:
         is_full = sum(bool(row.change) for row in rows) >= self._allowed
         if tier == 0 and not is_full:
             yield from structure.last_returns(rows, self._scope.names)
-            yield from structure.indentations(rows)
+            yield from structure.counter_steps(rows)
+            # Where answers are few, a whole block that is shifted often gives them by another road.
+            yield from structure.indentations(rows, of_blocks=self._scope.is_numeric)
         for at in structure.statements(rows):
             row = rows[at]
             for kind, text in (
@@ -140,8 +158,18 @@ class Search:
         kept = sum(row.is_statement and not row.change for row in rows[1:])
         return size(self._rows) - kept <= 1 or 2 * kept > size(self._rows)
 
+    def _is_a_detour(self, rows: Rows) -> bool:
+        """Whether the edits are likely only to make up for a fault that they leave in place."""
+        if any(re.fullmatch(r"\w+\.\w+", row.text) for row in rows):  # such as `seq.sort`
+            return True
+        # One edit lets a loop run on, and a borrowed `return` cuts its result down again.
+        changed = [row for row in rows if row.change]
+        return any(row.is_loop and row.change == "empty test" for row in changed) and any(
+            row.is_borrowed and row.text.startswith("return") for row in changed
+        )
+
     def _changes(self, rows: Rows) -> list[Change]:
-        changed = {at: Change(row.line, row.change) for at, row in enumerate(rows) if row.change}
+        changed = {at: _blamed(rows, at, row.change) for at, row in enumerate(rows) if row.change}
 
         def score_without(at: int) -> float:
             undone = _undone(rows, at)
@@ -149,6 +177,14 @@ class Search:
 
         order = sorted(changed, key=score_without) if len(changed) > 1 else changed
         return [changed[at] for at in order]
+
+
+def _blamed(rows: Rows, at: int, kind: ChangeKind) -> Change:
+    """A test in place of `return True` does the work of the condition that led there."""
+    row = rows[at]
+    is_test = row.text.startswith("return ") and row.text not in ("return True", "return False")
+    condition = structure.deciding_condition(rows, at) if is_test else None
+    return Change(condition.line, "condition") if condition else Change(row.line, kind)
 
 
 def _undone(rows: Rows, at: int) -> Rows | None:
