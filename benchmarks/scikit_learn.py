@@ -109,7 +109,7 @@ def main(size: int) -> None:
         sources = ["--solution", str(files[0]), "--tests", str(tests)]
         run([graders.STATGRADE, "import", "pytest", "work", *sources], course)
 
-        command = [graders.STATGRADE, "grade", "work", folder / "class", "--out", "out", "-j1"]
+        command = [str(graders.STATGRADE), "grade", "work", "../class", "--out", "out", "-j1"]
         ours, _ = run(command, course)
         results = (json.loads(it.read_bytes()) for it in course.glob("out/students/*/result.json"))
         shares = {each["student"]: each["score"] / each["max_score"] for each in results}
