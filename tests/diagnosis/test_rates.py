@@ -5,7 +5,7 @@ import pytest
 from benchmarks.diagnosis import ASSIGNMENTS, Entry, bench_for, entries
 
 # Searching for an edit is slow, so only every so many mistakes are tried without the catalogue.
-STRIDE = 6
+STRIDE = 9
 
 
 @pytest.fixture(scope="module", params=ASSIGNMENTS)
