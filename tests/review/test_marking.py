@@ -62,7 +62,8 @@ def test_identical_answers_are_marked_once_and_any_step_can_be_undone(room, revi
     tab = review.start(MARK)
     assert "given by 3 students" in tab.inner_text("#answer")
     review.press("h")
-    assert "s1" not in tab.inner_text("main") + tab.url
+    query = tab.url.partition("?")[2]  # the random secret before it may hold any letters
+    assert "s1" not in tab.inner_text("main") + query
     add_item(review, "-1", "Vague")
     review.press("1")
     assert set(review.grades().values()) == {"19"}
