@@ -20,8 +20,11 @@ FEWEST_RUNS = 100
 
 # Students' code is never parsed on this side, and a copy need not be valid Python.
 _TEXT = re.compile(
-    r"""\#[^\n]*|\b[rbfuRBFU]{1,2}(?=["'])|("{3}|'{3}).*?(?:\1|\Z)|(["'])(?:\\.|[^\n])*?(?:\2|$)""",
-    re.DOTALL | re.MULTILINE,
+    r"""#[^\n]*+|\b[rbfuRBFU]{1,2}(?=["'])"""
+    r'|"""(?:[^"]++|"(?!""))*+(?:""")?'
+    r"|'''(?:[^']++|'(?!''))*+(?:''')?"
+    r'|"(?:[^"\\\n]++|\\[\s\S]?)*+"?'
+    r"|'(?:[^'\\\n]++|\\[\s\S]?)*+'?"
 )
 _HEADING = re.compile(
     r"^[ \t]*+(?:def\s[^)]{0,2000}+\)[^:\n]*+:|(?:import|from)\s.*)|^(?=[^\W\d])", re.MULTILINE
@@ -30,7 +33,8 @@ _HEADING = re.compile(
 _TOKEN = re.compile(r"\.[^\W\d]\w*|\d[\w.]*|\w+|[-+*/%@<>=!&|^~\[]")
 _FIXED_NAMES = frozenset(keyword.kwlist) | frozenset(dir(builtins))
 
-_Runs = set[tuple[str, ...]]
+# The hash of each.
+_Runs = set[int]
 
 
 class PublicSolutions:
@@ -46,10 +50,12 @@ class PublicSolutions:
             for file in (home.solution(name), *home.alternatives(name))
             if file.exists() and len(runs := _runs_in(file) - starter) >= FEWEST_RUNS
         }
+        self._all_runs: _Runs = set().union(*self._solutions.values())
 
     def shares(self, sources: dict[str, str]) -> dict[str, float]:
         """How much of each solution these modules hold, from 0 to 1."""
         own = _runs("\n".join(text for name, text in sources.items() if name not in self._earlier))
+        own &= self._all_runs
         return {name: len(runs & own) / len(runs) for name, runs in self._solutions.items()}
 
     def copied(self, sources: dict[str, str]) -> str:
@@ -74,5 +80,5 @@ def _runs(source: str) -> _Runs:
             "name" if token.isidentifier() and token not in _FIXED_NAMES else token
             for token in _TOKEN.findall(body)
         ]
-        runs.update(zip(*(tokens[start:] for start in range(RUN)), strict=False))
+        runs.update(map(hash, zip(*(tokens[start:] for start in range(RUN)), strict=False)))
     return runs

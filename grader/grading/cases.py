@@ -9,7 +9,7 @@ import pytest
 from msgspec import Struct
 
 from grader.errors import UserError
-from grader.grading.agrees import Step
+from grader.grading.steps import Step
 from grader.grading.student_imports import ModuleNames
 from grader.grading.transcript import Line
 from grader.model.course import Assignment
@@ -40,6 +40,8 @@ class Case(Struct, eq=False):
     plan: list[Call] = []
     # Its calls can be made again on their own, to the same effect.
     is_plain: bool = False
+    # It makes its planned calls through `agrees`, and looks at nothing that comes of them.
+    only_compares: bool = False
 
     @property
     def test(self) -> str:

@@ -84,3 +84,33 @@ class CheckFile:
             elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.expr):
                 pending += ast.iter_child_nodes(node)
         return found
+
+    @cached_property
+    def tests_that_discard_answers(self) -> frozenset[str]:
+        """The tests that use `agrees` only in statements like `agrees.f(x)`, by name."""
+        discarding = {_callee_owner(node) for node in self.nodes}
+        uses = {node for node in self.nodes if _names_agrees(node)} - discarding
+        functions = (node for node in self.nodes if isinstance(node, ast.FunctionDef))
+        tests = [each for each in functions if each.name.startswith("test")]
+        keeping = set()
+        for test in tests:
+            if own := uses and uses.intersection(ast.walk(test)):
+                keeping.add(test.name)
+                uses -= own
+        # A fixture or a helper that keeps an answer may be part of any test.
+        return frozenset(() if uses else {each.name for each in tests} - keeping)
+
+
+def _callee_owner(node: ast.AST) -> ast.AST | None:
+    """The `owner` of a statement like `owner.f(x)`."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(owner))):
+            return owner
+    return None
+
+
+def _names_agrees(node: ast.AST) -> bool:
+    match node:
+        case ast.Name("agrees") | ast.Constant("agrees"):
+            return True
+    return False

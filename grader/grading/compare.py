@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.grading.literal import literal
 from grader.protocol.codec import Opaque, data_type_of
-from grader.protocol.contents import as_data
+from grader.protocol.contents import as_data, is_table
 from grader.protocol.proxies import is_proxy, peer_of
 
 # `pytest --pdb` should open in the check, and not in here.
@@ -65,9 +65,7 @@ def simplified(value: Any) -> Any:
         return np.fromiter(map(simplified, value.flat), object, value.size).reshape(value.shape)
     if kind.__name__ in ("NAType", "NaTType"):
         return np.nan
-    is_column = (
-        hasattr(value, "to_numpy") and hasattr(value, "shape") and not hasattr(value, "iloc")
-    )
+    is_column = hasattr(value, "to_numpy") and hasattr(value, "shape") and not is_table(value)
     return simplified(np.asarray(value)) if is_column else value
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 
 import numpy as np
 
-from grader.grading.agrees import Agreeing
+from grader.grading.agrees import Agreeing, compared_call
 from grader.grading.compare import Mismatch
 from grader.protocol.messages import clip
 
@@ -39,7 +39,7 @@ def agree_on(agrees: object, value: object) -> None:
     """Compare a value that a check has worked out with the one that it got from the reference."""
     __tracebackhide__ = True
     if type(agrees) is Agreeing:
-        agrees.__agreeing__[0].step("the value", lambda: value, [])
+        compared_call(agrees.__agreeing__[0], "the value", lambda: value, [])
 
 
 def _plain(text: str) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pytest
 
-from grader.grading.agrees import Agreeing, Comparison
+from grader.grading.agrees import Agreeing
+from grader.grading.step_comparison import Comparison
 
 MARKS = (
     "exercise(name): the exercise that a check belongs to, where its name does not say",

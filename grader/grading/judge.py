@@ -23,6 +23,7 @@ from grader.grading.order import arranged
 from grader.model.config import Order, Tolerance
 from grader.model.course import Assignment
 from grader.protocol.calling import NoAnswer, outcome
+from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply
 
 
@@ -152,4 +153,4 @@ class Judge:
 def _has_tables(value: Any) -> bool:
     if isinstance(value, tuple | dict):
         return any(map(_has_tables, value.values() if isinstance(value, dict) else value))
-    return hasattr(value, "iloc")
+    return is_table(value)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.protocol.codec import Opaque
+from grader.protocol.contents import is_table
 
 _MAX_ITEMS = 40
 _MAX_CHARACTERS = 900
@@ -25,14 +26,14 @@ def literal(value: Any) -> str:
 
 def display(value: Any) -> str:
     """Like `literal`, with a matrix or a table laid out in rows."""
-    if hasattr(value, "iloc"):
+    if is_table(value):
         table = value.iloc[:20, :12] if value.ndim == 2 else value.iloc[:20].to_frame(name="")
         shown = table.map(literal).to_string(header=value.ndim == 2)
         return str(shown[: 4 * _MAX_CHARACTERS]) + ("\n…" if len(value) > 20 else "")
     if isinstance(value, np.ndarray) and value.ndim > 1 and 0 < len(value) <= 20:
         return "[" + ",\n ".join(literal(row)[:200] for row in value) + "]"
     if isinstance(value, tuple) and 0 < len(value) <= 6:
-        shown = (part if hasattr(part, "iloc") else literal(part) for part in value)
+        shown = (part if is_table(part) else literal(part) for part in value)
         return (
             "("
             + ",\n ".join(part if isinstance(part, str) else display(part) for part in shown)
@@ -69,7 +70,7 @@ def _look_alike(one: Any, other: Any) -> bool:
     if isinstance(one, dict):
         return all(_look_alike(part, other[key]) for key, part in one.items())
     if isinstance(one, list | tuple) or np.ndim(one):
-        rows = (each.to_numpy() if hasattr(each, "iloc") else each for each in (one, other))
+        rows = (each.to_numpy() if is_table(each) else each for each in (one, other))
         return len(one) == len(other) and all(map(_look_alike, *rows))
     return literal(one) == literal(other)
 
@@ -102,7 +103,7 @@ def _joined(brackets: str, items: Iterable[Iterable[str]]) -> Iterable[str]:
 
 def source(value: Any) -> str:
     """An expression that rebuilds an example's input exactly, given `np` and `pd`."""
-    if hasattr(value, "iloc"):
+    if is_table(value):
         is_numbered = list(value.index) == list(range(len(value)))
         index = "" if is_numbered else f", index={source(list(value.index))}"
         content = value.to_dict("list") if value.ndim == 2 else value.tolist()

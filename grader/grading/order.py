@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from grader.grading.compare import WrongKind, is_pandas
+from grader.grading.compare import WrongKind
 from grader.grading.literal import literal
 from grader.model.config import Order
+from grader.protocol.contents import is_table
 
 # Of a column being sorted in every table by accident.
 _UNLIKELY = 0.05
@@ -19,10 +20,10 @@ def arranged(actual: Any, expected: Any, order: Order) -> tuple[Any, Any]:
     """The two, laid out so that matching tables by their labels applies the rule `order`."""
     if order == "by label":
         return actual, expected
-    if _is_table(expected):
+    if is_table(expected):
         if isinstance(actual, dict) and expected.ndim == 1:
             actual = type(expected)(actual)
-        if not (_is_table(actual) and len(actual) == len(expected)):
+        if not (is_table(actual) and len(actual) == len(expected)):
             return actual, expected
         return (_strictly if order == "counts" else _tables_in_any_order)(actual, expected)
     if order == "any" and isinstance(expected, list | np.ndarray) and np.iterable(expected):
@@ -46,17 +47,13 @@ def shows_an_order(examples: Iterable[tuple[list[Any], Any]]) -> bool:
     sorted_by: list[set[Any]] = []
     chance = 1.0
     for arguments, answer in examples:
-        for table in filter(_is_table, answer if isinstance(answer, tuple) else [answer]):
-            if any(_is_table(given) and _moves_rows(table, given) for given in arguments):
+        for table in filter(is_table, answer if isinstance(answer, tuple) else [answer]):
+            if any(is_table(given) and _moves_rows(table, given) for given in arguments):
                 return True
             if len(table) > 2:
                 sorted_by.append(_sorted_columns(table))
                 chance *= 2 / math.factorial(min(len(table), 10))
     return chance < _UNLIKELY and bool(set.intersection(*sorted_by))
-
-
-def _is_table(value: Any) -> bool:
-    return is_pandas(value, "DataFrame") or is_pandas(value, "Series")
 
 
 def _is_collection(value: Any) -> bool:

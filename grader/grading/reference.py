@@ -11,7 +11,6 @@ from typing import Self
 from msgspec import structs
 
 from grader.errors import UserError
-from grader.grading.agrees import Step
 from grader.grading.cases import Interface, Rehearsal
 from grader.grading.check_file import CheckFile
 from grader.grading.course_code import read_source, use_reference
@@ -20,6 +19,7 @@ from grader.grading.notebook_session import open_session
 from grader.grading.public_tests import public_part
 from grader.grading.rehearsing import Fault, Rehearser, describe_failure
 from grader.grading.requirements import always_imported, require_installed
+from grader.grading.steps import Step
 from grader.grading.student_imports import ModuleNames
 from grader.grading.submission_code import code_of
 from grader.grading.suite import Suite

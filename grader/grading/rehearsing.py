@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from grader.errors import UserError
-from grader.grading.agrees import settle_effects
 from grader.grading.audit import CannotCross
 from grader.grading.cases import Case, CaseReader
 from grader.grading.order import shows_an_order
+from grader.grading.steps import settle_effects
 from grader.grading.suite import CaseResult, Suite
 from grader.grading.surroundings import CLOCKS
 from grader.grading.transcript import Transcript
@@ -73,6 +73,8 @@ class Rehearser:
                 case.plan = []
         for case in (case for case in rehearsal.cases if case.plan[1:]):
             case.plan = case.plan if suite.makes_its_calls_unanswered(case) else []
+        for case in rehearsal.cases:
+            case.only_compares = self._only_compares(case)
         unsaid = (name for name in suite.assignment.checked if not suite.assignment.order(name))
         rehearsal.plainly_ordered = frozenset(filter(self._shows_an_order, unsaid))
 
@@ -137,6 +139,13 @@ class Rehearser:
         if reason := self._cannot_fail(case, bool(names), len(comparison.unexamined)):
             self.faults.append(Fault(case.test, suite.file.path.name, reason))
         return True
+
+    def _only_compares(self, case: Case) -> bool:
+        return (
+            case.test.rpartition("::")[2] in self._suite.file.tests_that_discard_answers
+            and case.plan == [step.call for step in case.steps]
+            and all(line.reply.is_only_a_value for line in case.lines)
+        )
 
     def _settle_effects(self) -> None:
         suite = self._suite

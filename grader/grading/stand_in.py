@@ -15,7 +15,8 @@ from grader.grading.cases import Rehearsal
 from grader.grading.notebook_session import ask_about, open_session
 from grader.grading.reference import Reference, reference_sources
 from grader.protocol import codec
-from grader.protocol.messages import Call, Failure, Output, Reply
+from grader.protocol.contents import is_table
+from grader.protocol.messages import Call, Failure, HelperReply, Output, Reply
 from grader.runner.program import ITEMS, VALUES
 from grader.runner.questions import code_of_question
 from grader.sandbox.session import Budget, Code, Session, StandIns
@@ -64,14 +65,14 @@ class ReferenceStandIn:
         module_of = {name: module for module, names in functions.items() for name in names}
         budget = Budget.of(self._config)
 
-        def answer(call: Call) -> Reply:
+        def answer(call: Call) -> HelperReply:
             session = self._sessions.get(module_of[call.function]) or self._sessions[""]
             call = self._as_promised(call)
             [reply] = session.ask([call], budget)
             if b"opaque" in reply.value and (items := self._items(call, session, budget)):
-                return items
+                return HelperReply(items, is_to_yield=not items.failure)
             reply = self._without_secrets(reply, call.function in self._procedures)
-            return replace(reply, is_to_imitate=imitate)
+            return HelperReply(reply, is_to_imitate=imitate)
 
         return StandIns(functions, answer)
 
@@ -101,8 +102,7 @@ class ReferenceStandIn:
         if reply.value == codec.encode(None):
             return None
         changed = {position - 1: now for position, now in reply.changed.items()}
-        reply = self._without_secrets(replace(reply, changed=changed), is_procedure=False)
-        return replace(reply, is_to_yield=not reply.failure)
+        return self._without_secrets(replace(reply, changed=changed), is_procedure=False)
 
     def _as_promised(self, call: Call) -> Call:
         """The student's own helper may have taken a list or a Series where the stub says array."""
@@ -125,7 +125,7 @@ class ReferenceStandIn:
 def _as_array(argument: bytes, limit: int) -> bytes:
     try:
         value: Any = codec.decode(argument, limit=limit)
-        is_column = isinstance(value, list | tuple) or hasattr(value, "iloc")
+        is_column = isinstance(value, list | tuple) or is_table(value)
         return codec.encode(np.asarray(value)) if is_column else argument
     except ValueError:  # ragged, or not a value at all: the reference will say so
         return argument

@@ -14,7 +14,6 @@ from typing import Any
 import pytest
 
 from grader.grading import scripts
-from grader.grading.agrees import Comparison, Step
 from grader.grading.audit import Audit, CannotCross
 from grader.grading.cases import Case, Check, Rehearsal, checks_of
 from grader.grading.check_file import CONFTEST, CheckFile
@@ -24,10 +23,13 @@ from grader.grading.judge import Judge
 from grader.grading.local import local_pyplot
 from grader.grading.planned_calls import PlannedCalls, Unusable
 from grader.grading.pytest_session import PytestSession
+from grader.grading.step_comparison import Comparison
+from grader.grading.steps import Step
 from grader.grading.student_imports import PYPLOT, ModuleNames, StudentImports
 from grader.grading.surroundings import CheckSurroundings
 from grader.grading.work_folder import WorkFolder
 from grader.model.course import Assignment
+from grader.protocol import codec
 from grader.protocol.calling import NoAnswer, outcome
 from grader.protocol.messages import ALL_MODULES, Call, Failure, Reply, module_name
 from grader.sandbox import modules
@@ -163,10 +165,13 @@ class Suite:
             self.close()
         if obstacle := self._collect_once():
             return obstacle
-        planned = PlannedCalls(case.plan, answer)
-        error = self._run_item(case, planned, None)
-        if planned.has_strayed:
-            return None
+        if case.only_compares and all(reply.is_only_a_value for reply in replies):
+            error = self._compare(case, answer)
+        else:
+            planned = PlannedCalls(case.plan, answer)
+            error = self._run_item(case, planned, None)
+            if planned.has_strayed:
+                return None
         error = next((each for each, _ in failures if isinstance(each, NoAnswer)), error)
         failure = failures[-1][1] if failures and error else None
         return CaseResult(error, failure, frozenset(), self._disputed())
@@ -294,21 +299,12 @@ class Suite:
     ) -> BaseException | None:
         if not (item := self.items.get(case.id)):
             return LookupError("this check is no longer in its file")
-        interface = self.rehearsal.interface
-        comparison = Comparison(
-            self.judge,
-            case.exercise,
-            self.surroundings.folder,
-            None if self.is_rehearsing else case.steps,
-            self.ask_reference,
-            interface.procedures,
-        )
-        comparison.pyplot = pyplot if interface.draws else None
+        comparison = self._new_comparison(case)
+        comparison.pyplot = pyplot if self.rehearsal.interface.draws else None
         self.fixtures.solution, self.fixtures.comparison = (
             solution,
             comparison if compares else None,
         )
-        self.judge.disputed_orders.clear()
         with self._active(case.id) as audit:
             try:
                 if self.imports_student:
@@ -320,6 +316,28 @@ class Suite:
             except pytest.exit.Exception:
                 error = CannotCross("it calls pytest.exit")
         return audit.refusal or error or comparison.mismatch
+
+    def _compare(self, case: Case, answer: Callable[[int], Any]) -> BaseException | None:
+        """Do all that a case which only compares would do. pytest would take five times as long."""
+        comparison, folder = self._new_comparison(case), self.surroundings.folder
+        with self._active(case.id):
+            try:
+                for number, step in enumerate(case.steps):
+                    comparison.require(step.call, answer(number), codec.decode(step.value, folder))
+            except (Exception, NoAnswer, CannotCross, pytest.fail.Exception) as error:
+                return error
+        return None
+
+    def _new_comparison(self, case: Case) -> Comparison:
+        self.judge.disputed_orders.clear()
+        return Comparison(
+            self.judge,
+            case.exercise,
+            self.surroundings.folder,
+            None if self.is_rehearsing else case.steps,
+            self.ask_reference,
+            self.rehearsal.interface.procedures,
+        )
 
     def _disputed(self) -> frozenset[str]:
         return frozenset(self.judge.disputed_orders)

@@ -10,7 +10,6 @@ from typing import Any
 import pytest
 
 from grader.errors import Refusal
-from grader.grading.agrees import Comparison
 from grader.grading.answer_key import AnswerKey
 from grader.grading.cases import Case
 from grader.grading.fixtures import Fixtures
@@ -18,6 +17,7 @@ from grader.grading.judge import Judge
 from grader.grading.local import LocalSolution, local_pyplot
 from grader.grading.pytest_session import by_case_id
 from grader.grading.scripts import run_here
+from grader.grading.step_comparison import Comparison
 from grader.grading.work_folder import WorkFolder
 from grader.practice.time_limit import TimeLimit
 from grader.practice.workspace import KEY_FILE, Workspace

@@ -10,7 +10,7 @@ from collections import namedtuple
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeGuard
 
 import msgspec
 import numpy as np
@@ -44,6 +44,7 @@ _pack = msgspec.msgpack.Encoder().encode
 _unpack = msgspec.msgpack.Decoder().decode
 _ARRAY = "numpy.array"
 _ARRAY_TAG = _pack(_ARRAY)
+_NUMBER_CODES = {dtype: dtype.str for dtype in map(np.dtype, "?bhilqBHILQefd")}
 
 
 class CodecError(ValueError):
@@ -61,11 +62,22 @@ class Opaque:
 
 
 def encode(value: object, folder: str = "") -> bytes:
+    if _holds_numbers(value):
+        return _pack(_array_tree(value))
     return Writer(folder).pack(value)
 
 
 def decode(data: bytes, folder: str = ".", limit: int = UNLIMITED) -> Any:
     return Reader(folder, limit).unpack(data)
+
+
+def _holds_numbers(value: object) -> TypeGuard[np.ndarray]:
+    """Most values are one such array, and every call has several. So they skip the walk."""
+    return type(value) is np.ndarray and value.dtype in _NUMBER_CODES
+
+
+def _array_tree(array: np.ndarray) -> list[Any]:
+    return [_ARRAY, _NUMBER_CODES[array.dtype], array.tobytes(), *array.shape]
 
 
 def encode_exception(builtin: str) -> bytes:
@@ -125,12 +137,9 @@ class Writer(_Walk):
     holds_objects = False
 
     def pack(self, value: object) -> bytes:
-        if type(value) is np.ndarray and value.dtype.kind in "biuf" and value.nbytes < self._limit:
-            # Most values are one small array, and every call encodes several.
+        if _holds_numbers(value) and value.nbytes < self._limit:
             self.mutables.append(value)
-            return _pack(
-                self._mutable(value, [_ARRAY, value.dtype.str, value.tobytes(), *value.shape])
-            )
+            return _pack(self._mutable(value, _array_tree(value)))
         self._numbers: dict[int, int] = {}
         try:
             tree = self.write(value, 0)

@@ -127,3 +127,9 @@ def builtin_base(kind: type[BaseException]) -> type[BaseException]:
 def library_base(kind: type) -> type:
     """The nearest class of an exception that the other side can find by name."""
     return next(b for b in kind.__mro__ if exception_class(b.__module__, b.__name__) is b)
+
+
+def is_table(value: object) -> bool:
+    """Whether it is a pandas DataFrame or Series. This never imports pandas."""
+    pandas = sys.modules.get("pandas")
+    return bool(pandas and issubclass(type(value), pandas.DataFrame | pandas.Series))

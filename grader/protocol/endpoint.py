@@ -193,9 +193,9 @@ class _Writer(codec.Writer):
     def _mutable(self, value: Any, tree: list[Any]) -> Any:
         if key := self._endpoint.shared.key_of(value):
             return ["known", *key, tree]
-        for key, whole in self._endpoint.shared.arrays_in(memory_of(value)):
-            if place := place_in(whole, value):
-                return ["view", *key, place, tree]
+        sharing = self._endpoint.shared.array_in(memory_of(value))
+        if sharing and (place := place_in(sharing[1], value)):
+            return ["view", *sharing[0], place, tree]
         return tree
 
     def _object(self, value: Any, depth: int) -> Any:

@@ -108,22 +108,22 @@ class Output(Record, frozen=True):
 NO_OUTPUT = Output()
 
 
-class Load(Message, frozen=True):
+class Load(Message, frozen=True, kw_only=True):
     main: str
     # By module, as a path without `.py`.
     sources: dict[str, str]
     # The modules to run now. The others run when they are imported, or as scripts.
     modules: list[str]
     # Libraries to import before the clock starts: a cold import is not the student's fault.
-    preload: list[str]
-    allow: tuple[str, ...] | None
-    forbid: tuple[str, ...]
-    forbidden_names: frozenset[str]
+    preload: list[str] = []
+    allow: tuple[str, ...] | None = None
+    forbid: tuple[str, ...] = ()
+    forbidden_names: frozenset[str] = frozenset()
     # Top-level statements that ended an earlier process, by (file, position).
-    avoid: dict[tuple[str, int], Failure]
+    avoid: dict[tuple[str, int], Failure] = {}
     exercises: frozenset[str]
     # If given, only the top-level statements that define one of these names are run.
-    needed: set[str] | None
+    needed: set[str] | None = None
     seconds: float
     answer_bytes: int
 
@@ -146,16 +146,24 @@ class Reply(Message, frozen=True):
     changed: dict[int, bytes] = {}
     # False if copies could not tell it all: it holds an object, or part of an argument.
     is_whole: bool = True
-    # Of a stand-in: give the value in the container that the student's own helper would.
-    is_to_imitate: bool = False
-    # Of a stand-in: the value lists what a generator yields.
-    is_to_yield: bool = False
+
+    @property
+    def is_only_a_value(self) -> bool:
+        return self.is_whole and not (self.failure or self.changed) and self.output == NO_OUTPUT
 
 
 class HelperCall(Message, frozen=True):
     """A call to a stand-in."""
 
     call: Call
+
+
+class HelperReply(Message, frozen=True):
+    reply: Reply
+    # Give the value in the container that the student's own helper would.
+    is_to_imitate: bool = False
+    # The value lists what a generator yields.
+    is_to_yield: bool = False
 
 
 class ClassInfo(Record, frozen=True):
@@ -366,7 +374,9 @@ class ScratchRequest(Message, frozen=True):
     flags: int = 0
 
 
-Request = Load | Calls | FindStatements | FindRepair | Scores | Trace | Reply | Operation | Outcome
+Request = (
+    Load | Calls | FindStatements | FindRepair | Scores | Trace | HelperReply | Operation | Outcome
+)
 Response = (
     Ready
     | Outline

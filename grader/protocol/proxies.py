@@ -21,70 +21,23 @@ from grader.protocol.contents import (
 )
 from grader.protocol.messages import ClassInfo, clip
 
-ARITHMETIC = [
-    "add",
-    "sub",
-    "mul",
-    "matmul",
-    "truediv",
-    "floordiv",
-    "mod",
-    "divmod",
-    "pow",
-    "lshift",
-    "rshift",
-    "and",
-    "xor",
-    "or",
-]
-_OTHERS = [
-    "eq",
-    "ne",
-    "lt",
-    "le",
-    "gt",
-    "ge",
-    "hash",
-    "bool",
-    "call",
-    "len",
-    "iter",
-    "next",
-    "reversed",
-    "contains",
-    "getitem",
-    "setitem",
-    "delitem",
-    "enter",
-    "exit",
-    "aenter",
-    "aexit",
-    "aiter",
-    "anext",
-    "await",
-    "repr",
-    "str",
-    "format",
-    "bytes",
-    "int",
-    "float",
-    "complex",
-    "index",
-    "round",
-    "trunc",
-    "floor",
-    "ceil",
-    "abs",
-    "neg",
-    "pos",
-    "invert",
-    "fspath",
-    "array",
-]
-SPECIALS = frozenset(
-    f"__{name}__"
-    for name in (*_OTHERS, *(way + each for each in ARITHMETIC for way in ("", "r", "i")))
+ARITHMETIC = (
+    *("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "divmod", "pow"),
+    *("lshift", "rshift", "and", "xor", "or"),
 )
+# The other special methods for which the `operator` module has a function.
+OPERATOR_FUNCTIONS = (
+    *("eq", "ne", "lt", "le", "gt", "ge", "abs", "neg", "pos", "invert"),
+    *("contains", "getitem", "setitem", "delitem"),
+)
+_OTHERS = (
+    *("hash", "bool", "call", "len", "iter", "next", "reversed", "fspath", "array"),
+    *("enter", "exit", "aenter", "aexit", "aiter", "anext", "await"),
+    *("repr", "str", "format", "bytes", "int", "float", "complex", "index"),
+    *("round", "trunc", "floor", "ceil"),
+)
+_EVERY_WAY = (way + each for each in ARITHMETIC for way in ("", "r", "i"))
+SPECIALS = frozenset(f"__{name}__" for name in (*OPERATOR_FUNCTIONS, *_OTHERS, *_EVERY_WAY))
 # Libraries probe for these, and would take the answer for a memory address or a setting of pytest.
 _NEVER_FORWARDED = (
     *("__array_", "__cuda_", "_as_parameter_", "__text_signature__", "__signature__"),

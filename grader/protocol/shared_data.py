@@ -41,10 +41,10 @@ class SharedData:
         """The local copy, or None if it is no longer kept in step."""
         return self._objects.get(key)
 
-    def arrays_in(self, memory: int | None) -> list[tuple[Key, Any]]:
+    def array_in(self, memory: int | None) -> tuple[Key, Any] | None:
         """The first array kept in step that uses this memory, with its key, if there is one."""
         key = self._arrays.get(memory) if memory else None
-        return [(key, self._objects[key])] if key in self._objects else []
+        return (key, self._objects[key]) if key in self._objects else None
 
     def pin(self, value: Any) -> None:
         """Keep a module's variable in step ahead of newer values, since checks hold on to it."""

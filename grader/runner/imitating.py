@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.protocol.contents import is_table
+
 
 def in_container_of(sample: Any, value: Any) -> Any:
     """`value` itself, where the two are too unlike."""
@@ -18,6 +20,6 @@ def in_container_of(sample: Any, value: Any) -> Any:
             return np.asarray(value)
         if kind is dict and np.iterable(value) and len(sample) == len(value):
             return dict(zip(sample, value, strict=True))
-        if hasattr(sample, "iloc") and sample.shape == np.shape(value):
+        if is_table(sample) and sample.shape == np.shape(value):
             return kind(value, *sample.axes)
     return value

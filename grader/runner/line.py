@@ -2,6 +2,7 @@
 
 import faulthandler
 import io
+import os
 import signal
 import threading
 from os import _exit, write
@@ -20,9 +21,12 @@ class Line:
         self._own_alarm = own_alarm
         # Held for a question and its answer, since any of the student's threads may ask.
         self.lock = threading.RLock()
-        faulthandler.enable(outgoing, all_threads=False)
-        if not own_alarm:
-            faulthandler.register(signal.SIGUSR1, outgoing, all_threads=False, chain=True)
+
+    def prepare_last_words(self) -> None:
+        faulthandler.enable(self._outgoing, all_threads=False)
+        if not self._own_alarm:
+            faulthandler.register(signal.SIGUSR1, self._outgoing, all_threads=False, chain=True)
+        vars(os)["_exit"] = self._exit_with_last_words
 
     def send(self, message: messages.Message) -> None:
         data = memoryview(messages.frame(message))
@@ -42,7 +46,7 @@ class Line:
         elif self._own_alarm:
             faulthandler.cancel_dump_traceback_later()
 
-    def exit_with_last_words(self, status: int) -> NoReturn:
+    def _exit_with_last_words(self, status: int) -> NoReturn:
         write(self._outgoing, messages.EXITING)
         faulthandler.dump_traceback(self._outgoing, all_threads=False)
         _exit(status)

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import copy
+import os
 import pickle
 import re
 import sys
@@ -38,37 +39,40 @@ _UNSET = object()
 
 
 class _AllModules:
-    """Finds a name in whichever module has it, the first one first."""
+    """All of the student's modules, as if they were one."""
 
-    def __init__(self, importer: Importer, keys: list[str]) -> None:
-        self.__importer, self.__names = importer, list(map(module_name, keys))
+    def __init__(self, find: Callable[[str, Any], Any]) -> None:
+        self.__find = find
 
     def __getattr__(self, name: str) -> Any:
-        for module in map(self.__importer.own, self.__names):
-            if name in vars(module):
-                return vars(module)[name]
-        raise AttributeError(f"your files define no `{name}`", name=name)
+        if (value := self.__find(name, _UNSET)) is _UNSET:
+            raise AttributeError(f"your files define no `{name}`", name=name)
+        return value
 
 
 class Program:
     def __init__(self, request: Load, announce: Callable[[Running | Reply], None]) -> None:
         self.files = {f"{name}.py" for name in request.sources}
-        self.folder = str(Path.cwd())
+        self.folder = os.getcwd()  # noqa: PTH109
         self.skipped: list[Skipped] = []
         self.statements: dict[str, list[Statement]] = {}
         self.importer = Importer(request, self._execute)
         self.builtins = STUDENT_BUILTINS
         self.builtins["__import__"] = self.importer
-        self.everything = _AllModules(self.importer, request.modules or [request.main])
+        self.everything = _AllModules(self.find)
+        self._names = list(map(module_name, request.modules or [request.main]))
         self._request = request
         self._announce = announce
         self._loading = True
         self._questions: Questions | None = None
         self._event_loop: Any = None
-        vars(self.everything).update(
-            {TURN_TO: self._turn_to, RUN_AGAIN: self._run_again},
-            **{VALUES: self._values, PICTURES: self._pictures, ITEMS: self._items},
-        )
+        self._services = {
+            TURN_TO: self._turn_to,
+            RUN_AGAIN: self._run_again,
+            VALUES: self._values,
+            PICTURES: self._pictures,
+            ITEMS: self._items,
+        }
         self.outline, self.definitions = survey(request, self._parsed)
 
     def load(self) -> None:
@@ -78,9 +82,18 @@ class Program:
             self.importer.own(module_name(key))
         self._loading = False
 
+    def find(self, name: str, default: Any = None) -> Any:
+        """A name's value in the first module that has it."""
+        if name in self._services:
+            return self._services[name]
+        for module in self._names:
+            if name in (namespace := vars(self.importer.own(module))):
+                return namespace[name]
+        return default
+
     def functions(self) -> frozenset[str]:
         named = (name for name in self.definitions if self._request.modules and "." not in name)
-        return frozenset(name for name in named if callable(getattr(self.everything, name, None)))
+        return frozenset(name for name in named if callable(self.find(name)))
 
     def run_script(self, file: str, arguments: list[str] | None, typed: str | None) -> None:
         """Run a file as `python file` would. With None, the arguments or input stay as they are."""

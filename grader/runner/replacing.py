@@ -17,13 +17,13 @@ from grader.runner.repair.rows import STEPS
 
 # Turns of its loops that a candidate for a repair gets in one operation.
 _MAX_STEPS = 5000
+_mutations = cache(edits.mutations)
 
 
 class Replacer:
     def __init__(self, program: Program, sources: dict[str, str]) -> None:
         self._program = program
         self._sources = sources
-        self._mutations = cache(edits.mutations)
 
     def edited(self, name: str, edit: int | str) -> AbstractContextManager[None]:
         # Built-ins reach a script as well as a function.
@@ -33,7 +33,7 @@ class Replacer:
         module, node = self._program.definitions[name]
         line = node.lineno
         if isinstance(edit, int):
-            applied: AbstractContextManager[None] = self._mutations(node)[edit].applied()
+            applied: AbstractContextManager[None] = _mutations(node)[edit].applied()
         else:
             [written] = ast.parse(edit).body
             assert isinstance(written, Function)

@@ -8,14 +8,16 @@ if sys.platform != "win32":
 
 
 class MemoryCap:
-    """Allows so much beyond what is mapped when it is applied. Only Linux can.
-
-    Make it before the process is confined, which closes /proc.
-    """
+    """Allows so much beyond what is mapped when it is applied. Only Linux can."""
 
     def __init__(self, megabytes: int) -> None:
         self._bytes = megabytes << 20
-        self.descriptor = os.open("/proc/self/statm", os.O_RDONLY) if sys.platform == "linux" else 0
+        self.descriptor = 0
+
+    def open(self) -> None:
+        """Do this in the process itself, before its confinement closes /proc."""
+        if sys.platform == "linux":
+            self.descriptor = os.open("/proc/self/statm", os.O_RDONLY)
 
     def apply(self) -> None:
         if sys.platform == "linux":

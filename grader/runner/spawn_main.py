@@ -25,4 +25,7 @@ def main() -> NoReturn:
     gc.freeze()
     gc.enable()
     cap = MemoryCap(int(sys.argv[1]) + _SPARE_MB)
-    StudentRunner(Line(incoming, outgoing, own_alarm=True), cap.apply).serve()
+    line = Line(incoming, outgoing, own_alarm=True)
+    line.prepare_last_words()
+    cap.open()
+    StudentRunner(line, cap.apply).serve()

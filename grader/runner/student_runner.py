@@ -1,7 +1,6 @@
 """The student process's main loop: load once, then answer until the line goes quiet."""
 
 import importlib
-import os
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext, redirect_stdout, suppress
@@ -26,34 +25,39 @@ _AS_IT_IS = nullcontext()
 
 
 class StudentRunner:
-    """`limit_memory` is called once the libraries are in, and before any of the student's code."""
+    """It takes over the standard streams as soon as it is made.
+
+    `limit_memory` is called once the libraries are in, and before any of the student's code.
+    """
 
     def __init__(self, line: Line, limit_memory: Callable[[], None]) -> None:
         self._line = line
         self._limit_memory = limit_memory
         self._capture = Capture()
+        self._capture.install()
         self._connection = 0
 
     def serve(self) -> NoReturn:
-        vars(os).update(_exit=self._line.exit_with_last_words)
-        self._capture.install()
         while True:
-            with self._line.lock:
-                request = self._line.receive()
-            match request:
-                case Load():
-                    self._load(request)
-                case Calls():
-                    self._answer_all(request)
-                case Operation():
-                    self._operate(request)
-                case messages.FindRepair():
-                    self._find_repair(request)
-                case messages.FindStatements(module, names):
-                    self._line.send(messages.Statements(self._spans(module, names)))
-                case messages.Trace():
-                    self._trace(request)
-            self._line.set_alarm(None)
+            self.serve_one()
+
+    def serve_one(self) -> None:
+        with self._line.lock:
+            request = self._line.receive()
+        match request:
+            case Calls():
+                self._answer_all(request)
+            case Load():
+                self._load(request)
+            case Operation():
+                self._operate(request)
+            case messages.FindRepair():
+                self._find_repair(request)
+            case messages.FindStatements(module, names):
+                self._line.send(messages.Statements(self._spans(module, names)))
+            case messages.Trace():
+                self._trace(request)
+        self._line.set_alarm(None)
 
     def _load(self, request: Load) -> None:
         def announce(progress: messages.Running | Reply) -> None:
@@ -94,7 +98,7 @@ class StudentRunner:
         files = self._program.files
         try:
             with self._replacing({}, call.edit):
-                function = getattr(self._program.everything, call.function, None)
+                function = self._program.find(call.function)
                 if not callable(function):
                     return Reply(failure=Failure("undefined", message=call.function))
                 reply = calling.answer(function, call, files, self._answer_bytes)
@@ -139,7 +143,7 @@ class StudentRunner:
     def _trace(self, request: messages.Trace) -> None:
         self._line.set_alarm(request.seconds)
         with self._replacing(request.stand_ins, request.call.edit):
-            function = getattr(self._program.everything, request.call.function, None)
+            function = self._program.find(request.call.function)
             traced = Tracer(self._program).trace(function, request.call) if function else None
         self._line.send(replace(traced or messages.Traced(), output=self._capture.take()))
 
@@ -154,18 +158,19 @@ class StudentRunner:
                 return own(*args, **kwargs)
             with self._line.lock:
                 self._line.send(messages.HelperCall(Call(name, arguments, tuple(kwargs))))
-                reply = self._line.receive()
-            assert isinstance(reply, Reply)
+                answer = self._line.receive()
+            assert isinstance(answer, messages.HelperReply)
+            reply = answer.reply
             if own and not reply.is_whole:
                 return own(*args, **kwargs)
             sample = None
-            if own and reply.is_to_imitate:
+            if own and answer.is_to_imitate:
                 with suppress(Exception), redirect_stdout(None):  # then there is nothing to imitate
                     sample = calling.invoke(own, list(map(codec.decode, arguments)), tuple(kwargs))
             for position, now in reply.changed.items():
                 codec.refill(values[position], codec.decode(now))
             sys.stdout.write(reply.output.printed)
-            if reply.is_to_yield:
+            if answer.is_to_yield:
                 return (item for item in calling.outcome(reply))
             return in_container_of(sample, calling.outcome(reply))
 

@@ -4,14 +4,18 @@ A first call imports lazily and fills caches, and a child must copy each page th
 """
 
 import importlib
+import os
 import sys
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
-from grader.protocol import calling, messages
-from grader.runner.program import Program
+from grader.protocol import messages
+from grader.runner.line import Line
+from grader.runner.program import rebound
+from grader.runner.student_runner import StudentRunner
 
 _MODULES = ("collections", "itertools", "math", "numpy.ma", "numpy.typing")
 # Nobody's solution: a little of what most solutions do.
@@ -28,7 +32,7 @@ def typical(x: np.ndarray, y: np.ndarray, scale=2.0):
 '''
 _WITH_PANDAS = """
 import numpy as np, pandas as pd
-def typical(x, y):
+def typical(x, y, scale):
     groups = pd.DataFrame({"x": x, "y": y}).groupby("y")["x"]
     shares = pd.Series(y).value_counts(normalize=True).sort_index()
     table = pd.DataFrame(np.outer(x, x)).mul(x, axis=1)
@@ -45,7 +49,9 @@ plt.plot([1, 2], label="a"), plt.hist([1]), plt.legend(), plt.savefig(io.BytesIO
     # An optimiser imports a compiler's worth of modules.
     "torch": "import torch, grader.protocol.torch_types; torch.optim.SGD([torch.ones(1)])",
 }
-_ROUNDS = 4
+_INPUTS = [([1, 2, 4, 8], [0, 0, 1, 1]), ([1.0, 2, 4, 8], list("aabb"))]
+# Python adapts a function on its eighth call.
+_ROUNDS = 9
 _MAIN = "typical_work"
 
 
@@ -73,29 +79,33 @@ def up_libraries(modules: list[str]) -> None:
 
 def _rehearse(source: str) -> None:
     """Load and call it as a student's file, so that the interpreter has adapted to that work."""
-    request = messages.Load(
-        _MAIN,
-        {_MAIN: source},
-        [_MAIN],
-        [],
-        None,
-        (),
-        frozenset(),
-        {},
-        frozenset(),
-        None,
-        1,
-        1 << 20,
+    load = messages.Load(
+        main=_MAIN,
+        sources={_MAIN: source},
+        modules=[_MAIN],
+        exercises=frozenset(["typical"]),
+        seconds=1,
+        answer_bytes=1 << 20,
     )
-    for x, y in _ROUNDS * [([1, 2, 4, 8], [0, 0, 1, 1]), ([1.0, 2, 4, 8], list("aabb"))]:
-        program = Program(request, lambda progress: None)
-        program.load()
-        call = messages.Call.of("typical", np.array(x), np.array(y))
-        reply = calling.answer(program.everything.typical, call)
-        messages.read_request(
-            messages.frame(messages.Calls([call], 1, {}))[messages.HEADER_BYTES :]
-        )
-        for message in (program.outline, messages.Loaded([], program.functions()), reply):
-            messages.frame(message)
-        sys.meta_path.remove(program.importer)
-        del sys.modules[_MAIN]
+    calls = [messages.Call.of("typical", np.array(x), np.array(y), 2.0) for x, y in _INPUTS]
+    requests = messages.frame(load) + messages.frame(messages.Calls(calls, 1, {}))
+    incoming, sender = os.pipe()
+    with open(os.devnull, "wb") as nowhere, _undoing_a_load():  # noqa: PTH123
+        for _ in range(_ROUNDS):
+            os.write(sender, requests)
+            line = Line(incoming, nowhere.fileno(), own_alarm=False)
+            runner = StudentRunner(line, limit_memory=lambda: None)
+            runner.serve_one()
+            runner.serve_one()
+            del sys.modules[_MAIN]
+    os.close(incoming)
+    os.close(sender)
+
+
+@contextmanager
+def _undoing_a_load() -> Iterator[None]:
+    streams = ("stdin", "stdout", "stderr", "__stdout__", "__stderr__")
+    kept = [(vars(sys), name, vars(sys)[name]) for name in streams]
+    copied = [(vars(sys), name, vars(sys)[name].copy()) for name in ("path", "meta_path", "argv")]
+    with rebound(kept + copied), warnings.catch_warnings():
+        yield

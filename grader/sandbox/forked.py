@@ -65,7 +65,7 @@ class ForkServer:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 cwd=self.root,
-                env=environment | REPEATABLE,
+                env=environment | REPEATABLE | {"LD_BIND_NOW": "1"},
                 start_new_session=True,  # Ctrl-C is for the grader, which then closes the sockets
             )
         self._control.send(msgspec.msgpack.encode((self._config, str(self.root))))

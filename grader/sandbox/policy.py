@@ -60,6 +60,8 @@ def make_policy(
     # Any installed copy of this package carries the bundled course's solutions.
     packages = ["grader", *imports.forbid]
     secrets += [course.root, PACKAGE, *(folder / name for folder in libraries for name in packages)]
+    others = _packages_of_other_pythons(libraries)
+    secrets += [folder for folder in others if any((folder / name).exists() for name in packages)]
     # conda keeps time zones and fonts under its prefix.
     folders = ("lib", "share/zoneinfo", "fonts")
     shared = [Path(prefix, each) for prefix in (sys.prefix, sys.base_prefix) for each in folders]
@@ -82,9 +84,15 @@ def _library_folders() -> list[Path]:
     found = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")]
     found += map(Path, site.getsitepackages())
     found += (Path(entry) for entry in sys.path if entry.endswith("-packages"))
-    for prefix in {sys.base_prefix, "/usr", "/usr/local"}:
-        found += Path(prefix).glob("lib*/python3*/*-packages")
     return found
+
+
+def _packages_of_other_pythons(own: list[Path]) -> list[Path]:
+    """These folders lie among the system's libraries, which student code may read."""
+    prefixes = {sys.base_prefix, "/usr", "/usr/local"}
+    found = (each for it in prefixes for each in Path(it).glob("lib*/python3*/*-packages"))
+    used = {folder.resolve() for folder in own}
+    return [folder for folder in found if folder.resolve() not in used]
 
 
 def _existing(paths: Iterable[Path]) -> list[str]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.model.config import AssignmentConfig
 from grader.protocol import messages
-from grader.protocol.messages import Call, EditId, Failure, Reply, Skipped
+from grader.protocol.messages import Call, EditId, Failure, HelperReply, Reply, Skipped
 from grader.sandbox import libraries
 from grader.sandbox.link import Ended, Link
 from grader.sandbox.process import BLOCK, Launcher
@@ -80,15 +80,15 @@ class StandIns:
     """Functions that something else answers, by module."""
 
     functions: dict[str, list[str]]
-    answer: Callable[[Call], Reply]
+    answer: Callable[[Call], HelperReply]
     used: set[str] = field(default_factory=set)
 
-    def __call__(self, call: Call) -> Reply:
+    def __call__(self, call: Call) -> HelperReply:
         if not any(call.function in names for names in self.functions.values()):
-            return Reply(failure=Failure("undefined"))
-        reply = self.answer(Call(call.function, call.arguments, call.keywords))
-        self.used |= {call.function} if reply.is_whole else set()
-        return reply
+            return HelperReply(Reply(failure=Failure("undefined")))
+        answer = self.answer(Call(call.function, call.arguments, call.keywords))
+        self.used |= {call.function} if answer.reply.is_whole else set()
+        return answer
 
 
 class Session:

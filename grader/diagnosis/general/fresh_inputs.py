@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from grader.diagnosis.general.evidence import NOTHING, is_finite, value_of
 from grader.grading.cases import Case
 from grader.protocol import codec
+from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply
 
 _MAX_TRIES = 60
@@ -33,7 +34,7 @@ def _items(arguments: Iterable[bytes]) -> set[Any]:
 
 
 def _leaves(value: Any) -> Iterator[Any]:
-    if hasattr(value, "iloc"):
+    if is_table(value):
         value = value.to_dict("list") if value.ndim == 2 else value.tolist()
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader.diagnosis.general.evidence import value_of
 from grader.grading.literal import source
 from grader.protocol import messages
-from grader.protocol.messages import Call, Reply
+from grader.protocol.messages import Call, HelperReply
 from grader.sandbox.session import Budget, Session
 
 _IMPORTS = {
@@ -50,10 +50,11 @@ def _stand_ins(call: Call, session: Session, budget: Budget) -> list[str]:
         return []
     answers: dict[str, list[str]] = defaultdict(list)
 
-    def record(asked: Call) -> Reply:
-        reply = helpers.answer(asked)
+    def record(asked: Call) -> HelperReply:
+        answer = helpers.answer(asked)
+        reply = answer.reply
         answers[asked.function] += [] if reply.failure else [source(value_of(reply))]
-        return reply
+        return answer
 
     with session.altered(replace(helpers, answer=record)):
         session.ask([call], budget)

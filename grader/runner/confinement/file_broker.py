@@ -24,7 +24,7 @@ class FileBroker:
     """Made before NumPy is imported, which keeps its own reference to `open`."""
 
     def __init__(self, method: Method) -> None:
-        self._scratch: Path | None = None
+        self._scratch = ""
         self._real = dict(vars(os))
         replacements: dict[str, Callable[..., Any]] = {
             name: partial(self._ignore, name) for name in ("chmod", "utime")
@@ -38,7 +38,7 @@ class FileBroker:
         vars(os).update(replacements)
 
     def connect(self, channel: int, line: "Line", scratch: str) -> None:
-        self._scratch, self._channel, self._line = Path(scratch), channel, line
+        self._scratch, self._channel, self._line = scratch, channel, line
 
     def _ignore(self, name: str, path: Any, *rest: Any, **named: Any) -> None:
         if self._within(path, named.get("dir_fd")) is None:
@@ -62,11 +62,12 @@ class FileBroker:
 
     def _within(self, path: Any, folder: int | None) -> str | None:
         """A path's name within the scratch folder; None outside, where the kernel will refuse."""
-        if self._scratch is None or isinstance(path, int):
+        if not self._scratch or isinstance(path, int):
             return None
         start = Path.cwd() if folder is None else Path(f"/proc/self/fd/{folder}").readlink()
         whole = Path(os.path.realpath(start / os.fsdecode(path)))
-        return str(whole.relative_to(self._scratch)) if self._scratch in whole.parents else None
+        is_inside = Path(self._scratch) in whole.parents
+        return str(whole.relative_to(self._scratch)) if is_inside else None
 
     def _ask(self, action: Any, paths: tuple[str, ...], flags: int) -> list[int]:
         from grader.protocol.messages import ScratchRequest  # it imports NumPy

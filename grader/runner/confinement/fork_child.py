@@ -32,7 +32,7 @@ class ChildSetup:
         surroundings.limit_threads()
         warm.up_numpy()
         self._warm_up = warm.up_libraries
-        self._line, self._runner = line.Line, student_runner.StudentRunner
+        self._new_line, self._new_runner = line.Line, student_runner.StudentRunner
 
     def prepare(self, libraries: list[str]) -> None:
         """Take on all that children can inherit, so that it is paid for once."""
@@ -57,6 +57,12 @@ class ChildSetup:
                 list(map(Path, each)) for each in (config.readable, config.private)
             )
             self._rules = landlock.Rules(config.landlock_abi, readable, private, self._scratch_root)
+        # Each child puts its own socket behind this number, so its runner can be made here.
+        self._channel = os.open(os.devnull, os.O_RDONLY)
+        self._line = self._new_line(self._channel, self._channel, own_alarm=False)
+        self._line.prepare_last_words()
+        self._memory = MemoryCap(config.memory_mb)
+        self._runner = self._new_runner(self._line, self._memory.apply)
         # Collecting would touch, and so copy, every page that a child shares with us.
         gc.freeze()
         gc.set_threshold(10_000)  # loading a file alone would otherwise collect several times
@@ -64,16 +70,16 @@ class ChildSetup:
 
     def become_student_process(self, channel: int, scratch: str) -> NoReturn:
         try:
-            memory = MemoryCap(self._config.memory_mb)
-            self._confine([channel, memory.descriptor], scratch)
-            line = self._line(channel, channel, own_alarm=False)
+            channel = os.dup2(channel, self._channel, inheritable=False)
+            self._memory.open()
+            self._confine([channel, self._memory.descriptor], scratch)
             if self._file_broker:
-                self._file_broker.connect(channel, line, scratch)
+                self._file_broker.connect(channel, self._line, scratch)
         except BaseException as error:
             os.write(channel, f"Cannot confine: {error!r}".encode())
             os._exit(1)
         try:
-            self._runner(line, memory.apply).serve()
+            self._runner.serve()
         finally:
             os._exit(1)
 
@@ -84,7 +90,7 @@ class ChildSetup:
         os.environ["HOME"] = os.environ["TMPDIR"] = scratch
         if tempfile := sys.modules.get("tempfile"):  # a library may have settled it already
             vars(tempfile)["tempdir"] = scratch
-        if self._data and not Path("data").exists():
+        if self._data and not os.access("data", os.F_OK):
             os.symlink(self._data, "data")  # noqa: PTH211
         if method == "user":
             Path().chmod(0o755)

@@ -9,6 +9,7 @@ import os
 import shutil
 import signal
 import socket
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
@@ -47,11 +48,12 @@ def _requests(control: socket.socket) -> Iterator[tuple[bytes, int]]:
 
 
 def _run_server(descriptor: int, setup: ChildSetup, libraries: list[str]) -> NoReturn:
+    stderr = sys.stderr  # the setup replaces it, for the children
     try:
         setup.prepare(libraries)
         _serve(socket.socket(fileno=descriptor), setup)
     except BaseException:
-        traceback.print_exc()
+        traceback.print_exc(file=stderr)
     os._exit(0)
 
 

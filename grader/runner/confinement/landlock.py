@@ -37,7 +37,8 @@ class Rules:
         devnull = Path(os.devnull)
         self._shared = [(os.open(tree, os.O_PATH), _reading(tree)) for tree in readable]
         self._shared.append((os.open(devnull, os.O_PATH), _READ_FILE | _WRITE_FILE))
-        grants = [grant for tree in (*readable, devnull) for grant in _around(tree, private)]
+        trees = [tree for tree in (*readable, devnull) if not _is_covered(tree, readable, private)]
+        grants = [grant for tree in trees for grant in _around(tree, private)]
         grants += [(root, _reading(root) | _REFER), (Path("/proc"), _READ_FILE)]
         _restrict((_READ_FILE | _READ_DIR | _REFER) & self._handled, _opened(grants))
 
@@ -66,15 +67,22 @@ def _reading(path: Path) -> int:
     return _READ_FILE | (_READ_DIR if path.is_dir() else 0)
 
 
+def _is_covered(tree: Path, readable: list[Path], private: list[Path]) -> bool:
+    """Whether it lies in another readable tree, with nothing private in between."""
+    outer = next((each for each in tree.parents if each in readable or each in private), None)
+    return outer is not None and outer not in private
+
+
 def _around(tree: Path, private: list[Path]) -> Iterator[tuple[Path, int]]:
     """Rules can only allow, so a tree that holds something private is allowed branch by branch."""
-    if tree in private:
+    inside = [path for path in private if path.is_relative_to(tree)]
+    if tree in inside:
         return
-    inside = [path for path in private if tree in path.parents]
     if not inside:
         yield tree, _reading(tree)
         return
     yield tree, _READ_DIR  # imports list the folder
-    for branch in tree.iterdir():
+    on_the_way = {path.relative_to(tree).parts[0] for path in inside}
+    for branch in os.scandir(tree):
         if not branch.is_symlink():
-            yield from _around(branch, inside)
+            yield from _around(Path(branch), inside if branch.name in on_the_way else [])

@@ -8,6 +8,7 @@ import ctypes
 import errno
 import os
 import platform
+import re
 import struct
 
 from grader.runner.confinement import kernel
@@ -59,10 +60,13 @@ _CLONE_THREAD, _CLONE_NAMESPACES, _FIONBIO, _STREAM = 0x10000, 0x7E020000, 0x542
 _BORROWING: dict[str, _Numbers] = {"recvmsg": (47, 212)}
 _ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 
-_LOAD, _AND, _IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
+_LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _ALLOW, _FAIL, _END_PROCESS = 0x7FFF0000, 0x00050000, 0x80000000
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 _EVERY_BIT = 0xFFFFFFFF
+# No process has this id. Each child writes its own in its place.
+_OWN_PID = 0x7FEDCBA9
+_FEW_CALLS = 8
 
 
 def supported() -> bool:
@@ -75,67 +79,77 @@ def _step(code: int, operand: int, if_true: int = 0, if_false: int = 0) -> bytes
 
 class Filter:
     def __init__(self, *, may_write: bool) -> None:
-        self._column, architecture = _ARCHITECTURES[platform.machine()]
-        steps = [
-            _step(_LOAD, 4),
-            _step(_IF_EQUAL, architecture, 1),
-            _step(_RETURN, _END_PROCESS),
-            _step(_LOAD, 0),
-        ]
+        column, architecture = _ARCHITECTURES[platform.machine()]
         allowed = _HARMLESS | (_WRITING if may_write else _BORROWING)
-        numbers = [n for each in allowed.values() if (n := each[self._column]) is not None]
-        # Each test skips to the one ALLOW after the last, which a miss jumps over.
-        for at, number in enumerate(numbers):
-            steps.append(_step(_IF_EQUAL, number, len(numbers) - 1 - at, at == len(numbers) - 1))
-        steps.append(_step(_RETURN, _ALLOW))
+        rules = [(numbers, _step(_RETURN, _ALLOW)) for numbers in allowed.values()]
         # Before ABI 3, Landlock lets O_TRUNC empty a file that is opened only to be read.
         modes, mask = [os.O_RDONLY], os.O_ACCMODE | os.O_TRUNC | os.O_CREAT
         if may_write:
             modes += [mode | cut for mode in (os.O_WRONLY, os.O_RDWR) for cut in (0, os.O_TRUNC)]
             mask &= ~os.O_CREAT
-        steps += [
-            self._only(_OPEN, 1, modes, mask),
-            self._only(_OPENAT, 2, modes, mask),
+        rules += [
+            _only(_OPEN, 1, modes, mask),
+            _only(_OPENAT, 2, modes, mask),
             # Duplicating, flags and SQLite's locks, but no F_SETOWN, which sends signals.
-            self._only(_FCNTL, 1, [0, 1, 2, 3, 4, 5, 6, 1030]),
-            self._only(_IOCTL, 1, [_FIONBIO], refusal=errno.ENOTTY),
-            self._only(_CLONE, 0, [_CLONE_THREAD], _CLONE_THREAD | _CLONE_NAMESPACES),
+            _only(_FCNTL, 1, [0, 1, 2, 3, 4, 5, 6, 1030]),
+            _only(_IOCTL, 1, [_FIONBIO], refusal=errno.ENOTTY),
+            _only(_CLONE, 0, [_CLONE_THREAD], _CLONE_THREAD | _CLONE_NAMESPACES),
             # Its flags are behind a pointer, out of sight. The C library then falls back on clone.
-            self._when(_CLONE3, _step(_RETURN, _FAIL | errno.ENOSYS)),
+            (_CLONE3, _step(_RETURN, _FAIL | errno.ENOSYS)),
             # A datagram socket could send to any address.
-            self._only(_SOCKETPAIR, 1, [_STREAM], 0xF),
+            _only(_SOCKETPAIR, 1, [_STREAM], 0xF),
             # Its own limits, which without privileges it can only lower.
-            self._only(_PRLIMIT, 0, [0]),
-            self._when(_LISTXATTR, _step(_RETURN, _FAIL | errno.ENOTSUP)),
+            _only(_PRLIMIT, 0, [0]),
+            *(_only(numbers, 0, [_OWN_PID]) for numbers in (_KILL, _TGKILL)),
+            (_LISTXATTR, _step(_RETURN, _FAIL | errno.ENOTSUP)),
         ]
         if may_write:  # a folder that its owner cannot list would hide files from the disk limit
-            steps += [
-                self._only(_MKDIR, 1, [0o700], 0o700),
-                self._only(_MKDIRAT, 2, [0o700], 0o700),
+            rules += [
+                _only(_MKDIR, 1, [0o700], 0o700),
+                _only(_MKDIRAT, 2, [0o700], 0o700),
             ]
-        self._shared = b"".join(steps)
+        by_number = {n: body for numbers, body in rules if (n := numbers[column]) is not None}
+        code = b"".join(
+            [
+                *(_step(_LOAD, 4), _step(_IF_EQUAL, architecture, 1), _step(_RETURN, _END_PROCESS)),
+                *(_step(_LOAD, 0), _dispatch(sorted(by_number.items()))),
+            ]
+        )
+        self._code = ctypes.create_string_buffer(code)
+        self._program = struct.pack("HP", len(code) // 8, ctypes.addressof(self._code))
+        own_pid = re.escape(struct.pack("I", _OWN_PID))
+        self._pid_offsets = [found.start() for found in re.finditer(own_pid, code)]
 
     def enforce(self) -> None:
-        to_itself = [self._only(numbers, 0, [os.getpid()]) for numbers in (_KILL, _TGKILL)]
-        code = b"".join([self._shared, *to_itself, _step(_RETURN, _FAIL | errno.EPERM)])
-        buffer = ctypes.create_string_buffer(code)
-        program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
-        kernel.prctl(_PR_SET_SECCOMP, _MODE_FILTER, program)
+        for offset in self._pid_offsets:
+            struct.pack_into("I", self._code, offset, os.getpid())
+        kernel.prctl(_PR_SET_SECCOMP, _MODE_FILTER, self._program)
 
-    def _when(self, numbers: _Numbers, body: bytes) -> bytes:
-        number = numbers[self._column]
-        return b"" if number is None else _step(_IF_EQUAL, number, 0, len(body) // 8) + body
 
-    def _only(
-        self,
-        numbers: _Numbers,
-        argument: int,
-        values: list[int],
-        mask: int = _EVERY_BIT,
-        refusal: int = errno.EPERM,
-    ) -> bytes:
-        """Allow the call when the masked low half of an argument is one of `values`."""
-        tests = [_step(_IF_EQUAL, value, len(values) - at) for at, value in enumerate(values)]
-        verdicts = [_step(_RETURN, _FAIL | refusal), _step(_RETURN, _ALLOW)]
-        body = [_step(_LOAD, 16 + 8 * argument), _step(_AND, mask), *tests, *verdicts]
-        return self._when(numbers, b"".join(body))
+def _dispatch(rules: list[tuple[int, bytes]]) -> bytes:
+    """Run the body that belongs to a call's number, or refuse the call.
+
+    It is a binary search, since the kernel runs a new filter once on every number.
+    """
+    if len(rules) > _FEW_CALLS:
+        half = len(rules) // 2
+        lower = _dispatch(rules[:half])
+        test = _step(_IF_AT_LEAST, rules[half][0], len(lower) // 8)
+        return test + lower + _dispatch(rules[half:])
+    tests = (_step(_IF_EQUAL, number, 0, len(body) // 8) + body for number, body in rules)
+    return b"".join(tests) + _step(_RETURN, _FAIL | errno.EPERM)
+
+
+def _only(
+    numbers: _Numbers,
+    argument: int,
+    values: list[int],
+    mask: int = _EVERY_BIT,
+    refusal: int = errno.EPERM,
+) -> tuple[_Numbers, bytes]:
+    """Allow the call when the masked low half of an argument is one of `values`."""
+    tests = [_step(_IF_EQUAL, value, len(values) - at) for at, value in enumerate(values)]
+    verdicts = [_step(_RETURN, _FAIL | refusal), _step(_RETURN, _ALLOW)]
+    return numbers, b"".join(
+        [_step(_LOAD, 16 + 8 * argument), _step(_AND, mask), *tests, *verdicts]
+    )
