@@ -11,8 +11,8 @@ from grader.runner.forbidden_names import ForbiddenNames
 from grader.runner.salvage import Statement
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
-# The module and the tree of each top-level function, and of each method as `Class.method`.
-Definitions = dict[str, tuple[str, Function]]
+# The module and the statement of each top-level function, and of each method as `Class.method`.
+Definitions = dict[str, tuple[str, Statement]]
 
 # The instructions that name a global, and by how many bits each shifts the name's number.
 _NAMING = {opmap["LOAD_GLOBAL"]: 1} | {
@@ -58,31 +58,37 @@ class _Surveyor:
         self._module_names = {part for key in request.sources for part in key.split("/")}
 
     def add(self, module: str, statements: list[Statement]) -> None:
-        file, outline = f"{module}.py", self._outline
         forbidden = ForbiddenNames(self._request.forbidden_names, statements)
-        whole_file = outline.mentions.setdefault(file, set())
+        whole_file = self._outline.mentions.setdefault(f"{module}.py", set())
         for statement in statements:
-            node, code = statement.node, statement.code
-            used = _global_names(code) if code else set()
+            used = _global_names(statement.code) if statement.code else set()
             named = {part for name in used for part in name.split(".")}
             others = (key for key in self._request.sources if key not in self.modules)
             self.modules += [key for key in others if named.intersection(key.split("/"))]
             whole_file |= used | set(statement.names)
-            self._note_forbidden(file, node, file, forbidden)
-            if statement.failure:
-                outline.invalid.append(
-                    Skipped(file, statement.line, statement.names, statement.failure)
-                )
-            if is_main_block(node):  # it never runs, so it defines nothing
-                continue
-            for name in statement.names:
-                self._note_mentions(name, statement, used)
-                if not isinstance(node, ast.ClassDef):
-                    self._note_forbidden(name, _own_part(node, name), file, forbidden)
-                if isinstance(node, Function | ast.ClassDef | None):
-                    self._define(name, module, node, statement.line, statement.last_line)
-            if isinstance(node, ast.ClassDef) and code:
-                self._add_members(node, code, module, forbidden)
+            if statement.is_plain_function and not self._request.forbidden_names:
+                self._note_use(statement.names[0], used, [statement.code] if statement.code else [])
+                self._define(statement.names[0], module, statement)
+            else:
+                self._add_from_tree(module, statement, used, forbidden)
+
+    def _add_from_tree(
+        self, module: str, statement: Statement, used: set[str], forbidden: ForbiddenNames
+    ) -> None:
+        file, node = f"{module}.py", statement.node
+        self._note_forbidden(file, node, file, forbidden)
+        if failure := statement.failure:
+            self._outline.invalid.append(Skipped(file, statement.line, statement.names, failure))
+        if is_main_block(node):  # it never runs, so it defines nothing
+            return
+        for name in statement.names:
+            self._note_mentions(name, statement, used)
+            if not isinstance(node, ast.ClassDef):
+                self._note_forbidden(name, _own_part(node, name), file, forbidden)
+            if isinstance(node, Function | ast.ClassDef | None):
+                self._define(name, module, statement)
+        if isinstance(node, ast.ClassDef) and statement.code:
+            self._add_members(node, statement.code, module, forbidden)
 
     def finished(self) -> Outline:
         """Link each definition to the methods, and the other modules' names, that it may use."""
@@ -95,15 +101,15 @@ class _Surveyor:
             mentions[name] |= {m for m in methods if m.partition(".")[2] in attributes} - {name}
         return self._outline
 
-    def _define(self, name: str, module: str, node: ast.stmt | None, first: int, last: int) -> None:
+    def _define(self, name: str, module: str, statement: Statement) -> None:
         file, outline = f"{module}.py", self._outline
         if outline.spans.get(name, (file,))[0] != file:
             return  # the graded module's own definition comes first
-        outline.spans[name] = file, first, last
+        outline.spans[name] = file, statement.line, statement.last_line
         outline.unwritten.discard(name)
-        if isinstance(node, Function):
-            self.definitions[name] = module, node
-            if computes_nothing(node):
+        if statement.is_plain_function or isinstance(statement.node, Function):
+            self.definitions[name] = module, statement
+            if _may_be_a_stub(statement) and computes_nothing(statement.node):
                 outline.unwritten.add(name)
 
     def _add_members(
@@ -117,7 +123,8 @@ class _Surveyor:
                 continue
             name = f"{node.name}.{member.name}"
             own = [c for body in bodies for c in _inner_code(body) if c.co_name == member.name]
-            self._define(name, module, member, member.lineno, member.end_lineno or member.lineno)
+            span = member.lineno, member.end_lineno or member.lineno
+            self._define(name, module, Statement(*span, (name,), member))
             self._note_forbidden(name, member, file, forbidden)
             mentions.setdefault(name, set()).update(*map(_global_names, own))
             self._attributes.setdefault(name, set()).update(*map(_all_names, own))
@@ -139,7 +146,10 @@ class _Surveyor:
             used = set().union(*map(_global_names, own))
         else:
             own, used = [code], used - {*statement.names}
-        mentions |= used - {name}
+        self._note_use(name, used, own)
+
+    def _note_use(self, name: str, used: set[str], own: list[CodeType]) -> None:
+        self._outline.mentions.setdefault(name, set()).update(used - {name})
         self._attributes.setdefault(name, set()).update(*map(_all_names, own))
 
     def _note_forbidden(
@@ -155,6 +165,13 @@ def _own_part(node: ast.stmt | None, name: str) -> ast.AST | None:
         return node
     own = (each for each in ast.walk(node) if isinstance(each, Function) and each.name == name)
     return next(own, node)
+
+
+def _may_be_a_stub(function: Statement) -> bool:
+    """False where that is plain without its tree: it names something, and raises nothing."""
+    if not (isinstance(function.written, str) and function.code):
+        return True
+    return "raise" in function.written or not _inner_code(function.code)[-1].co_names
 
 
 def computes_nothing(function: ast.stmt | None) -> bool:

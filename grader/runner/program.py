@@ -20,7 +20,7 @@ from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, mod
 from grader.runner import questions, salvage
 from grader.runner.capture import standard_input
 from grader.runner.importing import Importer
-from grader.runner.outline import computes_nothing, survey
+from grader.runner.outline import Function, computes_nothing, survey
 from grader.runner.questions import Questions
 from grader.runner.salvage import LAZY_ANNOTATIONS, Statement
 from grader.runner.surroundings import STUDENT_BUILTINS, reseed
@@ -90,6 +90,12 @@ class Program:
             if name in (namespace := vars(self.importer.own(module))):
                 return namespace[name]
         return default
+
+    def definition(self, name: str) -> tuple[str, Function]:
+        """The module and the tree of a function or a method."""
+        module, statement = self.definitions[name]
+        assert isinstance(statement.node, Function)
+        return module, statement.node
 
     def functions(self) -> frozenset[str]:
         named = (name for name in self.definitions if self._request.modules and "." not in name)
@@ -210,14 +216,14 @@ class Program:
     def _run(
         self, statement: Statement, file: str, position: int, namespace: Namespace
     ) -> Failure | None:
-        node = statement.node
-        if statement.code is None or node is None:
+        if statement.code is None:
             return statement.failure
         if failure := self._request.avoid.get((file, position)):
             return failure
-        if position and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        written = statement.written
+        if position and isinstance(written, ast.Expr) and isinstance(written.value, ast.Constant):
             return None  # on its own it would be taken for the module's docstring
-        is_watched = self._loading and not _runs_nothing(node)
+        is_watched = self._loading and not _runs_nothing(statement)
         if is_watched:
             needed = self._request.needed
             if needed is not None and (needed | {"*"}).isdisjoint(self._affected(statement)):
@@ -227,11 +233,11 @@ class Program:
             try:
                 self._exec(statement.code, namespace)
             except Exception:
-                if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                if not isinstance(statement.node, Function | ast.ClassDef):
                     raise
-                self._define_what_can_be(node, file, namespace)
-            if isinstance(node, ast.Try):
-                self._finish_imports(node, file, namespace)
+                self._define_what_can_be(statement.node, file, namespace)
+            if isinstance(written, ast.Try):
+                self._finish_imports(written, file, namespace)
         except BaseException as error:
             failure = describe(error, self.files)
             if is_watched and isinstance(error, MemoryError):
@@ -316,7 +322,9 @@ def _attempted(member: ast.stmt, owner: str) -> ast.stmt:
     return attempt
 
 
-def _runs_nothing(node: ast.stmt) -> bool:
-    if isinstance(node, ast.FunctionDef):
+def _runs_nothing(statement: Statement) -> bool:
+    if statement.is_plain_function:
+        return True
+    if isinstance(node := statement.node, ast.FunctionDef):
         return not (node.decorator_list or node.args.defaults or node.args.kw_defaults)
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

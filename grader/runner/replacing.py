@@ -30,7 +30,7 @@ class Replacer:
         self._program.builtins.update({edits.NUMPY: np, STEPS: iter(range(_MAX_STEPS))})
         if name.endswith(".py"):
             return rebound([(self._sources, name[:-3], edit)])
-        module, node = self._program.definitions[name]
+        module, node = self._program.definition(name)
         line = node.lineno
         if isinstance(edit, int):
             applied: AbstractContextManager[None] = _mutations(node)[edit].applied()

@@ -5,7 +5,9 @@ import __future__
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from types import CodeType
 
@@ -18,6 +20,10 @@ _DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
 _INDENTED_IMPORT = re.compile(r"[ \t]+(?:import|from \S+ import) ")
 _MEMBER = re.compile(r"([ \t]+)(?:@|def |async def |class )")
 _FUTURE = re.compile(r"^from __future__ import [\w\s(,]*annotations", re.MULTILINE)
+# Down to its last line that is indented, and is no comment.
+_PLAIN_FUNCTION = re.compile(
+    r"\ndef ([A-Za-z_0-9]++)\([^=()]*+\).*+(?:(?:\n[ \t]*+(?:#.*+)?(?=\n))*+\n[ \t]++[^#\n].*+)*+"
+)
 _ASSIGNMENT = re.compile(r"(\w+)\s*=")
 # Each attempt parses from the statement's start again, so a hostile file must not get many.
 _MAX_EXTENSIONS = 200
@@ -30,9 +36,19 @@ class Statement:
     line: int
     last_line: int
     names: tuple[str, ...]
-    node: ast.stmt | None = None
+    # Its tree; or the text of a plain function, which has no decorators and no defaults.
+    written: ast.stmt | str | None = None
     code: CodeType | None = None
     failure: Failure | None = None
+
+    @property
+    def is_plain_function(self) -> bool:
+        return isinstance(self.written, str)
+
+    @cached_property
+    def node(self) -> ast.stmt | None:
+        """A tree costs more than all the rest of loading, and right work seldom needs one."""
+        return ast.parse(self.written).body[0] if isinstance(self.written, str) else self.written
 
 
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
@@ -47,14 +63,30 @@ def split(source: str, file: str) -> list[Statement]:
     is_lazy = "__future__" in source and _FUTURE.search(source)
     flags = LAZY_ANNOTATIONS if is_lazy else 0
     flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_notebook(source) else 0
-    try:
-        nodes = ast.parse(source, file).body
-    except _UNPARSABLE:
-        return list(_salvage(source.split("\n"), file, flags))
-    statements = list(compiled(nodes, file, flags))
-    if all(each.code for each in statements):
-        return statements
+    for way in (_around_plain_functions, _from_its_tree):
+        with suppress(*_UNPARSABLE):  # the next way is slower, and copes with more
+            statements = list(way(source, file, flags))
+            if all(each.code for each in statements):
+                return statements
     return list(_salvage(source.split("\n"), file, flags))
+
+
+def _from_its_tree(source: str, file: str, flags: int) -> Iterator[Statement]:
+    return compiled(ast.parse(source, file).body, file, flags)
+
+
+def _around_plain_functions(source: str, file: str, flags: int) -> Iterator[Statement]:
+    """A cut in a string, in a bracket or under a decorator leaves a piece that does not compile."""
+    above, end = "", 0
+    for found in _PLAIN_FUNCTION.finditer(source):
+        if (between := source[end : found.start()]).strip():
+            yield from _from_its_tree(above + between, file, flags)
+        above += "\n" * between.count("\n")
+        text, end = above + found[0], found.end()
+        code = compile(text, file, "exec", flags, dont_inherit=True)
+        yield Statement(len(above) + 2, text.count("\n") + 1, (clip(found[1]),), text, code)
+        above = "\n" * text.count("\n")
+    yield from _from_its_tree(above + source[end:], file, flags)
 
 
 def _salvage(lines: list[str], file: str, flags: int) -> Iterator[Statement]:

@@ -52,7 +52,7 @@ class Tracer:
         # The innermost statement on each line of each file.
         self._statements = {
             (f"{module}.py", line): node
-            for module, tree in program.definitions.values()
+            for module, tree in map(program.definition, program.definitions)
             for node in ast.walk(tree)
             if isinstance(node, ast.stmt)
             for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)

@@ -21,7 +21,7 @@ _MODULES = ("collections", "itertools", "math", "numpy.ma", "numpy.typing")
 # Nobody's solution: a little of what most solutions do.
 _WITH_NUMPY = '''
 import numpy as np
-def typical(x: np.ndarray, y: np.ndarray, scale=2.0):
+def typical(x: np.ndarray, y: np.ndarray, scale):
     """Text."""
     labels, where, counts = np.unique(y, return_inverse=True, return_counts=True)
     rows = np.array([[x[y == k].mean(), x[y == k].var(ddof=1), np.std(x)] for k in np.unique(y)])

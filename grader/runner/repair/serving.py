@@ -25,7 +25,9 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
         return answer.scores
 
     name = request.name
-    module, tree = program.definitions.get(name) or ("", ast.parse(text))
+    module, tree = (
+        program.definition(name) if name in program.definitions else ("", ast.parse(text))
+    )
     rows = rows_of(tree)
     parameters, others = variables(rows)
     attributes = tuple(dict.fromkeys(re.findall(r"\bself\.(\w+)\b(?!\()", text)))
