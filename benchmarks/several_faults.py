@@ -12,8 +12,11 @@ import click
 
 from benchmarks.diagnosis import MISTAKES, Entry, bench_for
 from benchmarks.measure import print_table
+from grader.diagnosis.general.locating import WRONG_STEP
 from grader.model.config import Settings
+from grader.model.result import Diagnosis
 from grader.model.settings import read_settings
+from grader.model.work import Place
 
 _FAULT = re.compile(r"^( *)(.*?)  #! (.*)$", re.MULTILINE)
 
@@ -36,13 +39,21 @@ class _File(Settings, frozen=True):
     functions: list[Function]
 
 
+def _blamed(finding: Diagnosis) -> list[Place]:
+    """The lines that it asks the student to change. The last finding may tell of several."""
+    if not (finding.place and (finding.kind == "located" or finding.id == WRONG_STEP)):
+        return []
+    more = map(int, re.findall(r"And at line (\d+)", finding.message))
+    return [finding.place, *(Place(finding.place.file, line, "") for line in more)]
+
+
 @click.command(help=__doc__)
 @click.option("--list", "lists", is_flag=True, help="Show the findings beside the faults.")
 @click.option("--held-out", is_flag=True, help="Use the set that the search was not tuned on.")
 def main(lists: bool, held_out: bool) -> None:
     file = MISTAKES / "several" / ("held-out.yaml" if held_out else "tuning.yaml")
     functions = read_settings(file, _File).functions
-    costliest = every = 0
+    costliest = every = elsewhere = 0
     for name, group in groupby(functions, lambda each: each.assignment):
         with bench_for(name) as bench:
             for function in group:
@@ -57,7 +68,9 @@ def main(lists: bool, held_out: bool) -> None:
                 findings = bench.result(entry).findings
                 lines = [bench.line(entry, each.place) if each.place else "" for each in findings]
                 pairs = list(zip(findings, lines, strict=True))
-                located = {line for each, line in pairs if each.kind in ("located", "error")}
+                blamed = {bench.line(entry, place) for each in findings for place in _blamed(each)}
+                located = blamed | {line for each, line in pairs if each.kind == "error"}
+                elsewhere += not blamed <= set(faults)
                 costliest += faults[0] in located
                 every += located >= set(faults)
                 if lists:
@@ -66,8 +79,10 @@ def main(lists: bool, held_out: bool) -> None:
                         click.echo(
                             f"  {each.kind}: {each.message}" + f"\n    > {line}" * bool(line)
                         )
-    header = ["Functions", "Costliest fault located", "Every fault located"]
-    print_table("By line alone.", header, [[str(len(functions)), str(costliest), str(every)]])
+    header = ["Functions", "Costliest fault located", "Every fault located", "Blames another line"]
+    print_table(
+        "By line alone.", header, [[*map(str, (len(functions), costliest, every, elsewhere))]]
+    )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Answer diagnosis's questions from a course's reference and alternative solutions."""
 
 import ast
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, cached_property, partial
 
 from msgspec.structs import replace
@@ -15,8 +15,11 @@ from grader.grading.cases import Case
 from grader.grading.course_code import functions_in, read_source
 from grader.grading.reference import Reference
 from grader.grading.suite import Suite
+from grader.protocol import codec
 from grader.protocol.messages import Call, Reply, Traced
-from grader.sandbox.session import Budget
+from grader.runner.program import NUMBERS
+from grader.sandbox.libraries import imported_by
+from grader.sandbox.session import Budget, Session
 
 # They owe nothing to the course's seed, so what is drawn from them gives none of it away.
 _THROWAWAY_SEEDS = ("example 1", "example 2")
@@ -32,10 +35,32 @@ class Consultant:
         self._recorder = recorder
         self._fresh_suite = cache(self._rehearse)
         self._terms: dict[str, list[Term]] = {}
+        self._right_values: dict[Call, dict[int, bytes]] = {}
+        self._sites: dict[tuple[str, int], int] = {}
+        # Not the reference's own process, since an alternative may be a student's work.
+        self._noting = Session(
+            reference.launcher, reference.assignment.config, reference.session.code
+        )
         self._variations: dict[str, list[tuple[Call, Reply]]] = {}
 
     def solutions(self, definition: str) -> list[str]:
         return [each[definition] for each in self._definitions if definition in each]
+
+    def right_values(self, exercise: str, calls: Sequence[Call]) -> list[dict[int, bytes]]:
+        if new := [call for call in calls if call not in self._right_values]:
+            self._right_values |= {call: {} for call in new}
+            for text in self._light_solutions(exercise):
+                asked = [_noting(text, call) for call in new]
+                budget = Budget(_SECONDS, _SECONDS, accidents=1)
+                for call, reply in zip(new, self._noting.ask(asked, budget), strict=True):
+                    noted = {} if reply.failure else codec.decode(reply.value)
+                    for site, numbers in noted.items():
+                        number = self._sites.setdefault((text, site), len(self._sites))
+                        self._right_values[call][number] = numbers
+        return [self._right_values[call] for call in calls]
+
+    def close(self) -> None:
+        self._noting.close()
 
     def fresh_cases(self, failed: Collection[Case]) -> Iterator[tuple[Suite, list[Case]]]:
         secret = {case.id: case for case in failed}
@@ -89,6 +114,12 @@ class Consultant:
         with session.altered(None, part.weighted(weight)):
             return session.ask(calls, Budget(_SECONDS, _SECONDS, accidents=1))
 
+    def _light_solutions(self, exercise: str) -> list[str]:
+        """The files that define it, but for those with imports that the reference does without."""
+        module, _ = self._reference.functions.get(exercise, ("", None))
+        texts = (each.get(f"{module}.py", "") for each in self._definitions if exercise in each)
+        return [text for text in texts if imported_by([text]) <= self._reference.interface.imports]
+
     @property
     def _is_imported(self) -> bool:
         return self._reference.assignment.config.is_imported
@@ -111,3 +142,8 @@ class Consultant:
             scripts = {name: text for name, (text, _) in parsed.items()}
             found.append(scripts | {name: ast.unparse(node) for name, node in nodes})
         return found
+
+
+def _noting(source: str, call: Call) -> Call:
+    first = codec.encode(source), codec.encode(call.function)
+    return Call(NUMBERS, (*first, *call.arguments), call.keywords)

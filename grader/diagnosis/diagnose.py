@@ -8,7 +8,7 @@ from grader.diagnosis.general import errors, matching, watching
 from grader.diagnosis.general.accidents import explain
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import Evidence, Trial, is_real
-from grader.diagnosis.general.locating import REWRITTEN
+from grader.diagnosis.general.locating import REWRITTEN, WRONG_STEP
 from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import Replay, known_mistake, wrong_kind
 from grader.diagnosis.numeric import patterns
@@ -99,7 +99,7 @@ class Diagnoser:
             relations = self._relations(sound)
             # A relation between real numbers tells the whole story. Between whole ones it may not.
             is_settled = bool(relations) and is_real(answered[0].expected)
-            is_settled &= not any(each.message.startswith(patterns.SIMPLER) for each in relations)
+            is_settled &= not any(map(patterns.is_partial, relations))
             relations = relations or self._fitted_relation(sound)
             found = [Verdict("pattern", each, answered) for each in relations]
         is_explained = bool(found)
@@ -148,7 +148,8 @@ class Diagnoser:
             hint = self._broken_invariance(sound, probes) or hint
         found = locate("the cause", including(hint, found))
         located = [each for each in found if each.kind == "located"]
-        if any(each.finding.id != REWRITTEN for each in located):
+        has_leads = any(each.finding.id == WRONG_STEP for each in found)
+        if has_leads or any(each.finding.id != REWRITTEN for each in located):
             return found
         # That a whole statement is wrong says little, so say what else can be seen.
         found = [each for each in found if each.kind != "located"]

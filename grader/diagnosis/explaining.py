@@ -9,6 +9,7 @@ from typing import Any
 from grader.diagnosis.diagnose import (
     MAX_FINDINGS,
     Diagnoser,
+    Kind,
     Need,
     Verdict,
     beyond_the_examples,
@@ -233,7 +234,8 @@ class Explainer:
             return found
         kept = found[: MAX_FINDINGS - 1]
         lines = repair.findings(MAX_FINDINGS - len(kept), self._label)
-        return [*kept, *(Verdict("located", each) for each in lines)]
+        kind: Kind = "located" if repair.is_located else "pattern"
+        return [*kept, *(Verdict(kind, each) for each in lines)]
 
     def _label(self, file: str, line: int) -> str:
         return self._reading.work.place(file, line).label

@@ -32,7 +32,10 @@ def grading(course: Course, assignment: Assignment, launcher: Launcher) -> Itera
     """Raises UserError unless the reference, graded as a student is, gets full marks."""
     with Reference(course, assignment, launcher) as reference:
         suite, recorder = reference.hidden_suite(course.seed), Recorder(reference)
-        with closing(ReferenceStandIn(reference, suite.rehearsal)) as stand_in:
+        with (
+            closing(ReferenceStandIn(reference, suite.rehearsal)) as stand_in,
+            closing(Consultant(reference, recorder)) as consultant,
+        ):
             marker = Marker(suite, MethodMarks(reference, recorder, suite))
             examiner = Examiner(marker, launcher, stand_in)
             if problems := shortfalls(examiner, reference.code(reference.sources)):
@@ -41,7 +44,6 @@ def grading(course: Course, assignment: Assignment, launcher: Launcher) -> Itera
                     "Does it, or the check, depend on chance, the clock or an earlier run?",
                     course.solution(assignment.name),
                 )
-            consultant = Consultant(reference, recorder)
             assessor = Assessor(
                 examiner, recorder.exercise, recorder.plots, lambda: recorder.public, consultant
             )

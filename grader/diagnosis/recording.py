@@ -181,7 +181,10 @@ class Recorder:
 
 
 def _slim(case: Case) -> Case:
-    """Without its large input, which the check itself makes, and the reference's line numbers."""
+    """Without its large input, which the check itself makes, and the reference's line numbers.
+
+    A handout's checks are always run, since their owner may edit them.
+    """
 
     def without_place(line: Line) -> Line:
         failure = line.reply.failure and replace(line.reply.failure, file="", line=0)
@@ -189,7 +192,7 @@ def _slim(case: Case) -> Case:
 
     is_small = all(_is_small(line.call) for line in case.lines)
     lines = list(map(without_place, case.lines)) if is_small else []
-    return replace(case, lines=lines, plan=case.plan if is_small else [])
+    return replace(case, lines=lines, plan=case.plan if is_small else [], only_compares=False)
 
 
 def _is_small(call: Call) -> bool:

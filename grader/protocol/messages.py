@@ -231,11 +231,12 @@ class Outcome(Message, frozen=True):
 
 
 ChangeKind = Literal[
-    "append", "argument", "brackets", "break", "comparison", "condition", "constant", "container",
-    "divisor", "else", "empty test", "function", "guard", "if for while", "in place",
-    "indentation", "index", "keyword", "last return", "loop", "missing", "missing term",
-    "off by one", "operator", "order", "position", "print", "return", "returned value", "shape",
-    "sign", "spare", "spare condition", "statement", "step", "stops early", "term", "unset",
+    "append", "argument", "axis", "brackets", "break", "comparison", "condition", "constant",
+    "container", "divisor", "else", "empty test", "fixed number", "function", "guard",
+    "if for while", "in place", "indentation", "index", "inverse", "keyword", "label",
+    "last return", "loop", "missing term", "missing", "off by one", "operator", "order of items",
+    "order", "overflow", "position", "print", "return", "returned value", "shape", "sign", "size",
+    "spare condition", "spare", "statement", "step", "stops early", "term", "unset",
     "unused result", "variable",
 ]  # fmt: skip
 
@@ -252,6 +253,8 @@ class FindRepair(Message, frozen=True):
     effort: int
     seconds: float
     stand_ins: dict[str, list[str]]
+    # For each example, the numbers that each expression of the right versions gives.
+    right_values: list[dict[int, bytes]] = []
 
 
 class Answered(Message, frozen=True):
@@ -277,6 +280,14 @@ class Repair(Message, frozen=True):
     """A version that is right on every example. Any score accepts it."""
 
     edit: tuple[str, str]
+    changes: Annotated[list[Change], Meta(min_length=1, max_length=3)]
+    # It changes one statement, or fewer than half of them.
+    is_small: bool = True
+
+
+class Leads(Message, frozen=True):
+    """For want of a repair: changes that each put one of the function's values right."""
+
     changes: Annotated[list[Change], Meta(min_length=1, max_length=3)]
 
 
@@ -388,6 +399,7 @@ Response = (
     | Answered
     | Candidate
     | Repair
+    | Leads
     | Traced
     | Statements
     | Operation

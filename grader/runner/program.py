@@ -20,6 +20,7 @@ from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, mod
 from grader.runner import questions, salvage
 from grader.runner.capture import standard_input
 from grader.runner.importing import Importer
+from grader.runner.noting import noted_numbers
 from grader.runner.outline import Function, computes_nothing, survey
 from grader.runner.questions import Questions
 from grader.runner.salvage import LAZY_ANNOTATIONS, Statement
@@ -32,6 +33,8 @@ TURN_TO, RUN_AGAIN, VALUES, PICTURES = "<turn to>", "<run again>", "<values>", "
 
 # Calls the function that its first argument names, and lists what that yields.
 ITEMS = "<items>"
+# Calls a function of the source that it is given, and notes what that computes on the way.
+NUMBERS = "<numbers>"
 _MAX_ITEMS = 10_000
 
 _REPORT = "__statgrade_skipped__"
@@ -72,6 +75,7 @@ class Program:
             VALUES: self._values,
             PICTURES: self._pictures,
             ITEMS: self._items,
+            NUMBERS: noted_numbers,
         }
         self.outline, self.definitions = survey(request, self._parsed)
 

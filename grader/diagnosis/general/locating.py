@@ -23,6 +23,8 @@ from grader.sandbox.session import Budget, Code, Session
 FULL_EFFORT = 100_000
 # The id of a line that no smaller change than a new statement was found to mend.
 REWRITTEN = "wrong-statement"
+WRONG_STEP = "wrong-step"
+_ONE_OF_SEVERAL = " A small change here puts one step right, but there is more than one fault."
 _MAX_FUNCTIONS = 5
 _MAX_OFFERS = 12
 _SECONDS = 20
@@ -51,6 +53,9 @@ class Examples:
 class Repair:
     file: str
     changes: list[Change]
+    # They pass every check, and are few enough to call their lines located. Otherwise each is
+    # only known to put one step right.
+    is_located: bool = True
 
     def findings(self, room: int, label: Callable[[str, int], str]) -> list[Finding]:
         """One for each line, but for the last, which tells of all that there is no room for."""
@@ -66,6 +71,10 @@ class Repair:
                 message += "".join(
                     f" And at {label(self.file, n)}: {said[n]}" for n in lines[room:]
                 )
+            if not self.is_located:
+                message += _ONE_OF_SEVERAL * (line == lines[0])
+                findings.append(Finding(WRONG_STEP, message, self.file, line))
+                continue
             if line == lines[0]:
                 message += (
                     f" Changes in {_COUNTS[len(lines)]} places make this exercise pass."
@@ -94,12 +103,16 @@ class Locator:
             return not any(each.file == file and first <= each.line <= last for each in errors)
 
         names = sorted(self._definitions(), key=is_clear)[:_MAX_FUNCTIONS]
+        leads = None
         with self.examiner.session(self.code) as searching:
             for name in names:
                 share = effort if name == names[0] else effort // max(len(names) - 1, 2)
-                if changes := self._search(searching, name, examples, share):
-                    return Repair(self._span(name)[0], changes)
-        return None
+                repair = self._search(searching, name, examples, share)
+                if repair and repair.is_located:
+                    return repair
+                # A step in a helper may differ from every right solution's, and be sound.
+                leads = leads or (repair if name == self.exercise else None)
+        return leads
 
     def _definitions(self) -> list[str]:
         outline, exercises = self.code.outline, self.examiner.assignment.exercises
@@ -126,17 +139,20 @@ class Locator:
 
     def _search(
         self, searching: Session, name: str, examples: Examples, effort: int
-    ) -> list[Change]:
+    ) -> Repair | None:
         file, first, last = self._span(name)
         offered: list[list[Change]] = []
-        accepted: list[Change] = []
-        second_best: list[Change] = []
+        is_accepted = False
+        found: Repair | None = None
         # The search counts its own work, but it runs beside the student's code.
-        room = effort // 10 + 100
+        room = effort // 5 + 100
+
+        def is_within(changes: list[Change]) -> bool:
+            return all(first <= each.line <= last for each in changes)
 
         def answer(message: messages.Response) -> Scores | None:
-            nonlocal room
-            if accepted or len(offered) >= _MAX_OFFERS or (room := room - 1) < 0:
+            nonlocal room, is_accepted, found
+            if is_accepted or (room := room - 1) < 0:
                 return None
             match message:
                 case messages.Answered(number, reply) if examples.closeness:
@@ -146,16 +162,20 @@ class Locator:
                         scores, round_trips = _scores(examples, trying, to_beat)
                     room -= round_trips
                     return Scores(scores)
-                case messages.Repair((_, text), changes):
+                case messages.Repair() if len(offered) >= _MAX_OFFERS:
+                    return Scores([]) if is_numeric else None  # it may yet have leads
+                case messages.Repair((_, text), changes, is_small) if is_within(changes):
                     offered.append(changes)
                     with trying.altered(helpers, (name, text)):
                         holds = is_numeric or not examples.calls or self._holds_more_widely(trying)
                     is_plain = all(each.kind in _PLAIN_SLIPS for each in changes)
-                    is_wanted = holds or (is_plain and not second_best)
-                    is_within = all(first <= each.line <= last for each in changes)
-                    if is_wanted and is_within and self._passes(name, text):
-                        (accepted if holds else second_best).extend(changes)
-                    return Scores([1.0] * bool(accepted))
+                    is_wanted = holds or (is_plain and not found)
+                    if is_wanted and self._passes(name, text):
+                        found, is_accepted = Repair(file, changes, is_small), holds
+                    return Scores([1.0] * is_accepted)
+                case messages.Leads(changes) if is_within(changes):
+                    found = found or Repair(file, changes, is_located=False)
+                    return Scores([])
             return None
 
         seconds = self.examiner.assignment.config.limits.seconds
@@ -163,9 +183,13 @@ class Locator:
         is_numeric = bool(examples.closeness and examples.closeness.is_numeric)
         is_numeric |= not examples.calls and "numpy" in self.code.sources[file[:-3]]
         solutions = self.reference.solutions(name) if self.reference else []
+        right_values = []
+        if self.reference and is_numeric:
+            right_values = self.reference.right_values(self.exercise, examples.calls)
         request = messages.FindRepair(
             *(name, list(examples.calls), solutions, is_numeric, effort),
             *(_SECONDS, helpers.functions if helpers else {}),
+            right_values,
         )
         with self.examiner.session(self.code) as trying, searching.altered(helpers):
             end = searching.converse(request, Budget(max(seconds, _SECONDS / 4), _SECONDS), answer)
@@ -173,7 +197,7 @@ class Locator:
             searching.close()
         elif end.failure:  # only its class is told, since its text may quote a solution
             _log.warning("The search for a repair of `%s` ended in %s.", name, end.failure.builtin)
-        return accepted or second_best
+        return found
 
     def _holds_more_widely(self, session: Session) -> bool:
         """Whether it is right on parts of the examples too. A few checks can be passed by luck."""

@@ -1,6 +1,6 @@
 """What diagnosis can ask of the reference while grading. A handout has to do without."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -25,6 +25,9 @@ class Term:
 class ReferenceSide(Protocol):
     def solutions(self, definition: str) -> list[str]:
         """The source of each right version of a function, a method or a script."""
+
+    def right_values(self, exercise: str, calls: Sequence[Call]) -> list[dict[int, bytes]]:
+        """For each call, the numbers that each expression of the right solutions gives."""
 
     def fresh_cases(self, failed: Collection[Case]) -> Iterator[tuple[Suite, list[Case]]]:
         """These hidden cases on throwaway seeds, but for any that would show a secret."""

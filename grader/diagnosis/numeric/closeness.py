@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_real, value_of
-from grader.grading.compare import WrongKind, is_numeric
+from grader.grading.compare import WrongKind, close, parts
 from grader.protocol.messages import Reply
 
 
@@ -17,6 +17,7 @@ class Closeness:
         samples = self._key.samples
         self._expected = [value_of(sample.expected) for sample in samples]
         self._flat_expected = list(map(_flat, self._expected))
+        self._has_parts = any(parts(each) for each in self._expected)
         self._known = cache(self._known_mistakes)
         arguments = (each for sample in samples for each in sample.call.values())
         self.is_numeric = any(
@@ -48,27 +49,27 @@ class Closeness:
         if not np.isfinite(actual).all():
             return 0.25
         with np.errstate(all="ignore"):
-            known = self._known(number)
+            known = self._known(number, actual.size)
             if np.all(np.abs(known - actual) <= 1e-6 * np.abs(known) + 1e-12, axis=1).any():
                 return 0.8
-            return round(0.3 + 0.4 * _likeness(actual, expected), 3)
+            share = float(close(actual, expected, 1e-6, 1e-12).mean()) * self._has_parts
+            return round(0.3 + 0.4 * max(_likeness(actual, expected), share), 3)
 
-    def _known_mistakes(self, number: int) -> np.ndarray:
+    def _known_mistakes(self, number: int, size: int) -> np.ndarray:
         """An answer that is one of these has a single fault left."""
-        size = np.size(self._expected[number])
         answers = (_flat(value_of(each.replies[number])) for each in self._key.mistakes)
         fitting = [each for each in answers if each is not None and each.size == size]
         return np.reshape(fitting, (len(fitting), size))
 
 
 def _flat(value: object) -> np.ndarray | None:
-    try:
-        array = np.asarray(value)
-    except ValueError:  # parts of different lengths
-        return None
-    return (
-        array.ravel() * 1.0 if value is not NOTHING and is_numeric(array) and array.size else None
-    )
+    """All the real numbers of an answer, part after part."""
+    if (inner := parts(value)) is not None:
+        pieces = [each for each in map(_flat, inner.values()) if each is not None]
+        return np.concatenate(pieces) if pieces and len(pieces) == len(inner) else None
+    array = np.asarray(value)
+    is_usable = value is not NOTHING and array.dtype.kind in "biuf" and array.size
+    return array.ravel() * 1.0 if is_usable else None
 
 
 def _likeness(actual: np.ndarray, expected: np.ndarray) -> float:

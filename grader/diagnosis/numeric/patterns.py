@@ -12,8 +12,14 @@ from grader.diagnosis.numeric.pairs import Pair, near, pairs_by_part
 from grader.diagnosis.numeric.relations import Claim, factor_on, families
 from grader.grading.compare import Mismatch, is_pandas
 
-# How a relation begins that holds for only some of the examples.
-SIMPLER = "On the simpler examples"
+# How a relation begins that holds for only some of the examples, or for one part of the answer.
+_SIMPLER, _IN_PART = "On the simpler examples", "In your answer"
+
+
+def is_partial(finding: Finding) -> bool:
+    """Whether a relation leaves room for another fault. A constant answer hides any number."""
+    is_of_some = finding.message.startswith((_SIMPLER, _IN_PART)) and finding.id != "swapped-parts"
+    return is_of_some or finding.id == "constant"
 
 
 def relation(evidence: Evidence, show_numbers: bool, *, fitted: bool) -> Finding | None:
@@ -27,10 +33,10 @@ def relation(evidence: Evidence, show_numbers: bool, *, fitted: bool) -> Finding
     part = pairs[0].part if pairs else ""
     with np.errstate(all="ignore"):
         if claim := _borne_out(pairs, show_numbers, fitted):
-            subject = f"In your answer, {part}" if part else "Your answer"
+            subject = f"{_IN_PART}, {part}" if part else "Your answer"
         # A number that fits only some of the examples may be their accident.
         elif len(ordinary) < len(pairs) and (claim := _borne_out(ordinary, False, fitted)):
-            subject = f"{SIMPLER}, {part or 'your answer'}"
+            subject = f"{_SIMPLER}, {part or 'your answer'}"
         if not claim:
             return None
         first = next(pair for pair in pairs if pair.wrong)
@@ -59,7 +65,7 @@ def swapped_parts(evidence: Evidence) -> Finding | None:
         if len(ones) == len(others) >= 2 and any(pair.wrong for pair in ones):
             both = zip(ones, others, strict=True)
             if all(a.is_right(b.actual) and b.is_right(a.actual) for a, b in both):
-                message = f"In your answer, {first} and {second} have changed places."
+                message = f"{_IN_PART}, {first} and {second} have changed places."
                 return Finding("swapped-parts", message)
     return None
 

@@ -10,9 +10,7 @@ from functools import cache
 from grader.protocol.messages import ChangeKind
 from grader.runner import edits
 from grader.runner.edits import NUMPY, changed
-
-# A node, or text in which ~ stands for what is replaced.
-_New = tuple[ChangeKind, ast.AST | str]
+from grader.runner.repair.formula_slips import New, formula_slips, rarer_formula_slips
 
 _KEYWORDS = ("axis=0", "axis=1", "ddof=1", "keepdims=True", "axis=1, keepdims=True", "dtype=float")
 _CONFUSED = [
@@ -49,7 +47,8 @@ _NUMERIC_WRAPPERS = (
     ),
 )
 _OUTER_WRAPPERS = (
-    *("~[1:]", "~[::-1]", "~[0]", "~ - ~.mean(axis=0)"),
+    *("~[1:]", "~[::-1]", "~[0]", "~ - ~.mean(axis=0)", "~.copy()", "~.sort_index()"),
+    *("~ * -2",),
     *(f"{NUMPY}.{name}(~)" for name in ("diag", "mean")),
 )
 _NEW_TERMS = (
@@ -70,6 +69,8 @@ class Scope:
     # Names that it reads, and that nothing defines.
     undefined: tuple[str, ...]
     is_numeric: bool
+    # Entries that a loop could use, such as `priors[k]`.
+    entries: tuple[str, ...] = ()
 
 
 @cache
@@ -97,7 +98,9 @@ def rewrites(text: str, scope: Scope, tier: int) -> list[tuple[ChangeKind, str]]
     return [(kind, new) for new, kind in found.items()]
 
 
-def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[_New]:
+def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[New]:
+    if scope.is_numeric:
+        yield from formula_slips(parent, field, node, scope.names)
     if isinstance(node, ast.stmt):
         yield from _of_statement(node, scope)
     elif not isinstance(parent, ast.Expr):
@@ -158,7 +161,7 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
         yield from (("loop", new) for new in ("range(len(~))", "list(~)", "range(~)", "~[::-1]"))
 
 
-def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[_New]:
+def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[New]:
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [value])):
             yield "print", ast.Return(value)
@@ -194,7 +197,7 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[_New]:
             yield "statement", "break"
 
 
-def _of_used_result(field: str, node: ast.AST) -> Iterator[_New]:
+def _of_used_result(field: str, node: ast.AST) -> Iterator[New]:
     """A method that works in place, called or not, where a value is needed."""
     match node:
         case ast.Call(ast.Attribute(owner, name), arguments, keywords) if name in _RETURNING:
@@ -204,7 +207,7 @@ def _of_used_result(field: str, node: ast.AST) -> Iterator[_New]:
             yield "in place", _RETURNING[name].format(ast.unparse(owner), "")
 
 
-def _of_number(parent: ast.AST, field: str, number: float, scope: Scope) -> Iterator[_New]:
+def _of_number(parent: ast.AST, field: str, number: float, scope: Scope) -> Iterator[New]:
     is_count = field == "args" and _is_position(parent, field)
     is_limit = is_count or isinstance(parent, ast.Compare | ast.Assign)
     if scope.is_numeric and is_limit and number > 0 and number != 1:
@@ -215,7 +218,7 @@ def _of_number(parent: ast.AST, field: str, number: float, scope: Scope) -> Iter
         yield "constant", "float('inf')" if number > 1 else "float('-inf')"
 
 
-def _of_comparison(node: ast.Compare, scope: Scope) -> Iterator[_New]:
+def _of_comparison(node: ast.Compare, scope: Scope) -> Iterator[New]:
     for at, op in enumerate(node.ops):
         for other in _COMPARISONS[type(op)]:
             yield "comparison", changed(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])
@@ -230,7 +233,7 @@ def _of_comparison(node: ast.Compare, scope: Scope) -> Iterator[_New]:
             yield "index", changed(node, left=pair[0], comparators=[pair[1]])
 
 
-def _of_arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[_New]:
+def _of_arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[New]:
     left, op, right = node.left, node.op, node.right
     is_by_one = isinstance(op, ast.Add | ast.Sub) and ast.unparse(right) == "1"
     yield "off by one" if is_by_one else "term", left
@@ -250,7 +253,7 @@ def _of_arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[_New]:
         yield "brackets", ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
 
 
-def _of_call(node: ast.Call, scope: Scope) -> Iterator[_New]:
+def _of_call(node: ast.Call, scope: Scope) -> Iterator[New]:
     function, arguments, keywords = node.func, node.args, node.keywords
     given = ", ".join(map(ast.unparse, (*arguments, *keywords)))
     name = ast.unparse(function).rpartition(".")[2]
@@ -273,10 +276,12 @@ def _of_call(node: ast.Call, scope: Scope) -> Iterator[_New]:
         yield "argument", changed(node, args=arguments[1:])
 
 
-def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[_New]:
+def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[New]:
     if field == "value" and _is_value(parent):
         wrappers = _NUMERIC_WRAPPERS + _OUTER_WRAPPERS if scope.is_numeric else _PLAIN_WRAPPERS
         yield from (("step", each) for each in wrappers)
+    if scope.is_numeric:
+        yield from rarer_formula_slips(parent, field, node, scope.names, scope.entries)
     if field == "right" and isinstance(getattr(parent, "op", None), ast.Div):
         yield from (("divisor", new) for new in ("~ - 1", "~ + 1", "~ * 2"))
         # In `n - 1`, it is the number that stands for what should be taken away.
@@ -294,11 +299,13 @@ def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) ->
         yield "condition", "not ~"
 
 
-def _new_terms(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[_New]:
-    if field == "value" and _is_value(parent):
+def _new_terms(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[New]:
+    is_appended = field == "args" and getattr(getattr(parent, "func", None), "attr", "") == "append"
+    if (field == "value" and _is_value(parent)) or (is_appended and scope.is_numeric):
         terms = _NEW_TERMS if scope.is_numeric else _NEW_TERMS[:4]
-        yield from (("missing term", new.format(it)) for new in terms for it in scope.names)
-    elif isinstance(node, _OPERANDS) and field not in ("func", "iter"):
+        names = (*scope.names, *scope.entries)
+        yield from (("missing term", new.format(it)) for new in terms for it in names)
+    if isinstance(node, _OPERANDS) and field not in ("func", "iter") and not _is_value(parent):
         wrappers = _NUMERIC_WRAPPERS if scope.is_numeric else _PLAIN_WRAPPERS[:2]
         is_end = not scope.is_numeric and _is_position(parent, field)
         yield from (("step", each) for each in wrappers if not is_end)

@@ -10,8 +10,10 @@ from grader.protocol.messages import ChangeKind
 
 # An iterator that a bounded function draws on at each call and each turn of a loop.
 STEPS = "__steps__"
+# A dict in which a watched function lists the values that each row gave a variable.
+SEEN = "__seen__"
 _NOT_STATEMENTS = ("else:", "finally:", "except", "pass")
-_MAX_CHANGES = 3
+MAX_CHANGES = 3
 _TARGET = re.compile(r"(\w+) [-+*/]?= ")
 
 
@@ -71,11 +73,17 @@ def rows_of(tree: ast.FunctionDef | ast.AsyncFunctionDef | ast.Module) -> Rows:
     return tuple(rows)
 
 
-def source(rows: Sequence[Row], *, bounded: bool = False) -> str:
+def source(rows: Sequence[Row], *, bounded: bool = False, watched: bool = False) -> str:
     """A block that has lost its statements gets a `pass`."""
     lines = []
     for at, row in enumerate(rows):
         lines.append(" " * row.depth + row.text)
+        if watched and (found := _TARGET.match(row.text)):
+            # Of a running total, only the last value is one that a formula would give.
+            is_read = re.search(rf"\b{found[1]}\b", row.text[found.end() :])
+            is_total = is_read or found[0] != f"{found[1]} = "
+            keep = f" = [{found[1]}]" if is_total else f".append({found[1]})"
+            lines[-1] += f"; {SEEN}[{at}]{keep}"
         if row.text[-1] == ":":
             if bounded and (row.is_loop or not at or row.text.startswith("def ")):
                 lines.append(f"{' ' * row.depth} {STEPS}.__next__()")
@@ -100,7 +108,7 @@ def size(rows: Sequence[Row]) -> int:
 
 def allowed_changes(rows: Rows) -> int:
     """Fewer than half of the statements may change, but one always may."""
-    return max(1, min(_MAX_CHANGES, (size(rows) - 1) // 2))
+    return max(1, min(MAX_CHANGES, (size(rows) - 1) // 2))
 
 
 def variables(rows: Rows) -> tuple[list[str], list[str]]:

@@ -4,7 +4,7 @@ import heapq
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, count
+from itertools import count
 from time import process_time
 
 from grader.protocol.messages import Change, ChangeKind
@@ -17,12 +17,9 @@ from grader.runner.repair.trials import CheckTrials, Scores
 # How many of the versions that one round of edits improves are edited further.
 _FOLLOWED = 5
 _MAX_EDITS = 4
-# In place of a tier: every pair of the smallest kinds of edit.
-_PAIRS = -1
-_SMALLEST = ("operator", "comparison", "constant", "function", "off by one")
-_FULL_SIZE = 10
+FULL_SIZE = 10
 # A last resort for code so slow that the count of work says little.
-_MAX_SECONDS = 6
+MAX_SECONDS = 6
 
 
 class Search:
@@ -35,7 +32,6 @@ class Search:
         self._allowed = allowed_changes(rows)
         self._unread = unread(rows)
         self._seen: set[tuple[tuple[int, str], ...]] = set()
-        self._followed = Counter[Scores]()
 
     def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
         """Versions that are right on every example, each with its changes, the costliest first."""
@@ -43,15 +39,10 @@ class Search:
         if not scores or min(scores) == 1:
             return
         # A short function has few good edits, and they come first.
-        effort = effort * min(size(self._rows), _FULL_SIZE) // _FULL_SIZE
-        deadline, order = process_time() + _MAX_SECONDS, count()
+        effort = effort * min(size(self._rows), FULL_SIZE) // FULL_SIZE
+        deadline, order = process_time() + MAX_SECONDS, count()
         # (how late to try it, tie-break, tier of edits, edits so far, version, its scores)
         queue = [(float(tier), next(order), tier, 0, self._rows, scores) for tier in range(TIERS)]
-        if self._scope.is_numeric and self._allowed > 1:
-            effort *= 2
-            heapq.heappush(queue, (1.2, next(order), _PAIRS, 1, self._rows, scores))
-        elif self._scope.is_numeric and size(self._rows) == 1:
-            effort //= 2
         while queue:
             lateness, _, tier, edits, parent, to_beat = heapq.heappop(queue)
             better = []
@@ -66,30 +57,18 @@ class Search:
                         yield rows, self._changes(rows)
                 elif sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS:
                     better.append((rows, scores))
-            for delay, rows, scores in self._to_follow(better):
+            for rank, (rows, scores) in enumerate(_most_promising(better)):
                 # All the likely single edits come before any second one.
-                late = lateness - 0.7 * tier + (0.2 if edits else 1.05) + delay
-                # A formula that is now half way to right is worth its rarer edits sooner.
-                is_near = 2 * sum(scores) > len(scores) + sum(to_beat)
-                step = 0.3 if is_near and self._scope.is_numeric else 1
+                late = lateness - 0.7 * tier + (0.2 if edits else 1.05) + 0.35 * rank
                 for each in range(TIERS):
-                    entry = (late + step * each, next(order), each, edits + 1, rows, scores)
+                    entry = (late + each, next(order), each, edits + 1, rows, scores)
                     heapq.heappush(queue, entry)
 
-    def _to_follow(self, better: list[tuple[Rows, Scores]]) -> Iterator[tuple[float, Rows, Scores]]:
-        """Each with how much later it is to be edited further."""
-        rank = 0
-        for rows, scores in _most_promising(better):
-            # Formulas that score alike are mostly one change, written in different ways.
-            twins = self._followed[scores] if self._scope.is_numeric else 0
-            self._followed[scores] += 1
-            yield 0.35 * rank + 0.8 * twins, rows, scores
-            rank += not twins
+    def leads(self) -> list[Change]:
+        """Changes that mend a fault each, though the search has found no whole repair."""
+        return []
 
     def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
-        if tier == _PAIRS:
-            yield from self._pairs(rows)
-            return
         is_full = sum(bool(row.change) for row in rows) >= self._allowed
         if tier == 0 and not is_full:
             yield from structure.last_returns(rows, self._scope.names)
@@ -97,11 +76,8 @@ class Search:
             # Where answers are few, a whole block that is shifted often gives them by another road.
             yield from structure.indentations(rows, of_blocks=self._scope.is_numeric)
         for at in structure.statements(rows):
-            row = rows[at]
-            for kind, text in (
-                rewrites(row.text, self._scope, tier) if row.change or not is_full else ()
-            ):
-                yield structure.replaced(rows, at, row.rewritten(text, kind))
+            if rows[at].change or not is_full:
+                yield from self._rewritten(rows, at, tier)
         if tier == 0:
             yield from structure.first_values(rows, self._scope.undefined)
             yield from structure.removals(rows)
@@ -114,17 +90,9 @@ class Search:
         elif not is_full:
             yield from self._borrower.insertions(rows)
 
-    def _pairs(self, rows: Rows) -> Iterator[Rows]:
-        """Two slips at once. In a formula, undoing either alone may bring the answers no closer."""
-        slips = [
-            (at, rows[at].rewritten(text, kind))
-            for at in structure.statements(rows)
-            for kind, text in rewrites(rows[at].text, self._scope, 0)
-            if kind in _SMALLEST
-        ]
-        for (one, first), (other, second) in combinations(slips, 2):
-            if one != other:
-                yield structure.replaced(structure.replaced(rows, one, first), other, second)
+    def _rewritten(self, rows: Rows, at: int, tier: int) -> Iterator[Rows]:
+        for kind, text in rewrites(rows[at].text, self._scope, tier):
+            yield structure.replaced(rows, at, rows[at].rewritten(text, kind))
 
     def _is_worth_trying(self, rows: Rows) -> bool:
         self._trials.work += 1

@@ -7,10 +7,11 @@ import warnings
 from grader.protocol import messages
 from grader.runner.line import Line
 from grader.runner.program import Program, rebound
+from grader.runner.repair.formula_search import FormulaSearch
 from grader.runner.repair.rewrites import Scope
-from grader.runner.repair.rows import rows_of, source, variables
+from grader.runner.repair.rows import allowed_changes, rows_of, source, variables
 from grader.runner.repair.search import Search
-from grader.runner.repair.trials import CallTrials, CheckTrials
+from grader.runner.repair.trials import CallTrials, CheckTrials, FormulaTrials
 
 
 def find_repair(request: messages.FindRepair, program: Program, text: str, line: Line) -> None:
@@ -33,15 +34,26 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
     attributes = tuple(dict.fromkeys(re.findall(r"\bself\.(\w+)\b(?!\()", text)))
     known = {*parameters, *others, *program.outline.mentions, *program.builtins}
     undefined = tuple(sorted(filter(str.isidentifier, program.outline.mentions[name] - known)))
-    scope = Scope((*parameters, *others), attributes, undefined, request.is_numeric)
-    trials, restored = CheckTrials(name, ask), []
+    names = (*parameters, *others)
+    used = dict.fromkeys(re.findall(r"\[(?::, )?([^\W\d]\w*)[],]", source(rows)))
+    entries = tuple(f"{name}[{it}]" for it in used for name in names if it in others and name != it)
+    scope = Scope(names, attributes, undefined, request.is_numeric, entries * request.is_numeric)
+    search, restored = Search(rows, scope, request.solutions, CheckTrials(name, ask)), []
     if request.calls:
         namespace = vars(program.importer.modules[module])
-        trials = CallTrials(ask, request, namespace)
         restored.append((namespace, name, namespace.get(name)))
+        given = rows, scope, request.solutions
+        if request.is_numeric:
+            search = FormulaSearch(*given, FormulaTrials(ask, request, namespace))
+        else:
+            search = Search(*given, CallTrials(ask, request, namespace))
     with rebound(restored), warnings.catch_warnings(action="ignore"):
-        for repaired, changes in Search(rows, scope, request.solutions, trials).repairs(
-            request.effort
-        ):
-            if ask(messages.Repair((name, source(repaired)), changes)):
+        for repaired, changes in search.repairs(request.effort):
+            is_small = len(changes) <= allowed_changes(rows)
+            # Borrowed statements can rewrite most of a function, which would say nothing.
+            is_worth_telling = is_small or not any(row.is_borrowed for row in repaired)
+            offer = messages.Repair((name, source(repaired)), changes, is_small)
+            if is_worth_telling and ask(offer):
                 return
+        if leads := search.leads():
+            ask(messages.Leads(leads))

@@ -1,0 +1,69 @@
+"""Note the numbers that a right solution computes on the way to its answer."""
+
+import ast
+from collections import defaultdict
+from contextlib import suppress
+from functools import cache
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+_NOTE = "__note__"
+_NOTED = (
+    *(ast.BinOp, ast.UnaryOp, ast.Call, ast.Compare, ast.Subscript),
+    *(ast.ListComp, ast.IfExp),
+)
+_MAX_NUMBERS = 400
+_noted: dict[int, list[bytes]] = defaultdict(list)
+
+
+def numbers_in(value: Any) -> bytes:
+    """In single precision, so that two ways of computing a number give the same bytes."""
+    try:
+        array = np.asarray([*value.values()] if type(value) is dict else value, np.float32)
+    except (TypeError, ValueError, OverflowError):  # it is not made of numbers
+        return b""
+    return array.tobytes() if array.size <= _MAX_NUMBERS and value is not None else b""
+
+
+def noted_numbers(source: str, function: str, /, *args: Any, **kwargs: Any) -> dict[int, bytes]:
+    """Call a module's function. Gives all the numbers of each expression that it evaluates."""
+    called = _module(source)[function]
+    _noted.clear()
+    with suppress(Exception), np.errstate(all="ignore"):  # the right answer may be to raise
+        called(*args, **kwargs)
+    joined = ((site, b"".join(dict.fromkeys(values))) for site, values in _noted.items())
+    return {site: numbers[: 4 * _MAX_NUMBERS] for site, numbers in joined if numbers}
+
+
+def _note(site: int, value: Any) -> Any:
+    if not hasattr(value, "__next__"):
+        _noted[site].append(numbers_in(value))
+    return value
+
+
+@cache
+def _module(source: str) -> dict[str, Any]:
+    tree = ast.fix_missing_locations(_Noting().visit(ast.parse(source)))
+    namespace = {"__name__": "solution", _NOTE: _note}
+    exec(compile(tree, "<solution>", "exec", dont_inherit=True), namespace)
+    return namespace
+
+
+class _Noting(ast.NodeTransformer):
+    def __init__(self) -> None:
+        self._sites = count()
+
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.pattern | ast.arguments):
+            return node
+        self.generic_visit(node)
+        if isinstance(node, _NOTED) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+            return self._noted(node)
+        if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+            return [node, ast.Expr(self._noted(ast.Name(node.target.id, ast.Load())))]
+        return node
+
+    def _noted(self, node: ast.expr) -> ast.expr:
+        return ast.Call(ast.Name(_NOTE, ast.Load()), [ast.Constant(next(self._sites)), node], [])
