@@ -112,7 +112,8 @@ class Diagnoser:
             is_settled and not broken and not known
         ):
             return found
-        return locate("the line" if is_explained else "the cause", found)
+        has_more = any(patterns.is_partial(each.finding) for each in found)
+        return locate("the line" if is_explained and not has_more else "the cause", found)
 
     def _one_mistake(self, known: matching.Match, broken: dict[Trial, Finding]) -> list[Verdict]:
         """A mistake that also crashes on some input is one fault, not two."""

@@ -24,6 +24,7 @@ from grader.runner.repair.trials import FormulaTrials, Progress
 _MAX_EDITS = 5
 _SMALLEST = ("operator", "comparison", "constant", "function", "off by one")
 _WORD = re.compile(r"(?<![\w.])\w+")
+_UNPACKING = re.compile(r"(\w+(?:, \w+)+) = (?!\w+\.shape$)")
 _SIZE = re.compile(r"(\w+) = (len\(\w+\)|\w+\.shape\[\d\]|\w+\.size)")
 # The unit of doubt and of gain is one variable that is put right.
 _DOUBT_PER_TIER = 0.5
@@ -212,6 +213,8 @@ def _rank(version: _Version) -> float:
 @lru_cache(maxsize=4)
 def _idle(rows: Rows, parameters: tuple[str, ...]) -> set[str]:
     """The variables and parameters that nothing reads. A size is often kept for no reason."""
-    words = set(_WORD.findall(" ".join(row.text for row in rows[1:])))
+    words = Counter(_WORD.findall(" ".join(row.text for row in rows[1:])))
+    unpacked = (found[1] for row in rows if (found := _UNPACKING.match(row.text)))
+    only_set = {name for names in unpacked for name in names.split(", ") if words[name] == 1}
     sizes = {found[1] for row in rows if (found := _SIZE.fullmatch(row.text))}
-    return (unread(rows) - sizes) | (set(parameters) - words)
+    return (unread(rows) - sizes) | only_set | (set(parameters) - words.keys())

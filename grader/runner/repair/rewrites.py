@@ -181,8 +181,10 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[New]:
             yield "operator", ast.AugAssign(target, ast.Add(), value)  # type: ignore[arg-type]
             if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
                 yield "in place", ast.Expr(value)
+            # In a formula this would switch a step off, far more often than mend a misspelling.
             if isinstance(target, ast.Name):
-                yield from (("variable", f"{it} = {ast.unparse(value)}") for it in scope.names)
+                names = scope.undefined if scope.is_numeric else scope.names
+                yield from (("variable", f"{it} = {ast.unparse(value)}") for it in names)
         case ast.Return(ast.Constant(bool())):
             return  # the condition that leads here is the likelier fault
         case ast.Return():
@@ -301,11 +303,12 @@ def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) ->
 
 def _new_terms(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[New]:
     is_appended = field == "args" and getattr(getattr(parent, "func", None), "attr", "") == "append"
-    if (field == "value" and _is_value(parent)) or (is_appended and scope.is_numeric):
+    is_whole = field == "value" and _is_value(parent)
+    if is_whole or (is_appended and scope.is_numeric):
         terms = _NEW_TERMS if scope.is_numeric else _NEW_TERMS[:4]
         names = (*scope.names, *scope.entries)
         yield from (("missing term", new.format(it)) for new in terms for it in names)
-    if isinstance(node, _OPERANDS) and field not in ("func", "iter") and not _is_value(parent):
+    if isinstance(node, _OPERANDS) and field not in ("func", "iter") and not is_whole:
         wrappers = _NUMERIC_WRAPPERS if scope.is_numeric else _PLAIN_WRAPPERS[:2]
         is_end = not scope.is_numeric and _is_position(parent, field)
         yield from (("step", each) for each in wrappers if not is_end)
