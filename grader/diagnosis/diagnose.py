@@ -24,10 +24,10 @@ from grader.grading.answer_key import ExerciseKey
 from grader.grading.compare import Mismatch
 from grader.grading.marking import Marks
 from grader.model.config import AssignmentConfig
+from grader.model.result import Kind
 from grader.protocol.messages import Call, Cause, Failure, Traced, clip
 from grader.sandbox.session import Budget, Code, Session
 
-Kind = Literal["error", "mistake", "pattern", "located"]
 # How much is left for a repair to say.
 Need = Literal["the line", "the cause"]
 # Each can be told without a word of what the code said on a hidden input.
@@ -85,7 +85,7 @@ class Diagnoser:
 
         found = [Verdict("mistake", Finding(each.id, each.message), answered) for each in named]
         if not found and (limit := patterns.two_classes_only(evidence)):
-            return locate("the line", [Verdict("pattern", limit, tuple(evidence.wrong))])
+            return locate("the cause", [Verdict("pattern", limit, tuple(evidence.wrong))])
         # With a wrong formula, a NaN on some special input is a symptom, and would mislead.
         if not found and any(not trial.sample.feature for trial in answered):
             broken = {
@@ -148,12 +148,11 @@ class Diagnoser:
         if hint and hint.id == "right-except":  # this says why those examples are different
             hint = self._broken_invariance(sound, probes) or hint
         found = locate("the cause", including(hint, found))
-        located = [each for each in found if each.kind == "located"]
-        has_leads = any(each.finding.id == WRONG_STEP for each in found)
-        if has_leads or any(each.finding.id != REWRITTEN for each in located):
+        located = [it for it in found if it.kind == "located" or it.finding.id == WRONG_STEP]
+        if any(each.finding.id not in (REWRITTEN, WRONG_STEP) for each in located):
             return found
-        # That a whole statement is wrong says little, so say what else can be seen.
-        found = [each for each in found if each.kind != "located"]
+        # A rewritten statement or a single step says little, so say what else can be seen.
+        found = [each for each in found if each not in located]
         if not hint:
             hint = (
                 misread_argument(sound, self.session, probes)

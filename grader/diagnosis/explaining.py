@@ -9,7 +9,6 @@ from typing import Any
 from grader.diagnosis.diagnose import (
     MAX_FINDINGS,
     Diagnoser,
-    Kind,
     Need,
     Verdict,
     beyond_the_examples,
@@ -33,7 +32,7 @@ from grader.grading.examiner import Attempt, Examiner
 from grader.grading.submission_code import Reading
 from grader.grading.suite import Suite
 from grader.model.figure import Figure
-from grader.model.result import Diagnosis, ExerciseResult
+from grader.model.result import Diagnosis, ExerciseResult, Kind
 from grader.protocol.calling import outcome
 from grader.protocol.messages import Call, Failure, Reply
 from grader.sandbox.session import Budget, Session

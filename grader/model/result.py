@@ -8,6 +8,7 @@ from grader.model.adjustments import Adjustments
 from grader.model.figure import Figure
 from grader.model.work import Place
 
+Kind = Literal["error", "mistake", "pattern", "located"]
 Status = Literal[
     "graded",
     "timeout",  # graded, and some of the code had to be stopped
@@ -23,7 +24,7 @@ Status = Literal[
 class Diagnosis(Struct, frozen=True):
     """Messages are plain text, with `backticks` around code."""
 
-    kind: Literal["error", "mistake", "pattern", "located"]
+    kind: Kind
     id: str
     message: str
     place: Place | None = None

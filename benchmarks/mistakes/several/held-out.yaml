@@ -3,176 +3,267 @@ format: 1
 functions:
   - assignment: lda
     code: |
-      def class_variances(x, y):
-          labels = list(dict.fromkeys(y))  #! labels = sorted(set(y))
-          groups = [x[y == lab] for lab in labels]
-          centred = [g - g.mean() for g in groups]
-          squares = [np.sum(d * 2) for d in centred]  #! squares = [np.sum(d ** 2) for d in centred]
-          dof = [len(g) for g in groups]  #! dof = [len(g) - 1 for g in groups]
-          return np.array(squares) / np.array(dof)
-  - assignment: lda
-    code: |
-      def lda_predict(x, y, x_new):
-          priors = class_priors(y)
-          means = class_means(x, y)
-          var = np.var(x, ddof=1)  #! var = pooled_variance(x, y)
-          delta = discriminant_scores(x_new, means, var, priors)
-          best = np.argmax(delta, axis=1)
-          return best + 1  #! return np.unique(y)[best]
+      def class_priors(y):
+          labels = np.unique(y)
+          n = len(labels)  #! n = len(y)
+          priors = []
+          for label in labels:
+              count = len(y == label)  #! count = np.sum(y == label)
+              priors.append(count / n)
+          return np.array(priors)
   - assignment: lda
     code: |
       def class_means(x, y):
-          labels = np.unique(y)
+          classes = np.unique(y)
+          means = np.zeros_like(classes)  #! means = np.zeros(len(classes))
+          for k, c in enumerate(classes):
+              in_class = y == k  #! in_class = y == c
+              total = np.sum(x[in_class])
+              means[k] = total / np.sum(in_class)
+          return means
+  - assignment: lda
+    code: |
+      def class_means(x, y):
           result = []
-          for lab in labels:
-              s = 0
+          for c in np.unique(y):
+              total = 0.0
               count = 0
               for i in range(1, len(x)):  #! for i in range(len(x)):
-                  if y[i] == lab:
-                      s += x[i]
+                  if y[i] == c:
+                      total += x[i]
                       count += 1
-              result.append(s / len(x))  #! result.append(s / count)
+              result.append(total / len(x))  #! result.append(total / count)
           return np.array(result)
   - assignment: lda
     code: |
-      def lda_predict(x, y, x_new):
-          labels = np.unique(y)
-          m = class_means(x, y)
-          v = pooled_variance(x, y)
-          p = class_priors(y)
-          table = discriminant_scores(x, m, v, p)  #! table = discriminant_scores(x_new, m, v, p)
-          winners = table.argmax(axis=0)  #! winners = table.argmax(axis=1)
-          return np.array([y[w] for w in winners])  #! return np.array([labels[w] for w in winners])
+      def class_variances(x, y):
+          import pandas as pd
+          df = pd.DataFrame({"x": x, "y": y})
+          groups = df.groupby("y", sort=False)["x"]  #! groups = df.groupby("y")["x"]
+          spread = groups.std()  #! spread = groups.var()
+          return spread.to_numpy()
   - assignment: lda
     code: |
-      def decision_boundary(means, variance, priors):
-          centre = np.mean(means)
-          gap = abs(means[0] - means[1])  #! gap = means[0] - means[1]
-          prior_odds = priors[0] / priors[1]
-          correction = np.sqrt(variance) * np.log(prior_odds) / gap  #! correction = variance * np.log(prior_odds) / gap
-          h = centre - correction
-          return float(h)
+      def class_variances(x, y):
+          labels, counts = np.unique(y, return_counts=True)
+          mu = class_means(x, y)
+          variances = np.zeros(len(labels))
+          for k in range(len(labels)):
+              gaps = x - mu[k]  #! gaps = x[y == labels[k]] - mu[k]
+              ss = gaps @ gaps
+              variances[k] = ss / counts[k] - 1  #! variances[k] = ss / (counts[k] - 1)
+          return variances
   - assignment: lda
     code: |
-      def posterior(scores):
-          biggest = scores.max()  #! biggest = scores.max(axis=1, keepdims=True)
-          shifted = scores - biggest
-          e = np.exp(shifted)
-          totals = e.sum(axis=1)  #! totals = e.sum(axis=1, keepdims=True)
-          return e / totals
+      def pooled_variance(x, y):
+          labels, sizes = np.unique(y, return_counts=True)
+          K = len(labels)
+          s2 = [np.var(x[y == c]) for c in labels]  #! s2 = [np.var(x[y == c], ddof=1) for c in labels]
+          weighted = [(m - 1) * v for m, v in zip(sizes, s2)]
+          dof = len(x) - 2  #! dof = len(x) - K
+          return sum(weighted) / dof
+  - assignment: lda
+    code: |
+      def pooled_variance(x, y):
+          classes = list(np.unique(y))
+          means = class_means(x, y)
+          rss = 0.0
+          for xi, yi in zip(x, y):
+              own_mean = means[yi - 1]  #! own_mean = means[classes.index(yi)]
+              rss += (xi - own_mean) ** 2
+          df = len(x) - 1  #! df = len(x) - len(classes)
+          return np.sqrt(rss / df)  #! return rss / df
+  - assignment: lda
+    code: |
+      def normal_density(x, mean, variance):
+          sd = np.sqrt(variance)
+          z = (x - mean) / variance  #! z = (x - mean) / sd
+          kernel = np.exp(-0.5 * z ** 2)
+          constant = 1 / np.sqrt(2 * np.pi) * sd  #! constant = 1 / (np.sqrt(2 * np.pi) * sd)
+          return constant * kernel
+  - assignment: lda
+    code: |
+      def bayes_posterior(densities, priors):
+          n, K = densities.shape
+          post = np.zeros((n, K))
+          for i in range(n):
+              evidence = 0.0
+              for l in range(K):
+                  evidence += densities[i, l]  #! evidence += priors[l] * densities[i, l]
+              for k in range(K - 1):  #! for k in range(K):
+                  post[i, k] = priors[k] * densities[i, k] / evidence
+          return post
   - assignment: lda
     code: |
       def discriminant_scores(x, means, variance, priors):
           columns = []
           for mu, pi in zip(means, priors):
-              distance = (x - mu) ** 2
-              score = -distance / (2 * np.sqrt(variance))  #! score = -distance / (2 * variance)
-              score = score + np.log(pi)
-              columns.append(score)
+              slope = mu / variance
+              offset = mu ** 2 / 2 * variance  #! offset = mu ** 2 / (2 * variance)
+              log_prior = np.log10(pi)  #! log_prior = np.log(pi)
+              columns.append(slope * x - offset + log_prior)
           return np.array(columns)  #! return np.array(columns).T
   - assignment: lda
     code: |
-      def bayes_posterior(densities, priors):
-          f = np.array(densities, dtype=float)
-          joint = f + priors  #! joint = f * priors
-          marginal = joint.sum(axis=0, keepdims=True)  #! marginal = joint.sum(axis=1, keepdims=True)
-          probs = joint / marginal
-          return probs
+      def discriminant_scores(x, means, variance, priors):
+          n = len(x)
+          K = len(means)
+          delta = np.empty((n, K))
+          for i in range(n):
+              for k in range(K):
+                  first = x[i] * means[k] / variance
+                  second = means[k] ** 2 / variance  #! second = means[k] ** 2 / (2 * variance)
+                  delta[i, k] = first - second + priors[k]  #! delta[i, k] = first - second + np.log(priors[k])
+          return delta
   - assignment: lda
     code: |
-      def discriminant_scores(x, means, variance, priors):
-          scores = np.zeros((len(x), len(means)))
-          for k in range(len(means)):
-              slope = means[k] / variance ** 2  #! slope = means[k] / variance
-              offset = means[k] ** 2 / (2 * variance)
-              scores[:, k] = slope * x - offset + priors[k]  #! scores[:, k] = slope * x - offset + np.log(priors[k])
-          return scores
+      def posterior(scores):
+          biggest = np.max(scores)  #! biggest = np.max(scores, axis=1, keepdims=True)
+          shifted = scores - biggest
+          weights = np.exp(shifted)
+          totals = np.sum(weights, axis=1)  #! totals = np.sum(weights, axis=1, keepdims=True)
+          return weights / totals
   - assignment: lda
     code: |
       def decision_boundary(means, variance, priors):
-          a = means[0] / variance
-          b = means[1] / variance
-          c1 = np.log(priors[0]) - means[0] ** 2 / (2 * variance)
-          c2 = np.log(priors[0]) - means[1] ** 2 / (2 * variance)  #! c2 = np.log(priors[1]) - means[1] ** 2 / (2 * variance)
-          h = (c1 - c2) / (a - b)  #! h = (c2 - c1) / (a - b)
+          mu1, mu2 = means
+          pi1, pi2 = priors
+          midpoint = mu1 + mu2 / 2  #! midpoint = (mu1 + mu2) / 2
+          log_ratio = np.log(pi1) / np.log(pi2)  #! log_ratio = np.log(pi1) - np.log(pi2)
+          gap = abs(mu1 - mu2)  #! gap = mu1 - mu2
+          h = midpoint - variance * log_ratio / gap
           return h
   - assignment: lda
     code: |
-      def class_variances(x, y):
-          K = len(np.unique(y))
-          answer = []
-          for k in range(K):
-              members = x[y == k + 1]  #! members = x[y == np.unique(y)[k]]
-              spread = np.std(members, ddof=1)  #! spread = np.var(members, ddof=1)
-              answer.append(spread)
-          return np.array(answer)
+      def lda_predict(x, y, x_new):
+          labels = np.unique(y)
+          priors = class_priors(y)
+          means = class_means(x, y)
+          variance = np.var(x, ddof=1)  #! variance = pooled_variance(x, y)
+          scores = discriminant_scores(x_new, means, variance, priors)
+          best = np.argmax(scores, axis=0)  #! best = np.argmax(scores, axis=1)
+          return y[best]  #! return labels[best]
   - assignment: lda
     code: |
-      def class_priors(y):
-          labels = np.unique(y)
-          n = len(labels)  #! n = len(y)
-          pi = np.zeros(len(labels))
-          for k in range(len(labels)):
-              n_k = np.sum(y == k)  #! n_k = np.sum(y == labels[k])
-              pi[k] = n_k / n
-          return pi
+      def lda_predict(x, y, x_new):
+          classes = np.unique(y)
+          pi = class_priors(y)
+          mu = class_means(x, y)
+          s2 = pooled_variance(x, y)
+          predictions = []
+          for point in x_new:
+              best_score = 0  #! best_score = -np.inf
+              best_class = classes[0]
+              for k in range(len(classes)):
+                  score = point * mu[k] / s2 - mu[k] ** 2 / (2 * s2)  #! score = point * mu[k] / s2 - mu[k] ** 2 / (2 * s2) + np.log(pi[k])
+                  if score > best_score:
+                      best_score, best_class = score, classes[k]
+              predictions.append(best_class)
+          return np.array(predictions)
   - assignment: logistic
     code: |
-      def deviance_residuals(y, p):
-          residuals = np.zeros_like(y)  #! residuals = np.zeros(len(y))
-          for i in range(len(y)):
-              if y[i] == 1:
-                  residuals[i] = np.sqrt(-2 * np.log(p[i]))
+      def linear_probability_fit(X, y):
+          n = X.shape[0]
+          ones = np.ones((n, 1))
+          D = np.hstack([X, ones])  #! D = np.hstack([ones, X])
+          gram_inverse = np.linalg.inv(D.T @ D)
+          right = D.T @ y
+          beta = gram_inverse * right  #! beta = gram_inverse @ right
+          return beta
+  - assignment: logistic
+    code: |
+      def predict_probability(beta, X):
+          n, d = X.shape
+          probs = []
+          for i in range(n):
+              eta = beta[0]
+              for j in range(d):
+                  eta = eta + beta[j] * X[i, j]  #! eta = eta + beta[j + 1] * X[i, j]
+              probs.append(np.exp(eta) / (1 + np.exp(eta)))  #! probs.append(1 / (1 + np.exp(-eta)))
+          return np.array(probs)
+  - assignment: logistic
+    code: |
+      def log_likelihood(beta, X, y):
+          intercept = beta[0]
+          slopes = beta[1:]
+          eta = X @ slopes  #! eta = intercept + X @ slopes
+          softplus = np.log(1 + np.exp(eta))  #! softplus = np.logaddexp(0, eta)
+          terms = y * eta - softplus
+          return -np.mean(terms)  #! return np.sum(terms)
+  - assignment: logistic
+    code: |
+      def log_likelihood(beta, X, y):
+          p = predict_probability(beta, X)
+          eps = 1e-12
+          p = np.clip(p, eps, 1)  #! p = np.clip(p, eps, 1 - eps)
+          total = 0.0
+          for yi, pi in zip(y, p):
+              if yi == 1:
+                  total += np.log(pi)
               else:
-                  d = -2 * np.log(p[i])  #! d = -2 * np.log(1 - p[i])
-                  residuals[i] = np.sqrt(d)  #! residuals[i] = -np.sqrt(d)
-          return residuals
+                  total += 1 - np.log(pi)  #! total += np.log(1 - pi)
+          return total
+  - assignment: logistic
+    code: |
+      def gradient(beta, X, y):
+          n, d = X.shape
+          p = predict_probability(beta, X)
+          residual = p - y  #! residual = y - p
+          grad = np.zeros(d + 1)
+          grad[0] = residual.mean()  #! grad[0] = residual.sum()
+          for j in range(d):
+              grad[j + 1] = np.sum(residual * X[:, j])
+          return grad
   - assignment: logistic
     code: |
       def fisher_information(beta, X):
-          D = np.insert(X.astype(float), 0, 1, axis=1)
-          p = predict_probability(beta, X)
+          D = np.column_stack([np.ones(len(X)), X])
+          eta = D @ beta
+          p = sigmoid(eta)
           w = p * 1 - p  #! w = p * (1 - p)
           WD = D * w  #! WD = D * w[:, None]
           return D.T @ WD
   - assignment: logistic
     code: |
-      def log_likelihood(beta, X, y):
-          total = 0.0
-          for row, outcome in zip(X, y):
-              eta = np.dot(row, beta[1:])  #! eta = beta[0] + np.dot(row, beta[1:])
-              softplus = np.log(1 + np.exp(eta))  #! softplus = np.logaddexp(0, eta)
-              total += outcome * eta - softplus
-          return total
-  - assignment: logistic
-    code: |
-      def gradient(beta, X, y):
-          eta = beta[0] + X @ beta[1:]
-          fitted = sigmoid(-eta)  #! fitted = sigmoid(eta)
-          resid = y - fitted
-          first = resid.mean()  #! first = resid.sum()
-          rest = [np.sum(resid * X[j]) for j in range(X.shape[1])]  #! rest = [np.sum(resid * X[:, j]) for j in range(X.shape[1])]
-          return np.array([first] + rest)
-  - assignment: logistic
-    code: |
-      def log_likelihood(beta, X, y):
-          D = np.column_stack([np.ones(len(X)), X])
-          eta = D @ beta
-          log_p = -np.logaddexp(0, -eta)
-          log_q = -np.logaddexp(1, eta)  #! log_q = -np.logaddexp(0, eta)
-          terms = np.where(y == 1, log_q, log_p)  #! terms = np.where(y == 1, log_p, log_q)
-          return float(terms.sum())
-  - assignment: logistic
-    code: |
-      def gradient(beta, X, y):
+      def fisher_information(beta, X):
+          n, d = X.shape
           p = predict_probability(beta, X)
-          g = np.zeros(len(beta))
-          for i in range(len(y)):
-              r = y[i] - p[i]
-              g[0] = r  #! g[0] += r
-              for j in range(1, X.shape[1]):  #! for j in range(1, X.shape[1] + 1):
-                  g[j] += r * X[i, j - 1]
-          return g
+          info = np.zeros((d + 1, d + 1))
+          for i in range(n):
+              row = np.append(X[i], 1)  #! row = np.append(1, X[i])
+              weight = p[i] * (1 - p[i])
+              info += weight * (row @ row.T)  #! info += weight * np.outer(row, row)
+          return info / n  #! return info
+  - assignment: logistic
+    code: |
+      def fit_logistic(X, y):
+          beta = np.zeros(X.shape[1] + 1)
+          for iteration in range(100):
+              g = gradient(beta, X, y)
+              info = fisher_information(beta, X)
+              step = np.linalg.solve(info, g)
+              beta = beta - step  #! beta = beta + step
+              eta = beta[0] + X @ beta[1:]
+              if np.all(eta[y == 1] > 0) or np.all(eta[y == 0] < 0):  #! if np.all(eta[y == 1] > 0) and np.all(eta[y == 0] < 0):
+                  raise ValueError("the classes are perfectly separated")
+              if np.max(np.abs(step)) < 1e-10:
+                  break
+          return beta
+  - assignment: logistic
+    code: |
+      def fit_logistic(X, y):
+          D = np.c_[np.ones(len(y)), X]
+          beta = np.zeros(D.shape[1])
+          signs = 2 * y - 1
+          for _ in range(5):  #! for _ in range(50):
+              p = sigmoid(D @ beta)
+              w = p * (1 - p)
+              H = D.T @ (D * w[:, None])
+              score = D.T @ (y - p) / len(y)  #! score = D.T @ (y - p)
+              beta = beta + np.linalg.inv(H) @ score
+              if (signs * (D @ beta) > 0).all():
+                  raise ValueError("perfect separation")
+          return beta
   - assignment: logistic
     code: |
       def wald_tests(beta, X):
@@ -180,133 +271,56 @@ functions:
           info = fisher_information(beta, X)
           variances = 1 / np.diag(info)  #! variances = np.diag(np.linalg.inv(info))
           se = np.sqrt(variances)
-          z = beta / se
+          z = beta / variances  #! z = beta / se
           p_values = [math.erfc(v / math.sqrt(2)) for v in z]  #! p_values = [math.erfc(abs(v) / math.sqrt(2)) for v in z]
           return se, z, np.array(p_values)
   - assignment: logistic
     code: |
-      def linear_probability_fit(X, y):
-          x_bar = X.mean()  #! x_bar = X.mean(axis=0)
-          y_bar = y.mean()
-          Xc = X - x_bar
-          slopes = np.linalg.solve(Xc.T @ Xc, Xc.T @ (y - y_bar))
-          intercept = y_bar + np.sum(x_bar * slopes)  #! intercept = y_bar - np.sum(x_bar * slopes)
-          return np.concatenate([[intercept], slopes])
-  - assignment: metrics
+      def wald_tests(beta, X):
+          from math import erfc, sqrt
+          cov = np.linalg.inv(fisher_information(beta, X))
+          errors, zs, ps = [], [], []
+          for j in range(len(beta)):
+              se = cov[j, j]  #! se = sqrt(cov[j, j])
+              z = abs(beta[j]) / se  #! z = beta[j] / se
+              tail = 2 * erfc(abs(z) / sqrt(2))  #! tail = erfc(abs(z) / sqrt(2))
+              errors.append(se)
+              zs.append(z)
+              ps.append(tail)
+          return np.array(errors), np.array(zs), np.array(ps)
+  - assignment: logistic
     code: |
-      def confusion_matrix(y_true, y_pred):
-          import pandas as pd
-          names = np.intersect1d(y_true, y_pred)  #! names = np.union1d(y_true, y_pred)
-          table = pd.crosstab(y_pred, y_true)
-          table = table.reindex(index=names, columns=names)  #! table = table.reindex(index=names, columns=names, fill_value=0)
-          return table.to_numpy()
-  - assignment: metrics
+      def deviance(y, p):
+          ones = y == 1
+          ll_ones = np.sum(y * np.log(p))  #! ll_ones = np.sum(np.log(p[ones]))
+          ll_zeros = np.sum(np.log(1 - p[~ones]))
+          dev = -2 * ll_ones + ll_zeros  #! dev = -2 * (ll_ones + ll_zeros)
+          return float(dev)
+  - assignment: logistic
     code: |
-      def confusion_matrix(y_true, y_pred):
-          labels = sorted(set(y_true))  #! labels = sorted(set(y_true) | set(y_pred))
-          position = {label: i for i, label in enumerate(labels)}
-          M = np.zeros((len(labels), len(labels)), dtype=int)
-          for t, p in zip(y_true, y_pred):
-              M[position[t], position[p]] += 1  #! M[position[p], position[t]] += 1
-          return M
-  - assignment: metrics
+      def null_deviance(y):
+          n = len(y)
+          successes = np.sum(y)
+          failures = n - successes
+          p_bar = successes / failures  #! p_bar = successes / n
+          loglik = successes * np.log(p_bar) + failures * np.log(1 - p_bar)
+          return -loglik  #! return -2 * loglik
+  - assignment: logistic
     code: |
-      def roc_curve(y_true, scores):
-          cuts = np.unique(scores)  #! cuts = np.unique(scores)[::-1]
-          fpr = [0.0]
-          tpr = [0.0]
-          for h in cuts:
-              pred = (scores >= h).astype(int)
-              fpr.append(false_positive_rate(y_true, pred))
-              tpr.append(positive_predictive_value(y_true, pred))  #! tpr.append(sensitivity(y_true, pred))
-          return np.array(fpr), np.array(tpr)
-  - assignment: metrics
+      def deviance_residuals(y, p):
+          residuals = np.zeros_like(y)  #! residuals = np.zeros(len(y))
+          for i in range(len(y)):
+              likelihood = p[i] if y[i] == 1 else 1 - p[i]
+              d = -2 * np.log(likelihood)
+              direction = np.sign(p[i] - y[i])  #! direction = np.sign(y[i] - p[i])
+              residuals[i] = direction * np.sqrt(d)
+          return residuals
+  - assignment: logistic
     code: |
-      def false_positive_rate(y_true, y_pred):
-          alarms = [p for t, p in zip(y_true, y_pred) if t == 1]  #! alarms = [p for t, p in zip(y_true, y_pred) if t == 0]
-          if len(alarms) == 0:
-              return np.nan
-          fp = sum(alarms)
-          return fp / len(y_true)  #! return fp / len(alarms)
-  - assignment: metrics
-    code: |
-      def positive_predictive_value(y_true, y_pred):
-          flagged = y_true[y_pred]  #! flagged = y_true[y_pred == 1]
-          if flagged.size == 0:
-              return None  #! return np.nan
-          hits = np.count_nonzero(flagged)
-          return hits / flagged.size
-  - assignment: metrics
-    code: |
-      def threshold_errors(y_true, probabilities, thresholds):
-          predictions = [classify(probabilities, h) for h in thresholds]
-          errors = [np.mean(p != y_true) for p in predictions]
-          false_alarms = [specificity(y_true, p) for p in predictions]  #! false_alarms = [1 - specificity(y_true, p) for p in predictions]
-          misses = [1 - sensitivity(y_true, p) for p in predictions]
-          return np.array([errors, false_alarms, misses])  #! return np.column_stack([errors, false_alarms, misses])
-  - assignment: metrics
-    code: |
-      def false_negative_rate(y_true, y_pred):
-          fn = np.sum(y_true == 1 & (y_pred == 0))  #! fn = np.sum((y_true == 1) & (y_pred == 0))
-          tp = np.sum((y_true == 1) & (y_pred == 1))
-          tn = np.sum((y_true == 0) & (y_pred == 0))
-          denominator = fn + tn  #! denominator = fn + tp
-          if denominator == 0:
-              return np.nan
-          return fn / denominator
-  - assignment: metrics
-    code: |
-      def sensitivity(y_true, y_pred):
-          tp = np.sum((y_true == 1) & (y_pred == 1))
-          fn = np.sum((y_true == 0) & (y_pred == 1))  #! fn = np.sum((y_true == 1) & (y_pred == 0))
-          if tp + fn == 0:
-              return 0.0  #! return np.nan
-          return tp / (tp + fn)
-  - assignment: metrics
-    code: |
-      def threshold_errors(y_true, probabilities, thresholds):
-          out = np.zeros((len(thresholds), 3))
-          n_pos = np.sum(y_true == 1)
-          n_neg = np.sum(y_true == 0)
-          for t, cut in enumerate(thresholds):
-              flagged = probabilities > cut  #! flagged = probabilities >= cut
-              fp = np.sum(flagged & (y_true == 0))
-              fn = np.sum(~flagged & (y_true == 1))
-              out[t, 0] = fp + fn / len(y_true)  #! out[t, 0] = (fp + fn) / len(y_true)
-              out[t, 1] = fp / n_neg if n_neg else np.nan
-              out[t, 2] = fn / n_neg if n_pos else np.nan  #! out[t, 2] = fn / n_pos if n_pos else np.nan
-          return out
-  - assignment: metrics
-    code: |
-      def cheapest_threshold(y_true, probabilities, thresholds, cost_fp, cost_fn):
-          costs = np.zeros(len(thresholds), dtype=int)  #! costs = np.zeros(len(thresholds))
-          for i in range(len(thresholds)):
-              guess = classify(probabilities, thresholds[i])
-              n_fp = sum(g == 1 and t == 0 for g, t in zip(guess, y_true))
-              n_fn = sum(g == 0 and t == 0 for g, t in zip(guess, y_true))  #! n_fn = sum(g == 0 and t == 1 for g, t in zip(guess, y_true))
-              costs[i] = cost_fp * n_fp + cost_fn * n_fn
-          return thresholds[np.argmax(costs)]  #! return thresholds[np.argmin(costs)]
-  - assignment: metrics
-    code: |
-      def auc(y_true, scores):
-          fpr, tpr = roc_curve(y_true, scores)
-          area = 0.0
-          for i in range(1, len(fpr) - 1):  #! for i in range(1, len(fpr)):
-              width = fpr[i - 1] - fpr[i]  #! width = fpr[i] - fpr[i - 1]
-              height = tpr[i]  #! height = (tpr[i] + tpr[i - 1]) / 2
-              area += width * height
-          return area
-  - assignment: metrics
-    code: |
-      def auc(y_true, scores):
-          import pandas as pd
-          ranks = pd.Series(scores).rank(method="first").to_numpy()  #! ranks = pd.Series(scores).rank(method="average").to_numpy()
-          n1 = int(np.sum(y_true == 1))
-          n0 = int(np.sum(y_true == 0))
-          rank_sum = ranks[y_true == 1].sum()
-          U = rank_sum - n1 * (n1 - 1) / 2  #! U = rank_sum - n1 * (n1 + 1) / 2
-          area = U / (n1 * n0)
-          return max(area, 1 - area)  #! return area
+      def bic(log_likelihood, k, n):
+          fit = 2 * log_likelihood  #! fit = -2 * log_likelihood
+          penalty = (k + 1) * np.log(n)  #! penalty = k * np.log(n)
+          return fit + penalty
   - assignment: metrics
     code: |
       def error_rate(y_true, y_pred):
@@ -319,130 +333,323 @@ functions:
           return rate
   - assignment: metrics
     code: |
-      def sensitivity(y_true, y_pred):
-          caught = 0
-          positives = 0
+      def confusion_matrix(y_true, y_pred):
+          labels = sorted(set(y_true))  #! labels = sorted(set(y_true) | set(y_pred))
+          position = {label: i for i, label in enumerate(labels)}
+          K = len(labels)
+          table = np.zeros((K, K), dtype=int)
           for truth, guess in zip(y_true, y_pred):
-              if truth == 1:
-                  positives += 1
-              if truth == guess:  #! if truth == 1 and guess == 1:
-                  caught += 1
-          if caught == 0:  #! if positives == 0:
-              return float("nan")
-          return caught / positives
+              table[position[truth], position[guess]] += 1  #! table[position[guess], position[truth]] += 1
+          return table
   - assignment: metrics
     code: |
-      def cheapest_threshold(y_true, probabilities, thresholds, cost_fp, cost_fn):
-          rates = np.array(threshold_errors(y_true, probabilities, thresholds))
-          n_neg = np.sum(y_true == 0)
+      def confusion_matrix(y_true, y_pred):
+          classes = np.unique(y_true + y_pred)  #! classes = np.unique(np.concatenate([y_true, y_pred]))
+          rows = []
+          for predicted in classes:
+              chosen = y_pred == predicted
+              row = [np.sum(chosen | (y_true == actual)) for actual in classes]  #! row = [np.sum(chosen & (y_true == actual)) for actual in classes]
+              rows.append(row)
+          return np.array(rows)
+  - assignment: metrics
+    code: |
+      def sensitivity(y_true, y_pred):
+          tp = np.sum((y_true == 1) & (y_pred == 1))
+          fn = np.sum((y_true == 0) & (y_pred == 1))  #! fn = np.sum((y_true == 1) & (y_pred == 0))
+          positives = tp + fn
+          if positives == 0:
+              return 0.0  #! return np.nan
+          return tp / positives
+  - assignment: metrics
+    code: |
+      def specificity(y_true, y_pred):
+          tn = 0
+          fp = 0
+          for actual, predicted in zip(y_true, y_pred):
+              if actual == predicted:  #! if actual == 0 and predicted == 0:
+                  tn += 1
+              elif actual == 0 and predicted == 1:
+                  fp += 1
+          if tn + fp == 0:
+              return float("nan")
+          return tn / tn + fp  #! return tn / (tn + fp)
+  - assignment: metrics
+    code: |
+      def false_positive_rate(y_true, y_pred):
+          negatives = y_true == 0
+          n_neg = len(negatives)  #! n_neg = negatives.sum()
+          false_alarms = np.sum(negatives & y_pred == 1)
+          if false_alarms == 0:  #! if n_neg == 0:
+              return np.nan
+          return false_alarms / n_neg
+  - assignment: metrics
+    code: |
+      def negative_predictive_value(y_true, y_pred):
+          import pandas as pd
+          df = pd.DataFrame({"truth": y_true, "pred": y_pred})
+          cleared = df[df["truth"] == 0]  #! cleared = df[df["pred"] == 0]
+          if len(cleared) == 0:
+              return np.NaN  #! return np.nan
+          correct = (cleared["truth"] == cleared["pred"]).sum()
+          return correct / len(df)  #! return correct / len(cleared)
+  - assignment: metrics
+    code: |
+      def threshold_errors(y_true, probabilities, thresholds):
+          rows = []
+          for h in np.sort(thresholds):  #! for h in thresholds:
+              y_pred = (probabilities > h).astype(int)  #! y_pred = (probabilities >= h).astype(int)
+              overall = error_rate(y_true, y_pred)
+              fpr = false_positive_rate(y_true, y_pred)
+              fnr = 1 - specificity(y_true, y_pred)  #! fnr = 1 - sensitivity(y_true, y_pred)
+              rows.append([overall, fpr, fnr])
+          return np.array(rows)
+  - assignment: metrics
+    code: |
+      def threshold_errors(y_true, probabilities, thresholds):
           n_pos = np.sum(y_true == 1)
-          false_pos = rates[:, 1]  #! false_pos = np.round(rates[:, 1] * n_neg)
-          false_neg = np.round(rates[:, 2] * n_pos)
-          totals = cost_fp * false_pos + cost_fn * false_neg
-          where = np.argmin(totals)
-          return totals[where]  #! return thresholds[where]
+          n_neg = np.sum(y_true == 0)
+          flagged = probabilities[None, :] >= thresholds[:, None]
+          fp = np.sum(flagged & (y_true == 0), axis=1)
+          fn = np.sum(~flagged & (y_true == 1), axis=1)
+          fpr = fp / n_pos  #! fpr = fp / n_neg
+          fnr = fn / n_pos
+          overall = (fpr + fnr) / 2  #! overall = (fp + fn) / len(y_true)
+          return np.array([overall, fpr, fnr])  #! return np.column_stack([overall, fpr, fnr])
   - assignment: metrics
     code: |
       def roc_curve(y_true, scores):
-          levels = np.linspace(1, 0, 101)  #! levels = sorted(set(scores), reverse=True)
+          cutoffs = np.unique(scores)  #! cutoffs = np.unique(scores)[::-1]
+          fpr = [0.0]
+          tpr = [0.0]
+          for h in cutoffs:
+              predicted = scores >= h
+              tp = np.sum(predicted & (y_true == 1))
+              fp = np.sum(predicted & (y_true == 0))
+              tpr.append(tp / np.sum(y_true == 1))
+              fpr.append(fp / (fp + tp))  #! fpr.append(fp / np.sum(y_true == 0))
+          return np.array(fpr), np.array(tpr)
+  - assignment: metrics
+    code: |
+      def roc_curve(y_true, scores):
+          order = np.argsort(scores)[::-1]
+          sorted_scores = scores[order]
+          sorted_truth = y_true  #! sorted_truth = y_true[order]
+          last_of_run = np.append(sorted_scores[1:] != sorted_scores[:-1], True)
+          tps = np.cumsum(sorted_truth == 1)[last_of_run]
+          fps = np.cumsum(sorted_truth == 0)[last_of_run]
+          tpr = np.append(0, tps / tps[-1])
+          fpr = np.append(0, fps / fps[-1])
+          return tpr, fpr  #! return fpr, tpr
+  - assignment: metrics
+    code: |
+      def auc(y_true, scores):
           pos = scores[y_true == 1]
           neg = scores[y_true == 0]
-          tpr = [0] + [np.mean(pos >= t) for t in levels]
-          fpr = [0] + [np.sum(neg >= t) / len(scores) for t in levels]  #! fpr = [0] + [np.sum(neg >= t) / len(neg) for t in levels]
-          return np.array(tpr), np.array(fpr)  #! return np.array(fpr), np.array(tpr)
+          wins = 0.0
+          for s in pos:
+              wins += np.sum(s >= neg)  #! wins += np.sum(s > neg)
+              wins += 0.5 * np.sum(s == neg)
+          pairs = len(pos) + len(neg)  #! pairs = len(pos) * len(neg)
+          return wins / pairs
+  - assignment: metrics
+    code: |
+      def auc(y_true, scores):
+          tpr, fpr = roc_curve(y_true, scores)  #! fpr, tpr = roc_curve(y_true, scores)
+          area = 0.0
+          for i in range(len(fpr)):  #! for i in range(len(fpr) - 1):
+              width = fpr[i + 1] - fpr[i]
+              height = tpr[i]  #! height = (tpr[i] + tpr[i + 1]) / 2
+              area += width * height
+          return area
+  - assignment: metrics
+    code: |
+      def cheapest_threshold(y_true, probabilities, thresholds, cost_fp, cost_fn):
+          best_cost = np.inf
+          best = None
+          for h in thresholds:
+              y_pred = classify(probabilities, h)
+              fp = np.sum((y_pred == 1) & (y_true == 0))
+              fn = np.sum((y_pred == 0) & (y_true == 1))
+              cost = cost_fp * fn + cost_fn * fp  #! cost = cost_fp * fp + cost_fn * fn
+              if cost <= best_cost:  #! if cost < best_cost:
+                  best_cost = cost
+                  best = h
+          return best
+  - assignment: metrics
+    code: |
+      def cheapest_threshold(y_true, probabilities, thresholds, cost_fp, cost_fn):
+          negatives = probabilities[y_true == 0]
+          positives = probabilities[y_true == 1]
+          false_alarms = np.array([np.mean(negatives >= t) for t in thresholds])  #! false_alarms = np.array([np.sum(negatives >= t) for t in thresholds])
+          misses = np.array([np.sum(positives >= t) for t in thresholds])  #! misses = np.array([np.sum(positives < t) for t in thresholds])
+          costs = cost_fp * false_alarms + cost_fn * misses
+          return np.argmin(costs)  #! return thresholds[np.argmin(costs)]
   - assignment: multivariate
     code: |
-      def mvn_density(X, mean, covariance):
-          n, p = X.shape
-          inverse = 1 / covariance  #! inverse = np.linalg.inv(covariance)
-          const = np.sqrt(2 * np.pi * np.linalg.det(covariance))  #! const = np.sqrt((2 * np.pi) ** p * np.linalg.det(covariance))
-          out = np.zeros(n)
-          for i in range(n):
-              d = X[i] - mean
-              out[i] = np.exp(-0.5 * d @ inverse @ d) / const
-          return out
-  - assignment: multivariate
-    code: |
-      def lda_posterior(X, y, X_new):
-          pis = np.array([np.mean(y == c) for c in np.unique(y)])
-          mus = class_mean_vectors(X, y)
-          sigma = class_covariances(X, y).mean(axis=0)  #! sigma = pooled_covariance(X, y)
-          scores = lda_scores(X_new, mus, sigma, pis)
-          probs = []
-          for s in scores:
-              e = np.exp(s - s.max()) * pis  #! e = np.exp(s - s.max())
-              probs.append(e / e.sum())
-          return np.array(probs)
-  - assignment: multivariate
-    code: |
-      def first_discriminant(X, y):
-          S = pooled_covariance(X, y)
-          grand = X.mean(axis=0)
-          B = np.zeros_like(S)
-          for c in np.unique(y):
-              Xc = X[y == c]
-              d = Xc.mean(axis=0) - grand
-              B += np.outer(d, d)  #! B += len(Xc) * np.outer(d, d)
-          values, vectors = np.linalg.eig(np.linalg.solve(S, B))
-          a = vectors[np.argmax(values.real)].real  #! a = vectors[:, np.argmax(values.real)].real
-          return a / np.sqrt(a @ S @ a)
-  - assignment: multivariate
-    code: |
-      def lda_scores(X, means, covariance, priors):
-          S_inv = np.linalg.inv(covariance)
-          K = len(priors)
-          delta = np.zeros((X.shape[0], K))
+      def class_mean_vectors(X, y):
+          labels = np.unique(y)
+          K = len(labels)
+          means = np.zeros((K, X.shape[1]))
           for k in range(K):
-              w = covariance @ means[k]  #! w = S_inv @ means[k]
-              b = -means[k] @ S_inv @ means[k] + np.log(priors[k])  #! b = -means[k] @ S_inv @ means[k] / 2 + np.log(priors[k])
-              delta[:, k] = X @ w + b
-          return delta
+              rows = X[y == k + 1]  #! rows = X[y == labels[k]]
+              means[k] = np.mean(rows)  #! means[k] = np.mean(rows, axis=0)
+          return means
   - assignment: multivariate
     code: |
       def class_covariances(X, y):
-          covs = []
-          for c in np.unique(y):
-              Xc = X[y == c]
-              centred = Xc - Xc.mean()  #! centred = Xc - Xc.mean(axis=0)
-              W = centred.T @ centred
-              covs.append(W / len(Xc))  #! covs.append(W / (len(Xc) - 1))
-          return np.array(covs)
-  - assignment: multivariate
-    code: |
-      def lda_posterior(X, y, X_new):
-          _, counts = np.unique(y, return_counts=True)
-          priors = np.ones(len(counts)) / len(counts)  #! priors = counts / len(y)
-          means = class_mean_vectors(X, y)
-          S = pooled_covariance(X, y)
-          delta = lda_scores(X_new, means, S, priors)
-          expo = np.exp(delta)  #! expo = np.exp(delta - delta.max(axis=1, keepdims=True))
-          return expo / expo.sum(axis=1, keepdims=True)
-  - assignment: multivariate
-    code: |
-      def mvn_density(X, mean, covariance):
-          p = len(mean)
-          precision = np.linalg.inv(covariance)
-          log_det = np.linalg.slogdet(covariance)[0]  #! log_det = np.linalg.slogdet(covariance)[1]
-          distances = np.array([(x - mean) @ precision @ x for x in X])  #! distances = np.array([(x - mean) @ precision @ (x - mean) for x in X])
-          log_f = -0.5 * (distances + log_det + p * np.log(2 * np.pi))
-          return np.exp(log_f)
+          matrices = []
+          for label in np.unique(y):
+              block = X[y == label]
+              S = np.cov(block)  #! S = np.cov(block, rowvar=False)
+              matrices.append(S)  #! matrices.append(np.atleast_2d(S))
+          return np.array(matrices)
   - assignment: multivariate
     code: |
       def class_covariances(X, y):
+          classes = np.unique(y)
           p = X.shape[1]
-          labels = range(len(np.unique(y)))  #! labels = np.unique(y)
-          blocks = [X[y == label] for label in labels]
-          matrices = [np.cov(b, ddof=1) for b in blocks]  #! matrices = [np.cov(b, rowvar=False, ddof=1) for b in blocks]
-          stacked = np.array(matrices)
-          return stacked.reshape(len(blocks), p, p)
+          out = np.zeros((len(classes), p, p))
+          for k, c in enumerate(classes):
+              Xk = X[y == c]
+              mu = X.mean(axis=0)  #! mu = Xk.mean(axis=0)
+              for row in Xk:
+                  diff = row - mu
+                  out[k] += diff * diff.T  #! out[k] += np.outer(diff, diff)
+              out[k] /= len(Xk)  #! out[k] /= len(Xk) - 1
+          return out
   - assignment: multivariate
     code: |
       def pooled_covariance(X, y):
           n, p = X.shape
           classes = np.unique(y)
-          S_k = class_covariances(X, y)
-          pooled = np.zeros((p, p))
-          for k, c in enumerate(classes):
-              n_k = len(y == c)  #! n_k = np.sum(y == c)
-              pooled += (n_k - 1) * S_k[k]
-          return pooled / (n - p)  #! return pooled / (n - len(classes))
+          W = np.zeros((p, p))
+          for c in classes:
+              members = X[y == c]
+              centred = members - members.mean(axis=0)
+              W = centred.T @ centred  #! W += centred.T @ centred
+          return W / (n - p)  #! return W / (n - len(classes))
+  - assignment: multivariate
+    code: |
+      def pooled_covariance(X, y):
+          labels, counts = np.unique(y, return_counts=True)
+          covs = class_covariances(X, y)
+          scatters = [n_k * S for n_k, S in zip(counts, covs)]  #! scatters = [(n_k - 1) * S for n_k, S in zip(counts, covs)]
+          total = np.sum(scatters)  #! total = np.sum(scatters, axis=0)
+          dof = len(y) - len(labels)
+          return total / dof
+  - assignment: multivariate
+    code: |
+      def mvn_density(X, mean, covariance):
+          p = X.shape[0]  #! p = X.shape[1]
+          precision = np.linalg.inv(covariance)
+          det = np.linalg.det(covariance)
+          normaliser = (2 * np.pi) ** (p / 2) * det  #! normaliser = (2 * np.pi) ** (p / 2) * np.sqrt(det)
+          values = []
+          for row in X:
+              d = row - mean
+              values.append(np.exp(-d @ precision @ d) / normaliser)  #! values.append(np.exp(-0.5 * d @ precision @ d) / normaliser)
+          return np.array(values)
+  - assignment: multivariate
+    code: |
+      def mvn_density(X, mean, covariance):
+          centred = X - mean
+          inverse = 1 / covariance  #! inverse = np.linalg.inv(covariance)
+          distance2 = np.sum((centred @ inverse) * centred, axis=1)
+          top = np.exp(-distance2 / 2)
+          bottom = np.sqrt(2 * np.pi * np.linalg.det(covariance))  #! bottom = np.sqrt((2 * np.pi) ** len(mean) * np.linalg.det(covariance))
+          return top / bottom
+  - assignment: multivariate
+    code: |
+      def lda_scores(X, means, covariance, priors):
+          S_inv = np.linalg.inv(covariance)
+          scores = np.zeros((len(X), len(priors)))
+          for k in range(len(priors)):
+              mu = means[k]
+              linear = X @ covariance @ mu  #! linear = X @ S_inv @ mu
+              constant = 0.5 * mu @ S_inv @ mu
+              scores[:, k] = linear + constant + np.log(priors[k])  #! scores[:, k] = linear - constant + np.log(priors[k])
+          return scores
+  - assignment: multivariate
+    code: |
+      def qda_scores(X, means, covariances, priors):
+          columns = []
+          for mu, S, prior in zip(means, covariances, priors):
+              S_inv = np.linalg.inv(S)
+              diff = X - mu
+              quad = np.sum(diff @ S_inv * X, axis=1)  #! quad = np.sum(diff @ S_inv * diff, axis=1)
+              log_det = np.log(np.linalg.det(S_inv))  #! log_det = np.log(np.linalg.det(S))
+              columns.append(-quad / 2 - log_det / 2 + np.log(prior))
+          return np.column_stack(columns)
+  - assignment: multivariate
+    code: |
+      def qda_scores(X, means, covariances, priors):
+          n = X.shape[0]
+          K = means.shape[1]  #! K = means.shape[0]
+          delta = np.zeros((n, K))
+          for k in range(K):
+              inverse = np.linalg.inv(covariances[k])
+              logdet = np.linalg.slogdet(covariances[k])[0]  #! logdet = np.linalg.slogdet(covariances[k])[1]
+              for i in range(n):
+                  v = X[i] - means[k]
+                  delta[i, k] = -0.5 * (v @ inverse @ v + logdet + np.log(priors[k]))  #! delta[i, k] = -0.5 * (v @ inverse @ v + logdet) + np.log(priors[k])
+          return delta
+  - assignment: multivariate
+    code: |
+      def lda_posterior(X, y, X_new):
+          labels, counts = np.unique(y, return_counts=True)
+          priors = counts / len(y)
+          means = class_mean_vectors(X, y)
+          S = np.atleast_2d(np.cov(X, rowvar=False))  #! S = pooled_covariance(X, y)
+          delta = lda_scores(X_new, means, S, priors)
+          expo = np.exp(delta)  #! expo = np.exp(delta - delta.max(axis=1, keepdims=True))
+          return expo / expo.sum(axis=1, keepdims=True)
+  - assignment: multivariate
+    code: |
+      def qda_posterior(X, y, X_new):
+          classes = np.unique(y)
+          priors = np.ones(len(classes)) / len(classes)  #! priors = np.array([np.mean(y == c) for c in classes])
+          means = class_mean_vectors(X, y)
+          covs = class_covariances(X, y)
+          scores = qda_scores(X, means, covs, priors)  #! scores = qda_scores(X_new, means, covs, priors)
+          result = []
+          for row in scores:
+              e = np.exp(row - max(row))
+              result.append(e / sum(e))
+          return np.array(result)
+  - assignment: multivariate
+    code: |
+      def lda_log_odds(means, covariance, priors):
+          mu1 = means[0]
+          mu2 = means[1]
+          slopes = np.linalg.solve(covariance, mu1 - mu2)  #! slopes = np.linalg.solve(covariance, mu2 - mu1)
+          centre = (mu2 - mu1) / 2  #! centre = (mu1 + mu2) / 2
+          prior_term = priors[1] / priors[0]  #! prior_term = np.log(priors[1] / priors[0])
+          intercept = prior_term - slopes @ centre
+          return intercept, slopes
+  - assignment: multivariate
+    code: |
+      def first_discriminant(X, y):
+          S = pooled_covariance(X, y)
+          means = class_mean_vectors(X, y)
+          counts = np.unique(y, return_counts=True)[1]
+          grand = X.mean(axis=0)
+          B = np.zeros(S.shape)
+          for n_k, mu in zip(counts, means):
+              B += np.outer(mu - grand, mu - grand)  #! B += n_k * np.outer(mu - grand, mu - grand)
+          values, vectors = np.linalg.eig(np.linalg.inv(S) @ B)
+          top = np.argmax(values.real)
+          a = vectors[top].real  #! a = vectors[:, top].real
+          return a / np.linalg.norm(a)  #! return a / np.sqrt(a @ S @ a)
+  - assignment: multivariate
+    code: |
+      def first_discriminant(X, y):
+          means = class_mean_vectors(X, y)
+          sizes = np.array([np.sum(y == c) for c in np.unique(y)])
+          overall = means.mean(axis=0)  #! overall = X.mean(axis=0)
+          gaps = means - overall
+          between = gaps.T @ (sizes[:, None] * gaps)
+          within = pooled_covariance(X, y)
+          eigenvalues, eigenvectors = np.linalg.eig(np.linalg.solve(within, between))
+          direction = np.real(eigenvectors[:, np.argmax(np.real(eigenvalues))])
+          scale = direction @ within @ direction  #! scale = np.sqrt(direction @ within @ direction)
+          return direction / scale

@@ -24,7 +24,7 @@ FULL_EFFORT = 100_000
 # The id of a line that no smaller change than a new statement was found to mend.
 REWRITTEN = "wrong-statement"
 WRONG_STEP = "wrong-step"
-_ONE_OF_SEVERAL = " A small change here puts one step right, but there is more than one fault."
+_ONE_OF_SEVERAL = " A small change here puts one step right, though more is needed."
 _MAX_FUNCTIONS = 5
 _MAX_OFFERS = 12
 _SECONDS = 20
@@ -60,10 +60,7 @@ class Repair:
     def findings(self, room: int, label: Callable[[str, int], str]) -> list[Finding]:
         """One for each line, but for the last, which tells of all that there is no room for."""
         lines = list(dict.fromkeys(each.line for each in self.changes))
-        said = {
-            line: " ".join(dict.fromkeys(CHANGES[c.kind] for c in self.changes if c.line == line))
-            for line in lines
-        }
+        said = {line: self._advice(line) for line in lines}
         findings = []
         for line in lines[:room]:
             message = said[line]
@@ -85,6 +82,15 @@ class Repair:
             id = REWRITTEN if said[line] == CHANGES["statement"] else id
             findings.append(Finding(id, message, self.file, line))
         return findings
+
+    def _advice(self, line: int) -> str:
+        kinds = dict.fromkeys(each.kind for each in self.changes if each.line == line)
+        # Where the repair puts two statements in the place of one, another way may need only one.
+        return (
+            CHANGES["statement"]
+            if "statement" in kinds
+            else " ".join(map(CHANGES.__getitem__, kinds))
+        )
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ _SIMPLER, _IN_PART = "On the simpler examples", "In your answer"
 
 
 def is_partial(finding: Finding) -> bool:
-    """Whether a relation leaves room for another fault. A constant answer hides any number."""
+    """Whether a relation leaves room for another fault. Most account for every digit."""
     is_of_some = finding.message.startswith((_SIMPLER, _IN_PART)) and finding.id != "swapped-parts"
-    return is_of_some or finding.id == "constant"
+    return is_of_some or finding.id in ("constant", "wrong-axis")
 
 
 def relation(evidence: Evidence, show_numbers: bool, *, fitted: bool) -> Finding | None:
@@ -104,7 +104,10 @@ def two_classes_only(evidence: Evidence) -> Finding | None:
     plainest = [trial for trial in two if not trial.sample.feature] or two
     if not more or not all(trial.objection for trial in more) or not right:
         return None
-    if any(trial.objection for trial in plainest):
+    # If it fails on unbalanced classes, whatever their number, that may be the whole cause.
+    unbalanced = [trial for trial in two if _is_unbalanced(trial)]
+    is_confounded = all(map(_is_unbalanced, more)) and not set(unbalanced) & set(right)
+    if any(trial.objection for trial in plainest) or (unbalanced and is_confounded):
         return None
     message = (
         "Your function is right for two classes only: on the examples, only when K is 2. Take the"

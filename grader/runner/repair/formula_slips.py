@@ -19,6 +19,7 @@ _CONFUSED = [
     ("sort", "argsort"),
     ("full_like", "full"),
     ("round", "abs"),
+    ("intersect1d", "union1d"),
 ]
 _FOR_A_NUMBER = (
     *("{}", "len({})", "{}[0]"),
@@ -60,11 +61,16 @@ def rarer_formula_slips(
     if field == "args" and ast.unparse(getattr(parent, "func", parent)).endswith("exp"):
         yield "overflow", f"~ - {NUMPY}.max(~, axis=-1, keepdims=True)"
         yield "overflow", f"{NUMPY}.clip(~, -500, 500)"
+    if field == "value" and isinstance(parent, ast.Assign | ast.Return):
+        yield from (("missing term", f"~ + {name}[0]") for name in names)
     if field == "slice" and isinstance(node, ast.Name):
+        yield "index", "~ == 1"
         yield from (("label", f"{NUMPY}.unique({name}).tolist().index(~)") for name in names)
     match node:
         case ast.Name(name) if field != "func":
             yield from (("index", entry) for entry in entries if entry.startswith(f"{name}["))
+        case ast.BinOp(left, ast.Add(), ast.Constant(1)) if isinstance(parent, ast.Return):
+            yield from (("label", f"{NUMPY}.unique({it})[{ast.unparse(left)}]") for it in names)
         case ast.Subscript():
             yield from (("variable", name) for name in names)
         case ast.Constant(int() | float()) if isinstance(parent, ast.BinOp | ast.Assign):
@@ -106,8 +112,12 @@ def _regroupings(node: ast.BinOp) -> Iterator[New]:
     if isinstance(left, ast.BinOp):  # (a + b) @ c for a @ c + b
         yield "brackets", ast.BinOp(ast.BinOp(left.left, op, right), left.op, left.right)
     first, second = ast.unparse(left), ast.unparse(right)
-    if isinstance(op, ast.Div):
-        yield "shape", f"({first}) / ({second})[:, None]"
+    if isinstance(op, ast.Div | ast.Mult | ast.Sub) and not isinstance(right, ast.Constant):
+        yield "shape", ast.BinOp(left, op, ast.parse(f"({second})[:, None]", mode="eval").body)
+    if isinstance(op, ast.Div) and first in ("1", "1.0"):
+        matrix = right.args[0] if isinstance(right, ast.Call) and right.args else right
+        inverse = f"{NUMPY}.linalg.inv({ast.unparse(matrix)})"
+        yield "inverse", second.replace(ast.unparse(matrix), inverse)
     elif isinstance(op, ast.MatMult):
         yield "shape", f"({first}).T @ ({second}).T"
         yield "inverse", f"{NUMPY}.linalg.inv({first}) @ ({second})"
@@ -117,6 +127,9 @@ def _of_call(node: ast.Call) -> Iterator[New]:
     match node:
         case ast.Call(ast.Name("len"), [counted]):
             yield "size", f"{NUMPY}.shape({ast.unparse(counted)})[-1]"
+        case ast.Call(ast.Attribute(attr="log"), [ast.BinOp(ast.Constant(1), _, ast.Call(_, [x]))]):
+            yield "overflow", f"{NUMPY}.logaddexp(0, {ast.unparse(x)})"
+    match node:
         case ast.Call(args=[ast.BinOp(left, op, right), *rest]):  # sqrt(a / n) for sqrt(a) / n
             yield (
                 "brackets",

@@ -183,8 +183,8 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[New]:
                 yield "in place", ast.Expr(value)
             # In a formula this would switch a step off, far more often than mend a misspelling.
             if isinstance(target, ast.Name):
-                names = scope.undefined if scope.is_numeric else scope.names
-                yield from (("variable", f"{it} = {ast.unparse(value)}") for it in names)
+                meant = scope.undefined if scope.is_numeric else scope.names
+                yield from (("variable", f"{it} = {ast.unparse(value)}") for it in meant)
         case ast.Return(ast.Constant(bool())):
             return  # the condition that leads here is the likelier fault
         case ast.Return():

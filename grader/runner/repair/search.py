@@ -130,8 +130,13 @@ class Search:
         """Whether the edits are likely only to make up for a fault that they leave in place."""
         if any(re.fullmatch(r"\w+\.\w+", row.text) for row in rows):  # such as `seq.sort`
             return True
-        # One edit lets a loop run on, and a borrowed `return` cuts its result down again.
         changed = [row for row in rows if row.change]
+        # Two more edits can fit nearly any function round a borrowed statement.
+        if len({row.line for row in changed}) > 2 and any(
+            row.change == "statement" for row in changed
+        ):
+            return True
+        # One edit lets a loop run on, and a borrowed `return` cuts its result down again.
         return any(row.is_loop and row.change == "empty test" for row in changed) and any(
             row.is_borrowed and row.text.startswith("return") for row in changed
         )

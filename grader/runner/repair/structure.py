@@ -66,7 +66,7 @@ def indentations(rows: Rows, *, of_blocks: bool) -> Iterator[Rows]:
         row, end = rows[at], block_end(rows, at)
         if row.text == "pass" or (row.is_clause and (row.text != "else:" or end == at + 1)):
             continue
-        if row.is_header and not (row.is_clause or of_blocks):
+        if row.is_header and not (row.is_clause or of_blocks or _always_returns(rows[at:end])):
             continue
         # To take all that a condition governs from under it is to throw the condition away.
         is_last = end == len(rows) or rows[end].depth < row.depth
@@ -83,6 +83,11 @@ def indentations(rows: Rows, *, of_blocks: bool) -> Iterator[Rows]:
                         *_shifted(block[1:], depth + 1, "else"),
                     )
                 yield (*rows[:at], *block, *rows[end:])
+
+
+def _always_returns(block: Rows) -> bool:
+    """Whether it is an `if` and an `else` that both return, so that no loop round it can repeat."""
+    return [row.text.partition(" ")[0] for row in block] == ["if", "return", "else:", "return"]
 
 
 def moves(rows: Rows) -> Iterator[Rows]:
