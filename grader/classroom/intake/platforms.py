@@ -296,6 +296,7 @@ def plain(entries: list[Node], assignment: str) -> Iterator[Claim]:
         yield Claim(Identity(student, aliases=tuple(sorted(short))), entry, filename)
 
 
+# Tried in this order: the first whose names fit half of the work is taken (`receive._site`).
 SITES: dict[str, Reader] = {
     "Gradescope": gradescope,
     "Moodle": moodle,
