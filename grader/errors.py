@@ -20,3 +20,7 @@ class Refusal(Exception):
 
 class GraderFault(Exception):
     """The machinery broke. This has its own status and never becomes a student's zero."""
+
+
+class TooSlowForNow(GraderFault):
+    """Code is within its limits so far, but others should be graded before it is waited for."""

@@ -20,11 +20,14 @@ def drafting(course_folder: Path | None, name: str) -> Iterator[tuple[Course, Pa
         raise UserError(f"`{name}` cannot be the name of a student's module", "Choose another.")
     here = [course_folder.resolve()] if course_folder else [Path.cwd(), *Path.cwd().parents]
     root = next((folder for folder in here if _is_course(folder)), here[0])
-    if root.is_relative_to(PACKAGE):
-        raise UserError(
-            "this course is part of statgrade", "Make your own, with `statgrade init DIR`."
-        )
     target = Course(root)
+    # A clone is for pushing, and everybody knows its seed. Only --course can mean it.
+    if root.is_relative_to(PACKAGE) or (target.is_bundled and not course_folder):
+        raise UserError(
+            "this is statgrade's own course, which is public",
+            "Import in another folder, or name a private course with --course DIR.",
+            root,
+        )
     for taken in (target.exercises / name, target.solution(name), target.hidden_checks(name)):
         if taken.exists():
             raise UserError(

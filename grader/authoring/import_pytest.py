@@ -99,9 +99,11 @@ def import_pytest(
         "Left out, as they cannot be graded": _listed(trial.refused),
     }
     return [
-        f"Imported {len(trial.points)} {kind} tests, worth {total:g} points.",
+        f"Imported {len(trial.points)} {kind} test{'s' * (len(trial.points) != 1)},"
+        f" worth {total:g} points.",
         *(f"{heading}: {text}" for heading, text in facts.items() if text),
         f"Points, and which tests are public, are in {settings}",
+        "Only a public test can give a student an example, or the line of a repair.",
         f"Next: statgrade grade {name} SUBMISSIONS --out results",
     ]
 

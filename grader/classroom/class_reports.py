@@ -3,7 +3,7 @@
 from grader.classroom.decisions import COLUMNS
 from grader.classroom.sheets import Cell, write_sheet
 from grader.classroom.store import Store, replacing, write_whole
-from grader.model.class_record import ClassRecord, why_not_final
+from grader.model.class_record import ClassRecord, Member, why_not_final
 from grader.reports.dashboard import Overview, render_dashboard
 
 
@@ -11,7 +11,8 @@ def write_reports(store: Store, record: ClassRecord, overview: Overview) -> None
     write_dashboard(store, record, overview)
     if store.similarity.exists():
         _date_similarity(store, is_stale=record.compared != record.submissions)
-    _write_grades(store, record, overview)
+    points = {name: each.max_score for name, each in overview.exercises.items()}
+    write_grades(store, record.members, record.max_score, points)
     if not (store.decisions.exists() or store.decisions.with_suffix(".xlsx").exists()):
         _start_decisions(store, record, overview)
 
@@ -31,23 +32,25 @@ def _date_similarity(store: Store, *, is_stale: bool) -> None:
         write_whole(store.similarity, dated)
 
 
-def _write_grades(store: Store, record: ClassRecord, overview: Overview) -> None:
+def write_grades(
+    store: Store, members: dict[str, Member], max_score: float, points: dict[str, float]
+) -> None:
     header = ["student", "name", "score", "max_score", "status", "days_late", "penalty"]
-    header += [f"{name} (of {each.max_score:g})" for name, each in overview.exercises.items()]
+    header += [f"{name} (of {worth:g})" for name, worth in points.items()]
     header.append("not_final")
     rows: list[list[Cell]] = [
         [
             student,
             member.identity.name,
             member.score,
-            record.max_score,
+            max_score,
             member.status,
             member.adjustments.days_late or ("unknown" if member.adjustments.late else None),
             member.adjustments.deducted or None,
-            *map(member.scores.get, overview.exercises),
+            *map(member.scores.get, points),
             why_not_final(member),
         ]
-        for student, member in record.members.items()
+        for student, member in members.items()
     ]
     with replacing(store.grades) as draft:
         write_sheet(draft, header, rows)

@@ -40,6 +40,12 @@ def progress_bar() -> Iterator[Progress]:
         yield lambda done, total: bar(total).update(done - bar(total).pos)
 
 
+def announce_grades(out: Path) -> None:
+    """Only to somebody who is waiting at a terminal."""
+    if sys.stderr.isatty():
+        click.echo(f"\nThe grades are in {Store(out).grades}. Now the feedback.", err=True)
+
+
 def summarise(outcome: Outcome, out: Path) -> str:
     record, store = outcome.record, Store(out)
     members = record.members

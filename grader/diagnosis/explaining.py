@@ -207,7 +207,9 @@ class Explainer:
             how = reply.failure and (reply.failure.exception or reply.failure.cause)
             return how or type(objection).__name__ if objection else ""
 
-        for suite, cases in reference.fresh_cases(attempt.marks.failed):
+        hidden = self._examiner.marker.suite.cases(name)
+        failed = [case for case in hidden if case.id in attempt.marks.failed]
+        for suite, cases in reference.fresh_cases(failed):
             lines = (line for case in cases if case.is_plain for line in case.lines)
             for line in lines if self._key(name).samples else ():
                 if line.call.function == name and (how := fault(line.call, line.reply)):

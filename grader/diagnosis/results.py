@@ -6,7 +6,7 @@ All that the student's code says here, it says in a process that has seen no hid
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from grader.diagnosis.explaining import Explainer
@@ -26,9 +26,27 @@ from grader.model.result import Diagnosis, ExerciseResult, Note, Result, tally
 from grader.model.work import Work
 from grader.protocol.messages import Reply
 from grader.runner.questions import code_of_question, lines_of_question
-from grader.sandbox.session import Session
+from grader.sandbox.session import Code, Session
 
 MAX_WRITTEN_CHARACTERS = 10_000
+_SHARE_OF_THE_LIMIT_FOR_NOW = 1 / 8
+
+
+@dataclass(frozen=True)
+class Marked:
+    """All that marking a submission has shown. Another process can take it up, and explain it."""
+
+    names: list[str]
+    # None for work that cannot be read.
+    code: Code | None
+    problems: list[str]
+    in_cells: dict[str, ExerciseResult | None] = field(default_factory=dict)
+    written: dict[str, Reply] = field(default_factory=dict)
+    attempts: dict[str, Attempt] = field(default_factory=dict)
+
+    @property
+    def needs_explaining(self) -> bool:
+        return not all(attempt.marks.perfect for attempt in self.attempts.values())
 
 
 @dataclass(frozen=True)
@@ -49,6 +67,10 @@ class Assessor:
     reference: ReferenceSide | None = None
 
     def assess(self, student: str, work: Work, only: Collection[str] = ()) -> Assessment:
+        return self.report(student, work, self.mark(work, only))
+
+    def mark(self, work: Work, only: Collection[str] = (), *, waits: bool = True) -> Marked:
+        """Unless it `waits`, it raises TooSlowForNow for code that may be in an endless loop."""
         examiner, assignment = self.examiner, self.examiner.assignment
         suite = examiner.marker.suite
         names = [
@@ -56,24 +78,15 @@ class Assessor:
             for name, exercise in assignment.exercises.items()
             if (name in only or not only) and (exercise.written or suite.cases(name))
         ]
-        points = {name: assignment.exercises[name].points for name in names}
-        result = partial(
-            Result,
-            assignment=assignment.name,
-            student=student,
-            max_score=round(sum(points.values()), 2),
-        )
         try:
             reading = Reading.of(assignment, suite.rehearsal.interface, work)
         except Unreadable as problem:
-            zero = partial(ExerciseResult, status="failed", score=0, auto_score=0)
-            exercises = [zero(name=name, max_score=points[name]) for name in names]
-            notes = [Note(str(problem))]
-            return Assessment(
-                result(status="unreadable", score=0, exercises=exercises, notes=notes)
-            )
-
+            return Marked(names, None, [str(problem)])
         with examiner.session(reading.code) as session:
+            # A notebook's cells may rightly take much of the limit.
+            if not (waits or assignment.config.source):
+                share = assignment.config.limits.seconds * _SHARE_OF_THE_LIMIT_FOR_NOW
+                session.seconds_for_now = max(share, 4 * suite.rehearsal.slowest)
             in_cells = {
                 name: self._in_cells(name, reading, session)
                 for name in names
@@ -81,19 +94,45 @@ class Assessor:
             }
             written = examiner.written_answers(session, [n for n in names if n not in in_cells])
             attempts = examiner.attempts(session, names)
-            session.close()  # it has seen hidden input, and may have state
+        return Marked(names, reading.code, reading.problems, in_cells, written, attempts)
+
+    def report(
+        self, student: str, work: Work, marked: Marked, *, explains: bool = True
+    ) -> Assessment:
+        """The scores are the same whether or not it `explains` what was lost."""
+        examiner, assignment = self.examiner, self.examiner.assignment
+        names, attempts = marked.names, marked.attempts
+        points = {name: assignment.exercises[name].points for name in names}
+        result = partial(
+            Result,
+            assignment=assignment.name,
+            student=student,
+            max_score=round(sum(points.values()), 2),
+        )
+        if not marked.code:
+            zero = partial(ExerciseResult, status="failed", score=0, auto_score=0)
+            exercises = [zero(name=name, max_score=points[name]) for name in names]
+            notes = list(map(Note, marked.problems))
+            return Assessment(
+                result(status="unreadable", score=0, exercises=exercises, notes=notes)
+            )
+        reading = Reading(assignment, work, marked.code, marked.problems)
+        # Not the process that was marked, which has seen hidden input.
+        with examiner.session(reading.code) as session:
             explainer = Explainer(
                 examiner, self.key, self.plots, self.public, reading, session, self.reference
             )
             exercises = []
             for name in names:
                 session.question = name
-                if name in written:
-                    exercises.append(self._written(name, written[name], reading))
+                if name in marked.written:
+                    exercises.append(self._written(name, marked.written[name], reading))
                 else:
                     exercises.append(
-                        in_cells.get(name)
-                        or self._checked(name, attempts[name], reading, explainer)
+                        marked.in_cells.get(name)
+                        or self._checked(
+                            name, attempts[name], reading, explainer if explains else None
+                        )
                     )
         status, score = tally(exercises)
         notes = notes_on(reading, [each.name for each in exercises if each.status == "passed"])
@@ -174,7 +213,7 @@ class Assessor:
         return result
 
     def _checked(
-        self, name: str, attempt: Attempt, reading: Reading, explainer: Explainer
+        self, name: str, attempt: Attempt, reading: Reading, explainer: Explainer | None
     ) -> ExerciseResult:
         result, marks = self._blank(name, reading), attempt.marks
         result.checks = marks.checks
@@ -191,7 +230,7 @@ class Assessor:
             result.doubt = doubt(marks.failures, parts, reading.code)
         if not marks.score and (blank := _left_blank(name, reading)):
             result.diagnosis = Diagnosis("error", "unanswered", f"`{blank}` is not written yet.")
-        else:
+        elif explainer:
             with _only_own_failures(name, reading):
                 explainer.explain(result, attempt)
         return result

@@ -46,7 +46,8 @@ class Marks:
     disputed_orders: frozenset[str] = frozenset()
     # It is part of `score`.
     method_marks: MethodCredit | None = None
-    failed: frozenset[Case] = frozenset()
+    # The ids of the failed cases.
+    failed: frozenset[str] = frozenset()
 
     @property
     def causes(self) -> set[str]:
@@ -142,7 +143,7 @@ class Marker:
             tuple(result.failure for result in results.values() if result.failure),
             frozenset().union(*(result.disputed_orders for result in results.values())),
             MethodCredit(credit.mistake, credit.share, added) if credit and added else None,
-            frozenset(results.keys() - passed),
+            frozenset(case.id for case in results.keys() - passed),
         )
 
     def _results(

@@ -108,7 +108,7 @@ def _grade(root: Path) -> _Results:
     with worker(setup) as do:
         done = do(Job("submission", work, Adjustments(notes=(*packing.doubts, *packing.notes))))
     result = done.result
-    if result.score is None or done.faults:
+    if not result or result.score is None or done.faults:
         raise GraderFault("\n".join(["the grader or a check broke", *done.faults]))
     # Written answers are marked in Gradescope itself, so they hold nothing back here.
     written = (Decision(each.name, 0) for each in result.exercises if each.answer is not None)

@@ -1,12 +1,13 @@
 """The trusted end of the line to one student process: framing, limits, and last words."""
 
+import math
 import re
 from time import monotonic
 from typing import NoReturn
 
 import msgspec
 
-from grader.errors import GraderFault
+from grader.errors import GraderFault, TooSlowForNow
 from grader.model.config import Limits
 from grader.protocol import messages
 from grader.protocol.messages import HEADER_BYTES, Failure
@@ -28,6 +29,8 @@ class Ended(BaseException):
 
 class Link:
     def __init__(self, process: Process, limits: Limits, initial_bytes: int) -> None:
+        # Any one thing that takes longer than this raises TooSlowForNow.
+        self.seconds_for_now = math.inf
         self._process = process
         self._disk_limit = initial_bytes + (limits.disk_mb << 20)
         # An answer, the arguments that it changed, the files that it wrote, and what it printed.
@@ -107,6 +110,8 @@ class Link:
         if self.spent > self._allowed or self._patience < 0:
             self._process.interrupt()
             self._end(timed_out=True)
+        if self.spent > self.seconds_for_now:
+            raise TooSlowForNow
 
     def _end(self, *, timed_out: bool, more: bool = True) -> NoReturn:
         """Read the stack that a dying process prints, for the student's innermost line."""

@@ -1,5 +1,6 @@
 """One student's code as a service that outlasts its accidents: a dead process is replaced."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -102,6 +103,8 @@ class Session:
         # The functions of the main module, in the present process.
         self.functions: frozenset[str] = frozenset()
         self.link: Link | None = None
+        # As the link's.
+        self.seconds_for_now = math.inf
         # The number of the live connection that the process last heard from.
         self.connection = 0
         self._launcher = launcher
@@ -269,6 +272,7 @@ class Session:
         code, limits = self.code, self.config.limits
         link.send(self._request(preload))
         link.await_ready()
+        link.seconds_for_now = self.seconds_for_now
         remaining = 3 * limits.seconds
         link.allow(remaining)
         if isinstance(outline := link.receive(), messages.Outline):

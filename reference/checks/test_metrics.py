@@ -305,7 +305,11 @@ def test_cheapest_threshold(agrees, rng, scale, ratio):
 @hint("A probability equal to the threshold is positive.")
 def test_cheapest_threshold_on_threshold(agrees, rng):
     """Probabilities on the thresholds."""
-    agrees.cheapest_threshold(*draw_ladder(rng, (1, 1)), 2, 11)
+    y, probabilities, rungs = draw_ladder(rng, (1, 1))
+    agrees.cheapest_threshold(y, probabilities, rungs, 2, 11)
+    # Twelve positives lie on the fourth rung, so counting them as missed moves the best cut.
+    on_a_rung = np.append(y, [1] * 11), np.append(probabilities, [rungs[3]] * 11)
+    agrees.cheapest_threshold(*on_a_rung, rungs, 2, 3)
 
 
 @hint("The best threshold may flag everybody, or nobody.")

@@ -131,7 +131,8 @@ def import_notebook(
         "Not carried over as it was": "".join(f"\n  {each}" for each in foreign.losses),
     }
     return [
-        f"Imported {len(kept)} questions, worth {sum(each.points for each in kept):g} points.",
+        f"Imported {len(kept)} question{'s' * (len(kept) != 1)},"
+        f" worth {sum(each.points for each in kept):g} points.",
         *(f"{heading}: {text}".replace(" \n", "\n") for heading, text in facts.items() if text),
         f"From now on, edit {Course(root).source(name)}",
         f"Next: statgrade grade {name} SUBMISSIONS --out results",

@@ -12,7 +12,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.classroom.batch.jobs import Done, Job, Setup
+from grader.classroom.batch.jobs import Backlog, Done, Job, Setup
 from grader.classroom.batch.provenance import stamper
 from grader.classroom.batch.worker import worker
 from grader.errors import GraderFault, UserError
@@ -72,7 +72,7 @@ def _grade(plugin: str, jobs: list[Job]) -> list[Done]:
     return grader.grade(jobs)
 
 
-def on_cluster(setup: Setup, jobs: Iterator[Job], address: str) -> Iterator[Done]:
+def on_cluster(setup: Setup, backlog: Backlog, address: str) -> Iterator[Done]:
     course = Course(setup.course)
     files = read_files(course.exercises, course.root) | read_files(course.reference, course.root)
     name = f"statgrade-{uuid.uuid4().hex}"
@@ -85,7 +85,7 @@ def on_cluster(setup: Setup, jobs: Iterator[Job], address: str) -> Iterator[Done
     with client:
         client.register_plugin(Grader(setup, files, stamper(setup)(Work({}))), name=name)
         try:
-            yield from _share(client, name, jobs)
+            yield from _share(client, name, backlog)
         except distributed.KilledWorker as error:
             raise GraderFault(f"the cluster's workers keep dying: {error}") from None
         finally:
@@ -93,16 +93,19 @@ def on_cluster(setup: Setup, jobs: Iterator[Job], address: str) -> Iterator[Done
                 client.unregister_worker_plugin(name)
 
 
-def _share(client: Any, plugin: str, jobs: Iterator[Job]) -> Iterator[Done]:
+def _share(client: Any, plugin: str, backlog: Backlog) -> Iterator[Done]:
     """Keep a few tasks queued for each worker. The scheduler redoes those of a dead one."""
     running: Any = distributed.as_completed()
 
     def top_up() -> None:
         wanted = _TASKS_PER_WORKER * max(len(client.nthreads()), 1)
+        jobs = iter(backlog.take, None)
         while running.count() < wanted and (batch := list(islice(jobs, _JOBS_PER_TASK))):
             running.add(client.submit(_grade, plugin, batch, pure=False))
 
     top_up()
     for task in running:
-        yield from task.result()
+        for done in task.result():
+            backlog.note(done)
+            yield done
         top_up()

@@ -1,5 +1,7 @@
 """What the class-level run asks of a worker, and what it gets back."""
 
+from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -27,12 +29,36 @@ class Job(Struct, frozen=True):
     student: str
     subject: Work | Result
     adjustments: Adjustments = Adjustments()
+    # "at once" does the whole job. Otherwise a worker may hand the rest back as a later stage.
+    stage: Literal["at once", "quick marks", "slow marks", "feedback"] = "at once"
+    # For the feedback: what marking showed, as the worker that marked it pickled it.
+    marked: bytes = b""
 
 
 class Done(Struct, frozen=True):
-    result: Result
+    # With a `rest`, its scores are settled but it has no feedback yet; or it is None.
+    result: Result | None
     page: str
     # What broke in the grader or its checks. It may quote hidden code: for the instructor only.
     faults: tuple[str, ...] = ()
     # What else the instructor should hear about this work. It holds no mark back.
     notices: tuple[str, ...] = ()
+    rest: Job | None = None
+
+
+class Backlog:
+    """The jobs still to do: new work first, then slow code, and feedback when all are marked."""
+
+    def __init__(self, jobs: Iterator[Job]) -> None:
+        self._new = jobs
+        self._slow: deque[Job] = deque()
+        self._feedback: deque[Job] = deque()
+
+    def take(self) -> Job | None:
+        """None if there is nothing for now. A job that is under way may yet leave a rest."""
+        later = self._slow or self._feedback
+        return next(self._new, None) or (later.popleft() if later else None)
+
+    def note(self, done: Done) -> None:
+        if done.rest:
+            (self._feedback if done.rest.stage == "feedback" else self._slow).append(done.rest)

@@ -17,7 +17,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.classroom.batch.jobs import Done, Job, Setup
+from grader.classroom.batch.jobs import Backlog, Done, Job, Setup
 from grader.classroom.batch.worker import faulted, worker
 from grader.errors import GraderFault, UserError
 from grader.memory import collect_rarely
@@ -26,10 +26,11 @@ from grader.model.course import Course
 _ATTEMPTS = 3
 
 
-def in_pool(setup: Setup, jobs: Iterator[Job], count: int) -> Iterator[Done]:
+def in_pool(setup: Setup, backlog: Backlog, count: int) -> Iterator[Done]:
     context = multiprocessing.get_context("spawn")
     processes: list[BaseProcess] = []
     busy: dict[Any, Job] = {}
+    idle: list[Any] = []
     deaths: Counter[str] = Counter()
 
     def recruit() -> Any:
@@ -39,17 +40,18 @@ def in_pool(setup: Setup, jobs: Iterator[Job], count: int) -> Iterator[Done]:
         theirs.close()
         return ours
 
-    def assign(pipe: Any, job: Job | None) -> None:
-        if job is None:
-            pipe.close()
-            return
+    def share_out() -> None:
+        while idle and (job := backlog.take()):
+            assign(idle.pop(), job)
+
+    def assign(pipe: Any, job: Job) -> None:
         busy[pipe] = job
         with suppress(ConnectionError):  # its death shows when its answer is read
             pipe.send(job)
 
     try:
-        for pipe in [recruit() for _ in range(count)]:
-            assign(pipe, next(jobs, None))
+        idle += [recruit() for _ in range(count)]
+        share_out()
         while busy:
             ready: list[Any] = wait(list(busy))
             for pipe in ready:
@@ -60,13 +62,17 @@ def in_pool(setup: Setup, jobs: Iterator[Job], count: int) -> Iterator[Done]:
                     deaths[job.student] += 1
                     assign(recruit(), _retry(setup, job, deaths[job.student]))
                     continue
+                idle.append(pipe)
                 if isinstance(answer, Exception):
                     raise answer
-                assign(pipe, next(jobs, None))
+                backlog.note(answer)
+                share_out()
                 if deaths[job.student] >= _ATTEMPTS:
                     answer = replace(answer, faults=("Workers kept dying while grading this.",))
                 yield answer
     finally:
+        for pipe in idle:
+            pipe.close()
         for process in processes:
             if busy:
                 process.kill()

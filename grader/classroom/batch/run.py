@@ -16,7 +16,7 @@ from grader.classroom.batch.remembered import course_label, remembered_file
 from grader.classroom.batch.workers import mark_all
 from grader.classroom.catalogued import catalogued_ids
 from grader.classroom.changes import changes
-from grader.classroom.class_reports import write_reports
+from grader.classroom.class_reports import write_grades, write_reports
 from grader.classroom.decisions import EVERYONE, Decisions
 from grader.classroom.final_score import apply_adjustments
 from grader.classroom.intake.alternatives import with_choice
@@ -69,13 +69,14 @@ def grade_class(
     find_copies: bool = True,
     scheduler: str | None = None,
     progress: Progress = lambda done, total: None,
+    on_grades: Callable[[], None] = lambda: None,
 ) -> Outcome:
     """Grade the submissions at `path` into `out`, both of which are closed to student code.
 
     An earlier run's roster, policy and `group_work` still hold, unless `forget` names them. So
     does the work of students who are not at `path`, unless `drop_absent`. `regrade` names those
     whose code is run even if nothing has changed. Without a `path`, the class is graded from the
-    work that `out` has kept.
+    work that `out` has kept. `on_grades` is called if grades.csv is written ahead of some feedback.
     """
     course = Course(setup.course)
     assignment = course.assignment(setup.assignment)
@@ -134,6 +135,7 @@ def grade_class(
                 regrade=_named(regrade, names, submissions, out),
                 public=PublicSolutions(course, assignment) if last.find_copies else None,
                 progress=progress,
+                on_grades=on_grades,
             )
             # A worker takes about as long to start as to grade some dozens of submissions.
             run.grade(jobs or min(_processors(), 1 + len(submissions) // 16), scheduler)
@@ -163,6 +165,7 @@ class _Run:
     regrade: Collection[str]
     public: PublicSolutions | None
     progress: Progress
+    on_grades: Callable[[], None]
     members: dict[str, Member] = field(default_factory=dict)
     # What the results ask of the instructor: that which holds a score back, and the rest.
     doubts: list[Problem] = field(default_factory=list)
@@ -173,14 +176,32 @@ class _Run:
 
     def grade(self, count: int, scheduler: str | None) -> None:
         count = max(1, min(count, len(self.submissions)))
+        # Those who have their scores, but not yet their feedback.
+        unexplained: dict[str, Member] = {}
+        has_grades = False
         for done in mark_all(self.setup, self._jobs(), count, scheduler):
+            if not (result := done.result):
+                continue
             self._begin()
-            student = done.result.student
-            if student in self.ran:
-                self.store.save_notices(student, done.notices)
-            self.store.save(done.result, done.page)
-            self._admit(done.result, done.faults)
+            if done.rest:
+                unexplained[result.student] = self._member(result, ())
+            else:
+                unexplained.pop(result.student, None)
+                if result.student in self.ran:
+                    self.store.save_notices(result.student, done.notices)
+                self.store.save(result, done.page)
+                self._admit(result, done.faults)
+            is_marked = len(unexplained) + len(self.members) == len(self.submissions)
+            if is_marked and unexplained and not has_grades:
+                has_grades = True
+                self._write_grades(unexplained | self.members)
         self._begin()
+
+    def _write_grades(self, members: dict[str, Member]) -> None:
+        points = {name: each.points for name, each in self.assignment.exercises.items()}
+        in_order = {student: members[student] for student in self.submissions}
+        write_grades(self.store, in_order, self.assignment.max_score, points)
+        self.on_grades()
 
     def record(self) -> ClassRecord:
         members = {student: self.members[student] for student in self.submissions}
@@ -266,7 +287,7 @@ class _Run:
             elif stored and apply_adjustments(subject, adjustments) == stored:
                 self._admit(stored, ())
                 continue
-            yield Job(student, subject, adjustments)
+            yield Job(student, subject, adjustments, "quick marks")
 
     def _read(self, submission: Submission) -> Work | Result:
         """The student's files, or the result that stands in for them."""
@@ -286,11 +307,11 @@ class _Run:
             notes=[Note(refusal)] if refusal else [],
         )
 
-    def _admit(self, result: Result, faults: tuple[str, ...]) -> None:
+    def _member(self, result: Result, faults: tuple[str, ...]) -> Member:
         student = result.student
         submission, before = self.submissions[student], self._before(student)
         was_absent = bool(before and before.is_absent)
-        self.members[student] = member = Member(
+        member = Member(
             identity=submission.identity,
             status=result.status,
             score=result.score,
@@ -310,11 +331,16 @@ class _Run:
         )
         same_time = before and before.adjustments.handed_in == member.adjustments.handed_in
         member.timed_work = (before.timed_work if before and same_time else "") or member.submission
+        return member
+
+    def _admit(self, result: Result, faults: tuple[str, ...]) -> None:
+        student = result.student
+        self.members[student] = member = self._member(result, faults)
         copied = self.public.copied(result.sources) if self.public else ""
         remarks = [*([copy_of(copied)] if copied else []), *stale_time(member), *member.notices]
         self.doubts += doubts(result)
         self.remarks += [Problem(student, message) for message in remarks]
-        self.overtaken += self.decisions.review(member, before)
+        self.overtaken += self.decisions.review(member, self._before(student))
         self.progress(len(self.members), len(self.submissions))
 
 

@@ -1,16 +1,18 @@
 """One worker: it turns jobs into settled results and their pages."""
 
 import os
+import pickle
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 
 from msgspec.structs import replace
 
 from grader.classroom.batch.jobs import Done, Job, Setup
 from grader.classroom.batch.provenance import stamper
 from grader.classroom.final_score import apply_adjustments
-from grader.errors import GraderFault, UserError
+from grader.errors import GraderFault, TooSlowForNow, UserError
 from grader.model.course import Assignment, Course
 from grader.model.result import Result
 from grader.model.versions import release_notice
@@ -40,28 +42,50 @@ def worker(setup: Setup) -> Iterator[Callable[[Job], Done]]:
             stamp = stamper(setup)
             general = tuple(filter(None, [release_notice(course, assignment)]))
 
-            def mark(student: str, work: Work) -> Done:
-                try:
-                    try:
-                        assessment = hidden.assessor.assess(student, work)
-                    except GraderFault:  # a killed fork server is restarted, so once more may do
-                        assessment = hidden.assessor.assess(student, work)
-                except (UserError, OSError):
-                    raise
-                except Exception:
-                    return Done(faulted(assignment, student), "", (traceback.format_exc(),))
+            def grade(job: Job, work: Work) -> Done:
+                assessor = hidden.assessor
+                if job.marked:
+                    marked = pickle.loads(job.marked)
+                else:
+                    marked = assessor.mark(work, waits=job.stage != "quick marks")
+                is_whole = job.stage in ("at once", "feedback") or not marked.needs_explaining
+                rest = (
+                    None
+                    if is_whole
+                    else replace(job, stage="feedback", marked=pickle.dumps(marked))
+                )
+                assessment = assessor.report(job.student, work, marked, explains=is_whole)
                 assessment.result.provenance = stamp(work)
-                return Done(assessment.result, "", notices=(*general, *assessment.notices))
+                notices = (*general, *assessment.notices)
+                return Done(assessment.result, "", notices=notices, rest=rest)
 
             def do(job: Job) -> Done:
-                subject = job.subject
-                done = (
-                    mark(job.student, subject) if isinstance(subject, Work) else Done(subject, "")
-                )
+                if isinstance(job.subject, Work):
+                    done = _surviving_faults(partial(grade, job, job.subject), job, assignment)
+                else:
+                    done = Done(job.subject, "")
+                if not done.result:
+                    return done
                 result = apply_adjustments(done.result, job.adjustments)
-                return replace(done, result=result, page=page(result))
+                return replace(done, result=result, page="" if done.rest else page(result))
 
             yield do
+
+
+def _surviving_faults(grade: Callable[[], Done], job: Job, assignment: Assignment) -> Done:
+    """A killed fork server is restarted, so after a GraderFault once more may do."""
+    for _ in range(2):
+        try:
+            return grade()
+        except TooSlowForNow:
+            return Done(None, "", rest=replace(job, stage="slow marks"))
+        except (UserError, OSError):
+            raise
+        except Exception as error:
+            fault = traceback.format_exc()
+            if not isinstance(error, GraderFault):
+                break
+    return Done(faulted(assignment, job.student), "", (fault,))
 
 
 def faulted(assignment: Assignment, student: str) -> Result:

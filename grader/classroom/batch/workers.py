@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from grader.classroom.batch.jobs import Done, Job, Setup
+from grader.classroom.batch.jobs import Backlog, Done, Job, Setup
 from grader.classroom.batch.worker import worker
 
 
@@ -15,14 +15,17 @@ def mark_all(
     first = list(islice(jobs, count))
     if not first:
         return
+    backlog = Backlog(chain(first, jobs))
     if scheduler:
         from grader.classroom.batch.cluster import on_cluster
 
-        yield from on_cluster(setup, chain(first, jobs), scheduler)
+        yield from on_cluster(setup, backlog, scheduler)
     elif len(first) > 1:
         from grader.classroom.batch.pool import in_pool
 
-        yield from in_pool(setup, chain(first, jobs), len(first))
+        yield from in_pool(setup, backlog, len(first))
     else:
         with worker(setup) as do:
-            yield from map(do, chain(first, jobs))
+            for done in map(do, iter(backlog.take, None)):
+                backlog.note(done)
+                yield done

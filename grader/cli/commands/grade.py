@@ -70,7 +70,7 @@ def grade(
     from grader.classroom.batch.jobs import Setup
     from grader.classroom.batch.remembered import course_of
     from grader.classroom.batch.run import grade_class
-    from grader.cli.summary import progress_bar, summarise
+    from grader.cli.summary import announce_grades, progress_bar, summarise
 
     course = course_of(out, course_folder)
     setup = Setup(course.root, assignment, "off" if unconfined else "required")
@@ -88,6 +88,7 @@ def grade(
             drop_absent=drop_absent,
             scheduler=scheduler,
             progress=progress,
+            on_grades=lambda: announce_grades(out),
         )
     click.echo(summarise(outcome, out))
     sys.exit(1 if outcome.faulty else 0)

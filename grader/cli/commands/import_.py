@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-from grader.cli.common import EXISTING, EXISTING_FILE, course_option
+from grader.cli.common import EXISTING, EXISTING_FILE, course_option_else
+
+course_option = course_option_else("a new one here")
 
 
 @click.group("import")

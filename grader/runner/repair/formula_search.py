@@ -98,7 +98,9 @@ class FormulaSearch(Search):
         while version and version.improvements:
             gain, best = max(version.improvements, key=lambda each: each[0])
             new = [row for row in best.rows if row not in version.rows]
-            if gain < _GAIN_OF_A_LEAD or any(row.is_borrowed for row in new):
+            # A statement that is borrowed or moved improves answers by chance too often.
+            is_doubtful = any(row.is_borrowed or row.change == "position" for row in new)
+            if gain < _GAIN_OF_A_LEAD or is_doubtful:
                 break
             changes += [Change(row.line, row.change) for row in new if row.change]
             version = best
