@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import click
 import yaml
 
-from benchmarks.measure import print_table, scratch
+from benchmarks.measure import print_table, scratch, stored_results
 
 _STATGRADE = (sys.executable, "-m", "grader")
 
@@ -48,7 +48,7 @@ def compare(folder: Path) -> Outcome:
         )
         test_of = {each["name"]: each["test"] for each in settings["exercises"]}
         for student in works:
-            result = json.loads((root / "out/students" / student / "result.json").read_bytes())
+            result = stored_results(root / "out")[student]
             ours = {
                 test_of[each["name"]]: each["status"] == "passed" for each in result["exercises"]
             }

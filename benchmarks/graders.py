@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from benchmarks.classroom import ROOT, Student, confirm, make_class, write_class
-from benchmarks.measure import Cost, print_table, run, scratch
+from benchmarks.measure import Cost, print_table, run, scratch, stored_results
 
 STATGRADE = Path(sys.executable).with_name("statgrade")
 _PYTEST_FILE = """\
@@ -31,9 +31,8 @@ def statgrade(students: list[Student], jobs: int = 1) -> Cost:
         submissions, out = write_class(students, folder / "class"), folder / "out"
         cost, _ = run([STATGRADE, "grade", "lda", submissions, "--out", out, f"-j{jobs}"], ROOT)
         shares = {}
-        for file in out.glob("students/*/result.json"):
-            result = json.loads(file.read_bytes())
-            if result["status"] != "graded" or not any(file.parent.glob("*.html")):
+        for student, result in stored_results(out).items():
+            if result["status"] != "graded" or not any(out.glob(f"students/{student}/*.html")):
                 raise click.ClickException(f"statgrade did not finish {result['student']}")
             shares[result["student"]] = result["score"] / result["max_score"]
     confirm("statgrade", students, shares)

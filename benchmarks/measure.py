@@ -1,6 +1,7 @@
 """Time commands, weigh their processes, and print the table. Linux only."""
 
 import ctypes
+import json
 import os
 import platform
 import re
@@ -12,6 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -87,3 +89,9 @@ def print_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str
         f"{os.cpu_count()} cores, {memory_gib:.0f} GiB, load {os.getloadavg()[0]:.1f}. "
         f"Linux {platform.release()}, Python {platform.python_version()}, {', '.join(packages)}."
     )
+
+
+def stored_results(out: Path) -> dict[str, dict[str, Any]]:
+    """Each student's result.json, as a program that follows the manual would read it."""
+    files = out.glob("students/*/result.json")
+    return {file.parent.name: json.loads(file.read_bytes()) for file in files}

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.measure import print_table, run, scratch
+from benchmarks.measure import print_table, run, scratch, stored_results
 
 # By student and question.
 Scores = dict[tuple[str, str], float]
@@ -99,7 +99,7 @@ def by_statgrade(tool: str, name: str, source: Path, folder: Path) -> tuple[Scor
     run([*command, "import", tool, name, source, "--course", "course"], folder)
     grade = ["grade", name, "class", "--out", "results", "--course", "course", "--jobs", "1"]
     cost, _ = run([*command, *grade], folder, exits=(0, 1))
-    results = (json.loads(file.read_bytes()) for file in folder.glob("results/**/result.json"))
+    results = stored_results(folder / "results").values()
     marked = {(it["student"], each["name"]): each for it in results for each in it["exercises"]}
     scores = {key: each["score"] for key, each in marked.items()}
     return scores, cost.seconds, {key: scores[key] for key in marked if marked[key]["stand_ins"]}

@@ -4,10 +4,11 @@ Each question becomes an assignment whose checks make its course's own calls thr
 """
 
 import ast
-import json
 import sys
+import time
 import zipfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from typing import Any
 import click
 import yaml
 
-from benchmarks.measure import print_table, run, scratch
+from benchmarks.measure import print_table, run, scratch, stored_results
 from grader.authoring.scaffold import start_course
 from grader.files import write_files
 from grader.model.course import Course
@@ -79,8 +80,10 @@ def questions(checkout: Path) -> list[Question]:
     return [Question(each) for each in sorted(folders, key=lambda it: it.name) if each.is_dir()]
 
 
-def grade(question: Question, programs: dict[str, str], root: Path) -> tuple[dict[str, Any], float]:
-    """Each program's result, and the seconds that `statgrade grade` took."""
+def grade(
+    question: Question, programs: dict[str, str], root: Path
+) -> tuple[dict[str, Any], float, float]:
+    """Each program's result, and the seconds until the grades were there, and until the end."""
     question.write_assignment(start_course(root / "course"))
     files = {f"{student}/{question.name}.py": text.encode() for student, text in programs.items()}
     write_files(root / "class", files)
@@ -94,11 +97,14 @@ def grade(question: Question, programs: dict[str, str], root: Path) -> tuple[dic
         "--out",
         "../out",
     ]
-    cost, _ = run(command, root / "course")
-    folders = {student: root / "out/students" / student for student in programs}
-    return {
-        name: json.loads((it / "result.json").read_bytes()) for name, it in folders.items()
-    }, cost.seconds
+    started = time.monotonic()
+    with ThreadPoolExecutor(1) as pool:
+        grading = pool.submit(run, command, root / "course")
+        while not (grading.done() or (root / "out/grades.csv").exists()):
+            time.sleep(0.1)
+        until_grades = time.monotonic() - started
+        cost, _ = grading.result()
+    return stored_results(root / "out"), until_grades, cost.seconds
 
 
 def fate(result: dict[str, Any]) -> str:
@@ -116,13 +122,14 @@ def fate(result: dict[str, Any]) -> str:
 )
 @click.option("--label", "labels", type=click.Choice(LABELS), multiple=True, default=LABELS)
 def main(checkout: Path, lists: bool, labels: tuple[str, ...]) -> None:
-    rows, seconds = [], 0.0
+    rows, until_grades, seconds = [], 0.0, 0.0
     columns = ("full marks", "changes an argument", "loses marks")
     for question in questions(checkout):
         labelled = {label: question.programs(label) for label in labels}
         every = {name: code for each in labelled.values() for name, code in each.items()}
         with scratch() as root:
-            results, taken = grade(question, every, root)
+            results, early, taken = grade(question, every, root)
+        until_grades += early
         seconds += taken
         for label, programs in labelled.items():
             fates = {student: fate(results[student]) for student in programs}
@@ -134,7 +141,9 @@ def main(checkout: Path, lists: bool, labels: tuple[str, ...]) -> None:
             for student in odd if lists else ():
                 click.echo(f"{student}: {fates[student]}")
     header = ["Question", "Label", *(column.capitalize() for column in columns)]
-    print_table(f"Graded in {seconds:.0f} s, with diagnosis and pages.", header, rows)
+    print_table(
+        f"The grades took {until_grades:.0f} s; with all feedback, {seconds:.0f} s.", header, rows
+    )
 
 
 if __name__ == "__main__":

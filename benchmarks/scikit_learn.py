@@ -1,7 +1,6 @@
 """A class whose work imports scikit-learn, on one core: `statgrade grade` against plain pytest."""
 
 import itertools
-import json
 import sys
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import click
 
 from benchmarks import graders
 from benchmarks.classroom import Student, confirm
-from benchmarks.measure import Cost, pin, run, scratch
+from benchmarks.measure import Cost, pin, run, scratch, stored_results
 
 _IMPORTS = """\
 import numpy as np
@@ -111,7 +110,7 @@ def main(size: int) -> None:
 
         command = [str(graders.STATGRADE), "grade", "work", "../class", "--out", "out", "-j1"]
         ours, _ = run(command, course)
-        results = (json.loads(it.read_bytes()) for it in course.glob("out/students/*/result.json"))
+        results = stored_results(course / "out").values()
         shares = {each["student"]: each["score"] / each["max_score"] for each in results}
         confirm("statgrade", students, shares)
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from grader.errors import UserError
-from tests.support import edit, imported, run, statgrade, write_class, write_texts
+from tests.support import COURSE, command, edit, imported, run, statgrade, write_class, write_texts
 
 SOLUTION = """
 from units import CENTS
@@ -117,3 +117,16 @@ def test_limits_are_raised_to_what_the_solution_needs(tmp_path):
 def test_a_name_that_the_tests_never_import_is_refused(tmp_path):
     with pytest.raises(UserError, match="never imports `work`"):
         imported(tmp_path, BOX, "def test_it(): assert 1")
+
+
+def test_nothing_is_imported_into_a_clone_of_statgrade(tmp_path):
+    public = {
+        name: (COURSE.root / name).read_text()
+        for name in ("exercises/course.yaml", "reference/seed.yaml")
+    }
+    tests = "from hw import one\ndef test_one():\n    assert one() == 1\n"
+    write_texts(tmp_path, public | {"hw.py": "def one():\n    return 1\n", "test_hw.py": tests})
+    arguments = command("import", "pytest", "hw", "--solution", "hw.py", "--tests", "test_hw.py")
+    done = run(arguments, cwd=tmp_path)
+    assert done.returncode == 2 and "public" in done.stderr
+    assert not (tmp_path / "reference/hw.py").exists()

@@ -272,3 +272,32 @@ def test_an_area_on_a_fixed_grid():
     )
     with examining(COURSE, "metrics") as metrics:
         assert "changes when `scores` is rescaled" in found(metrics, code)[0][2]
+
+
+def test_a_mended_step_is_followed_though_the_answer_comes_no_closer(lda):
+    findings = found(
+        lda,
+        "def class_variances(x, y):\n"
+        "    labels = np.unique(y)\n"
+        "    result = np.zeros(len(labels))\n"
+        "    for k, label in enumerate(labels):\n"
+        "        own = x[y == label]\n"
+        "        count = len(x)\n"
+        "        squares = np.sum(own - own.mean()) ** 2\n"
+        "        result[k] = squares / (count - 1)\n"
+        "    return result\n",
+    )
+    lines = {line for id, line, _ in findings if id == "several-edits"}
+    assert lines == {"count = len(x)", "squares = np.sum(own - own.mean()) ** 2"}
+
+
+def test_faults_in_half_of_a_function_are_told_but_not_called_located(lda):
+    result = lda(
+        "def decision_boundary(means, variance, priors):\n"
+        "    middle = means[0] + means[1] / 2\n"
+        "    odds = np.log(priors[0]) / np.log(priors[1])\n"
+        "    return middle - variance * odds / (means[0] - means[1])\n"
+    )
+    findings = exercise(result, "decision_boundary").findings
+    steps = {line_at(result, it.place).split()[0] for it in findings if it.id == "wrong-step"}
+    assert steps == {"middle", "odds"} and "located" not in {it.kind for it in findings}

@@ -1,5 +1,7 @@
 """Files as editors save them, and files that are broken in one place."""
 
+import ast
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -129,3 +131,25 @@ def test_any_text_splits_into_ordered_statements(pieces):
     lines = [each.line for each in statements]
     assert lines == sorted(lines)
     assert all(bool(each.code) != bool(each.failure) for each in statements)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'TEXT = """\ndef hidden():\n    pass\n"""\ndef f(x):\n    return x\n',
+        "import functools\n@functools.cache\ndef f(x):\n    return x\n",
+        '\ndef f(x):\n    """Text\nat the margin."""\n    return x\n\n\ndef g(x): return x\nY = 1',
+        "\ndef f(x):\n    x\n# aside\n\n    return x\n    # last\n\ndef g(\n    x,\n):\n    pass\n",
+        "\ndef f(x):\n    return x + \\\n1\ndef g(x, y=2):\n    return y\n",
+        LDA,
+    ],
+    ids=["in a string", "decorated", "margin", "comments", "continued", "lda"],
+)
+def test_statements_are_pythons_own_however_the_file_is_cut(source):
+    def described(node):
+        return node.lineno, node.end_lineno, ast.dump(node, include_attributes=True)
+
+    statements = split(source, "work.py")
+    assert [(it.line, it.last_line, described(it.node)[2]) for it in statements] == [
+        *map(described, ast.parse(source).body)
+    ]

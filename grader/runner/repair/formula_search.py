@@ -78,7 +78,8 @@ class FormulaSearch(Search):
         progress = self._trials.progress(self._rows)
         if not progress or min(progress.scores) == 1:
             return
-        effort = 2 * effort * min(size(self._rows), FULL_SIZE) // FULL_SIZE
+        # Each further statement may hold a further fault.
+        effort = effort * (2 * min(size(self._rows), FULL_SIZE) - 1) // FULL_SIZE
         deadline = process_time() + MAX_SECONDS
         self._root = _Version(self._rows, progress)
         self._plan(self._root)
