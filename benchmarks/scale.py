@@ -4,22 +4,22 @@ import click
 
 from benchmarks import graders
 from benchmarks.classroom import make_class
-from benchmarks.measure import pin, print_table
+from benchmarks.measure import Cost, pin, print_table
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--small", type=click.IntRange(min=2), default=500, help="The smaller class.")
 @click.option("--large", type=click.IntRange(min=2), default=5000, help="The larger class.")
 @click.option("--jobs", type=click.IntRange(min=2), default=2, help="Jobs to set against one.")
-def main(small: int, large: int, jobs: int) -> None:
+@click.option("--rounds", type=click.IntRange(min=1), default=1, help="Turns to take the mean of.")
+def main(small: int, large: int, jobs: int, rounds: int) -> None:
     # One job gets as many cores as several do, as it would on a teacher's machine.
     pin(jobs)
     graders.warm_up(jobs)
-    costs = {
-        (size, count): graders.statgrade(make_class(size), count)
-        for size in (small, large)
-        for count in (1, jobs)
-    }
+    costs = {(size, count): Cost() for size in (small, large) for count in (1, jobs)}
+    for size, count in [*costs] * rounds:
+        cost = graders.statgrade(make_class(size), count)
+        costs[size, count] += Cost(cost.seconds / rounds, cost.peak_mb)
     print_table(
         "Distinct synthetic submissions, three in ten wrong.",
         [
