@@ -3,6 +3,7 @@
     python -m benchmarks.notebooks OTTER_CHECKOUT NBGRADER_CHECKOUT TOOLS
 
 TOOLS is a virtual environment with otter-grader, nbgrader, pandas, matplotlib and statsmodels.
+statgrade's own environment needs ipywidgets too.
 Besides any sample submissions, each tool's own blank handout and its solutions are graded.
 """
 
