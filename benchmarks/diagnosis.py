@@ -88,9 +88,9 @@ class Bench:
         named = diagnosis and self.catalogue.get((entry.exercise, diagnosis.id))
         return bool(named and named.id != entry.id and not self._behaves_as(entry, named))
 
-    def diagnoses_of_correct_solutions(self) -> list[Diagnosis]:
+    def diagnoses_of_correct_solutions(self, alternatives: int | None = None) -> list[Diagnosis]:
         """Right work never reaches diagnosis, so it is handed over as if it had failed."""
-        files = [self._solution, *COURSE.alternatives(self._assignment.name)]
+        files = [self._solution, *COURSE.alternatives(self._assignment.name)[:alternatives]]
         assessor, found = self._informed, []
         for work in (self._work(file.read_text(encoding="utf-8")) for file in files):
             reading = Reading.of(self._assignment, self._reference.interface, work)

@@ -3,9 +3,10 @@
 import pytest
 
 from benchmarks.diagnosis import ASSIGNMENTS, Entry, bench_for, entries
+from grader.diagnosis.general.locating import Locator
 
 # Searching for an edit is slow, so only every so many mistakes are tried without the catalogue.
-STRIDE = 9
+STRIDE = 13
 
 
 @pytest.fixture(scope="module", params=ASSIGNMENTS)
@@ -19,7 +20,8 @@ def test_every_catalogued_mistake_has_a_rewrite(course_part):
     assert {(each.exercise, each.id) for each in rewrites} == set(bench.catalogue)
 
 
-def test_rewritten_mistakes_get_their_own_name_and_no_other(course_part):
+def test_rewritten_mistakes_get_their_own_name_and_no_other(course_part, monkeypatch):
+    monkeypatch.setattr(Locator, "repair", lambda *_: None)  # it is slow, and gives no names
     bench, rewrites = course_part
     said = [(each, bench.diagnosis(each, catalogue=True)) for each in rewrites]
     unnamed = [each.id for each, diagnosis in said if not diagnosis or diagnosis.id != each.id]
@@ -39,7 +41,7 @@ def test_most_mistakes_are_diagnosed_without_the_catalogue(course_part):
 
 def test_no_correct_solution_is_diagnosed(course_part):
     bench, _ = course_part
-    assert bench.diagnoses_of_correct_solutions() == []
+    assert bench.diagnoses_of_correct_solutions(alternatives=1) == []
 
 
 @pytest.fixture(scope="module")

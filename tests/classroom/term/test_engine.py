@@ -48,7 +48,7 @@ def draft(room, name):
 
 @contextmanager
 def caught_midway(room):
-    """A run that is stuck between the third student's page and result, on a pipe nobody reads."""
+    """A run that is stuck between the last wrong work's page and result, on a pipe nobody reads."""
     pipe = draft(room, "students/s3/result.json")
     os.mkfifo(pipe)
     with subprocess.Popen(room.command("--jobs", 1), start_new_session=True) as run:
@@ -77,7 +77,7 @@ def test_resumes_after_ctrl_c(tmp_path, unbroken):
     with caught_midway(room) as run:
         os.killpg(run.pid, signal.SIGINT)  # a terminal signals the whole group
         assert run.wait(60) == 1
-    assert "Ran 2 and kept the stored marks of 2" in grade(room, "--jobs", 1)
+    assert "Ran 1 and kept the stored marks of 3" in grade(room, "--jobs", 1)
     assert outputs(room) == unbroken
 
 
@@ -86,7 +86,7 @@ def test_a_second_run_is_turned_away_until_the_first_is_killed(tmp_path, unbroke
     with caught_midway(room) as run:
         assert "another statgrade is working" in grade(room, exits=2)
         run.kill()
-    assert "Ran 2 and kept the stored marks of 2" in grade(room, "--jobs", 1)
+    assert "Ran 1 and kept the stored marks of 3" in grade(room, "--jobs", 1)
     assert outputs(room) == unbroken
 
 
