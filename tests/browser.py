@@ -19,7 +19,8 @@ QUIET = [
 ]
 
 
-@pytest.fixture(scope="session")
+# Playwright keeps an event loop running, under which a later test could not call `asyncio.run`.
+@pytest.fixture(scope="module")
 def browser():
     setting = os.environ.get("STATGRADE_BROWSER")
     names = [setting] if setting else NAMES
