@@ -43,7 +43,7 @@ def _blamed(finding: Diagnosis) -> list[Place]:
     """The lines that it asks the student to change. The last finding may tell of several."""
     if not (finding.place and (finding.kind == "located" or finding.id == WRONG_STEP)):
         return []
-    more = map(int, re.findall(r"And at line (\d+)", finding.message))
+    more = map(int, re.findall(r"(?:And|Or the fault is) at line (\d+)", finding.message))
     return [finding.place, *(Place(finding.place.file, line, "") for line in more)]
 
 

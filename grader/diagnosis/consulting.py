@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from grader.diagnosis.general.fresh_inputs import is_shareable, is_sound, shrunk, smaller_calls
 from grader.diagnosis.general.reference_side import Term
 from grader.diagnosis.numeric.formula import Part, parts_of, with_named_steps
+from grader.diagnosis.numeric.guides import guides
 from grader.diagnosis.recording import Recorder
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
@@ -41,6 +42,7 @@ class Consultant:
         self._noting = Session(
             reference.launcher, reference.assignment.config, reference.session.code
         )
+        self._guided: dict[tuple[tuple[Call, ...], int], ExerciseKey] = {}
         self._variations: dict[str, list[tuple[Call, Reply]]] = {}
 
     def solutions(self, definition: str) -> list[str]:
@@ -78,7 +80,16 @@ class Consultant:
         self, exercise: str, call: Call, fails: Callable[[Call, Reply], bool]
     ) -> ExerciseKey:
         small = shrunk(call, self.reply, fails)
-        return self._recorder.with_sample(exercise, small)
+        return self._recorder.with_samples(self._recorder.exercise(exercise), [small])
+
+    def key_with_guides(self, key: ExerciseKey) -> ExerciseKey:
+        basis = tuple(each.call for each in key.samples), len(key.mistakes)
+        if basis not in self._guided:
+            calls = list(guides(key.samples))
+            pairs = zip(calls, self._reference.replies(calls), strict=True)
+            sound = [call for call, reply in pairs if is_sound(reply)]
+            self._guided[basis] = self._recorder.with_samples(key, sound) if sound else key
+        return self._guided[basis]
 
     def variations(self, exercise: str) -> list[tuple[Call, Reply]]:
         if exercise not in self._variations:

@@ -23,7 +23,6 @@ from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import objections, replay
 from grader.diagnosis.general.snippets import snippet
 from grader.diagnosis.general.watching import has_loop
-from grader.diagnosis.numeric.closeness import Closeness
 from grader.diagnosis.numeric.plotting import Plot
 from grader.errors import GraderFault, UserError
 from grader.grading.answer_key import ExerciseKey
@@ -157,8 +156,7 @@ class Explainer:
         self, result: ExerciseResult, attempt: Attempt, evidence: Evidence
     ) -> list[Verdict]:
         def locate(need: Need, found: list[Verdict]) -> list[Verdict]:
-            examples = Examples([each.call for each in evidence.key.samples], Closeness(evidence))
-            return self._with_repair(result.name, attempt, examples, need, found)
+            return self._with_repair(result.name, attempt, Examples(evidence.key), need, found)
 
         plainest = result.checks[:1]
         is_sound = all(check.passed == check.cases for check in plainest)

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -78,19 +78,19 @@ class Recorder:
             self._exercises[name] = self._record(name)
         return self._exercises[name]
 
-    def with_sample(self, name: str, call: Call) -> ExerciseKey:
-        """An exercise's key with one more sample at its end, and without its lookalikes."""
-        key = self.exercise(name)
-        sample = replace(
-            self._sample(call, self._reference.replies([call])[0], ""), is_public=False
-        )
-        catalogue = (each for each in self.catalogue if each.exercise == name)
+    def with_samples(self, key: ExerciseKey, calls: Sequence[Call]) -> ExerciseKey:
+        """A key with more samples of its function at its end, and without its lookalikes."""
+        samples = [
+            replace(self._sample(call, reply, ""), is_public=False)
+            for call, reply in zip(calls, self._reference.replies(calls), strict=True)
+        ]
+        catalogue = {each.id: each for each in self.catalogue if each.exercise == calls[0].function}
         with running_here(self._reference.course, self.assignment):
             mistakes = [
-                replace(recorded, replies=[*recorded.replies, mistake.reply(call)])
-                for recorded, mistake in zip(key.mistakes, catalogue, strict=True)
+                replace(each, replies=[*each.replies, *map(catalogue[each.id].reply, calls)])
+                for each in key.mistakes
             ]
-        return replace(key, samples=[*key.samples, sample], mistakes=mistakes, lookalikes=[])
+        return replace(key, samples=[*key.samples, *samples], mistakes=mistakes, lookalikes=[])
 
     def whole(self, assets: PageAssets, versions: dict[str, str]) -> AnswerKey:
         public = filter(self.public.cases, self.assignment.exercises)

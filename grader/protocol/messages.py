@@ -237,7 +237,7 @@ ChangeKind = Literal[
     "last return", "loop", "missing term", "missing", "off by one", "operator", "order of items",
     "order", "overflow", "position", "print", "return", "returned value", "shape", "sign", "size",
     "spare condition", "spare", "statement", "step", "stops early", "term", "unset",
-    "unused result", "variable",
+    "unused result", "value", "variable", "zero divisor",
 ]  # fmt: skip
 
 
@@ -255,6 +255,10 @@ class FindRepair(Message, frozen=True):
     stand_ins: dict[str, list[str]]
     # For each example, the numbers that each expression of the right versions gives.
     right_values: list[dict[int, bytes]] = []
+    # The examples of some special kind, such as those with extreme values or unusual labels.
+    special: frozenset[int] = frozenset()
+    # Those that were only made to guide the search. A repair need not be right on them.
+    guides: frozenset[int] = frozenset()
 
 
 class Answered(Message, frozen=True):
@@ -274,6 +278,8 @@ class Candidate(Message, frozen=True):
 class Change(Record, frozen=True):
     line: int
     kind: ChangeKind
+    # A change there would do instead, and is nearly as likely to be what is needed.
+    other_line: int | None = None
 
 
 class Repair(Message, frozen=True):
@@ -289,6 +295,12 @@ class Leads(Message, frozen=True):
     """For want of a repair: changes that each put one of the function's values right."""
 
     changes: Annotated[list[Change], Meta(min_length=1, max_length=3)]
+
+
+# An answer scores from 0, if there is none, to 1, if it is right. Some scores have a meaning:
+# the answer is a line or a power of the right one; it is the right one but for one factor, one
+# term or its arrangement; or it is a catalogued mistake's.
+ON_A_CURVE, RELATED, KNOWN_MISTAKE = 0.66, 0.73, 0.8
 
 
 class Scores(Message, frozen=True):

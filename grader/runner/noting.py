@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 _NOTE = "__note__"
-_NOTED = (
+COMPUTED = (
     *(ast.BinOp, ast.UnaryOp, ast.Call, ast.Compare, ast.Subscript),
     *(ast.ListComp, ast.IfExp),
 )
@@ -20,11 +20,14 @@ _noted: dict[int, list[bytes]] = defaultdict(list)
 
 def numbers_in(value: Any) -> bytes:
     """In single precision, so that two ways of computing a number give the same bytes."""
+    # NumPy would try to list anything that takes an index, however long or endless.
+    if not (isinstance(value, int | float | list | tuple | dict) or hasattr(value, "shape")):
+        return b""
     try:
         array = np.asarray([*value.values()] if type(value) is dict else value, np.float32)
     except (TypeError, ValueError, OverflowError):  # it is not made of numbers
         return b""
-    return array.tobytes() if array.size <= _MAX_NUMBERS and value is not None else b""
+    return array.tobytes() if array.size <= _MAX_NUMBERS else b""
 
 
 def noted_numbers(source: str, function: str, /, *args: Any, **kwargs: Any) -> dict[int, bytes]:
@@ -38,8 +41,7 @@ def noted_numbers(source: str, function: str, /, *args: Any, **kwargs: Any) -> d
 
 
 def _note(site: int, value: Any) -> Any:
-    if not hasattr(value, "__next__"):
-        _noted[site].append(numbers_in(value))
+    _noted[site].append(numbers_in(value))
     return value
 
 
@@ -59,7 +61,7 @@ class _Noting(ast.NodeTransformer):
         if isinstance(node, ast.pattern | ast.arguments):
             return node
         self.generic_visit(node)
-        if isinstance(node, _NOTED) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+        if isinstance(node, COMPUTED) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
             return self._noted(node)
         if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
             return [node, ast.Expr(self._noted(ast.Name(node.target.id, ast.Load())))]

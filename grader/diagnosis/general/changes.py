@@ -49,5 +49,7 @@ CHANGES: dict[ChangeKind, str] = {
     "term": "This line has a term or a factor too many.",
     "unset": "A variable on this line has not been given a first value.",
     "unused result": "This line works out a value, but does not keep it.",
+    "value": "One of the values that this line works with is not the one that is needed.",
     "variable": "Check which variables this line uses.",
+    "zero divisor": "Check what this line should give when its divisor is zero.",
 }

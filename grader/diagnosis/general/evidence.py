@@ -31,6 +31,13 @@ def is_real(value: Any) -> bool:
     return isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f")
 
 
+def is_choice(answer: Any, arguments: list[Any]) -> bool:
+    """Whether an answer is made of labels, or is one of an argument's entries."""
+    if isinstance(answer, float):
+        return any(is_real(each) and np.ndim(each) == 1 and answer in each for each in arguments)
+    return isinstance(answer, np.ndarray) and answer.ndim == 1 and answer.dtype.kind in "biuU"
+
+
 def is_finite(value: Any) -> bool:
     if (inner := parts(value)) is not None:
         return all(map(is_finite, inner.values()))

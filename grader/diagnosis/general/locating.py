@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from grader.diagnosis.general.changes import CHANGES
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.reference_side import ReferenceSide
-from grader.diagnosis.numeric.closeness import Closeness
+from grader.diagnosis.numeric.closeness import Closeness, is_numeric
+from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
 from grader.grading.examiner import Examiner
 from grader.grading.suite import Suite
 from grader.protocol import messages
-from grader.protocol.messages import Call, Change, Scores
+from grader.protocol.messages import Change, Scores
 from grader.sandbox.session import Budget, Code, Session
 
 # In the search's own units of work, of which one is roughly the compiling of a statement.
@@ -41,10 +42,9 @@ _COUNTS = {2: "two", 3: "three"}
 
 @dataclass(frozen=True)
 class Examples:
-    """What guides a search: plain calls and a measure of their answers, or else whole cases."""
+    """What guides a search: the plain calls of a key, or else whole cases."""
 
-    calls: Sequence[Call] = ()
-    closeness: Closeness | None = None
+    key: ExerciseKey | None = None
     suite: Suite | None = None
     cases: Sequence[Case] = ()
 
@@ -60,7 +60,7 @@ class Repair:
     def findings(self, room: int, label: Callable[[str, int], str]) -> list[Finding]:
         """One for each line, but for the last, which tells of all that there is no room for."""
         lines = list(dict.fromkeys(each.line for each in self.changes))
-        said = {line: self._advice(line) for line in lines}
+        said = {line: self._advice(line) + self._alternative(line, label) for line in lines}
         findings = []
         for line in lines[:room]:
             message = said[line]
@@ -82,6 +82,10 @@ class Repair:
             id = REWRITTEN if said[line] == CHANGES["statement"] else id
             findings.append(Finding(id, message, self.file, line))
         return findings
+
+    def _alternative(self, line: int, label: Callable[[str, int], str]) -> str:
+        other = next(each.other_line for each in self.changes if each.line == line)
+        return f" Or the fault is at {label(self.file, other)}, where a change does as well." if other else ""
 
     def _advice(self, line: int) -> str:
         kinds = dict.fromkeys(each.kind for each in self.changes if each.line == line)
@@ -154,26 +158,27 @@ class Locator:
         room = effort // 5 + 100
 
         def is_within(changes: list[Change]) -> bool:
-            return all(first <= each.line <= last for each in changes)
+            lines = (it for each in changes for it in (each.line, each.other_line or first))
+            return all(first <= line <= last for line in lines)
 
         def answer(message: messages.Response) -> Scores | None:
             nonlocal room, is_accepted, found
             if is_accepted or (room := room - 1) < 0:
                 return None
             match message:
-                case messages.Answered(number, reply) if examples.closeness:
-                    return Scores([examples.closeness(number, reply)])
+                case messages.Answered(number, reply) if closeness:
+                    return Scores([closeness(number, reply)])
                 case messages.Candidate((_, text), to_beat):
                     with trying.altered(helpers, (name, text)):
                         scores, round_trips = _scores(examples, trying, to_beat)
                     room -= round_trips
                     return Scores(scores)
                 case messages.Repair() if len(offered) >= _MAX_OFFERS:
-                    return Scores([]) if is_numeric else None  # it may yet have leads
+                    return Scores([]) if request.is_numeric else None  # it may yet have leads
                 case messages.Repair((_, text), changes, is_small) if is_within(changes):
                     offered.append(changes)
                     with trying.altered(helpers, (name, text)):
-                        holds = is_numeric or not examples.calls or self._holds_more_widely(trying)
+                        holds = request.is_numeric or not examples.key or self._holds_more_widely(trying)
                     is_plain = all(each.kind in _PLAIN_SLIPS for each in changes)
                     is_wanted = holds or (is_plain and not found)
                     if is_wanted and self._passes(name, text):
@@ -186,17 +191,7 @@ class Locator:
 
         seconds = self.examiner.assignment.config.limits.seconds
         helpers = self.examiner.helpers(self.stand_ins)
-        is_numeric = bool(examples.closeness and examples.closeness.is_numeric)
-        is_numeric |= not examples.calls and "numpy" in self.code.sources[file[:-3]]
-        solutions = self.reference.solutions(name) if self.reference else []
-        right_values = []
-        if self.reference and is_numeric:
-            right_values = self.reference.right_values(self.exercise, examples.calls)
-        request = messages.FindRepair(
-            *(name, list(examples.calls), solutions, is_numeric, effort),
-            *(_SECONDS, helpers.functions if helpers else {}),
-            right_values,
-        )
+        request, closeness = self._request(name, examples.key, effort)
         with self.examiner.session(self.code) as trying, searching.altered(helpers):
             end = searching.converse(request, Budget(max(seconds, _SECONDS / 4), _SECONDS), answer)
         if not isinstance(end, messages.Reply):
@@ -204,6 +199,28 @@ class Locator:
         elif end.failure:  # only its class is told, since its text may quote a solution
             _log.warning("The search for a repair of `%s` ended in %s.", name, end.failure.builtin)
         return found
+
+    def _request(
+        self, name: str, key: ExerciseKey | None, effort: int
+    ) -> tuple[messages.FindRepair, Closeness | None]:
+        reference, helpers = self.reference, self.examiner.helpers(self.stand_ins)
+        is_formula = is_numeric(key) if key else "numpy" in self.code.sources[self._span(name)[0][:-3]]
+        guided = reference.key_with_guides(key) if key and reference and is_formula else key
+        samples = guided.samples if guided else []
+        calls = [each.call for each in samples]
+        request = messages.FindRepair(
+            name=name,
+            calls=calls,
+            solutions=reference.solutions(name) if reference else [],
+            is_numeric=is_formula,
+            effort=effort,
+            seconds=_SECONDS,
+            stand_ins=helpers.functions if helpers else {},
+            right_values=reference.right_values(self.exercise, calls) if reference and is_formula else [],
+            special=frozenset(at for at, each in enumerate(samples) if each.feature),
+            guides=frozenset(range(len(key.samples) if key else 0, len(samples))),
+        )
+        return request, guided and Closeness(guided, self.examiner.marker.suite.judge)
 
     def _holds_more_widely(self, session: Session) -> bool:
         """Whether it is right on parts of the examples too. A few checks can be passed by luck."""

@@ -37,6 +37,9 @@ class ReferenceSide(Protocol):
     ) -> ExerciseKey:
         """The key with one more sample: `call`, made as small as it can be while it `fails`."""
 
+    def key_with_guides(self, key: ExerciseKey) -> ExerciseKey:
+        """The key with irregular copies of some samples at its end, to guide a search."""
+
     def variations(self, exercise: str) -> list[tuple[Call, Reply]]:
         """The samples with rows left out, and the reference's replies."""
 

@@ -4,26 +4,26 @@ from functools import cache
 
 import numpy as np
 
-from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_real, value_of
-from grader.grading.compare import WrongKind, close, parts
-from grader.protocol.messages import Reply
+from grader.diagnosis.general.evidence import NOTHING, Trial, is_real, value_of
+from grader.grading.answer_key import ExerciseKey
+from grader.grading.compare import WrongKind, parts
+from grader.grading.judge import Judge
+from grader.protocol.messages import KNOWN_MISTAKE, ON_A_CURVE, RELATED, Reply
+
+
+def is_numeric(key: ExerciseKey) -> bool:
+    values = (it for each in key.samples for it in (value_of(each.expected), *each.call.values()))
+    return any(isinstance(each, float) or hasattr(each, "shape") for each in values)
 
 
 class Closeness:
     """Scores a reply to one of the samples: 0 for no answer, and 1 only for a right one."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._key, self._judge = evidence.key, evidence.judge
-        samples = self._key.samples
-        self._expected = [value_of(sample.expected) for sample in samples]
+    def __init__(self, key: ExerciseKey, judge: Judge) -> None:
+        self._key, self._judge = key, judge
+        self._expected = [value_of(sample.expected) for sample in key.samples]
         self._flat_expected = list(map(_flat, self._expected))
-        self._has_parts = any(parts(each) for each in self._expected)
         self._known = cache(self._known_mistakes)
-        arguments = (each for sample in samples for each in sample.call.values())
-        self.is_numeric = any(
-            isinstance(each, float) or hasattr(each, "shape")
-            for each in (*self._expected, *arguments)
-        )
 
     def __call__(self, number: int, reply: Reply) -> float:
         number %= len(self._expected)
@@ -39,6 +39,8 @@ class Closeness:
         if not objection or reply.failure:
             return float(not objection)
         if isinstance(objection, WrongKind):
+            if _is_rearranged(_flat(value), self._flat_expected[number]):
+                return RELATED
             return {"no-return": 0.1, "wrong-type": 0.15}.get(objection.id, 0.2)
         return self._nearness(number, Trial(number, sample, reply, objection).shaped)
 
@@ -46,14 +48,20 @@ class Closeness:
         actual, expected = _flat(shaped), self._flat_expected[number]
         if actual is None or expected is None or actual.shape != expected.shape:
             return 0.3
-        if not np.isfinite(actual).all():
+        if not np.isfinite(actual + expected).all():
             return 0.25
         with np.errstate(all="ignore"):
             known = self._known(number, actual.size)
             if np.all(np.abs(known - actual) <= 1e-6 * np.abs(known) + 1e-12, axis=1).any():
-                return 0.8
-            share = float(close(actual, expected, 1e-6, 1e-12).mean()) * self._has_parts
-            return round(0.3 + 0.4 * max(_likeness(actual, expected), share), 3)
+                return KNOWN_MISTAKE
+            if _is_rearranged(actual, expected) or _differs_by_one_number(actual, expected):
+                return RELATED
+            if _is_on_a_line(actual, expected):
+                return ON_A_CURVE
+            gaps = np.abs(actual - expected)
+            share = np.mean(gaps <= 1e-6 * np.abs(expected))
+            gap = gaps.sum() / (np.abs(actual).sum() + np.abs(expected).sum() or 1)
+            return round(float(0.3 + 0.1 * (1 - gap) + 0.25 * share), 3)
 
     def _known_mistakes(self, number: int, size: int) -> np.ndarray:
         """An answer that is one of these has a single fault left."""
@@ -72,10 +80,25 @@ def _flat(value: object) -> np.ndarray | None:
     return array.ravel() * 1.0 if is_usable else None
 
 
-def _likeness(actual: np.ndarray, expected: np.ndarray) -> float:
-    """From 0 to 1. Half is for being near, and half for being right but for scale and shift."""
-    gap = np.abs(actual - expected).sum() / (np.abs(actual).sum() + np.abs(expected).sum())
-    ones, others = actual - actual.mean(), expected - expected.mean()
-    correlation = abs(ones @ others) / np.sqrt((ones @ ones) * (others @ others))
-    shape = 1 - max(1 - correlation, 0) ** 0.25 if actual.size > 2 and correlation > 0 else 0
-    return float((1 - gap) / 2 + shape / 2) if gap >= 0 else 0.0
+def _is_rearranged(actual: np.ndarray | None, expected: np.ndarray | None) -> bool:
+    if actual is None or expected is None or not actual.size == expected.size > 1:
+        return False
+    return bool((np.abs(np.sort(actual) - np.sort(expected)) <= 1e-9 * np.abs(expected).max()).all())
+
+
+def _differs_by_one_number(actual: np.ndarray, expected: np.ndarray) -> bool:
+    if len(set(expected.tolist()) - {0}) < 2:
+        return False
+    ratios, gaps = actual[expected != 0] / expected[expected != 0], actual - expected
+    return any(np.ptp(each) < 1e-9 * abs(each[0]) for each in (ratios, gaps))
+
+
+def _is_on_a_line(actual: np.ndarray, expected: np.ndarray) -> bool:
+    """Whether it is right but for scale and shift, or else for scale and power."""
+    if len(set(expected.tolist())) < 3:
+        return False
+    for ones, others in ((actual, expected), np.log(np.abs([actual, expected]))):
+        ones, others = ones - ones.mean(), others - others.mean()
+        if (ones @ others) ** 2 > (1 - 1e-12) * (ones @ ones) * (others @ others) > 0:
+            return True
+    return False

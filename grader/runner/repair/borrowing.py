@@ -15,6 +15,7 @@ from grader.runner.repair.structure import inserted, places, replaced, statement
 
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 _ASSIGNMENT = re.compile(r"(\w+ = |return )(.+)")
+_PRIVATE_CALL = re.compile(r"(?<![\w.])_[^\W_]\w*\(")
 _NAMINGS = 3
 _MAX_VALUE_LENGTH = 400
 
@@ -51,6 +52,12 @@ class Borrower:
             if found := _ASSIGNMENT.fullmatch(row.text):
                 for value in self._values:
                     yield replaced(rows, at, _rewritten(row, found[1] + value))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """The solutions' statements, and statements that work out their values in one step."""
+        texts = (*self._texts, *(f"return {value}" for value in self._values))
+        return [text for text in texts if not _PRIVATE_CALL.search(text)]
 
     def insertions(self, rows: Rows) -> Iterator[Rows]:
         present = {row.text for row in rows}

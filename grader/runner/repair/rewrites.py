@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
+from typing import NamedTuple
 
 from grader.protocol.messages import ChangeKind
 from grader.runner import edits
 from grader.runner.edits import NUMPY, changed
-from grader.runner.repair.formula_slips import New, formula_slips, rarer_formula_slips
+from grader.runner.repair.formula.slips import New, formula_slips, rarer_formula_slips
 
-_KEYWORDS = ("axis=0", "axis=1", "ddof=1", "keepdims=True", "axis=1, keepdims=True", "dtype=float")
+_KEYWORDS = (
+    *("axis=0", "axis=1", "keepdims=True", "axis=1, keepdims=True"),
+    *("ddof=1", "dtype=float", "rowvar=False"),
+)
 _CONFUSED = [
     ("append", "extend"),
     ("pop", "remove"),
@@ -49,7 +53,7 @@ _NUMERIC_WRAPPERS = (
 _OUTER_WRAPPERS = (
     *("~[1:]", "~[::-1]", "~[0]", "~ - ~.mean(axis=0)", "~.copy()", "~.sort_index()"),
     *("~ * -2",),
-    *(f"{NUMPY}.{name}(~)" for name in ("diag", "mean")),
+    *(f"{NUMPY}.{name}(~)" for name in ("diag", "mean", "atleast_2d")),
 )
 _NEW_TERMS = (
     *("~ * {}", "~ / {}", "~ - {}", "~ + {}", "~ * (1 - {})", "~ * len({})", "~ / len({})"),
@@ -73,20 +77,35 @@ class Scope:
     entries: tuple[str, ...] = ()
 
 
+class Rewrite(NamedTuple):
+    kind: ChangeKind
+    # The new text of the row.
+    text: str
+    # What it replaces, in bytes of the old text.
+    start: int
+    end: int
+
+
 @cache
-def rewrites(text: str, scope: Scope, tier: int) -> list[tuple[ChangeKind, str]]:
-    """The versions of a row's text. Those of a lower `tier` are fewer and likelier."""
-    prefix = "el" * text.startswith("elif ")
-    code = text.removeprefix(prefix).encode()
+def statement_in(text: str) -> ast.stmt | None:
+    """A row's tree, at the offsets of its text. None for a clause such as `else:`."""
     try:
-        tree = ast.parse(code + b" pass" * text.endswith(":"))
-    except SyntaxError:  # a clause such as `else:`, which has nothing to rewrite
+        return ast.parse(re.sub("^elif ", "if   ", text) + " pass" * text.endswith(":")).body[0]
+    except SyntaxError:
+        return None
+
+
+@cache
+def rewrites(text: str, scope: Scope, tier: int) -> list[Rewrite]:
+    """The versions of a row's text. Those of a lower `tier` are fewer and likelier."""
+    if not (statement := statement_in(text)):
         return []
-    found: dict[str, ChangeKind] = {}
+    code, tree = text.encode(), ast.Module([statement], [])
+    found: dict[str, Rewrite] = {}
     for parent, field, node in edits.sites(tree):
         if isinstance(node, ast.Pass) or (parent is tree and text.endswith(":")):
             continue
-        start, end = node.col_offset, node.end_col_offset
+        start, end = node.col_offset, node.end_col_offset or 0
         before, old, after = (
             code[a:b].decode() for a, b in ((0, start), (start, end), (end, None))
         )
@@ -94,8 +113,9 @@ def rewrites(text: str, scope: Scope, tier: int) -> list[tuple[ChangeKind, str]]
             shown = new.replace("~", f"({old})") if isinstance(new, str) else ast.unparse(new)
             is_bare = parent is tree or isinstance(node, ast.Slice) or shown.isidentifier()
             kind = "off by one" if new in ("~ + 1", "~ - 1") and kind == "step" else kind
-            found.setdefault(prefix + before + (shown if is_bare else f"({shown})") + after, kind)
-    return [(kind, new) for new, kind in found.items()]
+            row = before + (shown if is_bare else f"({shown})") + after
+            found.setdefault(row, Rewrite(kind, row, start, end))
+    return list(found.values())
 
 
 def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[New]:

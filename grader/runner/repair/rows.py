@@ -10,8 +10,6 @@ from grader.protocol.messages import ChangeKind
 
 # An iterator that a bounded function draws on at each call and each turn of a loop.
 STEPS = "__steps__"
-# A dict in which a watched function lists the values that each row gave a variable.
-SEEN = "__seen__"
 _NOT_STATEMENTS = ("else:", "finally:", "except", "pass")
 MAX_CHANGES = 3
 _TARGET = re.compile(r"(\w+) [-+*/]?= ")
@@ -58,7 +56,7 @@ Rows = tuple[Row, ...]
 
 def rows_of(tree: ast.FunctionDef | ast.AsyncFunctionDef | ast.Module) -> Rows:
     node = tree if isinstance(tree, ast.stmt) else ast.If(ast.Constant(True), tree.body, [])
-    node = _WithoutDocstrings().visit(copy.deepcopy(node))
+    node = _OnlyWhatRuns().visit(copy.deepcopy(node))
     text = ast.unparse(node)
     [again] = ast.parse(text).body
     pairs = zip(_statements(again), _statements(node), strict=True)
@@ -73,17 +71,11 @@ def rows_of(tree: ast.FunctionDef | ast.AsyncFunctionDef | ast.Module) -> Rows:
     return tuple(rows)
 
 
-def source(rows: Sequence[Row], *, bounded: bool = False, watched: bool = False) -> str:
+def source(rows: Sequence[Row], *, bounded: bool = False) -> str:
     """A block that has lost its statements gets a `pass`."""
     lines = []
     for at, row in enumerate(rows):
         lines.append(" " * row.depth + row.text)
-        if watched and (found := _TARGET.match(row.text)):
-            # Of a running total, only the last value is one that a formula would give.
-            is_read = re.search(rf"\b{found[1]}\b", row.text[found.end() :])
-            is_total = is_read or found[0] != f"{found[1]} = "
-            keep = f" = [{found[1]}]" if is_total else f".append({found[1]})"
-            lines[-1] += f"; {SEEN}[{at}]{keep}"
         if row.text[-1] == ":":
             if bounded and (row.is_loop or not at or row.text.startswith("def ")):
                 lines.append(f"{' ' * row.depth} {STEPS}.__next__()")
@@ -137,6 +129,10 @@ def _statements(tree: ast.AST) -> list[ast.stmt]:
     return [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
 
 
-class _WithoutDocstrings(ast.NodeTransformer):
+class _OnlyWhatRuns(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.stmt:
         return ast.copy_location(ast.Pass(), node) if isinstance(node.value, ast.Constant) else node
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:
+        plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
+        return ast.copy_location(plain, node)

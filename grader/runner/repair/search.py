@@ -91,27 +91,30 @@ class Search:
             yield from self._borrower.insertions(rows)
 
     def _rewritten(self, rows: Rows, at: int, tier: int) -> Iterator[Rows]:
-        for kind, text in rewrites(rows[at].text, self._scope, tier):
-            yield structure.replaced(rows, at, rows[at].rewritten(text, kind))
+        for each in rewrites(rows[at].text, self._scope, tier):
+            yield structure.replaced(rows, at, rows[at].rewritten(each.text, each.kind))
 
     def _is_worth_trying(self, rows: Rows) -> bool:
         self._trials.work += 1
+        key = tuple(row[:2] for row in rows)
+        if key in self._seen or not self._is_allowed(rows):
+            return False
+        self._seen.add(key)
+        return True
+
+    def _is_allowed(self, rows: Rows) -> bool:
         if sum(bool(row.change) for row in rows) > self._allowed:
             return False
-        key = tuple(row[:2] for row in rows)
-        is_new = key not in self._seen
-        self._seen.add(key)
         # A borrowed value may go round the student's faulty lines, and would then take their blame.
-        is_borrowed = is_new and any(row.is_borrowed for row in rows)
-        return is_new and not (is_borrowed and unread(rows) - self._unread)
+        return not (any(row.is_borrowed for row in rows) and unread(rows) - self._unread)
 
     def _is_right(self, rows: Rows) -> bool:
         return min(self._trials.scores(rows) or [0]) == 1
 
     def _without_needless_changes(self, rows: Rows) -> Rows:
         for at in reversed(range(len(rows))):
-            if rows[at].change and (undone := _undone(rows, at)) and self._is_right(undone):
-                rows = undone
+            if rows[at].change and (rest := undone(rows, at)) and self._is_right(rest):
+                rows = rest
         return rows
 
     def _keeps_the_students_work(self, rows: Rows) -> bool:
@@ -145,8 +148,8 @@ class Search:
         changed = {at: _blamed(rows, at, row.change) for at, row in enumerate(rows) if row.change}
 
         def score_without(at: int) -> float:
-            undone = _undone(rows, at)
-            return sum((undone and self._trials.scores(undone)) or ())
+            rest = undone(rows, at)
+            return sum((rest and self._trials.scores(rest)) or ())
 
         order = sorted(changed, key=score_without) if len(changed) > 1 else changed
         return [changed[at] for at in order]
@@ -160,7 +163,7 @@ def _blamed(rows: Rows, at: int, kind: ChangeKind) -> Change:
     return Change(condition.line, "condition") if condition else Change(row.line, kind)
 
 
-def _undone(rows: Rows, at: int) -> Rows | None:
+def undone(rows: Rows, at: int) -> Rows | None:
     """None for a statement that was only moved."""
     row = rows[at]
     if not row.original:

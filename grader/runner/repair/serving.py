@@ -7,11 +7,12 @@ import warnings
 from grader.protocol import messages
 from grader.runner.line import Line
 from grader.runner.program import Program, rebound
-from grader.runner.repair.formula_search import FormulaSearch
+from grader.runner.repair.formula.search import FormulaSearch
+from grader.runner.repair.formula.watching import Watcher
 from grader.runner.repair.rewrites import Scope
-from grader.runner.repair.rows import allowed_changes, rows_of, source, variables
+from grader.runner.repair.rows import Rows, allowed_changes, rows_of, source, variables
 from grader.runner.repair.search import Search
-from grader.runner.repair.trials import CallTrials, CheckTrials, FormulaTrials
+from grader.runner.repair.trials import CallTrials, CheckTrials
 
 
 def find_repair(request: messages.FindRepair, program: Program, text: str, line: Line) -> None:
@@ -30,23 +31,15 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
         program.definition(name) if name in program.definitions else ("", ast.parse(text))
     )
     rows = rows_of(tree)
-    parameters, others = variables(rows)
-    attributes = tuple(dict.fromkeys(re.findall(r"\bself\.(\w+)\b(?!\()", text)))
-    known = {*parameters, *others, *program.outline.mentions, *program.builtins}
-    undefined = tuple(sorted(filter(str.isidentifier, program.outline.mentions[name] - known)))
-    names = (*parameters, *others)
-    used = dict.fromkeys(re.findall(r"\[(?::, )?([^\W\d]\w*)[],]", source(rows)))
-    entries = tuple(f"{name}[{it}]" for it in used for name in names if it in others and name != it)
-    scope = Scope(names, attributes, undefined, request.is_numeric, entries * request.is_numeric)
-    search, restored = Search(rows, scope, request.solutions, CheckTrials(name, ask)), []
-    if request.calls:
-        namespace = vars(program.importer.modules[module])
-        restored.append((namespace, name, namespace.get(name)))
-        given = rows, scope, request.solutions
-        if request.is_numeric:
-            search = FormulaSearch(*given, FormulaTrials(ask, request, namespace))
-        else:
-            search = Search(*given, CallTrials(ask, request, namespace))
+    given = rows, _scope(request, program, rows, text), request.solutions
+    namespace = vars(program.importer.modules[module]) if request.calls else {}
+    restored = [(namespace, name, namespace.get(name))]
+    if not request.calls:
+        search = Search(*given, CheckTrials(name, ask))
+    elif request.is_numeric:
+        search = FormulaSearch(*given, Watcher(ask, request, namespace))
+    else:
+        search = Search(*given, CallTrials(ask, request, namespace))
     with rebound(restored), warnings.catch_warnings(action="ignore"):
         for repaired, changes in search.repairs(request.effort):
             is_small = len(changes) <= allowed_changes(rows)
@@ -57,3 +50,16 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
                 return
         if leads := search.leads():
             ask(messages.Leads(leads))
+
+
+def _scope(request: messages.FindRepair, program: Program, rows: Rows, file: str) -> Scope:
+    parameters, others = variables(rows)
+    names, mentions = (*parameters, *others), program.outline.mentions
+    attributes = tuple(dict.fromkeys(re.findall(r"\bself\.(\w+)\b(?!\()", file)))
+    unknown = mentions[request.name] - {*names, *mentions, *program.builtins}
+    undefined = tuple(sorted(filter(str.isidentifier, unknown)))
+    if not request.is_numeric:
+        return Scope(names, attributes, undefined, False)
+    used = dict.fromkeys(re.findall(r"\[(?::, )?([^\W\d]\w*)[],]", source(rows)))
+    entries = tuple(f"{name}[{it}]" for it in used if it in others for name in names if name != it)
+    return Scope(names, attributes, undefined, True, entries)

@@ -3,10 +3,8 @@
 import pickle
 import signal
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from operator import length_hint
 from types import CodeType
 from typing import Any, NoReturn
@@ -16,10 +14,8 @@ import numpy as np
 from grader.protocol import calling, codec, messages
 from grader.protocol.messages import Reply
 from grader.runner.edits import NUMPY
-from grader.runner.noting import numbers_in
 from grader.runner.program import Namespace
-from grader.runner.repair.right_values import RightValues, Seen
-from grader.runner.repair.rows import SEEN, STEPS, Rows, source
+from grader.runner.repair.rows import STEPS, Rows, source
 from grader.runner.salvage import LAZY_ANNOTATIONS
 
 # For each example, from 0 for a crash to 1 for a right answer.
@@ -40,7 +36,7 @@ _MAX_ANSWER_BYTES = 1 << 16
 _FILE = "<repair>"
 
 
-class _TooSlow(BaseException):
+class TooSlow(BaseException):
     pass
 
 
@@ -83,6 +79,8 @@ class CallTrials(CheckTrials):
         self._steps = _FIRST_STEPS
         self._most_steps = 0
         namespace[NUMPY] = np
+        if sys.platform != "win32":
+            signal.signal(signal.SIGVTALRM, _stop)
 
     def _try(self, text: str, code: CodeType, to_beat: Scores) -> Scores | None:
         self._length = text.count("\n") + 1
@@ -90,7 +88,7 @@ class CallTrials(CheckTrials):
         wrong = [at for at, score in enumerate(to_beat) if score < 1]
         probes = wrong[: _PROBES - 1] + wrong[-1:]
         try:
-            with _time_limit():
+            with time_limit():
                 exec(code, self._namespace)
                 for at in probes:
                     scores[at] = self._score(at)
@@ -101,7 +99,7 @@ class CallTrials(CheckTrials):
                         return None
                 others = (at for at in range(len(self._calls)) if at not in scores)
                 scores |= {at: self._score(at) for at in others}
-        except (Exception, _TooSlow):  # its `def` fails, or it takes too long to be right
+        except (Exception, TooSlow):  # its `def` fails, or it takes too long to be right
             return None
         self._settle_steps()
         return tuple(scores[at] for at in sorted(scores))
@@ -130,7 +128,7 @@ class CallTrials(CheckTrials):
             if key not in self._known:
                 self.work += _QUESTION_COST
                 reply = Reply(codec.Writer("", _MAX_ANSWER_BYTES).pack(result), failure)
-                with _time_limit(0):
+                with time_limit(0):
                     [self._known[key]] = self._ask(messages.Answered(at, reply))
         except Exception:  # an answer that cannot be copied is a wrong one
             return 0
@@ -139,88 +137,16 @@ class CallTrials(CheckTrials):
         return self._known[key] or further
 
 
-@dataclass(frozen=True)
-class Progress:
-    scores: Scores
-    # How far each row's variable holds a right value, from 0 to 1, by the row's position.
-    standing: dict[int, float]
-    # The wrong examples that an edit is first tried on: the number of each, its score, and the
-    # total standing on those so far.
-    probes: list[tuple[int, float, float]]
-
-    @property
-    def right_values(self) -> float:
-        return sum(self.standing.values())
-
-
-class FormulaTrials(CallTrials):
-    """Also watches the variables, since one mended step need not bring the answer any closer."""
-
-    def __init__(self, ask: Ask, request: messages.FindRepair, namespace: Namespace) -> None:
-        super().__init__(ask, request, namespace)
-        given = [set(map(numbers_in, call.values())) for call in request.calls]
-        self._right = RightValues(request.right_values, given)
-
-    def progress(self, rows: Rows, to_beat: Progress | None = None) -> Progress | None:
-        """None for a version that is not valid Python, or is soon seen not to beat `to_beat`."""
-        text = source(rows, bounded=True, watched=True)
-        self._length = text.count("\n") + 1
-        scores: dict[int, float] = {}
-        runs: dict[int, Seen] = {}
-
-        def run(at: int) -> None:
-            seen = self._namespace[SEEN] = defaultdict(list)
-            scores[at] = self._score(at)
-            runs[at] = {position: _some_numbers(values) for position, values in seen.items()}
-
-        if not (code := self._compiled(text, len(rows))):
-            return None
-        try:
-            with _time_limit(_SECONDS_PER_VERSION if to_beat else 1):
-                exec(code, self._namespace)
-                for at, score, total in to_beat.probes if to_beat else ():
-                    run(at)
-                    if scores[at] > score + 0.002:
-                        break
-                    if sum(self._right.standing(runs).values()) <= total:
-                        return None
-                for at in range(len(self._calls)):
-                    if at not in scores:
-                        run(at)
-        except (Exception, _TooSlow):  # its `def` fails, or it takes too long to be right
-            return None
-        self._settle_steps()
-        return self._measured(scores, runs)
-
-    def _measured(self, scores: dict[int, float], runs: dict[int, Seen]) -> Progress:
-        # Prefer an example that runs far. They grow in size, and in a larger one less is chance.
-        wrong = [at for at in sorted(scores) if scores[at] < 1]
-        first = sorted(wrong, key=lambda at: (len(runs[at]), scores[at] > 0.1))[:-3:-1]
-        chosen: dict[int, Seen] = {}
-        probes = []
-        for at in first:
-            chosen[at] = runs[at]
-            probes.append((at, scores[at], sum(self._right.standing(chosen).values())))
-        standing = self._right.standing(chosen | runs)
-        return Progress(tuple(scores[at] for at in sorted(scores)), standing, probes)
-
-
-def _some_numbers(values: list[Any]) -> bytes:
-    """Of a few turns of a loop, the last among them."""
-    return b"".join(map(numbers_in, values[:: len(values) // 3 + 1] + values[1:][-1:]))
-
-
 def _stop(*_: Any) -> NoReturn:
-    raise _TooSlow
+    raise TooSlow
 
 
 @contextmanager
-def _time_limit(seconds: float = _SECONDS_PER_VERSION) -> Iterator[None]:
+def time_limit(seconds: float = _SECONDS_PER_VERSION) -> Iterator[None]:
     """With 0, it lifts the limit. Windows has no such timer, and relies on the trusted side's."""
     if sys.platform == "win32":
         yield
         return
-    signal.signal(signal.SIGVTALRM, _stop)
     before, _ = signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
         yield

@@ -37,6 +37,8 @@ def formula_slips(
     match node:
         case ast.BinOp():
             yield from _regroupings(node)
+        case ast.Subscript(inner, index) if not isinstance(index, ast.Tuple):
+            yield "axis", f"{ast.unparse(inner)}[:, {ast.unparse(index)}]"
         case ast.BoolOp(op, [left, right]):
             bitwise = ast.BitAnd() if isinstance(op, ast.And) else ast.BitOr()
             yield "operator", ast.BinOp(left, bitwise, right)
@@ -66,6 +68,8 @@ def rarer_formula_slips(
     if field == "slice" and isinstance(node, ast.Name):
         yield "index", "~ == 1"
         yield from (("label", f"{NUMPY}.unique({name}).tolist().index(~)") for name in names)
+    if isinstance(parent, ast.Return) and isinstance(node, ast.BinOp):
+        yield "zero divisor", f"~ if ({ast.unparse(node.right)}) else {NUMPY}.nan"
     match node:
         case ast.Name(name) if field != "func":
             yield from (("index", entry) for entry in entries if entry.startswith(f"{name}["))
@@ -118,6 +122,8 @@ def _regroupings(node: ast.BinOp) -> Iterator[New]:
         matrix = right.args[0] if isinstance(right, ast.Call) and right.args else right
         inverse = f"{NUMPY}.linalg.inv({ast.unparse(matrix)})"
         yield "inverse", second.replace(ast.unparse(matrix), inverse)
+    elif isinstance(op, ast.Pow) and second == "-1":
+        yield "inverse", f"{NUMPY}.linalg.inv({first})"
     elif isinstance(op, ast.MatMult):
         yield "shape", f"({first}).T @ ({second}).T"
         yield "inverse", f"{NUMPY}.linalg.inv({first}) @ ({second})"

@@ -1,0 +1,74 @@
+"""Make inputs on which two ways of computing a number agree only if they are the same.
+
+Examples have round numbers and small counts, for people to read. There a wrong step often gives
+what a right one does, so a search for a repair is guided by irregular copies of them.
+"""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from grader.diagnosis.general.evidence import is_choice, value_of
+from grader.grading.answer_key import Sample
+from grader.protocol import codec
+from grader.protocol.messages import Call
+
+# Answers that are chosen from a few are often right by luck, so it takes more of them.
+_GUIDES, _GUIDES_IF_CHOSEN = 3, 6
+_MAX_ROWS = 30
+_MIXED_ROWS = 12
+_MAX_CHANGE = 0.06
+
+
+def guides(samples: Sequence[Sample]) -> Iterator[Call]:
+    """From the largest ordinary samples. They are the same in every run."""
+    rng = random.Random(0)
+    plain = [each for each in samples[::-1] if not (each.feature or each.expected.failure)]
+    are_chosen = all(is_choice(value_of(it.expected), it.call.values()) for it in plain)
+    for sample in islice(cycle(plain), _GUIDES_IF_CHOSEN if are_chosen else _GUIDES):
+        values = sample.call.values()
+        labelled = max(map(_labelled_rows, values), default=0)
+        most = min(4, _MAX_ROWS // (labelled or 1) or 1)
+        repeats = [rng.randint(1, most) for _ in range(labelled)]
+        answered = np.shape(value_of(sample.expected))[:1] if are_chosen else ()
+        for at, value in enumerate(values):
+            rows = value.shape[:1] if isinstance(value, np.ndarray) else ()
+            if rows == (labelled,):
+                value = np.repeat(value, repeats, axis=0)
+            elif rows and rows == answered and value.dtype == float:
+                value = _mixed(value, rng)
+            values[at] = _irregular(value, rng)
+        if (arguments := tuple(map(codec.encode, values))) != sample.call.arguments:
+            yield replace(sample.call, arguments=arguments)
+
+
+def _labelled_rows(value: Any) -> int:
+    """The length of an array of labels, in which some recur."""
+    is_labels = isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iUb"
+    return len(value) if is_labels and len(set(value.tolist())) < len(value) else 0
+
+
+def _mixed(value: np.ndarray, rng: random.Random) -> np.ndarray:
+    """More rows, each somewhere between two of these."""
+    shares = [rng.random() for _ in range(_MIXED_ROWS)]
+    return np.array([it * rng.choice([*value]) + (1 - it) * rng.choice([*value]) for it in shares])
+
+
+def _irregular(value: Any, rng: random.Random) -> Any:
+    """A probability stays one, and so do a distribution, a symmetric matrix and a yes or no."""
+    if isinstance(value, float):
+        return value * (1 - _MAX_CHANGE * rng.random())
+    if not (isinstance(value, np.ndarray) and value.dtype == float and value.size):
+        return value
+    if value.ndim < 2 and {*value.flat} <= {0, 1} and value.size > 2:
+        return value
+    changes = _MAX_CHANGE * np.reshape([rng.random() for _ in value.flat], value.shape)
+    if value.ndim > 1 and np.array_equal(value, value.swapaxes(-1, -2)):
+        changes = (changes + changes.swapaxes(-1, -2)) / 2
+    changed = np.where(value, value * (1 - changes), changes)
+    is_distribution = value.ndim and np.allclose(value.sum(axis=-1), 1) and value.min() >= 0
+    return changed / changed.sum(axis=-1, keepdims=True) if is_distribution else changed

@@ -1,0 +1,1 @@
+"""The search for a repair of a numeric function, led by what right solutions compute."""

@@ -1,0 +1,117 @@
+"""Look for a repair of a numeric function, and choose the lines to blame."""
+
+from collections.abc import Iterator, Sequence
+from math import inf, log
+from time import process_time
+
+from msgspec.structs import replace
+
+from grader.protocol.messages import Change
+from grader.runner.repair.formula.exploring import Explorer, Tools, Version
+from grader.runner.repair.formula.watching import Watcher
+from grader.runner.repair.rewrites import Scope
+from grader.runner.repair.rows import MAX_CHANGES, Rows, size
+from grader.runner.repair.search import FULL_SIZE, MAX_SECONDS, Search, undone
+
+_MAX_EDITS = 4
+_DOUBT_OF_A_LEAD = -log(0.6)
+# An edit that completes a repair may only make up for a fault on another line. Unless it has such
+# odds, others that would do in its place are looked for, until they are so much less likely.
+_ODDS_BEYOND_RIVALS = 2.5
+_LATENESS_OF_RIVALS = 3
+_EFFORT_ON_RIVALS = 12_000
+# A rival whose odds are this near is told too.
+_ODDS_BEHIND = 1.5
+
+
+class FormulaSearch(Search):
+    """Its repairs may change half of the statements or more, since a formula has so few."""
+
+    _trials: Watcher
+
+    def __init__(self, rows: Rows, scope: Scope, solutions: list[str], trials: Watcher) -> None:
+        super().__init__(rows, scope, solutions, trials)
+        self._allowed = min(MAX_CHANGES, size(rows))
+        self._tools = Tools(scope, self._borrower, trials, self._is_allowed)
+        self._goal: Sequence[int] = trials.required
+        self._explorer = Explorer(rows, self._tools, self._goal, _MAX_EDITS)
+        self._deadline = process_time() + MAX_SECONDS
+
+    def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
+        # Each further statement may hold a further fault.
+        effort = effort * (2 * min(size(self._rows), FULL_SIZE) - 1) // FULL_SIZE
+        explorer = self._explorer
+        while explorer.lateness < inf and self._may_work(effort):
+            explorer.step()
+            if explorer.right:
+                self._look_for_rivals(explorer)
+                found, explorer.right = sorted(explorer.right, key=_unlikeliness), []
+                for version in found:
+                    rows = self._without_needless_changes(version.rows)
+                    if self._keeps_the_students_work(rows):
+                        yield self._best_placed(rows, found)
+
+    def leads(self) -> list[Change]:
+        """The edits that mend the ordinary examples, or else a chain of likely ones."""
+        versions = self._explorer.versions
+        guides = self._trials.guides
+        for version in sorted((it for it in versions if it.is_right_in_focus), key=_unlikeliness)[:3]:
+            self._goal = sorted(guides)
+            if guides and self._is_right(version.rows) and not self._is_right(self._rows):
+                return self._best_placed(self._without_needless_changes(version.rows), [])[1]
+        self._goal = self._trials.required
+        likely = [it for it in versions if it.doubt < _DOUBT_OF_A_LEAD * it.edits and it.last_doubt < _DOUBT_OF_A_LEAD]
+        best = min(likely, key=lambda it: it.lateness, default=None)
+        return self._changes(best.rows) if best else []
+
+    def _may_work(self, effort: float) -> bool:
+        return self._trials.work <= effort and process_time() <= self._deadline
+
+    def _is_right(self, rows: Rows) -> bool:
+        runs = self._trials.runs(rows, self._goal)
+        return min((run.score for run in runs.values()), default=0) == 1
+
+    def _look_for_rivals(self, explorer: Explorer) -> None:
+        effort = self._trials.work + _EFFORT_ON_RIVALS
+
+        def is_settled() -> bool:
+            best = min(explorer.right, key=_unlikeliness, default=None)
+            if not best:
+                return explorer.lateness == inf
+            is_sure = best.odds_as_repair > _ODDS_BEYOND_RIVALS
+            return is_sure or explorer.lateness > best.tried_at + _LATENESS_OF_RIVALS
+
+        while not is_settled() and self._may_work(effort):
+            explorer.step()
+
+    def _best_placed(self, rows: Rows, found: list[Version]) -> tuple[Rows, list[Change]]:
+        """Weigh each edit against those that would do in its place, given all the others."""
+        rivals: dict[int, int] = {}
+        for edited in [row for row in rows if row.change]:
+            rest = edited in rows and undone(rows, rows.index(edited))
+            if not rest:
+                continue
+            ways = [it for it in found if it.parent and it.parent.rows == rest]
+            if not ways:
+                self._look_for_rivals(explorer := Explorer(rest, self._tools, self._goal, 1))
+                ways = explorer.right
+            by_line: dict[int, Version] = {}
+            for way in sorted(ways, key=lambda it: -it.odds_as_repair):
+                new = [row for row in way.rows if row not in rest]
+                if len(new) == 1:
+                    by_line.setdefault(new[0].line, way)
+            ranked = list(by_line.items())
+            if ranked and (edited.line in by_line or ranked[0][1].odds_as_repair > 0):
+                (line, best), *others = ranked
+                rows = best.rows
+                if others and others[0][1].odds_as_repair > best.odds_as_repair - _ODDS_BEHIND:
+                    rivals[line] = others[0][0]
+        changes = self._changes(rows)
+        lines = {each.line for each in changes}
+        rivals = {line: other for line, other in rivals.items() if other not in lines}
+        return rows, [replace(each, other_line=rivals.get(each.line)) for each in changes]
+
+
+def _unlikeliness(version: Version) -> float:
+    earlier = version.doubt - version.last_doubt
+    return earlier + 0.5 * version.edits - version.odds_as_repair

@@ -1,0 +1,131 @@
+"""Rewrites that put another value in the place of one part of a row, or beside it.
+
+The values are made from the function's own variables and expressions, or borrowed from a right
+solution. Only those that can be worked out at that row are offered, and each value only once.
+"""
+
+import ast
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from types import CodeType
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from grader.protocol.messages import ChangeKind
+from grader.runner.edits import NUMPY
+from grader.runner.repair.formula.expressions import FAILED, Expression, Part, Variables, evaluated, expression_in, fingerprint, shape_of
+from grader.runner.repair.rewrites import Rewrite
+
+Origin = Literal["own", "derived", "borrowed"]
+_MAX_TERM_LENGTH = 40
+
+
+class Substitute(NamedTuple):
+    text: str
+    origin: Origin
+    shape: tuple[int, ...]
+
+
+def substitutes(
+    names: Sequence[str], own: Iterable[str], borrowed: Iterable[str], moments: list[Variables]
+) -> tuple[list[Substitute], int]:
+    """`own` and `borrowed` are texts of rows. Also gives how many values were worked out."""
+    texts: dict[str, Origin] = {}
+    sources: dict[Origin, Iterable[str]] = {
+        "own": (*names, *_expressions_in(own)),
+        "derived": _derived({name: moments[0][name] for name in names if name in moments[0]}),
+        "borrowed": sorted(_expressions_in(borrowed), key=len),
+    }
+    for origin, found in sources.items():
+        texts |= {text: origin for text in found if text not in texts}
+    different: dict[object, Substitute] = {}
+    work = len(texts)
+    for text, origin in texts.items():
+        if (first := value_of(text, moments[0])) is not FAILED:
+            values = [first, *(value_of(text, each) for each in moments[1:])]
+            work += len(values)
+            # A few truth values say too little to tell two conditions apart.
+            key = text if isinstance(first, bool | np.bool_) else tuple(map(fingerprint, values))
+            different.setdefault(key, Substitute(text, origin, shape_of(first)))
+    return list(different.values()), work // 2
+
+
+def replacements(
+    expression: Expression, moment: Variables, offered: list[Substitute]
+) -> Iterator[tuple[Rewrite, Substitute]]:
+    """Each part, with each value of as many dimensions. The whole may get any value."""
+    evaluated(expression.code_of_all_parts, moment := dict(moment))
+    for part in sorted(expression.parts, key=lambda it: it.end - it.start):
+        shape = shape_of(moment.get(part.name))
+        for each in offered:
+            if part is expression.whole or (part.name in moment and len(each.shape) == len(shape)):
+                yield _rewrite(expression, part, _kind(expression, part, each), each.text), each
+
+
+def terms(
+    expression: Expression, offered: list[Substitute]
+) -> Iterator[tuple[Rewrite, Substitute]]:
+    whole = expression.whole
+    for each in offered if not isinstance(expression.statement, ast.If | ast.For) else ():
+        for operator in "*/+-" if len(each.text) <= _MAX_TERM_LENGTH else ():
+            text = f"({expression.text(whole)}) {operator} ({each.text})"
+            yield _rewrite(expression, whole, "missing term", text), each
+
+
+def value_of(text: str, moment: Variables) -> Any:
+    return evaluated(_compiled(text), moment)
+
+
+def _kind(expression: Expression, part: Part, new: Substitute) -> ChangeKind:
+    match part.parent:
+        case ast.BinOp(op=ast.Div(), right=divisor) if divisor is part.node:
+            return "divisor"
+        case ast.If() | ast.While():
+            return "condition"
+        case ast.For():
+            return "loop"
+    if isinstance(part.node, ast.Constant):
+        return "fixed number"
+    if part is expression.whole:
+        return "statement"
+    return "variable" if isinstance(part.node, ast.Name) and new.text.isidentifier() else "value"
+
+
+def _rewrite(expression: Expression, part: Part, kind: ChangeKind, text: str) -> Rewrite:
+    row = expression.replaced(part, text if text.isidentifier() else f"({text})")
+    return Rewrite(kind, row, part.start, part.end)
+
+
+def _expressions_in(rows: Iterable[str]) -> Iterator[str]:
+    for expression in filter(None, map(expression_in, rows)):
+        yield from map(expression.text, expression.computed)
+
+
+def _derived(variables: Variables) -> Iterator[str]:
+    """Sizes, entries, and the rows that belong to one label."""
+    shapes = {name: shape_of(value) for name, value in variables.items()}
+    arrays = [name for name, shape in shapes.items() if shape]
+    whole = [name for name, it in variables.items() if isinstance(it, int | np.integer)]
+    for name in arrays:
+        yield from (f"len({name})", f"{NUMPY}.shape({name})[-1]", f"{NUMPY}.sum({name})")
+        yield from (f"{name}[{index}]" for index in whole)
+    scalars = [name for name, it in variables.items() if isinstance(it, int | np.integer | str)]
+    for name in arrays:
+        if len(shapes[name]) == 1 and _has_labels(variables[name]):
+            distinct = f"{NUMPY}.unique({name})"
+            alike = [it for it in arrays if shapes[it][0] == shapes[name][0] and it != name]
+            yield f"len({distinct})"
+            yield from (f"{distinct}.tolist().index({it})" for it in scalars)
+            for label in (*scalars, *(f"{distinct}[{index}]" for index in whole), "0", "1"):
+                yield from (label, f"{name} == {label}", f"{NUMPY}.sum({name} == {label})")
+                yield from (f"{other}[{name} == {label}]" for other in alike)
+
+
+def _has_labels(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind in "iUO" and len({*value}) < len(value)
+
+
+@cache
+def _compiled(text: str) -> CodeType:
+    return compile(f"({text})", "<expression>", "eval", dont_inherit=True)
