@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 
 from msgspec.structs import replace
 
+from grader.diagnosis.general.evidence import value_of
 from grader.diagnosis.general.fresh_inputs import is_shareable, is_sound, shrunk, smaller_calls
 from grader.diagnosis.general.reference_side import Term
 from grader.diagnosis.numeric.formula import Part, parts_of, with_named_steps
@@ -17,7 +18,8 @@ from grader.grading.course_code import functions_in, read_source
 from grader.grading.reference import Reference
 from grader.grading.suite import Suite
 from grader.protocol import codec
-from grader.protocol.messages import Call, Reply, Traced
+from grader.protocol.messages import ANSWER, Call, Reply, Traced
+from grader.runner.noting import numbers_in
 from grader.runner.program import NUMBERS
 from grader.sandbox.libraries import imported_by
 from grader.sandbox.session import Budget, Session
@@ -50,14 +52,15 @@ class Consultant:
 
     def right_values(self, exercise: str, calls: Sequence[Call]) -> list[dict[int, bytes]]:
         if new := [call for call in calls if call not in self._right_values]:
-            self._right_values |= {call: {} for call in new}
+            answers = (numbers_in(value_of(each)) for each in self._reference.replies(new))
+            self._right_values |= {call: {ANSWER: it} for call, it in zip(new, answers, strict=True)}
             for text in self._light_solutions(exercise):
                 asked = [_noting(text, call) for call in new]
                 budget = Budget(_SECONDS, _SECONDS, accidents=1)
                 for call, reply in zip(new, self._noting.ask(asked, budget), strict=True):
                     noted = {} if reply.failure else codec.decode(reply.value)
                     for site, numbers in noted.items():
-                        number = self._sites.setdefault((text, site), len(self._sites))
+                        number = self._sites.setdefault((text, site), len(self._sites) + 1)
                         self._right_values[call][number] = numbers
         return [self._right_values[call] for call in calls]
 

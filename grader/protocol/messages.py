@@ -235,10 +235,14 @@ ChangeKind = Literal[
     "container", "divisor", "else", "empty test", "fixed number", "function", "guard",
     "if for while", "in place", "indentation", "index", "inverse", "keyword", "label",
     "last return", "loop", "missing term", "missing", "off by one", "operator", "order of items",
-    "order", "overflow", "position", "print", "return", "returned value", "shape", "sign", "size",
+    "order", "overflow", "position", "print", "return", "returned value", "shape", "shared", "sign", "size",
     "spare condition", "spare", "statement", "step", "stops early", "term", "unset",
     "unused result", "value", "variable", "zero divisor",
 ]  # fmt: skip
+
+
+# Among the expressions of the right solutions, the number of the answer itself.
+ANSWER = 0
 
 
 class FindRepair(Message, frozen=True):

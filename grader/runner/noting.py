@@ -9,25 +9,37 @@ from typing import Any
 
 import numpy as np
 
+from grader.protocol.contents import is_table
+
 _NOTE = "__note__"
 COMPUTED = (
     *(ast.BinOp, ast.UnaryOp, ast.Call, ast.Compare, ast.Subscript),
     *(ast.ListComp, ast.IfExp),
 )
+_NUMBERS = (np.ndarray, np.generic, float, int)
 _MAX_NUMBERS = 400
 _noted: dict[int, list[bytes]] = defaultdict(list)
 
 
 def numbers_in(value: Any) -> bytes:
     """In single precision, so that two ways of computing a number give the same bytes."""
-    # NumPy would try to list anything that takes an index, however long or endless.
-    if not (isinstance(value, int | float | list | tuple | dict) or hasattr(value, "shape")):
+    if not _is_numeric(value):
         return b""
     try:
-        array = np.asarray([*value.values()] if type(value) is dict else value, np.float32)
-    except (TypeError, ValueError, OverflowError):  # it is not made of numbers
+        array = np.asarray([*value.values()] if isinstance(value, dict) else value, np.float32)
+    except (TypeError, ValueError, OverflowError, LookupError):  # it is not made of numbers
         return b""
     return array.tobytes() if array.size <= _MAX_NUMBERS else b""
+
+
+def _is_numeric(value: Any, depth: int = 3) -> bool:
+    """NumPy would try to list anything else that takes an index, however long or endless."""
+    if isinstance(value, _NUMBERS):
+        return True
+    if isinstance(value, list | tuple | dict) and depth and len(value) <= _MAX_NUMBERS:
+        items = value.values() if isinstance(value, dict) else value
+        return all(_is_numeric(each, depth - 1) for each in items)
+    return is_table(value)
 
 
 def noted_numbers(source: str, function: str, /, *args: Any, **kwargs: Any) -> dict[int, bytes]:

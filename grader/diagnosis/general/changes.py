@@ -39,6 +39,7 @@ CHANGES: dict[ChangeKind, str] = {
     "return": "This line works out a value, but does not return it.",
     "returned value": "Check the value that this line returns.",
     "shape": "Check the shapes of the arrays on this line.",
+    "shared": "This line repeats one list, so a change to one row shows in all of them.",
     "sign": "Check the signs on this line.",
     "size": "Check which size this line takes: the number of rows, or of columns?",
     "spare": "This statement does harm where it is.",

@@ -19,31 +19,41 @@ from grader.protocol.messages import Call
 
 # Answers that are chosen from a few are often right by luck, so it takes more of them.
 _GUIDES, _GUIDES_IF_CHOSEN = 3, 6
-_MAX_ROWS = 30
-_MIXED_ROWS = 12
+_ROWS = 17
 _MAX_CHANGE = 0.06
 
 
 def guides(samples: Sequence[Sample]) -> Iterator[Call]:
-    """From the largest ordinary samples. They are the same in every run."""
+    """From the largest ordinary samples, the largest last. They are the same in every run."""
     rng = random.Random(0)
     plain = [each for each in samples[::-1] if not (each.feature or each.expected.failure)]
     are_chosen = all(is_choice(value_of(it.expected), it.call.values()) for it in plain)
-    for sample in islice(cycle(plain), _GUIDES_IF_CHOSEN if are_chosen else _GUIDES):
-        values = sample.call.values()
-        labelled = max(map(_labelled_rows, values), default=0)
-        most = min(4, _MAX_ROWS // (labelled or 1) or 1)
-        repeats = [rng.randint(1, most) for _ in range(labelled)]
+    for sample in [*islice(cycle(plain), _GUIDES_IF_CHOSEN if are_chosen else _GUIDES)][::-1]:
         answered = np.shape(value_of(sample.expected))[:1] if are_chosen else ()
-        for at, value in enumerate(values):
-            rows = value.shape[:1] if isinstance(value, np.ndarray) else ()
-            if rows == (labelled,):
-                value = np.repeat(value, repeats, axis=0)
-            elif rows and rows == answered and value.dtype == float:
-                value = _mixed(value, rng)
-            values[at] = _irregular(value, rng)
-        if (arguments := tuple(map(codec.encode, values))) != sample.call.arguments:
+        values = _with_more_rows(sample.call.values(), answered, rng)
+        arguments = tuple(codec.encode(_irregular(each, rng)) for each in values)
+        if arguments != sample.call.arguments:
             yield replace(sample.call, arguments=arguments)
+
+
+def _with_more_rows(values: list[Any], answered: tuple[int, ...], rng: random.Random) -> list[Any]:
+    """Arrays as long as the labels go with them. Those of the `answered` length are to classify."""
+    count = max(map(_labelled_rows, values), default=0)
+    extra = rng.choices(range(count), k=max(_ROWS - count, 0)) if count else []
+    rows = rng.sample([*range(count), *extra], count + len(extra))
+    longer, has_labels = [], False
+    for value in values:
+        length = value.shape[:1] if isinstance(value, np.ndarray) else ()
+        if count and length == (count,) and value.dtype == float:
+            value = _mixed(value[rows], rng, 0.3)
+        elif count and length == (count,):
+            # A second array of labels should meet the first in every way.
+            value = value[[rng.choice(rows) if has_labels and rng.random() < 0.5 else it for it in rows]]
+            has_labels = True
+        elif length and length == answered and value.dtype == float:
+            value = _mixed(value[rng.choices(range(len(value)), k=_ROWS)], rng, 1)
+        longer.append(value)
+    return longer
 
 
 def _labelled_rows(value: Any) -> int:
@@ -52,10 +62,9 @@ def _labelled_rows(value: Any) -> int:
     return len(value) if is_labels and len(set(value.tolist())) < len(value) else 0
 
 
-def _mixed(value: np.ndarray, rng: random.Random) -> np.ndarray:
-    """More rows, each somewhere between two of these."""
-    shares = [rng.random() for _ in range(_MIXED_ROWS)]
-    return np.array([it * rng.choice([*value]) + (1 - it) * rng.choice([*value]) for it in shares])
+def _mixed(value: np.ndarray, rng: random.Random, most: float) -> np.ndarray:
+    """Move each row towards another, by at most such a share of the way."""
+    return np.array([row + most * rng.random() * (rng.choice([*value]) - row) for row in value])
 
 
 def _irregular(value: Any, rng: random.Random) -> Any:

@@ -52,7 +52,7 @@ _NUMERIC_WRAPPERS = (
 )
 _OUTER_WRAPPERS = (
     *("~[1:]", "~[::-1]", "~[0]", "~ - ~.mean(axis=0)", "~.copy()", "~.sort_index()"),
-    *("~ * -2",),
+    *("~ * -2", "~ * 2 - 1"),
     *(f"{NUMPY}.{name}(~)" for name in ("diag", "mean", "atleast_2d")),
 )
 _NEW_TERMS = (

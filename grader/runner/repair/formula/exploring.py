@@ -156,6 +156,8 @@ class Explorer:
         if not (effect := effect_of(rows, survey, self._tools.watcher, is_likely=known > _LIKELY)):
             return
         signs = signs | effect.signs | {"preview": known}
+        if not (signs.get("hit") or signs.get("whole number hit")):
+            signs["unforeseen gain"] = signs.get("own value gained", 0)
         after = odds(weights.OF_RUN, signs)
         is_right_in_focus = bool(signs.get("right in focus"))
         certainty = 1 if is_right_in_focus else exp(-doubt(after))

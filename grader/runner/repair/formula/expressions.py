@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.protocol.contents import is_table
 from grader.runner.noting import COMPUTED, numbers_in
 from grader.runner.repair.rewrites import Rewrite, statement_in
 from grader.runner.repair.trials import TooSlow, time_limit
@@ -122,16 +123,24 @@ def fingerprint(value: Any) -> object:
     """The same for two ways of working out one value. What cannot be compared is unlike all."""
     if value is FAILED:
         return value
-    kind = getattr(getattr(value, "dtype", None), "kind", type(value).__name__[0])
+    kind = kind_of(value)
     if numbers := numbers_in(value):
-        return hasattr(value, "__len__") and type(value), kind, shape_of(value), numbers
+        return not np.isscalar(value) and type(value), kind, shape_of(value), numbers
     is_plain = isinstance(value, str | range) or (kind == "U" and isinstance(value, np.ndarray))
     return str(value) if is_plain else object()
 
 
+def kind_of(value: Any) -> str:
+    """NumPy's letter for its entries, such as `f` for floats and `b` for truth values."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.dtype.kind
+    return np.asarray(value).dtype.kind if type(value) in (bool, int, float) or is_table(value) else "O"
+
+
 def shape_of(value: Any) -> tuple[int, ...]:
-    shape = getattr(value, "shape", (len(value),) if type(value) in (list, tuple) else ())
-    return shape if isinstance(shape, tuple) else ()
+    if isinstance(value, np.ndarray) or is_table(value):
+        return tuple(value.shape)
+    return (len(value),) if type(value) in (list, tuple) else ()
 
 
 def _within(parent: ast.AST) -> Iterator[tuple[ast.expr, ast.AST]]:

@@ -12,8 +12,8 @@ import numpy as np
 from grader.runner.noting import numbers_in
 from grader.runner.repair.borrowing import Borrower
 from grader.runner.repair.formula import substitutes
-from grader.runner.repair.formula.expressions import FAILED, evaluated, expression_in, fingerprint
-from grader.runner.repair.formula.right_values import NEARLY
+from grader.runner.repair.formula.expressions import FAILED, evaluated, expression_in, fingerprint, kind_of, shape_of
+from grader.runner.repair.formula.right_values import NEARLY, set_of
 from grader.runner.repair.formula.signs import Signs, Survey
 from grader.runner.repair.formula.substitutes import Substitute
 from grader.runner.repair.formula.watching import Watcher
@@ -62,8 +62,7 @@ class Previews:
         found = []
         for rewrite, substitute in self._rewrites(tier):
             self._watcher.work += _WORK_PER_REWRITE
-            is_mending = self._survey.discarded(self._row, rewrite.text) <= _MAX_DISCARDED
-            if is_mending and (signs := self._previewed(rewrite, substitute, tier)):
+            if not self._goes_round(rewrite, substitute) and (signs := self._previewed(rewrite, substitute, tier)):
                 found.append((rewrite, substitute, signs))
         rivals = Counter(rewrite.kind for rewrite, _, _ in found)
         hits = sum(bool(signs.get("hit")) for _, _, signs in found)
@@ -84,6 +83,15 @@ class Previews:
             previews.append(Preview(row, signs))
         return previews
 
+    def _goes_round(self, rewrite: Rewrite, substitute: Substitute | None) -> bool:
+        """Whether it leaves rows idle, where the fault may be, rather than mends this one."""
+        discarded = self._survey.discarded(self._row, rewrite.text)
+        is_new_value = bool(substitute and not substitute.text.isidentifier())
+        return discarded > (0 if is_new_value and self._is_at_a_name(rewrite) else _MAX_DISCARDED)
+
+    def _is_at_a_name(self, rewrite: Rewrite) -> bool:
+        return self._row.text.encode()[rewrite.start : rewrite.end].decode().isidentifier()
+
     def _rewrites(self, tier: int) -> Iterator[tuple[Rewrite, Substitute | None]]:
         if tier < TIERS:
             yield from ((each, None) for each in rewrites(self._row.text, self._scope, tier))
@@ -98,7 +106,13 @@ class Previews:
         moments = [*self._first[::-1], *self._others]
         found, work = substitutes.substitutes(self._scope.names, own, self._borrower.texts, moments)
         self._watcher.work += work
-        return found
+        return [each for each in found if not self._is_a_whole_solution(each)]
+
+    def _is_a_whole_solution(self, substitute: Substitute) -> bool:
+        """Whether it works out the answer from the arguments alone."""
+        if substitute.origin != "borrowed" or self._survey.reads_a_variable(substitute.text):
+            return False
+        return self._watcher.right.is_the_answer(self._examples[0], numbers_in(substitute.value))
 
     def _previewed(self, rewrite: Rewrite, substitute: Substitute | None, tier: int) -> Signs | None:
         expression = self._expression
@@ -130,11 +144,12 @@ class Previews:
             "near hit within": hits[0] < NEARLY == max(hits),
             "runs now": not was_sound,
             "runs elsewhere": any(evaluated(code, it) is not FAILED for it in self._crashes[:1]),
-            "other shape": was_sound and getattr(new, "shape", ()) != getattr(old, "shape", ()),
+            "other shape": was_sound and shape_of(new) != shape_of(old),
             "other type": was_sound and _is_real(new) != _is_real(old),
             "not finite": not np.isfinite(np.frombuffer(numbers[0], np.float32)).all(),
             "zeros": bool(numbers[0]) and not numbers[0].strip(b"\x00\x80"),
-            "at a name": expression.row[rewrite.start : rewrite.end].decode().isidentifier(),
+            "at a name": self._is_at_a_name(rewrite),
+            "arithmetic on labels": rewrite.kind in ("sign", "step") and not (_is_real(old) or _is_real(new)),
             "whole": expression.whole[:2] == (rewrite.start, rewrite.end),
             "same at first": key == self._unchanged,
             "no change": is_repeat,
@@ -173,13 +188,20 @@ class Previews:
             return [0] * len(names)
         others = (self._on_example(code, names, it) for it in examples[1:])
         parts = zip(first, *(it[1] if it else [b"\0" * 4] * len(names) for it in others), strict=True)
-        return [0 if each in self._known else rightness(examples, each) for each in parts]
+        return [(it := rightness(examples, each)) and it * self._is_new(each) for each in parts]
+
+    def _is_new(self, values: tuple[bytes, ...]) -> bool:
+        """Whether it is more than a selection from one of the right values that the function has."""
+        sets = list(map(set_of, values))
+        return not any(all(map(set.issubset, sets, known)) for known in self._known)
 
     @cached_property
-    def _known(self) -> set[tuple[bytes, ...]]:
+    def _known(self) -> list[list[set[float]]]:
         runs = [self._survey.runs[at].values for at in self._examples]
-        return {it for row in runs[0] for it in zip(*(each[row] for each in runs), strict=True)}
+        parts = (it for row in runs[0] for it in zip(*(run[row] for run in runs), strict=True))
+        rightness = self._watcher.right.rightness
+        return [list(map(set_of, each)) for each in parts if rightness(self._examples, each)]
 
 
 def _is_real(value: Any) -> bool:
-    return isinstance(value, float) or getattr(getattr(value, "dtype", None), "kind", "") == "f"
+    return kind_of(value) == "f"

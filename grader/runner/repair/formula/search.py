@@ -1,6 +1,7 @@
 """Look for a repair of a numeric function, and choose the lines to blame."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import inf, log
 from time import process_time
 
@@ -8,9 +9,10 @@ from msgspec.structs import replace
 
 from grader.protocol.messages import Change
 from grader.runner.repair.formula.exploring import Explorer, Tools, Version
+from grader.runner.repair.formula.mirroring import mirrored
 from grader.runner.repair.formula.watching import Watcher
 from grader.runner.repair.rewrites import Scope
-from grader.runner.repair.rows import MAX_CHANGES, Rows, size
+from grader.runner.repair.rows import MAX_CHANGES, Row, Rows, size
 from grader.runner.repair.search import FULL_SIZE, MAX_SECONDS, Search, undone
 
 _MAX_EDITS = 4
@@ -61,6 +63,8 @@ class FormulaSearch(Search):
                 return self._best_placed(self._without_needless_changes(version.rows), [])[1]
         self._goal = self._trials.required
         likely = [it for it in versions if it.doubt < _DOUBT_OF_A_LEAD * it.edits and it.last_doubt < _DOUBT_OF_A_LEAD]
+        # A statement that is borrowed or moved improves answers by chance too often.
+        likely = [it for it in likely if not any(row.is_borrowed or row.text == row.original for row in it.rows if row.change)]
         best = min(likely, key=lambda it: it.lateness, default=None)
         return self._changes(best.rows) if best else []
 
@@ -88,28 +92,37 @@ class FormulaSearch(Search):
         """Weigh each edit against those that would do in its place, given all the others."""
         rivals: dict[int, int] = {}
         for edited in [row for row in rows if row.change]:
-            rest = edited in rows and undone(rows, rows.index(edited))
-            if not rest:
-                continue
-            ways = [it for it in found if it.parent and it.parent.rows == rest]
-            if not ways:
-                self._look_for_rivals(explorer := Explorer(rest, self._tools, self._goal, 1))
-                ways = explorer.right
-            by_line: dict[int, Version] = {}
-            for way in sorted(ways, key=lambda it: -it.odds_as_repair):
-                new = [row for row in way.rows if row not in rest]
-                if len(new) == 1:
-                    by_line.setdefault(new[0].line, way)
-            ranked = list(by_line.items())
-            if ranked and (edited.line in by_line or ranked[0][1].odds_as_repair > 0):
-                (line, best), *others = ranked
-                rows = best.rows
-                if others and others[0][1].odds_as_repair > best.odds_as_repair - _ODDS_BEHIND:
-                    rivals[line] = others[0][0]
+            if edited in rows and (rest := undone(rows, rows.index(edited))):
+                rows, *others = self._ways(rest, rows, found)
+                rivals |= {_new_row(rest, rows).line: _new_row(rest, it).line for it in others[:1]}
         changes = self._changes(rows)
         lines = {each.line for each in changes}
         rivals = {line: other for line, other in rivals.items() if other not in lines}
         return rows, [replace(each, other_line=rivals.get(each.line)) for each in changes]
+
+    def _ways(self, rest: Rows, known: Rows, found: list[Version]) -> list[Rows]:
+        """The likely ways to complete `rest` with one edit, the best first, and one to a line."""
+        if not (ways := [it for it in found if it.parent and it.parent.rows == rest]):
+            self._look_for_rivals(explorer := Explorer(rest, self._tools, self._goal, 1))
+            ways = explorer.right
+        ways = [it for it in ways if len({*it.rows} - {*rest}) == 1]
+        ways.sort(key=lambda it: -it.odds_as_repair)
+        likely = [it.rows for it in ways if it.odds_as_repair > ways[0].odds_as_repair - _ODDS_BEHIND]
+        lines = {_new_row(rest, it.rows).line for it in ways}
+        if not (_new_row(rest, known).line in lines or (ways and ways[0].odds_as_repair > 0)):
+            likely = [known]
+        best = likely[0]
+        if len(best) == len(rest):
+            edited = _new_row(rest, best)
+            likely += islice(filter(self._is_right, mirrored(rest, best.index(edited), edited)), 1)
+        by_line: dict[int, Rows] = {}
+        for each in likely:
+            by_line.setdefault(_new_row(rest, each).line, each)
+        return list(by_line.values())
+
+
+def _new_row(before: Rows, after: Rows) -> Row:
+    return next(row for row in after if row not in before and row.change)
 
 
 def _unlikeliness(version: Version) -> float:

@@ -28,7 +28,13 @@ class Survey:
         self.rows = rows
         self.runs = runs
         self.goal = goal
-        self._names = set(names)
+        # The number of rows in each function that is defined within this one.
+        self._functions = {
+            found[1]: block_end(rows, at) - at
+            for at, row in enumerate(rows[1:], 1)
+            if (found := re.match(r"def (\w+)", row.text))
+        }
+        self._names = {*names, *self._functions}
         self._discarded: dict[tuple[Row, frozenset[str]], int] = {}
         # They grow in size, and in a larger one less is chance. Prefer one that runs far.
         order = sorted(runs, key=lambda at: (-len(runs[at].moments), -at))
@@ -86,11 +92,17 @@ class Survey:
             "adopts": any(not self._readers[name] for name in new),
         }
 
+    def reads_a_variable(self, text: str) -> bool:
+        """One that a row sets, rather than a parameter."""
+        return any(_set_in(row.text) & _read_in(text) for row in self.rows[1:] if not row.is_loop)
+
     def discarded(self, row: Row, text: str) -> int:
         """How many more rows have no bearing on the answer once this one has that text."""
         lost = self._names & _read_in(row.text) - _read_in(text)
         if not lost:
             return 0
+        if inner := lost & self._functions.keys():
+            return sum(self._functions[name] for name in inner)
         if (row, lost := frozenset(lost)) not in self._discarded:
             self._discarded[row, lost] = len(self._bearing()) - len(self._bearing(row, lost))
         return self._discarded[row, lost]

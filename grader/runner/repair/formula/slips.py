@@ -16,6 +16,8 @@ _CONFUSED = [
     ("exp", "sqrt"),
     ("cumsum", "sum"),
     ("det", "inv"),
+    ("cov", "corr", "corrcoef"),
+    ("eig", "eigh"),
     ("sort", "argsort"),
     ("full_like", "full"),
     ("round", "abs"),
@@ -30,11 +32,13 @@ _FOR_A_NUMBER = (
 def formula_slips(
     parent: ast.AST, field: str, node: ast.AST, names: Sequence[str]
 ) -> Iterator[New]:
-    if field == "value" and isinstance(parent, ast.stmt):
+    if field in ("value", "test") and isinstance(parent, ast.stmt):
         yield from _exchanges(node, names)
     if field == "iter":
         yield "order of items", "sorted(~)"
     match node:
+        case ast.BinOp(ast.List([ast.BinOp(ast.List()) | ast.List() as row]), ast.Mult(), times):
+            yield "shared", f"[{ast.unparse(row)} for _ in range({ast.unparse(times)})]"
         case ast.BinOp():
             yield from _regroupings(node)
         case ast.Subscript(inner, index) if not isinstance(index, ast.Tuple):
@@ -48,6 +52,10 @@ def formula_slips(
             yield from _of_call(node)
         case ast.Constant(int() | float()) if field == "slice" or isinstance(parent, ast.Tuple):
             yield from (("index", name) for name in names)
+        case ast.Assign([ast.Tuple(targets)]):
+            for one, other in combinations(targets, 2):
+                order = [{one: other, other: one}.get(each, each) for each in targets]
+                yield "order", changed(node, targets=[ast.Tuple(order, ast.Store())])
         case ast.AugAssign(ast.Name(name)):
             yield from (
                 ("index", changed(node, target=ast.parse(f"{name}[{it}]", mode="eval").body))
@@ -75,8 +83,13 @@ def rarer_formula_slips(
             yield from (("index", entry) for entry in entries if entry.startswith(f"{name}["))
         case ast.BinOp(left, ast.Add(), ast.Constant(1)) if isinstance(parent, ast.Return):
             yield from (("label", f"{NUMPY}.unique({it})[{ast.unparse(left)}]") for it in names)
-        case ast.Subscript():
+        case ast.Subscript(inner, index):
             yield from (("variable", name) for name in names)
+            if isinstance(parent, ast.Assign | ast.BinOp) and not isinstance(index, ast.Slice | ast.Tuple):
+                neighbours = (f"{ast.unparse(inner)}[{ast.unparse(index)} {it} 1]" for it in "+-")
+                yield from (("missing term", f"(~ + {each}) / 2") for each in neighbours)
+        case ast.Constant(1) if field == "args":
+            yield "constant", "1 - 1e-15"
         case ast.Constant(int() | float()) if isinstance(parent, ast.BinOp | ast.Assign):
             forms = _FOR_A_NUMBER[: 3 if isinstance(parent, ast.BinOp) else None]
             yield from (("fixed number", form.format(name)) for form in forms for name in names)
@@ -109,15 +122,19 @@ def _regroupings(node: ast.BinOp) -> Iterator[New]:
     match left, right:
         case ast.Call(args=[one]), ast.Call(args=[other]):  # log(a) / log(b) for log(a / b)
             yield "brackets", changed(left, args=[ast.BinOp(one, op, other)])
-    if isinstance(left, ast.Call) and left.args:  # sum(a) ** 2 for sum(a ** 2)
+    if isinstance(left, ast.Call) and left.args and ast.unparse(left.func) != "len":  # sum(a) ** 2 for sum(a ** 2)
         yield "brackets", changed(left, args=[ast.BinOp(left.args[0], op, right), *left.args[1:]])
     if isinstance(right, ast.Call) and right.args:  # 1 - log(p) for log(1 - p)
         yield "brackets", changed(right, args=[ast.BinOp(left, op, right.args[0]), *right.args[1:]])
     if isinstance(left, ast.BinOp):  # (a + b) @ c for a @ c + b
         yield "brackets", ast.BinOp(ast.BinOp(left.left, op, right), left.op, left.right)
+    if isinstance(left, ast.BinOp) and isinstance(op, ast.Pow):  # (a - b) ** 2 for a ** 2 - b ** 2
+        yield "brackets", changed(left, left=changed(node, left=left.left), right=changed(node, left=left.right))
     first, second = ast.unparse(left), ast.unparse(right)
     if isinstance(op, ast.Div | ast.Mult | ast.Sub) and not isinstance(right, ast.Constant):
         yield "shape", ast.BinOp(left, op, ast.parse(f"({second})[:, None]", mode="eval").body)
+    if isinstance(op, ast.Div) and isinstance(right, ast.BinOp) and first in second:
+        yield "overflow", f"1 / (1 + ({second.replace(first, '0')}) / ({first}))"  # e / (1 + e)
     if isinstance(op, ast.Div) and first in ("1", "1.0"):
         matrix = right.args[0] if isinstance(right, ast.Call) and right.args else right
         inverse = f"{NUMPY}.linalg.inv({ast.unparse(matrix)})"
@@ -136,11 +153,19 @@ def _of_call(node: ast.Call) -> Iterator[New]:
         case ast.Call(ast.Attribute(attr="log"), [ast.BinOp(ast.Constant(1), _, ast.Call(_, [x]))]):
             yield "overflow", f"{NUMPY}.logaddexp(0, {ast.unparse(x)})"
     match node:
+        case ast.Call(ast.Name("len")):
+            pass
         case ast.Call(args=[ast.BinOp(left, op, right), *rest]):  # sqrt(a / n) for sqrt(a) / n
             yield (
                 "brackets",
                 ast.BinOp(ast.Call(node.func, [left, *rest], node.keywords), op, right),
             )
+            yield "brackets", ast.BinOp(left, op, ast.Call(node.func, [right, *rest], node.keywords))
+        case ast.Call(args=[ast.Call(ast.Attribute(owner) as method) as inner]):  # log(sum(a))
+            if inner.args:
+                yield "order", changed(inner, args=[changed(node, args=inner.args[:1]), *inner.args[1:]])
+            else:
+                yield "order", changed(inner, func=changed(method, value=changed(node, args=[owner])))
     if isinstance(node.func, ast.Attribute) and node.func.attr in ("sum", "mean") and node.args:
         yield "function", f"{NUMPY}.diag({ast.unparse(node.args[0])})"
     if any(each.arg == "axis" for each in node.keywords):

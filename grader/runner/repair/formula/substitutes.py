@@ -14,17 +14,20 @@ import numpy as np
 
 from grader.protocol.messages import ChangeKind
 from grader.runner.edits import NUMPY
-from grader.runner.repair.formula.expressions import FAILED, Expression, Part, Variables, evaluated, expression_in, fingerprint, shape_of
+from grader.runner.repair.formula.expressions import FAILED, Expression, Part, Variables, evaluated, expression_in, fingerprint, kind_of, shape_of
 from grader.runner.repair.rewrites import Rewrite
 
 Origin = Literal["own", "derived", "borrowed"]
 _MAX_TERM_LENGTH = 40
+_TERMS = ("+ ({})", "- ({})", "+ ({}) / 2", "- ({}) / 2")
+_FACTORS = ("* ({})", "/ ({})", "* (({}) - 1)")
 
 
 class Substitute(NamedTuple):
     text: str
     origin: Origin
-    shape: tuple[int, ...]
+    # On the first example.
+    value: Any
 
 
 def substitutes(
@@ -47,7 +50,7 @@ def substitutes(
             work += len(values)
             # A few truth values say too little to tell two conditions apart.
             key = text if isinstance(first, bool | np.bool_) else tuple(map(fingerprint, values))
-            different.setdefault(key, Substitute(text, origin, shape_of(first)))
+            different.setdefault(key, Substitute(text, origin, first))
     return list(different.values()), work // 2
 
 
@@ -59,7 +62,7 @@ def replacements(
     for part in sorted(expression.parts, key=lambda it: it.end - it.start):
         shape = shape_of(moment.get(part.name))
         for each in offered:
-            if part is expression.whole or (part.name in moment and len(each.shape) == len(shape)):
+            if part is expression.whole or (part.name in moment and len(shape_of(each.value)) == len(shape)):
                 yield _rewrite(expression, part, _kind(expression, part, each), each.text), each
 
 
@@ -67,10 +70,19 @@ def terms(
     expression: Expression, offered: list[Substitute]
 ) -> Iterator[tuple[Rewrite, Substitute]]:
     whole = expression.whole
-    for each in offered if not isinstance(expression.statement, ast.If | ast.For) else ():
-        for operator in "*/+-" if len(each.text) <= _MAX_TERM_LENGTH else ():
-            text = f"({expression.text(whole)}) {operator} ({each.text})"
-            yield _rewrite(expression, whole, "missing term", text), each
+    is_sum = isinstance(getattr(whole.node, "op", None), ast.Add | ast.Sub)
+    addends = [it for it in expression.parts if is_sum and it.parent is whole.node]
+    conditions = [it for it in expression.parts if isinstance(it.node, ast.Compare)]
+    for each in (each for each in offered if len(each.text) <= _MAX_TERM_LENGTH):
+        if kind_of(each.value) == "b":
+            for part in conditions:
+                text = f"({expression.text(part)}) & ({each.text})"
+                yield _rewrite(expression, part, "condition", text), each
+        elif not isinstance(expression.statement, ast.If | ast.For):
+            for part, forms in [(whole, _TERMS + _FACTORS), *((it, _FACTORS) for it in addends)]:
+                for form in forms:
+                    text = f"({expression.text(part)}) {form.format(each.text)}"
+                    yield _rewrite(expression, part, "missing term", text), each
 
 
 def value_of(text: str, moment: Variables) -> Any:
@@ -100,22 +112,26 @@ def _rewrite(expression: Expression, part: Part, kind: ChangeKind, text: str) ->
 def _expressions_in(rows: Iterable[str]) -> Iterator[str]:
     for expression in filter(None, map(expression_in, rows)):
         yield from map(expression.text, expression.computed)
+        keys = (it for it in expression.parts if isinstance(getattr(it.node, "value", None), str))
+        yield from map(expression.text, keys)
 
 
 def _derived(variables: Variables) -> Iterator[str]:
     """Sizes, entries, and the rows that belong to one label."""
     shapes = {name: shape_of(value) for name, value in variables.items()}
+    yield from ("0", "1")
     arrays = [name for name, shape in shapes.items() if shape]
     whole = [name for name, it in variables.items() if isinstance(it, int | np.integer)]
     for name in arrays:
-        yield from (f"len({name})", f"{NUMPY}.shape({name})[-1]", f"{NUMPY}.sum({name})")
+        yield from (f"len({name})", f"{NUMPY}.shape({name})[-1]", f"{NUMPY}.sum({name})", f"{NUMPY}.size({name})")
         yield from (f"{name}[{index}]" for index in whole)
+    yield from (f"{name} == {label}" for name in whole if variables[name] in (0, 1) for label in "01")
     scalars = [name for name, it in variables.items() if isinstance(it, int | np.integer | str)]
     for name in arrays:
         if len(shapes[name]) == 1 and _has_labels(variables[name]):
             distinct = f"{NUMPY}.unique({name})"
             alike = [it for it in arrays if shapes[it][0] == shapes[name][0] and it != name]
-            yield f"len({distinct})"
+            yield from (f"len({distinct})", f"{NUMPY}.searchsorted({distinct}, {name})")
             yield from (f"{distinct}.tolist().index({it})" for it in scalars)
             for label in (*scalars, *(f"{distinct}[{index}]" for index in whole), "0", "1"):
                 yield from (label, f"{name} == {label}", f"{NUMPY}.sum({name} == {label})")

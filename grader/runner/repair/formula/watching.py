@@ -78,7 +78,7 @@ class _Watched(NamedTuple):
 class Watcher(CallTrials):
     def __init__(self, ask: Ask, request: messages.FindRepair, namespace: Namespace) -> None:
         super().__init__(ask, request, namespace)
-        given = [set(map(numbers_in, call.values())) for call in request.calls]
+        given = [b"".join(map(numbers_in, call.values())) for call in request.calls]
         self.right = RightValues(request.right_values, given)
         self.examples = range(len(request.calls))
         self.special, self.guides = request.special, request.guides
