@@ -69,14 +69,15 @@ class Bench:
             )
 
         self.catalogue = {(each.exercise, each.id): each for each in hidden.recorder.catalogue}
-        self._informed, self._examiner = hidden.assessor, hidden.assessor.examiner
+        self.assessor, self._examiner = hidden.assessor, hidden.assessor.examiner
         self._uninformed = replace(hidden.assessor, key=without_mistakes)
         self._assignment = hidden.reference.assignment
         self._reference = hidden.reference
         self._solution = COURSE.solution(self._assignment.name)
+        self.solution = self._solution.read_text(encoding="utf-8")
 
     def result(self, entry: Entry, *, catalogue: bool = True) -> ExerciseResult:
-        assessor = self._informed if catalogue else self._uninformed
+        assessor = self.assessor if catalogue else self._uninformed
         [result] = assessor.assess("s001", self._spliced(entry), [entry.exercise]).result.exercises
         return result
 
@@ -91,7 +92,7 @@ class Bench:
     def diagnoses_of_correct_solutions(self, alternatives: int | None = None) -> list[Diagnosis]:
         """Right work never reaches diagnosis, so it is handed over as if it had failed."""
         files = [self._solution, *COURSE.alternatives(self._assignment.name)[:alternatives]]
-        assessor, found = self._informed, []
+        assessor, found = self.assessor, []
         for work in (self._work(file.read_text(encoding="utf-8")) for file in files):
             reading = Reading.of(self._assignment, self._reference.interface, work)
             with self._examiner.session(reading.code) as session:
@@ -134,7 +135,7 @@ class Bench:
         return True
 
     def _spliced(self, entry: Entry) -> Work:
-        return self._work(splice(self._solution.read_text(encoding="utf-8"), entry.code))
+        return self._work(splice(self.solution, entry.code))
 
     def _work(self, source: str) -> Work:
         earlier = (COURSE.solution(name) for name in self._assignment.config.uses)

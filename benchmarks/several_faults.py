@@ -27,7 +27,11 @@ class Function(Settings, frozen=True):
 
     @property
     def faults(self) -> list[str]:
-        return [found[2] for found in _FAULT.finditer(self.code)]
+        return list(self.corrections)
+
+    @property
+    def corrections(self) -> dict[str, str]:
+        return {found[2]: found[3] for found in _FAULT.finditer(self.code)}
 
     def holding(self, *faults: str) -> Entry:
         code = _FAULT.sub(lambda it: it[1] + (it[2] if it[2] in faults else it[3]), self.code)
@@ -37,6 +41,10 @@ class Function(Settings, frozen=True):
 class _File(Settings, frozen=True):
     format: Literal[1]
     functions: list[Function]
+
+
+def functions_in(name: str) -> list[Function]:
+    return read_settings(MISTAKES / "several" / f"{name}.yaml", _File).functions
 
 
 def _blamed(finding: Diagnosis) -> list[Place]:
@@ -51,8 +59,7 @@ def _blamed(finding: Diagnosis) -> list[Place]:
 @click.option("--list", "lists", is_flag=True, help="Show the findings beside the faults.")
 @click.option("--held-out", is_flag=True, help="Use the set that the search was not tuned on.")
 def main(lists: bool, held_out: bool) -> None:
-    file = MISTAKES / "several" / ("held-out.yaml" if held_out else "tuning.yaml")
-    functions = read_settings(file, _File).functions
+    functions = functions_in("held-out" if held_out else "tuning")
     costliest = every = elsewhere = 0
     for name, group in groupby(functions, lambda each: each.assignment):
         with bench_for(name) as bench:

@@ -50,11 +50,13 @@ class Consultant:
     def solutions(self, definition: str) -> list[str]:
         return [each[definition] for each in self._definitions if definition in each]
 
-    def right_values(self, exercise: str, calls: Sequence[Call]) -> list[dict[int, bytes]]:
+    def right_values(self, calls: Sequence[Call]) -> list[dict[int, bytes]]:
         if new := [call for call in calls if call not in self._right_values]:
             answers = (numbers_in(value_of(each)) for each in self._reference.replies(new))
-            self._right_values |= {call: {ANSWER: it} for call, it in zip(new, answers, strict=True)}
-            for text in self._light_solutions(exercise):
+            self._right_values |= {
+                call: {ANSWER: it} for call, it in zip(new, answers, strict=True)
+            }
+            for text in self._light_solutions(new[0].function):
                 asked = [_noting(text, call) for call in new]
                 budget = Budget(_SECONDS, _SECONDS, accidents=1)
                 for call, reply in zip(new, self._noting.ask(asked, budget), strict=True):

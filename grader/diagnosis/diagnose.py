@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from grader.diagnosis.general import errors, matching, watching
 from grader.diagnosis.general.accidents import explain
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import Evidence, Trial, is_real
+from grader.diagnosis.general.evidence import Evidence, Trial, is_choice, is_real
 from grader.diagnosis.general.locating import REWRITTEN, WRONG_STEP
 from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import Replay, known_mistake, wrong_kind
@@ -78,13 +79,17 @@ class Diagnoser:
         evidence = self.evidence
         broken = self._errors()
         known = matching.match(evidence, evidence.key.mistakes)
+        # Labels agree by chance on a few small examples.
+        if known and all(is_choice(trial.expected, trial.args) for trial in evidence.wrong):
+            known = matching.match(self._with_guides, self._with_guides.key.mistakes)
         named = [known] if known else matching.match_pair(evidence, evidence.key.mistakes)
         answered = tuple(trial for trial in evidence.wrong if trial not in broken)
         if known and known.complete:
             return self._one_mistake(known, broken)
 
         found = [Verdict("mistake", Finding(each.id, each.message), answered) for each in named]
-        if not found and (limit := patterns.two_classes_only(evidence)):
+        is_for_two = not found and patterns.two_classes_only(evidence)
+        if is_for_two and (limit := patterns.two_classes_only(self._with_guides)):
             return locate("the cause", [Verdict("pattern", limit, tuple(evidence.wrong))])
         # With a wrong formula, a NaN on some special input is a symptom, and would mislead.
         if not found and any(not trial.sample.feature for trial in answered):
@@ -114,6 +119,17 @@ class Diagnoser:
             return found
         has_more = any(patterns.is_partial(each.finding) for each in found)
         return locate("the line" if is_explained and not has_more else "the cause", found)
+
+    @cached_property
+    def _with_guides(self) -> Evidence:
+        """The evidence, with irregular inputs too if there is a reference to answer them."""
+        evidence = self.evidence
+        key = self.reference.key_with_guides(evidence.key) if self.reference else evidence.key
+        known = len(evidence.key.samples)
+        calls = [each.call for each in key.samples[known:]]
+        replies = self.session.ask(calls, Budget.of(self.session.config))
+        more = Evidence.gather(evidence.exercise, key, evidence.judge, replies, first=known)
+        return replace(more, trials=evidence.trials + more.trials)
 
     def _one_mistake(self, known: matching.Match, broken: dict[Trial, Finding]) -> list[Verdict]:
         """A mistake that also crashes on some input is one fault, not two."""

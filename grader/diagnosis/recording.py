@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -78,7 +78,7 @@ class Recorder:
             self._exercises[name] = self._record(name)
         return self._exercises[name]
 
-    def with_samples(self, key: ExerciseKey, calls: Sequence[Call]) -> ExerciseKey:
+    def with_samples(self, key: ExerciseKey, calls: list[Call]) -> ExerciseKey:
         """A key with more samples of its function at its end, and without its lookalikes."""
         samples = [
             replace(self._sample(call, reply, ""), is_public=False)

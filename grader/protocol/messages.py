@@ -232,11 +232,11 @@ class Outcome(Message, frozen=True):
 
 ChangeKind = Literal[
     "append", "argument", "axis", "brackets", "break", "comparison", "condition", "constant",
-    "container", "divisor", "else", "empty test", "fixed number", "function", "guard",
+    "container", "divisor", "else", "empty case", "empty test", "fixed number", "function", "guard",
     "if for while", "in place", "indentation", "index", "inverse", "keyword", "label",
     "last return", "loop", "missing term", "missing", "off by one", "operator", "order of items",
-    "order", "overflow", "position", "print", "return", "returned value", "shape", "shared", "sign", "size",
-    "spare condition", "spare", "statement", "step", "stops early", "term", "unset",
+    "order", "overflow", "position", "print", "return", "returned value", "shape", "shared", "sign",
+    "size", "spare condition", "spare", "statement", "step", "stops early", "term", "unset",
     "unused result", "value", "variable", "zero divisor",
 ]  # fmt: skip
 
@@ -299,12 +299,6 @@ class Leads(Message, frozen=True):
     """For want of a repair: changes that each put one of the function's values right."""
 
     changes: Annotated[list[Change], Meta(min_length=1, max_length=3)]
-
-
-# An answer scores from 0, if there is none, to 1, if it is right. Some scores have a meaning:
-# the answer is a line or a power of the right one; it is the right one but for one factor, one
-# term or its arrangement; or it is a catalogued mistake's.
-ON_A_CURVE, RELATED, KNOWN_MISTAKE = 0.66, 0.73, 0.8
 
 
 class Scores(Message, frozen=True):

@@ -6,8 +6,8 @@ import pytest
 
 from grader.runner.repair import structure
 from grader.runner.repair.rewrites import Scope, rewrites
-from grader.runner.repair.rows import rows_of, source, variables
-from grader.runner.repair.search import Search
+from grader.runner.repair.rows import Row, rows_of, source, variables
+from grader.runner.repair.search import Search, _is_a_detour
 from grader.runner.repair.trials import CheckTrials
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
@@ -61,15 +61,14 @@ def test_a_wrong_yes_or_no_is_blamed_on_the_condition_that_chose_it(ending):
 
 def test_a_condition_is_not_left_with_nothing_to_govern():
     rows = rows_in("def f(seq):\n    for x in seq:\n        if x:\n            return x\n")
-    assert not any(
-        "if x:\n   pass" in source(each) for each in structure.indentations(rows, of_blocks=True)
-    )
+    edits = (*structure.indentations(rows, of_blocks=True), *structure.moves(rows))
+    assert not any("if x:\n   pass" in source(each) for each in edits)
 
 
 def test_a_bare_test_is_given_another_variable_only_if_its_own_is_undefined():
     scope = Scope(("seq", "k"), (), ("sek",), False)
-    assert ("variable", "while k:") not in rewrites("while seq:", scope, 0)
-    assert ("variable", "while seq:") in rewrites("while sek:", scope, 0)
+    assert "while k:" not in [each.text for each in rewrites("while seq:", scope, 0)]
+    assert "while seq:" in [each.text for each in rewrites("while sek:", scope, 0)]
 
 
 def test_a_misspelt_total_is_mended_on_its_own_line():
@@ -82,4 +81,11 @@ def test_a_misspelt_total_is_mended_on_its_own_line():
 def test_no_loop_is_sent_past_the_end_of_a_sequence():
     scope = Scope(("seq", "i"), (), (), False)
     versions = (rewrites("for i in range(len(seq)):", scope, tier) for tier in range(3))
-    assert not any("(len(seq)) + 1" in text for each in versions for _, text in each)
+    assert not any("(len(seq)) + 1" in it.text for each in versions for it in each)
+
+
+def test_a_statement_is_not_switched_off_for_a_borrowed_one_to_do_its_work():
+    *rows, step = rows_in(COUNTING)
+    added = Row(2, "count = count + 1", step.line, "missing", is_borrowed=True)
+    assert _is_a_detour((*rows, step.rewritten("count *= 1", "operator"), added))
+    assert not _is_a_detour((*rows, step, added))

@@ -268,3 +268,21 @@ def test_an_uncalled_method_whose_value_is_used_is_one_fault(basics):
 def test_a_method_whose_result_is_unused_is_not_said_to_return_none(basics):
     code = "def search(x, seq):\n    seq.reverse()\n" + SOLUTION.split("\n", 1)[1].split("\n\n")[0]
     assert "`None`" not in located(basics, code + "\n", "search")["seq.reverse()"]
+
+
+SCAN = "    for at, item in enumerate(seq):\n        if x <= item:\n            return at\n"
+
+
+def test_a_test_for_empty_input_is_mended_rather_than_doubled(basics):
+    code = (
+        "def search(x, seq):\n    if seq == ():\n        return ()\n"
+        + "    if x > seq[-1]:\n        return len(seq)\n"
+        + SCAN
+    )
+    assert list(located(basics, code, "search")) == ["if seq == ():"]
+
+
+def test_a_test_that_misses_empty_input_is_blamed_rather_than_the_last_line(basics):
+    code = "def search(x, seq):\n    if seq == () or []:\n        return 0\n" + SCAN
+    code += "        if at == len(seq) - 1:\n            return at + 1\n"
+    assert list(located(basics, code, "search")) == ["if seq == () or []:"]

@@ -14,6 +14,7 @@ CHANGES: dict[ChangeKind, str] = {
     "container": "Check the kind of container on this line: a list, a tuple, or a single item.",
     "divisor": "Check what this line divides by.",
     "else": "Check which statement the `else` above this line belongs to.",
+    "empty case": "This line should deal with empty input: check its test, and what it returns.",
     "empty test": "Check what the condition on this line does when a sequence is empty.",
     "fixed number": "This line fixes a number that should depend on the arguments.",
     "function": "Check that the functions called on this line do what you need.",

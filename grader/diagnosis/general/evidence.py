@@ -87,10 +87,15 @@ class Evidence:
     trials: list[Trial]
 
     @classmethod
-    def gather(cls, name: str, key: ExerciseKey, judge: Judge, replies: list[Reply]) -> "Evidence":
+    def gather(
+        cls, name: str, key: ExerciseKey, judge: Judge, replies: list[Reply], first: int = 0
+    ) -> "Evidence":
+        """`replies` are to the samples from the `first` on."""
         trials = [
             Trial(number, sample, reply, judge.objection(sample.call, reply, sample.expected))
-            for number, (sample, reply) in enumerate(zip(key.samples, replies, strict=True))
+            for number, (sample, reply) in enumerate(
+                zip(key.samples[first:], replies, strict=True), first
+            )
             if not (reply.failure and reply.failure.cause == "not run")
         ]
         return cls(name, key, judge, trials)

@@ -8,6 +8,8 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from grader.diagnosis.general.changes import CHANGES
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.reference_side import ReferenceSide
@@ -85,7 +87,11 @@ class Repair:
 
     def _alternative(self, line: int, label: Callable[[str, int], str]) -> str:
         other = next(each.other_line for each in self.changes if each.line == line)
-        return f" Or the fault is at {label(self.file, other)}, where a change does as well." if other else ""
+        return (
+            f" Or the fault is at {label(self.file, other)}, where a change does as well."
+            if other
+            else ""
+        )
 
     def _advice(self, line: int) -> str:
         kinds = dict.fromkeys(each.kind for each in self.changes if each.line == line)
@@ -178,7 +184,11 @@ class Locator:
                 case messages.Repair((_, text), changes, is_small) if is_within(changes):
                     offered.append(changes)
                     with trying.altered(helpers, (name, text)):
-                        holds = request.is_numeric or not examples.key or self._holds_more_widely(trying)
+                        holds = (
+                            request.is_numeric
+                            or not examples.key
+                            or self._holds_more_widely(trying)
+                        )
                     is_plain = all(each.kind in _PLAIN_SLIPS for each in changes)
                     is_wanted = holds or (is_plain and not found)
                     if is_wanted and self._passes(name, text):
@@ -191,7 +201,10 @@ class Locator:
 
         seconds = self.examiner.assignment.config.limits.seconds
         helpers = self.examiner.helpers(self.stand_ins)
-        request, closeness = self._request(name, examples.key, effort)
+        source, judge = self.code.sources[file[:-3]], self.examiner.marker.suite.judge
+        request, key = repair_request(name, source, examples.key, self.reference)
+        request = replace(request, effort=effort, stand_ins=helpers.functions if helpers else {})
+        closeness = Closeness(key, judge) if key else None
         with self.examiner.session(self.code) as trying, searching.altered(helpers):
             end = searching.converse(request, Budget(max(seconds, _SECONDS / 4), _SECONDS), answer)
         if not isinstance(end, messages.Reply):
@@ -199,28 +212,6 @@ class Locator:
         elif end.failure:  # only its class is told, since its text may quote a solution
             _log.warning("The search for a repair of `%s` ended in %s.", name, end.failure.builtin)
         return found
-
-    def _request(
-        self, name: str, key: ExerciseKey | None, effort: int
-    ) -> tuple[messages.FindRepair, Closeness | None]:
-        reference, helpers = self.reference, self.examiner.helpers(self.stand_ins)
-        is_formula = is_numeric(key) if key else "numpy" in self.code.sources[self._span(name)[0][:-3]]
-        guided = reference.key_with_guides(key) if key and reference and is_formula else key
-        samples = guided.samples if guided else []
-        calls = [each.call for each in samples]
-        request = messages.FindRepair(
-            name=name,
-            calls=calls,
-            solutions=reference.solutions(name) if reference else [],
-            is_numeric=is_formula,
-            effort=effort,
-            seconds=_SECONDS,
-            stand_ins=helpers.functions if helpers else {},
-            right_values=reference.right_values(self.exercise, calls) if reference and is_formula else [],
-            special=frozenset(at for at, each in enumerate(samples) if each.feature),
-            guides=frozenset(range(len(key.samples) if key else 0, len(samples))),
-        )
-        return request, guided and Closeness(guided, self.examiner.marker.suite.judge)
 
     def _holds_more_widely(self, session: Session) -> bool:
         """Whether it is right on parts of the examples too. A few checks can be passed by luck."""
@@ -238,6 +229,31 @@ class Locator:
         helpers = examiner.helpers(self.stand_ins)
         with examiner.session(self.code) as apart, apart.altered(helpers, (name, text)):
             return all(marker.clears(each, apart, marker.budget(each)) for each in exercises)
+
+
+def repair_request(
+    name: str, source: str, key: ExerciseKey | None, reference: ReferenceSide | None
+) -> tuple[messages.FindRepair, ExerciseKey | None]:
+    """With the key whose samples are its examples. `source` is the text of the function's file."""
+    is_formula, required = is_numeric(key, source), len(key.samples) if key else 0
+    right_values = []
+    if key and reference and is_formula:
+        key = reference.key_with_guides(key)
+        right_values = reference.right_values([each.call for each in key.samples])
+    samples = key.samples if key else []
+    request = messages.FindRepair(
+        name=name,
+        calls=[each.call for each in samples],
+        solutions=reference.solutions(name) if reference else [],
+        is_numeric=is_formula,
+        effort=FULL_EFFORT,
+        seconds=_SECONDS,
+        stand_ins={},
+        right_values=right_values,
+        special=frozenset(at for at, each in enumerate(samples) if each.feature),
+        guides=frozenset(range(required, len(samples))),
+    )
+    return request, key
 
 
 def _scores(examples: Examples, session: Session, to_beat: list[float]) -> tuple[list[float], int]:

@@ -26,7 +26,7 @@ class ReferenceSide(Protocol):
     def solutions(self, definition: str) -> list[str]:
         """The source of each right version of a function, a method or a script."""
 
-    def right_values(self, exercise: str, calls: Sequence[Call]) -> list[dict[int, bytes]]:
+    def right_values(self, calls: Sequence[Call]) -> list[dict[int, bytes]]:
         """For each call, the numbers that each expression of the right solutions gives."""
 
     def fresh_cases(self, failed: Collection[Case]) -> Iterator[tuple[Suite, list[Case]]]:

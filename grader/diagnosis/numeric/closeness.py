@@ -8,11 +8,19 @@ from grader.diagnosis.general.evidence import NOTHING, Trial, is_real, value_of
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.compare import WrongKind, parts
 from grader.grading.judge import Judge
-from grader.protocol.messages import KNOWN_MISTAKE, ON_A_CURVE, RELATED, Reply
+from grader.protocol.messages import Reply
+
+# An answer that has one fault left: it is a line or a power of the right one; or right but for one
+# factor, one term or its arrangement; or that of a catalogued mistake.
+_ON_A_CURVE, _RELATED, _KNOWN_MISTAKE = 0.66, 0.73, 0.8
 
 
-def is_numeric(key: ExerciseKey) -> bool:
-    values = (it for each in key.samples for it in (value_of(each.expected), *each.call.values()))
+def is_numeric(key: ExerciseKey | None, source: str) -> bool:
+    """Whether a function of this file works out a formula."""
+    samples = key.samples if key else []
+    values = [it for each in samples for it in (value_of(each.expected), *each.call.values())]
+    if all(isinstance(each, int) for each in values):
+        return "numpy" in source
     return any(isinstance(each, float) or hasattr(each, "shape") for each in values)
 
 
@@ -40,7 +48,7 @@ class Closeness:
             return float(not objection)
         if isinstance(objection, WrongKind):
             if _is_rearranged(_flat(value), self._flat_expected[number]):
-                return RELATED
+                return _RELATED
             return {"no-return": 0.1, "wrong-type": 0.15}.get(objection.id, 0.2)
         return self._nearness(number, Trial(number, sample, reply, objection).shaped)
 
@@ -53,11 +61,11 @@ class Closeness:
         with np.errstate(all="ignore"):
             known = self._known(number, actual.size)
             if np.all(np.abs(known - actual) <= 1e-6 * np.abs(known) + 1e-12, axis=1).any():
-                return KNOWN_MISTAKE
+                return _KNOWN_MISTAKE
             if _is_rearranged(actual, expected) or _differs_by_one_number(actual, expected):
-                return RELATED
+                return _RELATED
             if _is_on_a_line(actual, expected):
-                return ON_A_CURVE
+                return _ON_A_CURVE
             gaps = np.abs(actual - expected)
             share = np.mean(gaps <= 1e-6 * np.abs(expected))
             gap = gaps.sum() / (np.abs(actual).sum() + np.abs(expected).sum() or 1)
@@ -83,7 +91,9 @@ def _flat(value: object) -> np.ndarray | None:
 def _is_rearranged(actual: np.ndarray | None, expected: np.ndarray | None) -> bool:
     if actual is None or expected is None or not actual.size == expected.size > 1:
         return False
-    return bool((np.abs(np.sort(actual) - np.sort(expected)) <= 1e-9 * np.abs(expected).max()).all())
+    return bool(
+        (np.abs(np.sort(actual) - np.sort(expected)) <= 1e-9 * np.abs(expected).max()).all()
+    )
 
 
 def _differs_by_one_number(actual: np.ndarray, expected: np.ndarray) -> bool:

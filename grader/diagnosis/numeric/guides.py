@@ -48,7 +48,9 @@ def _with_more_rows(values: list[Any], answered: tuple[int, ...], rng: random.Ra
             value = _mixed(value[rows], rng, 0.3)
         elif count and length == (count,):
             # A second array of labels should meet the first in every way.
-            value = value[[rng.choice(rows) if has_labels and rng.random() < 0.5 else it for it in rows]]
+            value = value[
+                [rng.choice(rows) if has_labels and rng.random() < 0.5 else it for it in rows]
+            ]
             has_labels = True
         elif length and length == answered and value.dtype == float:
             value = _mixed(value[rng.choices(range(len(value)), k=_ROWS)], rng, 1)

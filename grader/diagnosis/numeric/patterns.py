@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial
+from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_choice
 from grader.diagnosis.numeric.pairs import Pair, near, pairs_by_part
 from grader.diagnosis.numeric.relations import Claim, factor_on, families
 from grader.grading.compare import Mismatch, is_pandas
@@ -103,6 +103,9 @@ def two_classes_only(evidence: Evidence) -> Finding | None:
     right = [trial for trial in two if not trial.objection]
     plainest = [trial for trial in two if not trial.sample.feature] or two
     if not more or not all(trial.objection for trial in more) or not right:
+        return None
+    # With few labels to choose from, any fault can hide. One that gives a third is of another kind.
+    if any(is_choice(it.expected, it.args) and len(np.unique(it.shaped)) > 2 for it in more):
         return None
     # If it fails on unbalanced classes, whatever their number, that may be the whole cause.
     unbalanced = [trial for trial in two if _is_unbalanced(trial)]

@@ -43,6 +43,8 @@ class Borrower:
         for at in statements(rows):
             row = rows[at]
             keyword = _keyword(row.text)
+            if row.change == "position":
+                continue
             for text in self._texts:
                 if keyword == _keyword(text) == "if":
                     condition = f"{row.text.partition(' ')[0]} {text.partition(' ')[2]}"

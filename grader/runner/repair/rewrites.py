@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
@@ -12,6 +12,7 @@ from grader.protocol.messages import ChangeKind
 from grader.runner import edits
 from grader.runner.edits import NUMPY, changed
 from grader.runner.repair.formula.slips import New, formula_slips, rarer_formula_slips
+from grader.runner.repair.rows import Rows, source, variables
 
 _KEYWORDS = (
     *("axis=0", "axis=1", "keepdims=True", "axis=1, keepdims=True"),
@@ -56,7 +57,16 @@ _OUTER_WRAPPERS = (
     *(f"{NUMPY}.{name}(~)" for name in ("diag", "mean", "atleast_2d")),
 )
 _NEW_TERMS = (
-    *("~ * {}", "~ / {}", "~ - {}", "~ + {}", "~ * (1 - {})", "~ * len({})", "~ / len({})"),
+    *(
+        "~ * {}",
+        "~ / {}",
+        "~ - {}",
+        "~ + {}",
+        "~ * (1 - {})",
+        "~ * ({} - 1)",
+        "~ * len({})",
+        "~ / len({})",
+    ),
     *(f"~ + {NUMPY}.log({{}})", f"{NUMPY}.unique({{}})[~]"),
 )
 _NEW_DIVISORS = ("~ - {}", "~ - len({})", f"~ - len({NUMPY}.unique({{}}))")
@@ -75,6 +85,19 @@ class Scope:
     is_numeric: bool
     # Entries that a loop could use, such as `priors[k]`.
     entries: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, rows: Rows, attributes: tuple[str, ...], unknown: Set[str], *, is_numeric: bool
+    ) -> "Scope":
+        """`unknown` are the names that it mentions, and that nothing outside it defines."""
+        parameters, others = variables(rows)
+        names = (*parameters, *others)
+        undefined = tuple(sorted(filter(str.isidentifier, unknown - {*names})))
+        indexes = dict.fromkeys(re.findall(r"\[(?::, )?([^\W\d]\w*)[],]", source(rows)))
+        pairs = ((name, it) for it in indexes if is_numeric and it in others for name in names)
+        entries = tuple(f"{name}[{index}]" for name, index in pairs if name != index)
+        return cls(names, attributes, undefined, is_numeric, entries)
 
 
 class Rewrite(NamedTuple):
@@ -135,6 +158,8 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
             yield from _of_arithmetic(node, scope)
         case ast.Call():
             yield from _of_call(node, scope)
+        case ast.Name(id="true" | "false" | "none" as name) if name not in scope.names:
+            yield "constant", name.capitalize()
         case ast.Name(id=name) if field == "test" and name in scope.names:
             pass  # to test another variable is to write another condition
         case ast.Name(id=name) if field != "func":
@@ -205,7 +230,7 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[New]:
             if isinstance(target, ast.Name):
                 meant = scope.undefined if scope.is_numeric else scope.names
                 yield from (("variable", f"{it} = {ast.unparse(value)}") for it in meant)
-        case ast.Return(ast.Constant(bool())):
+        case ast.Return(ast.Constant(bool()) | ast.Name("true" | "false")):
             return  # the condition that leads here is the likelier fault
         case ast.Return():
             names = (form.format(it) for form in ("{}", "len({})") for it in scope.names)
@@ -324,7 +349,7 @@ def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) ->
 def _new_terms(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[New]:
     is_appended = field == "args" and getattr(getattr(parent, "func", None), "attr", "") == "append"
     is_whole = field == "value" and _is_value(parent)
-    if is_whole or (is_appended and scope.is_numeric):
+    if is_whole or ((is_appended or field == "elt") and scope.is_numeric):
         terms = _NEW_TERMS if scope.is_numeric else _NEW_TERMS[:4]
         names = (*scope.names, *scope.entries)
         yield from (("missing term", new.format(it)) for new in terms for it in names)

@@ -41,6 +41,10 @@ class Row(NamedTuple):
         return self.text.startswith(("elif ", "else:", "except", "finally:"))
 
     @property
+    def tests_for_empty(self) -> bool:
+        return bool(re.match(r"(el)?if .*(== (\(\)|\[\])|len\(\w+\) == 0|not \w+:)", self.text))
+
+    @property
     def is_statement(self) -> bool:
         return not self.text.startswith(_NOT_STATEMENTS)
 

@@ -53,7 +53,7 @@ class Search:
                     continue
                 if min(scores) == 1:
                     rows = self._without_needless_changes(rows)
-                    if self._keeps_the_students_work(rows) and not self._is_a_detour(rows):
+                    if self._keeps_the_students_work(rows) and not _is_a_detour(rows):
                         yield rows, self._changes(rows)
                 elif sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS:
                     better.append((rows, scores))
@@ -71,6 +71,11 @@ class Search:
     def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
         is_full = sum(bool(row.change) for row in rows) >= self._allowed
         if tier == 0 and not is_full:
+            # A further `return` would only cover for the student's own test of empty input.
+            for at in filter(lambda at: rows[at].tests_for_empty, structure.statements(rows)):
+                yield from (
+                    it for it in self._rewritten(rows, at, 0) if it[at].change == "empty test"
+                )
             yield from structure.last_returns(rows, self._scope.names)
             yield from structure.counter_steps(rows)
             # Where answers are few, a whole block that is shifted often gives them by another road.
@@ -91,7 +96,10 @@ class Search:
             yield from self._borrower.insertions(rows)
 
     def _rewritten(self, rows: Rows, at: int, tier: int) -> Iterator[Rows]:
-        for each in rewrites(rows[at].text, self._scope, tier):
+        # A statement that is both moved and rewritten is a new one, and its line has no meaning.
+        for each in (
+            () if rows[at].change == "position" else rewrites(rows[at].text, self._scope, tier)
+        ):
             yield structure.replaced(rows, at, rows[at].rewritten(each.text, each.kind))
 
     def _is_worth_trying(self, rows: Rows) -> bool:
@@ -121,6 +129,8 @@ class Search:
         """A borrowed line can hold a whole solution, beside which the rest does nothing."""
         if not any(row.is_borrowed for row in rows):
             return True
+        if not self._is_allowed(rows):
+            return False
         for at in reversed(range(1, len(rows))):
             end = block_end(rows, at)
             is_own = not (rows[at].is_clause or any(row.change for row in rows[at:end]))
@@ -128,21 +138,6 @@ class Search:
                 rows = rest
         kept = sum(row.is_statement and not row.change for row in rows[1:])
         return size(self._rows) - kept <= 1 or 2 * kept > size(self._rows)
-
-    def _is_a_detour(self, rows: Rows) -> bool:
-        """Whether the edits are likely only to make up for a fault that they leave in place."""
-        if any(re.fullmatch(r"\w+\.\w+", row.text) for row in rows):  # such as `seq.sort`
-            return True
-        changed = [row for row in rows if row.change]
-        # Two more edits can fit nearly any function round a borrowed statement.
-        if len({row.line for row in changed}) > 2 and any(
-            row.change == "statement" for row in changed
-        ):
-            return True
-        # One edit lets a loop run on, and a borrowed `return` cuts its result down again.
-        return any(row.is_loop and row.change == "empty test" for row in changed) and any(
-            row.is_borrowed and row.text.startswith("return") for row in changed
-        )
 
     def _changes(self, rows: Rows) -> list[Change]:
         changed = {at: _blamed(rows, at, row.change) for at, row in enumerate(rows) if row.change}
@@ -155,9 +150,35 @@ class Search:
         return [changed[at] for at in order]
 
 
+def _is_a_detour(rows: Rows) -> bool:
+    """Whether the edits are likely only to make up for a fault that they leave in place."""
+    if any(re.fullmatch(r"\w+\.\w+", row.text) for row in rows):  # such as `seq.sort`
+        return True
+    changed = [row for row in rows if row.change]
+    # Two more edits can fit nearly any function round a borrowed statement or loop.
+    is_new = any(it.change == "statement" or (it.is_borrowed and it.is_loop) for it in changed)
+    if is_new and len({row.line for row in changed}) > 2:
+        return True
+    # One statement is switched off, and a borrowed one does its work.
+    added = {_first_word(row.text) for row in changed if row.change == "missing"}
+    if any(_first_word(row.original) in added for row in changed if row.original):
+        return True
+    # One edit lets a loop run on, and a borrowed `return` cuts its result down again.
+    return any(row.is_loop and row.change == "empty test" for row in changed) and any(
+        row.is_borrowed and row.text.startswith("return") for row in changed
+    )
+
+
+def _first_word(text: str) -> str:
+    return re.split(r"\W", text)[0]
+
+
 def _blamed(rows: Rows, at: int, kind: ChangeKind) -> Change:
-    """A test in place of `return True` does the work of the condition that led there."""
+    """A new guard does the work of the student's own, and a test in the place of `return True`
+    does that of the condition that led there."""
     row = rows[at]
+    if kind == "guard" and (test := next((it for it in rows[2:4] if it.tests_for_empty), None)):
+        return Change(test.line, "empty case")
     is_test = row.text.startswith("return ") and row.text not in ("return True", "return False")
     condition = structure.deciding_condition(rows, at) if is_test else None
     return Change(condition.line, "condition") if condition else Change(row.line, kind)

@@ -10,7 +10,7 @@ from grader.runner.program import Program, rebound
 from grader.runner.repair.formula.search import FormulaSearch
 from grader.runner.repair.formula.watching import Watcher
 from grader.runner.repair.rewrites import Scope
-from grader.runner.repair.rows import Rows, allowed_changes, rows_of, source, variables
+from grader.runner.repair.rows import allowed_changes, rows_of, source
 from grader.runner.repair.search import Search
 from grader.runner.repair.trials import CallTrials, CheckTrials
 
@@ -31,7 +31,10 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
         program.definition(name) if name in program.definitions else ("", ast.parse(text))
     )
     rows = rows_of(tree)
-    given = rows, _scope(request, program, rows, text), request.solutions
+    attributes = tuple(dict.fromkeys(re.findall(r"\bself\.(\w+)\b(?!\()", text)))
+    unknown = program.outline.mentions[name] - {*program.outline.mentions, *program.builtins}
+    scope = Scope.of(rows, attributes, unknown, is_numeric=request.is_numeric)
+    given = rows, scope, request.solutions
     namespace = vars(program.importer.modules[module]) if request.calls else {}
     restored = [(namespace, name, namespace.get(name))]
     if not request.calls:
@@ -50,16 +53,3 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
                 return
         if leads := search.leads():
             ask(messages.Leads(leads))
-
-
-def _scope(request: messages.FindRepair, program: Program, rows: Rows, file: str) -> Scope:
-    parameters, others = variables(rows)
-    names, mentions = (*parameters, *others), program.outline.mentions
-    attributes = tuple(dict.fromkeys(re.findall(r"\bself\.(\w+)\b(?!\()", file)))
-    unknown = mentions[request.name] - {*names, *mentions, *program.builtins}
-    undefined = tuple(sorted(filter(str.isidentifier, unknown)))
-    if not request.is_numeric:
-        return Scope(names, attributes, undefined, False)
-    used = dict.fromkeys(re.findall(r"\[(?::, )?([^\W\d]\w*)[],]", source(rows)))
-    entries = tuple(f"{name}[{it}]" for it in used if it in others for name in names if name != it)
-    return Scope(names, attributes, undefined, True, entries)

@@ -68,9 +68,7 @@ def indentations(rows: Rows, *, of_blocks: bool) -> Iterator[Rows]:
             continue
         if row.is_header and not (row.is_clause or of_blocks or _always_returns(rows[at:end])):
             continue
-        # To take all that a condition governs from under it is to throw the condition away.
-        is_last = end == len(rows) or rows[end].depth < row.depth
-        if rows[at - 1].text.startswith(("if ", "elif ")) and is_last:
+        if _is_all_that_is_governed(rows, at, end):
             continue
         following = next((it.depth for it in rows[end:] if it.text != "pass"), 1)
         deepest = rows[at - 1].depth if not row.is_clause else row.depth
@@ -85,6 +83,12 @@ def indentations(rows: Rows, *, of_blocks: bool) -> Iterator[Rows]:
                 yield (*rows[:at], *block, *rows[end:])
 
 
+def _is_all_that_is_governed(rows: Rows, at: int, end: int) -> bool:
+    """To take all that a condition governs from under it is to throw the condition away."""
+    is_last = end == len(rows) or rows[end].depth < rows[at].depth
+    return is_last and rows[at - 1].text.startswith(("if ", "elif "))
+
+
 def _always_returns(block: Rows) -> bool:
     """Whether it is an `if` and an `else` that both return, so that no loop round it can repeat."""
     return [row.text.partition(" ")[0] for row in block] == ["if", "return", "else:", "return"]
@@ -93,9 +97,9 @@ def _always_returns(block: Rows) -> bool:
 def moves(rows: Rows) -> Iterator[Rows]:
     """Put a statement on the other side of a neighbour, or of the start or end of its loop."""
     for at in statements(rows):
-        if rows[at].is_clause:
-            continue
         end = block_end(rows, at)
+        if rows[at].is_clause or rows[at].change or _is_all_that_is_governed(rows, at, end):
+            continue
         block, rest = rows[at:end], rows[:at] + rows[end:]
         for place, depth in places(rest):
             # The first line of a block of the same depth, the start of a loop, or the very end.

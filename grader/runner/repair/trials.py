@@ -51,15 +51,15 @@ class CheckTrials:
     def scores(self, rows: Rows, to_beat: Scores = ()) -> Scores | None:
         """None for a version that is not valid Python, or is soon seen not to beat `to_beat`."""
         text = source(rows, bounded=True)
-        code = self._compiled(text, len(rows))
-        return self._try(text, code, to_beat) if code else None
-
-    def _compiled(self, text: str, cost: int) -> CodeType | None:
-        self.work += cost
         try:
-            code: CodeType = compile(text, _FILE, "exec", LAZY_ANNOTATIONS, True)
+            code = self._compiled(text, len(rows))
         except (SyntaxError, ValueError):
             return None
+        return self._try(text, code, to_beat)
+
+    def _compiled(self, text: str, cost: int) -> CodeType:
+        self.work += cost
+        code: CodeType = compile(text, _FILE, "exec", LAZY_ANNOTATIONS, True)
         return code
 
     def _try(self, text: str, code: CodeType, to_beat: Scores) -> Scores | None:

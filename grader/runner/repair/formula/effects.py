@@ -1,40 +1,45 @@
-"""Run an edited version, and see what the edit has done to the answers and the values on the way."""
+"""Run an edited version, and see what the edit has done to the answers and to the other values."""
 
 from math import log1p
 from typing import NamedTuple
 
-from grader.protocol.messages import KNOWN_MISTAKE, ON_A_CURVE, RELATED
-from grader.runner.repair.formula.signs import Signs, Survey
-from grader.runner.repair.formula.watching import CRASH, Progress, Run, Watcher
-from grader.runner.repair.rows import Row, Rows
+from grader.runner.repair.formula.odds import Signs
+from grader.runner.repair.formula.survey import Survey
+from grader.runner.repair.formula.watching import CRASH, WRONG_FORM, Progress, Run, Watcher
+from grader.runner.repair.rows import Rows
 
-_RIGHT = 0.75
+# An edit with such odds is run on several examples, whatever the first shows.
+LIKELY = -3.5
 
 
 class Effect(NamedTuple):
+    # With those that were known before the run.
     signs: Signs
     # The same for versions that do alike.
     outcome: object
 
 
-def effect_of(rows: Rows, survey: Survey, watcher: Watcher, *, is_likely: bool) -> Effect | None:
+def effect_of(
+    rows: Rows, survey: Survey, watcher: Watcher, signs: Signs, odds: float
+) -> Effect | None:
     """Most edits are only run on one example. None for those that do harm, or nothing."""
     first, *others = survey.focus
     if not (runs := watcher.runs(rows, [first])):
         return None
+    signs = signs | {"preview": odds}
     old, new = survey.runs[first].score, runs[first].score
     gain = Progress.of(runs, watcher.right).total - survey.first.total
-    if not (new > old + 0.002 or gain > 0 or is_likely):
+    if not (new > old + 0.002 or gain > 0 or odds > LIKELY):
         if new <= CRASH < old or gain < -1:
             return None
-        if _outcome(runs) != _outcome({first: survey.runs[first]}):
-            signs: Signs = {"no gain": 1, "no gain, worse": new < old - 0.05, "no gain, loss": gain < 0}
+        if _outcome(runs) != _outcome(survey.first.runs):
+            signs |= {"no gain": 1, "no gain, worse": new < old - 0.05, "no gain, loss": gain < 0}
             return Effect(signs, _outcome(runs))
     runs |= watcher.runs(rows, others)
     if len(runs) < len(survey.focus):
         return None
-    progress = Progress.of(runs, watcher.right)
-    if _outcome(runs) == _outcome(survey.progress.runs) and progress.total <= survey.progress.total:
+    before, after = survey.progress, Progress.of(runs, watcher.right)
+    if _outcome(runs) == _outcome(before.runs) and after.total <= before.total:
         return None
     # Only an edit that mends one example of the goal need be tried on all of them.
     for examples in ([*survey.passed, *survey.missed], survey.goal):
@@ -44,48 +49,41 @@ def effect_of(rows: Rows, survey: Survey, watcher: Watcher, *, is_likely: bool) 
         runs = runs | more
         if any(runs[at].score < 1 for at in survey.missed):
             break
-    signs = _of_values(survey.progress, progress) | _of_answers(survey, runs)
-    return Effect(signs, _outcome(progress.runs))
+    was_foreseen = bool(signs.get("hit") or signs.get("whole number hit"))
+    signs |= _of_values(before, after, was_foreseen) | _of_answers(survey, runs)
+    return Effect(signs, _outcome(after.runs))
 
 
 def _outcome(runs: dict[int, Run]) -> object:
     return tuple((it.score, it.last_row and it.values[it.last_row][0]) for it in runs.values())
 
 
-def _of_values(before: Progress, after: Progress) -> Signs:
-    kept = [row for row in after.parts if row in before.parts]
-    gains = [after.parts[row] - before.parts[row] for row in kept]
-
-    def own(old: dict[Row, float], new: dict[Row, float]) -> float:
-        return sum(new[it] for it in new if it not in old) - sum(old[it] for it in old if it not in new)
-
+def _of_values(before: Progress, after: Progress, was_foreseen: bool) -> Signs:
+    gains = [after.parts[row] - before.parts[row] for row in after.parts if row in before.parts]
+    own = sum(it for row, it in after.whole.items() if row not in before.whole)
+    own -= sum(it for row, it in before.whole.items() if row not in after.whole)
     return {
-        "own value gained": max(own(before.whole, after.whole), 0),
-        "own value lost": max(-own(before.whole, after.whole), 0),
-        "own parts": max(-2, min(own(before.parts, after.parts), 2)),
+        "foreseen gain" if was_foreseen else "own value gained": max(own, 0),
+        "own value lost": max(-own, 0),
         "other values gained": log1p(sum(it for it in gains if it > 0)),
         "other values lost": log1p(-sum(it for it in gains if it < 0)),
-        "other rows right": log1p(sum(after.whole[it] > _RIGHT >= before.whole[it] for it in kept)),
-        "other rows spoilt": log1p(sum(before.whole[it] > _RIGHT >= after.whole[it] for it in kept)),
     }
 
 
 def _of_answers(survey: Survey, runs: dict[int, Run]) -> Signs:
     pairs = [(survey.runs[at].score, run.score) for at, run in runs.items()]
     wrong = [(survey.runs[at].score, runs[at].score) for at in survey.focus]
-    # That an answer comes at all, or in the right shape, is told apart from its being nearer.
+    spoils = any(new < old == 1 for old, new in pairs)
+    # That an answer comes at all, or in the right form, is told apart from its being nearer.
     closer = sum(max(new, 0.3) - max(old, 0.3) for old, new in wrong) / len(wrong)
     return {
         "closer": max(closer, 0) ** 0.5,
         "further": max(-closer, 0) ** 0.5,
         "closer on each": all(new > old for old, new in wrong),
-        "known mistake": sum(new == KNOWN_MISTAKE != old for old, new in wrong) == len(wrong),
-        "related": any(old < new in (ON_A_CURVE, RELATED) for old, new in wrong),
-        "unrelated": any(ON_A_CURVE > new < old >= ON_A_CURVE for old, new in wrong),
         "mends a crash": all(old <= CRASH < new for old, new in wrong),
-        "mends a form": all(old < 0.3 <= new for old, new in wrong),
-        "spoils a form": any(new < 0.3 <= old for old, new in pairs),
-        "spoils": any(new < old == 1 for old, new in pairs),
-        "right in focus": all(new == 1 for _, new in wrong) and all(new >= old for old, new in pairs if old == 1),
+        "mends a form": all(old <= WRONG_FORM < new for old, new in wrong),
+        "spoils a form": any(new <= WRONG_FORM < old for old, new in pairs),
+        "spoils": spoils,
+        "right in focus": all(new == 1 for _, new in wrong) and not spoils,
         "all right": all(at in runs and runs[at].score == 1 for at in survey.goal),
     }

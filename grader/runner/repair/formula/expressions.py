@@ -8,10 +8,8 @@ from itertools import count
 from types import CodeType
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from grader.protocol.contents import is_table
-from grader.runner.noting import COMPUTED, numbers_in
+from grader.runner.noting import COMPUTED
+from grader.runner.repair.formula.values import FAILED
 from grader.runner.repair.rewrites import Rewrite, statement_in
 from grader.runner.repair.trials import TooSlow, time_limit
 
@@ -20,8 +18,6 @@ Variables = dict[str, Any]
 _LEAVES = (ast.Name, ast.Constant, ast.Attribute, ast.List, ast.Tuple)
 _FILE = "<expression>"
 _numbers = count()
-# In the place of the value of an expression that raises an exception.
-FAILED = object()
 
 
 class Part(NamedTuple):
@@ -70,7 +66,7 @@ class Expression:
 
     @cache  # noqa: B019 (expressions are themselves kept for as long as the process)
     def rewritten(self, rewrite: Rewrite) -> tuple[CodeType, list[str]]:
-        """Its code after a rewrite, and the names of the parts that this changes, the whole first."""
+        """Its code after a rewrite, and the names of the parts that change, the whole first."""
         start, end = rewrite.start, rewrite.end
         around = [it for it in self.computed if it.start <= start and end <= it.end]
         around += [it for it in self.parts if it[:2] == (start, end) and it not in around]
@@ -101,7 +97,7 @@ def expression_in(text: str) -> Expression | None:
             pass
         case _:
             return None
-    # These would set a variable, or suspend the function, only where they stand.
+    # These suspend the function, which they can only do where they stand.
     if any(isinstance(it, ast.Yield | ast.YieldFrom | ast.Await) for it in ast.walk(value)):
         return None
     parts = [
@@ -117,30 +113,6 @@ def evaluated(code: CodeType, moment: Variables) -> Any:
             return eval(code, moment)
     except (Exception, SystemExit, TooSlow):  # most of what is tried makes no sense
         return FAILED
-
-
-def fingerprint(value: Any) -> object:
-    """The same for two ways of working out one value. What cannot be compared is unlike all."""
-    if value is FAILED:
-        return value
-    kind = kind_of(value)
-    if numbers := numbers_in(value):
-        return not np.isscalar(value) and type(value), kind, shape_of(value), numbers
-    is_plain = isinstance(value, str | range) or (kind == "U" and isinstance(value, np.ndarray))
-    return str(value) if is_plain else object()
-
-
-def kind_of(value: Any) -> str:
-    """NumPy's letter for its entries, such as `f` for floats and `b` for truth values."""
-    if isinstance(value, np.ndarray | np.generic):
-        return value.dtype.kind
-    return np.asarray(value).dtype.kind if type(value) in (bool, int, float) or is_table(value) else "O"
-
-
-def shape_of(value: Any) -> tuple[int, ...]:
-    if isinstance(value, np.ndarray) or is_table(value):
-        return tuple(value.shape)
-    return (len(value),) if type(value) in (list, tuple) else ()
 
 
 def _within(parent: ast.AST) -> Iterator[tuple[ast.expr, ast.AST]]:

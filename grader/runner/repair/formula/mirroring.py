@@ -5,11 +5,11 @@ hear of both lines.
 """
 
 import ast
-import re
 from collections.abc import Iterator
 from itertools import product
 
 from grader.runner.repair.formula.expressions import expression_in
+from grader.runner.repair.formula.flow import set_in
 from grader.runner.repair.rows import Row, Rows
 from grader.runner.repair.structure import replaced
 
@@ -26,21 +26,15 @@ def mirrored(rows: Rows, at: int, edited: Row) -> Iterator[Rows]:
     wrappers = [wrapper] if (wrapper := _wrapper(before, after)) else ["(-({0}))"]
     read = {each.id for each in ast.walk(before) if isinstance(each, ast.Name)}
     for other, row in enumerate(rows[1:], 1):
-        if not (expression := expression_in(row.text)):
+        if other == at or not (expression := expression_in(row.text)):
             continue
         if other < at:
-            parts = [expression.whole] * (_target(row) in read)
+            parts = [expression.whole] * bool(set_in(row.text) & read)
         else:
-            parts = [it for it in expression.parts if expression.text(it) == _target(edited)]
-        for part, each in product(parts if other != at else (), wrappers):
+            parts = [it for it in expression.parts if expression.text(it) in set_in(edited.text)]
+        for part, each in product(parts, wrappers):
             text = expression.replaced(part, each.format(expression.text(part)))
             yield replaced(rows, other, row.rewritten(text, "step" if wrapper else "sign"))
-
-
-def _target(row: Row) -> str:
-    """The variable that it sets or fills."""
-    found = re.match(r"(\w+)(\[.*\])?( \S?= |\.append\()", row.text)
-    return found[1] if found else ""
 
 
 def _smallest_difference(old: ast.AST, new: ast.AST) -> tuple[ast.AST, ast.AST]:

@@ -35,7 +35,9 @@ class RightValues:
         return bool(self._numbers and value and self._expressions(example, value)[1])
 
     def is_the_answer(self, example: int, value: bytes) -> bool:
-        return bool(self._numbers and value) and set_of(value) == set_of(self._numbers[example].get(ANSWER, b""))
+        return bool(self._numbers and value) and set_of(value) == set_of(
+            self._numbers[example].get(ANSWER, b"")
+        )
 
     def _rightness(self, examples: tuple[int, ...], values: tuple[bytes, ...]) -> float:
         """From 0 to 1, for what one expression gave on each example. A constant counts for nothing,

@@ -8,8 +8,9 @@ from time import process_time
 from msgspec.structs import replace
 
 from grader.protocol.messages import Change
-from grader.runner.repair.formula.exploring import Explorer, Tools, Version
+from grader.runner.repair.formula.exploring import Explorer, Version
 from grader.runner.repair.formula.mirroring import mirrored
+from grader.runner.repair.formula.tools import Tools
 from grader.runner.repair.formula.watching import Watcher
 from grader.runner.repair.rewrites import Scope
 from grader.runner.repair.rows import MAX_CHANGES, Row, Rows, size
@@ -34,9 +35,9 @@ class FormulaSearch(Search):
     def __init__(self, rows: Rows, scope: Scope, solutions: list[str], trials: Watcher) -> None:
         super().__init__(rows, scope, solutions, trials)
         self._allowed = min(MAX_CHANGES, size(rows))
-        self._tools = Tools(scope, self._borrower, trials, self._is_allowed)
+        self._tools = Tools(scope, self._borrower, trials)
         self._goal: Sequence[int] = trials.required
-        self._explorer = Explorer(rows, self._tools, self._goal, _MAX_EDITS)
+        self._explorer = self._exploring(rows, _MAX_EDITS)
         self._deadline = process_time() + MAX_SECONDS
 
     def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
@@ -56,17 +57,16 @@ class FormulaSearch(Search):
     def leads(self) -> list[Change]:
         """The edits that mend the ordinary examples, or else a chain of likely ones."""
         versions = self._explorer.versions
-        guides = self._trials.guides
-        for version in sorted((it for it in versions if it.is_right_in_focus), key=_unlikeliness)[:3]:
-            self._goal = sorted(guides)
-            if guides and self._is_right(version.rows) and not self._is_right(self._rows):
+        self._goal = sorted(self._trials.guides)
+        hopeful = sorted((it for it in versions if it.is_right_in_focus), key=_unlikeliness)
+        for version in () if self._is_right(self._rows) else hopeful[:3]:
+            if self._is_right(version.rows):
                 return self._best_placed(self._without_needless_changes(version.rows), [])[1]
-        self._goal = self._trials.required
-        likely = [it for it in versions if it.doubt < _DOUBT_OF_A_LEAD * it.edits and it.last_doubt < _DOUBT_OF_A_LEAD]
-        # A statement that is borrowed or moved improves answers by chance too often.
-        likely = [it for it in likely if not any(row.is_borrowed or row.text == row.original for row in it.rows if row.change)]
-        best = min(likely, key=lambda it: it.lateness, default=None)
+        best = min(filter(_is_a_lead, versions), key=lambda it: it.lateness, default=None)
         return self._changes(best.rows) if best else []
+
+    def _exploring(self, rows: Rows, max_edits: int) -> Explorer:
+        return Explorer(rows, self._tools, self._goal, max_edits, self._is_allowed)
 
     def _may_work(self, effort: float) -> bool:
         return self._trials.work <= effort and process_time() <= self._deadline
@@ -103,11 +103,13 @@ class FormulaSearch(Search):
     def _ways(self, rest: Rows, known: Rows, found: list[Version]) -> list[Rows]:
         """The likely ways to complete `rest` with one edit, the best first, and one to a line."""
         if not (ways := [it for it in found if it.parent and it.parent.rows == rest]):
-            self._look_for_rivals(explorer := Explorer(rest, self._tools, self._goal, 1))
+            self._look_for_rivals(explorer := self._exploring(rest, 1))
             ways = explorer.right
         ways = [it for it in ways if len({*it.rows} - {*rest}) == 1]
         ways.sort(key=lambda it: -it.odds_as_repair)
-        likely = [it.rows for it in ways if it.odds_as_repair > ways[0].odds_as_repair - _ODDS_BEHIND]
+        likely = [
+            it.rows for it in ways if it.odds_as_repair > ways[0].odds_as_repair - _ODDS_BEHIND
+        ]
         lines = {_new_row(rest, it.rows).line for it in ways}
         if not (_new_row(rest, known).line in lines or (ways and ways[0].odds_as_repair > 0)):
             likely = [known]
@@ -121,10 +123,16 @@ class FormulaSearch(Search):
         return list(by_line.values())
 
 
+def _is_a_lead(version: Version) -> bool:
+    # A statement that is borrowed or moved improves answers by chance too often.
+    if any(row.change and (row.is_borrowed or row.text == row.original) for row in version.rows):
+        return False
+    return max(version.last_doubt, version.doubt / version.edits) < _DOUBT_OF_A_LEAD
+
+
 def _new_row(before: Rows, after: Rows) -> Row:
     return next(row for row in after if row not in before and row.change)
 
 
 def _unlikeliness(version: Version) -> float:
-    earlier = version.doubt - version.last_doubt
-    return earlier + 0.5 * version.edits - version.odds_as_repair
+    return version.earlier_doubt + 0.5 * version.edits - version.odds_as_repair

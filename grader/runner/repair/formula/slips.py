@@ -85,7 +85,9 @@ def rarer_formula_slips(
             yield from (("label", f"{NUMPY}.unique({it})[{ast.unparse(left)}]") for it in names)
         case ast.Subscript(inner, index):
             yield from (("variable", name) for name in names)
-            if isinstance(parent, ast.Assign | ast.BinOp) and not isinstance(index, ast.Slice | ast.Tuple):
+            if isinstance(parent, ast.Assign | ast.BinOp) and not isinstance(
+                index, ast.Slice | ast.Tuple
+            ):
                 neighbours = (f"{ast.unparse(inner)}[{ast.unparse(index)} {it} 1]" for it in "+-")
                 yield from (("missing term", f"(~ + {each}) / 2") for each in neighbours)
         case ast.Constant(1) if field == "args":
@@ -122,14 +124,19 @@ def _regroupings(node: ast.BinOp) -> Iterator[New]:
     match left, right:
         case ast.Call(args=[one]), ast.Call(args=[other]):  # log(a) / log(b) for log(a / b)
             yield "brackets", changed(left, args=[ast.BinOp(one, op, other)])
-    if isinstance(left, ast.Call) and left.args and ast.unparse(left.func) != "len":  # sum(a) ** 2 for sum(a ** 2)
+    if (
+        isinstance(left, ast.Call) and left.args and ast.unparse(left.func) != "len"
+    ):  # sum(a) ** 2 for sum(a ** 2)
         yield "brackets", changed(left, args=[ast.BinOp(left.args[0], op, right), *left.args[1:]])
     if isinstance(right, ast.Call) and right.args:  # 1 - log(p) for log(1 - p)
         yield "brackets", changed(right, args=[ast.BinOp(left, op, right.args[0]), *right.args[1:]])
     if isinstance(left, ast.BinOp):  # (a + b) @ c for a @ c + b
         yield "brackets", ast.BinOp(ast.BinOp(left.left, op, right), left.op, left.right)
     if isinstance(left, ast.BinOp) and isinstance(op, ast.Pow):  # (a - b) ** 2 for a ** 2 - b ** 2
-        yield "brackets", changed(left, left=changed(node, left=left.left), right=changed(node, left=left.right))
+        yield (
+            "brackets",
+            changed(left, left=changed(node, left=left.left), right=changed(node, left=left.right)),
+        )
     first, second = ast.unparse(left), ast.unparse(right)
     if isinstance(op, ast.Div | ast.Mult | ast.Sub) and not isinstance(right, ast.Constant):
         yield "shape", ast.BinOp(left, op, ast.parse(f"({second})[:, None]", mode="eval").body)
@@ -139,7 +146,7 @@ def _regroupings(node: ast.BinOp) -> Iterator[New]:
         matrix = right.args[0] if isinstance(right, ast.Call) and right.args else right
         inverse = f"{NUMPY}.linalg.inv({ast.unparse(matrix)})"
         yield "inverse", second.replace(ast.unparse(matrix), inverse)
-    elif isinstance(op, ast.Pow) and second == "-1":
+    elif isinstance(op, ast.Pow) and second in ("-1", "-1.0"):
         yield "inverse", f"{NUMPY}.linalg.inv({first})"
     elif isinstance(op, ast.MatMult):
         yield "shape", f"({first}).T @ ({second}).T"
@@ -160,12 +167,21 @@ def _of_call(node: ast.Call) -> Iterator[New]:
                 "brackets",
                 ast.BinOp(ast.Call(node.func, [left, *rest], node.keywords), op, right),
             )
-            yield "brackets", ast.BinOp(left, op, ast.Call(node.func, [right, *rest], node.keywords))
+            yield (
+                "brackets",
+                ast.BinOp(left, op, ast.Call(node.func, [right, *rest], node.keywords)),
+            )
         case ast.Call(args=[ast.Call(ast.Attribute(owner) as method) as inner]):  # log(sum(a))
             if inner.args:
-                yield "order", changed(inner, args=[changed(node, args=inner.args[:1]), *inner.args[1:]])
+                yield (
+                    "order",
+                    changed(inner, args=[changed(node, args=inner.args[:1]), *inner.args[1:]]),
+                )
             else:
-                yield "order", changed(inner, func=changed(method, value=changed(node, args=[owner])))
+                yield (
+                    "order",
+                    changed(inner, func=changed(method, value=changed(node, args=[owner]))),
+                )
     if isinstance(node.func, ast.Attribute) and node.func.attr in ("sum", "mean") and node.args:
         yield "function", f"{NUMPY}.diag({ast.unparse(node.args[0])})"
     if any(each.arg == "axis" for each in node.keywords):

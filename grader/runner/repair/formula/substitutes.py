@@ -14,11 +14,19 @@ import numpy as np
 
 from grader.protocol.messages import ChangeKind
 from grader.runner.edits import NUMPY
-from grader.runner.repair.formula.expressions import FAILED, Expression, Part, Variables, evaluated, expression_in, fingerprint, kind_of, shape_of
+from grader.runner.repair.formula.expressions import (
+    Expression,
+    Part,
+    Variables,
+    evaluated,
+    expression_in,
+)
+from grader.runner.repair.formula.values import FAILED, fingerprint, kind_of, shape_of
 from grader.runner.repair.rewrites import Rewrite
 
 Origin = Literal["own", "derived", "borrowed"]
 _MAX_TERM_LENGTH = 40
+_OF_AN_ARRAY = ("len({})", *(f"{NUMPY}.{it}" for it in ("shape({})[-1]", "sum({})", "size({})")))
 _TERMS = ("+ ({})", "- ({})", "+ ({}) / 2", "- ({}) / 2")
 _FACTORS = ("* ({})", "/ ({})", "* (({}) - 1)")
 
@@ -45,8 +53,8 @@ def substitutes(
     different: dict[object, Substitute] = {}
     work = len(texts)
     for text, origin in texts.items():
-        if (first := value_of(text, moments[0])) is not FAILED:
-            values = [first, *(value_of(text, each) for each in moments[1:])]
+        if (first := evaluated(code := _compiled(text), moments[0])) is not FAILED:
+            values = [first, *(evaluated(code, each) for each in moments[1:])]
             work += len(values)
             # A few truth values say too little to tell two conditions apart.
             key = text if isinstance(first, bool | np.bool_) else tuple(map(fingerprint, values))
@@ -60,15 +68,16 @@ def replacements(
     """Each part, with each value of as many dimensions. The whole may get any value."""
     evaluated(expression.code_of_all_parts, moment := dict(moment))
     for part in sorted(expression.parts, key=lambda it: it.end - it.start):
-        shape = shape_of(moment.get(part.name))
+        dimensions = len(shape_of(moment[part.name])) if part.name in moment else None
         for each in offered:
-            if part is expression.whole or (part.name in moment and len(shape_of(each.value)) == len(shape)):
+            if part is expression.whole or len(shape_of(each.value)) == dimensions:
                 yield _rewrite(expression, part, _kind(expression, part, each), each.text), each
 
 
 def terms(
     expression: Expression, offered: list[Substitute]
 ) -> Iterator[tuple[Rewrite, Substitute]]:
+    """Each value as one more term, factor or condition."""
     whole = expression.whole
     is_sum = isinstance(getattr(whole.node, "op", None), ast.Add | ast.Sub)
     addends = [it for it in expression.parts if is_sum and it.parent is whole.node]
@@ -83,10 +92,6 @@ def terms(
                 for form in forms:
                     text = f"({expression.text(part)}) {form.format(each.text)}"
                     yield _rewrite(expression, part, "missing term", text), each
-
-
-def value_of(text: str, moment: Variables) -> Any:
-    return evaluated(_compiled(text), moment)
 
 
 def _kind(expression: Expression, part: Part, new: Substitute) -> ChangeKind:
@@ -117,29 +122,28 @@ def _expressions_in(rows: Iterable[str]) -> Iterator[str]:
 
 
 def _derived(variables: Variables) -> Iterator[str]:
-    """Sizes, entries, and the rows that belong to one label."""
-    shapes = {name: shape_of(value) for name, value in variables.items()}
-    yield from ("0", "1")
-    arrays = [name for name, shape in shapes.items() if shape]
+    """Sizes, entries, and what belongs to one label."""
+    arrays = {name: shape for name, it in variables.items() if (shape := shape_of(it))}
     whole = [name for name, it in variables.items() if isinstance(it, int | np.integer)]
+    labels = whole + [name for name, it in variables.items() if isinstance(it, str)]
+    yield from ("0", "1")
     for name in arrays:
-        yield from (f"len({name})", f"{NUMPY}.shape({name})[-1]", f"{NUMPY}.sum({name})", f"{NUMPY}.size({name})")
+        yield from (form.format(name) for form in _OF_AN_ARRAY)
         yield from (f"{name}[{index}]" for index in whole)
-    yield from (f"{name} == {label}" for name in whole if variables[name] in (0, 1) for label in "01")
-    scalars = [name for name, it in variables.items() if isinstance(it, int | np.integer | str)]
-    for name in arrays:
-        if len(shapes[name]) == 1 and _has_labels(variables[name]):
-            distinct = f"{NUMPY}.unique({name})"
-            alike = [it for it in arrays if shapes[it][0] == shapes[name][0] and it != name]
-            yield from (f"len({distinct})", f"{NUMPY}.searchsorted({distinct}, {name})")
-            yield from (f"{distinct}.tolist().index({it})" for it in scalars)
-            for label in (*scalars, *(f"{distinct}[{index}]" for index in whole), "0", "1"):
-                yield from (label, f"{name} == {label}", f"{NUMPY}.sum({name} == {label})")
-                yield from (f"{other}[{name} == {label}]" for other in alike)
+    yield from (f"{name} == {it}" for name in whole if variables[name] in (0, 1) for it in "01")
+    for name in (name for name in arrays if _has_labels(variables[name])):
+        distinct = f"{NUMPY}.unique({name})"
+        alike = [it for it in arrays if arrays[it][0] == arrays[name][0] and it != name]
+        yield from (f"len({distinct})", f"{NUMPY}.searchsorted({distinct}, {name})")
+        yield from (f"{distinct}.tolist().index({it})" for it in labels)
+        for label in (*labels, *(f"{distinct}[{index}]" for index in whole), "0", "1"):
+            yield from (label, f"{name} == {label}", f"{NUMPY}.sum({name} == {label})")
+            yield from (f"{other}[{name} == {label}]" for other in alike)
 
 
 def _has_labels(value: Any) -> bool:
-    return isinstance(value, np.ndarray) and value.dtype.kind in "iUO" and len({*value}) < len(value)
+    is_discrete = isinstance(value, np.ndarray) and value.ndim == 1 and kind_of(value) in "iU"
+    return is_discrete and len({*value}) < len(value)
 
 
 @cache

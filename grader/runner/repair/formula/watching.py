@@ -7,7 +7,7 @@ variables as they stood, without running the function again.
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from keyword import iskeyword
@@ -21,16 +21,17 @@ from grader.runner.noting import numbers_in
 from grader.runner.program import Namespace
 from grader.runner.repair.formula.expressions import Variables, expression_in
 from grader.runner.repair.formula.right_values import RightValues
-from grader.runner.repair.rows import Row, Rows, source
+from grader.runner.repair.rows import Row, Rows, block_end, source
 from grader.runner.repair.trials import Ask, CallTrials, TooSlow, time_limit
 
-# What is no answer at all scores at most this.
-CRASH = 0.05
+# The most that an example scores with no answer at all, and with one of the wrong form.
+CRASH, WRONG_FORM = 0.05, 0.25
 # The student's module may have its own `eval`, `globals` and `locals`, or be forbidden them.
 _EVALUATE, _VARIABLES, _ARGUMENTS = "__evaluate__", "__variables__", "__arguments__"
 _CALL = "__watched__"
 _SECONDS_FOR_ALL_EXAMPLES = 1
 _TURNS_KEPT = (1, 3)
+_WORD = re.compile(r"\b[^\W\d]\w*")
 
 
 class Run(NamedTuple):
@@ -54,7 +55,9 @@ class Progress:
 
     @classmethod
     def of(cls, runs: dict[int, Run], right: RightValues) -> "Progress":
-        examples, whole, parts, counted = tuple(runs), {}, {}, set()
+        examples, counted = tuple(runs), set()
+        whole: dict[Row, float] = {}
+        parts: dict[Row, float] = {}
         for row in next(iter(runs.values())).values:
             total = 0.0
             for values in zip(*(run.values[row] for run in runs.values()), strict=True):
@@ -70,12 +73,20 @@ class Progress:
         return sum(self.parts.values()) + sum(self.whole.values())
 
 
-class _Watched(NamedTuple):
-    body: CodeType
-    rows: dict[int, tuple[Row, CodeType, tuple[str, list[str]]]]
+class _Outlined(NamedTuple):
+    """A row with its expression taken out."""
+
+    text: str
+    code: CodeType
+    # The variables that it leaves its values in: one for each computed part, and for a running
+    # total one more, since it is the sum that a formula would give.
+    parts: list[str]
+    total: str
 
 
 class Watcher(CallTrials):
+    """A repair must be right on the `required` examples."""
+
     def __init__(self, ask: Ask, request: messages.FindRepair, namespace: Namespace) -> None:
         super().__init__(ask, request, namespace)
         given = [b"".join(map(numbers_in, call.values())) for call in request.calls]
@@ -83,43 +94,39 @@ class Watcher(CallTrials):
         self.examples = range(len(request.calls))
         self.special, self.guides = request.special, request.guides
         self.required = [at for at in self.examples if at not in self.guides]
-        self._outline = cache(self._compiled)
+        self._code = cache(self._compiled)
 
     def runs(
         self, rows: Rows, examples: Sequence[int], *, with_moments: bool = False
     ) -> dict[int, Run]:
-        """None at all for a version that is not valid Python, or that takes too long to be right."""
+        """None at all for a version that is not valid Python, or is too slow to be right."""
         try:
             with time_limit(_SECONDS_FOR_ALL_EXAMPLES) if with_moments else time_limit():
-                watched = self._watched(rows)
-                runs = {at: self._run(rows[0], watched, at, with_moments) for at in examples}
+                outlined = dict(_outlined_rows(rows))
+                body = self._body(rows, outlined)
+                runs = {at: self._run(rows, body, outlined, at, with_moments) for at in examples}
         except (Exception, TooSlow):
             return {}
         self._settle_steps()
         return runs
 
-    def _watched(self, rows: Rows) -> _Watched:
-        outline, by_position = [], {}
-        inner = 0  # the depth below which rows belong to a function or class within this one
-        for at, row in enumerate(rows[1:], 1):
-            inner *= row.depth > inner
-            if not inner and (expression := expression_in(row.text)):
-                text, names = _outlined(row.text, at)
-                by_position[at] = row, expression.code, names
-                outline.append(Row(row.depth, text, row.line))
-            else:
-                outline.append(row._replace(text=re.sub("^nonlocal ", "global ", row.text)))
-            inner = inner or row.depth * row.text.startswith(("def ", "class "))
-        text = _with_global_variables(tuple(row[:2] for row in outline))
+    def _body(self, rows: Rows, outlined: dict[int, _Outlined]) -> CodeType:
+        texts = (outlined[at].text if at in outlined else it.text for at, it in enumerate(rows))
+        text = _with_global_variables(tuple(zip((it.depth for it in rows), texts, strict=True)))
         self._length = text.count("\n") + 1
-        if not (module := self._outline(text, len(rows))):
-            raise SyntaxError
-        body = next(each for each in module.co_consts if isinstance(each, CodeType))
-        return _Watched(body, by_position)
+        [body] = (it for it in self._code(text, len(rows)).co_consts if isinstance(it, CodeType))
+        return body
 
-    def _run(self, header: Row, watched: _Watched, at: int, with_moments: bool) -> Run:
-        turns = {at: _Turns(*each[1:], with_moments) for at, each in watched.rows.items()}
-        latest = None
+    def _run(
+        self,
+        rows: Rows,
+        body: CodeType,
+        outlined: dict[int, _Outlined],
+        at: int,
+        with_moments: bool,
+    ) -> Run:
+        turns = {position: _Turns(each, with_moments) for position, each in outlined.items()}
+        latest = 0
 
         def evaluate(position: int, variables: Variables) -> Any:
             nonlocal latest
@@ -128,27 +135,25 @@ class Watcher(CallTrials):
 
         def call(arguments: Variables) -> Any:
             own = {_EVALUATE: evaluate, _VARIABLES: globals}
-            return FunctionType(watched.body, self._namespace | arguments | own)()
+            return FunctionType(body, self._namespace | arguments | own)()
 
         self._namespace |= {_CALL: call, _ARGUMENTS: locals}
-        exec(self._outline(f"{header.text} return {_CALL}({_ARGUMENTS}())", 1), self._namespace)
+        exec(self._code(f"{rows[0].text} return {_CALL}({_ARGUMENTS}())", 1), self._namespace)
         score = self._score(at)
-        by_row = {watched.rows[position][0]: each for position, each in turns.items()}
-        self.work += sum(len(it.names) * (len(it.noted) + 1) for it in turns.values()) // 6
+        self.work += sum(len(outlined[it].parts) * (len(turns[it].noted) + 1) for it in turns) // 6
         return Run(
             score,
-            {row: each.numbers() for row, each in by_row.items()},
-            {row: each.moments for row, each in by_row.items() if each.moments},
-            latest and watched.rows[latest][0],
+            {rows[position]: each.numbers() for position, each in turns.items()},
+            {rows[position]: each.moments for position, each in turns.items() if each.moments},
+            rows[latest] if latest else None,
         )
 
 
 class _Turns:
     """What one row's expression met and gave, on a few turns of its loop and on the last."""
 
-    def __init__(self, code: CodeType, names: tuple[str, list[str]], with_moments: bool) -> None:
-        self._code = code
-        self._total, self.names = names
+    def __init__(self, row: _Outlined, with_moments: bool) -> None:
+        _, self._code, self._parts, self._total = row
         self.noted: list[list[Any]] = []
         self.moments: list[Variables] = []
         self._with_moments = with_moments
@@ -157,7 +162,7 @@ class _Turns:
 
     def evaluate(self, variables: Variables) -> Any:
         if self._count in _TURNS_KEPT:
-            self.noted.append(list(map(self._variables.get, self.names)))
+            self.noted.append(list(map(self._variables.get, self._parts)))
         self._count += 1
         self._variables = variables
         if self._with_moments:
@@ -167,7 +172,7 @@ class _Turns:
         return eval(self._code, variables)
 
     def numbers(self) -> list[bytes]:
-        turns = *self.noted, map(self._variables.get, self.names)
+        turns = *self.noted, map(self._variables.get, self._parts)
         parts = [b"".join(map(numbers_in, values)) for values in zip(*turns, strict=True)]
         return [numbers_in(self._variables.get(self._total)), *parts] if self._total else parts
 
@@ -180,22 +185,30 @@ def _copied(variables: Variables) -> Variables:
     }
 
 
+def _outlined_rows(rows: Rows) -> Iterator[tuple[int, _Outlined]]:
+    """By position. Those of a function or class within this one have variables of their own."""
+    end = 1
+    for at, row in enumerate(rows):
+        if at >= end and row.text.startswith(("def ", "class ")):
+            end = block_end(rows, at)
+        elif at >= end and (outlined := _outlined(row.text, at)):
+            yield at, outlined
+
+
 @cache
-def _outlined(text: str, at: int) -> tuple[str, tuple[str, list[str]]]:
-    """A row's text with its expression taken out, and the names of the values that it leaves."""
-    expression = expression_in(text)
-    assert expression
+def _outlined(text: str, at: int) -> _Outlined | None:
+    if not (expression := expression_in(text)):
+        return None
     outlined = expression.replaced(expression.whole, f"{_EVALUATE}({at}, {_VARIABLES}())")
-    names = [part.name for part in expression.computed]
-    # Of a running total, it is the sum that a formula would give.
-    if isinstance(expression.statement, ast.AugAssign) and (total := re.match(r"\w+", text)):
-        return f"{outlined}; __total{at}__ = {total[0]}", (f"__total{at}__", names)
-    return outlined, ("", names)
+    total = f"__total{at}__" * isinstance(expression.statement, ast.AugAssign)
+    outlined += f"; {total} = {_WORD.findall(text)[0]}" if total else ""
+    return _Outlined(outlined, expression.code, [it.name for it in expression.computed], total)
 
 
 @cache
-def _with_global_variables(outline: tuple[tuple[int, str], ...]) -> str:
-    words = dict.fromkeys(re.findall(r"\b[^\W\d]\w*", " ".join(text for _, text in outline)))
+def _with_global_variables(rows: tuple[tuple[int, str], ...]) -> str:
+    body = [(depth, re.sub("^nonlocal ", "global ", text)) for depth, text in rows[1:]]
+    words = dict.fromkeys(_WORD.findall(" ".join(text for _, text in body)))
     names = ", ".join(word for word in (_CALL, *words) if not iskeyword(word))
-    lines = (0, "def body():"), (1, f"global {names}"), *outline
+    lines = (0, "def body():"), (1, f"global {names}"), *body
     return source([Row(depth, text, 0) for depth, text in lines], bounded=True)

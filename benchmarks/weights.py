@@ -1,0 +1,219 @@
+"""Fit the weights by which the search for a numeric repair ranks its edits, and write them.
+
+Each function of the tuning set is taken with all its faults, and with some of them corrected. An
+edit counts as true if it is on a faulty line, and mends the function once the other faults are
+corrected. Four logistic regressions then weigh the signs of a row, a preview, a run and a repair.
+The functions run in this process, unconfined. It needs the `lab` extra.
+"""
+
+import ast
+import io
+import random
+import resource
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.diagnosis import Bench, bench_for
+from benchmarks.several_faults import Function, functions_in
+from grader.diagnosis.general.locating import repair_request
+from grader.diagnosis.numeric.closeness import Closeness
+from grader.protocol import messages
+from grader.runner.repair import structure
+from grader.runner.repair.borrowing import Borrower
+from grader.runner.repair.formula import weights
+from grader.runner.repair.formula.effects import effect_of
+from grader.runner.repair.formula.expressions import Expression, expression_in
+from grader.runner.repair.formula.odds import Signs, odds
+from grader.runner.repair.formula.previews import ALL_TIERS, Previews
+from grader.runner.repair.formula.survey import Survey
+from grader.runner.repair.formula.tools import Tools
+from grader.runner.repair.formula.watching import Watcher
+from grader.runner.repair.rewrites import Scope, rewrites, statement_in
+from grader.runner.repair.rows import Row, Rows, rows_of
+
+# False edits are so many that only a share is kept: (odds by the present weights, share above).
+_SHARES = ((-4, 1), (-5.5, 0.4), (-7, 0.12))
+_LEAST_SHARE = 0.025
+_SMALLEST_WEIGHT = 0.15
+_MAX_BYTES = 4 << 30
+# These tell how far an edit gets, and so are no help in choosing among those that get all the way.
+_OF_ANSWERS = ("all right", "closer", "closer on each", "right in focus", "mends a crash")
+
+
+class Case(NamedTuple):
+    signs: Signs
+    is_true: bool
+    # How many cases it stands for.
+    times: float = 1
+    # The signs that a run adds. None if the search drops the edit there.
+    effect: Signs | None = None
+
+
+class Lesson:
+    """The cases that one function gives."""
+
+    def __init__(self, function: Function, bench: Bench, rng: random.Random) -> None:
+        entry = function.holding(*function.faults)
+        self._rows = rows_of(ast.parse(entry.code).body[0])  # type: ignore[arg-type]
+        self._tools = _tools(bench, entry.exercise, self._rows)
+        self._rng = rng
+        texts = [row.text for row in self._rows]
+        # A fault on one line of a longer statement has no row of its own.
+        self._corrections = {
+            texts.index(_unparsed(old)): _unparsed(new)
+            for old, new in function.corrections.items()
+            if _unparsed(old) in texts
+        }
+        self._right = self._corrected(self._corrections)
+        self._misses = cache(self._examples_missed)
+
+    def cases(self) -> Iterator[tuple[Case, list[Case]]]:
+        """Of each row in each state, with those of its edits."""
+        faults = list(self._corrections)
+        if not self._tools.survey(self._rows, ()) or self._misses(self._right):
+            return
+        for mended in (self._rng.sample(faults, count) for count in range(len(faults))):
+            rows = self._corrected(mended)
+            if survey := self._tools.survey(rows, self._tools.watcher.required):
+                left = [at for at in faults if at not in mended and self._shows(at)]
+                for at in structure.statements(rows):
+                    row = Case(survey.signs(rows[at]), at in left)
+                    yield row, list(self._edits(survey, at, row, is_last=len(left) == 1))
+
+    def _edits(self, survey: Survey, at: int, of_row: Case, *, is_last: bool) -> Iterator[Case]:
+        watcher, count, is_found = self._tools.watcher, 1, False
+        previews = Previews(survey, survey.rows[at], self._tools)
+        for tier in range(ALL_TIERS):
+            # On a sound row the later tiers are only sampled too.
+            if tier > 1 + 2 * is_last and not of_row.is_true:
+                count *= 2
+            if (tier > 1 and is_found) or (count > 1 and self._rng.random() < 0.5):
+                return
+            for row, signs in previews.of_tier(tier):
+                rows, signs = structure.replaced(survey.rows, at, row), signs | of_row.signs
+                known = odds(weights.OF_PREVIEW, signs)
+                is_true = of_row.is_true and self._mends(at, row)
+                is_found |= is_true
+                is_rival = is_last and known > -7 and self._is_right(rows, survey.focus[:1])
+                share = next((it for least, it in _SHARES if known > least), _LEAST_SHARE)
+                if self._rng.random() < (share := 1 if is_true or is_rival else share):
+                    effect = effect_of(rows, survey, watcher, signs, known)
+                    added = effect and {k: v for k, v in effect.signs.items() if k not in signs}
+                    yield Case(signs, is_true, count / share, added)
+
+    def _mends(self, at: int, row: Row) -> bool:
+        """It is enough to mend the ordinary examples, if the fault shows on them."""
+        watcher, rows = self._tools.watcher, structure.replaced(self._right, at, row)
+        plain = [it for it in self._shows(at) if it not in watcher.special]
+        if not self._is_right(rows, (plain or self._shows(at))[-1:]):
+            return False
+        missed = self._misses(rows)
+        is_mostly_right = watcher.special >= {*missed} and 2 * len(missed) <= len(watcher.examples)
+        return not missed or (len(plain) > 1 and is_mostly_right)
+
+    def _shows(self, at: int) -> list[int]:
+        return self._misses(structure.replaced(self._right, at, self._rows[at]))
+
+    def _examples_missed(self, rows: Rows) -> list[int]:
+        watcher = self._tools.watcher
+        runs = watcher.runs(rows, watcher.examples)
+        return [at for at in watcher.examples if at not in runs or runs[at].score < 1]
+
+    def _is_right(self, rows: Rows, examples: list[int]) -> bool:
+        return [it.score for it in self._tools.watcher.runs(rows, examples).values()] == [1]
+
+    def _corrected(self, faults: Iterable[int]) -> Rows:
+        rows = self._rows
+        for at in faults:
+            row = rows[at].rewritten(self._corrections[at], "statement")
+            rows = structure.replaced(rows, at, row)
+        return rows
+
+
+def _tools(bench: Bench, name: str, rows: Rows) -> Tools:
+    assessor, source = bench.assessor, bench.solution
+    request, key = repair_request(name, source, assessor.key(name), assessor.reference)
+    assert key
+    closeness = Closeness(key, assessor.examiner.marker.suite.judge)
+
+    def ask(question: messages.Message) -> list[float]:
+        assert isinstance(question, messages.Answered)
+        return [closeness(question.example, question.reply)]
+
+    exec(source, namespace := {"__name__": "solution"})
+    scope = Scope.of(rows, (), set(), is_numeric=True)
+    return Tools(scope, Borrower(rows, request.solutions), Watcher(ask, request, namespace))
+
+
+def _unparsed(line: str) -> str:
+    statement = statement_in(line)
+    text = ast.unparse(statement).partition("\n")[0] if statement else line
+    return "el" * line.startswith("elif ") + text
+
+
+def _fitted(cases: list[Case], looseness: float) -> dict[str, float]:
+    vectorizer = DictVectorizer(sparse=False)
+    table = vectorizer.fit_transform({k: float(v) for k, v in it.signs.items()} for it in cases)
+    model = LogisticRegression(C=looseness, solver="newton-cholesky")
+    model.fit(table, [it.is_true for it in cases], [it.times for it in cases])
+    pairs = zip(["", *vectorizer.feature_names_], [*model.intercept_, *model.coef_[0]], strict=True)
+    return {
+        name: round(float(it), 2) for name, it in pairs if abs(it) > _SMALLEST_WEIGHT or not name
+    }
+
+
+def _tables(rows: list[Case], edits: list[Case]) -> dict[str, dict[str, float]]:
+    of_preview = _fitted(edits, 0.5)
+    runs, repairs = [], []
+    for each in (each for each in edits if each.effect):
+        assert each.effect
+        signs = each.effect | {"preview": odds(of_preview, each.signs)}
+        runs.append(each._replace(signs=signs))
+        if signs.get("all right"):
+            # The kinds of edit are too many for so few repairs.
+            both = (each.signs | signs).items()
+            telling = {k: v for k, v in both if k not in _OF_ANSWERS and not k[-1].isdigit()}
+            repairs.append(Case(telling, each.is_true, min(each.times, 7)))
+    return {
+        "OF_ROW": _fitted(rows, 1),
+        "OF_PREVIEW": of_preview,
+        "OF_RUN": _fitted(runs, 1),
+        "OF_REPAIR": _fitted(repairs, 0.3),
+    }
+
+
+@click.command(help=__doc__)
+def main() -> None:
+    rng, rows, edits = random.Random(0), [], []
+    warnings.simplefilter("ignore")
+    resource.setrlimit(resource.RLIMIT_AS, (_MAX_BYTES, resource.RLIM_INFINITY))
+    for name, functions in groupby(functions_in("tuning"), lambda each: each.assignment):
+        with bench_for(name) as bench, redirect_stdout(io.StringIO()):
+            for function in functions:
+                for row, its_edits in Lesson(function, bench, rng).cases():
+                    rows.append(row)
+                    edits += its_edits
+                # These are made for a process that searches once.
+                for cached in (rewrites, statement_in, expression_in, Expression.rewritten):
+                    cached.cache_clear()
+    lines = [
+        '"""The weights of signs, as `python -m benchmarks.weights` fits and writes them."""\n'
+    ]
+    for name, table in _tables(rows, edits).items():
+        lines += [f"{name} = {{", *(f'    "{sign}": {it},' for sign, it in table.items()), "}"]
+    Path(weights.__file__).write_text("\n".join(lines) + "\n", encoding="utf-8")
+    true = sum(each.is_true for each in edits)
+    click.echo(f"Fitted to {len(rows)} rows and {len(edits)} edits, of which {true} are true.")
+
+
+if __name__ == "__main__":
+    main()
