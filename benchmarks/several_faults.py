@@ -5,6 +5,7 @@ finding points at its line. Whether a finding names it is for a reader to judge,
 """
 
 import re
+from collections import Counter
 from itertools import groupby
 from typing import Literal
 
@@ -47,12 +48,15 @@ def functions_in(name: str) -> list[Function]:
     return read_settings(MISTAKES / "several" / f"{name}.yaml", _File).functions
 
 
-def _blamed(finding: Diagnosis) -> list[Place]:
-    """The lines that it asks the student to change. The last finding may tell of several."""
+def _blamed(finding: Diagnosis) -> list[list[Place]]:
+    """For each change that it asks for: its line, and any other where a change would do instead."""
     if not (finding.place and (finding.kind == "located" or finding.id == WRONG_STEP)):
         return []
-    more = map(int, re.findall(r"(?:And|Or the fault is) at line (\d+)", finding.message))
-    return [finding.place, *(Place(finding.place.file, line, "") for line in more)]
+    changes = [[finding.place]]
+    for words, line in re.findall(r"(And|Or the fault is) at line (\d+)", finding.message):
+        changes += [[]] * (words == "And")
+        changes[-1].append(Place(finding.place.file, int(line), ""))
+    return changes
 
 
 @click.command(help=__doc__)
@@ -60,7 +64,7 @@ def _blamed(finding: Diagnosis) -> list[Place]:
 @click.option("--held-out", is_flag=True, help="Use the set that the search was not tuned on.")
 def main(lists: bool, held_out: bool) -> None:
     functions = functions_in("held-out" if held_out else "tuning")
-    costliest = every = elsewhere = 0
+    counts = Counter[str]()
     for name, group in groupby(functions, lambda each: each.assignment):
         with bench_for(name) as bench:
             for function in group:
@@ -75,21 +79,28 @@ def main(lists: bool, held_out: bool) -> None:
                 findings = bench.result(entry).findings
                 lines = [bench.line(entry, each.place) if each.place else "" for each in findings]
                 pairs = list(zip(findings, lines, strict=True))
-                blamed = {bench.line(entry, place) for each in findings for place in _blamed(each)}
-                located = blamed | {line for each, line in pairs if each.kind == "error"}
-                elsewhere += not blamed <= set(faults)
-                costliest += faults[0] in located
-                every += located >= set(faults)
+                changes = [
+                    [bench.line(entry, place) for place in places]
+                    for each in findings
+                    for places in _blamed(each)
+                ]
+                errors = {line for each, line in pairs if each.kind == "error"}
+                located = errors.union(*changes)
+                counts["Functions"] += 1
+                counts["Costliest fault located"] += faults[0] in located
+                counts["Not only as the second of two"] += faults[0] in {
+                    *errors,
+                    *(it[0] for it in changes),
+                }
+                counts["Every fault located"] += located >= set(faults)
+                counts["Blames another line"] += any(set(it).isdisjoint(faults) for it in changes)
                 if lists:
-                    click.echo(f"{entry.exercise}: {' | '.join(faults)}")
+                    click.echo(f"\n{function.code}The costliest fault: {faults[0]}")
                     for each, line in pairs:
                         click.echo(
                             f"  {each.kind}: {each.message}" + f"\n    > {line}" * bool(line)
                         )
-    header = ["Functions", "Costliest fault located", "Every fault located", "Blames another line"]
-    print_table(
-        "By line alone.", header, [[*map(str, (len(functions), costliest, every, elsewhere))]]
-    )
+    print_table("By line alone.", list(counts), [list(map(str, counts.values()))])
 
 
 if __name__ == "__main__":

@@ -16,14 +16,14 @@ COMPUTED = (
     *(ast.BinOp, ast.UnaryOp, ast.Call, ast.Compare, ast.Subscript),
     *(ast.ListComp, ast.IfExp),
 )
-_NUMBERS = (np.ndarray, np.generic, float, int)
+_SINGLE = (np.generic, float, int)
 _MAX_NUMBERS = 400
 _noted: dict[int, list[bytes]] = defaultdict(list)
 
 
 def numbers_in(value: Any) -> bytes:
     """In single precision, so that two ways of computing a number give the same bytes."""
-    if not _is_numeric(value):
+    if not _is_few_numbers(value):
         return b""
     try:
         array = np.asarray([*value.values()] if isinstance(value, dict) else value, np.float32)
@@ -32,14 +32,14 @@ def numbers_in(value: Any) -> bytes:
     return array.tobytes() if array.size <= _MAX_NUMBERS else b""
 
 
-def _is_numeric(value: Any, depth: int = 3) -> bool:
+def _is_few_numbers(value: Any, depth: int = 3) -> bool:
     """NumPy would try to list anything else that takes an index, however long or endless."""
-    if isinstance(value, _NUMBERS):
+    if isinstance(value, _SINGLE):
         return True
     if isinstance(value, list | tuple | dict) and depth and len(value) <= _MAX_NUMBERS:
         items = value.values() if isinstance(value, dict) else value
-        return all(_is_numeric(each, depth - 1) for each in items)
-    return is_table(value)
+        return all(_is_few_numbers(each, depth - 1) for each in items)
+    return (isinstance(value, np.ndarray) or is_table(value)) and value.size <= _MAX_NUMBERS
 
 
 def noted_numbers(source: str, function: str, /, *args: Any, **kwargs: Any) -> dict[int, bytes]:

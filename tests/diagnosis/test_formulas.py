@@ -213,3 +213,17 @@ def test_nothing_that_the_search_shows_a_function_reaches_its_page(lda):
     assert "located" in {each.kind for each in priors.findings}
     assert "told None" in priors.example.printed
     assert "borroweddef" not in lda.page(result) + msgspec.json.encode(result).decode()
+
+
+def test_labels_that_are_right_as_text_and_wrong_as_numbers_are_diagnosed(lda):
+    findings = said(
+        lda,
+        """
+        def lda_predict(x, y, x_new):
+            labels = np.array(list(dict.fromkeys(y)))
+            sigma = np.sqrt(pooled_variance(x, y))
+            scores = discriminant_scores(x_new, class_means(x, y), sigma, class_priors(y))
+            return labels[np.argmax(scores, axis=1)]
+        """,
+    )
+    assert {line.split()[0] for line in findings} >= {"labels", "sigma"}

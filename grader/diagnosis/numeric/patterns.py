@@ -48,7 +48,7 @@ def _borne_out(pairs: list[Pair], show_numbers: bool, fitted: bool) -> Claim | N
     wrong = [pair for pair in pairs if pair.wrong]
     if len(wrong) < 2:
         return None
-    for family in families(wrong, show_numbers, fitted):
+    for family in families(pairs, show_numbers, fitted):
         claims = list(family(wrong[0], wrong))
         for pair in pairs:
             if claims and pair is not wrong[0] and pair.expected.size:

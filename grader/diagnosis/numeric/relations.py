@@ -63,10 +63,11 @@ _EXPONENTS = [
 _ARITHMETIC_FAILS = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
-def families(wrong: list[Pair], show_numbers: bool, fitted: bool) -> list[Family]:
-    """Those that these wrong examples are enough to bear out, the most telling first."""
-    if not all(is_numeric(each.expected) and is_numeric(each.actual) for each in wrong):
+def families(pairs: list[Pair], show_numbers: bool, fitted: bool) -> list[Family]:
+    """Those that the wrong examples are enough to bear out, the most telling first."""
+    if not all(is_numeric(each.expected) and is_numeric(each.actual) for each in pairs):
         return [_positions, _numbers_for_names]
+    wrong = [each for each in pairs if each.wrong]
     if not all(each.expected.size for each in wrong):
         return []
     differ = len({each.expected.tobytes() for each in wrong}) > 1

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from grader.protocol.messages import ChangeKind
 from grader.runner import edits
 from grader.runner.edits import NUMPY, changed
-from grader.runner.repair.formula.slips import New, formula_slips, rarer_formula_slips
+from grader.runner.repair.formula_slips import New, formula_slips, rarer_formula_slips
 from grader.runner.repair.rows import Rows, source, variables
 
 _KEYWORDS = (

@@ -1,6 +1,7 @@
 """The value that a row works out, compiled so that the values of its parts can be read after."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -64,15 +65,38 @@ class Expression:
     def holds(self, rewrite: Rewrite) -> bool:
         return self.whole.start <= rewrite.start and rewrite.end <= self.whole.end
 
+    def calls_made(self, moments: Sequence[Variables]) -> tuple[Part, ...]:
+        """Work it out at each moment, and give the calls whose values all of them now hold."""
+        for moment in moments:
+            for part in self.computed:
+                moment.pop(part.name, None)
+            moment[self.whole.name] = evaluated(self.code, moment)
+        # In a comprehension a call has a value for each item.
+        lists = [it for it in ast.walk(self.whole.node) if hasattr(it, "generators")]
+        inner = {node for each in lists for node in ast.walk(each)}
+        calls = (
+            it for it in self.computed if isinstance(it.node, ast.Call) and it.node not in inner
+        )
+        return tuple(
+            it for it in calls if all(m.get(it.name, FAILED) is not FAILED for m in moments)
+        )
+
     @cache  # noqa: B019 (expressions are themselves kept for as long as the process)
-    def rewritten(self, rewrite: Rewrite) -> tuple[CodeType, list[str]]:
-        """Its code after a rewrite, and the names of the parts that change, the whole first."""
+    def rewritten(self, rewrite: Rewrite, made: tuple[Part, ...]) -> tuple[CodeType, list[str]]:
+        """Its code after a rewrite, and the names of the parts that change, the whole first.
+
+        The calls that are already `made` are not made again.
+        """
         start, end = rewrite.start, rewrite.end
         around = [it for it in self.computed if it.start <= start and end <= it.end]
         around += [it for it in self.parts if it[:2] == (start, end) and it not in around]
         row = rewrite.text.encode()
-        moved = [it._replace(end=it.end + len(row) - len(self.row)) for it in around]
-        return _compiled(self._noting(moved, row)), [it.name for it in around]
+        longer = len(row) - len(self.row)
+        moved = [it._replace(end=it.end + longer, name=f"_{it.name}") for it in around]
+        text = self._noting(moved, row).decode()
+        for call in made:
+            text = re.sub(rf"(?<![\w.]){re.escape(self.text(call))}", call.name, text)
+        return _compiled(text), [it.name for it in moved]
 
     def _noting(self, parts: Sequence[Part], row: bytes = b"") -> bytes:
         row = row or self.row
@@ -130,5 +154,5 @@ def _within(parent: ast.AST) -> Iterator[tuple[ast.expr, ast.AST]]:
         yield from _within(node)
 
 
-def _compiled(text: bytes) -> CodeType:
+def _compiled(text: bytes | str) -> CodeType:
     return compile(text, _FILE, "eval", dont_inherit=True)

@@ -43,8 +43,10 @@ class Previews:
         self._earliest: dict[object, CodeType] = {}
         self._afterwards: dict[object, set[object]] = {}
         if expression:
-            self._old = [evaluated(expression.code, each) for each in self._first]
-            self._crashes = [it for it in self._others if evaluated(expression.code, it) is FAILED]
+            turns = [each for it in self._examples for each in moments[it]]
+            self._calls = expression.calls_made([*turns, *self._others])
+            self._old = [each[expression.whole.name] for each in self._first]
+            self._crashes = [it for it in self._others if it[expression.whole.name] is FAILED]
             self._unchanged = tuple(map(fingerprint, self._old))
             self._earliest[self._unchanged] = expression.code
 
@@ -125,7 +127,7 @@ class Previews:
         if not (expression and expression.holds(rewrite)):
             return {"unseen": 1}
         try:
-            code, names = expression.rewritten(rewrite)
+            code, names = expression.rewritten(rewrite, self._calls)
         except SyntaxError:
             return None
         if not (first := self._on_example(code, names, self._examples[0])):

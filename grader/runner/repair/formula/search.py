@@ -17,7 +17,7 @@ from grader.runner.repair.rows import MAX_CHANGES, Row, Rows, size
 from grader.runner.repair.search import FULL_SIZE, MAX_SECONDS, Search, undone
 
 _MAX_EDITS = 4
-_DOUBT_OF_A_LEAD = -log(0.6)
+_DOUBT_OF_A_LEAD = -log(0.65)
 # An edit that completes a repair may only make up for a fault on another line. Unless it has such
 # odds, others that would do in its place are looked for, until they are so much less likely.
 _ODDS_BEYOND_RIVALS = 2.5
@@ -51,7 +51,7 @@ class FormulaSearch(Search):
                 found, explorer.right = sorted(explorer.right, key=_unlikeliness), []
                 for version in found:
                     rows = self._without_needless_changes(version.rows)
-                    if self._keeps_the_students_work(rows):
+                    if self._keeps_the_students_work(rows) and not _says_little(rows):
                         yield self._best_placed(rows, found)
 
     def leads(self) -> list[Change]:
@@ -60,7 +60,7 @@ class FormulaSearch(Search):
         self._goal = sorted(self._trials.guides)
         hopeful = sorted((it for it in versions if it.is_right_in_focus), key=_unlikeliness)
         for version in () if self._is_right(self._rows) else hopeful[:3]:
-            if self._is_right(version.rows):
+            if self._is_right(version.rows) and not _says_little(version.rows):
                 return self._best_placed(self._without_needless_changes(version.rows), [])[1]
         best = min(filter(_is_a_lead, versions), key=lambda it: it.lateness, default=None)
         return self._changes(best.rows) if best else []
@@ -123,9 +123,15 @@ class FormulaSearch(Search):
         return list(by_line.values())
 
 
+def _says_little(rows: Rows) -> bool:
+    """Whether most of the function's statements are new ones."""
+    return sum(row.change == "statement" for row in rows) > max(size(rows) // 2, 1)
+
+
 def _is_a_lead(version: Version) -> bool:
-    # A statement that is borrowed or moved improves answers by chance too often.
-    if any(row.change and (row.is_borrowed or row.text == row.original) for row in version.rows):
+    # A statement that is new or moved improves answers by chance too often.
+    changed = (row for row in version.rows if row.change)
+    if any(it.change == "statement" or it.original in ("", it.text) for it in changed):
         return False
     return max(version.last_doubt, version.doubt / version.edits) < _DOUBT_OF_A_LEAD
 
