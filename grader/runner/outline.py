@@ -32,7 +32,7 @@ def survey(
 
 def imports_within(node: ast.stmt | None) -> list[tuple[str, ast.alias]]:
     """Each name of a `from` import that runs with the statement, with its module."""
-    if node is None or isinstance(node, Function | ast.ClassDef):
+    if node is None or isinstance(node, Function | ast.ClassDef | ast.Import):
         return []
     found = (each for each in ast.walk(node) if isinstance(each, ast.ImportFrom))
     return [(each.module or "", alias) for each in found for alias in each.names]
@@ -168,10 +168,12 @@ def _own_part(node: ast.stmt | None, name: str) -> ast.AST | None:
 
 
 def _may_be_a_stub(function: Statement) -> bool:
-    """False where that is plain without its tree: it names something, and raises nothing."""
+    """False where that is plain without its tree: it uses some name, and raises nothing."""
     if not (isinstance(function.written, str) and function.code):
         return True
-    return "raise" in function.written or not _inner_code(function.code)[-1].co_names
+    body = _inner_code(function.code)[-1]
+    uses_a_name = body.co_names or opmap["LOAD_FAST"] in body.co_code[::2]
+    return "raise" in function.written or not uses_a_name
 
 
 def computes_nothing(function: ast.stmt | None) -> bool:
