@@ -2,6 +2,7 @@
 
 import builtins
 import importlib
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -24,7 +25,8 @@ class Importer:
         self.modules: dict[str, ModuleType] = {}
         self._request = request
         self._execute = execute
-        self._folder = Path.cwd()
+        # As text: the first Path in a forked process costs it dozens of page faults.
+        self._folder = os.getcwd()  # noqa: PTH109
         self._libraries = {"numpy", *(request.allow or ())} - {request.main}
         self._own_names = {part for key in request.sources for part in key.split("/")}
 
@@ -34,7 +36,7 @@ class Importer:
             return importlib.import_module(name)  # a package, or a module of one
         if name not in self.modules:
             module = self.modules[name] = ModuleType(name)
-            module.__file__ = str(self._folder / f"{name}.py")
+            module.__file__ = os.path.join(self._folder, f"{name}.py")  # noqa: PTH118
             if name not in sys.stdlib_module_names:  # libraries must still get the real one
                 sys.modules.setdefault(name, module)
             self._execute(name, module)

@@ -32,7 +32,7 @@ def survey(
 
 def imports_within(node: ast.stmt | None) -> list[tuple[str, ast.alias]]:
     """Each name of a `from` import that runs with the statement, with its module."""
-    if node is None or isinstance(node, Function | ast.ClassDef | ast.Import):
+    if node is None or isinstance(node, Function | ast.ClassDef):
         return []
     found = (each for each in ast.walk(node) if isinstance(each, ast.ImportFrom))
     return [(each.module or "", alias) for each in found for alias in each.names]
@@ -66,11 +66,13 @@ class _Surveyor:
             others = (key for key in self._request.sources if key not in self.modules)
             self.modules += [key for key in others if named.intersection(key.split("/"))]
             whole_file |= used | set(statement.names)
-            if statement.is_plain_function and not self._request.forbidden_names:
-                self._note_use(statement.names[0], used, [statement.code] if statement.code else [])
-                self._define(statement.names[0], module, statement)
-            else:
+            if self._request.forbidden_names or not (statement.is_plain and statement.code):
                 self._add_from_tree(module, statement, used, forbidden)
+                continue
+            for name in statement.names:
+                self._note_use(name, used, [statement.code])
+                if statement.is_plain_function:
+                    self._define(name, module, statement)
 
     def _add_from_tree(
         self, module: str, statement: Statement, used: set[str], forbidden: ForbiddenNames

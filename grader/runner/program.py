@@ -327,8 +327,8 @@ def _attempted(member: ast.stmt, owner: str) -> ast.stmt:
 
 
 def _runs_nothing(statement: Statement) -> bool:
-    if statement.is_plain_function:
-        return True
+    if statement.is_plain:
+        return statement.is_plain_function or not statement.names
     if isinstance(node := statement.node, ast.FunctionDef):
         return not (node.decorator_list or node.args.defaults or node.args.kw_defaults)
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

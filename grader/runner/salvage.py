@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from types import CodeType
 
 from grader.protocol.messages import Failure, clip
@@ -20,10 +20,17 @@ _DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
 _INDENTED_IMPORT = re.compile(r"[ \t]+(?:import|from \S+ import) ")
 _MEMBER = re.compile(r"([ \t]+)(?:@|def |async def |class )")
 _FUTURE = re.compile(r"^from __future__ import [\w\s(,]*annotations", re.MULTILINE)
-# Down to its last line that is indented, and is no comment.
-_PLAIN_FUNCTION = re.compile(
-    r"\ndef ([A-Za-z_0-9]++)\([^=()]*+\).*+(?:(?:\n[ \t]*+(?:#.*+)?(?=\n))*+\n[ \t]++[^#\n].*+)*+"
+# Statements that are understood without a tree. Each captures the name that it binds, if any.
+_NAME = "[A-Za-z_0-9]++"
+_DOCSTRING = r'\A"""[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+"""(?=\n)'
+_IMPORT = rf"\nimport (?:[\w.]++ as )?({_NAME})(?=\n)"
+# With no defaults, and down to its last line that is indented and is no comment.
+_FUNCTION = (
+    rf"\ndef ({_NAME})\([^=()]*+\).*+(?:(?:\n[ \t]*+(?:#.*+)?(?=\n))*+\n[ \t]++[^#\n].*+)*+"
 )
+_PLAIN_STATEMENT = re.compile(f"{_DOCSTRING}|{_IMPORT}|{_FUNCTION}")
+# Each piece is padded down to its own line, which would be quadratic in a file of thousands.
+_MAX_CUTS = 200
 _ASSIGNMENT = re.compile(r"(\w+)\s*=")
 # Each attempt parses from the statement's start again, so a hostile file must not get many.
 _MAX_EXTENSIONS = 200
@@ -36,13 +43,16 @@ class Statement:
     line: int
     last_line: int
     names: tuple[str, ...]
-    # Its tree; or the text of a plain function, which has no decorators and no defaults.
+    # Its tree; or the text of a plain statement, padded down to its line.
     written: ast.stmt | str | None = None
     code: CodeType | None = None
     failure: Failure | None = None
+    # A function that is kept as text. It has no decorators and no defaults.
+    is_plain_function: bool = False
 
     @property
-    def is_plain_function(self) -> bool:
+    def is_plain(self) -> bool:
+        """Whether it is a plain function, the import of one module, or the file's docstring."""
         return isinstance(self.written, str)
 
     @cached_property
@@ -63,7 +73,7 @@ def split(source: str, file: str) -> list[Statement]:
     is_lazy = "__future__" in source and _FUTURE.search(source)
     flags = LAZY_ANNOTATIONS if is_lazy else 0
     flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_notebook(source) else 0
-    for way in (_around_plain_functions, _from_its_tree):
+    for way in (_around_plain_statements, _from_its_tree):
         with suppress(*_UNPARSABLE):  # the next way is slower, and copes with more
             statements = list(way(source, file, flags))
             if all(each.code for each in statements):
@@ -75,18 +85,22 @@ def _from_its_tree(source: str, file: str, flags: int) -> Iterator[Statement]:
     return compiled(ast.parse(source, file).body, file, flags)
 
 
-def _around_plain_functions(source: str, file: str, flags: int) -> Iterator[Statement]:
+def _around_plain_statements(source: str, file: str, flags: int) -> Iterator[Statement]:
     """A cut in a string, in a bracket or under a decorator leaves a piece that does not compile."""
     above, end = "", 0
-    for found in _PLAIN_FUNCTION.finditer(source):
+    for found in islice(_PLAIN_STATEMENT.finditer(source), _MAX_CUTS):
         if (between := source[end : found.start()]).strip():
             yield from _from_its_tree(above + between, file, flags)
         above += "\n" * between.count("\n")
         text, end = above + found[0], found.end()
         code = compile(text, file, "exec", flags, dont_inherit=True)
-        yield Statement(len(above) + 2, text.count("\n") + 1, (clip(found[1]),), text, code)
-        above = "\n" * text.count("\n")
-    yield from _from_its_tree(above + source[end:], file, flags)
+        imported, defined = found.groups()
+        names = (clip(name),) if (name := imported or defined) else ()
+        first, last = len(above) + 1 + found[0].startswith("\n"), text.count("\n") + 1
+        yield Statement(first, last, names, text, code, is_plain_function=bool(defined))
+        above = "\n" * (last - 1)
+    if (rest := source[end:]).strip():
+        yield from _from_its_tree(above + rest, file, flags)
 
 
 def _salvage(lines: list[str], file: str, flags: int) -> Iterator[Statement]:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.runner.salvage import split
+from grader.runner.salvage import bound_by, split
 from tests.support import LDA, exercise, line_at, lost
 
 ACCENTED = "# Zażółć ”gęślą”\n" + LDA
@@ -141,9 +141,15 @@ def test_any_text_splits_into_ordered_statements(pieces):
         '\ndef f(x):\n    """Text\nat the margin."""\n    return x\n\n\ndef g(x): return x\nY = 1',
         "\ndef f(x):\n    x\n# aside\n\n    return x\n    # last\n\ndef g(\n    x,\n):\n    pass\n",
         "\ndef f(x):\n    return x + \\\n1\ndef g(x, y=2):\n    return y\n",
+        '"""One \\""" "two"\nimport os\n"""\nimport re\nimport os.path\nimport os.path as p\n',
+        '"""Text."""\n"""More."""\nif X: \\\nimport re\nimport sys; Y = 1\n',
+        "".join(f"\nimport m{n}\ndef f{n}(x):\n    return x\n" for n in range(150)),
         LDA,
     ],
-    ids=["in a string", "decorated", "margin", "comments", "continued", "lda"],
+    ids=[
+        *("in a string", "decorated", "margin", "comments", "continued", "imports"),
+        *("continued import", "long", "lda"),
+    ],
 )
 def test_statements_are_pythons_own_however_the_file_is_cut(source):
     def described(node):
@@ -153,3 +159,4 @@ def test_statements_are_pythons_own_however_the_file_is_cut(source):
     assert [(it.line, it.last_line, described(it.node)[2]) for it in statements] == [
         *map(described, ast.parse(source).body)
     ]
+    assert [it.names for it in statements] == [*map(bound_by, ast.parse(source).body)]
