@@ -62,6 +62,9 @@ def _changes(
     for position, (value, original) in enumerate(zip(values, originals, strict=True)):
         if type(value) in (int, float, str):
             continue
+        if codec.holds_numbers(value) and codec.encode(value) == original:
+            parts.append(value)
+            continue
         writer = codec.Writer("", limit + 20 * len(original))
         now = writer.pack(value)
         parts += writer.mutables

@@ -42,9 +42,12 @@ _ON_THE_WIRE = _SCALARS | {int}
 _MARK = FOLDER.encode()
 _pack = msgspec.msgpack.Encoder().encode
 _unpack = msgspec.msgpack.Decoder().decode
-_ARRAY = "numpy.array"
+_ARRAY, _NUMPY_SCALAR = "numpy.array", "numpy.scalar"
 _ARRAY_TAG = _pack(_ARRAY)
+# Most values are a number or an array of them, and every call has several. They skip the walk.
 _NUMBER_CODES = {dtype: dtype.str for dtype in map(np.dtype, "?bhilqBHILQefd")}
+_NUMBER_TYPES = {code: dtype for dtype, code in _NUMBER_CODES.items()}
+_NUMPY_NUMBERS = frozenset(dtype.type for dtype in _NUMBER_CODES)
 
 
 class CodecError(ValueError):
@@ -62,7 +65,7 @@ class Opaque:
 
 
 def encode(value: object, folder: str = "") -> bytes:
-    if _holds_numbers(value):
+    if holds_numbers(value):
         return _pack(_array_tree(value))
     return Writer(folder).pack(value)
 
@@ -71,13 +74,24 @@ def decode(data: bytes, folder: str = ".", limit: int = UNLIMITED) -> Any:
     return Reader(folder, limit).unpack(data)
 
 
-def _holds_numbers(value: object) -> TypeGuard[np.ndarray]:
-    """Most values are one such array, and every call has several. So they skip the walk."""
+def holds_numbers(value: object) -> TypeGuard[np.ndarray]:
+    """Whether it is a plain array of real numbers."""
     return type(value) is np.ndarray and value.dtype in _NUMBER_CODES
 
 
 def _array_tree(array: np.ndarray) -> list[Any]:
     return [_ARRAY, _NUMBER_CODES[array.dtype], array.tobytes(), *array.shape]
+
+
+def _numbers_in(tree: Any) -> Any:
+    """The number, or the array of them, that a tree stands for. None for any other value."""
+    if type(tree) is not list:
+        return tree if type(tree) in (float, int) else None
+    is_numpy = tree[0] in (_ARRAY, _NUMPY_SCALAR) and type(tree[1]) is str
+    if not (is_numpy and tree[1] in _NUMBER_TYPES and tree[2]):
+        return None
+    array = np.frombuffer(tree[2], _NUMBER_TYPES[tree[1]]).copy()
+    return array.reshape(tree[3:]) if tree[0] == _ARRAY else array.reshape(())[()]
 
 
 def encode_exception(builtin: str) -> bytes:
@@ -137,9 +151,11 @@ class Writer(_Walk):
     holds_objects = False
 
     def pack(self, value: object) -> bytes:
-        if _holds_numbers(value) and value.nbytes < self._limit:
+        if holds_numbers(value) and value.nbytes < self._limit:
             self.mutables.append(value)
             return _pack(self._mutable(value, _array_tree(value)))
+        if type(value) in _NUMPY_NUMBERS:
+            return _pack([_NUMPY_SCALAR, *_array_tree(np.asarray(value))[1:]])
         self._numbers: dict[int, int] = {}
         try:
             tree = self.write(value, 0)
@@ -216,9 +232,9 @@ class Reader(_Walk):
     def unpack(self, data: bytes) -> Any:
         try:
             tree = _unpack(data)
-            if is_array(data) and type(tree[1]) is str and tree[1][1] in "biuf":
-                self.mutables.append(BY_TAG[_ARRAY].build(*tree[1:]))
-                return self.mutables[0]
+            if (numbers := _numbers_in(tree)) is not None:
+                self.mutables += [numbers] * (type(numbers) is np.ndarray)
+                return numbers
             if _MARK in data:
                 tree = _map_text(tree, lambda text: text.replace(FOLDER, self._folder))
             value = self.read(tree, 0)
