@@ -19,7 +19,8 @@ from grader.runner.student_runner import StudentRunner
 
 _MODULES = ("collections", "itertools", "math", "numpy.ma", "numpy.typing")
 # Nobody's solution: a little of what most solutions do.
-_WITH_NUMPY = '''
+_WITH_NUMPY = '''\
+"""Text."""
 import numpy as np
 def typical(x: np.ndarray, y: np.ndarray, scale):
     """Text."""
@@ -50,8 +51,8 @@ plt.plot([1, 2], label="a"), plt.hist([1]), plt.legend(), plt.savefig(io.BytesIO
     "torch": "import torch, grader.protocol.torch_types; torch.optim.SGD([torch.ones(1)])",
 }
 _INPUTS = [([1, 2, 4, 8], [0, 0, 1, 1]), ([1.0, 2, 4, 8], list("aabb"))]
-# Python adapts a function on its eighth call.
-_ROUNDS = 9
+# Python adapts a function on its eighth call. A round loads once, and calls once for each input.
+_ROUNDS, _ROUNDS_IF_LOADING_IS_WARM = 9, 5
 _MAIN = "typical_work"
 
 
@@ -61,7 +62,7 @@ def up_numpy() -> None:
     # BLAS maps its buffers on first use, which must not count against a student's memory.
     square = np.eye(40)
     np.linalg.solve(square @ square, square)
-    _rehearse(_WITH_NUMPY)
+    _rehearse(_WITH_NUMPY, _ROUNDS)
 
 
 def up_libraries(modules: list[str]) -> None:
@@ -70,14 +71,14 @@ def up_libraries(modules: list[str]) -> None:
         with suppress(ImportError):  # a student's own import will fail likewise, and say so
             importlib.import_module(name)
     if "pandas" in sys.modules:
-        _rehearse(_WITH_PANDAS)
+        _rehearse(_WITH_PANDAS, _ROUNDS_IF_LOADING_IS_WARM)
     with warnings.catch_warnings(action="ignore"):
         for module, source in _FIRST_USES.items():
             if module in sys.modules:
                 exec(source, {"np": np})
 
 
-def _rehearse(source: str) -> None:
+def _rehearse(source: str, rounds: int) -> None:
     """Load and call it as a student's file, so that the interpreter has adapted to that work."""
     load = messages.Load(
         main=_MAIN,
@@ -91,7 +92,7 @@ def _rehearse(source: str) -> None:
     requests = messages.frame(load) + messages.frame(messages.Calls(calls, 1, {}))
     incoming, sender = os.pipe()
     with open(os.devnull, "wb") as nowhere, _undoing_a_load():  # noqa: PTH123
-        for _ in range(_ROUNDS):
+        for _ in range(rounds):
             os.write(sender, requests)
             line = Line(incoming, nowhere.fileno(), own_alarm=False)
             runner = StudentRunner(line, limit_memory=lambda: None)
