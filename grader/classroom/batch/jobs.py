@@ -30,8 +30,8 @@ class Job(Struct, frozen=True):
     subject: Work | Result
     adjustments: Adjustments = Adjustments()
     # "at once" does the whole job. Otherwise a worker may hand the rest back as a later stage.
-    stage: Literal["at once", "quick marks", "slow marks", "feedback"] = "at once"
-    # For the feedback: what marking showed, as the worker that marked it pickled it.
+    stage: Literal["at once", "quick marks", "slow marks"] = "at once"
+    # If only the feedback is left: what marking showed, as the worker that marked it pickled it.
     marked: bytes = b""
 
 
@@ -61,4 +61,4 @@ class Backlog:
 
     def note(self, done: Done) -> None:
         if done.rest:
-            (self._feedback if done.rest.stage == "feedback" else self._slow).append(done.rest)
+            (self._feedback if done.rest.marked else self._slow).append(done.rest)

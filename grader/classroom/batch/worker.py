@@ -48,12 +48,8 @@ def worker(setup: Setup) -> Iterator[Callable[[Job], Done]]:
                     marked = pickle.loads(job.marked)
                 else:
                     marked = assessor.mark(work, waits=job.stage != "quick marks")
-                is_whole = job.stage in ("at once", "feedback") or not marked.needs_explaining
-                rest = (
-                    None
-                    if is_whole
-                    else replace(job, stage="feedback", marked=pickle.dumps(marked))
-                )
+                is_whole = bool(job.marked) or job.stage == "at once" or not marked.needs_explaining
+                rest = None if is_whole else replace(job, marked=pickle.dumps(marked))
                 assessment = assessor.report(job.student, work, marked, explains=is_whole)
                 assessment.result.provenance = stamp(work)
                 notices = (*general, *assessment.notices)
