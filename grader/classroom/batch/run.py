@@ -184,7 +184,7 @@ class _Run:
                 continue
             self._begin()
             if done.rest:
-                unexplained[result.student] = self._member(result, ())
+                unexplained[result.student] = self._member(result)
             else:
                 unexplained.pop(result.student, None)
                 if result.student in self.ran:
@@ -307,7 +307,9 @@ class _Run:
             notes=[Note(refusal)] if refusal else [],
         )
 
-    def _member(self, result: Result, faults: tuple[str, ...]) -> Member:
+    def _member(
+        self, result: Result, faults: tuple[str, ...] = (), notices: tuple[str, ...] = ()
+    ) -> Member:
         student = result.student
         submission, before = self.submissions[student], self._before(student)
         was_absent = bool(before and before.is_absent)
@@ -320,7 +322,7 @@ class _Run:
             adjustments=result.adjustments,
             provenance=result.provenance,
             faults=faults,
-            notices=self.store.notices(student) if result.provenance else (),
+            notices=notices,
             files_kept=student not in self.marks_only,
             answers=answer_digests(result),
             alternatives={
@@ -335,7 +337,8 @@ class _Run:
 
     def _admit(self, result: Result, faults: tuple[str, ...]) -> None:
         student = result.student
-        self.members[student] = member = self._member(result, faults)
+        notices = self.store.notices(student) if result.provenance else ()
+        self.members[student] = member = self._member(result, faults, notices)
         copied = self.public.copied(result.sources) if self.public else ""
         remarks = [*([copy_of(copied)] if copied else []), *stale_time(member), *member.notices]
         self.doubts += doubts(result)
