@@ -47,8 +47,9 @@ def compare(folder: Path) -> Outcome:
             (root / "exercises" / starter.stem / "assignment.yaml").read_bytes()
         )
         test_of = {each["name"]: each["test"] for each in settings["exercises"]}
+        results = stored_results(root / "out")
         for student in works:
-            result = stored_results(root / "out")[student]
+            result = results[student]
             ours = {
                 test_of[each["name"]]: each["status"] == "passed" for each in result["exercises"]
             }
