@@ -57,6 +57,8 @@ class ForkServer:
     def _start(self) -> None:
         inherited = os.environ if self._config.method == "none" else _START_UP
         environment = {name: os.environ[name] for name in inherited if name in os.environ}
+        # Libraries are linked in full as they load, or each child would look its symbols up anew.
+        environment |= REPEATABLE | {"LD_BIND_NOW": "1"}
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._servers: dict[tuple[str, ...], _Server] = {}
         with theirs:
@@ -65,7 +67,7 @@ class ForkServer:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 cwd=self.root,
-                env=environment | REPEATABLE | {"LD_BIND_NOW": "1"},
+                env=environment,
                 start_new_session=True,  # Ctrl-C is for the grader, which then closes the sockets
             )
         self._control.send(msgspec.msgpack.encode((self._config, str(self.root))))
