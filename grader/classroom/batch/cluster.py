@@ -4,9 +4,8 @@ import shutil
 import tempfile
 import threading
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.classroom.batch.jobs import Backlog, Done, Job, Setup
 from grader.classroom.batch.provenance import stamper
-from grader.classroom.batch.worker import worker
+from grader.classroom.batch.worker import Worker, worker
 from grader.errors import GraderFault, UserError
 from grader.files import read_files, write_files
 from grader.model.course import Course
@@ -40,14 +39,14 @@ class Grader(distributed.WorkerPlugin):
         self._files = files
         self._stamp = stamp
         self._stack = ExitStack()
-        self._do: Callable[[Job], Done] | None = None
+        self._do: Worker | None = None
 
     def grade(self, jobs: list[Job]) -> list[Done]:
         with _one_at_a_time:
             self._do = self._do or self._start()
-            return list(map(self._do, jobs))
+            return list(self._do(jobs))
 
-    def _start(self) -> Callable[[Job], Done]:
+    def _start(self) -> Worker:
         root = Path(tempfile.mkdtemp(prefix="statgrade-course-"))
         self._stack.callback(shutil.rmtree, root, ignore_errors=True)
         write_files(root, self._files)
@@ -99,8 +98,7 @@ def _share(client: Any, plugin: str, backlog: Backlog) -> Iterator[Done]:
 
     def top_up() -> None:
         wanted = _TASKS_PER_WORKER * max(len(client.nthreads()), 1)
-        jobs = iter(backlog.take, None)
-        while running.count() < wanted and (batch := list(islice(jobs, _JOBS_PER_TASK))):
+        while running.count() < wanted and (batch := backlog.take(_JOBS_PER_TASK)):
             running.add(client.submit(_grade, plugin, batch, pure=False))
 
     top_up()

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -54,10 +55,11 @@ class Backlog:
         self._slow: deque[Job] = deque()
         self._feedback: deque[Job] = deque()
 
-    def take(self) -> Job | None:
-        """None if there is nothing for now. A job that is under way may yet leave a rest."""
+    def take(self, most: int) -> list[Job]:
+        """Jobs of one kind; none if there is nothing for now, though others may leave a rest."""
         later = self._slow or self._feedback
-        return next(self._new, None) or (later.popleft() if later else None)
+        new = list(islice(self._new, most))
+        return new or [later.popleft() for _ in range(min(most, len(later)))]
 
     def note(self, done: Done) -> None:
         if done.rest:

@@ -41,8 +41,8 @@ def in_pool(setup: Setup, backlog: Backlog, count: int) -> Iterator[Done]:
         return ours
 
     def share_out() -> None:
-        while idle and (job := backlog.take()):
-            assign(idle.pop(), job)
+        while idle and (jobs := backlog.take(1)):
+            assign(idle.pop(), *jobs)
 
     def assign(pipe: Any, job: Job) -> None:
         busy[pipe] = job
@@ -96,7 +96,8 @@ def _serve(setup: Setup, pipe: Connection) -> None:
     try:
         with worker(setup) as do, suppress(EOFError):
             while True:
-                pipe.send(do(pipe.recv()))
+                [done] = do([pipe.recv()])
+                pipe.send(done)
     except (UserError, GraderFault, OSError) as error:
         with suppress(OSError):
             pipe.send(error)

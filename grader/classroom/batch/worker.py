@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from time import monotonic
 
 from msgspec.structs import replace
 
@@ -20,9 +21,13 @@ from grader.model.work import Work
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
 
+# Gives each job's outcome, in their order.
+Worker = Callable[[list[Job]], Iterator[Done]]
+_BURST_SECONDS = 0.5
+
 
 @contextmanager
-def worker(setup: Setup) -> Iterator[Callable[[Job], Done]]:
+def worker(setup: Setup) -> Iterator[Worker]:
     course = Course(setup.course)
     assignment = course.assignment(setup.assignment)
     policy = make_policy(course, assignment, setup.confinement, setup.private)
@@ -55,17 +60,40 @@ def worker(setup: Setup) -> Iterator[Callable[[Job], Done]]:
                 notices = (*general, *assessment.notices)
                 return Done(assessment.result, "", notices=notices, rest=rest)
 
-            def do(job: Job) -> Done:
+            def settle(job: Job) -> Done:
                 if isinstance(job.subject, Work):
                     done = _surviving_faults(partial(grade, job, job.subject), job, assignment)
                 else:
                     done = Done(job.subject, "")
                 if not done.result:
                     return done
-                result = apply_adjustments(done.result, job.adjustments)
-                return replace(done, result=result, page="" if done.rest else page(result))
+                return replace(done, result=apply_adjustments(done.result, job.adjustments))
+
+            def with_page(done: Done) -> Done:
+                if done.rest or not done.result:
+                    return done
+                return replace(done, page=page(done.result))
+
+            def do(jobs: list[Job]) -> Iterator[Done]:
+                for burst in _in_bursts(map(settle, jobs)):
+                    yield from list(map(with_page, burst))
 
             yield do
+
+
+def _in_bursts(outcomes: Iterator[Done]) -> Iterator[list[Done]]:
+    """Gather those that come in quick succession.
+
+    A student's process leaves the processor's caches cold, so pages are written and stored much
+    sooner in a row than each after its student.
+    """
+    burst, started = [], monotonic()
+    for done in outcomes:
+        burst.append(done)
+        if monotonic() - started > _BURST_SECONDS:
+            yield burst
+            burst, started = [], monotonic()
+    yield burst
 
 
 def _surviving_faults(grade: Callable[[], Done], job: Job, assignment: Assignment) -> Done:

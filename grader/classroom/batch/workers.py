@@ -6,6 +6,8 @@ from itertools import chain, islice
 from grader.classroom.batch.jobs import Backlog, Done, Job, Setup
 from grader.classroom.batch.worker import worker
 
+_JOBS_AT_A_TIME = 16
+
 
 def mark_all(
     setup: Setup, jobs: Iterable[Job], count: int, scheduler: str | None = None
@@ -26,6 +28,7 @@ def mark_all(
         yield from in_pool(setup, backlog, len(first))
     else:
         with worker(setup) as do:
-            for done in map(do, iter(backlog.take, None)):
-                backlog.note(done)
-                yield done
+            while batch := backlog.take(_JOBS_AT_A_TIME):
+                for done in do(batch):
+                    backlog.note(done)
+                    yield done
