@@ -11,6 +11,7 @@ from pathlib import Path
 
 from grader.model.course import Assignment, Course
 from grader.paths import BUNDLED
+from grader.reports.highlight import COMMENT, STRING
 
 RUN = 8
 # Right answers that were written apart share some runs, since they follow the same formulas.
@@ -19,13 +20,7 @@ LEAST_SHARE = 0.8
 FEWEST_RUNS = 100
 
 # Students' code is never parsed on this side, and a copy need not be valid Python.
-_TEXT = re.compile(
-    r"""#[^\n]*+|\b[rbfuRBFU]{1,2}(?=["'])"""
-    r'|"""(?:[^"]++|"(?!""))*+(?:""")?'
-    r"|'''(?:[^']++|'(?!''))*+(?:''')?"
-    r'|"(?:[^"\\\n]++|\\[\s\S]?)*+"?'
-    r"|'(?:[^'\\\n]++|\\[\s\S]?)*+'?"
-)
+_TEXT = re.compile(rf"""{COMMENT}|\b[rbfuRBFU]{{1,2}}(?=["'])|{STRING}""")
 _HEADING = re.compile(
     r"^[ \t]*+(?:def\s[^)]{0,2000}+\)[^:\n]*+:|(?:import|from)\s.*)|^(?=[^\W\d])", re.MULTILINE
 )

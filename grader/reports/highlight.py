@@ -9,12 +9,17 @@ import re
 from functools import lru_cache
 from html import escape
 
+COMMENT = "#.*"
+# Without its prefix, and perhaps never closed. Even in a raw one, a backslash takes the next
+# character with it, be that a quote or the end of the line.
+STRING = (
+    r'"""(?:[^"\\]++|\\[\s\S]?|"(?!""))*+(?:""")?'
+    r"|'''(?:[^'\\]++|\\[\s\S]?|'(?!''))*+(?:''')?"
+    r'|"(?:[^"\\\n]++|\\[\s\S]?)*+"?'
+    r"|'(?:[^'\\\n]++|\\[\s\S]?)*+'?"
+)
 _TOKEN = re.compile(
-    r"(?P<comment>#.*)"
-    r'|(?P<string>"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")?'
-    r"|'''(?:[^'\\]++|\\[\s\S]|'(?!''))*+(?:''')?"
-    r'|"(?:[^"\\\n]++|\\.)*+"?'
-    r"|'(?:[^'\\\n]++|\\.)*+'?)"
+    rf"(?P<comment>{COMMENT})|(?P<string>{STRING})"
     rf"|\b(?:(?P<keyword>{'|'.join(keyword.kwlist)})\b|(?P<digits>\d[\w.]*+))"
 )
 

@@ -79,6 +79,12 @@ def test_highlighting_keeps_every_line_whole():
     ]
 
 
+@pytest.mark.parametrize("string", ['"a\\\nif"', '"""a\\"""\nif"""', "'a\\\\'"])
+def test_a_backslash_takes_the_next_character_with_it(string):
+    marked = [f'<span class="string">{line}</span>' for line in string.split("\n")]
+    assert "\n".join(highlight(f"{string} + x")) == "\n".join(marked) + " + x"
+
+
 @pytest.mark.parametrize(
     ("assignment", "code", "drawn"),
     [
