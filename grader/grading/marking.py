@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, islice
 
 import msgspec
@@ -20,6 +21,7 @@ SHARE_IF_ARGUMENTS_CHANGE = 0.9
 # Times as many operations and callbacks as the reference needed, beyond the usual budget.
 _ROOM = 10
 _MAX_VERDICTS = 200_000
+_MAX_TOTALS = 2000
 _pack = msgspec.msgpack.Encoder().encode
 _FAILED = AssertionError("the check failed")
 
@@ -88,6 +90,8 @@ class Marker:
         self._cases = {name: suite.cases(name) for name in assignment.exercises}
         # A planned case sees nothing of a student but the replies, so equal ones need one run.
         self._verdicts: dict[tuple[Case, bytes], CaseResult] = {}
+        # Most students fail the same few sets of cases, or none.
+        self._worth = lru_cache(_MAX_TOTALS)(self._add_up)
 
     def budget(self, exercise: str) -> Budget:
         budget = Budget.of(self._assignment.config)
@@ -119,32 +123,35 @@ class Marker:
     def marks(
         self, exercise: str, results: dict[Case, CaseResult], credits: Iterable[Credit] = ()
     ) -> Marks:
-        passed = {case for case, result in results.items() if not result.error}
-        checks = self._checks[exercise]
+        failed = frozenset(case for case, result in results.items() if result.error)
         points = self._assignment.exercises[exercise].points
-
-        def worth(cases: set[Case]) -> list[float]:
-            counts = [(c.weight, len(cases.intersection(c.cases)), len(c.cases)) for c in checks]
-            return share(points, counts)
-
-        earned, maxima = worth(passed), worth(set(results))
+        earned, checks = self._worth(exercise, failed)
         # Cases that fail for some other reason as well earn nothing.
-        totals = [(each.share * sum(worth(passed | each.cases)), each) for each in credits]
-        total, credit = max([(sum(earned), None), *totals], key=lambda pair: pair[0])
-        added = round(round(total, 2) - round(sum(earned), 2), 2)
+        totals = [(it.share * self._worth(exercise, failed - it.cases)[0], it) for it in credits]
+        total, credit = max([(earned, None), *totals], key=lambda pair: pair[0])
+        added = round(round(total, 2) - round(earned, 2), 2)
         # The reference shows what may be changed. An imported suite says so in its assertions.
         changes = not self._assignment.config.has_foreign_checks and any(
             result.changed - self.suite.rehearsal.changes for result in results.values()
         )
         return Marks(
             min(points, round(total * (SHARE_IF_ARGUMENTS_CHANGE if changes else 1), 2)),
-            [_result(*row, passed) for row in zip(checks, earned, maxima, strict=True)],
+            list(checks),
             changes,
             tuple(result.failure for result in results.values() if result.failure),
             frozenset().union(*(result.disputed_orders for result in results.values())),
             MethodCredit(credit.mistake, credit.share, added) if credit and added else None,
-            frozenset(case.id for case in results.keys() - passed),
+            frozenset(case.id for case in failed),
         )
+
+    def _add_up(self, exercise: str, failed: frozenset[Case]) -> tuple[float, list[CheckResult]]:
+        """The points that the other cases earn, and each check's part in them."""
+        checks, points = self._checks[exercise], self._assignment.exercises[exercise].points
+        counts = [(each.weight, len(set(each.cases) - failed), len(each.cases)) for each in checks]
+        earned = share(points, counts)
+        maxima = share(points, [(weight, cases, cases) for weight, _, cases in counts])
+        rows = zip(checks, earned, maxima, strict=True)
+        return sum(earned), [_result(*row, failed) for row in rows]
 
     def _results(
         self, cases: list[Case], session: Session, budget: Budget
@@ -176,8 +183,8 @@ class Marker:
         return result
 
 
-def _result(check: Check, score: float, maximum: float, passed: set[Case]) -> CheckResult:
-    count = len(passed.intersection(check.cases))
+def _result(check: Check, score: float, maximum: float, failed: frozenset[Case]) -> CheckResult:
+    count = len(set(check.cases) - failed)
     hint = "" if count == len(check.cases) else check.hint
     return CheckResult(
         check.title, round(score, 2), round(maximum, 2), count, len(check.cases), hint
