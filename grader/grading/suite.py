@@ -163,10 +163,10 @@ class Suite:
 
         if self._has_lent:  # these replies may be another student's
             self.close()
-        if obstacle := self._collect_once():
-            return obstacle
         if case.only_compares and all(reply.is_only_a_value for reply in replies):
             error = self._compare(case, answer)
+        elif obstacle := self._collect_once():
+            return obstacle
         else:
             planned = PlannedCalls(case.plan, answer)
             error = self._run_item(case, planned, None)
