@@ -4,6 +4,7 @@ import sys
 from collections import deque
 from decimal import Decimal
 from fractions import Fraction
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ from grader.protocol.proxies import is_proxy, peer_of
 __tracebackhide__ = True
 # What a whole number may be off by when it was computed as a float.
 _ROUNDING = 1e-9
+# Up to here, a loop is over before NumPy has begun.
+_FEW_ENTRIES = 50
 _SIMPLE = frozenset({type(None), bool, int, float, str, bytes, Opaque})
 _NUMBERS = (int, float, Decimal, Fraction)
 
@@ -122,6 +125,8 @@ def assert_close(
     With `exact_integers`, counts and labels get no tolerance: 100001 is not the label 100000.
     """
     __tracebackhide__ = True
+    if are_comparable_floats(actual, expected) and all_close(actual, expected, relative, absolute):
+        return
     expected = simplified(expected)
     actual = _like(simplified(actual), expected)
     if expected is None or isinstance(expected, set):
@@ -165,6 +170,24 @@ def close(actual: np.ndarray, expected: np.ndarray, relative: float, absolute: f
         if near.all():
             return np.asarray(near)
         return np.asarray(near | (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
+
+
+def are_comparable_floats(actual: Any, expected: Any) -> bool:
+    """Whether both are arrays of doubles, and have one shape."""
+    if not type(actual) is type(expected) is np.ndarray:
+        return False
+    return bool(actual.dtype == expected.dtype == float and actual.shape == expected.shape)
+
+
+def all_close(actual: np.ndarray, expected: np.ndarray, relative: float, absolute: float) -> bool:
+    """Whether `close` holds throughout two comparable arrays of floats."""
+    if expected.size > _FEW_ENTRIES:
+        return bool(close(actual, expected, relative, absolute).all())
+    for given, wanted in zip(actual.ravel().tolist(), expected.ravel().tolist(), strict=True):
+        is_near = abs(given - wanted) - relative * abs(wanted) <= absolute
+        if not (is_near or given == wanted or (isnan(given) and isnan(wanted))):
+            return False
+    return True
 
 
 def is_numeric(array: np.ndarray) -> bool:

@@ -13,8 +13,9 @@ from grader.grading.compare import (
     Mismatch,
     WrongKind,
     WrongValue,
+    all_close,
+    are_comparable_floats,
     assert_close,
-    close,
     like,
     simplified,
 )
@@ -60,12 +61,6 @@ def by_value(answer: Answer) -> None:
     assert_close(
         answer.actual, answer.expected, relative=relative, absolute=absolute, exact_integers=True
     )
-
-
-def _are_comparable_floats(*values: Any) -> bool:
-    if not all(isinstance(each, np.ndarray) and each.dtype == float for each in values):
-        return False
-    return len({each.shape for each in values}) == 1
 
 
 class Judge:
@@ -115,10 +110,10 @@ class Judge:
     def alike(self, call: Call, actual: Any, other: Any) -> bool:
         """Whether `actual` would be right if `other` were the expected answer."""
         name = call.function
-        if name not in self._rules and _are_comparable_floats(actual, other):
+        if name not in self._rules and are_comparable_floats(actual, other):
             # Diagnosis asks this thousands of times, and has no use for a message.
             tolerance = self._assignment.tolerance(name)
-            return bool(close(actual, other, tolerance.relative, tolerance.absolute).all())
+            return all_close(actual, other, tolerance.relative, tolerance.absolute)
         order = self._assignment.order(name) or ("counts" if name in self.plainly_ordered else None)
         for rule in {by_value, self._rules.get(name, by_value)}:
             with suppress(Exception):  # any objection at all means that they differ
