@@ -23,6 +23,7 @@ from grader.grading.course_code import import_optional
 from grader.grading.order import arranged
 from grader.model.config import Order, Tolerance
 from grader.model.course import Assignment
+from grader.protocol import codec
 from grader.protocol.calling import NoAnswer, outcome
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply
@@ -83,6 +84,19 @@ class Judge:
             self._apply(rule, call, name, actual, expected)
         else:
             self._require_as_in_format_1(call, name, actual, expected)
+
+    def is_plainly_right(self, call: Call, actual: bytes, expected: bytes, exercise: str) -> bool:
+        """Whether encoded floats are right by the default rule. If not, `require` must decide."""
+        name = call.function if call.function in self._assignment.exercises else exercise
+        if call.function in self._rules or self._assignment.order(name) == "any":
+            return False
+        # Labels count where the reference gives some.
+        if b"pandas." in expected or (wanted := codec.bare_numbers(expected)) is None:
+            return False
+        given, tolerance = codec.bare_numbers(actual), self._assignment.tolerance(name)
+        if given is None or not are_comparable_floats(given, wanted):
+            return False
+        return all_close(given, wanted, tolerance.relative, tolerance.absolute)
 
     def objection(self, call: Call, reply: Reply, expected: Reply) -> Mismatch | None:
         """Why `reply` is wrong, or None if it is right."""

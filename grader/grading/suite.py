@@ -164,6 +164,11 @@ class Suite:
         if self._has_lent:  # these replies may be another student's
             self.close()
         if case.only_compares and all(reply.is_only_a_value for reply in replies):
+            if all(
+                self.judge.is_plainly_right(step.call, reply.value, step.value, case.exercise)
+                for step, reply in zip(case.steps, replies, strict=True)
+            ):
+                return CaseResult()
             error = self._compare(case, answer)
         elif obstacle := self._collect_once():
             return obstacle
