@@ -59,9 +59,10 @@ def _run_server(descriptor: int, setup: ChildSetup, libraries: list[str]) -> NoR
 
 def _serve(control: socket.socket, setup: ChildSetup) -> None:
     children: set[int] = set()
+    read_request = msgspec.msgpack.Decoder(tuple[str, list[int]]).decode
     try:
         for request, descriptor in _requests(control):
-            scratch, finished = msgspec.msgpack.decode(request, type=tuple[str, list[int]])
+            scratch, finished = read_request(request)
             # Children are reaped only when told, so a process id in use is never reused.
             for child in finished:
                 os.waitpid(child, 0)
