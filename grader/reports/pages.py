@@ -1,7 +1,7 @@
 """The jinja2 environment. Templates named *.html.j2 escape everything that they are given."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 import jinja2
 from markupsafe import Markup, escape
@@ -11,6 +11,7 @@ from grader.paths import TEMPLATES
 from grader.reports.text import points
 
 
+@lru_cache(maxsize=512)  # a class shares its titles, its hints and most of its diagnoses
 def prose(message: str) -> Markup:
     """A message as HTML: escaped, with its `backticks` set as code."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(message))))
