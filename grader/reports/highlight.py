@@ -19,8 +19,9 @@ STRING = (
     r"|'(?:[^'\\\n]++|\\[\s\S]?)*+'?"
 )
 _TOKEN = re.compile(
-    rf"(?P<comment>{COMMENT})|(?P<string>{STRING})"
-    rf"|\b(?:(?P<keyword>{'|'.join(keyword.kwlist)})\b|(?P<digits>\d[\w.]*+))"
+    r"""(?=[#"']|\b\w)"""  # most characters start nothing, and this finds that out at once
+    rf"(?:(?P<comment>{COMMENT})|(?P<string>{STRING})"
+    rf"|(?P<keyword>{'|'.join(keyword.kwlist)})\b|(?P<digits>\d[\w.]*+))"
 )
 
 
