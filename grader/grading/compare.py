@@ -1,6 +1,5 @@
 """Judge the mathematics, not the container. Nothing here ever broadcasts."""
 
-import sys
 from collections import deque
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +10,7 @@ import numpy as np
 
 from grader.grading.literal import literal
 from grader.protocol.codec import Opaque, data_type_of
-from grader.protocol.contents import as_data, is_table
+from grader.protocol.contents import as_data, is_pandas, is_table
 from grader.protocol.proxies import is_proxy, peer_of
 
 # `pytest --pdb` should open in the check, and not in here.
@@ -38,10 +37,6 @@ class WrongKind(Mismatch):
     def __init__(self, id: str, message: str) -> None:
         super().__init__(message)
         self.id = id
-
-
-def is_pandas(value: object, kind: str) -> bool:
-    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
 
 
 def simplified(value: Any) -> Any:

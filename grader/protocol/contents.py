@@ -129,7 +129,11 @@ def library_base(kind: type) -> type:
     return next(b for b in kind.__mro__ if exception_class(b.__module__, b.__name__) is b)
 
 
-def is_table(value: object) -> bool:
-    """Whether it is a pandas DataFrame or Series. This never imports pandas."""
+def is_pandas(value: object, kind: str) -> bool:
+    """Whether it is of pandas' class of that name. This never imports pandas."""
     pandas = sys.modules.get("pandas")
-    return bool(pandas and issubclass(type(value), pandas.DataFrame | pandas.Series))
+    return bool(pandas and issubclass(type(value), getattr(pandas, kind)))
+
+
+def is_table(value: object) -> bool:
+    return is_pandas(value, "DataFrame") or is_pandas(value, "Series")

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grader.grading.compare import is_pandas, simplified
+from grader.grading.compare import simplified
 from grader.grading.course_code import import_optional
 from grader.model.course import Assignment
 from grader.model.figure import Counts, Curve, Dots, Figure, Regions, Rule
 from grader.protocol.calling import NoAnswer
+from grader.protocol.contents import is_pandas
 from grader.protocol.messages import Call
 
 _MAX_POINTS = 5_000
