@@ -10,7 +10,8 @@ from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial
 from grader.diagnosis.numeric.pairs import Pair, near, pairs_by_part
 from grader.diagnosis.numeric.relations import Claim, factor_on, families
-from grader.grading.compare import Mismatch, is_pandas
+from grader.grading.compare import Mismatch
+from grader.protocol.contents import is_pandas
 
 # How a relation begins that holds for only some of the examples, or for one part of the answer.
 _SIMPLER, _IN_PART = "On the simpler examples", "In your answer"
