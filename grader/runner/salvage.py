@@ -25,9 +25,7 @@ _NAME = "[A-Za-z_0-9]++"
 _DOCSTRING = r'\A"""[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+"""(?=\n)'
 _IMPORT = rf"\nimport (?:[\w.]++ as )?({_NAME})(?=\n)"
 # With no defaults, and down to its last line that is indented and is no comment.
-_FUNCTION = (
-    rf"\ndef ({_NAME})\([^=()]*+\).*+(?:(?:\n[ \t]*+(?:#.*+)?(?=\n))*+\n[ \t]++[^#\n].*+)*+"
-)
+_FUNCTION = rf"\ndef ({_NAME})\([^=()]*+\).*+(?:(?:\n[ \t]*+(?:#.*+)?(?=\n))*+\n[ \t]++[^#\n].*+)*+"
 _PLAIN_STATEMENT = re.compile(f"{_DOCSTRING}|{_IMPORT}|{_FUNCTION}")
 # Each piece is padded down to its own line, which would be quadratic in a file of thousands.
 _MAX_CUTS = 200
