@@ -15,8 +15,6 @@ _RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}
 _SCRATCH = (_READ_FILE | _READ_DIR | _WRITE_FILE | _REMOVE_FILE | _MAKE_REGULAR | _TRUNCATE) | (
     _REMOVE_DIR | _MAKE_DIR | _REFER
 )
-# An entry of a listing knows whether it is a folder, and there are hundreds.
-_Place = Path | os.DirEntry[str]
 
 
 def abi() -> int:
@@ -58,14 +56,14 @@ def _restrict(handled: int, grants: Iterable[tuple[int, int]]) -> None:
     os.close(ruleset)
 
 
-def _opened(grants: list[tuple[_Place, int]]) -> Iterator[tuple[int, int]]:
+def _opened(grants: list[tuple[Path, int]]) -> Iterator[tuple[int, int]]:
     for path, rights in grants:
         descriptor = os.open(path, os.O_PATH)
         yield descriptor, rights
         os.close(descriptor)
 
 
-def _reading(path: _Place) -> int:
+def _reading(path: Path) -> int:
     return _READ_FILE | (_READ_DIR if path.is_dir() else 0)
 
 
@@ -75,7 +73,7 @@ def _is_covered(tree: Path, readable: list[Path], private: list[Path]) -> bool:
     return outer is not None and outer not in private
 
 
-def _around(tree: Path, private: list[Path]) -> Iterator[tuple[_Place, int]]:
+def _around(tree: Path, private: list[Path]) -> Iterator[tuple[Path, int]]:
     """Rules can only allow, so a tree that holds something private is allowed branch by branch."""
     inside = [path for path in private if path.is_relative_to(tree)]
     if tree in inside:
@@ -86,9 +84,5 @@ def _around(tree: Path, private: list[Path]) -> Iterator[tuple[_Place, int]]:
     yield tree, _READ_DIR  # imports list the folder
     on_the_way = {path.relative_to(tree).parts[0] for path in inside}
     for branch in os.scandir(tree):
-        if branch.is_symlink():
-            continue
-        if branch.name in on_the_way:
-            yield from _around(Path(branch), inside)
-        else:
-            yield branch, _reading(branch)
+        if not branch.is_symlink():
+            yield from _around(Path(branch), inside if branch.name in on_the_way else [])
