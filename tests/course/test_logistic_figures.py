@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from grader.authoring.synthetic import splice
 from reference import logistic
 from tests.support import COURSE, examining, lost
 
@@ -183,6 +184,12 @@ def newton(clip=500, stop="False", separated="np.all((D @ beta > 0) == y)"):
     return NEWTON.format(clip=clip, stop=stop, separated=separated)
 
 
+def imperfect(grade, code):
+    """The exercises that lose marks, without the time that explaining them takes."""
+    marks = grade.marks(splice(grade.solution, code))
+    return {name for name, each in marks.items() if not each.perfect}
+
+
 @pytest.fixture(scope="module")
 def grade():
     with examining(COURSE, "logistic") as grader:
@@ -206,10 +213,9 @@ def test_sound_fitting_styles_get_full_marks(grade, code):
 
 @pytest.mark.parametrize("sign", ["np.abs(beta).max() > 100", "np.min(p * (1 - p)) < 1e-10"])
 def test_guessing_at_separation_loses_marks(grade, sign):
-    assert lost(grade(newton(separated=sign))) == {"fit_logistic"}
+    assert imperfect(grade, newton(separated=sign)) == {"fit_logistic"}
 
 
-def test_a_product_of_probabilities_loses_marks_on_a_long_sample():
+def test_a_product_of_probabilities_loses_marks_on_a_long_sample(grade):
     code = "def deviance(y, p):\n    return -2 * np.log(np.prod(p**y * (1 - p) ** (1 - y)))\n"
-    with examining(COURSE, "logistic") as grade:
-        assert lost(grade(code)) == {"deviance"}
+    assert imperfect(grade, code) == {"deviance"}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.authoring.synthetic import splice
+from grader.authoring.synthetic import splice, write_demo_classes
 from tests.support import (
     COURSE,
     command,
@@ -112,13 +112,13 @@ def test_no_student_process_outlives_a_killed_grader(start, tmp_path, jobs):
 
 
 def test_results_are_the_same_for_any_job_count_and_under_load(start, tmp_path):
-    assert statgrade("demo", "--out", tmp_path / "demo", "--course", COURSE.root).returncode == 0
-    spin = "import time\nend = time.time() + 60\nwhile time.time() < end: pass"
-    start([sys.executable, "-c", spin])
+    write_demo_classes(COURSE, tmp_path / "copy")
+    # Each run is the other's load.
+    demo = start(command("demo", "--out", tmp_path / "demo", "--course", COURSE.root))
     again = statgrade(
-        "grade", "lda", tmp_path / "demo/submissions", "--out", tmp_path / "out", "-j", 3
+        "grade", "lda", tmp_path / "copy/submissions", "--out", tmp_path / "out", "-j", 3
     )
-    assert again.returncode == 0
+    assert (demo.wait(200), again.returncode) == (0, 0)
     assert scores(tmp_path / "out") == scores(tmp_path / "demo")
     marks = scores(tmp_path / "demo")
     assert len(marks) >= 12
