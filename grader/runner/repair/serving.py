@@ -3,12 +3,14 @@
 import ast
 import re
 import warnings
+from inspect import isfunction
 
 from grader.protocol import messages
 from grader.runner.line import Line
-from grader.runner.program import Program, rebound
+from grader.runner.program import Namespace, Program, rebound
 from grader.runner.repair.formula.search import FormulaSearch
 from grader.runner.repair.formula.watching import Watcher
+from grader.runner.repair.remembering import Remembering
 from grader.runner.repair.rewrites import Scope
 from grader.runner.repair.rows import Rows, allowed_changes, rows_of, source, variables
 from grader.runner.repair.search import Search
@@ -38,6 +40,8 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
         search = Search(*given, CheckTrials(name, ask))
     elif request.is_numeric:
         search = FormulaSearch(*given, Watcher(ask, request, namespace))
+        helpers = _helpers(name, program, namespace)
+        restored += [(namespace, each, Remembering(namespace[each])) for each in helpers]
     else:
         search = Search(*given, CallTrials(ask, request, namespace))
     with rebound(restored), warnings.catch_warnings(action="ignore"):
@@ -50,6 +54,13 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
                 return
         if leads := search.leads():
             ask(messages.Leads(leads))
+
+
+def _helpers(name: str, program: Program, namespace: Namespace) -> list[str]:
+    """The functions that `name` calls, and that no change of it can affect."""
+    outline = program.outline
+    own = (each for each in outline.mentions[name] if isfunction(namespace.get(each)))
+    return [each for each in own if each in outline.spans and name not in outline.reach(each)]
 
 
 def _scope(request: messages.FindRepair, program: Program, rows: Rows, file: str) -> Scope:
