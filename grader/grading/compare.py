@@ -1,22 +1,24 @@
 """Judge the mathematics, not the container. Nothing here ever broadcasts."""
 
-import sys
 from collections import deque
 from decimal import Decimal
 from fractions import Fraction
+from math import isnan
 from typing import Any
 
 import numpy as np
 
 from grader.grading.literal import literal
 from grader.protocol.codec import Opaque, data_type_of
-from grader.protocol.contents import as_data, is_table
+from grader.protocol.contents import as_data, is_pandas, is_table
 from grader.protocol.proxies import is_proxy, peer_of
 
 # `pytest --pdb` should open in the check, and not in here.
 __tracebackhide__ = True
 # What a whole number may be off by when it was computed as a float.
 _ROUNDING = 1e-9
+# Up to here, a loop is over before NumPy has begun.
+_FEW_ENTRIES = 50
 _SIMPLE = frozenset({type(None), bool, int, float, str, bytes, Opaque})
 _NUMBERS = (int, float, Decimal, Fraction)
 
@@ -35,10 +37,6 @@ class WrongKind(Mismatch):
     def __init__(self, id: str, message: str) -> None:
         super().__init__(message)
         self.id = id
-
-
-def is_pandas(value: object, kind: str) -> bool:
-    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
 
 
 def simplified(value: Any) -> Any:
@@ -122,6 +120,8 @@ def assert_close(
     With `exact_integers`, counts and labels get no tolerance: 100001 is not the label 100000.
     """
     __tracebackhide__ = True
+    if are_comparable_floats(actual, expected) and all_close(actual, expected, relative, absolute):
+        return
     expected = simplified(expected)
     actual = _like(simplified(actual), expected)
     if expected is None or isinstance(expected, set):
@@ -165,6 +165,24 @@ def close(actual: np.ndarray, expected: np.ndarray, relative: float, absolute: f
         if near.all():
             return np.asarray(near)
         return np.asarray(near | (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
+
+
+def are_comparable_floats(actual: Any, expected: Any) -> bool:
+    """Whether both are arrays of doubles, and have one shape."""
+    if not type(actual) is type(expected) is np.ndarray:
+        return False
+    return bool(actual.dtype == expected.dtype == float and actual.shape == expected.shape)
+
+
+def all_close(actual: np.ndarray, expected: np.ndarray, relative: float, absolute: float) -> bool:
+    """Whether `close` holds throughout two comparable arrays of floats."""
+    if expected.size > _FEW_ENTRIES:
+        return bool(close(actual, expected, relative, absolute).all())
+    for given, wanted in zip(actual.ravel().tolist(), expected.ravel().tolist(), strict=True):
+        is_near = abs(given - wanted) - relative * abs(wanted) <= absolute
+        if not (is_near or given == wanted or (isnan(given) and isnan(wanted))):
+            return False
+    return True
 
 
 def is_numeric(array: np.ndarray) -> bool:

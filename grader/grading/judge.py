@@ -13,8 +13,9 @@ from grader.grading.compare import (
     Mismatch,
     WrongKind,
     WrongValue,
+    all_close,
+    are_comparable_floats,
     assert_close,
-    close,
     like,
     simplified,
 )
@@ -22,6 +23,7 @@ from grader.grading.course_code import import_optional
 from grader.grading.order import arranged
 from grader.model.config import Order, Tolerance
 from grader.model.course import Assignment
+from grader.protocol import codec
 from grader.protocol.calling import NoAnswer, outcome
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply
@@ -62,12 +64,6 @@ def by_value(answer: Answer) -> None:
     )
 
 
-def _are_comparable_floats(*values: Any) -> bool:
-    if not all(isinstance(each, np.ndarray) and each.dtype == float for each in values):
-        return False
-    return len({each.shape for each in values}) == 1
-
-
 class Judge:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
@@ -88,6 +84,19 @@ class Judge:
             self._apply(rule, call, name, actual, expected)
         else:
             self._require_as_in_format_1(call, name, actual, expected)
+
+    def is_plainly_right(self, call: Call, actual: bytes, expected: bytes, exercise: str) -> bool:
+        """Whether encoded floats are right by the default rule. If not, `require` must decide."""
+        name = call.function if call.function in self._assignment.exercises else exercise
+        if call.function in self._rules or self._assignment.order(name) == "any":
+            return False
+        # Labels count where the reference gives some.
+        if b"pandas." in expected or (wanted := codec.bare_numbers(expected)) is None:
+            return False
+        given, tolerance = codec.bare_numbers(actual), self._assignment.tolerance(name)
+        if given is None or not are_comparable_floats(given, wanted):
+            return False
+        return all_close(given, wanted, tolerance.relative, tolerance.absolute)
 
     def objection(self, call: Call, reply: Reply, expected: Reply) -> Mismatch | None:
         """Why `reply` is wrong, or None if it is right."""
@@ -115,10 +124,10 @@ class Judge:
     def alike(self, call: Call, actual: Any, other: Any) -> bool:
         """Whether `actual` would be right if `other` were the expected answer."""
         name = call.function
-        if name not in self._rules and _are_comparable_floats(actual, other):
+        if name not in self._rules and are_comparable_floats(actual, other):
             # Diagnosis asks this thousands of times, and has no use for a message.
             tolerance = self._assignment.tolerance(name)
-            return bool(close(actual, other, tolerance.relative, tolerance.absolute).all())
+            return all_close(actual, other, tolerance.relative, tolerance.absolute)
         order = self._assignment.order(name) or ("counts" if name in self.plainly_ordered else None)
         for rule in {by_value, self._rules.get(name, by_value)}:
             with suppress(Exception):  # any objection at all means that they differ

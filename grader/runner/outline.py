@@ -66,11 +66,13 @@ class _Surveyor:
             others = (key for key in self._request.sources if key not in self.modules)
             self.modules += [key for key in others if named.intersection(key.split("/"))]
             whole_file |= used | set(statement.names)
-            if statement.is_plain_function and not self._request.forbidden_names:
-                self._note_use(statement.names[0], used, [statement.code] if statement.code else [])
-                self._define(statement.names[0], module, statement)
-            else:
+            if self._request.forbidden_names or not (statement.is_plain and statement.code):
                 self._add_from_tree(module, statement, used, forbidden)
+                continue
+            for name in statement.names:
+                self._note_use(name, used, [statement.code])
+                if statement.is_plain_function:
+                    self._define(name, module, statement)
 
     def _add_from_tree(
         self, module: str, statement: Statement, used: set[str], forbidden: ForbiddenNames
@@ -168,10 +170,12 @@ def _own_part(node: ast.stmt | None, name: str) -> ast.AST | None:
 
 
 def _may_be_a_stub(function: Statement) -> bool:
-    """False where that is plain without its tree: it names something, and raises nothing."""
+    """False where that is plain without its tree: it uses some name, and raises nothing."""
     if not (isinstance(function.written, str) and function.code):
         return True
-    return "raise" in function.written or not _inner_code(function.code)[-1].co_names
+    body = _inner_code(function.code)[-1]
+    uses_a_name = body.co_names or opmap["LOAD_FAST"] in body.co_code[::2]
+    return "raise" in function.written or not uses_a_name
 
 
 def computes_nothing(function: ast.stmt | None) -> bool:
