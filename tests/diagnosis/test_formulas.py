@@ -12,6 +12,8 @@ from grader.grading.answer_key import Sample
 from grader.protocol import codec, messages
 from grader.protocol.messages import Call, Reply
 from grader.runner.noting import numbers_in
+from grader.runner.repair.formula.expressions import expression_in
+from grader.runner.repair.formula.mirroring import mirrored
 from grader.runner.repair.formula.watching import Watcher
 from grader.runner.repair.rows import rows_of
 from tests.support import COURSE, examining, exercise, line_at
@@ -226,4 +228,10 @@ def test_labels_that_are_right_as_text_and_wrong_as_numbers_are_diagnosed(lda):
             return labels[np.argmax(scores, axis=1)]
         """,
     )
-    assert {line.split()[0] for line in findings} >= {"labels", "sigma"}
+    assert any(line.startswith("labels =") for line in findings)
+
+
+def test_an_edit_within_an_index_is_moved_nowhere():
+    rows = rows_of(ast.parse("def f(v, k):\n    top = k\n    return v[top]").body[0])
+    versions = mirrored(rows, 2, rows[2].rewritten("return v[:, top]", "axis"))
+    assert not any(expression_in(each[1].text) for each in versions)

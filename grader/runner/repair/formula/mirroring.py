@@ -6,6 +6,7 @@ hear of both lines.
 
 import ast
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import product
 
 from grader.runner.repair.formula.expressions import expression_in
@@ -49,7 +50,7 @@ def _smallest_difference(old: ast.AST, new: ast.AST) -> tuple[ast.AST, ast.AST]:
 
 def _wrapper(inner: ast.AST, outer: ast.AST) -> str:
     """The text of `outer` with {0} for `inner`. Empty if it does not hold that."""
-    marked = _Marking(ast.dump(inner)).visit(ast.parse(ast.unparse(outer)))
+    marked = _Marking(ast.dump(inner)).visit(deepcopy(outer))
     text = ast.unparse(marked).replace("{", "{{").replace("}", "}}")
     return f"({text.replace(_MARK, '({0})')})" if _MARK in text else ""
 
