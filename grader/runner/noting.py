@@ -27,7 +27,7 @@ def numbers_in(value: Any) -> bytes:
         return b""
     try:
         array = np.asarray([*value.values()] if isinstance(value, dict) else value, np.float32)
-    except (TypeError, ValueError, OverflowError, LookupError):  # it is not made of numbers
+    except Exception:  # it is not made of numbers, or is a table that an edit has left unusable
         return b""
     return array.tobytes() if array.size <= _MAX_NUMBERS else b""
 

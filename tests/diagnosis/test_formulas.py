@@ -5,6 +5,7 @@ import textwrap
 
 import msgspec
 import numpy as np
+import pandas as pd
 import pytest
 
 from grader.diagnosis.numeric.guides import guides
@@ -235,3 +236,11 @@ def test_an_edit_within_an_index_is_moved_nowhere():
     rows = rows_of(ast.parse("def f(v, k):\n    top = k\n    return v[top]").body[0])
     versions = mirrored(rows, 2, rows[2].rewritten("return v[:, top]", "axis"))
     assert not any(expression_in(each[1].text) for each in versions)
+
+
+def test_a_table_that_cannot_be_read_has_no_numbers():
+    class Unusable(pd.DataFrame):
+        def __array__(self, *_, **__):
+            raise AssertionError
+
+    assert numbers_in(pd.DataFrame({"a": [1.5]})) and not numbers_in(Unusable({"a": [1.5]}))

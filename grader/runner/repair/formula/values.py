@@ -23,8 +23,9 @@ def kind_of(value: Any) -> str:
     """NumPy's letter for its entries, such as `f` for floats and `b` for truth values."""
     if isinstance(value, np.ndarray | np.generic):
         return value.dtype.kind
-    has_entries = type(value) in (bool, int, float) or is_table(value)
-    return np.asarray(value).dtype.kind if has_entries else "O"
+    if is_table(value):
+        return str(value.dtype.kind) if value.ndim == 1 else "f" if numbers_in(value) else "O"
+    return np.dtype(type(value)).kind if type(value) in (bool, int, float) else "O"
 
 
 def shape_of(value: Any) -> tuple[int, ...]:
