@@ -57,7 +57,7 @@ class Consultant:
                 call: {ANSWER: it} for call, it in zip(new, answers, strict=True)
             }
             for text in self._light_solutions(new[0].function):
-                asked = [_noting(text, call) for call in new]
+                asked = [call.through(NUMBERS, text) for call in new]
                 budget = Budget(_SECONDS, _SECONDS, accidents=1)
                 for call, reply in zip(new, self._noting.ask(asked, budget), strict=True):
                     noted = {} if reply.failure else codec.decode(reply.value)
@@ -158,8 +158,3 @@ class Consultant:
             scripts = {name: text for name, (text, _) in parsed.items()}
             found.append(scripts | {name: ast.unparse(node) for name, node in nodes})
         return found
-
-
-def _noting(source: str, call: Call) -> Call:
-    first = codec.encode(source), codec.encode(call.function)
-    return Call(NUMBERS, (*first, *call.arguments), call.keywords)

@@ -87,7 +87,9 @@ class Recorder:
         catalogue = {each.id: each for each in self.catalogue if each.exercise == calls[0].function}
         with running_here(self._reference.course, self.assignment):
             mistakes = [
-                replace(each, replies=[*each.replies, *map(catalogue[each.id].reply, calls)])
+                replace(
+                    each, replies=[*each.replies, *map(catalogue[each.id].bounded_reply, calls)]
+                )
                 for each in key.mistakes
             ]
         return replace(key, samples=[*key.samples, *samples], mistakes=mistakes, lookalikes=[])

@@ -97,8 +97,7 @@ class ReferenceStandIn:
 
     def _items(self, call: Call, session: Session, budget: Budget) -> Reply | None:
         """What the call yields, if it gives a generator of data that ends."""
-        listing = Call(ITEMS, (codec.encode(call.function), *call.arguments), call.keywords)
-        [reply] = session.ask([listing], budget)
+        [reply] = session.ask([call.through(ITEMS)], budget)
         if reply.value == codec.encode(None):
             return None
         changed = {position - 1: now for position, now in reply.changed.items()}

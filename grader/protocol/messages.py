@@ -49,6 +49,11 @@ class Call(Record, frozen=True):
     def of(cls, function: str, /, *args: object, **kwargs: object) -> "Call":
         return cls(function, tuple(map(codec.encode, (*args, *kwargs.values()))), tuple(kwargs))
 
+    def through(self, function: str, *first: object) -> "Call":
+        """A call of another function, on `first`, this one's name, and this one's arguments."""
+        leading = map(codec.encode, (*first, self.function))
+        return Call(function, (*leading, *self.arguments), self.keywords)
+
     def values(self) -> list[Any]:
         """Fresh copies of the arguments."""
         return [codec.decode(argument) for argument in self.arguments]

@@ -5,9 +5,10 @@ import ast
 import pytest
 
 from grader.runner.repair import structure
+from grader.runner.repair.blaming import is_a_detour
 from grader.runner.repair.rewrites import Scope, rewrites
 from grader.runner.repair.rows import Row, rows_of, source, variables
-from grader.runner.repair.search import Search, _is_a_detour
+from grader.runner.repair.search import Search
 from grader.runner.repair.trials import CheckTrials
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
@@ -87,5 +88,11 @@ def test_no_loop_is_sent_past_the_end_of_a_sequence():
 def test_a_statement_is_not_switched_off_for_a_borrowed_one_to_do_its_work():
     *rows, step = rows_in(COUNTING)
     added = Row(2, "count = count + 1", step.line, "missing", is_borrowed=True)
-    assert _is_a_detour((*rows, step.rewritten("count *= 1", "operator"), added))
-    assert not _is_a_detour((*rows, step, added))
+    assert is_a_detour((*rows, step.rewritten("count *= 1", "operator"), added))
+    assert not is_a_detour((*rows, step, added))
+
+
+def test_a_condition_is_not_dropped_at_the_cost_of_its_other_branches():
+    code = "def f(x):\n    if x > 1:\n        return 1\n    elif x:\n        return 2\n"
+    texts = {row.text for each in structure.removals(rows_in(code)) for row in each}
+    assert "elif True:" in texts and "if True:" not in texts

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from grader.diagnosis.general.catalogue import Mistake
 from grader.diagnosis.numeric.guides import guides
 from grader.grading.answer_key import Sample
 from grader.protocol import codec, messages
@@ -244,3 +245,14 @@ def test_a_table_that_cannot_be_read_has_no_numbers():
             raise AssertionError
 
     assert numbers_in(pd.DataFrame({"a": [1.5]})) and not numbers_in(Unusable({"a": [1.5]}))
+
+
+def test_a_catalogued_mistake_is_stopped_on_a_guide_that_it_cannot_finish():
+    def slow(turns):
+        for _ in range(turns):
+            pass
+        return 1.0
+
+    mistake = Mistake("f", "slow", "It is slow.", slow)
+    assert not mistake.bounded_reply(Call.of("f", 10)).failure
+    assert mistake.bounded_reply(Call.of("f", 10**6)).failure.exception == "TooManyLines"

@@ -286,3 +286,38 @@ def test_a_test_that_misses_empty_input_is_blamed_rather_than_the_last_line(basi
     code = "def search(x, seq):\n    if seq == () or []:\n        return 0\n" + SCAN
     code += "        if at == len(seq) - 1:\n            return at + 1\n"
     assert list(located(basics, code, "search")) == ["if seq == () or []:"]
+
+
+BLAMED = {
+    "a guard that comes too late": (
+        "def search(x, seq):\n    last = seq[-1]\n    if seq == []:\n        return 0\n"
+        "    if x > last:\n        return len(seq)\n" + SCAN,
+        {"last = seq[-1]": "before this line"},
+    ),
+    "a return that is indented": (
+        "def search(x, seq):\n    if not seq:\n        at = 0\n    else:\n"
+        "        at = sum(item < x for item in seq)\n        return at\n",
+        {"return at": "indentation"},
+    ),
+    "a spare step": (
+        "def search(x, seq):\n    at = sum(item < x for item in seq)\n    at -= 1\n    return at\n",
+        {"at -= 1": "does harm"},
+    ),
+    "another method": (
+        "def search(x, seq):\n    found = 0\n    size = len(seq)\n    for at in range(size):\n"
+        "        if seq[at] > x:\n            found = at\n    return found\n",
+        {},
+    ),
+    "pairs that were flattened": (
+        "def smallest(values):\n    pairs = ()\n    for pair in zip(values, values):\n"
+        "        pairs = pairs + pair\n    return min(each[0] for each in pairs)\n",
+        {"pairs = pairs + pair": "adds an item"},
+    ),
+}
+
+
+@pytest.mark.parametrize(("code", "expected"), BLAMED.values(), ids=BLAMED)
+def test_the_fault_is_blamed_and_not_what_could_make_up_for_it(basics, code, expected):
+    said = located(basics, code, code.removeprefix("def ").partition("(")[0])
+    assert said.keys() == expected.keys()
+    assert all(words in said[line] for line, words in expected.items())

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from grader.diagnosis.general.bounding import at_most
 from grader.errors import UserError
 from grader.grading.course_code import import_optional
 from grader.model.course import Assignment
@@ -16,6 +17,7 @@ from grader.protocol import calling
 from grader.protocol.messages import MAX_RECORDS, Call, Output, Reply, clip
 
 F = TypeVar("F", bound=Callable[..., Any])
+_MAX_LINES = 200_000
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class Mistake:
     message: str
     function: Callable[..., Any]
     credit: float = 0
+
+    def bounded_reply(self, call: Call) -> Reply:
+        """For an input that `verify` has not tried, on which a wrong function may never end."""
+        code = getattr(self.function, "__code__", None)
+        with at_most(_MAX_LINES, code.co_filename if code else ""):
+            return self.reply(call)
 
     def reply(self, call: Call) -> Reply:
         with warnings.catch_warnings(record=True, action="always") as caught:

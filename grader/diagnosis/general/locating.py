@@ -7,6 +7,7 @@ and nothing that they say reaches a student but line numbers and the kind of eac
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -19,7 +20,7 @@ from grader.grading.cases import Case
 from grader.grading.examiner import Examiner
 from grader.grading.suite import Suite
 from grader.protocol import messages
-from grader.protocol.messages import Change, Scores
+from grader.protocol.messages import Call, Change, Scores
 from grader.sandbox.session import Budget, Code, Session
 
 # In the search's own units of work, of which one is roughly the compiling of a statement.
@@ -167,6 +168,11 @@ class Locator:
             lines = (it for each in changes for it in (each.line, each.other_line or first))
             return all(first <= line <= last for line in lines)
 
+        @cache
+        def missed_by(edit: tuple[str, str] | None) -> set[Call]:
+            with trying.altered(helpers, edit):
+                return self._variations_missed(trying)
+
         def answer(message: messages.Response) -> Scores | None:
             nonlocal room, is_accepted, found
             if is_accepted or (room := room - 1) < 0:
@@ -183,14 +189,14 @@ class Locator:
                     return Scores([]) if request.is_numeric else None  # it may yet have leads
                 case messages.Repair((_, text), changes, is_small) if is_within(changes):
                     offered.append(changes)
-                    with trying.altered(helpers, (name, text)):
-                        holds = (
-                            request.is_numeric
-                            or not examples.key
-                            or self._holds_more_widely(trying)
-                        )
-                    is_plain = all(each.kind in _PLAIN_SLIPS for each in changes)
-                    is_wanted = holds or (is_plain and not found)
+                    missed = (
+                        missed_by((name, text))
+                        if examples.key and not request.is_numeric
+                        else set()
+                    )
+                    holds, is_plain = not missed, all(it.kind in _PLAIN_SLIPS for it in changes)
+                    # Other faults may escape the checks, but a true repair adds none.
+                    is_wanted = holds or (is_plain and not found and missed <= missed_by(None))
                     if is_wanted and self._passes(name, text):
                         found, is_accepted = Repair(file, changes, is_small), holds
                     return Scores([1.0] * is_accepted)
@@ -213,13 +219,13 @@ class Locator:
             _log.warning("The search for a repair of `%s` ended in %s.", name, end.failure.builtin)
         return found
 
-    def _holds_more_widely(self, session: Session) -> bool:
-        """Whether it is right on parts of the examples too. A few checks can be passed by luck."""
+    def _variations_missed(self, session: Session) -> set[Call]:
+        """The parts of the examples on which it is wrong. A few checks can be passed by luck."""
         pairs = self.reference.variations(self.exercise) if self.reference else []
         replies = session.ask([call for call, _ in pairs], Budget(0.2, 0.5, accidents=1))
         objection = self.examiner.marker.suite.judge.objection
         both = zip(pairs, replies, strict=True)
-        return not any(objection(call, reply, expected) for (call, expected), reply in both)
+        return {call for (call, expected), reply in both if objection(call, reply, expected)}
 
     def _passes(self, name: str, text: str) -> bool:
         examiner, marker = self.examiner, self.examiner.marker

@@ -289,7 +289,8 @@ def _of_arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[New]:
         yield from (("operator", new) for new in edits.operator_swaps(node)[:1])
         if isinstance(op, ast.Div):
             yield "operator", changed(node, op=ast.FloorDiv())
-        yield "append", changed(node, right=ast.List([right], ast.Load()))
+        for container in (ast.List, ast.Tuple):
+            yield "append", changed(node, right=container([right], ast.Load()))
     if not (scope.is_numeric and isinstance(op, ast.Add | ast.Mult)):
         yield "order", changed(node, left=right, right=left)
     if isinstance(op, ast.MatMult):
@@ -324,7 +325,7 @@ def _of_call(node: ast.Call, scope: Scope) -> Iterator[New]:
 
 
 def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[New]:
-    if field == "value" and _is_value(parent):
+    if field == "value" and _is_value(parent) and not _is_yes_or_no(node):
         wrappers = _NUMERIC_WRAPPERS + _OUTER_WRAPPERS if scope.is_numeric else _PLAIN_WRAPPERS
         yield from (("step", each) for each in wrappers)
     if scope.is_numeric:
@@ -348,7 +349,7 @@ def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) ->
 
 def _new_terms(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[New]:
     is_appended = field == "args" and getattr(getattr(parent, "func", None), "attr", "") == "append"
-    is_whole = field == "value" and _is_value(parent)
+    is_whole = field == "value" and _is_value(parent) and not _is_yes_or_no(node)
     if is_whole or ((is_appended or field == "elt") and scope.is_numeric):
         terms = _NEW_TERMS if scope.is_numeric else _NEW_TERMS[:4]
         names = (*scope.names, *scope.entries)
@@ -361,6 +362,10 @@ def _new_terms(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iter
 
 def _is_value(parent: ast.AST) -> bool:
     return isinstance(parent, ast.stmt)
+
+
+def _is_yes_or_no(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, bool)
 
 
 def _is_position(parent: ast.AST, field: str) -> bool:

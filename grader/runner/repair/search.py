@@ -1,14 +1,14 @@
 """Look for the smallest repair, following the edits that bring the answers closer to right."""
 
 import heapq
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 from time import process_time
 
-from grader.protocol.messages import Change, ChangeKind
+from grader.protocol.messages import Change
 from grader.runner.repair import structure
+from grader.runner.repair.blaming import blamed, is_a_detour, is_roundabout
 from grader.runner.repair.borrowing import Borrower
 from grader.runner.repair.rewrites import TIERS, Scope, rewrites
 from grader.runner.repair.rows import Row, Rows, allowed_changes, block_end, size, unread, variables
@@ -46,17 +46,24 @@ class Search:
         while queue:
             lateness, _, tier, edits, parent, to_beat = heapq.heappop(queue)
             better = []
+            roundabout: list[tuple[Rows, list[Change]]] = []
             for rows in filter(self._is_worth_trying, self._edited(parent, tier)):
                 if self._trials.work > effort or process_time() > deadline:
+                    yield from roundabout
                     return
                 if not (scores := self._trials.scores(rows, to_beat)):
                     continue
-                if min(scores) == 1:
-                    rows = self._without_needless_changes(rows)
-                    if self._keeps_the_students_work(rows) and not _is_a_detour(rows):
-                        yield rows, self._changes(rows)
-                elif sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS:
-                    better.append((rows, scores))
+                if min(scores) < 1:
+                    is_better = sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS
+                    better += [(rows, scores)] * is_better
+                    continue
+                rows = self._without_needless_changes(rows)
+                if self._keeps_the_students_work(rows) and not is_a_detour(rows):
+                    if is_roundabout(changes := self._changes(rows)):
+                        roundabout.append((rows, changes))
+                    else:
+                        yield rows, changes
+            yield from roundabout
             for rank, (rows, scores) in enumerate(_most_promising(better)):
                 # All the likely single edits come before any second one.
                 late = lateness - 0.7 * tier + (0.2 if edits else 1.05) + 0.35 * rank
@@ -76,10 +83,10 @@ class Search:
                 yield from (
                     it for it in self._rewritten(rows, at, 0) if it[at].change == "empty test"
                 )
-            yield from structure.last_returns(rows, self._scope.names)
-            yield from structure.counter_steps(rows)
             # Where answers are few, a whole block that is shifted often gives them by another road.
             yield from structure.indentations(rows, of_blocks=self._scope.is_numeric)
+            yield from structure.last_returns(rows, self._scope.names)
+            yield from structure.counter_steps(rows)
         for at in structure.statements(rows):
             if rows[at].change or not is_full:
                 yield from self._rewritten(rows, at, tier)
@@ -97,9 +104,9 @@ class Search:
 
     def _rewritten(self, rows: Rows, at: int, tier: int) -> Iterator[Rows]:
         # A statement that is both moved and rewritten is a new one, and its line has no meaning.
-        for each in (
-            () if rows[at].change == "position" else rewrites(rows[at].text, self._scope, tier)
-        ):
+        if rows[at].change == "position":
+            return
+        for each in rewrites(rows[at].text, self._scope, tier):
             yield structure.replaced(rows, at, rows[at].rewritten(each.text, each.kind))
 
     def _is_worth_trying(self, rows: Rows) -> bool:
@@ -123,6 +130,9 @@ class Search:
         for at in reversed(range(len(rows))):
             if rows[at].change and (rest := undone(rows, at)) and self._is_right(rest):
                 rows = rest
+            elif rows[at].change == "operator" and not rows[at].is_header:  # such as `i *= 1`
+                rest = structure.replaced(rows, at, rows[at]._replace(text="pass", change="spare"))
+                rows = rest if self._is_right(rest) else rows
         return rows
 
     def _keeps_the_students_work(self, rows: Rows) -> bool:
@@ -140,7 +150,7 @@ class Search:
         return size(self._rows) - kept <= 1 or 2 * kept > size(self._rows)
 
     def _changes(self, rows: Rows) -> list[Change]:
-        changed = {at: _blamed(rows, at, row.change) for at, row in enumerate(rows) if row.change}
+        changed = {at: blamed(rows, at, row.change) for at, row in enumerate(rows) if row.change}
 
         def score_without(at: int) -> float:
             rest = undone(rows, at)
@@ -148,40 +158,6 @@ class Search:
 
         order = sorted(changed, key=score_without) if len(changed) > 1 else changed
         return [changed[at] for at in order]
-
-
-def _is_a_detour(rows: Rows) -> bool:
-    """Whether the edits are likely only to make up for a fault that they leave in place."""
-    if any(re.fullmatch(r"\w+\.\w+", row.text) for row in rows):  # such as `seq.sort`
-        return True
-    changed = [row for row in rows if row.change]
-    # Two more edits can fit nearly any function round a borrowed statement or loop.
-    is_new = any(it.change == "statement" or (it.is_borrowed and it.is_loop) for it in changed)
-    if is_new and len({row.line for row in changed}) > 2:
-        return True
-    # One statement is switched off, and a borrowed one does its work.
-    added = {_first_word(row.text) for row in changed if row.change == "missing"}
-    if any(_first_word(row.original) in added for row in changed if row.original):
-        return True
-    # One edit lets a loop run on, and a borrowed `return` cuts its result down again.
-    return any(row.is_loop and row.change == "empty test" for row in changed) and any(
-        row.is_borrowed and row.text.startswith("return") for row in changed
-    )
-
-
-def _first_word(text: str) -> str:
-    return re.split(r"\W", text)[0]
-
-
-def _blamed(rows: Rows, at: int, kind: ChangeKind) -> Change:
-    """A new guard does the work of the student's own, and a test in the place of `return True`
-    does that of the condition that led there."""
-    row = rows[at]
-    if kind == "guard" and (test := next((it for it in rows[2:4] if it.tests_for_empty), None)):
-        return Change(test.line, "empty case")
-    is_test = row.text.startswith("return ") and row.text not in ("return True", "return False")
-    condition = structure.deciding_condition(rows, at) if is_test else None
-    return Change(condition.line, "condition") if condition else Change(row.line, kind)
 
 
 def undone(rows: Rows, at: int) -> Rows | None:

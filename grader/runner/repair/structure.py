@@ -52,12 +52,18 @@ def removals(rows: Rows) -> Iterator[Rows]:
         keyword = row.text.partition(" ")[0]
         if not row.is_header:
             yield replaced(rows, at, row.rewritten("pass", "spare"))
-        elif keyword in ("if", "elif"):
+        elif keyword in ("if", "elif") and not _has_other_branches(rows, at):
             yield replaced(rows, at, row.rewritten(f"{keyword} True:", "spare condition"))
         if keyword == "if":
             yield replaced(rows, at, row.rewritten("while" + row.text[2:], "if for while"))
         elif keyword in ("while", "elif"):
             yield replaced(rows, at, row.rewritten("if" + row.text[len(keyword) :], "keyword"))
+
+
+def _has_other_branches(rows: Rows, at: int) -> bool:
+    """Whether an `elif` follows, whose work would be thrown away with this condition."""
+    branches = (it for it in rows[at + 1 : block_end(rows, at)] if it.depth == rows[at].depth)
+    return any(it.text.startswith("elif ") for it in branches)
 
 
 def indentations(rows: Rows, *, of_blocks: bool) -> Iterator[Rows]:
@@ -138,7 +144,7 @@ def deciding_condition(rows: Rows, at: int) -> Row | None:
     for start in reversed(range(max(at - 3, 1), at)):
         test, *rest = rows[start : start + 4]
         arms = [row for row in rest if not row.is_clause][:2]
-        is_choice = {row.original for row in arms} == {"return True", "return False"}
+        is_choice = {row.original.lower() for row in arms} == {"return true", "return false"}
         if test.text.startswith("if ") and is_choice and rows[at] in arms:
             depths = [test.depth + 1, test.depth + rest[1].is_clause]
             if [row.depth for row in arms] == depths:

@@ -35,13 +35,14 @@ class RightValues:
         return bool(self._numbers and value and self._expressions(example, value)[1])
 
     def is_the_answer(self, example: int, value: bytes) -> bool:
-        return bool(self._numbers and value) and set_of(value) == set_of(
-            self._numbers[example].get(ANSWER, b"")
-        )
+        answer = self._numbers[example].get(ANSWER, b"") if self._numbers else b""
+        return bool(value) and set_of(value) == set_of(answer)
 
     def _rightness(self, examples: tuple[int, ...], values: tuple[bytes, ...]) -> float:
-        """From 0 to 1, for what one expression gave on each example. A constant counts for nothing,
-        and neither do the arguments' own numbers."""
+        """From 0 to 1, for what one expression gave on each example.
+
+        A constant counts for nothing, and neither do the arguments' own numbers.
+        """
         pairs = [pair for pair in zip(examples, values, strict=True) if pair[1]]
         is_constant = len(pairs) > 2 and len({value for _, value in pairs}) == 1
         if is_constant or not (pairs and self._numbers):
