@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 from msgspec.structs import replace
 
 from grader.diagnosis.general.evidence import value_of
-from grader.diagnosis.general.fresh_inputs import is_shareable, is_sound, shrunk, smaller_calls
+from grader.diagnosis.general.fresh_inputs import Vary, is_shareable, is_sound, shrunk
 from grader.diagnosis.general.reference_side import Term
 from grader.diagnosis.numeric.formula import Part, parts_of, with_named_steps
 from grader.diagnosis.numeric.guides import guides
@@ -45,7 +45,7 @@ class Consultant:
             reference.launcher, reference.assignment.config, reference.session.code
         )
         self._guided: dict[tuple[tuple[Call, ...], int], ExerciseKey] = {}
-        self._variations: dict[str, list[tuple[Call, Reply]]] = {}
+        self._variations: dict[object, list[tuple[Call, Reply]]] = {}
 
     def solutions(self, definition: str) -> list[str]:
         return [each[definition] for each in self._definitions if definition in each]
@@ -96,14 +96,14 @@ class Consultant:
             self._guided[basis] = self._recorder.with_samples(key, sound) if sound else key
         return self._guided[basis]
 
-    def variations(self, exercise: str) -> list[tuple[Call, Reply]]:
-        if exercise not in self._variations:
+    def variations(self, exercise: str, vary: Vary) -> list[tuple[Call, Reply]]:
+        if (exercise, vary) not in self._variations:
             samples = self._recorder.exercise(exercise).samples
-            made = [*dict.fromkeys(call for each in samples for call in smaller_calls(each.call))]
+            made = [*dict.fromkeys(call for each in samples for call in vary(each.call))]
             calls = made[:: len(made) // _VARIATIONS + 1]
             pairs = zip(calls, self._reference.replies(calls), strict=True)
-            self._variations[exercise] = [pair for pair in pairs if is_sound(pair[1])]
-        return self._variations[exercise]
+            self._variations[exercise, vary] = [pair for pair in pairs if is_sound(pair[1])]
+        return self._variations[exercise, vary]
 
     def reply(self, call: Call) -> Reply:
         return self._reference.replies([call])[0]

@@ -96,3 +96,9 @@ def test_a_condition_is_not_dropped_at_the_cost_of_its_other_branches():
     code = "def f(x):\n    if x > 1:\n        return 1\n    elif x:\n        return 2\n"
     texts = {row.text for each in structure.removals(rows_in(code)) for row in each}
     assert "elif True:" in texts and "if True:" not in texts
+
+
+def test_a_misspelt_yes_is_mended_as_such_and_not_replaced():
+    *rows, last = rows_in(COUNTING + "    return true\n")
+    assert is_a_detour((*rows, last.rewritten("return count == 1", "statement")))
+    assert not is_a_detour((*rows, last.rewritten("return True", "constant")))

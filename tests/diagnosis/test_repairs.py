@@ -303,6 +303,13 @@ BLAMED = {
         "def search(x, seq):\n    at = sum(item < x for item in seq)\n    at -= 1\n    return at\n",
         {"at -= 1": "does harm"},
     ),
+    "a loop that runs past the end": (
+        "def search(x, seq):\n    found = len(seq) * (not seq or x > seq[-1])\n"
+        "    if seq and seq[0] <= x <= seq[-1]:\n        for at in range(len(seq)):\n"
+        "            if seq[at + 1] >= x > seq[at]:\n                found = at + 1\n"
+        "    return found\n",
+        {"for at in range(len(seq)):": "off by one"},
+    ),
     "another method": (
         "def search(x, seq):\n    found = 0\n    size = len(seq)\n    for at in range(size):\n"
         "        if seq[at] > x:\n            found = at\n    return found\n",

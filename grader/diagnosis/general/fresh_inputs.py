@@ -1,6 +1,7 @@
 """Make an example of what a hidden check draws on a throwaway seed."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from grader.protocol import codec
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply
 
+Vary = Callable[[Call], Iterator[Call]]
 _MAX_TRIES = 60
 
 
@@ -94,6 +96,16 @@ def smaller_calls(call: Call) -> Iterator[Call]:
                     arguments[at] = codec.encode(_rows(values[at], kept))
                 yield replace(call, arguments=tuple(arguments))
             size //= 2
+
+
+def boundary_calls(call: Call) -> Iterator[Call]:
+    """With a single argument that equals the first or the last item of a list."""
+    values = call.values()
+    for items in (each for each in values if type(each) in (list, tuple) and each):
+        for at, end in product(range(len(values)), (items[0], items[-1])):
+            if type(values[at]) is type(end) and not _length(end):
+                arguments = (*call.arguments[:at], codec.encode(end), *call.arguments[at + 1 :])
+                yield replace(call, arguments=arguments)
 
 
 def _length(value: Any) -> int:

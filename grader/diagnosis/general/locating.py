@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from grader.diagnosis.general.changes import CHANGES
 from grader.diagnosis.general.errors import Finding
+from grader.diagnosis.general.fresh_inputs import Vary, boundary_calls, smaller_calls
 from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.numeric.closeness import Closeness, is_numeric
 from grader.grading.answer_key import ExerciseKey
@@ -169,9 +170,11 @@ class Locator:
             return all(first <= line <= last for line in lines)
 
         @cache
-        def missed_by(edit: tuple[str, str] | None) -> set[Call]:
+        def missed(vary: Vary, edit: tuple[str, str] | None) -> set[Call]:
+            if request.is_numeric or not examples.key:
+                return set()
             with trying.altered(helpers, edit):
-                return self._variations_missed(trying)
+                return self._variations_missed(vary, trying)
 
         def answer(message: messages.Response) -> Scores | None:
             nonlocal room, is_accepted, found
@@ -189,14 +192,13 @@ class Locator:
                     return Scores([]) if request.is_numeric else None  # it may yet have leads
                 case messages.Repair((_, text), changes, is_small) if is_within(changes):
                     offered.append(changes)
-                    missed = (
-                        missed_by((name, text))
-                        if examples.key and not request.is_numeric
-                        else set()
-                    )
-                    holds, is_plain = not missed, all(it.kind in _PLAIN_SLIPS for it in changes)
+                    holds = not missed(smaller_calls, (name, text))
+                    is_plain = all(each.kind in _PLAIN_SLIPS for each in changes)
                     # Other faults may escape the checks, but a true repair adds none.
-                    is_wanted = holds or (is_plain and not found and missed <= missed_by(None))
+                    is_wanted = (holds or (is_plain and not found)) and not any(
+                        (new := missed(vary, (name, text))) and new - missed(vary, None)
+                        for vary in (smaller_calls, boundary_calls)
+                    )
                     if is_wanted and self._passes(name, text):
                         found, is_accepted = Repair(file, changes, is_small), holds
                     return Scores([1.0] * is_accepted)
@@ -219,9 +221,9 @@ class Locator:
             _log.warning("The search for a repair of `%s` ended in %s.", name, end.failure.builtin)
         return found
 
-    def _variations_missed(self, session: Session) -> set[Call]:
-        """The parts of the examples on which it is wrong. A few checks can be passed by luck."""
-        pairs = self.reference.variations(self.exercise) if self.reference else []
+    def _variations_missed(self, vary: Vary, session: Session) -> set[Call]:
+        """The varied examples on which it is wrong. A few checks can be passed by luck."""
+        pairs = self.reference.variations(self.exercise, vary) if self.reference else []
         replies = session.ask([call for call, _ in pairs], Budget(0.2, 0.5, accidents=1))
         objection = self.examiner.marker.suite.judge.objection
         both = zip(pairs, replies, strict=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from grader.diagnosis.general.fresh_inputs import Vary
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
 from grader.grading.suite import Suite
@@ -40,8 +41,8 @@ class ReferenceSide(Protocol):
     def key_with_guides(self, key: ExerciseKey) -> ExerciseKey:
         """The key with irregular copies of some samples at its end, to guide a search."""
 
-    def variations(self, exercise: str) -> list[tuple[Call, Reply]]:
-        """The samples with rows left out, and the reference's replies."""
+    def variations(self, exercise: str, vary: Vary) -> list[tuple[Call, Reply]]:
+        """What `vary` makes of the samples, and the reference's replies."""
 
     def reply(self, call: Call) -> Reply: ...
 

@@ -307,6 +307,8 @@ def _of_call(node: ast.Call, scope: Scope) -> Iterator[New]:
     name = ast.unparse(function).rpartition(".")[2]
     if scope.is_numeric and name == "len":  # of a mask, where its true entries were meant
         yield "function", f"{NUMPY}.sum({given})"
+    if name == "insert" and arguments[1:]:
+        yield "function", ast.Call(changed(function, attr="append"), arguments[1:], [])  # type: ignore[arg-type]
     for dropped in keywords:
         yield "argument", changed(node, keywords=[it for it in keywords if it is not dropped])
     added = ["reverse=True"] * (name in ("sort", "sorted")) + [*_KEYWORDS] * scope.is_numeric

@@ -42,7 +42,11 @@ class Row(NamedTuple):
 
     @property
     def tests_for_empty(self) -> bool:
-        return bool(re.match(r"(el)?if .*(== (\(\)|\[\])|len\(\w+\) == 0|not \w+:)", self.text))
+        return bool(
+            re.match(
+                r"(el)?if .*(== ((tuple|list)?\(\)|\[\])|len\(\w+\) (== 0|< 1)|not \w+:)", self.text
+            )
+        )
 
     @property
     def is_statement(self) -> bool:

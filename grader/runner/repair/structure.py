@@ -10,7 +10,7 @@ _EMPTY_ANSWERS = ("0", "[]", "{}", "None", "False", "True", "''", "()")
 
 
 def guards(rows: Rows, parameters: Sequence[str]) -> Iterator[Rows]:
-    first = next((row for row in rows[1:] if row.is_statement), rows[0])
+    first = next((row for row in rows[1:] if row.is_statement and row.original), rows[0])
     for name in parameters:
         for answer in (*_EMPTY_ANSWERS, name):
             yield inserted(
@@ -144,7 +144,7 @@ def deciding_condition(rows: Rows, at: int) -> Row | None:
     for start in reversed(range(max(at - 3, 1), at)):
         test, *rest = rows[start : start + 4]
         arms = [row for row in rest if not row.is_clause][:2]
-        is_choice = {row.original.lower() for row in arms} == {"return true", "return false"}
+        is_choice = {row.original for row in arms} == {"return True", "return False"}
         if test.text.startswith("if ") and is_choice and rows[at] in arms:
             depths = [test.depth + 1, test.depth + rest[1].is_clause]
             if [row.depth for row in arms] == depths:

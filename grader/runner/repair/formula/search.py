@@ -1,5 +1,6 @@
 """Look for a repair of a numeric function, and choose the lines to blame."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import inf, log
@@ -106,12 +107,16 @@ class FormulaSearch(Search):
             self._look_for_rivals(explorer := self._exploring(rest, 1))
             ways = explorer.right
         ways = [it for it in ways if len({*it.rows} - {*rest}) == 1]
-        ways.sort(key=lambda it: -it.odds_as_repair)
-        likely = [
-            it.rows for it in ways if it.odds_as_repair > ways[0].odds_as_repair - _ODDS_BEHIND
-        ]
-        lines = {_new_row(rest, it.rows).line for it in ways}
-        if not (_new_row(rest, known).line in lines or (ways and ways[0].odds_as_repair > 0)):
+        # A line that can be changed in many ways is not pinned down by the answers.
+        lines = Counter(_new_row(rest, it.rows).line for it in ways)
+        odds = {
+            it.rows: it.odds_as_repair - log(lines[_new_row(rest, it.rows).line]) for it in ways
+        }
+        top = max(odds.values(), default=0)
+        likely = sorted(
+            (it for it in odds if odds[it] > top - _ODDS_BEHIND), key=lambda it: -odds[it]
+        )
+        if not (_new_row(rest, known).line in lines or top > 0):
             likely = [known]
         best = likely[0]
         if len(best) == len(rest):
