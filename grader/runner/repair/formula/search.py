@@ -1,7 +1,8 @@
 """Look for a repair of a numeric function, and choose the lines to blame."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Sequence
+from difflib import ndiff
 from itertools import islice
 from math import inf, log
 from time import process_time
@@ -107,11 +108,10 @@ class FormulaSearch(Search):
             self._look_for_rivals(explorer := self._exploring(rest, 1))
             ways = explorer.right
         ways = [it for it in ways if len({*it.rows} - {*rest}) == 1]
-        # A line that can be changed in many ways is not pinned down by the answers.
-        lines = Counter(_new_row(rest, it.rows).line for it in ways)
-        odds = {
-            it.rows: it.odds_as_repair - log(lines[_new_row(rest, it.rows).line]) for it in ways
-        }
+        new = {it: _new_row(rest, it.rows) for it in ways}
+        lines = {row.line for row in new.values()}
+        # Of two edits that do as well, the smaller is the likelier slip.
+        odds = {it.rows: it.odds_as_repair - log(_words_changed(new[it])) / 2 for it in ways}
         top = max(odds.values(), default=0)
         likely = sorted(
             (it for it in odds if odds[it] > top - _ODDS_BEHIND), key=lambda it: -odds[it]
@@ -139,6 +139,11 @@ def _is_a_lead(version: Version) -> bool:
     if any(it.change == "statement" or it.original in ("", it.text) for it in changed):
         return False
     return max(version.last_doubt, version.doubt / version.edits) < _DOUBT_OF_A_LEAD
+
+
+def _words_changed(row: Row) -> int:
+    old, new = (re.findall(r"\w+|[^\w\s()]", text) for text in (row.original, row.text))
+    return sum(each[0] in "+-" for each in ndiff(old, new)) or 1
 
 
 def _new_row(before: Rows, after: Rows) -> Row:
