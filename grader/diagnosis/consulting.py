@@ -90,9 +90,7 @@ class Consultant:
     def key_with_guides(self, key: ExerciseKey) -> ExerciseKey:
         basis = tuple(each.call for each in key.samples), len(key.mistakes)
         if basis not in self._guided:
-            calls = list(guides(key.samples))
-            pairs = zip(calls, self._reference.replies(calls), strict=True)
-            sound = [call for call, reply in pairs if is_sound(reply)]
+            sound = [call for call, _ in self._soundly_answered(list(guides(key.samples)))]
             self._guided[basis] = self._recorder.with_samples(key, sound) if sound else key
         return self._guided[basis]
 
@@ -101,8 +99,7 @@ class Consultant:
             samples = self._recorder.exercise(exercise).samples
             made = [*dict.fromkeys(call for each in samples for call in vary(each.call))]
             calls = made[:: len(made) // _VARIATIONS + 1]
-            pairs = zip(calls, self._reference.replies(calls), strict=True)
-            self._variations[exercise, vary] = [pair for pair in pairs if is_sound(pair[1])]
+            self._variations[exercise, vary] = self._soundly_answered(calls)
         return self._variations[exercise, vary]
 
     def reply(self, call: Call) -> Reply:
@@ -123,6 +120,11 @@ class Consultant:
                 for part in parts_of(exercise, functions, self._reference.assignment.exercises)
             ]
         return self._terms[exercise]
+
+    def _soundly_answered(self, calls: list[Call]) -> list[tuple[Call, Reply]]:
+        """Those that the reference gives an ordinary answer to, each with its reply."""
+        pairs = zip(calls, self._reference.replies(calls), strict=True)
+        return [(call, reply) for call, reply in pairs if is_sound(reply)]
 
     def _weighted(self, exercise: str, part: Part, weight: float) -> list[Reply]:
         calls = [sample.call for sample in self._recorder.exercise(exercise).samples]

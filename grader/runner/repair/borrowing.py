@@ -10,10 +10,9 @@ from keyword import kwlist
 
 from grader.protocol.messages import ChangeKind
 from grader.runner.edits import NUMPY
-from grader.runner.repair.rows import Row, Rows, rows_of, source, variables
+from grader.runner.repair.rows import NAME, Row, Rows, rows_of, source, variables
 from grader.runner.repair.structure import inserted, places, replaced, statements
 
-_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 _ASSIGNMENT = re.compile(r"(\w+ = |return )(.+)")
 _PRIVATE_CALL = re.compile(r"(?<![\w.])_[^\W_]\w*\(")
 _NAMINGS = 3
@@ -101,7 +100,7 @@ class Borrower:
             for found in (_ASSIGNMENT.fullmatch(row.text) for row in rows if row.depth == 1):
                 if found and len(value := _substituted(found[2], known)) < _MAX_VALUE_LENGTH:
                     bound = " ".join(re.findall(r"for (.+?) in ", found[2]))
-                    free = {*_NAME.findall(found[2])} - {*known, *_NAME.findall(bound)}
+                    free = {*NAME.findall(found[2])} - {*known, *NAME.findall(bound)}
                     if free.isdisjoint(unknown):
                         known |= {found[1][:-3]: f"({value})"} if "=" in found[1] else {}
                         values.append(value)
@@ -141,7 +140,7 @@ def _uses(rows: Rows) -> dict[str, Counter[str]]:
 
 
 def _substituted(text: str, names: dict[str, str]) -> str:
-    return _NAME.sub(lambda found: names.get(found[0], found[0]), text)
+    return NAME.sub(lambda found: names.get(found[0], found[0]), text)
 
 
 def _keyword(text: str) -> str:

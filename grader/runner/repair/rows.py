@@ -12,6 +12,8 @@ from grader.protocol.messages import ChangeKind
 STEPS = "__steps__"
 _NOT_STATEMENTS = ("else:", "finally:", "except", "pass")
 MAX_CHANGES = 3
+# A name that is not an attribute.
+NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 _TARGET = re.compile(r"(\w+) [-+*/]?= ")
 
 
@@ -104,6 +106,15 @@ def block_end(rows: Rows, at: int) -> int:
 
 def size(rows: Sequence[Row]) -> int:
     return sum(row.is_statement for row in rows[1:])
+
+
+def change_count(rows: Rows) -> int:
+    return sum(bool(row.change) for row in rows)
+
+
+def texts_of(rows: Rows) -> tuple[tuple[int, str], ...]:
+    """The same for two versions with the same code, however each came about."""
+    return tuple(row[:2] for row in rows)
 
 
 def allowed_changes(rows: Rows) -> int:

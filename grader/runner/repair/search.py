@@ -11,7 +11,17 @@ from grader.runner.repair import structure
 from grader.runner.repair.blaming import blamed, is_a_detour, is_roundabout
 from grader.runner.repair.borrowing import Borrower
 from grader.runner.repair.rewrites import TIERS, Scope, rewrites
-from grader.runner.repair.rows import Row, Rows, allowed_changes, block_end, size, unread, variables
+from grader.runner.repair.rows import (
+    Row,
+    Rows,
+    allowed_changes,
+    block_end,
+    change_count,
+    size,
+    texts_of,
+    unread,
+    variables,
+)
 from grader.runner.repair.trials import CheckTrials, Scores
 
 # How many of the versions that one round of edits improves are edited further.
@@ -76,7 +86,7 @@ class Search:
         return []
 
     def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
-        is_full = sum(bool(row.change) for row in rows) >= self._allowed
+        is_full = change_count(rows) >= self._allowed
         if tier == 0 and not is_full:
             # A further `return` would only cover for the student's own test of empty input.
             for at in filter(lambda at: rows[at].tests_for_empty, structure.statements(rows)):
@@ -111,14 +121,14 @@ class Search:
 
     def _is_worth_trying(self, rows: Rows) -> bool:
         self._trials.work += 1
-        key = tuple(row[:2] for row in rows)
+        key = texts_of(rows)
         if key in self._seen or not self._is_allowed(rows):
             return False
         self._seen.add(key)
         return True
 
     def _is_allowed(self, rows: Rows) -> bool:
-        if sum(bool(row.change) for row in rows) > self._allowed:
+        if change_count(rows) > self._allowed:
             return False
         # A borrowed value may go round the student's faulty lines, and would then take their blame.
         return not (any(row.is_borrowed for row in rows) and unread(rows) - self._unread)

@@ -19,7 +19,7 @@ from grader.runner.repair.formula.odds import Signs, doubt, odds
 from grader.runner.repair.formula.previews import Previews
 from grader.runner.repair.formula.survey import Survey
 from grader.runner.repair.formula.tools import Tools
-from grader.runner.repair.rows import MAX_CHANGES, Row, Rows
+from grader.runner.repair.rows import MAX_CHANGES, Row, Rows, change_count, texts_of
 
 # Of a tier's holding the edit, with the work of its previews counted in runs.
 _DOUBT_OF_TIER = (2.0, 3.2, 4.6, 5.0, 6.6)
@@ -74,7 +74,7 @@ class Explorer:
         self._is_allowed = is_allowed
         self._tasks: list[tuple[float, int, Callable[[], None]]] = []
         self._numbers = count()
-        self._seen = {_texts(rows)}
+        self._seen = {texts_of(rows)}
         self._outcomes = Counter[object]()
         # The odds of each edit that did well on some version, to try it early on the others.
         self._proven: dict[tuple[Row, Row], float] = {}
@@ -102,7 +102,7 @@ class Explorer:
         survey = self._tools.survey(rows, self._goal)
         if not survey or not (survey.missed or version.parent):
             return
-        is_full = sum(bool(row.change) for row in rows) >= MAX_CHANGES
+        is_full = change_count(rows) >= MAX_CHANGES
         for at in structure.statements(rows):
             if rows[at].change or not is_full:
                 self._advance(self._rewriting(version, survey, at))
@@ -153,7 +153,7 @@ class Explorer:
     def _try(self, parent: Version, survey: Survey, rows: Rows, signs: Signs, known: float) -> None:
         watcher = self._tools.watcher
         watcher.work += 1
-        if (texts := _texts(rows)) in self._seen or not self._is_allowed(rows):
+        if (texts := texts_of(rows)) in self._seen or not self._is_allowed(rows):
             return
         self._seen.add(texts)
         if not (effect := effect_of(rows, survey, watcher, signs, known)):
@@ -180,7 +180,3 @@ class Explorer:
             repeats = log1p(self._outcomes[effect.outcome])
             self._outcomes[effect.outcome] += 1
             self._later(version.lateness + _DOUBT_OF_FOLLOWING + repeats, self._follow, version)
-
-
-def _texts(rows: Rows) -> tuple[tuple[int, str], ...]:
-    return tuple(row[:2] for row in rows)

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-from grader.runner.repair.rows import Row, Rows, block_end
+from grader.runner.repair.rows import NAME, Row, Rows, block_end
 
-_WORD = re.compile(r"(?<![\w.])[^\W\d]\w*")
 _TARGETS = re.compile(r"for [\w, ()]+? in |(?:[\w, ()]+ \S?= )+|def \w+")
 _FILLED = re.compile(r"\w+(?=\[.*\] \S?= |\.append\()")
 # A size is often kept for no reason, so it is no loss if nothing reads it.
@@ -74,11 +73,11 @@ class Flow:
 @cache
 def read_in(text: str) -> frozenset[str]:
     target = _FILLED.match(text) or _TARGETS.match(text)
-    return frozenset(_WORD.findall(text[target.end() :] if target else text))
+    return frozenset(NAME.findall(text[target.end() :] if target else text))
 
 
 @cache
 def set_in(text: str) -> frozenset[str]:
     """With those that it changes in place."""
     target = _FILLED.match(text) or re.match(r"\w+(?=\.\w+\()", text) or _TARGETS.match(text)
-    return frozenset(_WORD.findall(target[0]) if target else ()) - {"for", "in", "def"}
+    return frozenset(NAME.findall(target[0]) if target else ()) - {"for", "in", "def"}
