@@ -16,10 +16,10 @@ import msgspec
 
 from grader.authoring.synthetic import splice
 from grader.diagnosis.explaining import Explainer
-from grader.diagnosis.general.catalogue import Mistake
-from grader.diagnosis.general.evidence import NOTHING, value_of
 from grader.diagnosis.hidden_grading import Grading, grading
 from grader.grading.answer_key import ExerciseKey
+from grader.grading.catalogue import Mistake
+from grader.grading.comparison.replies import NOTHING, value_of
 from grader.grading.examiner import Attempt
 from grader.grading.submission_code import Reading
 from grader.model.config import Settings

@@ -27,18 +27,18 @@ from benchmarks.several_faults import Function, functions_in
 from grader.diagnosis.general.locating import repair_request
 from grader.diagnosis.numeric.closeness import Closeness
 from grader.protocol import messages
-from grader.runner.repair import structure
-from grader.runner.repair.borrowing import Borrower
-from grader.runner.repair.formula import weights
-from grader.runner.repair.formula.effects import effect_of
-from grader.runner.repair.formula.expressions import Expression, expression_in
-from grader.runner.repair.formula.odds import Signs, odds
-from grader.runner.repair.formula.previews import ALL_TIERS, Previews
-from grader.runner.repair.formula.survey import Survey
-from grader.runner.repair.formula.tools import Tools
-from grader.runner.repair.formula.watching import Watcher
-from grader.runner.repair.rewrites import Scope, rewrites, statement_in
-from grader.runner.repair.rows import Row, Rows, rows_of
+from grader.repair.student_side import structure
+from grader.repair.student_side.borrowing import Borrower
+from grader.repair.student_side.formula import weights
+from grader.repair.student_side.formula.effects import effect_of
+from grader.repair.student_side.formula.expressions import Expression, expression_in
+from grader.repair.student_side.formula.odds import Signs, odds
+from grader.repair.student_side.formula.previews import ALL_TIERS, Previews
+from grader.repair.student_side.formula.survey import Survey
+from grader.repair.student_side.formula.tools import Tools
+from grader.repair.student_side.formula.watching import Watcher
+from grader.repair.student_side.rewrites import Scope, rewrites, statement_in
+from grader.repair.student_side.rows import Row, Rows, rows_of
 
 # False edits are so many that only a share is kept: (odds by the present weights, share above).
 _SHARES = ((-4, 1), (-5.5, 0.4), (-7, 0.12))

@@ -1,12 +1,12 @@
 """Everything that an assignment's checks, judges, mistakes and plots import."""
 
-from grader.diagnosis.general.catalogue import mistake
 from grader.diagnosis.numeric.plotting import Solution, counts, curve, dots, plot, regions, rule
-from grader.grading.compare import Mismatch, assert_close, like
-from grader.grading.expected_output import agree_on, shows
-from grader.grading.figures import drawn
-from grader.grading.fixtures import case
-from grader.grading.judge import Answer
+from grader.grading.catalogue import mistake
+from grader.grading.comparison.answers import Answer
+from grader.grading.comparison.expected_output import agree_on, shows
+from grader.grading.comparison.figures import drawn
+from grader.grading.comparison.values import Mismatch, assert_close, like
+from grader.grading.isolated.fixtures import case
 from grader.model.figure import Figure
 
 __all__ = [

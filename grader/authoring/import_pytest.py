@@ -19,8 +19,8 @@ from grader.files import read_files, write_files
 from grader.grading.cases import ANY_TEST, Case
 from grader.grading.check_file import CONFTEST, CheckFile
 from grader.grading.course_code import functions_in, read_source
+from grader.grading.isolated.rehearsing import Fault
 from grader.grading.reference import Reference
-from grader.grading.rehearsing import Fault
 from grader.model.config import AssignmentConfig, Exercise, Limits
 from grader.model.course import Assignment, Course
 from grader.sandbox.launch import launcher_for

@@ -13,7 +13,7 @@ from msgspec import Meta
 from grader.grading.course_code import functions_in
 from grader.model.config import Settings
 from grader.model.settings import read_settings
-from grader.runner.edits import mutations
+from grader.source.edits import mutations
 
 
 class Equivalent(Settings, frozen=True):

@@ -9,7 +9,7 @@ from grader.errors import UserError
 from grader.grading.course_code import read_source
 from grader.model.config import AssignmentConfig, Exercise, Tolerance
 from grader.model.course import Assignment, Course
-from grader.runner.salvage import bound_by
+from grader.source.statements import bound_by
 
 _WIDTH = 96
 _UNWRITTEN = "raise NotImplementedError\n"

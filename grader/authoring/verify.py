@@ -11,18 +11,18 @@ from grader.authoring.leaks import find_leaks
 from grader.authoring.mutants import Mutant, mutants_of, read_equivalents
 from grader.authoring.stubs import drifted_stubs
 from grader.diagnosis.general.evidence import Evidence
-from grader.diagnosis.general.known_mistakes import loses_marks, observed
 from grader.diagnosis.general.matching import match
 from grader.diagnosis.hidden_grading import shortfalls
-from grader.diagnosis.method_marks import MethodMarks
 from grader.diagnosis.recording import Recorder
 from grader.errors import UserError
 from grader.files import read_files
 from grader.grading.course_code import functions_in, read_source
 from grader.grading.examiner import Examiner
+from grader.grading.isolated.suite import CaseResult, Suite
+from grader.grading.known_mistakes import loses_marks, observed
 from grader.grading.marking import Marker
+from grader.grading.method_marks import MethodMarks
 from grader.grading.reference import Reference, UnsoundChecks
-from grader.grading.suite import CaseResult, Suite
 from grader.model.course import Assignment, Course
 from grader.reports.assets import page_assets
 from grader.reports.statement import statement_html

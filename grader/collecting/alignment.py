@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from grader.collecting.cells import Cell
 from grader.collecting.handed_out import CHECKING
 from grader.model.work import WrittenAnswer
-from grader.runner.questions import MAX_FIGURES
+from grader.source.notebook_text import MAX_FIGURES
 
 _ALIKE = 0.7
 _COMPARED_WORDS = 200

@@ -15,7 +15,7 @@ from grader.collecting.tree import Files, Node
 from grader.errors import Refusal
 from grader.model.course import Assignment
 from grader.model.work import MAX_SOURCE_BYTES
-from grader.runner.questions import code_of_question
+from grader.source.notebook_text import code_of_question
 
 # Browsers and editors add the second suffix unasked.
 SOURCE = re.compile(r"(\.py|\.ipynb)+(\.txt|\.json)?$", re.IGNORECASE)

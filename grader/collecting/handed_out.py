@@ -61,7 +61,7 @@ def answer_cell(exercise: Exercise, id: str) -> Cell:
 
 def cells_of_stub(assignment: Assignment) -> list[Cell]:
     """A heading, a cell and a check for each definition that an exercise asks for."""
-    from grader.runner.salvage import bound_by  # it brings NumPy, which intake does without
+    from grader.source.statements import bound_by  # it brings NumPy, which intake does without
 
     text = assignment.stub.read_text("utf-8-sig", "replace")
     try:

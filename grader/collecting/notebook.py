@@ -14,7 +14,7 @@ from grader.collecting.tree import amount
 from grader.errors import Refusal
 from grader.model.config import AssignmentConfig, Exercise
 from grader.model.work import MAX_SOURCE_BYTES, WrittenAnswer
-from grader.runner import questions
+from grader.source import notebook_text
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20
 MAX_CELLS = 5000
@@ -93,9 +93,11 @@ def module_of(
     module = Module(b"", answers={each: alignment.written(each) for each in written})
     imported, names = imports("\n".join(texts)), {each.name for each in exercises}
     # Two lines come before any code, so that no cell's comment is taken to declare an encoding.
-    lines = [questions.HEADER]
+    lines = [notebook_text.HEADER]
     if config and config.cell_seed is not None:
-        lines.append(questions.SEED.format(config.cell_seed, config.seed_variable or "").rstrip())
+        lines.append(
+            notebook_text.SEED.format(config.cell_seed, config.seed_variable or "").rstrip()
+        )
     for number, cell in enumerate(cells, 1):
         lines += landmarks[number - 1]
         if number not in code_by_number or _is_nbgrader_test(cell, names):
@@ -106,7 +108,7 @@ def module_of(
             if target.removesuffix(".py") in imported:
                 continue
         if code.strip():
-            lines.append(questions.CELL.format(number))
+            lines.append(notebook_text.CELL.format(number))
             module.cells.append((len(lines) + 1, number))
             lines += [*_sealed(_without_magics(code)).rstrip().split("\n"), ""]
     lines += [*landmarks[len(cells)], ""] if landmarks[len(cells)] else []
@@ -126,10 +128,10 @@ def _landmarks(alignment: Alignment, exercises: Collection[Exercise]) -> dict[in
     for each in (each for each in exercises if each.definitions and not each.script):
         names = dict.fromkeys(name.partition(".")[0] for name in each.definitions)
         if each.written and (cells := alignment.answer_cells(each.name)):
-            found[cells.start].append(questions.START.format(each.name))
-            found[cells.stop].append(questions.END.format(each.name, "").rstrip())
+            found[cells.start].append(notebook_text.START.format(each.name))
+            found[cells.stop].append(notebook_text.END.format(each.name, "").rstrip())
         elif not each.written and (end := alignment.end_of(each.name)) is not None:
-            found[end].append(questions.END.format(each.name, ", ".join(names)))
+            found[end].append(notebook_text.END.format(each.name, ", ".join(names)))
     return found
 
 

@@ -6,7 +6,6 @@ from functools import cache, cached_property, partial
 
 from msgspec.structs import replace
 
-from grader.diagnosis.general.evidence import value_of
 from grader.diagnosis.general.fresh_inputs import Vary, is_shareable, is_sound, shrunk
 from grader.diagnosis.general.reference_side import Term
 from grader.diagnosis.numeric.formula import Part, parts_of, with_named_steps
@@ -14,13 +13,14 @@ from grader.diagnosis.numeric.guides import guides
 from grader.diagnosis.recording import Recorder
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
+from grader.grading.comparison.replies import value_of
 from grader.grading.course_code import functions_in, read_source
+from grader.grading.isolated.suite import Suite
 from grader.grading.reference import Reference
-from grader.grading.suite import Suite
 from grader.protocol import codec
 from grader.protocol.messages import ANSWER, Call, Reply, Traced
-from grader.runner.noting import numbers_in
-from grader.runner.program import NUMBERS
+from grader.protocol.services import NUMBERS
+from grader.repair.student_side.noting import numbers_in
 from grader.sandbox.libraries import imported_by
 from grader.sandbox.session import Budget, Session
 

@@ -8,7 +8,7 @@ from typing import Literal
 from grader.diagnosis.general import errors, matching, watching
 from grader.diagnosis.general.accidents import explain
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import Evidence, Trial, is_choice, is_real
+from grader.diagnosis.general.evidence import Evidence, Trial, is_choice
 from grader.diagnosis.general.locating import REWRITTEN, WRONG_STEP
 from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.general.replay import Replay, known_mistake, wrong_kind
@@ -22,7 +22,8 @@ from grader.diagnosis.numeric.probing import (
 from grader.diagnosis.numeric.symptoms import symptom
 from grader.diagnosis.numeric.terms import wrong_terms
 from grader.grading.answer_key import ExerciseKey
-from grader.grading.compare import Mismatch
+from grader.grading.comparison.replies import is_real
+from grader.grading.comparison.values import Mismatch
 from grader.grading.marking import Marks
 from grader.model.config import AssignmentConfig
 from grader.model.result import Kind

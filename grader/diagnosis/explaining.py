@@ -28,8 +28,8 @@ from grader.errors import GraderFault, UserError
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
 from grader.grading.examiner import Attempt, Examiner
+from grader.grading.isolated.suite import Suite
 from grader.grading.submission_code import Reading
-from grader.grading.suite import Suite
 from grader.model.figure import Figure
 from grader.model.result import Diagnosis, ExerciseResult, Kind
 from grader.protocol.calling import outcome

@@ -5,14 +5,14 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from grader.diagnosis.consulting import Consultant
-from grader.diagnosis.method_marks import MethodMarks
 from grader.diagnosis.recording import Recorder
 from grader.diagnosis.results import Assessor
 from grader.errors import UserError
 from grader.grading.examiner import Examiner
+from grader.grading.isolated.rehearsing import describe_failure
 from grader.grading.marking import Marker
+from grader.grading.method_marks import MethodMarks
 from grader.grading.reference import Reference
-from grader.grading.rehearsing import describe_failure
 from grader.grading.stand_in import ReferenceStandIn
 from grader.model.course import Assignment, Course
 from grader.sandbox.process import Launcher

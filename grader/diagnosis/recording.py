@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from grader.diagnosis.general.catalogue import Mistake, read_catalogue
-from grader.diagnosis.general.known_mistakes import results_of
 from grader.diagnosis.general.replay import objections
 from grader.diagnosis.numeric.plotting import Plot, read_plots
 from grader.errors import UserError
 from grader.grading.answer_key import AnswerKey, Behaviour, ExerciseKey, Recording, Sample
 from grader.grading.cases import Case
-from grader.grading.compare import simplified
+from grader.grading.catalogue import Mistake, read_catalogue
+from grader.grading.comparison.values import simplified
 from grader.grading.course_code import running_here, use_reference
+from grader.grading.isolated.suite import Suite
+from grader.grading.known_mistakes import results_of
 from grader.grading.reference import Reference
-from grader.grading.suite import Suite
 from grader.grading.transcript import Line
 from grader.model.figure import PageAssets, Picture
 from grader.protocol.calling import outcome

@@ -11,22 +11,22 @@ from functools import partial
 
 from grader.diagnosis.explaining import Explainer
 from grader.diagnosis.general import errors
-from grader.diagnosis.general.doubts import doubt
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import value_of
 from grader.diagnosis.general.notes import notes_on
 from grader.diagnosis.general.reference_side import ReferenceSide
-from grader.diagnosis.general.written import over_limit, pictures, unreturned_text
 from grader.diagnosis.numeric.plotting import Plot
 from grader.grading.answer_key import ExerciseKey
+from grader.grading.comparison.replies import value_of
+from grader.grading.doubts import doubt
 from grader.grading.examiner import Attempt, Examiner
+from grader.grading.isolated.suite import Suite
 from grader.grading.submission_code import Reading, Unreadable
-from grader.grading.suite import Suite
+from grader.grading.written_answers import over_limit, pictures, unreturned_text
 from grader.model.result import Diagnosis, ExerciseResult, Note, Result, tally
 from grader.model.work import Work
 from grader.protocol.messages import Reply
-from grader.runner.questions import code_of_question, lines_of_question
 from grader.sandbox.session import Code, Session
+from grader.source.notebook_text import code_of_question, lines_of_question
 
 MAX_WRITTEN_CHARACTERS = 10_000
 _SHARE_OF_THE_LIMIT_FOR_NOW = 1 / 8

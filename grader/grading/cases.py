@@ -9,8 +9,8 @@ import pytest
 from msgspec import Struct
 
 from grader.errors import UserError
-from grader.grading.steps import Step
-from grader.grading.student_imports import ModuleNames
+from grader.grading.comparison.steps import Step
+from grader.grading.isolated.student_imports import ModuleNames
 from grader.grading.transcript import Line
 from grader.model.course import Assignment
 from grader.protocol.messages import Call

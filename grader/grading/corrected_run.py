@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from grader.grading.marking import Marker, Marks
 from grader.grading.notebook_session import Corrections, NotebookSession
-from grader.runner.questions import code_of_question
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Code
+from grader.source.notebook_text import code_of_question
 
 if TYPE_CHECKING:  # a handout has no reference to stand in
     from grader.grading.stand_in import ReferenceStandIn

@@ -9,8 +9,8 @@ from itertools import groupby, islice
 import msgspec
 
 from grader.grading.cases import Case, Check
-from grader.grading.compare import Mismatch
-from grader.grading.suite import CaseResult, Suite
+from grader.grading.comparison.values import Mismatch
+from grader.grading.isolated.suite import CaseResult, Suite
 from grader.model.result import CheckResult, MethodCredit
 from grader.protocol.calling import NoAnswer
 from grader.protocol.messages import Failure, Reply

@@ -6,11 +6,11 @@ from typing import Any
 from grader.model.config import AssignmentConfig
 from grader.protocol import codec
 from grader.protocol.messages import Call, Reply
-from grader.runner.program import RUN_AGAIN, TURN_TO
-from grader.runner.questions import has_questions
+from grader.protocol.services import RUN_AGAIN, TURN_TO
 from grader.sandbox.link import Link
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget, Code, Session
+from grader.source.notebook_text import has_questions
 
 # By question and name: a pickled value, or None for a function that has a stand-in.
 Corrections = dict[str, dict[str, bytes | None]]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from grader.grading.check_file import CONFTEST, CheckFile
 from grader.model.course import Assignment
-from grader.runner.salvage import bound_by
+from grader.source.statements import bound_by
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 

@@ -13,24 +13,24 @@ from msgspec import structs
 from grader.errors import UserError
 from grader.grading.cases import Interface, Rehearsal
 from grader.grading.check_file import CheckFile
+from grader.grading.comparison.answers import Judge
+from grader.grading.comparison.steps import Step
 from grader.grading.course_code import read_source, use_reference
-from grader.grading.judge import Judge
+from grader.grading.isolated.rehearsing import Fault, Rehearser, describe_failure
+from grader.grading.isolated.student_imports import ModuleNames
+from grader.grading.isolated.suite import Suite
 from grader.grading.notebook_session import open_session
 from grader.grading.public_tests import public_part
-from grader.grading.rehearsing import Fault, Rehearser, describe_failure
 from grader.grading.requirements import always_imported, require_installed
-from grader.grading.steps import Step
-from grader.grading.student_imports import ModuleNames
 from grader.grading.submission_code import code_of
-from grader.grading.suite import Suite
 from grader.model.course import Assignment, Course
 from grader.protocol import codec
 from grader.protocol.messages import Call, Reply, module_name
-from grader.runner.program import TURN_TO
-from grader.runner.salvage import bound_by
+from grader.protocol.services import TURN_TO
 from grader.sandbox import libraries
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget, Code, Session
+from grader.source.statements import bound_by
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 

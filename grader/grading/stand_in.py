@@ -17,9 +17,9 @@ from grader.grading.reference import Reference, reference_sources
 from grader.protocol import codec
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Failure, HelperReply, Output, Reply
-from grader.runner.program import ITEMS, VALUES
-from grader.runner.questions import code_of_question
+from grader.protocol.services import ITEMS, VALUES
 from grader.sandbox.session import Budget, Code, Session, StandIns
+from grader.source.notebook_text import code_of_question
 
 # A right answer that stands in may be a whole table, and is not the student's to keep small.
 _MAX_VALUES_MB = 64

@@ -12,13 +12,13 @@ import pytest
 from grader.errors import Refusal
 from grader.grading.answer_key import AnswerKey
 from grader.grading.cases import Case
-from grader.grading.fixtures import Fixtures
-from grader.grading.judge import Judge
-from grader.grading.local import LocalSolution, local_pyplot
-from grader.grading.pytest_session import by_case_id
-from grader.grading.scripts import run_here
-from grader.grading.step_comparison import Comparison
-from grader.grading.work_folder import WorkFolder
+from grader.grading.comparison.answers import Judge
+from grader.grading.comparison.step_comparison import Comparison
+from grader.grading.isolated.fixtures import Fixtures
+from grader.grading.isolated.local import LocalSolution, local_pyplot
+from grader.grading.isolated.pytest_session import by_case_id
+from grader.grading.isolated.scripts import run_here
+from grader.grading.isolated.work_folder import WorkFolder
 from grader.practice.time_limit import TimeLimit
 from grader.practice.workspace import KEY_FILE, Workspace
 from grader.protocol.messages import module_name

@@ -7,11 +7,11 @@ from grader.diagnosis.results import Assessor
 from grader.errors import Refusal
 from grader.grading.answer_key import AnswerKey
 from grader.grading.check_file import CheckFile
+from grader.grading.comparison.answers import Judge
 from grader.grading.examiner import Examiner
-from grader.grading.judge import Judge
+from grader.grading.isolated.suite import Suite
 from grader.grading.marking import Marker
 from grader.grading.requirements import require_installed
-from grader.grading.suite import Suite
 from grader.model.figure import PageAssets
 from grader.model.result import Note, Result
 from grader.model.versions import differences

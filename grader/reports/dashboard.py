@@ -24,7 +24,7 @@ from grader.model.result import Diagnosis, Example, ExerciseResult, Result
 from grader.paths import TEMPLATES
 from grader.reports.pages import render
 from grader.reports.text import printable
-from grader.runner.questions import code_of_question
+from grader.source.notebook_text import code_of_question
 
 GROUPS_SHOWN = 30
 CODE_LINES = 40

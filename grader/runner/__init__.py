@@ -1,1 +1,1 @@
-"""All that runs beside student code. It holds no secret, and imports only `protocol`."""
+"""All that runs beside student code. It holds no secret, and no trusted module imports it."""

@@ -17,24 +17,20 @@ from typing import Any
 
 from grader.protocol.calling import describe
 from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, module_name
-from grader.runner import questions, salvage
+from grader.protocol.services import ITEMS, NUMBERS, PICTURES, RUN_AGAIN, TURN_TO, VALUES
+from grader.repair.student_side.noting import noted_numbers
+from grader.runner import questions
 from grader.runner.capture import standard_input
 from grader.runner.importing import Importer
-from grader.runner.noting import noted_numbers
-from grader.runner.outline import Function, computes_nothing, survey
 from grader.runner.questions import Questions
-from grader.runner.salvage import LAZY_ANNOTATIONS, Statement
 from grader.runner.surroundings import STUDENT_BUILTINS, reseed
+from grader.source import notebook_text
+from grader.source import statements as source_statements
+from grader.source.outline import Function, computes_nothing, survey
+from grader.source.statements import LAZY_ANNOTATIONS, Statement
 
 Namespace = dict[str, Any]
 
-# What the trusted side can call, as it calls the student's functions, to get about a notebook.
-TURN_TO, RUN_AGAIN, VALUES, PICTURES = "<turn to>", "<run again>", "<values>", "<pictures>"
-
-# Calls the function that its first argument names, and lists what that yields.
-ITEMS = "<items>"
-# Calls a function of the source that it is given, and notes what that computes on the way.
-NUMBERS = "<numbers>"
 _MAX_ITEMS = 10_000
 
 _REPORT = "__statgrade_skipped__"
@@ -127,7 +123,7 @@ class Program:
 
     def _parsed(self, key: str) -> list[Statement]:
         if key not in self.statements:
-            self.statements[key] = salvage.split(self._request.sources[key], f"{key}.py")
+            self.statements[key] = source_statements.split(self._request.sources[key], f"{key}.py")
         return self.statements[key]
 
     def _turn_to(self, question: str) -> None:
@@ -175,16 +171,16 @@ class Program:
     ) -> None:
         file, namespace, source = f"{key}.py", vars(module), self._request.sources[key]
         namespace["__builtins__"] = self.builtins
-        is_notebook, statements = questions.is_notebook(source), self._parsed(key)
+        is_notebook, statements = notebook_text.is_notebook(source), self._parsed(key)
         run = None
-        if key == self._request.main and (is_notebook or questions.has_questions(source)):
+        if key == self._request.main and (is_notebook or notebook_text.has_questions(source)):
             run = self._questions = Questions(source, namespace, reseed)
             run.corrections = corrections or {}
         # Where no end of a question is marked, an answer is put right wherever it is set.
         unmarked = {
             name: value
             for question, answers in (corrections or {}).items()
-            if questions.code_of_question(source, question) is None
+            if notebook_text.code_of_question(source, question) is None
             for name, value in answers.items()
         }
         lost: dict[str, tuple[Any, int]] = {}
@@ -251,7 +247,7 @@ class Program:
 
     def _affected(self, statement: Statement) -> list[str]:
         """The names that it sets; in a question, also the object of a line like `model.fit()`."""
-        has_questions = questions.has_questions(self._request.sources[self._request.main])
+        has_questions = notebook_text.has_questions(self._request.sources[self._request.main])
         text = ast.unparse(statement.node) if has_questions and statement.node else ""
         return [*statement.names, *re.findall(r"^(\w+)[.\[]", text)]
 
@@ -276,13 +272,13 @@ class Program:
             node = copy.copy(node)
             node.body = [_attempted(member, node.name) for member in node.body]
         with rebound([(namespace, _REPORT, report)]):
-            exec(salvage.compile_statement(node, file, LAZY_ANNOTATIONS), namespace)
+            exec(source_statements.compile_statement(node, file, LAZY_ANNOTATIONS), namespace)
 
     def _finish_imports(self, node: ast.Try, file: str, namespace: Namespace) -> None:
         """Define what a `try` left undefined because an import that works at home failed here."""
         if not any(isinstance(each, ast.Import | ast.ImportFrom) for each in node.body):
             return
-        for statement in salvage.compiled(node.body, file, LAZY_ANNOTATIONS):
+        for statement in source_statements.compiled(node.body, file, LAZY_ANNOTATIONS):
             if statement.code and statement.names and namespace.keys().isdisjoint(statement.names):
                 with suppress(Exception):  # the student's own `except` has said what that means
                     exec(statement.code, namespace)
@@ -319,7 +315,7 @@ def _hidden_builtins(statements: list[Statement], namespace: Namespace) -> set[s
 def _attempted(member: ast.stmt, owner: str) -> ast.stmt:
     if isinstance(member, ast.Expr) and isinstance(member.value, ast.Constant):
         return member
-    details = (member.lineno, *(f"{owner}.{name}" for name in salvage.bound_by(member)))
+    details = (member.lineno, *(f"{owner}.{name}" for name in source_statements.bound_by(member)))
     [attempt] = ast.parse(f"try: pass\nexcept Exception: {_REPORT}(*{details!r})").body
     assert isinstance(attempt, ast.Try)
     attempt.body = [member]

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from grader.runner import edits, salvage
-from grader.runner.outline import Function, imports_within
+from grader.repair.student_side.rows import STEPS
 from grader.runner.program import Namespace, Program, rebound
-from grader.runner.repair.rows import STEPS
+from grader.source import edits
+from grader.source import statements as source_statements
+from grader.source.outline import Function, imports_within
 
 # Turns of its loops that a candidate for a repair gets in one operation.
 _MAX_STEPS = 5000
@@ -44,7 +45,9 @@ class Replacer:
         with applied:
             if isinstance(tree, ast.ClassDef):
                 tree.body = [_undecorated(node)]
-            code = salvage.compile_statement(tree, f"{module}.py", salvage.LAZY_ANNOTATIONS)
+            code = source_statements.compile_statement(
+                tree, f"{module}.py", source_statements.LAZY_ANNOTATIONS
+            )
         namespace = vars(self._program.importer.modules[module])
         defined: Namespace = {}
         exec(code, namespace, defined)

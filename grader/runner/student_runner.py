@@ -15,11 +15,11 @@ from grader.runner.capture import Capture
 from grader.runner.imitating import in_container_of
 from grader.runner.line import Line
 from grader.runner.live import LiveEndpoint
-from grader.runner.outline import is_main_block
 from grader.runner.program import Program
-from grader.runner.repair.serving import find_repair
+from grader.runner.repair_requests import find_repair
 from grader.runner.replacing import Replacer
 from grader.runner.tracing import Tracer
+from grader.source.outline import is_main_block
 
 _AS_IT_IS = nullcontext()
 

@@ -13,6 +13,7 @@ from grader.errors import UserError
 from grader.model.course import Assignment, Course
 from grader.paths import BUNDLED, PACKAGE
 from grader.protocol.sandbox_config import Method, SandboxConfig
+from grader.sandbox.kernel_features import has_seccomp_filter, landlock_version
 
 ConfinementMode = Literal["required", "optional", "off"]
 
@@ -28,11 +29,9 @@ def method_for(mode: ConfinementMode) -> Method:
     if mode == "off":
         return "none"
     if sys.platform == "linux":
-        from grader.runner.confinement import seccomp
-
-        if seccomp.supported() and _landlock_abi():
+        if has_seccomp_filter() and _landlock_abi():
             return "landlock"
-        if seccomp.supported() and os.geteuid() == 0 and mode == "required":
+        if has_seccomp_filter() and os.geteuid() == 0 and mode == "required":
             return "user"
     if mode == "optional":
         return "none"
@@ -71,12 +70,10 @@ def make_policy(
 
 def _landlock_abi() -> int:
     """The kernel's Landlock version, or 0. STATGRADE_LANDLOCK_ABI caps it, to mimic older ones."""
-    from grader.runner.confinement import landlock
-
-    cap = os.environ.get("STATGRADE_LANDLOCK_ABI") or str(landlock.abi())
+    cap = os.environ.get("STATGRADE_LANDLOCK_ABI") or str(landlock_version())
     if not cap.isdecimal():
         raise UserError(f"STATGRADE_LANDLOCK_ABI is `{cap}`", "Give a whole number, or unset it.")
-    return min(landlock.abi(), int(cap))
+    return min(landlock_version(), int(cap))
 
 
 def _library_folders() -> list[Path]:

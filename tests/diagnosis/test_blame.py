@@ -4,12 +4,12 @@ import ast
 
 import pytest
 
-from grader.runner.repair import structure
-from grader.runner.repair.blaming import is_a_detour
-from grader.runner.repair.rewrites import Scope, rewrites
-from grader.runner.repair.rows import Row, rows_of, source, variables
-from grader.runner.repair.search import Search
-from grader.runner.repair.trials import CheckTrials
+from grader.repair.student_side import structure
+from grader.repair.student_side.blaming import is_a_detour
+from grader.repair.student_side.rewrites import Scope, rewrites
+from grader.repair.student_side.rows import Row, rows_of, source, variables
+from grader.repair.student_side.search import Search
+from grader.repair.student_side.trials import CheckTrials
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 

@@ -9,7 +9,7 @@ import pytest
 
 from grader.classroom.final_score import apply_adjustments
 from grader.diagnosis import explaining
-from grader.grading.literal import contrasted
+from grader.grading.comparison.literal import contrasted
 from grader.model.adjustments import Adjustments, Decision
 from grader.model.result import ExerciseResult
 from grader.model.work import Work

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.diagnosis.general.catalogue import Mistake
 from grader.diagnosis.numeric.guides import guides
 from grader.grading.answer_key import Sample
+from grader.grading.catalogue import Mistake
 from grader.protocol import codec, messages
 from grader.protocol.messages import Call, Reply
-from grader.runner.noting import numbers_in
-from grader.runner.repair.formula.expressions import expression_in
-from grader.runner.repair.formula.mirroring import mirrored
-from grader.runner.repair.formula.watching import Watcher
-from grader.runner.repair.rows import rows_of
+from grader.repair.student_side.formula.expressions import expression_in
+from grader.repair.student_side.formula.mirroring import mirrored
+from grader.repair.student_side.formula.watching import Watcher
+from grader.repair.student_side.noting import numbers_in
+from grader.repair.student_side.rows import rows_of
 from tests.support import COURSE, examining, exercise, line_at
 
 

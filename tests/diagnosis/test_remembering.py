@@ -4,7 +4,7 @@ from itertools import count
 
 import numpy as np
 
-from grader.runner.repair.remembering import Remembering
+from grader.repair.student_side.remembering import Remembering
 
 
 def test_a_steady_helper_is_called_twice_for_each_input_and_its_answers_are_copies():

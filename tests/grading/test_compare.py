@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.grading.compare import Mismatch, assert_close
+from grader.grading.comparison.values import Mismatch, assert_close
 
 VECTOR = np.array([1.0, 2.0, 3.0])
 MATRIX = np.arange(6.0).reshape(2, 3)

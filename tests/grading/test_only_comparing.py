@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.grading.judge import Judge
+from grader.grading.comparison.answers import Judge
 from grader.protocol import codec
 from grader.protocol.messages import Call, Reply
 from tests.support import authored, examining

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.runner.salvage import bound_by, split
+from grader.source.statements import bound_by, split
 from tests.support import LDA, exercise, line_at, lost
 
 ACCENTED = "# Zażółć ”gęślą”\n" + LDA

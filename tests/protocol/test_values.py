@@ -15,8 +15,8 @@ import pandas as pd
 import pytest
 
 from grader.grading.check_file import CheckFile
-from grader.grading.surroundings import CheckSurroundings
-from grader.grading.work_folder import WorkFolder
+from grader.grading.isolated.surroundings import CheckSurroundings
+from grader.grading.isolated.work_folder import WorkFolder
 from grader.protocol import codec
 from grader.protocol.data_types import BY_TAG
 from grader.sandbox.check_run import CheckRun

@@ -12,7 +12,7 @@ from textwrap import indent
 
 from grader.authoring.notebooks.source import Source, Test
 from grader.collecting.notebook import as_python
-from grader.runner.salvage import bound_by
+from grader.source.statements import bound_by
 
 # In plain statements: the value that this is given must be what it is with the solution.
 AS_THE_SOLUTION = "as_the_solution"

@@ -17,7 +17,7 @@ from grader.collecting.notebook import module_of
 from grader.errors import UserError
 from grader.model.config import AssignmentConfig, Exercise
 from grader.model.course import Assignment, Course
-from grader.runner.salvage import bound_by
+from grader.source.statements import bound_by
 
 # A first figure or a first model is slow on a student's own machine.
 _LEAST_SECONDS = 5

@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 
 from grader.diagnosis.general.accidents import explain
-from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_finite
-from grader.grading.compare import WrongKind
+from grader.diagnosis.general.evidence import Evidence, Trial, is_finite
+from grader.grading.comparison.replies import NOTHING
+from grader.grading.comparison.values import WrongKind
 from grader.model.config import AssignmentConfig
 from grader.protocol.messages import Failure, Skipped
 from grader.sandbox.session import Code

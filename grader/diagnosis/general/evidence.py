@@ -9,26 +9,12 @@ from typing import Any
 import numpy as np
 
 from grader.grading.answer_key import ExerciseKey, Sample
-from grader.grading.compare import Mismatch, is_numeric, like, parts, simplified
-from grader.grading.judge import Judge
-from grader.grading.literal import contrasted, display, literal
+from grader.grading.comparison.answers import Judge
+from grader.grading.comparison.literal import contrasted, display, literal
+from grader.grading.comparison.replies import NOTHING, is_real, value_of
+from grader.grading.comparison.values import Mismatch, is_numeric, like, parts, simplified
 from grader.model.result import Example
-from grader.protocol import codec
 from grader.protocol.messages import Reply, clip
-
-NOTHING = codec.Opaque("no answer")
-
-
-def value_of(reply: Reply) -> Any:
-    try:
-        return NOTHING if reply.failure else simplified(codec.decode(reply.value))
-    except codec.CodecError:
-        return NOTHING
-
-
-def is_real(value: Any) -> bool:
-    """Whether it is a float, or an array of them."""
-    return isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f")
 
 
 def is_choice(answer: Any, arguments: list[Any]) -> bool:

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from grader.diagnosis.general.evidence import NOTHING, is_finite, value_of
+from grader.diagnosis.general.evidence import is_finite
 from grader.grading.cases import Case
+from grader.grading.comparison.replies import NOTHING, value_of
 from grader.protocol import codec
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply

@@ -19,7 +19,7 @@ from grader.diagnosis.numeric.closeness import Closeness, is_numeric
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
 from grader.grading.examiner import Examiner
-from grader.grading.suite import Suite
+from grader.grading.isolated.suite import Suite
 from grader.protocol import messages
 from grader.protocol.messages import Call, Change, Scores
 from grader.sandbox.session import Budget, Code, Session

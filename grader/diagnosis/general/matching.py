@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_finite, value_of
+from grader.diagnosis.general.evidence import Evidence, Trial, is_finite
 from grader.grading.answer_key import Recording
+from grader.grading.comparison.replies import NOTHING, value_of
 from grader.protocol.messages import Reply
 
 # Two slips in one formula usually touch different terms or different factors, so their effects

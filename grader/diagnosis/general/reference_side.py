@@ -7,7 +7,7 @@ from typing import Protocol
 from grader.diagnosis.general.fresh_inputs import Vary
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
-from grader.grading.suite import Suite
+from grader.grading.isolated.suite import Suite
 from grader.protocol.messages import Call, Reply, Traced
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from grader.grading.answer_key import Behaviour
 from grader.grading.cases import Case
-from grader.grading.compare import Mismatch, WrongKind, simplified
-from grader.grading.literal import display, source
-from grader.grading.suite import CaseResult, Suite
+from grader.grading.comparison.literal import display, source
+from grader.grading.comparison.values import Mismatch, WrongKind, simplified
+from grader.grading.isolated.suite import CaseResult, Suite
 from grader.grading.transcript import SCRIPT, Line, Transcript
 from grader.model.result import Example
 from grader.protocol import codec

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from grader.diagnosis.general.evidence import value_of
-from grader.grading.literal import source
+from grader.grading.comparison.literal import source
+from grader.grading.comparison.replies import value_of
 from grader.protocol import messages
 from grader.protocol.messages import Call, HelperReply
 from grader.sandbox.session import Budget, Session

@@ -9,7 +9,7 @@ import numpy as np
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import Trial
 from grader.diagnosis.numeric.pairs import near
-from grader.grading.literal import literal
+from grader.grading.comparison.literal import literal
 from grader.protocol import codec
 from grader.protocol.messages import Call, Traced
 from grader.sandbox.session import Code

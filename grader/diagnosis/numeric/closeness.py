@@ -4,10 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from grader.diagnosis.general.evidence import NOTHING, Trial, is_real, value_of
+from grader.diagnosis.general.evidence import Trial
 from grader.grading.answer_key import ExerciseKey
-from grader.grading.compare import WrongKind, parts
-from grader.grading.judge import Judge
+from grader.grading.comparison.answers import Judge
+from grader.grading.comparison.replies import NOTHING, is_real, value_of
+from grader.grading.comparison.values import WrongKind, parts
 from grader.protocol.messages import Reply
 
 # An answer that has one fault left: it is a line or a power of the right one; or right but for one

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from grader.runner.edits import Edit, sites
+from grader.source.edits import Edit, sites
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _MAX_PARTS = 24

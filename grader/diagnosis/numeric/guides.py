@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from grader.diagnosis.general.evidence import is_choice, value_of
+from grader.diagnosis.general.evidence import is_choice
 from grader.grading.answer_key import Sample
+from grader.grading.comparison.replies import value_of
 from grader.protocol import codec
 from grader.protocol.messages import Call
 

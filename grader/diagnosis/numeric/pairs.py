@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial
-from grader.grading.compare import close, parts
+from grader.diagnosis.general.evidence import Evidence, Trial
+from grader.grading.comparison.replies import NOTHING
+from grader.grading.comparison.values import close, parts
 
 
 def near(one: Any, other: Any) -> bool:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_choice
+from grader.diagnosis.general.evidence import Evidence, Trial, is_choice
 from grader.diagnosis.numeric.pairs import Pair, near, pairs_by_part
 from grader.diagnosis.numeric.relations import Claim, factor_on, families
-from grader.grading.compare import Mismatch
+from grader.grading.comparison.replies import NOTHING
+from grader.grading.comparison.values import Mismatch
 from grader.protocol.contents import is_pandas
 
 # How a relation begins that holds for only some of the examples, or for one part of the answer.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grader.grading.compare import simplified
+from grader.grading.comparison.values import simplified
 from grader.grading.course_code import import_optional
 from grader.model.course import Assignment
 from grader.model.figure import Counts, Curve, Dots, Figure, Regions, Rule

@@ -9,8 +9,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import NOTHING, Evidence, Trial, is_real, value_of
+from grader.diagnosis.general.evidence import Evidence, Trial
 from grader.diagnosis.general.watching import text_of
+from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.protocol import codec
 from grader.protocol.messages import Call, Reply
 from grader.sandbox.session import Budget, Session

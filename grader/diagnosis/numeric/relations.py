@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis.numeric.pairs import Pair, near
-from grader.grading.compare import is_numeric
+from grader.grading.comparison.values import is_numeric
 
 # An id, and what completes "Your answer ...".
 Claim = tuple[str, str]

@@ -7,7 +7,7 @@ import numpy as np
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.numeric.pairs import Pair, near, pairs_by_part
-from grader.grading.compare import is_numeric
+from grader.grading.comparison.values import is_numeric
 
 Array = np.ndarray
 

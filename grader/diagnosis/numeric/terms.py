@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import Trial, is_real, value_of
+from grader.diagnosis.general.evidence import Trial
 from grader.diagnosis.general.reference_side import Term
+from grader.grading.comparison.replies import is_real, value_of
 
 Array = np.ndarray
 _MAX_WRONG_TERMS = 3

@@ -7,7 +7,7 @@ from grader.collecting.cells import Cell
 from grader.collecting.handed_out import CHECKING
 from grader.model.course import Assignment
 from grader.practice.notebook.live_work import History, names_read, statements_of
-from grader.runner.salvage import bound_by
+from grader.source.statements import bound_by
 
 _MAX_DIFFERENCES = 8
 

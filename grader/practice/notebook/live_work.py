@@ -17,8 +17,8 @@ from typing import Any
 from grader.collecting.notebook import as_python
 from grader.model.course import Assignment
 from grader.model.work import Work
-from grader.runner.questions import HEADER
-from grader.runner.salvage import bound_by
+from grader.source.notebook_text import HEADER
+from grader.source.statements import bound_by
 
 # The text of each cell that the kernel has run. Its position is the number shown beside the cell.
 History = list[str]

@@ -17,14 +17,6 @@ _SCRATCH = (_READ_FILE | _READ_DIR | _WRITE_FILE | _REMOVE_FILE | _MAKE_REGULAR 
 )
 
 
-def abi() -> int:
-    """The kernel's Landlock version, or 0."""
-    try:
-        return kernel.syscall(_CREATE_RULESET, None, 0, 1)
-    except OSError:
-        return 0
-
-
 class Rules:
     """Two layers, and a child gets only what both allow.
 

@@ -69,10 +69,6 @@ _OWN_PID = 0x7FEDCBA9
 _FEW_CALLS = 8
 
 
-def supported() -> bool:
-    return platform.machine() in _ARCHITECTURES and struct.calcsize("P") == 8
-
-
 def _step(code: int, operand: int, if_true: int = 0, if_false: int = 0) -> bytes:
     return struct.pack("HBBI", code, if_true, if_false, operand)
 

@@ -1,0 +1,1 @@
+"""Comparing an answer with the reference's: values, order, effects and figures."""

@@ -1,0 +1,127 @@
+"""The `agrees` fixture: use the student's code, and compare each answer with the reference's.
+
+The reference's answers are those that it gave when it went through the same check. So objects,
+generators, callbacks and files need no second copy, and a handout needs no reference.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from grader.grading.comparison.step_comparison import Comparison, holds_objects
+from grader.protocol import codec
+from grader.protocol.proxies import ARITHMETIC, OPERATOR_FUNCTIONS, is_proxy, peer_of
+
+
+class Agreeing:
+    """Wraps a module, a function or an object of the student's."""
+
+    __agreeing__: tuple[Comparison, str, Any]
+
+    def __init__(
+        self, comparison: Comparison, name: str, target: Any, *, of_module: bool = False
+    ) -> None:
+        state = comparison, name, target
+        vars(self).update(__agreeing__=state, __of_module__=of_module, __key__=object())
+        if is_proxy(target):
+            peer_of(target if isinstance(target, type) else type(target)).alias(self, target)
+
+    def __getattr__(self, name: str) -> Any:
+        __tracebackhide__ = True
+        if name.startswith("__"):
+            raise AttributeError(name)
+        comparison, own_name, target = _opened(self)
+        value = getattr(target, name)
+        if isinstance(value, type) and issubclass(value, BaseException):
+            return value
+        if callable(value):
+            return Agreeing(comparison, name, value, of_module=not own_name)
+        return compared_call(comparison, name, lambda: value, [])
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(_opened(self)[2], name, _unwrapped(value))
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        comparison, name, target = _opened(self)
+        is_function = vars(self)["__of_module__"] and not isinstance(target, type)
+        values = [*args, *kwargs.values()]
+        return compared_call(
+            comparison, name, target, values, tuple(kwargs), is_function=is_function
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.__agreeing__[2])
+
+
+def _opened(wrapper: Agreeing) -> tuple[Comparison, str, Any]:
+    wrapper.__agreeing__[0].unexamined.pop(vars(wrapper)["__key__"], None)
+    return wrapper.__agreeing__
+
+
+def compared_call(
+    comparison: Comparison,
+    name: str,
+    function: Any,
+    values: list[Any],
+    keywords: tuple[str, ...] = (),
+    *,
+    is_function: bool = False,
+) -> Any:
+    """The result for the check, with each object in it wrapped so that it is compared too."""
+    __tracebackhide__ = True
+    values = list(map(_unwrapped, values))
+    result, step = comparison.step(name, function, values, keywords, is_function=is_function)
+    has_objects = b"opaque" in step.value
+    return _wrapped(comparison, result, codec.decode(step.value)) if has_objects else result
+
+
+def _wrapped(comparison: Comparison, value: Any, expected: Any) -> Any:
+    if isinstance(expected, codec.Opaque):
+        wrapper = Agreeing(comparison, expected.type_name, value)
+        comparison.unexamined[vars(wrapper)["__key__"]] = expected.type_name, value
+        return wrapper
+    if not holds_objects(expected):
+        return value
+    if isinstance(expected, dict):
+        return {key: _wrapped(comparison, value[key], part) for key, part in expected.items()}
+    parts = (_wrapped(comparison, *pair) for pair in zip(value, expected, strict=False))
+    return expected._make(parts) if hasattr(expected, "_make") else type(expected)(parts)
+
+
+def _compared(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    def method(self: Agreeing, *args: Any) -> Any:
+        __tracebackhide__ = True
+        comparison, _, target = _opened(self)
+        return compared_call(
+            comparison, name, lambda *values: function(target, *values), list(args)
+        )
+
+    return method
+
+
+def _reflected(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    return lambda target, other: function(other, target)
+
+
+_BINARY = {name: vars(operator).get(f"__{name}__", divmod) for name in ARITHMETIC}
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    **_BINARY,
+    **{f"r{name}": _reflected(function) for name, function in _BINARY.items()},
+    **{name: vars(operator)[f"__{name}__"] for name in OPERATOR_FUNCTIONS},
+    **{f"i{name}": vars(operator)[f"__i{name}__"] for name in ARITHMETIC if name != "divmod"},
+    **{each.__name__: each for each in (len, iter, next, reversed, bool, float, int, round)},
+    **{each.__name__: each for each in (str, repr, format)},
+    "enter": lambda it: it.__enter__(),
+    "exit": lambda it, *error: it.__exit__(*error),
+}
+for _name, _function in _OPERATORS.items():
+    setattr(Agreeing, f"__{_name}__", _compared(f"__{_name}__", _function))
+
+
+def _unwrapped(value: Any) -> Any:
+    if type(value) is Agreeing:
+        return _opened(value)[2]
+    if type(value) in (list, tuple) and Agreeing in map(type, value):
+        return type(value)(map(_unwrapped, value))
+    return value

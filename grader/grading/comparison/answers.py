@@ -1,0 +1,165 @@
+"""Decide whether an answer agrees with the reference's, by its exercise's own rule."""
+
+import builtins
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.grading.comparison.order import arranged
+from grader.grading.comparison.values import (
+    Mismatch,
+    WrongKind,
+    WrongValue,
+    all_close,
+    are_comparable_floats,
+    assert_close,
+    like,
+    simplified,
+)
+from grader.grading.course_code import import_optional
+from grader.model.config import Order, Tolerance
+from grader.model.course import Assignment
+from grader.protocol import codec
+from grader.protocol.calling import NoAnswer, outcome
+from grader.protocol.contents import is_table
+from grader.protocol.messages import Call, Reply
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a function in judges.py is given. It raises Mismatch if the answer is wrong."""
+
+    actual: Any
+    expected: Any
+    call: Call
+    tolerance: Tolerance
+
+    @cached_property
+    def args(self) -> list[Any]:
+        return list(map(simplified, self.call.values()))
+
+    def like_expected(self) -> Any:
+        """The student's answer, in the container and shape of the expected one."""
+        return like(self.actual, self.expected)
+
+    def assert_close(self, actual: Any, expected: Any, what: str = "") -> None:
+        """Compare within the exercise's tolerance. `what` names values derived from the answer."""
+        __tracebackhide__ = True
+        relative, absolute = self.tolerance.relative, self.tolerance.absolute
+        try:
+            assert_close(actual, expected, relative=relative, absolute=absolute)
+        except WrongValue as mismatch:
+            raise WrongValue(f"{what}, {mismatch}" if what else str(mismatch)) from None
+
+
+def by_value(answer: Answer) -> None:
+    __tracebackhide__ = True
+    relative, absolute = answer.tolerance.relative, answer.tolerance.absolute
+    assert_close(
+        answer.actual, answer.expected, relative=relative, absolute=absolute, exact_integers=True
+    )
+
+
+class Judge:
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._rules = vars(import_optional(assignment.folder / "judges.py"))
+        # Exercises with no `order`, whose reference was seen to put its answers in order.
+        self.plainly_ordered: frozenset[str] = frozenset()
+        # Exercises with no `order`, in which an answer was right but for its order.
+        self.disputed_orders: set[str] = set()
+
+    def require(self, call: Call, actual: Any, expected: Any, exercise: str = "") -> None:
+        """`exercise` gives the tolerance and the order, where the function is not one itself."""
+        __tracebackhide__ = True
+        rule = self._rules.get(call.function, by_value)
+        name = call.function if call.function in self._assignment.exercises else exercise
+        if order := self._assignment.order(name):
+            self._apply(rule, call, name, *arranged(actual, expected, order))
+        elif rule is not by_value or not _has_tables(expected):
+            self._apply(rule, call, name, actual, expected)
+        else:
+            self._require_as_in_format_1(call, name, actual, expected)
+
+    def is_plainly_right(self, call: Call, actual: bytes, expected: bytes, exercise: str) -> bool:
+        """Whether encoded floats are right by the default rule. If not, `require` must decide."""
+        name = call.function if call.function in self._assignment.exercises else exercise
+        if call.function in self._rules or self._assignment.order(name) == "any":
+            return False
+        # Labels count where the reference gives some.
+        if b"pandas." in expected or (wanted := codec.bare_numbers(expected)) is None:
+            return False
+        given, tolerance = codec.bare_numbers(actual), self._assignment.tolerance(name)
+        if given is None or not are_comparable_floats(given, wanted):
+            return False
+        return all_close(given, wanted, tolerance.relative, tolerance.absolute)
+
+    def objection(self, call: Call, reply: Reply, expected: Reply) -> Mismatch | None:
+        """Why `reply` is wrong, or None if it is right."""
+        if expected.failure:
+            wanted = expected.failure.builtin
+            try:
+                outcome(reply, expected=[wanted])
+            except getattr(builtins, wanted):
+                return None
+            except (Exception, SystemExit, NoAnswer):
+                pass
+            return WrongKind("should-raise", f"it should raise `{wanted}` here")
+        try:
+            actual = simplified(outcome(reply))
+        except (Exception, SystemExit, NoAnswer):
+            return WrongKind("no-answer", "it gave no answer that could be read")
+        try:
+            self.require(call, actual, simplified(outcome(expected)))
+        except Mismatch as mismatch:
+            return mismatch
+        except Exception:  # the rule was written for sensible answers
+            return WrongValue("it is not the expected answer")
+        return None
+
+    def alike(self, call: Call, actual: Any, other: Any) -> bool:
+        """Whether `actual` would be right if `other` were the expected answer."""
+        name = call.function
+        if name not in self._rules and are_comparable_floats(actual, other):
+            # Diagnosis asks this thousands of times, and has no use for a message.
+            tolerance = self._assignment.tolerance(name)
+            return all_close(actual, other, tolerance.relative, tolerance.absolute)
+        order = self._assignment.order(name) or ("counts" if name in self.plainly_ordered else None)
+        for rule in {by_value, self._rules.get(name, by_value)}:
+            with suppress(Exception):  # any objection at all means that they differ
+                self._apply(rule, call, name, *arranged(actual, other, order or "by label"))
+                return True
+        return False
+
+    def _require_as_in_format_1(self, call: Call, name: str, actual: Any, expected: Any) -> None:
+        """Tables were matched by label. That stands, unless the reference shows an order."""
+        __tracebackhide__ = True
+        mismatches: dict[Order, Mismatch] = {}
+        orders: tuple[Order, ...] = ("counts", "by label")
+        for order in orders:
+            try:
+                self._apply(by_value, call, name, *arranged(actual, expected, order))
+                break
+            except Mismatch as mismatch:
+                mismatches[order] = mismatch
+        if len(mismatches) == 1:
+            self.disputed_orders.add(name)
+        if len(mismatches) == 2 or (mismatches and name in self.plainly_ordered):
+            raise mismatches["counts" if name in self.plainly_ordered else "by label"]
+
+    def _apply(
+        self, rule: Callable[[Answer], None], call: Call, name: str, actual: Any, expected: Any
+    ) -> None:
+        __tracebackhide__ = True
+        with np.errstate(all="ignore"):
+            rule(Answer(actual, expected, call, self._assignment.tolerance(name)))
+
+
+def _has_tables(value: Any) -> bool:
+    if isinstance(value, tuple | dict):
+        return any(map(_has_tables, value.values() if isinstance(value, dict) else value))
+    return is_table(value)

@@ -1,0 +1,128 @@
+"""Whether the order of an answer's rows, columns and items counts."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from grader.grading.comparison.literal import literal
+from grader.grading.comparison.values import WrongKind
+from grader.model.config import Order
+from grader.protocol.contents import is_table
+
+# Of a column being sorted in every table by accident.
+_UNLIKELY = 0.05
+
+
+def arranged(actual: Any, expected: Any, order: Order) -> tuple[Any, Any]:
+    """The two, laid out so that matching tables by their labels applies the rule `order`."""
+    if order == "by label":
+        return actual, expected
+    if is_table(expected):
+        if isinstance(actual, dict) and expected.ndim == 1:
+            actual = type(expected)(actual)
+        if not (is_table(actual) and len(actual) == len(expected)):
+            return actual, expected
+        return (_strictly if order == "counts" else _tables_in_any_order)(actual, expected)
+    if order == "any" and isinstance(expected, list | np.ndarray) and np.iterable(expected):
+        return (
+            (_sorted(actual), _sorted(expected)) if _is_collection(actual) else (actual, expected)
+        )
+    if isinstance(expected, tuple) and isinstance(actual, tuple) and len(actual) == len(expected):
+        pairs = [arranged(*pair, order) for pair in zip(actual, expected, strict=True)]
+        return tuple(one for one, _ in pairs), tuple(other for _, other in pairs)
+    if isinstance(expected, dict) and isinstance(actual, dict) and actual.keys() == expected.keys():
+        both = {key: arranged(actual[key], part, order) for key, part in expected.items()}
+        return tuple({key: pair[side] for key, pair in both.items()} for side in (0, 1))  # type: ignore[return-value]
+    return actual, expected
+
+
+def shows_an_order(examples: Iterable[tuple[list[Any], Any]]) -> bool:
+    """Whether the reference's answers, each with its arguments, were plainly put in order.
+
+    They were if rows of the input come back moved, or if every table is sorted by one column.
+    """
+    sorted_by: list[set[Any]] = []
+    chance = 1.0
+    for arguments, answer in examples:
+        for table in filter(is_table, answer if isinstance(answer, tuple) else [answer]):
+            if any(is_table(given) and _moves_rows(table, given) for given in arguments):
+                return True
+            if len(table) > 2:
+                sorted_by.append(_sorted_columns(table))
+                chance *= 2 / math.factorial(min(len(table), 10))
+    return chance < _UNLIKELY and bool(set.intersection(*sorted_by))
+
+
+def _is_collection(value: Any) -> bool:
+    return isinstance(value, list | tuple | set) or bool(getattr(value, "ndim", 0))
+
+
+def _is_numbered(table: Any) -> bool:
+    return list(table.index) == list(range(len(table)))
+
+
+def _strictly(actual: Any, expected: Any) -> tuple[Any, Any]:
+    axes = {"rows": (list(actual.index), list(expected.index))}
+    if actual.ndim == expected.ndim == 2:
+        axes["columns"] = list(actual.columns), list(expected.columns)
+    # Numbers say nothing of which row is which: one side has only reset its index.
+    if _is_numbered(actual) or _is_numbered(expected):
+        del axes["rows"]
+        if Counter(actual.index) == Counter(expected.index):
+            actual = actual.set_axis(expected.index)
+    for what, (given, wanted) in axes.items():
+        if given != wanted and Counter(given) == Counter(wanted):
+            problem = f"its {what} are in the order {literal(given)}, not {literal(wanted)}"
+            raise WrongKind("wrong-order", problem)
+    return actual, expected
+
+
+def _tables_in_any_order(actual: Any, expected: Any) -> tuple[Any, Any]:
+    if not (_is_numbered(actual) or _is_numbered(expected)) or actual.shape != expected.shape:
+        return actual, expected
+    if actual.ndim == 2 and Counter(actual.columns) == Counter(expected.columns):
+        actual = actual[list(expected.columns)]
+    return _rows_sorted(actual), _rows_sorted(expected)
+
+
+def _rows_sorted(table: Any) -> Any:
+    rows = table.to_numpy().tolist()
+    return table.iloc[sorted(range(len(rows)), key=lambda at: _rank(rows[at]))].reset_index(
+        drop=True
+    )
+
+
+def _sorted(items: Any) -> list[Any]:
+    return sorted(items.tolist() if hasattr(items, "tolist") else items, key=_rank)
+
+
+def _rank(item: Any) -> tuple[int, Any]:
+    """Orders any mixture, alike for numbers that differ only in their last digits."""
+    if isinstance(item, list | tuple | np.ndarray):
+        return 0, [_rank(each) for each in item]
+    if isinstance(item, int | float) and item == item and abs(item) < 1e308:
+        return 1, float(f"{item:.9g}") if isinstance(item, float) else item
+    return 2, literal(sorted(map(literal, item)) if isinstance(item, set) else item)
+
+
+def _moves_rows(table: Any, given: Any) -> bool:
+    shares_columns = table.ndim == given.ndim and (
+        table.ndim == 1 or bool(set(table.columns) & set(given.columns))
+    )
+    if not (shares_columns and given.index.is_unique):
+        return False
+    positions = given.index.get_indexer(table.index)
+    return bool((positions >= 0).all() and (np.diff(positions) < 0).any())
+
+
+def _sorted_columns(table: Any) -> set[Any]:
+    columns = table.items() if table.ndim == 2 else [("", table)]
+    return {
+        name
+        for name, column in columns
+        if column.dtype.kind in "iufmMO" and column.nunique() > 1
+        if column.is_monotonic_increasing or column.is_monotonic_decreasing
+    }

@@ -1,0 +1,230 @@
+"""Record each step of a check on the reference, or compare it with what was recorded."""
+
+import io
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext, redirect_stdout
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from grader.grading.comparison.answers import Judge
+from grader.grading.comparison.effects import Effects, require_same_effects
+from grader.grading.comparison.figures import LastFigure, comparable, drawn
+from grader.grading.comparison.steps import Step
+from grader.grading.comparison.values import Mismatch, WrongKind, WrongValue, simplified
+from grader.grading.isolated.scripts import ScriptRun
+from grader.protocol import codec
+from grader.protocol.calling import invoke
+from grader.protocol.codec import Opaque
+from grader.protocol.folders import Folder
+from grader.protocol.messages import Call
+from grader.protocol.proxies import is_proxy
+
+# How much of a generator is compared when the check itself takes nothing from it.
+MAX_ITEMS = 1000
+_FIGURES = ("Figure", "Axes")
+
+
+class Comparison:
+    """The steps of one run of one check. Without `expected`, it only records them.
+
+    `ask` has the reference answer a call that it did not meet in rehearsal, where it is at hand.
+    """
+
+    def __init__(
+        self,
+        judge: Judge,
+        exercise: str,
+        folder: str,
+        expected: list[Step] | None,
+        ask: Callable[[Call], Step | None] | None = None,
+        procedures: frozenset[str] = frozenset(),
+    ) -> None:
+        self.steps: list[Step] = []
+        # It fails the check even if the check catches it.
+        self.mismatch: Mismatch | None = None
+        # The (class name, object) of each answer that the check has not used, by a key of its own.
+        self.unexamined: dict[object, tuple[str, Any]] = {}
+        # Gives the `pyplot` that the code draws with, if the reference draws.
+        self.pyplot: Callable[[], Any] | None = None
+        self._judge = judge
+        self._exercise = exercise
+        self._folder = folder
+        self._expected = expected
+        self._ask = ask
+        self._procedures = procedures
+        self._count = 0
+
+    def step(
+        self,
+        name: str,
+        function: Any,
+        values: list[Any],
+        keywords: tuple[str, ...] = (),
+        *,
+        is_function: bool = False,
+    ) -> tuple[Any, Step]:
+        """Call `function`. Returns its result, and the reference's step."""
+        __tracebackhide__ = True
+        call = Call(name, tuple(codec.encode(value, self._folder) for value in values), keywords)
+        try:
+            if self._expected is None:
+                return self._record(call, function, values, is_function)
+            return self._compare(call, function, values, is_function)
+        except Mismatch as mismatch:
+            self.mismatch = self.mismatch or mismatch
+            raise
+
+    def finish(self) -> None:
+        """Compare the generators and figures that the check itself did not look into."""
+        __tracebackhide__ = True
+        for key, (name, target) in list(self.unexamined.items()):
+            if name in _FIGURES:
+                self.step("the figure", lambda it=target: self._read(it), [])
+            elif name == "iterator":
+                self.step("its items", lambda it=target: list(islice(it, MAX_ITEMS)), [])
+            else:
+                continue
+            del self.unexamined[key]
+        missed = [step for step in (self._expected or [])[self._count :] if not step.is_function]
+        if missed:
+            raise WrongKind("wrong-type", f"`{missed[0].call.function}` should be a value")
+
+    def _record(
+        self, call: Call, function: Any, values: list[Any], is_function: bool
+    ) -> tuple[Any, Step]:
+        try:
+            result, effects = self._observed(
+                function, values, call, call.function in self._procedures
+            )
+        except (Exception, SystemExit) as error:
+            self.steps.append(Step(call, raised=type(error).__name__, is_function=is_function))
+            raise
+        is_made = isinstance(function, type)  # what a class holds is its own business
+        value = codec.encode(_described(_answer(result), is_made), self._folder)
+        changed = tuple(effects.changed if effects else self._changes(call, values))
+        self.steps.append(Step(call, value, "", effects, changed, is_function))
+        return result, self.steps[-1]
+
+    def _compare(
+        self, call: Call, function: Any, values: list[Any], is_function: bool
+    ) -> tuple[Any, Step]:
+        __tracebackhide__ = True
+        expected = self._expected_for(call, is_function)
+        if is_function and expected.call != call and not holds_objects(expected.call.values()):
+            call = expected.call  # with no reference at hand, try the input that it was tried on
+            values = [codec.decode(argument, self._folder) for argument in call.arguments]
+        # `list(x)` asks for a length, and does without one.
+        is_length = call.function == "__len__"
+        if is_length and expected.raised == "TypeError":
+            raise TypeError("it has no length")
+        try:
+            if expected.effects:
+                draws = expected.effects.has_figure
+                result, effects = self._observed(function, values, call, True, draws)
+            else:
+                result, effects = invoke(function, values, call.keywords), None
+        except (Exception, SystemExit) as error:
+            if not (expected.raised or (is_length and type(error) is TypeError)):
+                self.mismatch = self.mismatch or Mismatch(f"it raised `{type(error).__name__}`")
+            raise
+        if expected.raised:
+            problem = "it should have ended" if expected.raised == "StopIteration" else ""
+            raise WrongKind("should-raise", problem or f"it should raise `{expected.raised}` here")
+        wanted = codec.decode(expected.value, self._folder)
+        if not (expected.effects and expected.effects.replaces_value and wanted is None):
+            self.require(call, _answer(result), wanted)
+        if effects and expected.effects:
+            require_same_effects(effects, expected.effects, call, self.require)
+        # The deduction is the whole cost of a change that the reference does not make.
+        changed = effects.changed if effects else self._changes(call, values)
+        for position in changed.keys() - set(expected.changed):
+            codec.refill(values[position], codec.decode(call.arguments[position], self._folder))
+        return result, expected
+
+    def _expected_for(self, call: Call, is_function: bool) -> Step:
+        assert self._expected is not None
+        recorded = self._expected[self._count : self._count + 1]
+        self._count += 1
+        if recorded and recorded[0].call == call:
+            return recorded[0]
+        if is_function and self._ask and (answered := self._ask(call)):
+            return answered
+        if recorded and recorded[0].call.function == call.function:
+            return recorded[0]
+        raise WrongKind(
+            "wrong-type", f"the check could not go on to `{call.function}` as it should"
+        )
+
+    def _observed(
+        self, function: Any, values: list[Any], call: Call, is_due: bool, may_draw: bool = True
+    ) -> tuple[Any, Effects | None]:
+        """The result and the effects. Unless they are due, a result other than None has none."""
+        __tracebackhide__ = True
+        folder, outer = Folder(Path(self._folder), reads_all=True), sys.stdout
+        last = LastFigure(self.pyplot() if self.pyplot and may_draw else None, self._read)
+        with redirect_stdout(io.StringIO()) as stdout, last.kept() if is_due else nullcontext():
+            try:
+                result = invoke(function, values, call.keywords)
+            finally:
+                outer.write(stdout.getvalue())
+        if not is_due and result is not None:
+            return result, None
+        printed = result.stdout if isinstance(result, ScriptRun) else stdout.getvalue()
+        changes, files = self._changes(call, values), folder.changes()
+        return result, Effects(
+            printed.replace(self._folder, "."), changes, files, codec.encode(last.read())
+        )
+
+    def _read(self, figure: Any) -> Any:
+        return comparable(figure) if self._expected is None else drawn(figure)
+
+    def _changes(self, call: Call, values: list[Any]) -> dict[int, bytes]:
+        now = (
+            (position, codec.encode(value, self._folder))
+            for position, value in enumerate(values)
+            if type(value) not in (int, float, str) and not is_proxy(value)
+        )
+        return {position: data for position, data in now if data != call.arguments[position]}
+
+    def require(self, call: Call, actual: Any, expected: Any) -> None:
+        """Raise a Mismatch unless an answer agrees with the expected one."""
+        __tracebackhide__ = True
+        if holds_objects(expected):
+            actual, expected = _without_objects(actual, expected)
+        try:
+            self._judge.require(call, simplified(actual), simplified(expected), self._exercise)
+        except (TypeError, ValueError, AttributeError, KeyError, IndexError) as error:
+            raise WrongValue("it is not the expected answer") from error  # too odd to compare
+
+
+def _answer(result: Any) -> Any:
+    return {"exit code": result.code} if isinstance(result, ScriptRun) else result
+
+
+def _described(value: Any, is_made: bool) -> Any:
+    if is_made:
+        return Opaque(type(value).__name__)
+    return Opaque("iterator") if hasattr(type(value), "__next__") else value
+
+
+def holds_objects(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(holds_objects, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Opaque)
+
+
+def _without_objects(actual: Any, expected: Any) -> tuple[Any, Any]:
+    """Where the reference has an object, any will do for now: what it does is compared later."""
+    if isinstance(expected, Opaque):
+        return (None, True) if actual is None else (True, True)
+    if isinstance(expected, dict) and isinstance(actual, dict) and actual.keys() == expected.keys():
+        pairs = [_without_objects(actual[key], part) for key, part in expected.items()]
+    elif not holds_objects(expected):
+        return actual, expected
+    elif isinstance(actual, list | tuple) and len(actual) == len(expected):
+        pairs = list(map(_without_objects, actual, expected))
+    else:
+        raise WrongKind("wrong-shape", f"it should hold {len(expected)} things")
+    return tuple(one for one, _ in pairs), tuple(other for _, other in pairs)

@@ -1,0 +1,44 @@
+"""What a check does through `agrees`, as the reference's run recorded it."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.grading.comparison.effects import Effects, asked_for
+from grader.protocol.messages import Call
+
+
+class Step(Struct, frozen=True, array_like=True):
+    """One thing that a check did through `agrees`, and what came of it."""
+
+    call: Call
+    value: bytes = b""
+    # The name of the exception that was raised instead.
+    raised: str = ""
+    # Only where the reference returns None, or is a script.
+    effects: Effects | None = None
+    # The positions of the arguments that were changed.
+    changed: tuple[int, ...] = ()
+    # It calls one of the module's functions, rather than an object's method.
+    is_function: bool = False
+
+
+def settle_effects(
+    runs: list[list[Step]], procedures: frozenset[str], *, are_per_call: bool
+) -> None:
+    """Decide which effects count, once all the steps of an exercise have been recorded.
+
+    They count for a function that only ever returned None. With `are_per_call` they also count
+    where one that otherwise gives a value returned None.
+    """
+    steps = [step for run in runs for step in run if not step.raised]
+    for function in {step.call.function for step in steps}:
+        seen = [step.effects for step in steps if step.call.function == function]
+        effects = [each for each in seen if each]
+        has_any = any(each.has_any for each in effects)
+        is_procedure = function in procedures or (has_any and all(seen))
+        counts = is_procedure or (has_any and are_per_call)
+        narrowed = asked_for(effects, replaces_value=is_procedure)
+        for run in runs:
+            for at, step in enumerate(run):
+                if step.effects and step.call.function == function:
+                    run[at] = replace(step, effects=narrowed(step.effects) if counts else None)

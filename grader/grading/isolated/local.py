@@ -1,0 +1,42 @@
+"""A solution that runs in this process: a catalogued mistake, or a student's own under pytest."""
+
+import sys
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from grader.grading.isolated.scripts import Runner, run_script
+from grader.grading.isolated.student_imports import PYPLOT
+from grader.model.course import Assignment
+
+
+class LocalSolution:
+    """Finds a name among the assignment's scripts, and then in its modules."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        modules: Callable[[], Iterable[Any]],
+        runner: Runner,
+    ) -> None:
+        for each in assignment.config.exercises:
+            if each.script:
+                vars(self)[each.name] = partial(run_script, runner, each.script)
+        vars(self)["__modules__"] = modules
+
+    def __getattr__(self, name: str) -> Any:
+        __tracebackhide__ = True
+        for module in vars(self)["__modules__"]():
+            if hasattr(module, name):
+                return getattr(module, name)
+        raise AttributeError(f"your code defines no `{name}`")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(next(iter(vars(self)["__modules__"]())), name, value)
+
+    def __delattr__(self, name: str) -> None:
+        delattr(next(iter(vars(self)["__modules__"]())), name)
+
+
+def local_pyplot() -> Any:
+    return sys.modules.get(PYPLOT)

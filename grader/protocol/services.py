@@ -1,0 +1,17 @@
+"""Functions of the runner's own, which the trusted side calls as it calls a student's.
+
+No student's function can have one of these names.
+"""
+
+# Set a notebook's names as they stood where a question ends.
+TURN_TO = "<turn to>"
+# Run a notebook again, with some wrong answers put right.
+RUN_AGAIN = "<run again>"
+# Give the values of some of a notebook's names, pickled for another student process.
+VALUES = "<values>"
+# Give the figures that a question of a notebook drew.
+PICTURES = "<pictures>"
+# Call the function that the first argument names, and list what it yields.
+ITEMS = "<items>"
+# Call a function of the given source, and note the numbers that it computes on the way.
+NUMBERS = "<numbers>"

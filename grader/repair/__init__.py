@@ -1,0 +1,1 @@
+"""The search for a small repair of wrong code: its trusted half, and its student half."""

@@ -1,0 +1,188 @@
+"""Look for the smallest repair, following the edits that bring the answers closer to right."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+from time import process_time
+
+from grader.protocol.messages import Change
+from grader.repair.student_side import structure
+from grader.repair.student_side.blaming import blamed, is_a_detour, is_roundabout
+from grader.repair.student_side.borrowing import Borrower
+from grader.repair.student_side.rewrites import TIERS, Scope, rewrites
+from grader.repair.student_side.rows import (
+    Row,
+    Rows,
+    allowed_changes,
+    block_end,
+    change_count,
+    size,
+    texts_of,
+    unread,
+    variables,
+)
+from grader.repair.student_side.trials import CheckTrials, Scores
+
+# How many of the versions that one round of edits improves are edited further.
+_FOLLOWED = 5
+_MAX_EDITS = 4
+FULL_SIZE = 10
+# A last resort for code so slow that the count of work says little.
+MAX_SECONDS = 6
+
+
+class Search:
+    def __init__(self, rows: Rows, scope: Scope, solutions: list[str], trials: CheckTrials) -> None:
+        self._rows = rows
+        self._scope = scope
+        self._borrower = Borrower(rows, solutions)
+        self._trials = trials
+        self._parameters = [name for name in variables(rows)[0] if name != "self"]
+        self._allowed = allowed_changes(rows)
+        self._unread = unread(rows)
+        self._seen: set[tuple[tuple[int, str], ...]] = set()
+
+    def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
+        """Versions that are right on every example, each with its changes, the costliest first."""
+        scores = self._trials.scores(self._rows)
+        if not scores or min(scores) == 1:
+            return
+        # A short function has few good edits, and they come first.
+        effort = effort * min(size(self._rows), FULL_SIZE) // FULL_SIZE
+        deadline, order = process_time() + MAX_SECONDS, count()
+        # (how late to try it, tie-break, tier of edits, edits so far, version, its scores)
+        queue = [(float(tier), next(order), tier, 0, self._rows, scores) for tier in range(TIERS)]
+        while queue:
+            lateness, _, tier, edits, parent, to_beat = heapq.heappop(queue)
+            better = []
+            roundabout: list[tuple[Rows, list[Change]]] = []
+            for rows in filter(self._is_worth_trying, self._edited(parent, tier)):
+                if self._trials.work > effort or process_time() > deadline:
+                    yield from roundabout
+                    return
+                if not (scores := self._trials.scores(rows, to_beat)):
+                    continue
+                if min(scores) < 1:
+                    is_better = sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS
+                    better += [(rows, scores)] * is_better
+                    continue
+                rows = self._without_needless_changes(rows)
+                if self._keeps_the_students_work(rows) and not is_a_detour(rows):
+                    if is_roundabout(changes := self._changes(rows)):
+                        roundabout.append((rows, changes))
+                    else:
+                        yield rows, changes
+            yield from roundabout
+            for rank, (rows, scores) in enumerate(_most_promising(better)):
+                # All the likely single edits come before any second one.
+                late = lateness - 0.7 * tier + (0.2 if edits else 1.05) + 0.35 * rank
+                for each in range(TIERS):
+                    entry = (late + each, next(order), each, edits + 1, rows, scores)
+                    heapq.heappush(queue, entry)
+
+    def leads(self) -> list[Change]:
+        """Changes that mend a fault each, though the search has found no whole repair."""
+        return []
+
+    def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
+        is_full = change_count(rows) >= self._allowed
+        if tier == 0 and not is_full:
+            # A further `return` would only cover for the student's own test of empty input.
+            for at in filter(lambda at: rows[at].tests_for_empty, structure.statements(rows)):
+                yield from (
+                    it for it in self._rewritten(rows, at, 0) if it[at].change == "empty test"
+                )
+            # Where answers are few, a whole block that is shifted often gives them by another road.
+            yield from structure.indentations(rows, of_blocks=self._scope.is_numeric)
+            yield from structure.last_returns(rows, self._scope.names)
+            yield from structure.counter_steps(rows)
+        for at in structure.statements(rows):
+            if rows[at].change or not is_full:
+                yield from self._rewritten(rows, at, tier)
+        if tier == 0:
+            yield from structure.first_values(rows, self._scope.undefined)
+            yield from structure.removals(rows)
+            yield from () if self._scope.is_numeric else structure.guards(rows, self._parameters)
+        elif tier == 1:
+            yield from structure.jumps(rows)
+            yield from structure.moves(rows)
+            yield from self._borrower.replacements(rows)
+            yield from self._borrower.differences(rows)
+        elif not is_full:
+            yield from self._borrower.insertions(rows)
+
+    def _rewritten(self, rows: Rows, at: int, tier: int) -> Iterator[Rows]:
+        # A statement that is both moved and rewritten is a new one, and its line has no meaning.
+        if rows[at].change == "position":
+            return
+        for each in rewrites(rows[at].text, self._scope, tier):
+            yield structure.replaced(rows, at, rows[at].rewritten(each.text, each.kind))
+
+    def _is_worth_trying(self, rows: Rows) -> bool:
+        self._trials.work += 1
+        key = texts_of(rows)
+        if key in self._seen or not self._is_allowed(rows):
+            return False
+        self._seen.add(key)
+        return True
+
+    def _is_allowed(self, rows: Rows) -> bool:
+        if change_count(rows) > self._allowed:
+            return False
+        # A borrowed value may go round the student's faulty lines, and would then take their blame.
+        return not (any(row.is_borrowed for row in rows) and unread(rows) - self._unread)
+
+    def _is_right(self, rows: Rows) -> bool:
+        return min(self._trials.scores(rows) or [0]) == 1
+
+    def _without_needless_changes(self, rows: Rows) -> Rows:
+        for at in reversed(range(len(rows))):
+            if rows[at].change and (rest := undone(rows, at)) and self._is_right(rest):
+                rows = rest
+            elif rows[at].change == "operator" and not rows[at].is_header:  # such as `i *= 1`
+                rest = structure.replaced(rows, at, rows[at]._replace(text="pass", change="spare"))
+                rows = rest if self._is_right(rest) else rows
+        return rows
+
+    def _keeps_the_students_work(self, rows: Rows) -> bool:
+        """A borrowed line can hold a whole solution, beside which the rest does nothing."""
+        if not any(row.is_borrowed for row in rows):
+            return True
+        if not self._is_allowed(rows):
+            return False
+        for at in reversed(range(1, len(rows))):
+            end = block_end(rows, at)
+            is_own = not (rows[at].is_clause or any(row.change for row in rows[at:end]))
+            if is_own and self._is_right(rest := rows[:at] + rows[end:]):
+                rows = rest
+        kept = sum(row.is_statement and not row.change for row in rows[1:])
+        return size(self._rows) - kept <= 1 or 2 * kept > size(self._rows)
+
+    def _changes(self, rows: Rows) -> list[Change]:
+        changed = {at: blamed(rows, at, row.change) for at, row in enumerate(rows) if row.change}
+
+        def score_without(at: int) -> float:
+            rest = undone(rows, at)
+            return sum((rest and self._trials.scores(rest)) or ())
+
+        order = sorted(changed, key=score_without) if len(changed) > 1 else changed
+        return [changed[at] for at in order]
+
+
+def undone(rows: Rows, at: int) -> Rows | None:
+    """None for a statement that was only moved."""
+    row = rows[at]
+    if not row.original:
+        return rows[:at] + rows[at + 1 :]
+    before = Row(row.depth, row.original, row.line, None, row.original)
+    return None if row.text == row.original else structure.replaced(rows, at, before)
+
+
+def _most_promising(versions: list[tuple[Rows, Scores]]) -> list[tuple[Rows, Scores]]:
+    """The best, but only two of any that behave alike."""
+    alike, chosen = Counter[Scores](), []
+    for rows, scores in sorted(versions, key=lambda each: -sum(each[1])):
+        alike[scores] += 1
+        chosen += [(rows, scores)] * (alike[scores] <= 2)
+    return chosen[:_FOLLOWED]

@@ -1,0 +1,66 @@
+"""Answer the trusted side's request for a repair."""
+
+import ast
+import re
+import warnings
+from inspect import isfunction
+
+from grader.protocol import messages
+from grader.repair.student_side.formula.search import FormulaSearch
+from grader.repair.student_side.formula.watching import Watcher
+from grader.repair.student_side.remembering import Remembering
+from grader.repair.student_side.rewrites import Scope
+from grader.repair.student_side.rows import allowed_changes, rows_of, source
+from grader.repair.student_side.search import Search
+from grader.repair.student_side.trials import CallTrials, CheckTrials
+from grader.runner.line import Line
+from grader.runner.program import Namespace, Program, rebound
+
+
+def find_repair(request: messages.FindRepair, program: Program, text: str, line: Line) -> None:
+    """Offer repairs of `request.name` until one is accepted. `text` is that of its file."""
+
+    def ask(question: messages.Message) -> list[float]:
+        with line.lock:
+            line.send(question)
+            answer = line.receive()
+        line.set_alarm(request.seconds)
+        assert isinstance(answer, messages.Scores)
+        return answer.scores
+
+    name = request.name
+    module, tree = (
+        program.definition(name) if name in program.definitions else ("", ast.parse(text))
+    )
+    rows = rows_of(tree)
+    attributes = tuple(dict.fromkeys(re.findall(r"\bself\.(\w+)\b(?!\()", text)))
+    unknown = program.outline.mentions[name] - {*program.outline.mentions, *program.builtins}
+    scope = Scope.of(rows, attributes, unknown, is_numeric=request.is_numeric)
+    given = rows, scope, request.solutions
+    namespace = vars(program.importer.modules[module]) if request.calls else {}
+    restored = [(namespace, name, namespace.get(name))]
+    if not request.calls:
+        search = Search(*given, CheckTrials(name, ask))
+    elif request.is_numeric:
+        search = FormulaSearch(*given, Watcher(ask, request, namespace))
+        helpers = _helpers(name, program, namespace)
+        restored += [(namespace, each, Remembering(namespace[each])) for each in helpers]
+    else:
+        search = Search(*given, CallTrials(ask, request, namespace))
+    with rebound(restored), warnings.catch_warnings(action="ignore"):
+        for repaired, changes in search.repairs(request.effort):
+            is_small = len(changes) <= allowed_changes(rows)
+            # Borrowed statements can rewrite most of a function, which would say nothing.
+            is_worth_telling = is_small or not any(row.is_borrowed for row in repaired)
+            offer = messages.Repair((name, source(repaired)), changes, is_small)
+            if is_worth_telling and ask(offer):
+                return
+        if leads := search.leads():
+            ask(messages.Leads(leads))
+
+
+def _helpers(name: str, program: Program, namespace: Namespace) -> list[str]:
+    """The functions that `name` calls, and that no change of it can affect."""
+    outline = program.outline
+    own = (each for each in outline.mentions[name] if isfunction(namespace.get(each)))
+    return [each for each in own if each in outline.spans and name not in outline.reach(each)]

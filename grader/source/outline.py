@@ -1,0 +1,214 @@
+"""What a program defines and what each definition mentions, read without running any of it."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator
+from opcode import EXTENDED_ARG, opmap
+from types import CodeType
+
+from grader.protocol.messages import Load, Outline, Skipped
+from grader.source.forbidden_names import ForbiddenNames
+from grader.source.statements import Statement
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+# The module and the statement of each top-level function, and of each method as `Class.method`.
+Definitions = dict[str, tuple[str, Statement]]
+
+# The instructions that name a global, and by how many bits each shifts the name's number.
+_NAMING = {opmap["LOAD_GLOBAL"]: 1} | {
+    opmap[name]: 0 for name in ("LOAD_NAME", "IMPORT_NAME", "IMPORT_FROM")
+}
+_NAMING_OPERATION = re.compile(b"[" + re.escape(bytes(_NAMING)) + b"]")
+
+
+def survey(
+    request: Load, statements_of: Callable[[str], list[Statement]]
+) -> tuple[Outline, Definitions]:
+    surveyor = _Surveyor(request)
+    for module in surveyor.modules:  # grows as imports turn up
+        surveyor.add(module, statements_of(module))
+    return surveyor.finished(), surveyor.definitions
+
+
+def imports_within(node: ast.stmt | None) -> list[tuple[str, ast.alias]]:
+    """Each name of a `from` import that runs with the statement, with its module."""
+    if node is None or isinstance(node, Function | ast.ClassDef):
+        return []
+    found = (each for each in ast.walk(node) if isinstance(each, ast.ImportFrom))
+    return [(each.module or "", alias) for each in found for alias in each.names]
+
+
+def is_main_block(node: ast.stmt | None) -> bool:
+    return (
+        isinstance(node, ast.If)
+        and not node.orelse
+        and ast.unparse(node.test) in ("__name__ == '__main__'", "'__main__' == __name__")
+    )
+
+
+class _Surveyor:
+    def __init__(self, request: Load) -> None:
+        scripts = [name[:-3] for name in sorted(request.exercises) if name.endswith(".py")]
+        wanted = dict.fromkeys([request.main, *request.modules, *scripts])
+        self.modules = [module for module in wanted if module in request.sources]
+        self.definitions = Definitions()
+        self._request = request
+        self._outline = Outline()
+        self._attributes: dict[str, set[str]] = {}
+        self._module_names = {part for key in request.sources for part in key.split("/")}
+
+    def add(self, module: str, statements: list[Statement]) -> None:
+        forbidden = ForbiddenNames(self._request.forbidden_names, statements)
+        whole_file = self._outline.mentions.setdefault(f"{module}.py", set())
+        for statement in statements:
+            used = _global_names(statement.code) if statement.code else set()
+            named = {part for name in used for part in name.split(".")}
+            others = (key for key in self._request.sources if key not in self.modules)
+            self.modules += [key for key in others if named.intersection(key.split("/"))]
+            whole_file |= used | set(statement.names)
+            if self._request.forbidden_names or not (statement.is_plain and statement.code):
+                self._add_from_tree(module, statement, used, forbidden)
+                continue
+            for name in statement.names:
+                self._note_use(name, used, [statement.code])
+                if statement.is_plain_function:
+                    self._define(name, module, statement)
+
+    def _add_from_tree(
+        self, module: str, statement: Statement, used: set[str], forbidden: ForbiddenNames
+    ) -> None:
+        file, node = f"{module}.py", statement.node
+        self._note_forbidden(file, node, file, forbidden)
+        if failure := statement.failure:
+            self._outline.invalid.append(Skipped(file, statement.line, statement.names, failure))
+        if is_main_block(node):  # it never runs, so it defines nothing
+            return
+        for name in statement.names:
+            self._note_mentions(name, statement, used)
+            if not isinstance(node, ast.ClassDef):
+                self._note_forbidden(name, _own_part(node, name), file, forbidden)
+            if isinstance(node, Function | ast.ClassDef | None):
+                self._define(name, module, statement)
+        if isinstance(node, ast.ClassDef) and statement.code:
+            self._add_members(node, statement.code, module, forbidden)
+
+    def finished(self) -> Outline:
+        """Link each definition to the methods, and the other modules' names, that it may use."""
+        mentions = self._outline.mentions
+        methods = [name for name in self.definitions if "." in name]
+        for name, attributes in self._attributes.items():
+            direct = mentions[name].union(*(mentions.get(each, ()) for each in mentions[name]))
+            if not self._module_names.isdisjoint(p for each in direct for p in each.split(".")):
+                mentions[name] |= attributes - {name}
+            mentions[name] |= {m for m in methods if m.partition(".")[2] in attributes} - {name}
+        return self._outline
+
+    def _define(self, name: str, module: str, statement: Statement) -> None:
+        file, outline = f"{module}.py", self._outline
+        if outline.spans.get(name, (file,))[0] != file:
+            return  # the graded module's own definition comes first
+        outline.spans[name] = file, statement.line, statement.last_line
+        outline.unwritten.discard(name)
+        if statement.is_plain_function or isinstance(statement.node, Function):
+            self.definitions[name] = module, statement
+            if _may_be_a_stub(statement) and computes_nothing(statement.node):
+                outline.unwritten.add(name)
+
+    def _add_members(
+        self, node: ast.ClassDef, code: CodeType, module: str, forbidden: ForbiddenNames
+    ) -> None:
+        file, mentions = f"{module}.py", self._outline.mentions
+        bodies = [each for each in _inner_code(code) if each.co_name == node.name]
+        for member in node.body:
+            if not isinstance(member, Function):
+                self._note_forbidden(node.name, member, file, forbidden)
+                continue
+            name = f"{node.name}.{member.name}"
+            own = [c for body in bodies for c in _inner_code(body) if c.co_name == member.name]
+            span = member.lineno, member.end_lineno or member.lineno
+            self._define(name, module, Statement(*span, (name,), member))
+            self._note_forbidden(name, member, file, forbidden)
+            mentions.setdefault(name, set()).update(*map(_global_names, own))
+            self._attributes.setdefault(name, set()).update(*map(_all_names, own))
+            mentions[node.name].add(name)
+
+    def _note_mentions(self, name: str, statement: Statement, used: set[str]) -> None:
+        mentions, code = self._outline.mentions.setdefault(name, set()), statement.code
+        imported = [
+            {module, alias.name}
+            for module, alias in imports_within(statement.node)
+            if name == (alias.asname or alias.name)
+        ]
+        if imported or not code:
+            mentions |= set().union(*imported) - {name}
+            return
+        # Functions that share an `if` or a `try` do not thereby use each other.
+        own = [each for each in _inner_code(code) if each.co_name == name]
+        if own and not isinstance(statement.node, Function | ast.ClassDef):
+            used = set().union(*map(_global_names, own))
+        else:
+            own, used = [code], used - {*statement.names}
+        self._note_use(name, used, own)
+
+    def _note_use(self, name: str, used: set[str], own: list[CodeType]) -> None:
+        self._outline.mentions.setdefault(name, set()).update(used - {name})
+        self._attributes.setdefault(name, set()).update(*map(_all_names, own))
+
+    def _note_forbidden(
+        self, name: str, node: ast.AST | None, file: str, forbidden: ForbiddenNames
+    ) -> None:
+        if node and (uses := [(used, file, line) for used, line in forbidden.uses(node)]):
+            self._outline.forbidden.setdefault(name, []).extend(uses)
+
+
+def _own_part(node: ast.stmt | None, name: str) -> ast.AST | None:
+    """The function of this name, where it shares a statement with others; or the statement."""
+    if node is None or isinstance(node, Function):
+        return node
+    own = (each for each in ast.walk(node) if isinstance(each, Function) and each.name == name)
+    return next(own, node)
+
+
+def _may_be_a_stub(function: Statement) -> bool:
+    """False where that is plain without its tree: it uses some name, and raises nothing."""
+    if not (isinstance(function.written, str) and function.code):
+        return True
+    body = _inner_code(function.code)[-1]
+    uses_a_name = body.co_names or opmap["LOAD_FAST"] in body.co_code[::2]
+    return "raise" in function.written or not uses_a_name
+
+
+def computes_nothing(function: ast.stmt | None) -> bool:
+    """Whether this is a function as a stub has it."""
+    if not isinstance(function, Function):
+        return False
+    for statement in function.body:
+        value = getattr(statement, "value", None)
+        if isinstance(statement, ast.Raise):
+            return True
+        is_bare = isinstance(statement, ast.Pass | ast.Expr | ast.Return)
+        if not is_bare or (value and any(isinstance(each, ast.Name) for each in ast.walk(value))):
+            return False
+    return True
+
+
+def _inner_code(code: CodeType) -> list[CodeType]:
+    return [constant for constant in code.co_consts if type(constant) is CodeType]
+
+
+def _all_names(code: CodeType) -> set[str]:
+    return set(code.co_names).union(*map(_all_names, _inner_code(code)))
+
+
+def _global_names(code: CodeType) -> set[str]:
+    """Unlike `co_names`, this leaves attributes out: `x.mean()` does not use a global `mean`."""
+    return set(_named_by(code)).union(*map(_global_names, _inner_code(code)))
+
+
+def _named_by(code: CodeType) -> Iterator[str]:
+    # The `dis` module would take longer than all the rest of loading a file.
+    instructions = code.co_code
+    for found in _NAMING_OPERATION.finditer(instructions[::2]):
+        at = 2 * found.start()
+        high = instructions[at - 1] << 8 if at and instructions[at - 2] == EXTENDED_ARG else 0
+        yield code.co_names[(high | instructions[at + 1]) >> _NAMING[instructions[at]]]

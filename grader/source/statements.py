@@ -1,0 +1,260 @@
+"""Split a source file into top-level statements, so that a broken one spoils only itself."""
+
+import __future__
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, pairwise
+from types import CodeType
+
+from grader.protocol.messages import Failure, clip
+from grader.source.notebook_text import is_notebook
+
+_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError)
+_STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+_DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
+_INDENTED_IMPORT = re.compile(r"[ \t]+(?:import|from \S+ import) ")
+_MEMBER = re.compile(r"([ \t]+)(?:@|def |async def |class )")
+_FUTURE = re.compile(r"^from __future__ import [\w\s(,]*annotations", re.MULTILINE)
+# Statements that are understood without a tree. Each captures the name that it binds, if any.
+_NAME = "[A-Za-z_0-9]++"
+_DOCSTRING = r'\A"""[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+"""(?=\n)'
+_IMPORT = rf"\nimport (?:[\w.]++ as )?({_NAME})(?=\n)"
+# With no defaults, and down to its last line that is indented and is no comment.
+_FUNCTION = rf"\ndef ({_NAME})\([^=()]*+\).*+(?:(?:\n[ \t]*+(?:#.*+)?(?=\n))*+\n[ \t]++[^#\n].*+)*+"
+_PLAIN_STATEMENT = re.compile(f"{_DOCSTRING}|{_IMPORT}|{_FUNCTION}")
+# Each piece is padded down to its own line, which would be quadratic in a file of thousands.
+_MAX_CUTS = 200
+_ASSIGNMENT = re.compile(r"(\w+)\s*=")
+# Each attempt parses from the statement's start again, so a hostile file must not get many.
+_MAX_EXTENSIONS = 200
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Either `node` and `code`, or the `failure` that kept it from compiling."""
+
+    line: int
+    last_line: int
+    names: tuple[str, ...]
+    # Its tree; or the text of a plain statement, padded down to its line.
+    written: ast.stmt | str | None = None
+    code: CodeType | None = None
+    failure: Failure | None = None
+    # A function that is kept as text. It has no decorators and no defaults.
+    is_plain_function: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a plain function, the import of one module, or the file's docstring."""
+        return isinstance(self.written, str)
+
+    @cached_property
+    def node(self) -> ast.stmt | None:
+        """A tree costs more than all the rest of loading, and right work seldom needs one."""
+        return ast.parse(self.written).body[0] if isinstance(self.written, str) else self.written
+
+
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+
+
+def compile_statement(node: ast.stmt, file: str, flags: int = 0) -> CodeType:
+    code: CodeType = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
+    return code
+
+
+def split(source: str, file: str) -> list[Statement]:
+    is_lazy = "__future__" in source and _FUTURE.search(source)
+    flags = LAZY_ANNOTATIONS if is_lazy else 0
+    flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_notebook(source) else 0
+    for way in (_around_plain_statements, _from_its_tree):
+        with suppress(*_UNPARSABLE):  # the next way is slower, and copes with more
+            statements = list(way(source, file, flags))
+            if all(each.code for each in statements):
+                return statements
+    return list(_salvage(source.split("\n"), file, flags))
+
+
+def _from_its_tree(source: str, file: str, flags: int) -> Iterator[Statement]:
+    return compiled(ast.parse(source, file).body, file, flags)
+
+
+def _around_plain_statements(source: str, file: str, flags: int) -> Iterator[Statement]:
+    """A cut in a string, in a bracket or under a decorator leaves a piece that does not compile."""
+    above, end = "", 0
+    for found in islice(_PLAIN_STATEMENT.finditer(source), _MAX_CUTS):
+        if (between := source[end : found.start()]).strip():
+            yield from _from_its_tree(above + between, file, flags)
+        above += "\n" * between.count("\n")
+        text, end = above + found[0], found.end()
+        code = compile(text, file, "exec", flags, dont_inherit=True)
+        imported, defined = found.groups()
+        names = (clip(name),) if (name := imported or defined) else ()
+        first, last = len(above) + 1 + found[0].startswith("\n"), text.count("\n") + 1
+        yield Statement(first, last, names, text, code, is_plain_function=bool(defined))
+        above = "\n" * (last - 1)
+    if (rest := source[end:]).strip():
+        yield from _from_its_tree(above + rest, file, flags)
+
+
+def _salvage(lines: list[str], file: str, flags: int) -> Iterator[Statement]:
+    start = 0
+    while start < len(lines):
+        if _INDENTED_IMPORT.match(lines[start]):  # every function may depend on it
+            lines[start] = lines[start].lstrip()
+            message = "This import is indented by mistake. It was run all the same."
+            yield Statement(start + 1, start + 1, (), failure=Failure("mended", message=message))
+        if lines[start].startswith(("class ", "@")):
+            yield from _without_broken_members(lines, start, file)
+        end, parsed = _next_piece(lines, start, file)
+        if isinstance(parsed, ast.Module):
+            yield from compiled(ast.increment_lineno(parsed, start).body, file, flags)
+        else:
+            head = next((line for line in lines[start:end] if not line.startswith("@")), "")
+            named = _DEFINITION.match(head) or _ASSIGNMENT.match(head)
+            names = (clip(named[1]),) if named else ()
+            yield Statement(start + 1, end, names, failure=_failure(parsed, file, start, end))
+        start = end
+
+
+def _without_broken_members(lines: list[str], start: int, file: str) -> Iterator[Statement]:
+    """If a class starts here, blank out each method that is not valid Python, and report it."""
+    head = next((n for n in range(start, len(lines)) if not lines[n].startswith("@")), start)
+    named = _DEFINITION.match(lines[head])
+    if not (named and lines[head].startswith("class ")):
+        return
+    end, parsed = _next_piece(lines, start, file)
+    if isinstance(parsed, ast.Module) and lines[end : end + 1] and lines[end][:1].isspace():
+        end = _next_start(lines, end)  # a method's `def` has slipped
+    if not _compile_error(lines[start:end], file):
+        return
+    members = [(n, found[1]) for n in range(head + 1, end) if (found := _MEMBER.match(lines[n]))]
+    indent = members[0][1] if members else ""
+    firsts = [
+        n
+        for n, own in members
+        if len(own) < len(indent) + 3 and not lines[n - 1].lstrip().startswith("@")
+    ]
+    for first, after in pairwise([head + 1, *firsts, end] if firsts else []):
+        piece = lines[first:after]
+        # Under a sound neighbour, so that a method which is out of line is at fault too.
+        if error := _compile_error(["class _:", f"{indent}pass", *piece], file):
+            member = next(filter(None, map(_DEFINITION.match, piece)), None)
+            names = (clip(f"{named[1]}.{member[1]}"),) if member else ()
+            yield Statement(
+                first + 1, after, names, failure=_failure(error, file, first - 2, after)
+            )
+            lines[first:after] = [f"{indent}pass", *[""] * (after - first - 1)]
+
+
+def _compile_error(lines: list[str], file: str) -> BaseException | None:
+    try:
+        compile("\n".join(lines) + "\n", file, "exec", dont_inherit=True)
+    except _UNPARSABLE as error:
+        return error
+    return None
+
+
+def _next_piece(lines: list[str], start: int, file: str) -> tuple[int, ast.Module | BaseException]:
+    """Where the statement at `start` ends, and its tree or its error."""
+    first_end = _next_start(lines, start)
+    parsed = first_error = _parse(lines[start:first_end], file)
+    end = first_end
+    # A string or bracket may span lines that look like new statements.
+    for _ in range(_MAX_EXTENSIONS):
+        if end == len(lines) or not isinstance(parsed, SyntaxError):
+            break
+        if "triple-quoted" in parsed.msg:
+            closing = (n for n in range(end, len(lines)) if '"""' in lines[n] or "'''" in lines[n])
+            end = _next_start(lines, next(closing, len(lines) - 1))
+        elif "never closed" in parsed.msg and not _DEFINITION.match(lines[end]):
+            end = _next_start(lines, end)
+        else:
+            break
+        parsed = _parse(lines[start:end], file)
+    if isinstance(parsed, ast.Module):
+        return end, parsed
+    # A stray line is at fault itself, not the sound statement above it.
+    stray = start + (getattr(parsed, "lineno", None) or 1) - 1
+    if owner := re.search(r"after function definition on line (\d+)", str(parsed)):
+        stray = start + int(owner[1]) - 1  # a `def` that is indented as far as its own body
+    if start < stray < end and isinstance(above := _parse(lines[start:stray], file), ast.Module):
+        has_block = bool(above.body) and hasattr(above.body[-1], "body")
+        is_nested = owner and lines[stray - 1].strip() and not _ends(above)
+        is_indented = isinstance(parsed, IndentationError) and not is_nested
+        slipped = is_indented and _DEFINITION.match(lines[stray])
+        if not has_block or slipped or lines[stray].startswith((")", "]", "}")):
+            return stray, above
+    return first_end, first_error
+
+
+def _ends(module: ast.Module) -> bool:
+    """Whether its last function is complete, rather than cut off before a nested one."""
+    body = getattr(module.body[-1], "body", None) if module.body else None
+    return bool(body) and isinstance(body[-1], ast.Return | ast.Raise)  # type: ignore[index]
+
+
+def _next_start(lines: list[str], start: int) -> int:
+    for number in range(start + 1, len(lines)):
+        above = lines[number - 1]
+        continues = above.startswith("@") or above.endswith("\\")
+        if _STARTS_STATEMENT.match(lines[number]) and not continues:
+            return number
+    return len(lines)
+
+
+def _parse(lines: list[str], file: str) -> ast.Module | BaseException:
+    try:
+        return ast.parse("\n".join(lines) + "\n", file)
+    except _UNPARSABLE as error:
+        return error
+
+
+def _failure(error: BaseException, file: str, offset: int, last_line: int) -> Failure:
+    message = getattr(error, "msg", None) or str(error) or "it is nested too deeply"
+    # The parser counted lines from the start of the piece, not of the file.
+    message = re.sub(r" \(detected at line \d+\)| on line \d+", "", message)
+    line = min(offset + (getattr(error, "lineno", None) or 1), last_line)
+    return Failure("syntax", type(error).__name__, "", clip(message), file, line)
+
+
+def compiled(nodes: list[ast.stmt], file: str, flags: int) -> Iterator[Statement]:
+    for whole in nodes:
+        # In `import numpy, seaborn`, the second failing should not lose the first.
+        parts = [whole]
+        if isinstance(whole, ast.Import):
+            parts = [ast.copy_location(ast.Import([alias]), whole) for alias in whole.names]
+        for node in parts:
+            span = node.lineno, node.end_lineno or node.lineno
+            try:
+                yield Statement(*span, bound_by(node), node, compile_statement(node, file, flags))
+            except _UNPARSABLE as error:
+                yield Statement(*span, bound_by(node), failure=_failure(error, file, 0, span[1]))
+
+
+def bound_by(node: ast.AST) -> tuple[str, ...]:
+    """The globals that a statement sets."""
+    names, pending = [], [node]
+    while pending:
+        match pending.pop():
+            case (
+                ast.FunctionDef(name=name)
+                | ast.AsyncFunctionDef(name=name)
+                | ast.ClassDef(name=name)
+            ):
+                names.append(name)
+            case ast.alias(name=name, asname=alias):
+                names.append(alias or name.partition(".")[0])
+            case ast.Name(id=name, ctx=ast.Store()):
+                names.append(name)
+            case (
+                ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp() | ast.Lambda()
+            ):
+                pass  # their variables are their own
+            case other:
+                pending += ast.iter_child_nodes(other)
+    return tuple(map(clip, names))
