@@ -68,7 +68,7 @@ class Bench:
                 hidden.assessor.key(exercise), mistakes=[], behaviours=[]
             )
 
-        self.catalogue = {(each.exercise, each.id): each for each in hidden.recorder.catalogue}
+        self.catalogue = {(each.exercise, each.id): each for each in hidden.reference.catalogue}
         self.assessor, self._examiner = hidden.assessor, hidden.assessor.examiner
         self._uninformed = replace(hidden.assessor, key=without_mistakes)
         self._assignment = hidden.reference.assignment

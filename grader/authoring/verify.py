@@ -90,7 +90,7 @@ class _Verifier:
         readers: list[Callable[[], object]] = [
             lambda: self._hidden(self._course.seed),
             lambda: self._recorder.public,
-            lambda: self._recorder.catalogue,
+            lambda: self._reference.catalogue,
             lambda: statement_html(self._assignment, page_assets(self._recorder)),
         ]
         for read in readers:
@@ -209,7 +209,7 @@ class _Verifier:
         }
 
     def _mistakes(self, marker: Marker) -> Proof:
-        mistakes = self._recorder.catalogue
+        mistakes = self._reference.catalogue
         objections = [
             f"{each.exercise}/{each.id} gets full marks."
             for each in mistakes
@@ -221,8 +221,8 @@ class _Verifier:
         return Proof(claim, objections + self._unsound_credits(marker))
 
     def _unsound_credits(self, marker: Marker) -> list[str]:
-        credits = MethodMarks(self._reference, self._recorder, marker.suite)
-        credited = [each for each in self._recorder.catalogue if each.credit]
+        credits = MethodMarks(self._reference, marker.suite)
+        credited = [each for each in self._reference.catalogue if each.credit]
         objections = []
         for mistake in credited:
             name, label = mistake.exercise, f"{mistake.exercise}/{mistake.id}"

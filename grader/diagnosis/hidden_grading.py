@@ -36,7 +36,7 @@ def grading(course: Course, assignment: Assignment, launcher: Launcher) -> Itera
             closing(ReferenceStandIn(reference, suite.rehearsal)) as stand_in,
             closing(Consultant(reference, recorder)) as consultant,
         ):
-            marker = Marker(suite, MethodMarks(reference, recorder, suite))
+            marker = Marker(suite, MethodMarks(reference, suite))
             examiner = Examiner(marker, launcher, stand_in)
             if problems := shortfalls(examiner, reference.code(reference.sources)):
                 raise UserError(

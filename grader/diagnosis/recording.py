@@ -15,9 +15,8 @@ from grader.diagnosis.numeric.plotting import Plot, read_plots
 from grader.errors import UserError
 from grader.grading.answer_key import AnswerKey, Behaviour, ExerciseKey, Recording, Sample
 from grader.grading.cases import Case
-from grader.grading.catalogue import Mistake, read_catalogue
 from grader.grading.comparison.values import simplified
-from grader.grading.course_code import running_here, use_reference
+from grader.grading.course_code import running_here
 from grader.grading.isolated.suite import Suite
 from grader.grading.known_mistakes import results_of
 from grader.grading.reference import Reference
@@ -46,13 +45,6 @@ class Recorder:
     @cached_property
     def public(self) -> Suite:
         return self._reference.public_suite()
-
-    @cached_property
-    def catalogue(self) -> list[Mistake]:
-        course = self._reference.course
-        use_reference(course)
-        with running_here(course, self.assignment):
-            return read_catalogue(course.mistakes(self.assignment.name), self.assignment)
 
     @cached_property
     def plots(self) -> dict[str, Plot]:
@@ -84,7 +76,11 @@ class Recorder:
             replace(self._sample(call, reply, ""), is_public=False)
             for call, reply in zip(calls, self._reference.replies(calls), strict=True)
         ]
-        catalogue = {each.id: each for each in self.catalogue if each.exercise == calls[0].function}
+        catalogue = {
+            each.id: each
+            for each in self._reference.catalogue
+            if each.exercise == calls[0].function
+        }
         with running_here(self._reference.course, self.assignment):
             mistakes = [
                 replace(
@@ -103,7 +99,7 @@ class Recorder:
         return AnswerKey(2, assets, exercises, rehearsal, [*self.public.file.support], versions)
 
     def _record(self, name: str) -> ExerciseKey:
-        catalogue = [each for each in self.catalogue if each.exercise == name]
+        catalogue = [each for each in self._reference.catalogue if each.exercise == name]
         cases = self.public.cases(name)
         samples = self._samples(name, cases)
         calls = [sample.call for sample in samples]

@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from grader.errors import UserError
 from grader.grading.comparison.steps import Step
-from grader.grading.isolated.student_imports import ModuleNames
 from grader.grading.transcript import Line
 from grader.model.course import Assignment
 from grader.protocol.messages import Call
@@ -46,6 +45,15 @@ class Case(Struct, eq=False):
     @property
     def test(self) -> str:
         return self.id.rpartition("[")[0]
+
+
+class ModuleNames(Struct, frozen=True):
+    """What one of the reference's modules has at its top level."""
+
+    defined: list[str]
+    # The libraries that it imports, by the names that it gives them.
+    libraries: dict[str, str]
+    is_package: bool = False
 
 
 class Interface(Struct, frozen=True):

@@ -5,7 +5,6 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from grader.diagnosis.recording import Recorder
 from grader.grading.cases import Case
 from grader.grading.catalogue import Mistake
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
@@ -21,9 +20,8 @@ _REMEMBERED = 2000
 
 
 class MethodMarks:
-    def __init__(self, reference: Reference, recorder: Recorder, suite: Suite) -> None:
+    def __init__(self, reference: Reference, suite: Suite) -> None:
         self._reference = reference
-        self._recorder = recorder
         self._suite = suite
         self._answer = cache(self._mistaken_answer)
         self._is_its_answer = lru_cache(_REMEMBERED)(self._compare)
@@ -32,7 +30,7 @@ class MethodMarks:
     def __call__(self, exercise: str, failed: dict[Case, Observed]) -> Iterator[Credit]:
         """A mistake must account for most of the failed cases that were answered at all."""
         answered = {case: seen for case, seen in failed.items() if _is_answer(seen)}
-        for mistake in self._recorder.catalogue if answered else ():
+        for mistake in self._reference.catalogue if answered else ():
             if mistake.exercise == exercise and mistake.credit:
                 alike = self._cases_alike(mistake, answered)
                 if 2 * len(alike) > len(answered):

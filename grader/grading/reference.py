@@ -11,13 +11,13 @@ from typing import Self
 from msgspec import structs
 
 from grader.errors import UserError
-from grader.grading.cases import Interface, Rehearsal
+from grader.grading.cases import Interface, ModuleNames, Rehearsal
+from grader.grading.catalogue import Mistake, read_catalogue
 from grader.grading.check_file import CheckFile
 from grader.grading.comparison.answers import Judge
 from grader.grading.comparison.steps import Step
-from grader.grading.course_code import read_source, use_reference
+from grader.grading.course_code import read_source, running_here, use_reference
 from grader.grading.isolated.rehearsing import Fault, Rehearser, describe_failure
-from grader.grading.isolated.student_imports import ModuleNames
 from grader.grading.isolated.suite import Suite
 from grader.grading.notebook_session import open_session
 from grader.grading.public_tests import public_part
@@ -108,6 +108,13 @@ class Reference:
         if assignment.config.is_imported:
             return public_part(self.hidden_file, assignment)
         return CheckFile.in_course(assignment.public_checks, assignment.public_support)
+
+    @cached_property
+    def catalogue(self) -> list[Mistake]:
+        """The assignment's known mistakes."""
+        use_reference(self.course)
+        with running_here(self.course, self.assignment):
+            return read_catalogue(self.course.mistakes(self.assignment.name), self.assignment)
 
     @cached_property
     def trees(self) -> dict[str, ast.Module]:

@@ -11,9 +11,8 @@ from typing import Any
 from grader.grading.comparison.answers import Judge
 from grader.grading.comparison.effects import Effects, require_same_effects
 from grader.grading.comparison.figures import LastFigure, comparable, drawn
-from grader.grading.comparison.steps import Step
+from grader.grading.comparison.steps import ScriptRun, Step
 from grader.grading.comparison.values import Mismatch, WrongKind, WrongValue, simplified
-from grader.grading.isolated.scripts import ScriptRun
 from grader.protocol import codec
 from grader.protocol.calling import invoke
 from grader.protocol.codec import Opaque

@@ -1,10 +1,21 @@
 """What a check does through `agrees`, as the reference's run recorded it."""
 
+from dataclasses import dataclass
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.grading.comparison.effects import Effects, asked_for
 from grader.protocol.messages import Call
+
+
+@dataclass(frozen=True)
+class ScriptRun:
+    """What a script printed, and its exit code. A check gets this when it calls the script."""
+
+    stdout: str
+    stderr: str
+    code: int
 
 
 class Step(Struct, frozen=True, array_like=True):

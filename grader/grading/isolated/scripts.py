@@ -7,22 +7,15 @@ import subprocess
 import sys
 from collections.abc import Callable, Collection
 from contextlib import chdir, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from grader.grading.comparison.steps import ScriptRun
 from grader.grading.isolated.guard import CannotCross
 from grader.grading.isolated.patches import Patch
 
 # Runs a file as `__main__`, given its arguments and what is typed; None leaves either as it is.
 Runner = Callable[[str, list[str] | None, str | None], Any]
-
-
-@dataclass(frozen=True)
-class ScriptRun:
-    stdout: str
-    stderr: str
-    code: int
 
 
 def run_script(runner: Runner, file: str, /, *arguments: object, stdin: str = "") -> ScriptRun:

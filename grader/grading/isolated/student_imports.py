@@ -8,23 +8,13 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from msgspec import Struct
-
+from grader.grading.cases import ModuleNames
 from grader.sandbox import modules
 from grader.sandbox.connection import Connection
 from grader.sandbox.modules import ModuleProxy
 
 # Its current figure is the student's, so a check that imports it must get theirs.
 PYPLOT = "matplotlib.pyplot"
-
-
-class ModuleNames(Struct, frozen=True):
-    """What one of the reference's modules has at its top level."""
-
-    defined: list[str]
-    # The libraries that it imports, by the names that it gives them.
-    libraries: dict[str, str]
-    is_package: bool = False
 
 
 class StudentImports:

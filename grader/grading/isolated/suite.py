@@ -13,7 +13,7 @@ from typing import Any
 
 import pytest
 
-from grader.grading.cases import Case, Check, Rehearsal, checks_of
+from grader.grading.cases import Case, Check, ModuleNames, Rehearsal, checks_of
 from grader.grading.check_file import CONFTEST, CheckFile
 from grader.grading.comparison.answers import Judge
 from grader.grading.comparison.step_comparison import Comparison
@@ -25,7 +25,7 @@ from grader.grading.isolated.guard import Audit, CannotCross
 from grader.grading.isolated.local import local_pyplot
 from grader.grading.isolated.planned_run import PlannedCalls, Unusable
 from grader.grading.isolated.pytest_session import PytestSession
-from grader.grading.isolated.student_imports import PYPLOT, ModuleNames, StudentImports
+from grader.grading.isolated.student_imports import PYPLOT, StudentImports
 from grader.grading.isolated.surroundings import CheckSurroundings
 from grader.grading.isolated.work_folder import WorkFolder
 from grader.model.course import Assignment
