@@ -14,6 +14,7 @@ from grader.errors import UserError
 from grader.protocol.calling import outcome
 from grader.protocol.messages import Call
 from grader.protocol.sandbox_config import SandboxConfig
+from grader.runner.confinement import landlock
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy, method_for
 from grader.sandbox.session import Budget, Code, Session
