@@ -5,83 +5,104 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from xml.etree import ElementTree
 
 import click
-import yaml
 
-from benchmarks.measure import print_table, scratch, stored_results
+from benchmarks import imported, oracle
+from benchmarks.measure import print_table, scratch
 
-_STATGRADE = (sys.executable, "-m", "grader")
+# The oracle's limits, which are no lower than those that an import may grant.
+_CPU_SECONDS = 120
+_MEMORY_MB = 2048
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """The files of one of Exercism's exercises."""
+
+    starter: Path
+    example: Path
+    tests: Path
+    support: list[Path]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Exercise":
+        """Find the files that the exercise's settings name."""
+        files = json.loads((folder / ".meta/config.json").read_text(encoding="utf-8"))["files"]
+        files.setdefault("example", files.get("exemplar"))
+        keys = ("solution", "example", "test")
+        starter, example, tests = (folder / files[key][0] for key in keys)
+        support = [file for file in folder.glob("*.py") if file not in (starter, tests)]
+        return cls(starter, example, tests, support)
+
+    @property
+    def module(self) -> str:
+        """The module that the tests import, which is also the assignment's name."""
+        return self.starter.stem
+
+    def import_into(self, course: Path) -> subprocess.CompletedProcess[str]:
+        """Run `statgrade import pytest` in a folder, which becomes a course."""
+        options = ["--solution", self.example, "--tests", self.tests, "--starter", self.starter]
+        options += [word for file in self.support for word in ("--support", file)]
+        return imported.statgrade(course, "import", "pytest", self.module, *options)
+
+    def copy_tests(self, folder: Path) -> Path:
+        """Copy the tests and their support into a folder, and return the tests' new path."""
+        for file in self.support:
+            shutil.copy(file, folder)
+        return Path(shutil.copy(self.tests, folder))
 
 
 @dataclass
 class Outcome:
+    """What came of importing one exercise, and of grading its example and its starter."""
+
     exercise: str
     refusal: str = ""
+    tests: int = 0
+    unproved: int = 0
     verdicts: int = 0
     differences: list[str] = field(default_factory=list)
+    waiting: list[str] = field(default_factory=list)
+
+    @property
+    def remarks(self) -> list[str]:
+        """A line for each thing that fell short."""
+        unproved = f"{self.unproved} of {self.tests} tests are not proved" * bool(self.unproved)
+        return list(filter(None, [self.refusal, *self.differences, *self.waiting, unproved]))
 
 
 def compare(folder: Path) -> Outcome:
-    files = json.loads((folder / ".meta/config.json").read_text(encoding="utf-8"))["files"]
-    files.setdefault("example", files.get("exemplar"))
-    starter, example, tests = (folder / files[key][0] for key in ("solution", "example", "test"))
-    support = [file for file in folder.glob("*.py") if file not in (starter, tests)]
-    works, outcome = {"example": example, "starter": starter}, Outcome(folder.name)
+    """Grade an exercise's example and its starter, with statgrade and with pytest."""
+    exercise, outcome = Exercise.read(folder), Outcome(folder.name)
+    works = {"example": exercise.example, "starter": exercise.starter}
     with scratch() as root:
-        options = ["--solution", example, "--tests", tests, "--starter", starter]
-        options += [word for file in support for word in ("--support", file)]
-        done = _run(root, *_STATGRADE, "import", "pytest", starter.stem, *options)
+        done = exercise.import_into(root)
         if done.returncode:
-            outcome.refusal = " ".join(done.stderr.split("\n")[1:2] or [done.stderr]).strip()
+            outcome.refusal = " ".join(done.stderr.split("\n")[1:2]).strip() or done.stderr.strip()
             return outcome
+        tests = imported.exercises_of(root, exercise.module)
+        outcome.tests, outcome.unproved = len(tests), sum(not each.get("proved") for each in tests)
         for student, file in works.items():
             (root / "class" / student).mkdir(parents=True)
-            shutil.copy(file, root / "class" / student / starter.name)
-        _run(root, *_STATGRADE, "grade", starter.stem, "class", "--out", "out").check_returncode()
-        settings = yaml.safe_load(
-            (root / "exercises" / starter.stem / "assignment.yaml").read_bytes()
-        )
-        test_of = {each["name"]: each["test"] for each in settings["exercises"]}
-        results = stored_results(root / "out")
+            shutil.copy(file, root / "class" / student / exercise.starter.name)
+        results = imported.grade(root, exercise.module, jobs=1)
         for student in works:
-            result = results[student]
-            ours = {
-                test_of[each["name"]]: each["status"] == "passed" for each in result["exercises"]
-            }
-            theirs = _plain_verdicts(root / "class" / student, [tests, *support])
+            ours = imported.passes(results[student], tests)
+            copy = exercise.copy_tests(root / "class" / student)
+            theirs = oracle.verdicts_of(copy, _CPU_SECONDS, _MEMORY_MB)
             outcome.verdicts += len(ours)
             outcome.differences += [
-                f"{student}, {test}: {ours.get(test)} here, {theirs.get(test, False)} in pytest"
-                for test in sorted({*ours, *theirs})
-                if ours.get(test) != theirs.get(test, False)
+                f"{student}, {line}" for line in imported.differences(ours, theirs.passes)
+            ]
+            outcome.waiting += [
+                f"{student}, {name} waits for a person: {doubt}"
+                for name, doubt in imported.doubts(results[student]).items()
             ]
     return outcome
-
-
-def _plain_verdicts(work: Path, files: list[Path]) -> dict[str, bool]:
-    """Whether each test passes. Empty if they cannot be imported, which fails them all."""
-    for file in files:
-        shutil.copy(file, work)
-    _run(work, sys.executable, "-m", "pytest", "-q", "--junitxml=report.xml", files[0].name)
-    verdicts: dict[str, bool] = {}
-    for case in ElementTree.parse(work / "report.xml").iter("testcase"):
-        classes = case.attrib["classname"].split(".")[1:]
-        if case.attrib["classname"] and case.find("skipped") is None:
-            test = "::".join([*classes, case.attrib["name"].partition("[")[0]])
-            failed = case.find("failure") is not None or case.find("error") is not None
-            verdicts[test] = verdicts.get(test, True) and not failed
-    return verdicts
-
-
-def _run(folder: Path, *command: object) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        list(map(str, command)), cwd=folder, capture_output=True, text=True, check=False
-    )
 
 
 @click.command()
@@ -90,22 +111,31 @@ def _run(folder: Path, *command: object) -> subprocess.CompletedProcess[str]:
 @click.option("--track", type=click.Choice(["practice", "concept"]), default="practice")
 @click.option("--jobs", default=2, show_default=True)
 def main(checkout: Path, names: tuple[str, ...], jobs: int, track: str) -> None:
+    """Compare verdicts on the named exercises, or on all. Exit with 1 if any differs."""
     folders = sorted(
         file.parents[1]
         for file in (checkout.resolve() / "exercises" / track).glob("*/.meta/config.json")
     )
-    with ThreadPoolExecutor(jobs) as pool:
+    if unknown := set(names) - {each.name for each in folders}:
+        raise click.UsageError(f"there is no {track} exercise `{min(unknown)}`")
+    with ProcessPoolExecutor(jobs, initializer=oracle.warm_up) as pool:
         outcomes = list(
             pool.map(compare, [each for each in folders if each.name in names or not names])
         )
     for each in outcomes:
-        for line in filter(None, [each.refusal, *each.differences]):
+        for line in each.remarks:
             click.echo(f"{each.exercise}: {line}")
     fates = Counter(
         "Refused at import" if each.refusal else "Differ" if each.differences else "Same as pytest"
         for each in outcomes
     )
-    caption = f"{sum(each.verdicts for each in outcomes):,} verdicts, on examples and starters."
+    tests = sum(each.tests for each in outcomes)
+    proved = tests - sum(each.unproved for each in outcomes)
+    caption = (
+        f"{sum(each.verdicts for each in outcomes):,} verdicts, on examples and starters, of which "
+        f"{sum(len(each.waiting) for each in outcomes):,} wait for a person. "
+        f"{proved:,} of {tests:,} tests are proved ({proved / max(tests, 1):.1%})."
+    )
     print_table(
         caption, ["Exercises", "Count"], [[fate, str(count)] for fate, count in fates.items()]
     )
