@@ -42,12 +42,18 @@ class Question:
         prelude = self.text("code/global.py")
         return {file.name[:-3]: prelude + file.read_text(encoding="utf-8") for file in files}
 
+    def examples(self) -> list[tuple[str, str]]:
+        """Return each of the course's calls, with the output that it expects."""
+        names = sorted(file.name for file in (self.folder / "ans").iterdir())
+        inputs = [f"ans/{name}" for name in names if "input" in name]
+        return [
+            (self.text(file).strip(), self.text(file.replace("input", "output")).strip())
+            for file in inputs
+        ]
+
     def write_assignment(self, course: Course) -> None:
-        inputs = sorted(
-            file.name for file in (self.folder / "ans").iterdir() if "input" in file.name
-        )
         calls: dict[str, list[str]] = {}
-        for call in (self.text(f"ans/{name}").strip() for name in inputs):
+        for call, _ in self.examples():
             calls.setdefault(call.partition("(")[0], []).append(call)
         prelude = self.text("code/global.py")
         checks = prelude + "".join(
