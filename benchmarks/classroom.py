@@ -3,9 +3,10 @@
 import random
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import click
 import yaml
@@ -20,6 +21,22 @@ FUNCTIONS = list(_VARIANTS)
 # Dealt in turn rather than drawn, so that a small class has the shares of a large one.
 _WRONG_IN_TEN = (1, 4, 7)
 _LEANINGS = ("numpy",) * 2 + ("loops", "pandas") + ("numpy",) * 4 + ("loops", "numpy")
+
+
+class Work(Protocol):
+    """What a grader needs of a submission, to any assignment."""
+
+    @property
+    def name(self) -> str:
+        """The student's id."""
+
+    @property
+    def source(self) -> str:
+        """The text of their file."""
+
+    @property
+    def right(self) -> bool:
+        """Whether it deserves full marks."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +58,11 @@ class Student:
         return text.replace("import numpy as np", "\n".join(imports))
 
 
+def is_right(number: int) -> bool:
+    """Return whether the student at this place in a class hands in right work."""
+    return number % 10 not in _WRONG_IN_TEN
+
+
 def make_class(size: int) -> list[Student]:
     rng = random.Random(0)
     students: dict[tuple[str, ...], Student] = {}
@@ -48,7 +70,7 @@ def make_class(size: int) -> list[Student]:
         # The leanings shift by one in each ten, so that every style has wrong work too.
         leaning = _LEANINGS[(number + number // 10) % 10]
         styles = {name: _style(rng, name, leaning) for name in _VARIANTS}
-        right = number % 10 not in _WRONG_IN_TEN
+        right = is_right(number)
         if not right:
             for name in rng.sample(FUNCTIONS, rng.choice([1, 1, 2, 3])):
                 styles[name] = "catalogued" if rng.random() < 0.8 else "uncatalogued"
@@ -63,10 +85,11 @@ def _style(rng: random.Random, function: str, leaning: str) -> str:
     return leaning if leaning in _VARIANTS[function] and rng.random() < 0.7 else "numpy"
 
 
-def write_class(students: list[Student], folder: Path) -> Path:
+def write_class(students: Sequence[Work], folder: Path, file: str = FILE) -> Path:
+    """Write a folder for each student, and return the folder that holds them."""
     for student in students:
         (folder / student.name).mkdir(parents=True, exist_ok=True)
-        (folder / student.name / FILE).write_text(student.source, encoding="utf-8")
+        (folder / student.name / file).write_text(student.source, encoding="utf-8")
     return folder
 
 
@@ -76,7 +99,7 @@ def describe(students: list[Student]) -> str:
     return f"{len(students)} distinct synthetic submissions ({wrong} wrong, {pandas} using pandas)"
 
 
-def confirm(grader: str, students: list[Student], shares: Mapping[str, float]) -> None:
+def confirm(grader: str, students: Sequence[Work], shares: Mapping[str, float]) -> None:
     """A broken run must not look fast: right work gets all of the marks, wrong work some."""
     for student in students:
         share = shares.get(student.name)
