@@ -220,10 +220,10 @@ class Program:
             return statement.failure
         if failure := self._request.avoid.get((file, position)):
             return failure
-        written = statement.written
-        if position and isinstance(written, ast.Expr) and isinstance(written.value, ast.Constant):
+        node = statement.node
+        if position and _is_bare_constant(node):
             return None  # on its own it would be taken for the module's docstring
-        is_watched = self._loading and not _runs_nothing(statement)
+        is_watched = self._loading and not _runs_nothing(node)
         if is_watched:
             needed = self._request.needed
             if needed is not None and (needed | {"*"}).isdisjoint(self._affected(statement)):
@@ -233,11 +233,11 @@ class Program:
             try:
                 self._exec(statement.code, namespace)
             except Exception:
-                if not isinstance(statement.node, Function | ast.ClassDef):
+                if not isinstance(node, Function | ast.ClassDef):
                     raise
-                self._define_what_can_be(statement.node, file, namespace)
-            if isinstance(written, ast.Try):
-                self._finish_imports(written, file, namespace)
+                self._define_what_can_be(node, file, namespace)
+            if isinstance(node, ast.Try):
+                self._finish_imports(node, file, namespace)
         except BaseException as error:
             failure = describe(error, self.files)
             if is_watched and isinstance(error, MemoryError):
@@ -313,7 +313,7 @@ def _hidden_builtins(statements: list[Statement], namespace: Namespace) -> set[s
 
 
 def _attempted(member: ast.stmt, owner: str) -> ast.stmt:
-    if isinstance(member, ast.Expr) and isinstance(member.value, ast.Constant):
+    if _is_bare_constant(member):
         return member
     details = (member.lineno, *(f"{owner}.{name}" for name in source_statements.bound_by(member)))
     [attempt] = ast.parse(f"try: pass\nexcept Exception: {_REPORT}(*{details!r})").body
@@ -322,9 +322,12 @@ def _attempted(member: ast.stmt, owner: str) -> ast.stmt:
     return attempt
 
 
-def _runs_nothing(statement: Statement) -> bool:
-    if statement.is_plain:
-        return statement.is_plain_function or not statement.names
-    if isinstance(node := statement.node, ast.FunctionDef):
-        return not (node.decorator_list or node.args.defaults or node.args.kw_defaults)
+def _runs_nothing(node: ast.stmt | None) -> bool:
+    """Return whether it is a docstring, or a function with no decorator or default to evaluate."""
+    if isinstance(node, ast.FunctionDef):
+        return not (node.decorator_list or node.args.defaults or any(node.args.kw_defaults))
+    return _is_bare_constant(node)
+
+
+def _is_bare_constant(node: ast.stmt | None) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

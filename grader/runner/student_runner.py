@@ -137,7 +137,7 @@ class StudentRunner:
             (each.line, each.last_line)
             for each in self._program.statements.get(module, ())
             if each.line not in failed and not (names | {"*"}).isdisjoint(each.names)
-            if each.is_plain or not is_main_block(each.node)
+            if not is_main_block(each.node)
         ][: messages.MAX_RECORDS]
 
     def _trace(self, request: messages.Trace) -> None:

@@ -1,11 +1,14 @@
 """Choose which libraries to import before a student's clock starts, and which to import once."""
 
+import ast
 import importlib.util
 import re
+import warnings
 from collections.abc import Iterable
 from functools import cache
 
 from grader.model.config import Imports
+from grader.source.statements import imports_in
 
 # The fork server is not confined, so it imports only these and what the course itself imports.
 _USUAL = {
@@ -19,7 +22,6 @@ _USUAL = {
     "torch": "",
 }
 _NEVER = ("grader", "reference", "pytest", "_pytest", "numpy")
-_IMPORT = re.compile(r"^[ \t]*+(?:from[ \t]++([\w.]++)[ \t]++)?import[ \t(]++(.*)", re.MULTILINE)
 _PUBLIC_MODULE = re.compile(r"[A-Za-z]\w*(\.[a-z]\w*)*")
 # pandas imports matplotlib only when it first draws.
 _DRAWS = re.compile(r"\.(plot|hist|boxplot)[(.]")
@@ -28,11 +30,11 @@ _MAX_MODULES = 100
 
 def imported_by(sources: Iterable[str]) -> set[str]:
     """The installed packages' modules that code seems to import. A miss costs only time."""
-    found = set()
+    found: set[str] = set()
     for source in sources:
-        for package, names in _IMPORT.findall(source):
-            firsts = [words[0] for part in names.split(",") if (words := part.strip(")").split())]
-            found |= {package, *(f"{package}.{name}" for name in firsts)} if package else {*firsts}
+        # The parser warns of such things as a bad escape, which are not the grader's to print.
+        with warnings.catch_warnings(action="ignore"):
+            found.update(*map(_modules_named_by, imports_in(source)))
         if "pandas" in source and _DRAWS.search(source):
             found |= {"matplotlib.pyplot", "pandas.plotting._matplotlib"}
     modules = sorted(name for name in found if _PUBLIC_MODULE.match(name) and "__" not in name)
@@ -53,6 +55,16 @@ def for_server(wanted: Iterable[str], trusted: Iterable[str]) -> tuple[str, ...]
     usual = {_package(name) for name in (*wanted, *trusted)} & _USUAL.keys()
     parts = (f"{package}.{part}" for package in usual for part in _USUAL[package].split())
     return tuple(sorted({*usual, *parts, *trusted}))
+
+
+def _modules_named_by(node: ast.Import | ast.ImportFrom) -> list[str]:
+    """Return the modules that an import may load. In `from a import b`, `a.b` may be one."""
+    names = [alias.name for alias in node.names if alias.name != "*"]
+    if isinstance(node, ast.Import):
+        return names
+    if node.level or not node.module:
+        return []
+    return [node.module, *(f"{node.module}.{name}" for name in names)]
 
 
 def _package(module: str) -> str:

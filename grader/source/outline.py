@@ -1,24 +1,17 @@
 """What a program defines and what each definition mentions, read without running any of it."""
 
 import ast
-import re
-from collections.abc import Callable, Iterator
-from opcode import EXTENDED_ARG, opmap
+from collections.abc import Callable, Sequence
 from types import CodeType
 
 from grader.protocol.messages import Load, Outline, Skipped
 from grader.source.forbidden_names import ForbiddenNames
+from grader.source.scopes import globals_read_by
 from grader.source.statements import Statement
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 # The module and the statement of each top-level function, and of each method as `Class.method`.
 Definitions = dict[str, tuple[str, Statement]]
-
-# The instructions that name a global, and by how many bits each shifts the name's number.
-_NAMING = {opmap["LOAD_GLOBAL"]: 1} | {
-    opmap[name]: 0 for name in ("LOAD_NAME", "IMPORT_NAME", "IMPORT_FROM")
-}
-_NAMING_OPERATION = re.compile(b"[" + re.escape(bytes(_NAMING)) + b"]")
 
 
 def survey(
@@ -61,20 +54,15 @@ class _Surveyor:
         forbidden = ForbiddenNames(self._request.forbidden_names, statements)
         whole_file = self._outline.mentions.setdefault(f"{module}.py", set())
         for statement in statements:
-            used = _global_names(statement.code) if statement.code else set()
+            node, code = statement.node, statement.code
+            used = _global_names([node], [code]) if node and code else set()
             named = {part for name in used for part in name.split(".")}
             others = (key for key in self._request.sources if key not in self.modules)
             self.modules += [key for key in others if named.intersection(key.split("/"))]
             whole_file |= used | set(statement.names)
-            if self._request.forbidden_names or not (statement.is_plain and statement.code):
-                self._add_from_tree(module, statement, used, forbidden)
-                continue
-            for name in statement.names:
-                self._note_use(name, used, [statement.code])
-                if statement.is_plain_function:
-                    self._define(name, module, statement)
+            self._add_statement(module, statement, used, forbidden)
 
-    def _add_from_tree(
+    def _add_statement(
         self, module: str, statement: Statement, used: set[str], forbidden: ForbiddenNames
     ) -> None:
         file, node = f"{module}.py", statement.node
@@ -85,7 +73,7 @@ class _Surveyor:
             return
         for name in statement.names:
             self._note_mentions(name, statement, used)
-            if not isinstance(node, ast.ClassDef):
+            if self._request.forbidden_names and not isinstance(node, ast.ClassDef):
                 self._note_forbidden(name, _own_part(node, name), file, forbidden)
             if isinstance(node, Function | ast.ClassDef | None):
                 self._define(name, module, statement)
@@ -109,9 +97,9 @@ class _Surveyor:
             return  # the graded module's own definition comes first
         outline.spans[name] = file, statement.line, statement.last_line
         outline.unwritten.discard(name)
-        if statement.is_plain_function or isinstance(statement.node, Function):
+        if isinstance(statement.node, Function):
             self.definitions[name] = module, statement
-            if _may_be_a_stub(statement) and computes_nothing(statement.node):
+            if computes_nothing(statement.node):
                 outline.unwritten.add(name)
 
     def _add_members(
@@ -128,15 +116,16 @@ class _Surveyor:
             span = member.lineno, member.end_lineno or member.lineno
             self._define(name, module, Statement(*span, (name,), member))
             self._note_forbidden(name, member, file, forbidden)
-            mentions.setdefault(name, set()).update(*map(_global_names, own))
+            mentions.setdefault(name, set()).update(_global_names([member], own))
             self._attributes.setdefault(name, set()).update(*map(_all_names, own))
             mentions[node.name].add(name)
 
     def _note_mentions(self, name: str, statement: Statement, used: set[str]) -> None:
-        mentions, code = self._outline.mentions.setdefault(name, set()), statement.code
+        mentions = self._outline.mentions.setdefault(name, set())
+        node, code = statement.node, statement.code
         imported = [
             {module, alias.name}
-            for module, alias in imports_within(statement.node)
+            for module, alias in imports_within(node)
             if name == (alias.asname or alias.name)
         ]
         if imported or not code:
@@ -144,14 +133,11 @@ class _Surveyor:
             return
         # Functions that share an `if` or a `try` do not thereby use each other.
         own = [each for each in _inner_code(code) if each.co_name == name]
-        if own and not isinstance(statement.node, Function | ast.ClassDef):
-            used = set().union(*map(_global_names, own))
+        if own and node and not isinstance(node, Function | ast.ClassDef):
+            used = _global_names(_definitions_named(name, node), own)
         else:
             own, used = [code], used - {*statement.names}
-        self._note_use(name, used, own)
-
-    def _note_use(self, name: str, used: set[str], own: list[CodeType]) -> None:
-        self._outline.mentions.setdefault(name, set()).update(used - {name})
+        mentions |= used - {name}
         self._attributes.setdefault(name, set()).update(*map(_all_names, own))
 
     def _note_forbidden(
@@ -165,17 +151,14 @@ def _own_part(node: ast.stmt | None, name: str) -> ast.AST | None:
     """The function of this name, where it shares a statement with others; or the statement."""
     if node is None or isinstance(node, Function):
         return node
-    own = (each for each in ast.walk(node) if isinstance(each, Function) and each.name == name)
-    return next(own, node)
+    return next((own for own in _definitions_named(name, node) if isinstance(own, Function)), node)
 
 
-def _may_be_a_stub(function: Statement) -> bool:
-    """False where that is plain without its tree: it uses some name, and raises nothing."""
-    if not (isinstance(function.written, str) and function.code):
-        return True
-    body = _inner_code(function.code)[-1]
-    uses_a_name = body.co_names or opmap["LOAD_FAST"] in body.co_code[::2]
-    return "raise" in function.written or not uses_a_name
+def _definitions_named(name: str, statement: ast.stmt) -> list[ast.stmt]:
+    definitions = (
+        node for node in ast.walk(statement) if isinstance(node, Function | ast.ClassDef)
+    )
+    return [node for node in definitions if node.name == name]
 
 
 def computes_nothing(function: ast.stmt | None) -> bool:
@@ -200,15 +183,10 @@ def _all_names(code: CodeType) -> set[str]:
     return set(code.co_names).union(*map(_all_names, _inner_code(code)))
 
 
-def _global_names(code: CodeType) -> set[str]:
-    """Unlike `co_names`, this leaves attributes out: `x.mean()` does not use a global `mean`."""
-    return set(_named_by(code)).union(*map(_global_names, _inner_code(code)))
+def _global_names(nodes: Sequence[ast.stmt], codes: list[CodeType]) -> set[str]:
+    """Return the globals that `nodes` read, as far as `codes`, their compiled form, does so.
 
-
-def _named_by(code: CodeType) -> Iterator[str]:
-    # The `dis` module would take longer than all the rest of loading a file.
-    instructions = code.co_code
-    for found in _NAMING_OPERATION.finditer(instructions[::2]):
-        at = 2 * found.start()
-        high = instructions[at - 1] << 8 if at and instructions[at - 2] == EXTENDED_ARG else 0
-        yield code.co_names[(high | instructions[at + 1]) >> _NAMING[instructions[at]]]
+    The tree tells a global `mean` from `x.mean()`, which `co_names` does not. The code leaves out
+    what it never evaluates, such as a lazy annotation or a method's own decorator.
+    """
+    return globals_read_by(nodes) & set().union(*map(_all_names, codes))

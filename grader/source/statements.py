@@ -5,33 +5,26 @@ import __future__
 import ast
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 from types import CodeType
 
 from grader.protocol.messages import Failure, clip
 from grader.source.notebook_text import is_notebook
 
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError)
+# These patterns are only for text that does not parse.
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
 _INDENTED_IMPORT = re.compile(r"[ \t]+(?:import|from \S+ import) ")
 _MEMBER = re.compile(r"([ \t]+)(?:@|def |async def |class )")
 _FUTURE = re.compile(r"^from __future__ import [\w\s(,]*annotations", re.MULTILINE)
-# Statements that are understood without a tree. Each captures the name that it binds, if any.
-_NAME = "[A-Za-z_0-9]++"
-_DOCSTRING = r'\A"""[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+"""(?=\n)'
-_IMPORT = rf"\nimport (?:[\w.]++ as )?({_NAME})(?=\n)"
-# With no defaults, and down to its last line that is indented and is no comment.
-_FUNCTION = rf"\ndef ({_NAME})\([^=()]*+\).*+(?:(?:\n[ \t]*+(?:#.*+)?(?=\n))*+\n[ \t]++[^#\n].*+)*+"
-_PLAIN_STATEMENT = re.compile(f"{_DOCSTRING}|{_IMPORT}|{_FUNCTION}")
-# Each piece is padded down to its own line, which would be quadratic in a file of thousands.
-_MAX_CUTS = 200
 _ASSIGNMENT = re.compile(r"(\w+)\s*=")
 # Each attempt parses from the statement's start again, so a hostile file must not get many.
 _MAX_EXTENSIONS = 200
+_MAX_LINES_OF_IMPORT = 50
 
 
 @dataclass(frozen=True)
@@ -41,64 +34,61 @@ class Statement:
     line: int
     last_line: int
     names: tuple[str, ...]
-    # Its tree; or the text of a plain statement, padded down to its line.
-    written: ast.stmt | str | None = None
+    node: ast.stmt | None = None
     code: CodeType | None = None
     failure: Failure | None = None
-    # A function that is kept as text. It has no decorators and no defaults.
-    is_plain_function: bool = False
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether it is a plain function, the import of one module, or the file's docstring."""
-        return isinstance(self.written, str)
-
-    @cached_property
-    def node(self) -> ast.stmt | None:
-        """A tree costs more than all the rest of loading, and right work seldom needs one."""
-        return ast.parse(self.written).body[0] if isinstance(self.written, str) else self.written
 
 
-LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+def split(source: str, file: str) -> list[Statement]:
+    """Compile each top-level statement on its own. One that is not valid gets a failure."""
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_notebook(source) else 0
+    if isinstance(tree := _parse(source, file), ast.Module):
+        lazy = LAZY_ANNOTATIONS if any(map(_makes_annotations_lazy, tree.body)) else 0
+        statements = list(compiled(tree.body, file, flags | lazy))
+        if all(statement.code for statement in statements):
+            return statements
+    lazy = LAZY_ANNOTATIONS if _FUTURE.search(source) else 0
+    return list(_salvage(source.split("\n"), file, flags | lazy))
 
 
 def compile_statement(node: ast.stmt, file: str, flags: int = 0) -> CodeType:
+    """Compile one statement as if it were a whole module."""
     code: CodeType = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
     return code
 
 
-def split(source: str, file: str) -> list[Statement]:
-    is_lazy = "__future__" in source and _FUTURE.search(source)
-    flags = LAZY_ANNOTATIONS if is_lazy else 0
-    flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_notebook(source) else 0
-    for way in (_around_plain_statements, _from_its_tree):
-        with suppress(*_UNPARSABLE):  # the next way is slower, and copes with more
-            statements = list(way(source, file, flags))
-            if all(each.code for each in statements):
-                return statements
-    return list(_salvage(source.split("\n"), file, flags))
+def imports_in(source: str) -> Iterator[ast.Import | ast.ImportFrom]:
+    """Yield the import statements at any depth of a source, which need not be valid Python.
+
+    Nothing is compiled, and nothing is parsed again and again, as it may be in `split`. So this can
+    be given a student's text in a process that has no time limit.
+    """
+    tree = _parse(source, "")
+    pending: list[ast.AST] = [tree] if isinstance(tree, ast.Module) else [*_salvage_imports(source)]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            yield node
+        for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+            pending += getattr(node, block, ())
 
 
-def _from_its_tree(source: str, file: str, flags: int) -> Iterator[Statement]:
-    return compiled(ast.parse(source, file).body, file, flags)
+def _makes_annotations_lazy(node: ast.stmt) -> bool:
+    if not (isinstance(node, ast.ImportFrom) and node.module == "__future__"):
+        return False
+    return any(alias.name == "annotations" for alias in node.names)
 
 
-def _around_plain_statements(source: str, file: str, flags: int) -> Iterator[Statement]:
-    """A cut in a string, in a bracket or under a decorator leaves a piece that does not compile."""
-    above, end = "", 0
-    for found in islice(_PLAIN_STATEMENT.finditer(source), _MAX_CUTS):
-        if (between := source[end : found.start()]).strip():
-            yield from _from_its_tree(above + between, file, flags)
-        above += "\n" * between.count("\n")
-        text, end = above + found[0], found.end()
-        code = compile(text, file, "exec", flags, dont_inherit=True)
-        imported, defined = found.groups()
-        names = (clip(name),) if (name := imported or defined) else ()
-        first, last = len(above) + 1 + found[0].startswith("\n"), text.count("\n") + 1
-        yield Statement(first, last, names, text, code, is_plain_function=bool(defined))
-        above = "\n" * (last - 1)
-    if (rest := source[end:]).strip():
-        yield from _from_its_tree(above + rest, file, flags)
+def _salvage_imports(source: str) -> Iterator[ast.Module]:
+    """Parse on its own each line of a broken file that starts like an import."""
+    lines = [line.strip() for line in source.split("\n")]
+    for number, text in enumerate(lines):
+        if not text.startswith(("import", "from")):
+            continue
+        if "(" in text:  # the names may go on over several lines
+            text = "\n".join(lines[number : number + _MAX_LINES_OF_IMPORT]).partition(")")[0] + ")"
+        if isinstance(tree := _parse(text, ""), ast.Module):
+            yield tree
 
 
 def _salvage(lines: list[str], file: str, flags: int) -> Iterator[Statement]:
@@ -162,7 +152,7 @@ def _compile_error(lines: list[str], file: str) -> BaseException | None:
 def _next_piece(lines: list[str], start: int, file: str) -> tuple[int, ast.Module | BaseException]:
     """Where the statement at `start` ends, and its tree or its error."""
     first_end = _next_start(lines, start)
-    parsed = first_error = _parse(lines[start:first_end], file)
+    parsed = first_error = _parse_lines(lines[start:first_end], file)
     end = first_end
     # A string or bracket may span lines that look like new statements.
     for _ in range(_MAX_EXTENSIONS):
@@ -175,14 +165,16 @@ def _next_piece(lines: list[str], start: int, file: str) -> tuple[int, ast.Modul
             end = _next_start(lines, end)
         else:
             break
-        parsed = _parse(lines[start:end], file)
+        parsed = _parse_lines(lines[start:end], file)
     if isinstance(parsed, ast.Module):
         return end, parsed
     # A stray line is at fault itself, not the sound statement above it.
     stray = start + (getattr(parsed, "lineno", None) or 1) - 1
     if owner := re.search(r"after function definition on line (\d+)", str(parsed)):
         stray = start + int(owner[1]) - 1  # a `def` that is indented as far as its own body
-    if start < stray < end and isinstance(above := _parse(lines[start:stray], file), ast.Module):
+    if start < stray < end and isinstance(
+        above := _parse_lines(lines[start:stray], file), ast.Module
+    ):
         has_block = bool(above.body) and hasattr(above.body[-1], "body")
         is_nested = owner and lines[stray - 1].strip() and not _ends(above)
         is_indented = isinstance(parsed, IndentationError) and not is_nested
@@ -207,9 +199,13 @@ def _next_start(lines: list[str], start: int) -> int:
     return len(lines)
 
 
-def _parse(lines: list[str], file: str) -> ast.Module | BaseException:
+def _parse_lines(lines: list[str], file: str) -> ast.Module | BaseException:
+    return _parse("\n".join(lines) + "\n", file)
+
+
+def _parse(text: str, file: str) -> ast.Module | BaseException:
     try:
-        return ast.parse("\n".join(lines) + "\n", file)
+        return ast.parse(text, file)
     except _UNPARSABLE as error:
         return error
 
