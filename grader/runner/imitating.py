@@ -8,7 +8,7 @@ from grader.protocol.contents import is_table
 
 
 def in_container_of(sample: Any, value: Any) -> Any:
-    """`value` itself, where the two are too unlike."""
+    """Return `value` in the same kind of container as `sample`, or unchanged if it does not fit."""
     kind = type(sample)
     if isinstance(value, tuple) and kind in (tuple, list) and len(sample) == len(value):
         return kind(map(in_container_of, sample, value))

@@ -1,4 +1,4 @@
-"""A student's modules, run one top-level statement at a time."""
+"""Load a student's modules one top-level statement at a time, so that a failure spoils only one."""
 
 import ast
 import builtins
@@ -26,19 +26,20 @@ from grader.runner.questions import Questions
 from grader.runner.surroundings import STUDENT_BUILTINS, reseed
 from grader.source import notebook_text
 from grader.source import statements as source_statements
-from grader.source.outline import Function, computes_nothing, survey
+from grader.source.outline import Function, build_outline, computes_nothing
 from grader.source.statements import LAZY_ANNOTATIONS, Statement
 
 Namespace = dict[str, Any]
 
 _MAX_ITEMS = 10_000
 
+# The name by which a class body reports a member that failed.
 _REPORT = "__statgrade_skipped__"
 _UNSET = object()
 
 
 class _AllModules:
-    """All of the student's modules, as if they were one."""
+    """One object whose attributes are the globals of all the student's modules."""
 
     def __init__(self, find: Callable[[str, Any], Any]) -> None:
         self.__find = find
@@ -50,6 +51,12 @@ class _AllModules:
 
 
 class Program:
+    """A student's modules: their outline, their loading, and access to what they define.
+
+    Making one runs no student code. `announce` is told of each statement before it runs, so that
+    the trusted side knows which to blame if the process dies.
+    """
+
     def __init__(self, request: Load, announce: Callable[[Running | Reply], None]) -> None:
         self.files = {f"{name}.py" for name in request.sources}
         self.folder = os.getcwd()  # noqa: PTH109
@@ -65,6 +72,7 @@ class Program:
         self._loading = True
         self._questions: Questions | None = None
         self._event_loop: Any = None
+        # What the trusted side may call by name, as if the student had defined it.
         self._services = {
             TURN_TO: self._turn_to,
             RUN_AGAIN: self._run_again,
@@ -73,9 +81,10 @@ class Program:
             ITEMS: self._items,
             NUMBERS: noted_numbers,
         }
-        self.outline, self.definitions = survey(request, self._parsed)
+        self.outline, self.definitions = build_outline(request, self._statements_of)
 
     def load(self) -> None:
+        """Run the requested modules. Statements that fail are listed in `skipped`."""
         sys.meta_path.insert(0, self.importer)
         sys.argv = [f"{self._request.main}.py"]
         for key in self._request.modules:
@@ -83,7 +92,7 @@ class Program:
         self._loading = False
 
     def find(self, name: str, default: Any = None) -> Any:
-        """A name's value in the first module that has it."""
+        """Return the service of this name, or the name's value in the first module that has it."""
         if name in self._services:
             return self._services[name]
         for module in self._names:
@@ -92,12 +101,13 @@ class Program:
         return default
 
     def definition(self, name: str) -> tuple[str, Function]:
-        """The module and the tree of a function or a method."""
+        """Return the module and the tree of a function or a method."""
         module, statement = self.definitions[name]
         assert isinstance(statement.node, Function)
         return module, statement.node
 
     def functions(self) -> frozenset[str]:
+        """Return the names of the top-level functions that are callable after loading."""
         named = (name for name in self.definitions if self._request.modules and "." not in name)
         return frozenset(name for name in named if callable(self.find(name)))
 
@@ -119,16 +129,18 @@ class Program:
     def reload(self, name: str) -> None:
         """Run a module again, as a check that treats it as a script does."""
         namespace = vars(self.importer.own(name))
-        exec(compile(self._request.sources[name], f"{name}.py", "exec", 0, True), namespace)
+        code = compile(self._request.sources[name], f"{name}.py", "exec", dont_inherit=True)
+        exec(code, namespace)
 
-    def _parsed(self, key: str) -> list[Statement]:
+    def _statements_of(self, key: str) -> list[Statement]:
         if key not in self.statements:
             self.statements[key] = source_statements.split(self._request.sources[key], f"{key}.py")
         return self.statements[key]
 
     def _turn_to(self, question: str) -> None:
-        statements = self._parsed(self._request.main)
-        stubs = {each.line for each in statements if computes_nothing(each.node)}
+        """Set the main module's names to what they were at the end of a question."""
+        statements = self._statements_of(self._request.main)
+        stubs = {statement.line for statement in statements if computes_nothing(statement.node)}
 
         def is_unwritten(value: object) -> bool:
             is_stub = isinstance(value, FunctionType) and value.__code__.co_firstlineno in stubs
@@ -139,10 +151,11 @@ class Program:
             self._questions.turn_to(question, is_unwritten)
 
     def _values(self, names: list[str]) -> dict[str, bytes]:
+        """Return these globals of the main module, pickled."""
         return questions.pickled(vars(self.importer.own(self._request.main)), names)
 
     def _items(self, name: str, /, *args: Any, **kwargs: Any) -> list[Any] | None:
-        """None unless it gives an iterator that soon ends."""
+        """Call a function and list what it yields. None unless it is an iterator that soon ends."""
         result = getattr(self.everything, name)(*args, **kwargs)
         items = list(islice(result, _MAX_ITEMS)) if isinstance(result, Iterator) else None
         return items if items is not None and len(items) < _MAX_ITEMS else None
@@ -151,7 +164,10 @@ class Program:
         return self._questions.pictures(question) if self._questions else []
 
     def _run_again(self, corrections: dict[str, dict[str, bytes | None]]) -> None:
-        """Run the main module anew, with these answers put right. None is a function's stand-in."""
+        """Run the main module anew, with these answers put right at the end of their questions.
+
+        An answer is pickled, or is None to keep the stand-in that now holds its name.
+        """
         module = self.importer.own(self._request.main)
         namespace = vars(module)
         right = {
@@ -169,9 +185,10 @@ class Program:
     def _execute(
         self, key: str, module: ModuleType, corrections: dict[str, Namespace] | None = None
     ) -> None:
+        """Run a module's statements in order. `corrections` replace wrong answers, by question."""
         file, namespace, source = f"{key}.py", vars(module), self._request.sources[key]
         namespace["__builtins__"] = self.builtins
-        is_notebook, statements = notebook_text.is_notebook(source), self._parsed(key)
+        is_notebook, statements = notebook_text.is_notebook(source), self._statements_of(key)
         run = None
         if key == self._request.main and (is_notebook or notebook_text.has_questions(source)):
             run = self._questions = Questions(source, namespace, reseed)
@@ -183,7 +200,8 @@ class Program:
             if notebook_text.code_of_question(source, question) is None
             for name, value in answers.items()
         }
-        lost: dict[str, tuple[Any, int]] = {}
+        # The graded functions whose names were set again, each with the line that did so.
+        overwritten: dict[str, tuple[Any, int]] = {}
         for position, statement in enumerate(statements):
             if run:
                 run.advance(statement.line)
@@ -195,27 +213,33 @@ class Program:
             }
             if failure := self._run(statement, file, position, namespace):
                 self.skipped.append(Skipped(file, statement.line, statement.names, failure))
-            lost |= {name: (function, statement.line) for name, function in at_risk.items()}
+            overwritten |= {name: (function, statement.line) for name, function in at_risk.items()}
             if unmarked:
                 namespace |= {name: unmarked[name] for name in statement.names if name in unmarked}
         if run:
             run.advance(sys.maxsize)
-        for name in _hidden_builtins(statements, namespace) if is_notebook else ():
+        for name in _shadowed_builtins(statements, namespace) if is_notebook else ():
             del namespace[name]
-        # A notebook's `posterior = posterior(scores)` should not cost the function.
-        for name, (function, line) in lost.items():
+        self._restore_functions(overwritten, file, namespace)
+        if run:
+            run.finish()
+
+    def _restore_functions(
+        self, overwritten: dict[str, tuple[Any, int]], file: str, namespace: Namespace
+    ) -> None:
+        """Put back each graded function that a line like `posterior = posterior(s)` replaced."""
+        for name, (function, line) in overwritten.items():
             if not callable(namespace.get(name)):
                 namespace[name] = function
                 message = (
                     f"This uses the name `{name}` for a value. Your function was graded instead."
                 )
                 self.skipped.append(Skipped(file, line, (), Failure("mended", message=message)))
-        if run:
-            run.finish()
 
     def _run(
         self, statement: Statement, file: str, position: int, namespace: Namespace
     ) -> Failure | None:
+        """Run one statement, and return why it failed or was left out, or None if it ran."""
         if statement.code is None:
             return statement.failure
         if failure := self._request.avoid.get((file, position)):
@@ -226,7 +250,9 @@ class Program:
         is_watched = self._loading and not _runs_nothing(node)
         if is_watched:
             needed = self._request.needed
-            if needed is not None and (needed | {"*"}).isdisjoint(self._affected(statement)):
+            if needed is not None and (needed | {"*"}).isdisjoint(
+                self._names_affected_by(statement)
+            ):
                 return Failure("not run")
             self._announce(Running(file, position, statement.line))
         try:
@@ -235,7 +261,7 @@ class Program:
             except Exception:
                 if not isinstance(node, Function | ast.ClassDef):
                     raise
-                self._define_what_can_be(node, file, namespace)
+                self._define_leniently(node, file, namespace)
             if isinstance(node, ast.Try):
                 self._finish_imports(node, file, namespace)
         except BaseException as error:
@@ -245,8 +271,8 @@ class Program:
             return failure
         return None
 
-    def _affected(self, statement: Statement) -> list[str]:
-        """The names that it sets; in a question, also the object of a line like `model.fit()`."""
+    def _names_affected_by(self, statement: Statement) -> list[str]:
+        """Return the names that a statement sets. With questions, `model.fit()` affects `model`."""
         has_questions = notebook_text.has_questions(self._request.sources[self._request.main])
         text = ast.unparse(statement.node) if has_questions and statement.node else ""
         return [*statement.names, *re.findall(r"^(\w+)[.\[]", text)]
@@ -260,8 +286,8 @@ class Program:
         self._event_loop = self._event_loop or asyncio.new_event_loop()
         self._event_loop.run_until_complete(eval(code, namespace))
 
-    def _define_what_can_be(self, node: ast.stmt, file: str, namespace: Namespace) -> None:
-        """An undefined name in an annotation costs nothing, and a failed member only itself."""
+    def _define_leniently(self, node: ast.stmt, file: str, namespace: Namespace) -> None:
+        """Run a failed definition again, with lazy annotations and without its failing members."""
 
         def report(line: int, *names: str) -> None:
             error = sys.exception()
@@ -270,15 +296,15 @@ class Program:
 
         if isinstance(node, ast.ClassDef):
             node = copy.copy(node)
-            node.body = [_attempted(member, node.name) for member in node.body]
+            node.body = [_in_try_block(member, node.name) for member in node.body]
         with rebound([(namespace, _REPORT, report)]):
             exec(source_statements.compile_statement(node, file, LAZY_ANNOTATIONS), namespace)
 
     def _finish_imports(self, node: ast.Try, file: str, namespace: Namespace) -> None:
         """Define what a `try` left undefined because an import that works at home failed here."""
-        if not any(isinstance(each, ast.Import | ast.ImportFrom) for each in node.body):
+        if not any(isinstance(inner, ast.Import | ast.ImportFrom) for inner in node.body):
             return
-        for statement in source_statements.compiled(node.body, file, LAZY_ANNOTATIONS):
+        for statement in source_statements.compile_statements(node.body, file, LAZY_ANNOTATIONS):
             if statement.code and statement.names and namespace.keys().isdisjoint(statement.names):
                 with suppress(Exception):  # the student's own `except` has said what that means
                     exec(statement.code, namespace)
@@ -286,7 +312,7 @@ class Program:
 
 @contextmanager
 def rebound(bindings: list[tuple[Any, str, Any]]) -> Iterator[None]:
-    """Set each (namespace, name, value) for a while."""
+    """Set each (namespace, name, value) until the block ends."""
     before = [(namespace, name, namespace.get(name, _UNSET)) for namespace, name, _ in bindings]
     for namespace, name, value in bindings:
         namespace[name] = value
@@ -300,19 +326,21 @@ def rebound(bindings: list[tuple[Any, str, Any]]) -> Iterator[None]:
                 namespace[name] = value
 
 
-def _hidden_builtins(statements: list[Statement], namespace: Namespace) -> set[str]:
-    """Built-ins that functions only ever call, and that a cell like `len = 3` has hidden."""
+def _shadowed_builtins(statements: list[Statement], namespace: Namespace) -> set[str]:
+    """Return the built-ins that a cell like `len = 3` hides, and that functions only ever call."""
     hidden = {name for name in namespace.keys() & vars(builtins) if name[0] != "_"}
     if not (hidden := {name for name in hidden if not callable(namespace[name])}):
         return hidden
-    definitions = (s.node for s in statements if isinstance(s.node, ast.FunctionDef | ast.ClassDef))
-    nodes = [node for each in definitions for node in ast.walk(each)]
+    trees = (statement.node for statement in statements)
+    definitions = (tree for tree in trees if isinstance(tree, ast.FunctionDef | ast.ClassDef))
+    nodes = [node for definition in definitions for node in ast.walk(definition)]
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     names = [node for node in nodes if isinstance(node, ast.Name) and node.id in hidden]
     return {node.id for node in names} - {node.id for node in names if node not in called}
 
 
-def _attempted(member: ast.stmt, owner: str) -> ast.stmt:
+def _in_try_block(member: ast.stmt, owner: str) -> ast.stmt:
+    """Wrap a member of a class so that its failure is reported, and the class is still defined."""
     if _is_bare_constant(member):
         return member
     details = (member.lineno, *(f"{owner}.{name}" for name in source_statements.bound_by(member)))

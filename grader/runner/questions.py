@@ -23,11 +23,12 @@ _PYPLOT = "matplotlib.pyplot"
 
 
 class Questions:
-    """Follows one run of a module from top to bottom."""
+    """Records a module's names and figures at the end of each question, during one run of it."""
 
     def __init__(self, source: str, namespace: Namespace, reseed: Callable[[int], None]) -> None:
         self._reseed = reseed
         lines = enumerate(source.split("\n"), 1)
+        # The marking comments that the run has yet to pass, the nearest last.
         self._ahead = [(n, found) for n, line in lines if (found := _LANDMARK.fullmatch(line))]
         self._ahead.reverse()
         self._source = source
@@ -42,7 +43,7 @@ class Questions:
         self.corrections: dict[str, Namespace] = {}
 
     def advance(self, line: int) -> None:
-        """Pass the ends of cells and questions that lie above this line."""
+        """Pass the marks above this line: seed each new cell, and record each finished question."""
         if pyplot := sys.modules.get(_PYPLOT):
             # matplotlib sets an attribute of `show`, which a method would not allow.
             vars(pyplot)["show"] = lambda *args, **kwargs: self._show()
@@ -63,23 +64,36 @@ class Questions:
                 self._reseed(int(self._seed[1]))
 
     def finish(self) -> None:
+        """Record the names as they stand at the end of the module."""
         self._final = dict(self._namespace)
         if pyplot := sys.modules.get(_PYPLOT):
             vars(pyplot)["show"] = lambda *args, **kwargs: None  # a check must see what is shown
 
-    def turn_to(self, question: str, is_unwritten: Any) -> None:
-        """Set the module's names as they were. What was not yet there comes from further down."""
+    def turn_to(self, question: str, is_unwritten: Callable[[object], bool]) -> None:
+        """Set the module's names to what they were at the end of a question.
+
+        A name that was not yet set, or an answer that was still unwritten, takes its final value.
+        """
         then = self._snapshots.get(question)
         names = dict(self._final)
         if then is not None:
-            left = {n for n in self._answers[question] if n in then and is_unwritten(then[n])}
-            later = {n: it for n, it in names.items() if callable(it) or n not in vars(builtins)}
-            names = later | {n: it for n, it in then.items() if n not in left or n not in later}
+            unanswered = {
+                name
+                for name in self._answers[question]
+                if name in then and is_unwritten(then[name])
+            }
+            # A later cell's `sum = 3` must not hide the built-in from this question.
+            later = {
+                name: value
+                for name, value in names.items()
+                if callable(value) or name not in vars(builtins)
+            }
+            names = later | then | {name: later[name] for name in unanswered & later.keys()}
         self._namespace.clear()
         self._namespace.update(names)
 
     def pictures(self, question: str) -> list[bytes]:
-        """The figures that a question drew, as PNG files."""
+        """Return the figures that a question drew, as PNG files."""
         files = []
         for figure in self._figures.get(question, [])[:MAX_FIGURES]:
             dpi = min(100, 1200 / max(figure.get_size_inches()))
@@ -90,11 +104,14 @@ class Questions:
     def _show(self) -> None:
         """Close the open figures, as Jupyter does when it shows them."""
         if (pyplot := sys.modules.get(_PYPLOT)) and (numbers := pyplot.get_fignums()):
-            self._drawn += [each for each in map(pyplot.figure, numbers) if each.axes]
+            self._drawn += [figure for figure in map(pyplot.figure, numbers) if figure.axes]
             pyplot.close("all")
 
     def _snapshot(self, question: str, line: int) -> Namespace:
-        """The answers are copied, and so is what both this question and later code use."""
+        """Return the module's names, with copies of the values that later code might change.
+
+        Those are the question's answers, and whatever both the question and later code use.
+        """
         names = dict(self._namespace)
         below = _words(self._source.split("\n", line)[-1])
         exposed = {id(names[name]) for name in below & names.keys()}
@@ -111,10 +128,11 @@ class Questions:
 
 
 def pickled(namespace: Namespace, names: Collection[str]) -> dict[str, bytes]:
-    """The values that can go to another process. Functions and classes never do."""
+    """Pickle the named values that can go to another process. Functions and classes never do."""
     found = {}
     for name in names:
         if not isinstance(namespace.get(name, type), FunctionType | type):
+            # What cannot be pickled is left out, as the caller expects.
             with suppress(pickle.PicklingError, TypeError, AttributeError):
                 found[name] = pickle.dumps(namespace[name])
     return found

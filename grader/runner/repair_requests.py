@@ -8,7 +8,7 @@ from inspect import isfunction
 from grader.protocol import messages
 from grader.repair.student_side.formula.search import FormulaSearch
 from grader.repair.student_side.formula.watching import Watcher
-from grader.repair.student_side.remembering import Remembering
+from grader.repair.student_side.remembering import CachedFunction
 from grader.repair.student_side.rewrites import Scope
 from grader.repair.student_side.rows import allowed_changes, rows_of, source
 from grader.repair.student_side.search import Search
@@ -18,7 +18,7 @@ from grader.runner.program import Namespace, Program, rebound
 
 
 def find_repair(request: messages.FindRepair, program: Program, text: str, line: Line) -> None:
-    """Offer repairs of `request.name` until one is accepted. `text` is that of its file."""
+    """Offer repairs of `request.name` until one is accepted. `text` is the source of its file."""
 
     def ask(question: messages.Message) -> list[float]:
         with line.lock:
@@ -38,16 +38,17 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
     scope = Scope.of(rows, attributes, unknown, is_numeric=request.is_numeric)
     given = rows, scope, request.solutions
     namespace = vars(program.importer.modules[module]) if request.calls else {}
-    restored = [(namespace, name, namespace.get(name))]
+    # The search redefines the function, which must be put back afterwards.
+    bindings = [(namespace, name, namespace.get(name))]
     if not request.calls:
         search = Search(*given, CheckTrials(name, ask))
     elif request.is_numeric:
         search = FormulaSearch(*given, Watcher(ask, request, namespace))
         helpers = _helpers(name, program, namespace)
-        restored += [(namespace, each, Remembering(namespace[each])) for each in helpers]
+        bindings += [(namespace, helper, CachedFunction(namespace[helper])) for helper in helpers]
     else:
         search = Search(*given, CallTrials(ask, request, namespace))
-    with rebound(restored), warnings.catch_warnings(action="ignore"):
+    with rebound(bindings), warnings.catch_warnings(action="ignore"):
         for repaired, changes in search.repairs(request.effort):
             is_small = len(changes) <= allowed_changes(rows)
             # Borrowed statements can rewrite most of a function, which would say nothing.
@@ -60,7 +61,9 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
 
 
 def _helpers(name: str, program: Program, namespace: Namespace) -> list[str]:
-    """The functions that `name` calls, and that no change of it can affect."""
+    """Return the functions that `name` calls, and that no change to it can affect."""
     outline = program.outline
-    own = (each for each in outline.mentions[name] if isfunction(namespace.get(each)))
-    return [each for each in own if each in outline.spans and name not in outline.reach(each)]
+    own = (used for used in outline.mentions[name] if isfunction(namespace.get(used)))
+    return [
+        helper for helper in own if helper in outline.spans and name not in outline.reach(helper)
+    ]

@@ -16,17 +16,23 @@ from grader.source import edits
 from grader.source import statements as source_statements
 from grader.source.outline import Function, imports_within
 
-# Turns of its loops that a candidate for a repair gets in one operation.
+# How many calls and turns of loops a candidate for a repair may make in one operation.
 _MAX_STEPS = 5000
 _mutations = cache(edits.mutations)
 
 
 class Replacer:
+    """Swaps functions of a loaded program. Each swap is a context manager, which undoes it."""
+
     def __init__(self, program: Program, sources: dict[str, str]) -> None:
         self._program = program
         self._sources = sources
 
     def edited(self, name: str, edit: int | str) -> AbstractContextManager[None]:
+        """Swap in an edited version of a function, a method or a script.
+
+        `edit` is the new source, or the index of one of the function's mutations.
+        """
         # Built-ins reach a script as well as a function.
         self._program.builtins.update({edits.NUMPY: np, STEPS: iter(range(_MAX_STEPS))})
         if name.endswith(".py"):
@@ -61,7 +67,10 @@ class Replacer:
     def helped(
         self, functions: dict[str, list[str]], stand_in: Callable[[str, Any], Any]
     ) -> AbstractContextManager[None]:
-        """`stand_in` is given a function's name and the student's own version, if there is one."""
+        """Swap in stand-ins for these functions, which are listed by module.
+
+        `stand_in` makes one from a function's name and the student's own version, or None.
+        """
         return rebound(
             [
                 (namespace, held_as, stand_in(name, namespace.get(held_as)))
@@ -72,18 +81,26 @@ class Replacer:
         )
 
     def _places(self, owner: str, name: str) -> Iterator[tuple[Namespace, str]]:
-        """Each global that holds a function, or would if its definition or import had worked."""
+        """Yield each global that holds a function, or would if its definition or import had run."""
         modules = self._program.importer.modules
         original = vars(modules[owner]).get(name) if owner in modules else None
         for key, module in modules.items():
             namespace = vars(module)
             if original is not None:
-                yield from ((namespace, each) for each, it in namespace.items() if it is original)
+                yield from (
+                    (namespace, held_as)
+                    for held_as, value in namespace.items()
+                    if value is original
+                )
                 continue
             statements = self._program.statements[key]
-            if key == owner or any(name in each.names and not each.code for each in statements):
+            if key == owner or any(
+                name in statement.names and not statement.code for statement in statements
+            ):
                 yield namespace, name
-            imports = (found for each in statements for found in imports_within(each.node))
+            imports = (
+                found for statement in statements for found in imports_within(statement.node)
+            )
             for source, alias in imports:
                 if source == owner and alias.name in (name, "*"):
                     yield namespace, alias.asname or name
@@ -97,16 +114,19 @@ def _undecorated(node: Function) -> Function:
 
 def _with_method(owner: type, edited: type, line: int) -> AbstractContextManager[None]:
     """Swap the code within the method, which keeps its decorators and its place in the class."""
-    [(name, new)] = [each for each in vars(edited).items() if hasattr(each[1], "__code__")]
+    [(name, new)] = [
+        (key, value) for key, value in vars(edited).items() if hasattr(value, "__code__")
+    ]
     member = vars(owner)[name]
     within = (getattr(member, part, None) for part in ("fset", "fget", "func", "__wrapped__"))
-    functions: list[Any] = [each for each in (*within, member) if hasattr(each, "__code__")]
-    old = min(functions, key=lambda each: abs(each.__code__.co_firstlineno - line))
+    functions: list[Any] = [inner for inner in (*within, member) if hasattr(inner, "__code__")]
+    old = min(functions, key=lambda function: abs(function.__code__.co_firstlineno - line))
     return _with_code(old, new)
 
 
 @contextmanager
 def _with_code(old: Any, new: Any) -> Iterator[None]:
+    """Give the function `old` the code and the defaults of `new`, until the block ends."""
     before = old.__code__, old.__defaults__
     old.__code__, old.__defaults__ = new.__code__, new.__defaults__
     try:

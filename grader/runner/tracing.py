@@ -1,4 +1,4 @@
-"""Watch one call line by line, for where it first goes wrong."""
+"""Trace one call line by line, to find where it first goes wrong."""
 
 import ast
 import math
@@ -16,13 +16,14 @@ from grader.protocol.messages import Call, Origin, Traced, clip
 from grader.runner.program import Program
 
 _MAX_LINES = 20_000
+# A loop that has turned fewer times is not blamed for a call that does not end.
 _MIN_TURNS = 100
 _MAX_VALUES = 60
 _MAX_VALUE_SIZE = 400
 
 
 class _Endless(BaseException):
-    pass
+    """Stops a call that has run too many lines. Not an Exception, so that few handlers catch it."""
 
 
 @dataclass
@@ -35,16 +36,19 @@ class _Activation:
     assigned: dict[str, int] = field(default_factory=dict)
     # Where the NaN or infinity in each variable came from.
     origins: dict[str, Origin] = field(default_factory=dict)
-    # What arose on the present line, by arithmetic or in a function that it called.
+    # A NaN or infinity that arose on the present line, by arithmetic or in a function it called.
     arisen: Origin | None = None
+    # How often each loop has turned, by its line.
     turns: Counter[int] = field(default_factory=Counter)
 
 
 class Tracer:
+    """Traces one call for the origin of a NaN, an endless loop or a missing `return`."""
+
     def __init__(self, program: Program) -> None:
         self._files = program.files
         self._stack: list[tuple[str, _Activation]] = []
-        self._count = 0
+        self._lines_run = 0
         self._not_finite: Origin | None = None
         self._endless: Origin | None = None
         self._no_return: Origin | None = None
@@ -59,6 +63,8 @@ class Tracer:
         }
 
     def trace(self, function: Callable[..., Any], call: Call) -> Traced:
+        """Make the call under a trace function, and return what was seen."""
+
         def watched(*args: object, **kwargs: object) -> None:
             sys.settrace(self._enter)
             try:
@@ -83,7 +89,7 @@ class Tracer:
         following = self._statements.get((file, frame.f_lineno))
         if event == "line" and statement is following and not _is_loop(statement):
             return self._step  # still within a statement of several lines
-        if self._count < _MAX_LINES // 10:
+        if self._lines_run < _MAX_LINES // 10:
             self._note_values(frame, file, active, statement)
         if event == "return":
             self._leave(file, active, statement, argument)
@@ -93,17 +99,18 @@ class Tracer:
         return self._step
 
     def _count_turn(self, active: _Activation, statement: ast.stmt | None) -> None:
+        """Count a line and any turn of a loop. At the limit, stop and blame the busiest loop."""
         if statement and _is_loop(statement):
             active.turns[active.line] += 1
             for inner in range(active.line + 1, (statement.end_lineno or 0) + 1):
                 active.turns.pop(inner, None)
-        self._count += 1
-        if self._count > _MAX_LINES:
+        self._lines_run += 1
+        if self._lines_run > _MAX_LINES:
             loops = (
                 (turns, file, line)
-                for file, each in self._stack
-                for line, turns in each.turns.items()
-                if each.line <= (self._statements[file, line].end_lineno or 0)
+                for file, caller in self._stack
+                for line, turns in caller.turns.items()
+                if caller.line <= (self._statements[file, line].end_lineno or 0)
             )
             turns, file, line = max(loops, default=(0, "", 0))
             self._endless = Origin(file, line) if turns >= _MIN_TURNS else None
@@ -112,6 +119,7 @@ class Tracer:
     def _note_values(
         self, frame: FrameType, file: str, active: _Activation, statement: ast.stmt | None
     ) -> None:
+        """Record which variables the statement just run has set, and which are not finite."""
         now = dict(frame.f_locals)
         targets = getattr(statement, "targets", [getattr(statement, "target", None)])
         written = {name for target in targets for name in _names(target)}
@@ -125,34 +133,36 @@ class Tracer:
         active.values = now
 
     def _origin(self, file: str, active: _Activation, statement: ast.stmt) -> Origin:
-        """Arithmetic that went wrong earlier comes first, and a mere allocation last."""
-        read = _names(getattr(statement, "value", None)) + _names(
-            getattr(statement, "target", None)
-        )
+        """Return where the NaN or infinity that a statement gave came from.
+
+        Arithmetic that went wrong earlier is blamed first, and an uninitialised array last.
+        """
+        value, target = getattr(statement, "value", None), getattr(statement, "target", None)
+        read = _names(value) + _names(target)
         inherited = [active.origins[name] for name in read if name in active.origins]
         found = sorted(
-            filter(None, [*inherited, active.arisen]), key=lambda it: it.cause == "empty"
+            filter(None, [*inherited, active.arisen]), key=lambda origin: origin.cause == "empty"
         )
         is_allocation = not {"empty", "empty_like"}.isdisjoint(
             getattr(node, "attr", "") for node in ast.walk(statement)
         )
-        return found[0] if found else Origin(file, active.line, "empty" * is_allocation)
+        return found[0] if found else Origin(file, active.line, "empty" if is_allocation else "")
 
     def _leave(
         self, file: str, active: _Activation, statement: ast.stmt | None, result: Any
     ) -> None:
+        """Handle a return: pass any NaN's origin to the caller, or record the final findings."""
         self._stack.pop()
-        origin = (
-            None if _is_finite(result) or not statement else self._origin(file, active, statement)
-        )
+        origin = None
+        if statement and not _is_finite(result):
+            origin = self._origin(file, active, statement)
         if self._stack:
             self._stack[-1][1].arisen = self._stack[-1][1].arisen or origin
             return
         self._not_finite = origin
         if result is None:
-            self._no_return = Origin(
-                file, active.line, "return" * isinstance(statement, ast.Return)
-            )
+            cause = "return" if isinstance(statement, ast.Return) else ""
+            self._no_return = Origin(file, active.line, cause)
         for name, line in active.assigned.items():
             if (numbers := _numbers(active.values.get(name))) is not None:
                 self._values.append((clip(name), line, codec.encode(numbers)))
@@ -168,11 +178,11 @@ def _is_loop(statement: ast.stmt | None) -> bool:
 
 
 def _names(node: ast.AST | None) -> list[str]:
-    return [each.id for each in ast.walk(node) if isinstance(each, ast.Name)] if node else []
+    return [inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)] if node else []
 
 
 def _numbers(value: Any) -> np.ndarray | None:
-    """A small value that is all floats, as an array."""
+    """Return a small value that is all floats as an array, and None for anything else."""
     if not isinstance(value, float | list | np.ndarray | np.floating):
         return None
     try:
@@ -184,7 +194,7 @@ def _numbers(value: Any) -> np.ndarray | None:
 
 def _is_finite(value: Any) -> bool:
     if isinstance(value, list | tuple):
-        return all(_is_finite(each) for each in value[:_MAX_VALUE_SIZE] if each is not value)
+        return all(_is_finite(item) for item in value[:_MAX_VALUE_SIZE] if item is not value)
     if isinstance(value, np.ndarray) and value.dtype.kind == "f":
         return bool(np.isfinite(value).all())
     return not isinstance(value, float | np.floating) or math.isfinite(value)

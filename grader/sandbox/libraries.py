@@ -29,7 +29,10 @@ _MAX_MODULES = 100
 
 
 def imported_by(sources: Iterable[str]) -> set[str]:
-    """The installed packages' modules that code seems to import. A miss costs only time."""
+    """Return the modules of installed packages that these sources import.
+
+    A source need not be valid Python. A module that is missed costs only time.
+    """
     found: set[str] = set()
     for source in sources:
         # The parser warns of such things as a bad escape, which are not the grader's to print.
@@ -42,6 +45,7 @@ def imported_by(sources: Iterable[str]) -> set[str]:
 
 
 def permitted(modules: Iterable[str], imports: Imports) -> list[str]:
+    """Return those of the modules that the assignment allows, sorted."""
     return sorted(
         name
         for name in modules
@@ -51,7 +55,10 @@ def permitted(modules: Iterable[str], imports: Imports) -> list[str]:
 
 
 def for_server(wanted: Iterable[str], trusted: Iterable[str]) -> tuple[str, ...]:
-    """`trusted` are the modules that the course imports, and `wanted` those that a student does."""
+    """Return the modules that a fork server should import in advance.
+
+    `wanted` are the modules that a student imports, and `trusted` those that the course does.
+    """
     usual = {_package(name) for name in (*wanted, *trusted)} & _USUAL.keys()
     parts = (f"{package}.{part}" for package in usual for part in _USUAL[package].split())
     return tuple(sorted({*usual, *parts, *trusted}))

@@ -10,6 +10,7 @@ from typing import Any
 # Repairs call NumPy under a name that no student's variable can shadow.
 NUMPY = "__numpy__"
 
+# What each operator is mistaken for, the likeliest first.
 _OPERATORS: dict[type[ast.AST], list[type[Any]]] = {
     ast.Add: [ast.Sub, ast.Mult],
     ast.Sub: [ast.Add, ast.Div],
@@ -30,7 +31,7 @@ _OPERATORS: dict[type[ast.AST], list[type[Any]]] = {
     ast.Eq: [ast.NotEq],
     ast.NotEq: [ast.Eq],
 }
-_CONFUSED = [
+_CONFUSED_NAMES = [
     ("max", "min", "argmax"),
     ("argmax", "argmin"),
     ("maximum", "minimum"),
@@ -47,7 +48,7 @@ _CONFUSED = [
 
 @dataclass(frozen=True)
 class Edit:
-    """Put `new` where `old` is, in `parent.field`."""
+    """The replacement of the node `old` by `new`, in `parent.field`."""
 
     parent: ast.AST
     field: str
@@ -56,6 +57,7 @@ class Edit:
 
     @contextmanager
     def applied(self) -> Iterator[None]:
+        """Make the edit in the tree, and undo it on leaving."""
         new = ast.fix_missing_locations(ast.copy_location(self.new, self.old))
         before = getattr(self.parent, self.field)
         if isinstance(before, list):
@@ -69,7 +71,7 @@ class Edit:
 
 
 def mutations(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[Edit]:
-    """One slip each: an operator, a constant, an axis, a dropped term or a swapped name."""
+    """Return edits that each make one slip: an operator, a constant, an axis, a term or a name."""
     groups = _variables(function)
     return [
         Edit(parent, field, node, new)
@@ -79,7 +81,7 @@ def mutations(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[Edit]:
 
 
 def _variables(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[list[str]]:
-    """The parameters, and the local variables."""
+    """Return the parameters and the local variables, as two groups."""
     parameters = [argument.arg for argument in function.args.args]
     names = (node for node in ast.walk(function) if isinstance(node, ast.Name))
     stored = dict.fromkeys(name.id for name in names if isinstance(name.ctx, ast.Store))
@@ -87,6 +89,11 @@ def _variables(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[list[st
 
 
 def sites(parent: ast.AST) -> Iterator[tuple[ast.AST, str, ast.expr | ast.stmt]]:
+    """Yield the (parent, field, node) of each expression and statement that is worth editing.
+
+    Left out are annotations, decorators, `raise`, f-strings, the targets of assignments, and the
+    names of libraries.
+    """
     for field, value in ast.iter_fields(parent):
         if field in ("annotation", "returns", "decorator_list"):
             continue
@@ -100,50 +107,57 @@ def sites(parent: ast.AST) -> Iterator[tuple[ast.AST, str, ast.expr | ast.stmt]]
             yield from sites(node)
 
 
-def changed(node: ast.AST, **fields: object) -> ast.AST:
+def copy_with(node: ast.AST, **fields: object) -> ast.AST:
+    """Return a shallow copy of a node, with these fields replaced."""
     twin = copy.copy(node)
     vars(twin).update(fields)
     return twin
 
 
 def operator_swaps(node: ast.AST) -> list[ast.AST]:
+    """Return copies of a node with its operator or function swapped for an easily confused one."""
     match node:
         case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.BoolOp(op=op):
-            return [changed(node, op=other()) for other in _OPERATORS.get(type(op), [])]
+            return [copy_with(node, op=other()) for other in _OPERATORS.get(type(op), [])]
         case ast.Compare(ops=[test]):
-            return [changed(node, ops=[other()]) for other in _OPERATORS.get(type(test), [])]
+            return [copy_with(node, ops=[other()]) for other in _OPERATORS.get(type(test), [])]
         case ast.Attribute(attr=name):
-            return [changed(node, attr=other) for other in others(name, _CONFUSED)]
+            return [copy_with(node, attr=other) for other in others_in_group(name, _CONFUSED_NAMES)]
         case ast.Call(func=ast.Name(id=name)):
-            return [changed(node, func=ast.Name(it, ast.Load())) for it in others(name, _CONFUSED)]
+            return [
+                copy_with(node, func=ast.Name(other, ast.Load()))
+                for other in others_in_group(name, _CONFUSED_NAMES)
+            ]
     return []
 
 
 def _name_swaps(node: ast.AST, groups: list[list[str]]) -> list[ast.AST]:
     if not isinstance(node, ast.Name):
         return []
-    return [changed(node, id=other) for other in others(node.id, groups)]
+    return [copy_with(node, id=other) for other in others_in_group(node.id, groups)]
 
 
-def others(name: str, groups: list[list[str]] | list[tuple[str, ...]]) -> list[str]:
+def others_in_group(name: str, groups: list[list[str]] | list[tuple[str, ...]]) -> list[str]:
+    """Return the names that share a group with `name`."""
     return [other for group in groups if name in group for other in group if other != name]
 
 
 def _slips(node: ast.AST) -> list[ast.AST]:
+    """Return copies of a node with a constant changed, operands swapped, or a part dropped."""
     match node:
         case ast.Constant(value=bool(flag)):
             return [ast.Constant(not flag)]
         case ast.Constant(value=int(number) | float(number)):
             return [ast.Constant(number + 1), ast.Constant(number - 1)]
         case ast.BinOp(left=left, op=ast.Sub() | ast.Div(), right=right):
-            return [copy.copy(left), copy.copy(right), changed(node, left=right, right=left)]
+            return [copy.copy(left), copy.copy(right), copy_with(node, left=right, right=left)]
         case ast.BinOp(left=left, right=right):
             return [copy.copy(left), copy.copy(right)]
         case ast.UnaryOp(operand=inner) | ast.Attribute(value=inner, attr="T"):
             return [copy.copy(inner)]
         case ast.Call(keywords=keywords):
             return [
-                changed(node, keywords=[other for other in keywords if other is not dropped])
+                copy_with(node, keywords=[other for other in keywords if other is not dropped])
                 for dropped in keywords
                 if dropped.arg in ("axis", "ddof", "keepdims")
             ]

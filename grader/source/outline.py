@@ -1,4 +1,4 @@
-"""What a program defines and what each definition mentions, read without running any of it."""
+"""Outline what a program defines and what each definition mentions, without running any of it."""
 
 import ast
 from collections.abc import Callable, Sequence
@@ -14,24 +14,29 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definitions = dict[str, tuple[str, Statement]]
 
 
-def survey(
+def build_outline(
     request: Load, statements_of: Callable[[str], list[Statement]]
 ) -> tuple[Outline, Definitions]:
-    surveyor = _Surveyor(request)
-    for module in surveyor.modules:  # grows as imports turn up
-        surveyor.add(module, statements_of(module))
-    return surveyor.finished(), surveyor.definitions
+    """Outline the requested modules, and those of the student's that they import.
+
+    `statements_of` gives the statements of a module, from its path without `.py`.
+    """
+    builder = _OutlineBuilder(request)
+    for module in builder.modules:  # grows as imports turn up
+        builder.add_module(module, statements_of(module))
+    return builder.finish(), builder.definitions
 
 
 def imports_within(node: ast.stmt | None) -> list[tuple[str, ast.alias]]:
-    """Each name of a `from` import that runs with the statement, with its module."""
+    """Return the (module, name) of each `from` import that runs when the statement does."""
     if node is None or isinstance(node, Function | ast.ClassDef):
         return []
-    found = (each for each in ast.walk(node) if isinstance(each, ast.ImportFrom))
-    return [(each.module or "", alias) for each in found for alias in each.names]
+    imports = (inner for inner in ast.walk(node) if isinstance(inner, ast.ImportFrom))
+    return [(statement.module or "", alias) for statement in imports for alias in statement.names]
 
 
 def is_main_block(node: ast.stmt | None) -> bool:
+    """Return whether this is `if __name__ == "__main__":`, with no `else`."""
     return (
         isinstance(node, ast.If)
         and not node.orelse
@@ -39,7 +44,9 @@ def is_main_block(node: ast.stmt | None) -> bool:
     )
 
 
-class _Surveyor:
+class _OutlineBuilder:
+    """Collects an Outline, one module at a time."""
+
     def __init__(self, request: Load) -> None:
         scripts = [name[:-3] for name in sorted(request.exercises) if name.endswith(".py")]
         wanted = dict.fromkeys([request.main, *request.modules, *scripts])
@@ -47,10 +54,12 @@ class _Surveyor:
         self.definitions = Definitions()
         self._request = request
         self._outline = Outline()
+        # By definition: every name in its code, any of which may be a method or a module's member.
         self._attributes: dict[str, set[str]] = {}
         self._module_names = {part for key in request.sources for part in key.split("/")}
 
-    def add(self, module: str, statements: list[Statement]) -> None:
+    def add_module(self, module: str, statements: list[Statement]) -> None:
+        """Record a module's statements, and queue the student's modules that they import."""
         forbidden = ForbiddenNames(self._request.forbidden_names, statements)
         whole_file = self._outline.mentions.setdefault(f"{module}.py", set())
         for statement in statements:
@@ -80,15 +89,17 @@ class _Surveyor:
         if isinstance(node, ast.ClassDef) and statement.code:
             self._add_members(node, statement.code, module, forbidden)
 
-    def finished(self) -> Outline:
+    def finish(self) -> Outline:
         """Link each definition to the methods, and the other modules' names, that it may use."""
         mentions = self._outline.mentions
         methods = [name for name in self.definitions if "." in name]
         for name, attributes in self._attributes.items():
-            direct = mentions[name].union(*(mentions.get(each, ()) for each in mentions[name]))
-            if not self._module_names.isdisjoint(p for each in direct for p in each.split(".")):
+            nearby = mentions[name].union(*(mentions.get(used, ()) for used in mentions[name]))
+            # If it uses one of the student's modules, any attribute may be a name in that module.
+            if any(self._module_names.intersection(used.split(".")) for used in nearby):
                 mentions[name] |= attributes - {name}
-            mentions[name] |= {m for m in methods if m.partition(".")[2] in attributes} - {name}
+            called = {method for method in methods if method.partition(".")[2] in attributes}
+            mentions[name] |= called - {name}
         return self._outline
 
     def _define(self, name: str, module: str, statement: Statement) -> None:
@@ -106,13 +117,14 @@ class _Surveyor:
         self, node: ast.ClassDef, code: CodeType, module: str, forbidden: ForbiddenNames
     ) -> None:
         file, mentions = f"{module}.py", self._outline.mentions
-        bodies = [each for each in _inner_code(code) if each.co_name == node.name]
+        bodies = [inner for inner in _inner_code(code) if inner.co_name == node.name]
+        methods = [method for body in bodies for method in _inner_code(body)]
         for member in node.body:
             if not isinstance(member, Function):
                 self._note_forbidden(node.name, member, file, forbidden)
                 continue
             name = f"{node.name}.{member.name}"
-            own = [c for body in bodies for c in _inner_code(body) if c.co_name == member.name]
+            own = [method for method in methods if method.co_name == member.name]
             span = member.lineno, member.end_lineno or member.lineno
             self._define(name, module, Statement(*span, (name,), member))
             self._note_forbidden(name, member, file, forbidden)
@@ -121,6 +133,7 @@ class _Surveyor:
             mentions[node.name].add(name)
 
     def _note_mentions(self, name: str, statement: Statement, used: set[str]) -> None:
+        """Record what the definition of `name` mentions. Its whole statement reads `used`."""
         mentions = self._outline.mentions.setdefault(name, set())
         node, code = statement.node, statement.code
         imported = [
@@ -132,7 +145,7 @@ class _Surveyor:
             mentions |= set().union(*imported) - {name}
             return
         # Functions that share an `if` or a `try` do not thereby use each other.
-        own = [each for each in _inner_code(code) if each.co_name == name]
+        own = [inner for inner in _inner_code(code) if inner.co_name == name]
         if own and node and not isinstance(node, Function | ast.ClassDef):
             used = _global_names(_definitions_named(name, node), own)
         else:
@@ -148,7 +161,7 @@ class _Surveyor:
 
 
 def _own_part(node: ast.stmt | None, name: str) -> ast.AST | None:
-    """The function of this name, where it shares a statement with others; or the statement."""
+    """Return the function of this name within the statement, or else the whole statement."""
     if node is None or isinstance(node, Function):
         return node
     return next((own for own in _definitions_named(name, node) if isinstance(own, Function)), node)
@@ -162,7 +175,7 @@ def _definitions_named(name: str, statement: ast.stmt) -> list[ast.stmt]:
 
 
 def computes_nothing(function: ast.stmt | None) -> bool:
-    """Whether this is a function as a stub has it."""
+    """Return whether a function is still a stub: it only raises, passes or returns a constant."""
     if not isinstance(function, Function):
         return False
     for statement in function.body:
@@ -170,7 +183,7 @@ def computes_nothing(function: ast.stmt | None) -> bool:
         if isinstance(statement, ast.Raise):
             return True
         is_bare = isinstance(statement, ast.Pass | ast.Expr | ast.Return)
-        if not is_bare or (value and any(isinstance(each, ast.Name) for each in ast.walk(value))):
+        if not is_bare or (value and any(isinstance(node, ast.Name) for node in ast.walk(value))):
             return False
     return True
 
@@ -180,6 +193,7 @@ def _inner_code(code: CodeType) -> list[CodeType]:
 
 
 def _all_names(code: CodeType) -> set[str]:
+    """Return the globals and the attributes that code names, at any depth."""
     return set(code.co_names).union(*map(_all_names, _inner_code(code)))
 
 

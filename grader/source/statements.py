@@ -29,10 +29,11 @@ _MAX_LINES_OF_IMPORT = 50
 
 @dataclass(frozen=True)
 class Statement:
-    """Either `node` and `code`, or the `failure` that kept it from compiling."""
+    """A top-level statement, with its `node` and `code` or with the `failure` to compile it."""
 
     line: int
     last_line: int
+    # The globals that it sets, or would have set. A broken method is named as `Class.method`.
     names: tuple[str, ...]
     node: ast.stmt | None = None
     code: CodeType | None = None
@@ -44,7 +45,7 @@ def split(source: str, file: str) -> list[Statement]:
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_notebook(source) else 0
     if isinstance(tree := _parse(source, file), ast.Module):
         lazy = LAZY_ANNOTATIONS if any(map(_makes_annotations_lazy, tree.body)) else 0
-        statements = list(compiled(tree.body, file, flags | lazy))
+        statements = list(compile_statements(tree.body, file, flags | lazy))
         if all(statement.code for statement in statements):
             return statements
     lazy = LAZY_ANNOTATIONS if _FUTURE.search(source) else 0
@@ -60,8 +61,8 @@ def compile_statement(node: ast.stmt, file: str, flags: int = 0) -> CodeType:
 def imports_in(source: str) -> Iterator[ast.Import | ast.ImportFrom]:
     """Yield the import statements at any depth of a source, which need not be valid Python.
 
-    Nothing is compiled, and nothing is parsed again and again, as it may be in `split`. So this can
-    be given a student's text in a process that has no time limit.
+    Unlike `split`, this compiles nothing and retries nothing, so it can be given a student's text
+    in a process that has no time limit.
     """
     tree = _parse(source, "")
     pending: list[ast.AST] = [tree] if isinstance(tree, ast.Module) else [*_salvage_imports(source)]
@@ -92,6 +93,7 @@ def _salvage_imports(source: str) -> Iterator[ast.Module]:
 
 
 def _salvage(lines: list[str], file: str, flags: int) -> Iterator[Statement]:
+    """Split a file that does not compile, one piece at a time. This edits `lines` as it goes."""
     start = 0
     while start < len(lines):
         if _INDENTED_IMPORT.match(lines[start]):  # every function may depend on it
@@ -99,10 +101,10 @@ def _salvage(lines: list[str], file: str, flags: int) -> Iterator[Statement]:
             message = "This import is indented by mistake. It was run all the same."
             yield Statement(start + 1, start + 1, (), failure=Failure("mended", message=message))
         if lines[start].startswith(("class ", "@")):
-            yield from _without_broken_members(lines, start, file)
+            yield from _drop_broken_members(lines, start, file)
         end, parsed = _next_piece(lines, start, file)
         if isinstance(parsed, ast.Module):
-            yield from compiled(ast.increment_lineno(parsed, start).body, file, flags)
+            yield from compile_statements(ast.increment_lineno(parsed, start).body, file, flags)
         else:
             head = next((line for line in lines[start:end] if not line.startswith("@")), "")
             named = _DEFINITION.match(head) or _ASSIGNMENT.match(head)
@@ -111,7 +113,7 @@ def _salvage(lines: list[str], file: str, flags: int) -> Iterator[Statement]:
         start = end
 
 
-def _without_broken_members(lines: list[str], start: int, file: str) -> Iterator[Statement]:
+def _drop_broken_members(lines: list[str], start: int, file: str) -> Iterator[Statement]:
     """If a class starts here, blank out each method that is not valid Python, and report it."""
     head = next((n for n in range(start, len(lines)) if not lines[n].startswith("@")), start)
     named = _DEFINITION.match(lines[head])
@@ -124,10 +126,11 @@ def _without_broken_members(lines: list[str], start: int, file: str) -> Iterator
         return
     members = [(n, found[1]) for n in range(head + 1, end) if (found := _MEMBER.match(lines[n]))]
     indent = members[0][1] if members else ""
+    # Up to two spaces too many is a method that has slipped. More is a function nested in one.
     firsts = [
-        n
-        for n, own in members
-        if len(own) < len(indent) + 3 and not lines[n - 1].lstrip().startswith("@")
+        number
+        for number, own_indent in members
+        if len(own_indent) < len(indent) + 3 and not lines[number - 1].lstrip().startswith("@")
     ]
     for first, after in pairwise([head + 1, *firsts, end] if firsts else []):
         piece = lines[first:after]
@@ -150,7 +153,7 @@ def _compile_error(lines: list[str], file: str) -> BaseException | None:
 
 
 def _next_piece(lines: list[str], start: int, file: str) -> tuple[int, ast.Module | BaseException]:
-    """Where the statement at `start` ends, and its tree or its error."""
+    """Return where the statement at `start` ends, and its tree or its error."""
     first_end = _next_start(lines, start)
     parsed = first_error = _parse_lines(lines[start:first_end], file)
     end = first_end
@@ -176,7 +179,7 @@ def _next_piece(lines: list[str], start: int, file: str) -> tuple[int, ast.Modul
         above := _parse_lines(lines[start:stray], file), ast.Module
     ):
         has_block = bool(above.body) and hasattr(above.body[-1], "body")
-        is_nested = owner and lines[stray - 1].strip() and not _ends(above)
+        is_nested = owner and lines[stray - 1].strip() and not _ends_in_return_or_raise(above)
         is_indented = isinstance(parsed, IndentationError) and not is_nested
         slipped = is_indented and _DEFINITION.match(lines[stray])
         if not has_block or slipped or lines[stray].startswith((")", "]", "}")):
@@ -184,13 +187,14 @@ def _next_piece(lines: list[str], start: int, file: str) -> tuple[int, ast.Modul
     return first_end, first_error
 
 
-def _ends(module: ast.Module) -> bool:
-    """Whether its last function is complete, rather than cut off before a nested one."""
+def _ends_in_return_or_raise(module: ast.Module) -> bool:
+    """Return whether the last function looks complete, and not cut off before a nested one."""
     body = getattr(module.body[-1], "body", None) if module.body else None
     return bool(body) and isinstance(body[-1], ast.Return | ast.Raise)  # type: ignore[index]
 
 
 def _next_start(lines: list[str], start: int) -> int:
+    """Return the index of the next line after `start` that seems to begin a top-level statement."""
     for number in range(start + 1, len(lines)):
         above = lines[number - 1]
         continues = above.startswith("@") or above.endswith("\\")
@@ -211,6 +215,7 @@ def _parse(text: str, file: str) -> ast.Module | BaseException:
 
 
 def _failure(error: BaseException, file: str, offset: int, last_line: int) -> Failure:
+    """Describe a syntax error in a piece that has `offset` lines of the file above it."""
     message = getattr(error, "msg", None) or str(error) or "it is nested too deeply"
     # The parser counted lines from the start of the piece, not of the file.
     message = re.sub(r" \(detected at line \d+\)| on line \d+", "", message)
@@ -218,7 +223,8 @@ def _failure(error: BaseException, file: str, offset: int, last_line: int) -> Fa
     return Failure("syntax", type(error).__name__, "", clip(message), file, line)
 
 
-def compiled(nodes: list[ast.stmt], file: str, flags: int) -> Iterator[Statement]:
+def compile_statements(nodes: list[ast.stmt], file: str, flags: int) -> Iterator[Statement]:
+    """Compile each node on its own, and each module of an `import a, b` on its own."""
     for whole in nodes:
         # In `import numpy, seaborn`, the second failing should not lose the first.
         parts = [whole]
@@ -233,7 +239,7 @@ def compiled(nodes: list[ast.stmt], file: str, flags: int) -> Iterator[Statement
 
 
 def bound_by(node: ast.AST) -> tuple[str, ...]:
-    """The globals that a statement sets."""
+    """Return the globals that a statement sets."""
     names, pending = [], [node]
     while pending:
         match pending.pop():

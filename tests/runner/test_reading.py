@@ -6,7 +6,7 @@ import pytest
 
 from grader.protocol.messages import Load
 from grader.sandbox.libraries import imported_by
-from grader.source.outline import survey
+from grader.source.outline import build_outline
 from grader.source.statements import split
 
 
@@ -19,7 +19,7 @@ def mentions(source, name):
         seconds=1,
         answer_bytes=1,
     )
-    outline, _ = survey(request, lambda _: split(source, "m.py"))
+    outline, _ = build_outline(request, lambda _: split(source, "m.py"))
     return outline.mentions[name]
 
 

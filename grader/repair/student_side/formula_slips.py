@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from grader.protocol.messages import ChangeKind
-from grader.source.edits import NUMPY, changed, others
+from grader.source.edits import NUMPY, copy_with, others_in_group
 
 # A node, or text in which ~ stands for what is replaced.
 New = tuple[ChangeKind, ast.AST | str]
@@ -47,7 +47,9 @@ def formula_slips(
             bitwise = ast.BitAnd() if isinstance(op, ast.And) else ast.BitOr()
             yield "operator", ast.BinOp(left, bitwise, right)
         case ast.Attribute(attr=name):
-            yield from (("function", changed(node, attr=it)) for it in others(name, _CONFUSED))
+            yield from (
+                ("function", copy_with(node, attr=it)) for it in others_in_group(name, _CONFUSED)
+            )
         case ast.Call():
             yield from _of_call(node)
         case ast.Constant(int() | float()) if field == "slice" or isinstance(parent, ast.Tuple):
@@ -55,10 +57,10 @@ def formula_slips(
         case ast.Assign([ast.Tuple(targets)]):
             for one, other in combinations(targets, 2):
                 order = [{one: other, other: one}.get(each, each) for each in targets]
-                yield "order", changed(node, targets=[ast.Tuple(order, ast.Store())])
+                yield "order", copy_with(node, targets=[ast.Tuple(order, ast.Store())])
         case ast.AugAssign(ast.Name(name)):
             yield from (
-                ("index", changed(node, target=ast.parse(f"{name}[{it}]", mode="eval").body))
+                ("index", copy_with(node, target=ast.parse(f"{name}[{it}]", mode="eval").body))
                 for it in names
                 if it != name
             )
@@ -123,19 +125,24 @@ def _regroupings(node: ast.BinOp) -> Iterator[New]:
     left, op, right = node.left, node.op, node.right
     match left, right:
         case ast.Call(args=[one]), ast.Call(args=[other]):  # log(a) / log(b) for log(a / b)
-            yield "brackets", changed(left, args=[ast.BinOp(one, op, other)])
+            yield "brackets", copy_with(left, args=[ast.BinOp(one, op, other)])
     if (
         isinstance(left, ast.Call) and left.args and ast.unparse(left.func) != "len"
     ):  # sum(a) ** 2 for sum(a ** 2)
-        yield "brackets", changed(left, args=[ast.BinOp(left.args[0], op, right), *left.args[1:]])
+        yield "brackets", copy_with(left, args=[ast.BinOp(left.args[0], op, right), *left.args[1:]])
     if isinstance(right, ast.Call) and right.args:  # 1 - log(p) for log(1 - p)
-        yield "brackets", changed(right, args=[ast.BinOp(left, op, right.args[0]), *right.args[1:]])
+        yield (
+            "brackets",
+            copy_with(right, args=[ast.BinOp(left, op, right.args[0]), *right.args[1:]]),
+        )
     if isinstance(left, ast.BinOp):  # (a + b) @ c for a @ c + b
         yield "brackets", ast.BinOp(ast.BinOp(left.left, op, right), left.op, left.right)
     if isinstance(left, ast.BinOp) and isinstance(op, ast.Pow):  # (a - b) ** 2 for a ** 2 - b ** 2
         yield (
             "brackets",
-            changed(left, left=changed(node, left=left.left), right=changed(node, left=left.right)),
+            copy_with(
+                left, left=copy_with(node, left=left.left), right=copy_with(node, left=left.right)
+            ),
         )
     first, second = ast.unparse(left), ast.unparse(right)
     if isinstance(op, ast.Div | ast.Mult | ast.Sub) and not isinstance(right, ast.Constant):
@@ -175,16 +182,16 @@ def _of_call(node: ast.Call) -> Iterator[New]:
             if inner.args:
                 yield (
                     "order",
-                    changed(inner, args=[changed(node, args=inner.args[:1]), *inner.args[1:]]),
+                    copy_with(inner, args=[copy_with(node, args=inner.args[:1]), *inner.args[1:]]),
                 )
             else:
                 yield (
                     "order",
-                    changed(inner, func=changed(method, value=changed(node, args=[owner]))),
+                    copy_with(inner, func=copy_with(method, value=copy_with(node, args=[owner]))),
                 )
     if isinstance(node.func, ast.Attribute) and node.func.attr in ("sum", "mean") and node.args:
         yield "function", f"{NUMPY}.diag({ast.unparse(node.args[0])})"
     if any(each.arg == "axis" for each in node.keywords):
         kept = [each for each in node.keywords if each.arg not in ("axis", "keepdims")]
         by_row = [ast.keyword("axis", ast.Constant(1)), ast.keyword("keepdims", ast.Constant(True))]
-        yield "axis", changed(node, keywords=[*kept, *by_row])
+        yield "axis", copy_with(node, keywords=[*kept, *by_row])

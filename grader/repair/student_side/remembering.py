@@ -1,4 +1,4 @@
-"""Answer a search's many equal calls of the student's helpers without making them all.
+"""Cache the answers of the student's helpers, which a search calls with the same arguments.
 
 This only guides the search: a repair is proved in a process where the helpers are as written.
 """
@@ -16,8 +16,8 @@ _MAX_BYTES = 1 << 14
 _MAX_REMEMBERED = 1000
 
 
-class Remembering:
-    """Stands for a function of numbers. An answer is kept once it has come twice."""
+class CachedFunction:
+    """Wraps a function of numbers, and caches an answer once two equal calls have given it."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         update_wrapper(self, function)
@@ -25,21 +25,22 @@ class Remembering:
         # By arguments: the first answer's bytes, and the answer itself once those have recurred.
         self._first: dict[object, object] = {}
         self._known: dict[object, Any] = {}
-        # Its answers depend on its arguments alone, as far as is known, and it leaves those be.
-        self._is_steady = True
+        # So far, its answers have depended on its arguments alone, and it has not changed those.
+        self._is_pure = True
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if kwargs or not self._is_steady or not (key := _key(*args)):
+        """Return a copy of the cached answer, or else call the function."""
+        if kwargs or not self._is_pure or not (key := _key(*args)):
             return self._function(*args, **kwargs)
         if key in self._known:
             return copy(self._known[key])
         answer = self._function(*args)
         if len(self._first) >= _MAX_REMEMBERED or not (seen := _key(answer)):
             return answer
-        if _key(*args) != key or any(np.may_share_memory(answer, each) for each in args):
-            self._is_steady = False
+        if _key(*args) != key or any(np.may_share_memory(answer, argument) for argument in args):
+            self._is_pure = False
         elif key in self._first:
-            self._is_steady = self._first[key] == seen
+            self._is_pure = self._first[key] == seen
             self._known[key] = copy(answer)
         else:
             self._first[key] = seen
@@ -47,7 +48,7 @@ class Remembering:
 
 
 def _key(*values: Any) -> tuple[bytes, ...] | None:
-    """None unless all are numbers, or small arrays that hold no objects."""
+    """Return the values as bytes, or None unless all are numbers or small arrays of plain data."""
     return tuple(map(codec.encode, values)) if all(map(_is_plain, values)) else None
 
 

@@ -12,7 +12,7 @@ from grader.protocol.messages import ChangeKind
 from grader.repair.student_side.formula_slips import New, formula_slips, rarer_formula_slips
 from grader.repair.student_side.rows import Rows, source, variables
 from grader.source import edits
-from grader.source.edits import NUMPY, changed
+from grader.source.edits import NUMPY, copy_with
 
 _KEYWORDS = (
     *("axis=0", "axis=1", "keepdims=True", "axis=1, keepdims=True"),
@@ -182,7 +182,8 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
             yield "shape", inner
         case ast.Attribute(attr=name):
             yield from (
-                ("function", changed(node, attr=it)) for it in edits.others(name, _CONFUSED)
+                ("function", copy_with(node, attr=it))
+                for it in edits.others_in_group(name, _CONFUSED)
             )
             if field not in ("func", "value") or _is_value(parent):
                 yield "brackets", "~()"
@@ -194,7 +195,7 @@ def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator
             other = ast.List if isinstance(node, ast.Tuple) else ast.Tuple
             yield "container", other(items, ast.Load())
             if len(items) == 2:
-                yield "order", changed(node, elts=items[::-1])
+                yield "order", copy_with(node, elts=items[::-1])
             yield from (("container", only) for only in items if len(items) == 1)
         case ast.Dict(keys=[]):
             yield "container", "[]"
@@ -218,7 +219,7 @@ def _of_statement(node: ast.stmt, scope: Scope) -> Iterator[New]:
         case ast.AugAssign(target, op, value):
             misspelt = ast.unparse(target)
             for name in get_close_matches(misspelt, {*scope.names} - {misspelt}, 1, 0.75):
-                yield "variable", changed(node, target=ast.Name(name, ast.Store()))
+                yield "variable", copy_with(node, target=ast.Name(name, ast.Store()))
             yield "operator", f"{ast.unparse(target)} = {ast.unparse(value)}"
             if isinstance(op, ast.Add):
                 yield "append", f"{ast.unparse(target)}.append({ast.unparse(value)})"
@@ -268,7 +269,7 @@ def _of_number(parent: ast.AST, field: str, number: float, scope: Scope) -> Iter
 def _of_comparison(node: ast.Compare, scope: Scope) -> Iterator[New]:
     for at, op in enumerate(node.ops):
         for other in _COMPARISONS[type(op)]:
-            yield "comparison", changed(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])
+            yield "comparison", copy_with(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])
     if len(node.ops) > 1:
         return
     left, right = node.left, node.comparators[0]
@@ -277,7 +278,7 @@ def _of_comparison(node: ast.Compare, scope: Scope) -> Iterator[New]:
     for index in (0, 1) if not scope.is_numeric else ():
         ones, others = (ast.Subscript(it, ast.Constant(index), ast.Load()) for it in (left, right))
         for pair in ((ones, others), (ones, right), (left, others)):
-            yield "index", changed(node, left=pair[0], comparators=[pair[1]])
+            yield "index", copy_with(node, left=pair[0], comparators=[pair[1]])
 
 
 def _of_arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[New]:
@@ -288,11 +289,11 @@ def _of_arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[New]:
     if not scope.is_numeric:
         yield from (("operator", new) for new in edits.operator_swaps(node)[:1])
         if isinstance(op, ast.Div):
-            yield "operator", changed(node, op=ast.FloorDiv())
+            yield "operator", copy_with(node, op=ast.FloorDiv())
         for container in (ast.List, ast.Tuple):
-            yield "append", changed(node, right=container([right], ast.Load()))
+            yield "append", copy_with(node, right=container([right], ast.Load()))
     if not (scope.is_numeric and isinstance(op, ast.Add | ast.Mult)):
-        yield "order", changed(node, left=right, right=left)
+        yield "order", copy_with(node, left=right, right=left)
     if isinstance(op, ast.MatMult):
         yield "operator", f"{NUMPY}.outer({ast.unparse(left)}, {ast.unparse(right)})"
     if isinstance(left, ast.BinOp):  # as in a / 2 * b
@@ -308,9 +309,9 @@ def _of_call(node: ast.Call, scope: Scope) -> Iterator[New]:
     if scope.is_numeric and name == "len":  # of a mask, where its true entries were meant
         yield "function", f"{NUMPY}.sum({given})"
     if name == "insert" and arguments[1:]:
-        yield "function", ast.Call(changed(function, attr="append"), arguments[1:], [])  # type: ignore[arg-type]
+        yield "function", ast.Call(copy_with(function, attr="append"), arguments[1:], [])  # type: ignore[arg-type]
     for dropped in keywords:
-        yield "argument", changed(node, keywords=[it for it in keywords if it is not dropped])
+        yield "argument", copy_with(node, keywords=[it for it in keywords if it is not dropped])
     added = ["reverse=True"] * (name in ("sort", "sorted")) + [*_KEYWORDS] * scope.is_numeric
     for extra in added if name not in ("len", "range", "enumerate", "zip", "append") else ():
         if f"{extra.partition('=')[0]}=" not in given:
@@ -322,8 +323,8 @@ def _of_call(node: ast.Call, scope: Scope) -> Iterator[New]:
     if len(arguments) == 1 and isinstance(function, ast.Name):
         yield "brackets", ast.Subscript(function, arguments[0], ast.Load())
     if arguments[1:]:
-        yield "order", changed(node, args=[arguments[1], arguments[0], *arguments[2:]])
-        yield "argument", changed(node, args=arguments[1:])
+        yield "order", copy_with(node, args=[arguments[1], arguments[0], *arguments[2:]])
+        yield "argument", copy_with(node, args=arguments[1:])
 
 
 def _wrapped_values(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[New]:
