@@ -11,7 +11,7 @@ import io
 import random
 import resource
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import redirect_stdout
 from functools import cache
 from itertools import groupby
@@ -46,20 +46,22 @@ _LEAST_SHARE = 0.025
 _SMALLEST_WEIGHT = 0.15
 _MAX_BYTES = 4 << 30
 # These tell how far an edit gets, and so are no help in choosing among those that get all the way.
-_OF_ANSWERS = ("all right", "closer", "closer on each", "right in focus", "mends a crash")
+_ANSWER_SIGNS = ("all right", "closer", "closer on each", "right in focus", "mends a crash")
 
 
-class Case(NamedTuple):
+class Sample(NamedTuple):
+    """One row or edit to fit to: its signs, and whether it truly holds or mends a fault."""
+
     signs: Signs
     is_true: bool
-    # How many cases it stands for.
+    # How many samples it stands for.
     times: float = 1
     # The signs that a run adds. None if the search drops the edit there.
     effect: Signs | None = None
 
 
-class Lesson:
-    """The cases that one function gives."""
+class Sampler:
+    """Draws samples from one function whose faults and corrections are known."""
 
     def __init__(self, function: Function, bench: Bench, rng: random.Random) -> None:
         entry = function.holding(*function.faults)
@@ -76,51 +78,59 @@ class Lesson:
         self._right = self._corrected(self._corrections)
         self._misses = cache(self._examples_missed)
 
-    def cases(self) -> Iterator[tuple[Case, list[Case]]]:
-        """Of each row in each state, with those of its edits."""
+    def samples(self) -> Iterator[tuple[Sample, list[Sample]]]:
+        """Yield a sample of each row with those of its edits, as more faults are corrected."""
         faults = list(self._corrections)
         if not self._tools.survey(self._rows, ()) or self._misses(self._right):
             return
         for mended in (self._rng.sample(faults, count) for count in range(len(faults))):
             rows = self._corrected(mended)
             if survey := self._tools.survey(rows, self._tools.watcher.required):
-                left = [at for at in faults if at not in mended and self._shows(at)]
+                left = [at for at in faults if at not in mended and self._examples_showing(at)]
                 for at in structure.statements(rows):
-                    row = Case(survey.signs(rows[at]), at in left)
+                    row = Sample(survey.fault_evidence(rows[at]), at in left)
                     yield row, list(self._edits(survey, at, row, is_last=len(left) == 1))
 
-    def _edits(self, survey: Survey, at: int, of_row: Case, *, is_last: bool) -> Iterator[Case]:
+    def _edits(
+        self, survey: Survey, at: int, row_sample: Sample, *, is_last: bool
+    ) -> Iterator[Sample]:
         watcher, count, is_found = self._tools.watcher, 1, False
         previews = Previews(survey, survey.rows[at], self._tools)
         for tier in range(ALL_TIERS):
             # On a sound row the later tiers are only sampled too.
-            if tier > 1 + 2 * is_last and not of_row.is_true:
+            if tier > 1 + 2 * is_last and not row_sample.is_true:
                 count *= 2
             if (tier > 1 and is_found) or (count > 1 and self._rng.random() < 0.5):
                 return
-            for row, signs in previews.of_tier(tier):
-                rows, signs = structure.replaced(survey.rows, at, row), signs | of_row.signs
+            for row, signs in previews.in_tier(tier):
+                rows, signs = structure.replaced(survey.rows, at, row), signs | row_sample.signs
                 known = odds(weights.OF_PREVIEW, signs)
-                is_true = of_row.is_true and self._mends(at, row)
+                is_true = row_sample.is_true and self._mends(at, row)
                 is_found |= is_true
                 is_rival = is_last and known > -7 and self._is_right(rows, survey.focus[:1])
-                share = next((it for least, it in _SHARES if known > least), _LEAST_SHARE)
+                share = next((kept for least, kept in _SHARES if known > least), _LEAST_SHARE)
                 if self._rng.random() < (share := 1 if is_true or is_rival else share):
                     effect = effect_of(rows, survey, watcher, signs, known)
-                    added = effect and {k: v for k, v in effect.signs.items() if k not in signs}
-                    yield Case(signs, is_true, count / share, added)
+                    added = effect and _without(effect.signs, signs)
+                    yield Sample(signs, is_true, count / share, added)
 
     def _mends(self, at: int, row: Row) -> bool:
-        """It is enough to mend the ordinary examples, if the fault shows on them."""
+        """Return whether this row mends its fault, once the other faults are corrected.
+
+        It is enough to mend the ordinary examples, if the fault shows on them.
+        """
         watcher, rows = self._tools.watcher, structure.replaced(self._right, at, row)
-        plain = [it for it in self._shows(at) if it not in watcher.special]
-        if not self._is_right(rows, (plain or self._shows(at))[-1:]):
+        plain = [
+            example for example in self._examples_showing(at) if example not in watcher.special
+        ]
+        if not self._is_right(rows, (plain or self._examples_showing(at))[-1:]):
             return False
         missed = self._misses(rows)
         is_mostly_right = watcher.special >= {*missed} and 2 * len(missed) <= len(watcher.examples)
         return not missed or (len(plain) > 1 and is_mostly_right)
 
-    def _shows(self, at: int) -> list[int]:
+    def _examples_showing(self, at: int) -> list[int]:
+        """Return the examples that go wrong when the fault at `at` is the only one."""
         return self._misses(structure.replaced(self._right, at, self._rows[at]))
 
     def _examples_missed(self, rows: Rows) -> list[int]:
@@ -129,7 +139,7 @@ class Lesson:
         return [at for at in watcher.examples if at not in runs or runs[at].score < 1]
 
     def _is_right(self, rows: Rows, examples: list[int]) -> bool:
-        return [it.score for it in self._tools.watcher.runs(rows, examples).values()] == [1]
+        return [run.score for run in self._tools.watcher.runs(rows, examples).values()] == [1]
 
     def _corrected(self, faults: Iterable[int]) -> Rows:
         rows = self._rows
@@ -154,35 +164,46 @@ def _tools(bench: Bench, name: str, rows: Rows) -> Tools:
     return Tools(scope, Borrower(rows, request.solutions), Watcher(ask, request, namespace))
 
 
+def _without(signs: Signs, names: Container[str]) -> Signs:
+    return {name: amount for name, amount in signs.items() if name not in names}
+
+
 def _unparsed(line: str) -> str:
+    """Return a line of source as a row would have it."""
     statement = statement_in(line)
     text = ast.unparse(statement).partition("\n")[0] if statement else line
-    return "el" * line.startswith("elif ") + text
+    return f"el{text}" if line.startswith("elif ") else text
 
 
-def _fitted(cases: list[Case], looseness: float) -> dict[str, float]:
+def _fitted(samples: list[Sample], looseness: float) -> dict[str, float]:
+    """Fit a logistic regression, and return its intercept and the weights that are not small."""
     vectorizer = DictVectorizer(sparse=False)
-    table = vectorizer.fit_transform({k: float(v) for k, v in it.signs.items()} for it in cases)
+    table = vectorizer.fit_transform(
+        {name: float(amount) for name, amount in sample.signs.items()} for sample in samples
+    )
     model = LogisticRegression(C=looseness, solver="newton-cholesky")
-    model.fit(table, [it.is_true for it in cases], [it.times for it in cases])
+    model.fit(table, [sample.is_true for sample in samples], [sample.times for sample in samples])
     pairs = zip(["", *vectorizer.feature_names_], [*model.intercept_, *model.coef_[0]], strict=True)
     return {
-        name: round(float(it), 2) for name, it in pairs if abs(it) > _SMALLEST_WEIGHT or not name
+        name: round(float(weight), 2)
+        for name, weight in pairs
+        if abs(weight) > _SMALLEST_WEIGHT or not name
     }
 
 
-def _tables(rows: list[Case], edits: list[Case]) -> dict[str, dict[str, float]]:
+def _tables(rows: list[Sample], edits: list[Sample]) -> dict[str, dict[str, float]]:
     of_preview = _fitted(edits, 0.5)
     runs, repairs = [], []
-    for each in (each for each in edits if each.effect):
-        assert each.effect
-        signs = each.effect | {"preview": odds(of_preview, each.signs)}
-        runs.append(each._replace(signs=signs))
+    for edit in edits:
+        if not edit.effect:
+            continue
+        signs = edit.effect | {"preview": odds(of_preview, edit.signs)}
+        runs.append(edit._replace(signs=signs))
         if signs.get("all right"):
             # The kinds of edit are too many for so few repairs.
-            both = (each.signs | signs).items()
-            telling = {k: v for k, v in both if k not in _OF_ANSWERS and not k[-1].isdigit()}
-            repairs.append(Case(telling, each.is_true, min(each.times, 7)))
+            both = _without(edit.signs | signs, _ANSWER_SIGNS)
+            telling = {name: amount for name, amount in both.items() if not name[-1].isdigit()}
+            repairs.append(Sample(telling, edit.is_true, min(edit.times, 7)))
     return {
         "OF_ROW": _fitted(rows, 1),
         "OF_PREVIEW": of_preview,
@@ -193,13 +214,14 @@ def _tables(rows: list[Case], edits: list[Case]) -> dict[str, dict[str, float]]:
 
 @click.command(help=__doc__)
 def main() -> None:
+    """Fit the four tables of weights, and write them over the present ones."""
     rng, rows, edits = random.Random(0), [], []
     warnings.simplefilter("ignore")
     resource.setrlimit(resource.RLIMIT_AS, (_MAX_BYTES, resource.RLIM_INFINITY))
-    for name, functions in groupby(functions_in("tuning"), lambda each: each.assignment):
+    for name, functions in groupby(functions_in("tuning"), lambda function: function.assignment):
         with bench_for(name) as bench, redirect_stdout(io.StringIO()):
             for function in functions:
-                for row, its_edits in Lesson(function, bench, rng).cases():
+                for row, its_edits in Sampler(function, bench, rng).samples():
                     rows.append(row)
                     edits += its_edits
                 # These are made for a process that searches once.
@@ -209,9 +231,13 @@ def main() -> None:
         '"""The weights of signs, as `python -m benchmarks.weights` fits and writes them."""\n'
     ]
     for name, table in _tables(rows, edits).items():
-        lines += [f"{name} = {{", *(f'    "{sign}": {it},' for sign, it in table.items()), "}"]
+        lines += [
+            f"{name} = {{",
+            *(f'    "{sign}": {weight},' for sign, weight in table.items()),
+            "}",
+        ]
     Path(weights.__file__).write_text("\n".join(lines) + "\n", encoding="utf-8")
-    true = sum(each.is_true for each in edits)
+    true = sum(edit.is_true for edit in edits)
     click.echo(f"Fitted to {len(rows)} rows and {len(edits)} edits, of which {true} are true.")
 
 

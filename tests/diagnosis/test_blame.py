@@ -38,7 +38,9 @@ def first_repair(code, solution, examples):
         except Exception:
             return 0.0
 
-    trials = CheckTrials("is_unique", lambda asked: [score(asked.edit[1], it) for it in examples])
+    trials = CheckTrials(
+        "is_unique", lambda asked: [score(asked.edit[1], example) for example in examples]
+    )
     rows = rows_in(code)
     parameters, others = variables(rows)
     scope = Scope((*parameters, *others), (), (), False)
@@ -63,13 +65,13 @@ def test_a_wrong_yes_or_no_is_blamed_on_the_condition_that_chose_it(ending):
 def test_a_condition_is_not_left_with_nothing_to_govern():
     rows = rows_in("def f(seq):\n    for x in seq:\n        if x:\n            return x\n")
     edits = (*structure.indentations(rows, of_blocks=True), *structure.moves(rows))
-    assert not any("if x:\n   pass" in source(each) for each in edits)
+    assert not any("if x:\n   pass" in source(edited) for edited in edits)
 
 
 def test_a_bare_test_is_given_another_variable_only_if_its_own_is_undefined():
     scope = Scope(("seq", "k"), (), ("sek",), False)
-    assert "while k:" not in [each.text for each in rewrites("while seq:", scope, 0)]
-    assert "while seq:" in [each.text for each in rewrites("while sek:", scope, 0)]
+    assert "while k:" not in [rewrite.text for rewrite in rewrites("while seq:", scope, 0)]
+    assert "while seq:" in [rewrite.text for rewrite in rewrites("while sek:", scope, 0)]
 
 
 def test_a_misspelt_total_is_mended_on_its_own_line():
@@ -82,7 +84,7 @@ def test_a_misspelt_total_is_mended_on_its_own_line():
 def test_no_loop_is_sent_past_the_end_of_a_sequence():
     scope = Scope(("seq", "i"), (), (), False)
     versions = (rewrites("for i in range(len(seq)):", scope, tier) for tier in range(3))
-    assert not any("(len(seq)) + 1" in it.text for each in versions for it in each)
+    assert not any("(len(seq)) + 1" in rewrite.text for offered in versions for rewrite in offered)
 
 
 def test_a_statement_is_not_switched_off_for_a_borrowed_one_to_do_its_work():
@@ -94,7 +96,7 @@ def test_a_statement_is_not_switched_off_for_a_borrowed_one_to_do_its_work():
 
 def test_a_condition_is_not_dropped_at_the_cost_of_its_other_branches():
     code = "def f(x):\n    if x > 1:\n        return 1\n    elif x:\n        return 2\n"
-    texts = {row.text for each in structure.removals(rows_in(code)) for row in each}
+    texts = {row.text for edited in structure.removals(rows_in(code)) for row in edited}
     assert "elif True:" in texts and "if True:" not in texts
 
 

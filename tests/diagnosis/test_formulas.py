@@ -81,7 +81,9 @@ def test_a_watched_function_answers_as_the_plain_one_does(body):
         return [1]
 
     request = messages.FindRepair("f", [Call.of("f", x)], [], True, 0, 1, {})
-    assert Watcher(ask, request, {}).runs(rows_of(ast.parse(code).body[0]), [0], with_moments=True)
+    assert Watcher(ask, request, {}).runs(
+        rows_of(ast.parse(code).body[0]), [0], with_snapshots=True
+    )
     np.testing.assert_array_equal(answers, [plain["f"](x)])
 
 

@@ -1,4 +1,4 @@
-"""Tell a repair that mends a fault from one that makes up for it, and name the line to blame."""
+"""Tell a repair that mends a fault from one that only masks it, and choose the line to blame."""
 
 import re
 from itertools import pairwise
@@ -9,12 +9,16 @@ from grader.repair.student_side.rows import Row, Rows, block_end
 
 
 def is_a_detour(rows: Rows) -> bool:
-    """Whether the edits are likely only to make up for a fault that they leave in place."""
+    """Return whether the edits probably only make up for a fault that they leave in place."""
     if any(re.fullmatch(r"\w+\.\w+", row.text) for row in rows):  # such as `seq.sort`
         return True
     changed = [row for row in rows if row.change]
     # Two more edits, or another such, can fit nearly any function round a borrowed statement.
-    new = {it.line for it in changed if it.change == "statement" or (it.is_borrowed and it.is_loop)}
+    new = {
+        row.line
+        for row in changed
+        if row.change == "statement" or (row.is_borrowed and row.is_loop)
+    }
     if new and len(new) + len({row.line for row in changed}) > 3:
         return True
     # One statement is switched off, and a borrowed one does its work.
@@ -26,7 +30,7 @@ def is_a_detour(rows: Rows) -> bool:
         return True
     # `true` is a fault of its own, which a new statement in its place would hide.
     if any(
-        re.search(r"\b(true|false)\b", it.original) and it.change != "constant" for it in changed
+        re.search(r"\b(true|false)\b", row.original) and row.change != "constant" for row in changed
     ):
         return True
     # A borrowed test does the work of the statement that it governs.
@@ -45,16 +49,18 @@ def is_a_detour(rows: Rows) -> bool:
 
 
 def is_roundabout(changes: list[Change]) -> bool:
-    """Whether it reads data in another way, where the fault may be in how they were made."""
-    return any(each.kind in ("index", "loop", "step") for each in changes)
+    """Return whether a repair changes how data are read, when the fault may be in their making."""
+    return any(change.kind in ("index", "loop", "step") for change in changes)
 
 
 def blamed(rows: Rows, at: int, kind: ChangeKind) -> Change:
-    """The line that the student should look at, for the change of a row."""
+    """Return the line and the kind of change to report for the edited row at `at`."""
     row = rows[at]
     # A new guard does the work of the student's own, unless an item is read before that.
-    telling = (it for it in rows[at + 1 :] if it.is_header or re.search(r"\w\[", it.text))
-    if kind == "guard" and (first := next(telling, row)).tests_for_empty:
+    tests_and_reads = (
+        later for later in rows[at + 1 :] if later.is_header or re.search(r"\w\[", later.text)
+    )
+    if kind == "guard" and (first := next(tests_and_reads, row)).tests_for_empty:
         return Change(first.line, "empty case")
     # A test in the place of `return True` does the work of the condition that led there.
     is_test = row.text.startswith("return ") and row.text not in ("return True", "return False")
@@ -63,6 +69,7 @@ def blamed(rows: Rows, at: int, kind: ChangeKind) -> Change:
 
 
 def _is_turned_round(row: Row) -> bool:
+    """Return whether an edit has negated a comparison, or reversed its direction."""
     if not (row.change and row.original and row.text.startswith(("if ", "elif "))):
         return False
     old, new = (re.findall("[<>]", text) for text in (row.original, row.text))

@@ -1,4 +1,4 @@
-"""Edits that take a statement from a right solution, under the student's own names."""
+"""Edit a function with statements borrowed from right solutions, under the student's own names."""
 
 import ast
 import re
@@ -15,23 +15,26 @@ from grader.source.edits import NUMPY
 
 _ASSIGNMENT = re.compile(r"(\w+ = |return )(.+)")
 _PRIVATE_CALL = re.compile(r"(?<![\w.])_[^\W_]\w*\(")
+# How many ways of renaming each solution's variables are tried.
 _NAMINGS = 3
 _MAX_VALUE_LENGTH = 400
 
 
 class Borrower:
+    """Offers versions of the student's function, `own`, that borrow from the `solutions`."""
+
     def __init__(self, own: Rows, solutions: list[str]) -> None:
         self._own = own
         self._solutions = solutions
 
     def differences(self, rows: Rows) -> Iterator[Rows]:
-        """Make the function the same as a solution: wholly, or in one place where they differ."""
+        """Yield versions that match a solution: wholly, or in one place where the two differ."""
         ours = tuple(row for row in rows if row.text != "pass" or row.change)
         for theirs in self._renamed:
-            old_texts, new_texts = ([row[:2] for row in each[1:]] for each in (ours, theirs))
+            old_texts, new_texts = ([row[:2] for row in version[1:]] for version in (ours, theirs))
             opcodes = SequenceMatcher(None, old_texts, new_texts, autojunk=False).get_opcodes()
-            hunks = [[at + 1 for at in each[1:]] for each in opcodes if each[0] != "equal"]
-            for chosen in (hunks, *([each] for each in hunks)):
+            hunks = [[at + 1 for at in bounds] for tag, *bounds in opcodes if tag != "equal"]
+            for chosen in (hunks, *([hunk] for hunk in hunks)):
                 result = ours
                 for start, end, first, last in reversed(chosen):
                     new = _in_place_of(ours[start:end], theirs[first:last], ours[start - 1].line)
@@ -39,12 +42,13 @@ class Borrower:
                 yield result
 
     def replacements(self, rows: Rows) -> Iterator[Rows]:
+        """Yield versions with one statement, condition or assigned value taken from a solution."""
         for at in statements(rows):
             row = rows[at]
             keyword = _keyword(row.text)
             if row.change == "position":
                 continue
-            for text in self._texts:
+            for text in self._statement_texts:
                 if keyword == _keyword(text) == "if":
                     condition = f"{row.text.partition(' ')[0]} {text.partition(' ')[2]}"
                     yield replaced(rows, at, _rewritten(row, condition))
@@ -56,22 +60,25 @@ class Borrower:
 
     @cached_property
     def texts(self) -> list[str]:
-        """The solutions' statements, and statements that work out their values in one step."""
-        texts = (*self._texts, *(f"return {value}" for value in self._values))
+        """The solutions' statements, and a `return` of each value that they compute.
+
+        Those that call a private helper are left out, since the student has no such function.
+        """
+        texts = (*self._statement_texts, *(f"return {value}" for value in self._values))
         return [text for text in texts if not _PRIVATE_CALL.search(text)]
 
     def insertions(self, rows: Rows) -> Iterator[Rows]:
+        """Yield versions with one more simple statement from a solution, in each possible place."""
         present = {row.text for row in rows}
-        for text in self._texts:
-            for at, depth in (
-                places(rows) if not (_keyword(text) or _returns(text) or text in present) else ()
-            ):
-                yield inserted(
-                    rows, at, Row(depth, text, rows[at - 1].line, "missing", is_borrowed=True)
-                )
+        for text in self._statement_texts:
+            if _keyword(text) or _returns(text) or text in present:
+                continue
+            for at, depth in places(rows):
+                new = Row(depth, text, rows[at - 1].line, "missing", is_borrowed=True)
+                yield inserted(rows, at, new)
 
     @cached_property
-    def _parsed(self) -> list[Rows]:
+    def _solution_rows(self) -> list[Rows]:
         trees = (ast.parse(text) for text in self._solutions)
         is_script = self._own[0].text == "if True:"
         found = (rows_of(tree if is_script else tree.body[0]) for tree in trees)  # type: ignore[arg-type]
@@ -79,22 +86,23 @@ class Borrower:
 
     @cached_property
     def _renamed(self) -> list[Rows]:
+        """Each solution under each likely renaming of its variables to the student's."""
         return [
             tuple(row._replace(text=_substituted(row.text, naming)) for row in rows)
-            for rows in self._parsed
+            for rows in self._solution_rows
             for naming in self._namings(rows)
         ]
 
     @cached_property
-    def _texts(self) -> list[str]:
+    def _statement_texts(self) -> list[str]:
         found = (row.text for rows in self._renamed for row in rows[1:] if row.is_statement)
         return list(dict.fromkeys(found))
 
     @cached_property
     def _values(self) -> list[str]:
-        """What the solutions compute on the way, in terms of the parameters alone."""
+        """The solutions' intermediate values, each written in terms of the parameters alone."""
         values = []
-        for rows in self._parsed:
+        for rows in self._solution_rows:
             parameters, unknown = variables(rows)
             known = {"np": NUMPY} | dict(zip(parameters, variables(self._own)[0], strict=False))
             for found in (_ASSIGNMENT.fullmatch(row.text) for row in rows if row.depth == 1):
@@ -107,9 +115,9 @@ class Borrower:
         return list(dict.fromkeys(values))
 
     def _namings(self, rows: Rows) -> list[dict[str, str]]:
-        """The likeliest ways in which a solution's variables correspond to the student's."""
+        """Return the likeliest mappings from a solution's variables to the student's."""
         (parameters, names), (own_parameters, own_names) = variables(rows), variables(self._own)
-        theirs, ours = _uses(rows), _uses(self._own)
+        theirs, ours = _contexts_of_variables(rows), _contexts_of_variables(self._own)
         best = [(0.0, dict(zip(parameters, own_parameters, strict=False)))]
         for name in names:
             likeness = {
@@ -123,13 +131,13 @@ class Borrower:
                 for own in likeness
                 if own not in naming.values()
             )
-            best = sorted(extended, key=lambda each: -each[0])[: 4 * _NAMINGS]
+            best = sorted(extended, key=lambda scored: -scored[0])[: 4 * _NAMINGS]
         uses_np = "np." in source(self._own)
         return [naming | ({} if uses_np else {"np": NUMPY}) for _, naming in best[:_NAMINGS]]
 
 
-def _uses(rows: Rows) -> dict[str, Counter[str]]:
-    """The kinds of place in which each variable stands."""
+def _contexts_of_variables(rows: Rows) -> dict[str, Counter[str]]:
+    """Count the places in which each variable stands, such as `BinOp.left` or `For.target`."""
     uses = {name: Counter[str]() for group in variables(rows) for name in group}
     for parent in ast.walk(ast.parse(source(rows))):
         for field, value in ast.iter_fields(parent):
@@ -144,18 +152,18 @@ def _substituted(text: str, names: dict[str, str]) -> str:
 
 
 def _keyword(text: str) -> str:
-    """Empty for a simple statement. All that take a condition count as `if`."""
+    """Return a header's keyword, with `if` for any condition, or nothing for a simple statement."""
     word = text.partition(" ")[0] if text.endswith(":") else ""
     return "if" if word in ("elif", "while") else word
 
 
 def _returns(text: str) -> bool:
-    """A borrowed `return` in a new place would cut the student's own statements off."""
+    """Return whether this is a `return`, which in a new place would cut other statements off."""
     return text.startswith("return")
 
 
 def _rewritten(row: Row, text: str) -> Row:
-    """The kind of change is told by what is left the same."""
+    """Return the row with a borrowed text, and the kind of change that tells the two apart."""
     kinds: list[tuple[ChangeKind, str]] = [
         ("indentation", "^$"),
         ("comparison", r"[<>]=?|[=!]="),
@@ -171,13 +179,12 @@ def _rewritten(row: Row, text: str) -> Row:
 
 
 def _in_place_of(old: Rows, new: Rows, line_above: int) -> list[Row]:
+    """Return the rows that replace `old` by the borrowed `new`. Spare rows become `pass`."""
     rows = []
     for ours, theirs in zip(old, new, strict=False):
         rows.append(_rewritten(ours, theirs.text)._replace(depth=theirs.depth))
     line = old[-1].line if old else line_above
-    rows += [
-        Row(each.depth, each.text, line, "missing", is_borrowed=True) for each in new[len(old) :]
-    ]
+    rows += [Row(row.depth, row.text, line, "missing", is_borrowed=True) for row in new[len(old) :]]
     spare = old[len(new) :]
-    depth = (rows[-1].depth + rows[-1].is_header) if rows else min(each.depth for each in spare)
-    return rows + [each.rewritten("pass", "spare")._replace(depth=depth) for each in spare]
+    depth = (rows[-1].depth + rows[-1].is_header) if rows else min(row.depth for row in spare)
+    return rows + [row.rewritten("pass", "spare")._replace(depth=depth) for row in spare]

@@ -1,4 +1,4 @@
-"""Other versions of an expression, each of which undoes a slip in a formula or with arrays."""
+"""Replacements for an expression, each of which undoes a slip in a formula or with arrays."""
 
 import ast
 import copy
@@ -8,8 +8,8 @@ from itertools import combinations
 from grader.protocol.messages import ChangeKind
 from grader.source.edits import NUMPY, copy_with, others_in_group
 
-# A node, or text in which ~ stands for what is replaced.
-New = tuple[ChangeKind, ast.AST | str]
+# A kind of change, and the new node; or its text, in which ~ stands for the node that it replaces.
+Replacement = tuple[ChangeKind, ast.AST | str]
 _CONFUSED = [
     ("eye", "zeros"),
     ("vstack", "column_stack", "hstack"),
@@ -23,6 +23,7 @@ _CONFUSED = [
     ("round", "abs"),
     ("intersect1d", "union1d"),
 ]
+# What a fixed number may have been meant to be. {} stands for a variable.
 _FOR_A_NUMBER = (
     *("{}", "len({})", "{}[0]"),
     *(f"len({NUMPY}.unique({{}}))", f"{NUMPY}.mean({{}})", f"{NUMPY}.argmax({{}})"),
@@ -31,7 +32,11 @@ _FOR_A_NUMBER = (
 
 def formula_slips(
     parent: ast.AST, field: str, node: ast.AST, names: Sequence[str]
-) -> Iterator[New]:
+) -> Iterator[Replacement]:
+    """Yield the likelier replacements for `node`, which stands in `parent.field`.
+
+    `names` are the function's parameters and variables.
+    """
     if field in ("value", "test") and isinstance(parent, ast.stmt):
         yield from _exchanges(node, names)
     if field == "iter":
@@ -48,28 +53,35 @@ def formula_slips(
             yield "operator", ast.BinOp(left, bitwise, right)
         case ast.Attribute(attr=name):
             yield from (
-                ("function", copy_with(node, attr=it)) for it in others_in_group(name, _CONFUSED)
+                ("function", copy_with(node, attr=similar))
+                for similar in others_in_group(name, _CONFUSED)
             )
         case ast.Call():
-            yield from _of_call(node)
+            yield from _call_slips(node)
         case ast.Constant(int() | float()) if field == "slice" or isinstance(parent, ast.Tuple):
             yield from (("index", name) for name in names)
         case ast.Assign([ast.Tuple(targets)]):
             for one, other in combinations(targets, 2):
-                order = [{one: other, other: one}.get(each, each) for each in targets]
+                order = [{one: other, other: one}.get(target, target) for target in targets]
                 yield "order", copy_with(node, targets=[ast.Tuple(order, ast.Store())])
         case ast.AugAssign(ast.Name(name)):
             yield from (
-                ("index", copy_with(node, target=ast.parse(f"{name}[{it}]", mode="eval").body))
-                for it in names
-                if it != name
+                (
+                    "index",
+                    copy_with(node, target=ast.parse(f"{name}[{subscript}]", mode="eval").body),
+                )
+                for subscript in names
+                if subscript != name
             )
 
 
 def rarer_formula_slips(
     parent: ast.AST, field: str, node: ast.AST, names: Sequence[str], entries: Sequence[str]
-) -> Iterator[New]:
-    """`entries` are those that a loop could use, such as `priors[k]`."""
+) -> Iterator[Replacement]:
+    """Yield the less likely replacements for `node`, which stands in `parent.field`.
+
+    `entries` are the array entries that a loop could use, such as `priors[k]`.
+    """
     if field == "args" and ast.unparse(getattr(parent, "func", parent)).endswith("exp"):
         yield "overflow", f"~ - {NUMPY}.max(~, axis=-1, keepdims=True)"
         yield "overflow", f"{NUMPY}.clip(~, -500, 500)"
@@ -84,14 +96,18 @@ def rarer_formula_slips(
         case ast.Name(name) if field != "func":
             yield from (("index", entry) for entry in entries if entry.startswith(f"{name}["))
         case ast.BinOp(left, ast.Add(), ast.Constant(1)) if isinstance(parent, ast.Return):
-            yield from (("label", f"{NUMPY}.unique({it})[{ast.unparse(left)}]") for it in names)
+            yield from (
+                ("label", f"{NUMPY}.unique({labels})[{ast.unparse(left)}]") for labels in names
+            )
         case ast.Subscript(inner, index):
             yield from (("variable", name) for name in names)
             if isinstance(parent, ast.Assign | ast.BinOp) and not isinstance(
                 index, ast.Slice | ast.Tuple
             ):
-                neighbours = (f"{ast.unparse(inner)}[{ast.unparse(index)} {it} 1]" for it in "+-")
-                yield from (("missing term", f"(~ + {each}) / 2") for each in neighbours)
+                neighbours = (
+                    f"{ast.unparse(inner)}[{ast.unparse(index)} {sign} 1]" for sign in "+-"
+                )
+                yield from (("missing term", f"(~ + {neighbour}) / 2") for neighbour in neighbours)
         case ast.Constant(1) if field == "args":
             yield "constant", "1 - 1e-15"
         case ast.Constant(int() | float()) if isinstance(parent, ast.BinOp | ast.Assign):
@@ -99,11 +115,11 @@ def rarer_formula_slips(
             yield from (("fixed number", form.format(name)) for form in forms for name in names)
 
 
-def _exchanges(node: ast.AST, names: Sequence[str]) -> Iterator[New]:
-    """Two variables, or the numbers 0 and 1, in each other's places throughout."""
-    leaves = [each for each in ast.walk(node) if isinstance(each, ast.Name | ast.Constant)]
+def _exchanges(node: ast.AST, names: Sequence[str]) -> Iterator[Replacement]:
+    """Yield copies with two variables, or the numbers 0 and 1, swapped throughout."""
+    leaves = [inner for inner in ast.walk(node) if isinstance(inner, ast.Name | ast.Constant)]
     used = dict.fromkeys(
-        text for each in leaves if (text := ast.unparse(each)) in (*names, "0", "1")
+        text for leaf in leaves if (text := ast.unparse(leaf)) in (*names, "0", "1")
     )
     for one, other in combinations(used, 2):
         if one.isdigit() == other.isdigit():
@@ -121,29 +137,23 @@ class _Exchange(ast.NodeTransformer):
     visit_Constant = visit_Name
 
 
-def _regroupings(node: ast.BinOp) -> Iterator[New]:
+def _regroupings(node: ast.BinOp) -> Iterator[Replacement]:
+    """Yield versions of an operation with its brackets moved, or a shape or an inverse mended."""
     left, op, right = node.left, node.op, node.right
     match left, right:
         case ast.Call(args=[one]), ast.Call(args=[other]):  # log(a) / log(b) for log(a / b)
             yield "brackets", copy_with(left, args=[ast.BinOp(one, op, other)])
-    if (
-        isinstance(left, ast.Call) and left.args and ast.unparse(left.func) != "len"
-    ):  # sum(a) ** 2 for sum(a ** 2)
+    # sum(a) ** 2 for sum(a ** 2)
+    if isinstance(left, ast.Call) and left.args and ast.unparse(left.func) != "len":
         yield "brackets", copy_with(left, args=[ast.BinOp(left.args[0], op, right), *left.args[1:]])
     if isinstance(right, ast.Call) and right.args:  # 1 - log(p) for log(1 - p)
-        yield (
-            "brackets",
-            copy_with(right, args=[ast.BinOp(left, op, right.args[0]), *right.args[1:]]),
-        )
+        moved_in = ast.BinOp(left, op, right.args[0])
+        yield "brackets", copy_with(right, args=[moved_in, *right.args[1:]])
     if isinstance(left, ast.BinOp):  # (a + b) @ c for a @ c + b
         yield "brackets", ast.BinOp(ast.BinOp(left.left, op, right), left.op, left.right)
     if isinstance(left, ast.BinOp) and isinstance(op, ast.Pow):  # (a - b) ** 2 for a ** 2 - b ** 2
-        yield (
-            "brackets",
-            copy_with(
-                left, left=copy_with(node, left=left.left), right=copy_with(node, left=left.right)
-            ),
-        )
+        powers = copy_with(node, left=left.left), copy_with(node, left=left.right)
+        yield "brackets", copy_with(left, left=powers[0], right=powers[1])
     first, second = ast.unparse(left), ast.unparse(right)
     if isinstance(op, ast.Div | ast.Mult | ast.Sub) and not isinstance(right, ast.Constant):
         yield "shape", ast.BinOp(left, op, ast.parse(f"({second})[:, None]", mode="eval").body)
@@ -160,7 +170,7 @@ def _regroupings(node: ast.BinOp) -> Iterator[New]:
         yield "inverse", f"{NUMPY}.linalg.inv({first}) @ ({second})"
 
 
-def _of_call(node: ast.Call) -> Iterator[New]:
+def _call_slips(node: ast.Call) -> Iterator[Replacement]:
     match node:
         case ast.Call(ast.Name("len"), [counted]):
             yield "size", f"{NUMPY}.shape({ast.unparse(counted)})[-1]"
@@ -170,28 +180,20 @@ def _of_call(node: ast.Call) -> Iterator[New]:
         case ast.Call(ast.Name("len")):
             pass
         case ast.Call(args=[ast.BinOp(left, op, right), *rest]):  # sqrt(a / n) for sqrt(a) / n
-            yield (
-                "brackets",
-                ast.BinOp(ast.Call(node.func, [left, *rest], node.keywords), op, right),
-            )
-            yield (
-                "brackets",
-                ast.BinOp(left, op, ast.Call(node.func, [right, *rest], node.keywords)),
-            )
+            of_left = ast.Call(node.func, [left, *rest], node.keywords)
+            of_right = ast.Call(node.func, [right, *rest], node.keywords)
+            yield "brackets", ast.BinOp(of_left, op, right)
+            yield "brackets", ast.BinOp(left, op, of_right)
         case ast.Call(args=[ast.Call(ast.Attribute(owner) as method) as inner]):  # log(sum(a))
             if inner.args:
-                yield (
-                    "order",
-                    copy_with(inner, args=[copy_with(node, args=inner.args[:1]), *inner.args[1:]]),
-                )
+                applied_first = copy_with(node, args=inner.args[:1])
+                yield "order", copy_with(inner, args=[applied_first, *inner.args[1:]])
             else:
-                yield (
-                    "order",
-                    copy_with(inner, func=copy_with(method, value=copy_with(node, args=[owner]))),
-                )
+                applied_first = copy_with(node, args=[owner])
+                yield "order", copy_with(inner, func=copy_with(method, value=applied_first))
     if isinstance(node.func, ast.Attribute) and node.func.attr in ("sum", "mean") and node.args:
         yield "function", f"{NUMPY}.diag({ast.unparse(node.args[0])})"
-    if any(each.arg == "axis" for each in node.keywords):
-        kept = [each for each in node.keywords if each.arg not in ("axis", "keepdims")]
+    if any(keyword.arg == "axis" for keyword in node.keywords):
+        kept = [keyword for keyword in node.keywords if keyword.arg not in ("axis", "keepdims")]
         by_row = [ast.keyword("axis", ast.Constant(1)), ast.keyword("keepdims", ast.Constant(True))]
         yield "axis", copy_with(node, keywords=[*kept, *by_row])

@@ -1,4 +1,4 @@
-"""Note the numbers that a right solution computes on the way to its answer."""
+"""Record the intermediate numbers that a right solution computes."""
 
 import ast
 from collections import defaultdict
@@ -12,6 +12,7 @@ import numpy as np
 from grader.protocol.contents import is_table
 
 _NOTE = "__note__"
+# The kinds of expression that compute a new value, unlike a name or a constant.
 COMPUTED = (
     *(ast.BinOp, ast.UnaryOp, ast.Call, ast.Compare, ast.Subscript),
     *(ast.ListComp, ast.IfExp),
@@ -22,7 +23,10 @@ _noted: dict[int, list[bytes]] = defaultdict(list)
 
 
 def numbers_in(value: Any) -> bytes:
-    """In single precision, so that two ways of computing a number give the same bytes."""
+    """Return a value's numbers as bytes, or no bytes unless it is a few numbers.
+
+    They are in single precision, so that two ways of computing a number give the same bytes.
+    """
     if not _is_few_numbers(value):
         return b""
     try:
@@ -33,17 +37,17 @@ def numbers_in(value: Any) -> bytes:
 
 
 def _is_few_numbers(value: Any, depth: int = 3) -> bool:
-    """NumPy would try to list anything else that takes an index, however long or endless."""
+    """Return whether a value is safe for NumPy, which would list anything that takes an index."""
     if isinstance(value, _SINGLE):
         return True
     if isinstance(value, list | tuple | dict) and depth and len(value) <= _MAX_NUMBERS:
         items = value.values() if isinstance(value, dict) else value
-        return all(_is_few_numbers(each, depth - 1) for each in items)
+        return all(_is_few_numbers(item, depth - 1) for item in items)
     return (isinstance(value, np.ndarray) or is_table(value)) and value.size <= _MAX_NUMBERS
 
 
 def noted_numbers(source: str, function: str, /, *args: Any, **kwargs: Any) -> dict[int, bytes]:
-    """Call a module's function. Gives all the numbers of each expression that it evaluates."""
+    """Call a function of `source`, and return the numbers that each of its expressions gave."""
     called = _module(source)[function]
     _noted.clear()
     with suppress(Exception), np.errstate(all="ignore"):  # the right answer may be to raise
@@ -59,6 +63,7 @@ def _note(site: int, value: Any) -> Any:
 
 @cache
 def _module(source: str) -> dict[str, Any]:
+    """Run a source with its expressions wrapped in `_note`, and return its globals."""
     tree = ast.fix_missing_locations(_Noting().visit(ast.parse(source)))
     namespace = {"__name__": "solution", _NOTE: _note}
     exec(compile(tree, "<solution>", "exec", dont_inherit=True), namespace)
@@ -66,6 +71,8 @@ def _module(source: str) -> dict[str, Any]:
 
 
 class _Noting(ast.NodeTransformer):
+    """Wraps each computed expression in a call that records its value, under its own number."""
+
     def __init__(self) -> None:
         self._sites = count()
 

@@ -27,12 +27,15 @@ from grader.repair.student_side.trials import CheckTrials, Scores
 # How many of the versions that one round of edits improves are edited further.
 _FOLLOWED = 5
 _MAX_EDITS = 4
+# A function with this many statements, or more, gets the full effort.
 FULL_SIZE = 10
 # A last resort for code so slow that the count of work says little.
 MAX_SECONDS = 6
 
 
 class Search:
+    """A best-first search for a repair of any function, guided by its scores on the examples."""
+
     def __init__(self, rows: Rows, scope: Scope, solutions: list[str], trials: CheckTrials) -> None:
         self._rows = rows
         self._scope = scope
@@ -44,7 +47,10 @@ class Search:
         self._seen: set[tuple[tuple[int, str], ...]] = set()
 
     def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
-        """Versions that are right on every example, each with its changes, the costliest first."""
+        """Yield versions that are right on every example, until the work passes `effort`.
+
+        Each comes with its changes, and the change that matters most to the scores is first.
+        """
         scores = self._trials.scores(self._rows)
         if not scores or min(scores) == 1:
             return
@@ -64,8 +70,8 @@ class Search:
                 if not (scores := self._trials.scores(rows, to_beat)):
                     continue
                 if min(scores) < 1:
-                    is_better = sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS
-                    better += [(rows, scores)] * is_better
+                    if sum(scores) > sum(to_beat) and edits + 1 < _MAX_EDITS:
+                        better.append((rows, scores))
                     continue
                 rows = self._without_needless_changes(rows)
                 if self._keeps_the_students_work(rows) and not is_a_detour(rows):
@@ -77,23 +83,26 @@ class Search:
             for rank, (rows, scores) in enumerate(_most_promising(better)):
                 # All the likely single edits come before any second one.
                 late = lateness - 0.7 * tier + (0.2 if edits else 1.05) + 0.35 * rank
-                for each in range(TIERS):
-                    entry = (late + each, next(order), each, edits + 1, rows, scores)
+                for next_tier in range(TIERS):
+                    entry = (late + next_tier, next(order), next_tier, edits + 1, rows, scores)
                     heapq.heappush(queue, entry)
 
     def leads(self) -> list[Change]:
-        """Changes that mend a fault each, though the search has found no whole repair."""
+        """Return changes that mend one fault each, for when no whole repair is found.
+
+        This search has none. A subclass may.
+        """
         return []
 
     def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
+        """Yield the versions that are one edit of this tier away from `rows`."""
         is_full = change_count(rows) >= self._allowed
         if tier == 0 and not is_full:
             # A further `return` would only cover for the student's own test of empty input.
             for at in filter(lambda at: rows[at].tests_for_empty, structure.statements(rows)):
-                yield from (
-                    it for it in self._rewritten(rows, at, 0) if it[at].change == "empty test"
-                )
-            # Where answers are few, a whole block that is shifted often gives them by another road.
+                versions = self._rewritten(rows, at, 0)
+                yield from (version for version in versions if version[at].change == "empty test")
+            # Where few answers are possible, shifting a whole block often gives them by chance.
             yield from structure.indentations(rows, of_blocks=self._scope.is_numeric)
             yield from structure.last_returns(rows, self._scope.names)
             yield from structure.counter_steps(rows)
@@ -103,7 +112,8 @@ class Search:
         if tier == 0:
             yield from structure.first_values(rows, self._scope.undefined)
             yield from structure.removals(rows)
-            yield from () if self._scope.is_numeric else structure.guards(rows, self._parameters)
+            if not self._scope.is_numeric:
+                yield from structure.guards(rows, self._parameters)
         elif tier == 1:
             yield from structure.jumps(rows)
             yield from structure.moves(rows)
@@ -116,8 +126,8 @@ class Search:
         # A statement that is both moved and rewritten is a new one, and its line has no meaning.
         if rows[at].change == "position":
             return
-        for each in rewrites(rows[at].text, self._scope, tier):
-            yield structure.replaced(rows, at, rows[at].rewritten(each.text, each.kind))
+        for rewrite in rewrites(rows[at].text, self._scope, tier):
+            yield structure.replaced(rows, at, rows[at].rewritten(rewrite.text, rewrite.kind))
 
     def _is_worth_trying(self, rows: Rows) -> bool:
         self._trials.work += 1
@@ -130,13 +140,14 @@ class Search:
     def _is_allowed(self, rows: Rows) -> bool:
         if change_count(rows) > self._allowed:
             return False
-        # A borrowed value may go round the student's faulty lines, and would then take their blame.
+        # A borrowed value that leaves the student's faulty lines unused would take their blame.
         return not (any(row.is_borrowed for row in rows) and unread(rows) - self._unread)
 
     def _is_right(self, rows: Rows) -> bool:
         return min(self._trials.scores(rows) or [0]) == 1
 
     def _without_needless_changes(self, rows: Rows) -> Rows:
+        """Undo each change that the repair is still right without."""
         for at in reversed(range(len(rows))):
             if rows[at].change and (rest := undone(rows, at)) and self._is_right(rest):
                 rows = rest
@@ -146,7 +157,10 @@ class Search:
         return rows
 
     def _keeps_the_students_work(self, rows: Rows) -> bool:
-        """A borrowed line can hold a whole solution, beside which the rest does nothing."""
+        """Return whether most of the student's statements are still needed in this repair.
+
+        A borrowed line can hold a whole solution, beside which the rest does nothing.
+        """
         if not any(row.is_borrowed for row in rows):
             return True
         if not self._is_allowed(rows):
@@ -160,6 +174,7 @@ class Search:
         return size(self._rows) - kept <= 1 or 2 * kept > size(self._rows)
 
     def _changes(self, rows: Rows) -> list[Change]:
+        """Return the changes to report, starting with the one whose absence costs the most."""
         changed = {at: blamed(rows, at, row.change) for at, row in enumerate(rows) if row.change}
 
         def score_without(at: int) -> float:
@@ -171,7 +186,7 @@ class Search:
 
 
 def undone(rows: Rows, at: int) -> Rows | None:
-    """None for a statement that was only moved."""
+    """Return the rows with the change at `at` undone, or None if that statement was only moved."""
     row = rows[at]
     if not row.original:
         return rows[:at] + rows[at + 1 :]
@@ -180,9 +195,10 @@ def undone(rows: Rows, at: int) -> Rows | None:
 
 
 def _most_promising(versions: list[tuple[Rows, Scores]]) -> list[tuple[Rows, Scores]]:
-    """The best, but only two of any that behave alike."""
+    """Return the versions that score best, with at most two of any that score alike."""
     alike, chosen = Counter[Scores](), []
-    for rows, scores in sorted(versions, key=lambda each: -sum(each[1])):
+    for rows, scores in sorted(versions, key=lambda version: -sum(version[1])):
         alike[scores] += 1
-        chosen += [(rows, scores)] * (alike[scores] <= 2)
+        if alike[scores] <= 2:
+            chosen.append((rows, scores))
     return chosen[:_FOLLOWED]

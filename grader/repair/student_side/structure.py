@@ -1,4 +1,4 @@
-"""Edits of a function's outline: a statement that is missing, spare, or in the wrong place."""
+"""Edit a function's structure: a statement that is missing, spare, or in the wrong place."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,15 +10,16 @@ _EMPTY_ANSWERS = ("0", "[]", "{}", "None", "False", "True", "''", "()")
 
 
 def guards(rows: Rows, parameters: Sequence[str]) -> Iterator[Rows]:
+    """Yield versions that start by returning a fixed answer for an empty argument."""
     first = next((row for row in rows[1:] if row.is_statement and row.original), rows[0])
     for name in parameters:
         for answer in (*_EMPTY_ANSWERS, name):
-            yield inserted(
-                rows, 1, Row(1, f"if len({name}) == 0: return {answer}", first.line, "guard")
-            )
+            guard = Row(1, f"if len({name}) == 0: return {answer}", first.line, "guard")
+            yield inserted(rows, 1, guard)
 
 
 def first_values(rows: Rows, undefined: Sequence[str]) -> Iterator[Rows]:
+    """Yield versions that start by giving an undefined name an empty value."""
     for name in undefined:
         line = next((row.line for row in rows if re.search(rf"\b{name}\b", row.text)), rows[0].line)
         for value in ("[]", "0", "{}", "''"):
@@ -26,7 +27,7 @@ def first_values(rows: Rows, undefined: Sequence[str]) -> Iterator[Rows]:
 
 
 def counter_steps(rows: Rows) -> Iterator[Rows]:
-    """Step a variable that a `while` loop tests, and that its body never mentions."""
+    """Yield versions that step a variable which a `while` tests and its body never mentions."""
     for at in statements(rows):
         if rows[at].text.startswith("while "):
             body = rows[at + 1 : block_end(rows, at)]
@@ -39,6 +40,7 @@ def counter_steps(rows: Rows) -> Iterator[Rows]:
 
 
 def last_returns(rows: Rows, names: Sequence[str]) -> Iterator[Rows]:
+    """Yield versions that end in a `return`, if the function does not."""
     last = next(row for row in reversed(rows) if row.is_statement or not row.depth)
     if not (last.depth == 1 and last.text.startswith("return")):
         values = (form.format(name) for form in ("{}", "len({})") for name in names)
@@ -47,6 +49,7 @@ def last_returns(rows: Rows, names: Sequence[str]) -> Iterator[Rows]:
 
 
 def removals(rows: Rows) -> Iterator[Rows]:
+    """Yield versions without one statement or condition, or with its keyword swapped."""
     for at in statements(rows):
         row = rows[at]
         keyword = row.text.partition(" ")[0]
@@ -61,13 +64,16 @@ def removals(rows: Rows) -> Iterator[Rows]:
 
 
 def _has_other_branches(rows: Rows, at: int) -> bool:
-    """Whether an `elif` follows, whose work would be thrown away with this condition."""
-    branches = (it for it in rows[at + 1 : block_end(rows, at)] if it.depth == rows[at].depth)
-    return any(it.text.startswith("elif ") for it in branches)
+    """Return whether an `elif` follows, whose work would be thrown away with this condition."""
+    branches = (row for row in rows[at + 1 : block_end(rows, at)] if row.depth == rows[at].depth)
+    return any(branch.text.startswith("elif ") for branch in branches)
 
 
 def indentations(rows: Rows, *, of_blocks: bool) -> Iterator[Rows]:
-    """Shift the last statement of a block out of it, or the statement after a block into it."""
+    """Yield versions with a block's last statement shifted out of it, or the next one into it.
+
+    With `of_blocks`, any compound statement may be shifted too.
+    """
     for at in range(len(rows) - 1, 1, -1):
         row, end = rows[at], block_end(rows, at)
         if row.text == "pass" or (row.is_clause and (row.text != "else:" or end == at + 1)):
@@ -76,7 +82,7 @@ def indentations(rows: Rows, *, of_blocks: bool) -> Iterator[Rows]:
             continue
         if _is_all_that_is_governed(rows, at, end):
             continue
-        following = next((it.depth for it in rows[end:] if it.text != "pass"), 1)
+        following = next((later.depth for later in rows[end:] if later.text != "pass"), 1)
         deepest = rows[at - 1].depth if not row.is_clause else row.depth
         for depth in range(following if following < row.depth else row.depth, deepest + 1):
             if depth != row.depth:
@@ -90,18 +96,18 @@ def indentations(rows: Rows, *, of_blocks: bool) -> Iterator[Rows]:
 
 
 def _is_all_that_is_governed(rows: Rows, at: int, end: int) -> bool:
-    """To take all that a condition governs from under it is to throw the condition away."""
+    """Return whether `rows[at:end]` is a condition's whole body. To move it drops the condition."""
     is_last = end == len(rows) or rows[end].depth < rows[at].depth
     return is_last and rows[at - 1].text.startswith(("if ", "elif "))
 
 
 def _always_returns(block: Rows) -> bool:
-    """Whether it is an `if` and an `else` that both return, so that no loop round it can repeat."""
+    """Return whether this is an `if` and an `else` that both return, and so end any loop."""
     return [row.text.partition(" ")[0] for row in block] == ["if", "return", "else:", "return"]
 
 
 def moves(rows: Rows) -> Iterator[Rows]:
-    """Put a statement on the other side of a neighbour, or of the start or end of its loop."""
+    """Yield versions with a statement moved nearby, to the top of a loop, or to either end."""
     for at in statements(rows):
         end = block_end(rows, at)
         if rows[at].is_clause or rows[at].change or _is_all_that_is_governed(rows, at, end):
@@ -115,7 +121,7 @@ def moves(rows: Rows) -> Iterator[Rows]:
 
 
 def jumps(rows: Rows) -> Iterator[Rows]:
-    """End a loop from within a condition."""
+    """Yield versions with a `break` added at the end of a nested block."""
     if any(row.is_loop for row in rows):
         for place, depth in places(rows):
             if depth > 2 and (place == len(rows) or rows[place].depth < depth):
@@ -123,7 +129,7 @@ def jumps(rows: Rows) -> Iterator[Rows]:
 
 
 def places(rows: Rows) -> Iterator[tuple[int, int]]:
-    """The (position, depth) of each place where a statement could stand and be reached."""
+    """Yield the (position, depth) of each place where a statement could stand and be reached."""
     for at in range(len(rows), 0, -1):
         above = rows[at - 1]
         lowest = rows[at].depth + rows[at].is_clause if at < len(rows) else 1
@@ -135,12 +141,15 @@ def places(rows: Rows) -> Iterator[tuple[int, int]]:
 
 
 def statements(rows: Rows) -> list[int]:
-    """From the last up, since an edit higher up may only make up for a fault below it."""
+    """Return the positions of the statements, the last first.
+
+    An edit higher up may only make up for a fault below it, so it should be tried later.
+    """
     return [at for at in range(len(rows) - 1, 0, -1) if rows[at].is_statement]
 
 
 def deciding_condition(rows: Rows, at: int) -> Row | None:
-    """The test that chooses between `return True` and `return False`, if this was one of them."""
+    """Return the test that chose between `return True` and `return False`, if this row was one."""
     for start in reversed(range(max(at - 3, 1), at)):
         test, *rest = rows[start : start + 4]
         arms = [row for row in rest if not row.is_clause][:2]
@@ -153,13 +162,16 @@ def deciding_condition(rows: Rows, at: int) -> Row | None:
 
 
 def replaced(rows: Rows, at: int, row: Row) -> Rows:
+    """Return the rows with `row` in the place of the one at `at`."""
     return (*rows[:at], row, *rows[at + 1 :])
 
 
 def inserted(rows: Rows, at: int, row: Row) -> Rows:
+    """Return the rows with `row` put before the one at `at`."""
     return (*rows[:at], row, *rows[at:])
 
 
 def _shifted(block: Rows, depth: int, change: ChangeKind) -> Rows:
+    """Return a block indented to `depth`, with its first row marked as changed."""
     first, by = block[0].rewritten(block[0].text, change), depth - block[0].depth
     return tuple(row._replace(depth=row.depth + by) for row in (first, *block[1:]))

@@ -19,6 +19,7 @@ from grader.source.statements import LAZY_ANNOTATIONS
 
 # For each example, from 0 for a crash to 1 for a right answer.
 Scores = tuple[float, ...]
+# Sends a question to the trusted side, and returns the scores that it answers with.
 Ask = Callable[[messages.Message], list[float]]
 
 # Work is counted rather than timed, so that the same code gets the same result on any machine.
@@ -26,8 +27,10 @@ Ask = Callable[[messages.Message], list[float]]
 _QUESTION_COST = 20
 _CHECK_COST = 120
 _STEPS_PER_UNIT = 20
+# A step is a call or a turn of a loop. The student's own version gets this many.
 _FIRST_STEPS = 20_000
 _MIN_STEPS = 150
+# On so many of the examples that were wrong, a version must show progress before it gets the rest.
 _PROBES = 3
 # Only for what counting steps cannot stop, such as a number that is squared again and again.
 _SECONDS_PER_VERSION = 0.1
@@ -36,11 +39,11 @@ _FILE = "<repair>"
 
 
 class TooSlow(BaseException):
-    pass
+    """A version passed its time limit. Not an Exception, so that few handlers in it catch this."""
 
 
 class CheckTrials:
-    """Has the trusted side run the checks on each version, in another process."""
+    """Scores a version by having the trusted side run the checks on it, in another process."""
 
     def __init__(self, name: str, ask: Ask) -> None:
         self.work = 0
@@ -48,7 +51,10 @@ class CheckTrials:
         self._ask = ask
 
     def scores(self, rows: Rows, to_beat: Scores = ()) -> Scores | None:
-        """None for a version that is not valid Python, or is soon seen not to beat `to_beat`."""
+        """Return a version's score on each example.
+
+        Return None if it is not valid Python, or is soon seen not to beat the scores `to_beat`.
+        """
         text = source(rows, bounded=True)
         try:
             code = self._compiled(text, len(rows))
@@ -58,7 +64,7 @@ class CheckTrials:
 
     def _compiled(self, text: str, cost: int) -> CodeType:
         self.work += cost
-        code: CodeType = compile(text, _FILE, "exec", LAZY_ANNOTATIONS, True)
+        code: CodeType = compile(text, _FILE, "exec", LAZY_ANNOTATIONS, dont_inherit=True)
         return code
 
     def _try(self, text: str, code: CodeType, to_beat: Scores) -> Scores | None:
@@ -67,7 +73,7 @@ class CheckTrials:
 
 
 class CallTrials(CheckTrials):
-    """Makes plain calls here, and asks the trusted side only about answers that are new."""
+    """Scores a version by calling it here. The trusted side is asked only about new answers."""
 
     def __init__(self, ask: Ask, request: messages.FindRepair, namespace: Namespace) -> None:
         super().__init__(request.name, ask)
@@ -104,11 +110,12 @@ class CallTrials(CheckTrials):
         return tuple(scores[at] for at in sorted(scores))
 
     def _settle_steps(self) -> None:
-        """After the student's own version has run, no other may take many more steps."""
+        """Limit later versions to a few times the steps that the student's own has taken."""
         if self._steps == _FIRST_STEPS:
             self._steps = max(_MIN_STEPS + max(map(len, self._arguments)), 4 * self._most_steps)
 
     def _score(self, at: int) -> float:
+        """Call the current version on one example, and return its score."""
         call = self._calls[at]
         steps = self._namespace[STEPS] = iter(range(self._steps))
         values = pickle.loads(self._arguments[at])
@@ -142,7 +149,10 @@ def _stop(*_: Any) -> NoReturn:
 
 @contextmanager
 def time_limit(seconds: float = _SECONDS_PER_VERSION) -> Iterator[None]:
-    """With 0, it lifts the limit. Windows has no such timer, and relies on the trusted side's."""
+    """Raise TooSlow once the block has used this much CPU time. With 0, lift the limit.
+
+    Windows has no such timer, and relies on the trusted side's.
+    """
     if sys.platform == "win32":
         yield
         return

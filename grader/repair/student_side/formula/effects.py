@@ -8,21 +8,26 @@ from grader.repair.student_side.formula.survey import Survey
 from grader.repair.student_side.formula.watching import CRASH, WRONG_FORM, Progress, Run, Watcher
 from grader.repair.student_side.rows import Rows
 
-# An edit with such odds is run on several examples, whatever the first shows.
+# An edit with better odds than these is run on several examples, whatever the first shows.
 LIKELY = -3.5
 
 
 class Effect(NamedTuple):
-    # With those that were known before the run.
+    """What running an edited version has shown."""
+
+    # Those from the run, with those that were known before it.
     signs: Signs
-    # The same for versions that do alike.
+    # A key that is equal for versions that behave alike.
     outcome: object
 
 
 def effect_of(
     rows: Rows, survey: Survey, watcher: Watcher, signs: Signs, odds: float
 ) -> Effect | None:
-    """Most edits are only run on one example. None for those that do harm, or nothing."""
+    """Run an edited version of the surveyed one. Return None if the edit does harm, or nothing.
+
+    `signs` and `odds` come from the edit's preview. Most edits are run on only one example.
+    """
     first, *others = survey.focus
     if not (runs := watcher.runs(rows, [first])):
         return None
@@ -50,27 +55,29 @@ def effect_of(
         if any(runs[at].score < 1 for at in survey.missed):
             break
     was_foreseen = bool(signs.get("hit") or signs.get("whole number hit"))
-    signs |= _of_values(before, after, was_foreseen) | _of_answers(survey, runs)
+    signs |= _value_signs(before, after, was_foreseen) | _answer_signs(survey, runs)
     return Effect(signs, _outcome(after.runs))
 
 
 def _outcome(runs: dict[int, Run]) -> object:
-    return tuple((it.score, it.last_row and it.values[it.last_row][0]) for it in runs.values())
+    return tuple((run.score, run.last_row and run.values[run.last_row][0]) for run in runs.values())
 
 
-def _of_values(before: Progress, after: Progress, was_foreseen: bool) -> Signs:
+def _value_signs(before: Progress, after: Progress, was_foreseen: bool) -> Signs:
+    """Return the signs from right values gained and lost, on the edited row and on the others."""
     gains = [after.parts[row] - before.parts[row] for row in after.parts if row in before.parts]
-    own = sum(it for row, it in after.whole.items() if row not in before.whole)
-    own -= sum(it for row, it in before.whole.items() if row not in after.whole)
+    own = sum(rightness for row, rightness in after.whole.items() if row not in before.whole)
+    own -= sum(rightness for row, rightness in before.whole.items() if row not in after.whole)
     return {
         "foreseen gain" if was_foreseen else "own value gained": max(own, 0),
         "own value lost": max(-own, 0),
-        "other values gained": log1p(sum(it for it in gains if it > 0)),
-        "other values lost": log1p(-sum(it for it in gains if it < 0)),
+        "other values gained": log1p(sum(gain for gain in gains if gain > 0)),
+        "other values lost": log1p(-sum(gain for gain in gains if gain < 0)),
     }
 
 
-def _of_answers(survey: Survey, runs: dict[int, Run]) -> Signs:
+def _answer_signs(survey: Survey, runs: dict[int, Run]) -> Signs:
+    """Return the signs from how the scores of the answers have changed."""
     pairs = [(survey.runs[at].score, run.score) for at, run in runs.items()]
     wrong = [(survey.runs[at].score, runs[at].score) for at in survey.focus]
     spoils = any(new < old == 1 for old, new in pairs)

@@ -1,7 +1,8 @@
-"""Explore the versions of a numeric function, one wrong step after another.
+"""Explore the versions of a numeric function, mending one fault after another.
 
 Each edit gets a chance of mending a true fault: first from its row, then from a preview of its
-value, then from a run. Whatever is likeliest for the work that it takes is done next.
+value, then from a run. Whatever is likeliest for the work that it takes is done next: tasks wait in
+a priority queue, and the one with the least *lateness* is taken first.
 """
 
 import heapq
@@ -21,8 +22,9 @@ from grader.repair.student_side.formula.survey import Survey
 from grader.repair.student_side.formula.tools import Tools
 from grader.repair.student_side.rows import MAX_CHANGES, Row, Rows, change_count, texts_of
 
-# Of a tier's holding the edit, with the work of its previews counted in runs.
+# The doubt that each tier holds the true edit, with the work of its previews counted in runs.
 _DOUBT_OF_TIER = (2.0, 3.2, 4.6, 5.0, 6.6)
+# How much later than a version itself the search for its further edits begins.
 _DOUBT_OF_FOLLOWING = 3.2
 # After a true edit there is less to hide the next one, so a likely edit's version comes first.
 _HEAD_START = 0.9
@@ -32,9 +34,11 @@ _CONFIRMATION = 0.7
 
 @dataclass(frozen=True, eq=False)
 class Version:
+    """The function after a chain of edits, with how far those edits are believed."""
+
     rows: Rows
     parent: "Version | None" = None
-    # Of its last edit, and of those before.
+    # The doubt that its last edit is true, and that those before are.
     last_doubt: float = 0
     earlier_doubt: float = 0
     # How late its last edit was tried, and its odds among those that complete a repair.
@@ -44,14 +48,17 @@ class Version:
 
     @property
     def edits(self) -> int:
+        """How many edits lead to it."""
         return self.parent.edits + 1 if self.parent else 0
 
     @property
     def doubt(self) -> float:
+        """The doubt that all its edits are true."""
         return self.earlier_doubt + self.last_doubt
 
     @property
     def lateness(self) -> float:
+        """The priority from which work on it starts. Lower is sooner."""
         return self.doubt - _HEAD_START * self.edits
 
 
@@ -78,26 +85,28 @@ class Explorer:
         self._outcomes = Counter[object]()
         # The odds of each edit that did well on some version, to try it early on the others.
         self._proven: dict[tuple[Row, Row], float] = {}
-        self._later(0, self._follow, Version(rows))
+        self._schedule(0, self._follow, Version(rows))
 
     @property
     def lateness(self) -> float:
-        """Of what is to be done next. Infinite if nothing is left."""
+        """The priority of the next task. It is infinite if none is left."""
         return self._tasks[0][0] if self._tasks else inf
 
     def step(self) -> None:
+        """Do the next task. New versions go to `versions`, and repairs to `right` as well."""
         heapq.heappop(self._tasks)[-1]()
 
-    def _later(self, lateness: float, task: Callable[..., None], *arguments: object) -> None:
+    def _schedule(self, lateness: float, task: Callable[..., None], *arguments: object) -> None:
         bound: Callable[[], None] = partial(task, *arguments)
         heapq.heappush(self._tasks, (lateness, next(self._numbers), bound))
 
     def _advance(self, steps: Iterator[float]) -> None:
-        """Each of the `steps` ends by yielding how late to take the next."""
+        """Take one of the `steps`, each of which ends by yielding how late to take the next."""
         if (lateness := next(steps, None)) is not None:
-            self._later(lateness, self._advance, steps)
+            self._schedule(lateness, self._advance, steps)
 
     def _follow(self, version: Version) -> None:
+        """Survey a version, and schedule the further edits of it."""
         rows = version.rows
         survey = self._tools.survey(rows, self._goal)
         if not survey or not (survey.missed or version.parent):
@@ -105,17 +114,16 @@ class Explorer:
         is_full = change_count(rows) >= MAX_CHANGES
         for at in structure.statements(rows):
             if rows[at].change or not is_full:
-                self._advance(self._rewriting(version, survey, at))
-        for (old, new), known in self._proven.items():
+                self._advance(self._preview_steps(version, survey, at))
+        for (old, new), prior_odds in self._proven.items():
             if old in rows:
-                self._plan(
-                    version, survey, structure.replaced(rows, rows.index(old), new), {}, known
-                )
-        for known, edits in () if is_full else self._structural_edits(rows):
-            self._advance(self._trying(version, survey, edits, known))
+                edited = structure.replaced(rows, rows.index(old), new)
+                self._plan(version, survey, edited, {}, prior_odds)
+        for prior_odds, edits in () if is_full else self._structural_edits(rows):
+            self._advance(self._trial_steps(version, survey, edits, prior_odds))
 
     def _structural_edits(self, rows: Rows) -> Iterator[tuple[float, Iterator[Rows]]]:
-        """Each kind, with the odds of one such edit."""
+        """Yield each kind of structural edit, as the odds of one such edit and the versions."""
         scope, borrower = self._tools.scope, self._tools.borrower
         yield -3, structure.last_returns(rows, scope.names)
         yield -3, structure.counter_steps(rows)
@@ -127,56 +135,65 @@ class Explorer:
         yield -7.5, borrower.differences(rows)
         yield -10, borrower.insertions(rows)
 
-    def _rewriting(self, version: Version, survey: Survey, at: int) -> Iterator[float]:
-        of_row, previews = survey.signs(version.rows[at]), None
-        for tier, more in enumerate(_DOUBT_OF_TIER):
-            yield version.lateness + doubt(odds(weights.OF_ROW, of_row)) + more
+    def _preview_steps(self, version: Version, survey: Survey, at: int) -> Iterator[float]:
+        """Preview one row's rewrites, a tier at each step, and schedule a run of each."""
+        row_signs, previews = survey.fault_evidence(version.rows[at]), None
+        for tier, tier_doubt in enumerate(_DOUBT_OF_TIER):
+            yield version.lateness + doubt(odds(weights.OF_ROW, row_signs)) + tier_doubt
             previews = previews or Previews(survey, version.rows[at], self._tools)
-            for row, signs in previews.of_tier(tier):
-                signs |= of_row
+            for row, signs in previews.in_tier(tier):
+                signs |= row_signs
                 rows = structure.replaced(version.rows, at, row)
                 self._plan(version, survey, rows, signs, odds(weights.OF_PREVIEW, signs))
 
-    def _trying(
-        self, version: Version, survey: Survey, edits: Iterator[Rows], known: float
+    def _trial_steps(
+        self, version: Version, survey: Survey, edits: Iterator[Rows], prior_odds: float
     ) -> Iterator[float]:
-        yield version.lateness + doubt(known)
+        """Run the edits, one at each step."""
+        yield version.lateness + doubt(prior_odds)
         for rows in edits:
-            self._try(version, survey, rows, {}, known)
-            yield version.lateness + doubt(known)
+            self._try(version, survey, rows, {}, prior_odds)
+            yield version.lateness + doubt(prior_odds)
 
     def _plan(
-        self, parent: Version, survey: Survey, rows: Rows, signs: Signs, known: float
+        self, parent: Version, survey: Survey, rows: Rows, signs: Signs, prior_odds: float
     ) -> None:
-        self._later(parent.lateness + doubt(known), self._try, parent, survey, rows, signs, known)
+        self._schedule(
+            parent.lateness + doubt(prior_odds), self._try, parent, survey, rows, signs, prior_odds
+        )
 
-    def _try(self, parent: Version, survey: Survey, rows: Rows, signs: Signs, known: float) -> None:
+    def _try(
+        self, parent: Version, survey: Survey, rows: Rows, signs: Signs, prior_odds: float
+    ) -> None:
+        """Run an edited version. If the edit is of any use, keep the version to follow later."""
         watcher = self._tools.watcher
         watcher.work += 1
         if (texts := texts_of(rows)) in self._seen or not self._is_allowed(rows):
             return
         self._seen.add(texts)
-        if not (effect := effect_of(rows, survey, watcher, signs, known)):
+        if not (effect := effect_of(rows, survey, watcher, signs, prior_odds)):
             return
         after = odds(weights.OF_RUN, effect.signs)
-        is_right, in_focus = (bool(effect.signs.get(it)) for it in ("all right", "right in focus"))
+        is_right = bool(effect.signs.get("all right"))
+        in_focus = bool(effect.signs.get("right in focus"))
         certainty = 1 if in_focus else exp(-doubt(after))
         version = Version(
             rows,
             parent,
             last_doubt=doubt(after),
             earlier_doubt=parent.doubt * (1 - _CONFIRMATION * certainty),
-            tried_at=parent.lateness + doubt(known),
+            tried_at=parent.lateness + doubt(prior_odds),
             odds_as_repair=odds(weights.OF_REPAIR, effect.signs),
             is_right_in_focus=in_focus,
         )
         self.versions.append(version)
-        self.right += [version] * is_right
+        if is_right:
+            self.right.append(version)
         changed = [pair for pair in zip(parent.rows, rows, strict=False) if pair[0] != pair[1]]
         if after > LIKELY and len(changed) == 1 and len(rows) == len(parent.rows):
-            self._proven.setdefault(changed[0], min(after, known + 2))
+            self._proven.setdefault(changed[0], min(after, prior_odds + 2))
         if version.edits < self._max_edits and not (is_right and in_focus):
-            # Versions that do alike are mostly one change, written in different ways.
+            # Versions that behave alike are mostly one change, written in different ways.
             repeats = log1p(self._outcomes[effect.outcome])
             self._outcomes[effect.outcome] += 1
-            self._later(version.lateness + _DOUBT_OF_FOLLOWING + repeats, self._follow, version)
+            self._schedule(version.lateness + _DOUBT_OF_FOLLOWING + repeats, self._follow, version)

@@ -1,4 +1,4 @@
-"""The value that a row works out, compiled so that the values of its parts can be read after."""
+"""Compile the expression in a row so that the values of its parts can be read afterwards."""
 
 import ast
 import re
@@ -14,7 +14,7 @@ from grader.repair.student_side.noting import COMPUTED
 from grader.repair.student_side.rewrites import Rewrite, statement_in
 from grader.repair.student_side.trials import TooSlow, time_limit
 
-# A function's variables, and the module's, at one moment.
+# A function's variables, and the module's, at one point of a run.
 Variables = dict[str, Any]
 _LEAVES = (ast.Name, ast.Constant, ast.Attribute, ast.List, ast.Tuple)
 _FILE = "<expression>"
@@ -22,7 +22,7 @@ _numbers = count()
 
 
 class Part(NamedTuple):
-    """Its offsets count the bytes of the row's text."""
+    """An expression within a row. Its offsets count the bytes of the row's text."""
 
     start: int
     end: int
@@ -34,6 +34,9 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Expression:
+    """The expression that a row evaluates, divided into parts."""
+
+    # The row's text, encoded, since the offsets of a tree count bytes.
     row: bytes
     statement: ast.stmt
     # The whole comes first, and each part before those within it.
@@ -41,67 +44,76 @@ class Expression:
 
     @property
     def whole(self) -> Part:
+        """The part that is the whole expression."""
         return self.parts[0]
 
     @cached_property
     def computed(self) -> list[Part]:
-        return [self.whole, *(it for it in self.parts[1:] if isinstance(it.node, COMPUTED))]
+        """The whole, and the parts that compute something, unlike a name or a constant."""
+        return [self.whole, *(part for part in self.parts[1:] if isinstance(part.node, COMPUTED))]
 
     @cached_property
     def code(self) -> CodeType:
-        """It notes the computed parts."""
+        """Code that evaluates it, and leaves each computed part's value in that part's variable."""
         return _compiled(self._noting(self.computed))
 
     @cached_property
     def code_of_all_parts(self) -> CodeType:
+        """The same as `code`, but for every part."""
         return _compiled(self._noting(self.parts))
 
     def text(self, part: Part) -> str:
+        """Return the text of a part."""
         return self.row[part.start : part.end].decode()
 
     def replaced(self, part: Part, text: str) -> str:
+        """Return the row's text with `text` in the place of a part."""
         return f"{self.row[: part.start].decode()}{text}{self.row[part.end :].decode()}"
 
     def holds(self, rewrite: Rewrite) -> bool:
+        """Return whether a rewrite of the row lies within this expression."""
         return self.whole.start <= rewrite.start and rewrite.end <= self.whole.end
 
-    def calls_made(self, moments: Sequence[Variables]) -> tuple[Part, ...]:
-        """Work it out at each moment, and give the calls whose values all of them now hold."""
-        for moment in moments:
+    def calls_made(self, snapshots: Sequence[Variables]) -> tuple[Part, ...]:
+        """Evaluate it on each snapshot, and return the calls whose values all of them now hold."""
+        for snapshot in snapshots:
             for part in self.computed:
-                moment.pop(part.name, None)
-            moment[self.whole.name] = evaluated(self.code, moment)
+                snapshot.pop(part.name, None)
+            snapshot[self.whole.name] = evaluated(self.code, snapshot)
         # In a comprehension a call has a value for each item.
-        lists = [it for it in ast.walk(self.whole.node) if hasattr(it, "generators")]
-        inner = {node for each in lists for node in ast.walk(each)}
-        calls = (
-            it for it in self.computed if isinstance(it.node, ast.Call) and it.node not in inner
-        )
+        loops = [node for node in ast.walk(self.whole.node) if hasattr(node, "generators")]
+        inner = {node for loop in loops for node in ast.walk(loop)}
         return tuple(
-            it for it in calls if all(m.get(it.name, FAILED) is not FAILED for m in moments)
+            part
+            for part in self.computed
+            if isinstance(part.node, ast.Call) and part.node not in inner
+            if all(snapshot.get(part.name, FAILED) is not FAILED for snapshot in snapshots)
         )
 
     @cache  # noqa: B019 (expressions are themselves kept for as long as the process)
     def rewritten(self, rewrite: Rewrite, made: tuple[Part, ...]) -> tuple[CodeType, list[str]]:
-        """Its code after a rewrite, and the names of the parts that change, the whole first.
+        """Return the code after a rewrite, and the names of the changed parts, the whole first.
 
         The calls that are already `made` are not made again.
         """
         start, end = rewrite.start, rewrite.end
-        around = [it for it in self.computed if it.start <= start and end <= it.end]
-        around += [it for it in self.parts if it[:2] == (start, end) and it not in around]
+        around = [part for part in self.computed if part.start <= start and end <= part.end]
+        around += [part for part in self.parts if part[:2] == (start, end) and part not in around]
         row = rewrite.text.encode()
-        longer = len(row) - len(self.row)
-        moved = [it._replace(end=it.end + longer, name=f"_{it.name}") for it in around]
+        growth = len(row) - len(self.row)
+        moved = [part._replace(end=part.end + growth, name=f"_{part.name}") for part in around]
         text = self._noting(moved, row).decode()
         for call in made:
             text = re.sub(rf"(?<![\w.]){re.escape(self.text(call))}", call.name, text)
-        return _compiled(text), [it.name for it in moved]
+        return _compiled(text), [part.name for part in moved]
 
     def _noting(self, parts: Sequence[Part], row: bytes = b"") -> bytes:
+        """Return the text of the first of the parts, with `(name := ...)` round each of them."""
         row = row or self.row
-        openings = [(it.start, 1, f"({it.name} := (".encode()) for it in parts]
-        marks = sorted([*openings, *((it.end, 0, b"))") for it in parts)], key=lambda it: it[:2])
+        openings = [(part.start, 1, f"({part.name} := (".encode()) for part in parts]
+        marks = sorted(
+            [*openings, *((part.end, 0, b"))") for part in parts)], key=lambda mark: mark[:2]
+        )
         pieces, done = [], parts[0].start
         for offset, _, mark in marks:
             pieces += [row[done:offset], mark]
@@ -111,7 +123,7 @@ class Expression:
 
 @cache
 def expression_in(text: str) -> Expression | None:
-    """What a row assigns, returns, appends, tests or loops over."""
+    """Return what a row assigns, returns, appends, tests or loops over, or None."""
     match statement := statement_in(text):
         case ast.Expr(ast.Call(ast.Attribute(attr="append"), [value])):
             pass
@@ -122,7 +134,7 @@ def expression_in(text: str) -> Expression | None:
         case _:
             return None
     # These suspend the function, which they can only do where they stand.
-    if any(isinstance(it, ast.Yield | ast.YieldFrom | ast.Await) for it in ast.walk(value)):
+    if any(isinstance(inner, ast.Yield | ast.YieldFrom | ast.Await) for inner in ast.walk(value)):
         return None
     parts = [
         Part(node.col_offset, node.end_col_offset or 0, f"__{next(_numbers)}__", node, parent)
@@ -131,16 +143,17 @@ def expression_in(text: str) -> Expression | None:
     return Expression(text.encode(), statement, parts)
 
 
-def evaluated(code: CodeType, moment: Variables) -> Any:
+def evaluated(code: CodeType, snapshot: Variables) -> Any:
+    """Evaluate code on a snapshot. Return FAILED if it raises an exception or takes too long."""
     try:
         with time_limit():
-            return eval(code, moment)
+            return eval(code, snapshot)
     except (Exception, SystemExit, TooSlow):  # most of what is tried makes no sense
         return FAILED
 
 
 def _within(parent: ast.AST) -> Iterator[tuple[ast.expr, ast.AST]]:
-    """The parts that `:=` can be put round."""
+    """Yield each expression within `parent` that `:=` can be put round, with its own parent."""
     if isinstance(parent, ast.Lambda | ast.JoinedStr):
         return
     for node in ast.iter_child_nodes(parent):

@@ -10,7 +10,7 @@ from copy import deepcopy
 from itertools import product
 
 from grader.repair.student_side.formula.expressions import expression_in
-from grader.repair.student_side.formula.flow import set_in
+from grader.repair.student_side.formula.flow import names_set_in
 from grader.repair.student_side.rows import Row, Rows
 from grader.repair.student_side.structure import replaced
 
@@ -18,38 +18,43 @@ _MARK = "__inner__"
 
 
 def mirrored(rows: Rows, at: int, edited: Row) -> Iterator[Rows]:
-    """Versions of `rows` that may do what `edited` does in the place of the row `at`."""
+    """Yield versions that edit another row, and may do the same as `edited` would at `at`."""
     old, new = expression_in(rows[at].text), expression_in(edited.text)
     if not (old and new):
         return
     before, after = _smallest_difference(old.whole.node, new.whole.node)
     # Of an edit that puts nothing round a value, only a change of sign can be moved.
     wrappers = [wrapper] if (wrapper := _wrapper(before, after)) else ["(-({0}))"]
-    read = {each.id for each in ast.walk(before) if isinstance(each, ast.Name)}
+    read = {node.id for node in ast.walk(before) if isinstance(node, ast.Name)}
     for other, row in enumerate(rows[1:], 1):
         if other == at or not (expression := expression_in(row.text)):
             continue
         if other < at:
-            parts = [expression.whole] * bool(set_in(row.text) & read)
+            parts = [expression.whole] if names_set_in(row.text) & read else []
         else:
-            parts = [it for it in expression.parts if expression.text(it) in set_in(edited.text)]
-        for part, each in product(parts, wrappers):
-            text = expression.replaced(part, each.format(expression.text(part)))
+            parts = [
+                part
+                for part in expression.parts
+                if expression.text(part) in names_set_in(edited.text)
+            ]
+        for part, template in product(parts, wrappers):
+            text = expression.replaced(part, template.format(expression.text(part)))
             yield replaced(rows, other, row.rewritten(text, "step" if wrapper else "sign"))
 
 
 def _smallest_difference(old: ast.AST, new: ast.AST) -> tuple[ast.AST, ast.AST]:
-    """The one part of each tree outside which the two are alike."""
+    """Return the one part of each tree outside which the two are alike."""
     ones, others = list(ast.iter_child_nodes(old)), list(ast.iter_child_nodes(new))
     if type(old) is type(new) and len(ones) == len(others) and not _wrapper(old, new):
-        pairs = [it for it in zip(ones, others, strict=True) if ast.dump(it[0]) != ast.dump(it[1])]
+        children = zip(ones, others, strict=True)
+        pairs = [(one, other) for one, other in children if ast.dump(one) != ast.dump(other)]
         if len(pairs) == 1 and isinstance(pairs[0][0], ast.expr):
             return _smallest_difference(*pairs[0])
     return old, new
 
 
 def _wrapper(inner: ast.AST, outer: ast.AST) -> str:
-    """The text of `outer` with {0} for `inner`. Empty if it does not hold that."""
+    """Return the text of `outer` with {0} for `inner`, or no text if `inner` is not within it."""
     marked = _Marking(ast.dump(inner)).visit(deepcopy(outer))
     text = ast.unparse(marked).replace("{", "{{").replace("}", "}}")
     return f"({text.replace(_MARK, '({0})')})" if _MARK in text else ""

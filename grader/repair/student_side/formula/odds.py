@@ -11,8 +11,11 @@ Signs = dict[str, float]
 
 
 def odds(weights: dict[str, float], signs: Signs) -> float:
-    return weights[""] + sum(weights.get(name, 0) * it for name, it in signs.items() if it)
+    """Return the log-odds that the signs give. The weight named "" is the intercept."""
+    weighted = (weights.get(name, 0) * amount for name, amount in signs.items() if amount)
+    return weights[""] + sum(weighted)
 
 
 def doubt(odds: float) -> float:
+    """Return minus the logarithm of the chance that these log-odds stand for."""
     return log1p(exp(-odds))

@@ -1,4 +1,4 @@
-"""Try the rewrites of one row on the variables as they stood, which is far quicker than a run."""
+"""Preview the rewrites of one row on snapshots, which is far quicker than running the function."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from typing import Any
 from grader.repair.student_side.formula import substitutes
 from grader.repair.student_side.formula.expressions import evaluated, expression_in
 from grader.repair.student_side.formula.odds import Signs
-from grader.repair.student_side.formula.right_values import NEARLY, set_of
+from grader.repair.student_side.formula.right_values import NEARLY, number_set
 from grader.repair.student_side.formula.substitutes import Substitute
 from grader.repair.student_side.formula.survey import Survey
 from grader.repair.student_side.formula.tools import Tools
@@ -19,47 +19,56 @@ from grader.repair.student_side.noting import numbers_in
 from grader.repair.student_side.rewrites import TIERS, Rewrite, rewrites
 from grader.repair.student_side.rows import Row
 
-# After the tiers of rewrites come substitutes in the place of a part, and then beside the whole.
+# Two tiers follow those of `rewrites`: substitutes in the place of a part, and as a further term.
 _REPLACEMENTS, _TERMS, ALL_TIERS = range(TIERS, TIERS + 3)
 _WORK_PER_REWRITE = 2
 
 
 class Previews:
-    """A rewrite that gives the row a right value, which the function lacked, is a hit."""
+    """Evaluates the rewrites of one row, and gathers the signs that each mends a fault.
+
+    The strongest sign is a hit: the row now gives a right value that the function lacked.
+    """
 
     def __init__(self, survey: Survey, row: Row, tools: Tools) -> None:
         self._survey = survey
         self._row = row
         self._tools = tools
         self._watcher = watcher = tools.watcher
-        self._moments = moments = survey.moments(row)
-        self._expression = expression = expression_in(row.text) if moments else None
-        self._examples = tuple(it for it in survey.focus if it in moments) or tuple(moments)[:1]
+        self._snapshots = snapshots = survey.snapshots(row)
+        self._expression = expression = expression_in(row.text) if snapshots else None
+        self._examples = tuple(at for at in survey.focus if at in snapshots) or tuple(snapshots)[:1]
         # Most rewrites are told apart on the first example. The others settle the rest.
-        self._first = [each for it in self._examples[:1] for each in moments[it]]
+        self._first = [snapshot for at in self._examples[:1] for snapshot in snapshots[at]]
         telling = {*watcher.special, *survey.focus}.difference(self._examples[:1])
-        self._others = [turns[-1] for it, turns in moments.items() if it in telling]
-        # By their values on the first: the earliest rewrite, and what each gives on the others.
+        self._others = [turns[-1] for at, turns in snapshots.items() if at in telling]
+        # Rewrites are grouped by their values on the first example. For each group, these hold its
+        # earliest rewrite, and what its rewrites give on the other examples.
         self._earliest: dict[object, CodeType] = {}
         self._afterwards: dict[object, set[object]] = {}
         if expression:
-            turns = [each for it in self._examples for each in moments[it]]
+            turns = [snapshot for at in self._examples for snapshot in snapshots[at]]
             self._calls = expression.calls_made([*turns, *self._others])
-            self._old = [each[expression.whole.name] for each in self._first]
-            self._crashes = [it for it in self._others if it[expression.whole.name] is FAILED]
+            self._old = [snapshot[expression.whole.name] for snapshot in self._first]
+            self._crashes = [
+                snapshot for snapshot in self._others if snapshot[expression.whole.name] is FAILED
+            ]
             self._unchanged = tuple(map(fingerprint, self._old))
             self._earliest[self._unchanged] = expression.code
 
-    def of_tier(self, tier: int) -> Iterator[tuple[Row, Signs]]:
-        """Left out are those that raise an exception, or only do what an earlier one does."""
+    def in_tier(self, tier: int) -> Iterator[tuple[Row, Signs]]:
+        """Yield each rewritten row of a tier, with its signs.
+
+        Left out are those that raise an exception, or only do what an earlier one does.
+        """
         found = []
         for rewrite, substitute in self._rewrites(tier):
             self._watcher.work += _WORK_PER_REWRITE
             is_borrowed = bool(substitute and substitute.origin == "borrowed" and tier != _TERMS)
-            if self._goes_round(rewrite, substitute):
+            if self._bypasses_rows(rewrite, substitute):
                 continue
-            if signs := self._of_value(rewrite, tier, is_borrowed):
-                signs |= self._of_text(rewrite, substitute, tier)
+            if signs := self._value_signs(rewrite, tier, is_borrowed):
+                signs |= self._text_signs(rewrite, substitute, tier)
                 row = self._row.rewritten(rewrite.text, rewrite.kind)
                 is_replaced = is_borrowed and signs.get("whole")
                 found.append((row._replace(is_borrowed=True) if is_replaced else row, signs))
@@ -75,7 +84,9 @@ class Previews:
     def _rewrites(self, tier: int) -> Iterator[tuple[Rewrite, Substitute | None]]:
         expression = self._expression
         if tier < TIERS:
-            yield from ((each, None) for each in rewrites(self._row.text, self._tools.scope, tier))
+            yield from (
+                (rewrite, None) for rewrite in rewrites(self._row.text, self._tools.scope, tier)
+            )
         elif expression and tier == _REPLACEMENTS:
             yield from substitutes.replacements(expression, self._first[-1], self._substitutes)
         elif expression:
@@ -85,19 +96,19 @@ class Previews:
     def _substitutes(self) -> list[Substitute]:
         names, borrowed = self._tools.scope.names, self._tools.borrower.texts
         own = (row.text for row in self._survey.rows[1:])
-        moments = [*self._first[::-1], *self._others]
-        found, work = substitutes.substitutes(names, own, borrowed, moments)
+        snapshots = [*self._first[::-1], *self._others]
+        found, work = substitutes.substitutes(names, own, borrowed, snapshots)
         self._watcher.work += work
-        return [each for each in found if not self._is_a_whole_solution(each)]
+        return [substitute for substitute in found if not self._is_a_whole_solution(substitute)]
 
     def _is_a_whole_solution(self, substitute: Substitute) -> bool:
-        """Whether it works out the answer from the arguments alone."""
+        """Return whether a borrowed value is the answer, computed from the arguments alone."""
         if substitute.origin != "borrowed" or self._survey.flow.reads_a_variable(substitute.text):
             return False
         return self._watcher.right.is_the_answer(self._examples[0], numbers_in(substitute.value))
 
-    def _goes_round(self, rewrite: Rewrite, substitute: Substitute | None) -> bool:
-        """Whether it leaves rows idle, where the fault may be, rather than mends this one."""
+    def _bypasses_rows(self, rewrite: Rewrite, substitute: Substitute | None) -> bool:
+        """Return whether a rewrite leaves other rows unused, where the fault may really be."""
         # A new value for a variable belongs on the row that sets it.
         is_new = substitute and not substitute.text.isidentifier() and self._is_at_a_name(rewrite)
         return self._survey.flow.discarded(self._row, rewrite.text) > (0 if is_new else 1)
@@ -105,7 +116,8 @@ class Previews:
     def _is_at_a_name(self, rewrite: Rewrite) -> bool:
         return self._row.text.encode()[rewrite.start : rewrite.end].decode().isidentifier()
 
-    def _of_text(self, rewrite: Rewrite, substitute: Substitute | None, tier: int) -> Signs:
+    def _text_signs(self, rewrite: Rewrite, substitute: Substitute | None, tier: int) -> Signs:
+        """Return the signs that can be read from a rewrite's text."""
         flow, row = self._survey.flow, self._row
         old, new = flow.names_in(row.text), flow.names_in(rewrite.text)
         signs = {
@@ -122,7 +134,8 @@ class Previews:
             signs |= {substitute.origin: 1, "length": log(len(substitute.text))}
         return signs
 
-    def _of_value(self, rewrite: Rewrite, tier: int, is_borrowed: bool) -> Signs | None:
+    def _value_signs(self, rewrite: Rewrite, tier: int, is_borrowed: bool) -> Signs | None:
+        """Return the signs from a rewrite's value, or None if it fails or repeats another's."""
         expression = self._expression
         if not (expression and expression.holds(rewrite)):
             return {"unseen": 1}
@@ -130,7 +143,7 @@ class Previews:
             code, names = expression.rewritten(rewrite, self._calls)
         except SyntaxError:
             return None
-        if not (first := self._on_example(code, names, self._examples[0])):
+        if not (first := self._evaluate_on(code, names, self._examples[0])):
             return None
         values, numbers = first
         key = tuple(map(fingerprint, values))
@@ -140,7 +153,8 @@ class Previews:
             return None
         hits = self._hits(code, names, numbers)
         # That a borrowed value is a right one says nothing about its place.
-        hits[-1] *= not is_borrowed
+        if is_borrowed:
+            hits[-1] = 0
         new, old = values[-1], self._old[-1]
         is_real, was_sound = kind_of(new) == "f", old is not FAILED
         is_reshaped = was_sound and shape_of(new) != shape_of(old)
@@ -150,7 +164,9 @@ class Previews:
             "hit within": hits[0] < 1 == max(hits),
             "near hit within": hits[0] < NEARLY == max(hits),
             "runs now": not was_sound,
-            "runs elsewhere": any(evaluated(code, it) is not FAILED for it in self._crashes[:1]),
+            "runs elsewhere": any(
+                evaluated(code, snapshot) is not FAILED for snapshot in self._crashes[:1]
+            ),
             "other shape, wanted" if self._survey.has_wrong_form else "other shape": is_reshaped,
             "turned": is_reshaped and shape_of(new) == shape_of(old)[::-1],
             "other type": was_sound and is_real != (kind_of(old) == "f"),
@@ -158,23 +174,25 @@ class Previews:
             "no change": is_repeat,
         }
 
-    def _on_example(
+    def _evaluate_on(
         self, code: CodeType, names: list[str], example: int
     ) -> tuple[list[Any], list[bytes]] | None:
-        """Its value on each turn, and the numbers of each named part. None if it fails."""
+        """Return the value on each turn and the numbers of each named part, or None on failure."""
         values, turns = [], []
-        for moment in self._moments[example]:
+        for snapshot in self._snapshots[example]:
             self._watcher.work += 1
-            if (value := evaluated(code, moment)) is FAILED:
+            if (value := evaluated(code, snapshot)) is FAILED:
                 return None
             values.append(value)
-            turns.append([numbers_in(moment.pop(name, None)) for name in names])
+            turns.append([numbers_in(snapshot.pop(name, None)) for name in names])
         return values, list(map(b"".join, zip(*turns, strict=True)))
 
     def _is_repeat(self, code: CodeType, key: object) -> bool:
+        """Return whether an earlier rewrite gives the same values, on every example tried."""
+
         def afterwards(code: CodeType) -> object:
             self._watcher.work += len(self._others)
-            return tuple(fingerprint(evaluated(code, each)) for each in self._others)
+            return tuple(fingerprint(evaluated(code, snapshot)) for snapshot in self._others)
 
         if (earliest := self._earliest.setdefault(key, code)) is code:
             return False
@@ -185,26 +203,28 @@ class Previews:
         return is_known
 
     def _hits(self, code: CodeType, names: list[str], first: list[bytes]) -> list[float]:
-        """How far each named part is a right value that the function did not have before."""
+        """Rate from 0 to 1 how far each named part is a right value that the function lacked."""
         right, examples, none = self._watcher.right, self._examples, [0.0] * len(names)
-        if not any(right.may_be_right(examples[0], each) for each in first):
+        if not any(right.may_be_right(examples[0], numbers) for numbers in first):
             return none
-        others = [self._on_example(code, names, it) for it in examples[1:]]
+        others = [self._evaluate_on(code, names, at) for at in examples[1:]]
         if not all(others):
             return none
-        parts = zip(first, *(it[1] for it in others if it), strict=True)
-        return [
-            (it := right.rightness(examples, each)) and it * self._is_new(each) for each in parts
-        ]
+        parts = zip(first, *(result[1] for result in others if result), strict=True)
+        rated = ((right.rightness(examples, values), values) for values in parts)
+        return [rating if rating and self._is_new(values) else 0 for rating, values in rated]
 
     def _is_new(self, values: tuple[bytes, ...]) -> bool:
-        """Whether it is more than a selection from a right value that the function has."""
-        sets = list(map(set_of, values))
-        return not any(all(map(set.issubset, sets, known)) for known in self._known)
+        """Return whether values are more than a selection from a right value the function has."""
+        sets = list(map(number_set, values))
+        return not any(all(map(set.issubset, sets, known)) for known in self._right_values_held)
 
     @cached_property
-    def _known(self) -> list[list[set[float]]]:
+    def _right_values_held(self) -> list[list[set[float]]]:
+        """The right values that the function already computes, as numbers for each example."""
         runs = [self._survey.runs[at].values for at in self._examples]
-        parts = (it for row in runs[0] for it in zip(*(run[row] for run in runs), strict=True))
+        parts = (part for row in runs[0] for part in zip(*(run[row] for run in runs), strict=True))
         rightness = self._watcher.right.rightness
-        return [list(map(set_of, each)) for each in parts if rightness(self._examples, each)]
+        return [
+            list(map(number_set, values)) for values in parts if rightness(self._examples, values)
+        ]

@@ -19,18 +19,23 @@ from grader.repair.student_side.rows import MAX_CHANGES, Row, Rows, size
 from grader.repair.student_side.search import FULL_SIZE, MAX_SECONDS, Search, undone
 
 _MAX_EDITS = 4
+# Edits with more doubt than this are not reported as leads.
 _DOUBT_OF_A_LEAD = -log(0.65)
-# An edit that completes a repair may only make up for a fault on another line. Unless it has such
-# odds, others that would do in its place are looked for, until they are so much less likely.
+# An edit that completes a repair may only make up for a fault on another line. Unless its odds are
+# above the first of these, the search goes on for rivals: edits that would do in its place.
+# It stops when it is that much later in its queue, or has done that much more work.
 _ODDS_BEYOND_RIVALS = 2.5
 _LATENESS_OF_RIVALS = 3
 _EFFORT_ON_RIVALS = 12_000
-# A rival whose odds are this near is told too.
+# A rival whose odds are this near the best edit's is reported too.
 _ODDS_BEHIND = 1.5
 
 
 class FormulaSearch(Search):
-    """Its repairs may change half of the statements or more, since a formula has so few."""
+    """A search for a repair of a numeric function, guided by its intermediate values.
+
+    Its repairs may change half of the statements or more, since a formula has so few.
+    """
 
     _trials: Watcher
 
@@ -39,10 +44,11 @@ class FormulaSearch(Search):
         self._allowed = min(MAX_CHANGES, size(rows))
         self._tools = Tools(scope, self._borrower, trials)
         self._goal: Sequence[int] = trials.required
-        self._explorer = self._exploring(rows, _MAX_EDITS)
+        self._explorer = self._new_explorer(rows, _MAX_EDITS)
         self._deadline = process_time() + MAX_SECONDS
 
     def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
+        """Yield repairs with their changes, likelier ones first, until the effort is spent."""
         # Each further statement may hold a further fault.
         effort = effort * (2 * min(size(self._rows), FULL_SIZE) - 1) // FULL_SIZE
         explorer = self._explorer
@@ -53,21 +59,23 @@ class FormulaSearch(Search):
                 found, explorer.right = sorted(explorer.right, key=_unlikeliness), []
                 for version in found:
                     rows = self._without_needless_changes(version.rows)
-                    if self._keeps_the_students_work(rows) and not _says_little(rows):
+                    if self._keeps_the_students_work(rows) and not _is_mostly_rewritten(rows):
                         yield self._best_placed(rows, found)
 
     def leads(self) -> list[Change]:
-        """The edits that mend the ordinary examples, or else a chain of likely ones."""
+        """Return the changes that mend the ordinary examples, or else a chain of likely ones."""
         versions = self._explorer.versions
         self._goal = sorted(self._trials.guides)
-        hopeful = sorted((it for it in versions if it.is_right_in_focus), key=_unlikeliness)
+        hopeful = sorted(
+            (version for version in versions if version.is_right_in_focus), key=_unlikeliness
+        )
         for version in () if self._is_right(self._rows) else hopeful[:3]:
-            if self._is_right(version.rows) and not _says_little(version.rows):
+            if self._is_right(version.rows) and not _is_mostly_rewritten(version.rows):
                 return self._best_placed(self._without_needless_changes(version.rows), [])[1]
-        best = min(filter(_is_a_lead, versions), key=lambda it: it.lateness, default=None)
+        best = min(filter(_is_a_lead, versions), key=lambda lead: lead.lateness, default=None)
         return self._changes(best.rows) if best else []
 
-    def _exploring(self, rows: Rows, max_edits: int) -> Explorer:
+    def _new_explorer(self, rows: Rows, max_edits: int) -> Explorer:
         return Explorer(rows, self._tools, self._goal, max_edits, self._is_allowed)
 
     def _may_work(self, effort: float) -> bool:
@@ -78,6 +86,7 @@ class FormulaSearch(Search):
         return min((run.score for run in runs.values()), default=0) == 1
 
     def _look_for_rivals(self, explorer: Explorer) -> None:
+        """Explore until the best repair is convincing, or no likely rival to it is left."""
         effort = self._trials.work + _EFFORT_ON_RIVALS
 
         def is_settled() -> bool:
@@ -91,31 +100,35 @@ class FormulaSearch(Search):
             explorer.step()
 
     def _best_placed(self, rows: Rows, found: list[Version]) -> tuple[Rows, list[Change]]:
-        """Weigh each edit against those that would do in its place, given all the others."""
+        """Swap each edit for the likeliest that would do in its place, given all the others.
+
+        Return the rows and their changes, each with the line of its nearest rival.
+        """
         rivals: dict[int, int] = {}
         for edited in [row for row in rows if row.change]:
             if edited in rows and (rest := undone(rows, rows.index(edited))):
-                rows, *others = self._ways(rest, rows, found)
-                rivals |= {_new_row(rest, rows).line: _new_row(rest, it).line for it in others[:1]}
+                rows, *others = self._completions(rest, rows, found)
+                rivals |= {
+                    _new_row(rest, rows).line: _new_row(rest, rival).line for rival in others[:1]
+                }
         changes = self._changes(rows)
-        lines = {each.line for each in changes}
+        lines = {change.line for change in changes}
         rivals = {line: other for line, other in rivals.items() if other not in lines}
-        return rows, [replace(each, other_line=rivals.get(each.line)) for each in changes]
+        return rows, [replace(change, other_line=rivals.get(change.line)) for change in changes]
 
-    def _ways(self, rest: Rows, known: Rows, found: list[Version]) -> list[Rows]:
-        """The likely ways to complete `rest` with one edit, the best first, and one to a line."""
-        if not (ways := [it for it in found if it.parent and it.parent.rows == rest]):
-            self._look_for_rivals(explorer := self._exploring(rest, 1))
+    def _completions(self, rest: Rows, known: Rows, found: list[Version]) -> list[Rows]:
+        """Return the likely repairs that are one edit from `rest`: best first, one to a line."""
+        if not (ways := [way for way in found if way.parent and way.parent.rows == rest]):
+            self._look_for_rivals(explorer := self._new_explorer(rest, 1))
             ways = explorer.right
-        ways = [it for it in ways if len({*it.rows} - {*rest}) == 1]
-        new = {it: _new_row(rest, it.rows) for it in ways}
+        ways = [way for way in ways if len({*way.rows} - {*rest}) == 1]
+        new = {way: _new_row(rest, way.rows) for way in ways}
         lines = {row.line for row in new.values()}
         # Of two edits that do as well, the smaller is the likelier slip.
-        odds = {it.rows: it.odds_as_repair - log(_words_changed(new[it])) / 2 for it in ways}
+        odds = {way.rows: way.odds_as_repair - log(_words_changed(new[way])) / 2 for way in ways}
         top = max(odds.values(), default=0)
-        likely = sorted(
-            (it for it in odds if odds[it] > top - _ODDS_BEHIND), key=lambda it: -odds[it]
-        )
+        likely = [rows for rows in odds if odds[rows] > top - _ODDS_BEHIND]
+        likely.sort(key=lambda rows: -odds[rows])
         if not (_new_row(rest, known).line in lines or top > 0):
             likely = [known]
         best = likely[0]
@@ -123,27 +136,28 @@ class FormulaSearch(Search):
             edited = _new_row(rest, best)
             likely += islice(filter(self._is_right, mirrored(rest, best.index(edited), edited)), 1)
         by_line: dict[int, Rows] = {}
-        for each in likely:
-            by_line.setdefault(_new_row(rest, each).line, each)
+        for completed in likely:
+            by_line.setdefault(_new_row(rest, completed).line, completed)
         return list(by_line.values())
 
 
-def _says_little(rows: Rows) -> bool:
-    """Whether most of the function's statements are new ones."""
+def _is_mostly_rewritten(rows: Rows) -> bool:
+    """Return whether most of the function's statements are new ones."""
     return sum(row.change == "statement" for row in rows) > max(size(rows) // 2, 1)
 
 
 def _is_a_lead(version: Version) -> bool:
+    """Return whether a version's edits are likely enough to report, though it is no repair."""
     # A statement that is new or moved improves answers by chance too often.
     changed = (row for row in version.rows if row.change)
-    if any(it.change == "statement" or it.original in ("", it.text) for it in changed):
+    if any(row.change == "statement" or row.original in ("", row.text) for row in changed):
         return False
     return max(version.last_doubt, version.doubt / version.edits) < _DOUBT_OF_A_LEAD
 
 
 def _words_changed(row: Row) -> int:
     old, new = (re.findall(r"\w+|[^\w\s()]", text) for text in (row.original, row.text))
-    return sum(each[0] in "+-" for each in ndiff(old, new)) or 1
+    return sum(entry[0] in "+-" for entry in ndiff(old, new)) or 1
 
 
 def _new_row(before: Rows, after: Rows) -> Row:
@@ -151,4 +165,5 @@ def _new_row(before: Rows, after: Rows) -> Row:
 
 
 def _unlikeliness(version: Version) -> float:
+    """Return a key that sorts the likeliest repair first."""
     return version.earlier_doubt + 0.5 * version.edits - version.odds_as_repair

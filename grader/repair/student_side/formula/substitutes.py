@@ -24,28 +24,37 @@ from grader.repair.student_side.formula.values import FAILED, fingerprint, kind_
 from grader.repair.student_side.rewrites import Rewrite
 from grader.source.edits import NUMPY
 
-Origin = Literal["own", "derived", "borrowed"]
+# From the function's own text, derived from its variables, or borrowed from a right solution.
+Provenance = Literal["own", "derived", "borrowed"]
 _MAX_TERM_LENGTH = 40
-_OF_AN_ARRAY = ("len({})", *(f"{NUMPY}.{it}" for it in ("shape({})[-1]", "sum({})", "size({})")))
+_OF_AN_ARRAY = (
+    "len({})",
+    *(f"{NUMPY}.{call}" for call in ("shape({})[-1]", "sum({})", "size({})")),
+)
 _TERMS = ("+ ({})", "- ({})", "+ ({}) / 2", "- ({}) / 2")
 _FACTORS = ("* ({})", "/ ({})", "* (({}) - 1)")
 
 
 class Substitute(NamedTuple):
+    """An expression that could stand in a row."""
+
     text: str
-    origin: Origin
-    # On the first example.
+    origin: Provenance
+    # Its value on the first snapshot.
     value: Any
 
 
 def substitutes(
-    names: Sequence[str], own: Iterable[str], borrowed: Iterable[str], moments: list[Variables]
+    names: Sequence[str], own: Iterable[str], borrowed: Iterable[str], snapshots: list[Variables]
 ) -> tuple[list[Substitute], int]:
-    """`own` and `borrowed` are texts of rows. Also gives how many values were worked out."""
-    texts: dict[str, Origin] = {}
-    sources: dict[Origin, Iterable[str]] = {
+    """Return the substitutes with distinct values on the snapshots, and the work that this took.
+
+    `own` and `borrowed` are the texts of the function's rows and of the solutions'.
+    """
+    texts: dict[str, Provenance] = {}
+    sources: dict[Provenance, Iterable[str]] = {
         "own": (*names, *_expressions_in(own)),
-        "derived": _derived({name: moments[0][name] for name in names if name in moments[0]}),
+        "derived": _derived({name: snapshots[0][name] for name in names if name in snapshots[0]}),
         "borrowed": sorted(_expressions_in(borrowed), key=len),
     }
     for origin, found in sources.items():
@@ -53,8 +62,8 @@ def substitutes(
     different: dict[object, Substitute] = {}
     work = len(texts)
     for text, origin in texts.items():
-        if (first := evaluated(code := _compiled(text), moments[0])) is not FAILED:
-            values = [first, *(evaluated(code, each) for each in moments[1:])]
+        if (first := evaluated(code := _compiled(text), snapshots[0])) is not FAILED:
+            values = [first, *(evaluated(code, snapshot) for snapshot in snapshots[1:])]
             work += len(values)
             # A few truth values say too little to tell two conditions apart.
             key = text if isinstance(first, bool | np.bool_) else tuple(map(fingerprint, values))
@@ -63,38 +72,50 @@ def substitutes(
 
 
 def replacements(
-    expression: Expression, moment: Variables, offered: list[Substitute]
+    expression: Expression, snapshot: Variables, offered: list[Substitute]
 ) -> Iterator[tuple[Rewrite, Substitute]]:
-    """Each part, with each value of as many dimensions. The whole may get any value."""
-    evaluated(expression.code_of_all_parts, moment := dict(moment))
-    for part in sorted(expression.parts, key=lambda it: it.end - it.start):
-        dimensions = len(shape_of(moment[part.name])) if part.name in moment else None
-        for each in offered:
-            if part is expression.whole or len(shape_of(each.value)) == dimensions:
-                yield _rewrite(expression, part, _kind(expression, part, each), each.text), each
+    """Yield rewrites that replace a part by a substitute with as many dimensions.
+
+    The whole expression may be replaced by any substitute.
+    """
+    evaluated(expression.code_of_all_parts, snapshot := dict(snapshot))
+    for part in sorted(expression.parts, key=lambda part: part.end - part.start):
+        dimensions = len(shape_of(snapshot[part.name])) if part.name in snapshot else None
+        for substitute in offered:
+            if part is expression.whole or len(shape_of(substitute.value)) == dimensions:
+                yield (
+                    _rewrite(
+                        expression, part, _kind(expression, part, substitute), substitute.text
+                    ),
+                    substitute,
+                )
 
 
 def terms(
     expression: Expression, offered: list[Substitute]
 ) -> Iterator[tuple[Rewrite, Substitute]]:
-    """Each value as one more term, factor or condition."""
+    """Yield rewrites that add a substitute as one more term, factor or condition."""
     whole = expression.whole
     is_sum = isinstance(getattr(whole.node, "op", None), ast.Add | ast.Sub)
-    addends = [it for it in expression.parts if is_sum and it.parent is whole.node]
-    conditions = [it for it in expression.parts if isinstance(it.node, ast.Compare)]
-    for each in (each for each in offered if len(each.text) <= _MAX_TERM_LENGTH):
-        if kind_of(each.value) == "b":
+    addends = [part for part in expression.parts if is_sum and part.parent is whole.node]
+    conditions = [part for part in expression.parts if isinstance(part.node, ast.Compare)]
+    places = [(whole, _TERMS + _FACTORS), *((addend, _FACTORS) for addend in addends)]
+    for substitute in offered:
+        if len(substitute.text) > _MAX_TERM_LENGTH:
+            continue
+        if kind_of(substitute.value) == "b":
             for part in conditions:
-                text = f"({expression.text(part)}) & ({each.text})"
-                yield _rewrite(expression, part, "condition", text), each
+                text = f"({expression.text(part)}) & ({substitute.text})"
+                yield _rewrite(expression, part, "condition", text), substitute
         elif not isinstance(expression.statement, ast.If | ast.For):
-            for part, forms in [(whole, _TERMS + _FACTORS), *((it, _FACTORS) for it in addends)]:
+            for part, forms in places:
                 for form in forms:
-                    text = f"({expression.text(part)}) {form.format(each.text)}"
-                    yield _rewrite(expression, part, "missing term", text), each
+                    text = f"({expression.text(part)}) {form.format(substitute.text)}"
+                    yield _rewrite(expression, part, "missing term", text), substitute
 
 
 def _kind(expression: Expression, part: Part, new: Substitute) -> ChangeKind:
+    """Return the kind of change to report when `new` replaces this part."""
     match part.parent:
         case ast.BinOp(op=ast.Div(), right=divisor) if divisor is part.node:
             return "divisor"
@@ -115,33 +136,38 @@ def _rewrite(expression: Expression, part: Part, kind: ChangeKind, text: str) ->
 
 
 def _expressions_in(rows: Iterable[str]) -> Iterator[str]:
+    """Yield the text of each computed part of these rows, and of each string in them."""
     for expression in filter(None, map(expression_in, rows)):
         yield from map(expression.text, expression.computed)
-        keys = (it for it in expression.parts if isinstance(getattr(it.node, "value", None), str))
+        keys = (
+            part for part in expression.parts if isinstance(getattr(part.node, "value", None), str)
+        )
         yield from map(expression.text, keys)
 
 
 def _derived(variables: Variables) -> Iterator[str]:
-    """Sizes, entries, and what belongs to one label."""
-    arrays = {name: shape for name, it in variables.items() if (shape := shape_of(it))}
-    whole = [name for name, it in variables.items() if isinstance(it, int | np.integer)]
-    labels = whole + [name for name, it in variables.items() if isinstance(it, str)]
+    """Yield expressions for the variables' sizes and entries, and for what belongs to one label."""
+    arrays = {name: shape for name, value in variables.items() if (shape := shape_of(value))}
+    whole = [name for name, value in variables.items() if isinstance(value, int | np.integer)]
+    labels = whole + [name for name, value in variables.items() if isinstance(value, str)]
     yield from ("0", "1")
     for name in arrays:
         yield from (form.format(name) for form in _OF_AN_ARRAY)
         yield from (f"{name}[{index}]" for index in whole)
-    yield from (f"{name} == {it}" for name in whole if variables[name] in (0, 1) for it in "01")
+    flags = [name for name in whole if variables[name] in (0, 1)]
+    yield from (f"{name} == {digit}" for name in flags for digit in "01")
     for name in (name for name in arrays if _has_labels(variables[name])):
         distinct = f"{NUMPY}.unique({name})"
-        alike = [it for it in arrays if arrays[it][0] == arrays[name][0] and it != name]
+        alike = [other for other in arrays if arrays[other][0] == arrays[name][0] and other != name]
         yield from (f"len({distinct})", f"{NUMPY}.searchsorted({distinct}, {name})")
-        yield from (f"{distinct}.tolist().index({it})" for it in labels)
+        yield from (f"{distinct}.tolist().index({label})" for label in labels)
         for label in (*labels, *(f"{distinct}[{index}]" for index in whole), "0", "1"):
             yield from (label, f"{name} == {label}", f"{NUMPY}.sum({name} == {label})")
             yield from (f"{other}[{name} == {label}]" for other in alike)
 
 
 def _has_labels(value: Any) -> bool:
+    """Return whether this is a vector of integers or strings in which some entry recurs."""
     is_discrete = isinstance(value, np.ndarray) and value.ndim == 1 and kind_of(value) in "iU"
     return is_discrete and len({*value}) < len(value)
 

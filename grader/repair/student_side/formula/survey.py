@@ -1,4 +1,4 @@
-"""What one run on every example shows of a version: where to look, and which rows to suspect."""
+"""Survey one version's runs on every example: which examples to mend first, and which rows."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,10 @@ _EXAMPLES_IN_FOCUS = 3
 
 
 class Survey:
-    """`runs` have their moments. A repair must be right on the examples of `goal`."""
+    """What is known of a version after one run on every example.
+
+    The `runs` hold snapshots. A repair must be right on the examples of `goal`.
+    """
 
     def __init__(
         self, rows: Rows, flow: Flow, runs: dict[int, Run], watcher: Watcher, goal: Sequence[int]
@@ -26,28 +29,29 @@ class Survey:
         self.runs = runs
         self.goal = goal
         # Prefer an example that runs far. They grow in size, and in a larger one less is chance.
-        order = sorted(runs, key=lambda at: (-len(runs[at].moments), -at))
+        order = sorted(runs, key=lambda at: (-len(runs[at].snapshots), -at))
         wrong = [at for at in order if runs[at].score < 1]
         guides = [at for at in wrong if at in watcher.guides]
         plain = [at for at in wrong if at not in watcher.special]
         # The examples to mend first. On a special one, further faults would hide the progress.
         self.focus = (guides if guides[1:] else plain or wrong)[:_EXAMPLES_IN_FOCUS]
-        # Those that tell whether an edit that does well there may be all right, or does harm.
+        # An edit that does well on the focus is next tried on an example that the goal needs and
+        # this version misses, and on two that it passes.
         self.missed = [at for at in wrong if at in goal][:1]
         self.passed = [at for at in order if at not in wrong][:2]
         self.progress = Progress.of({at: runs[at] for at in self.focus}, watcher.right)
         self.first = Progress.of({at: runs[at] for at in self.focus[:1]}, watcher.right)
         self.has_wrong_form = any(CRASH < runs[at].score <= WRONG_FORM for at in self.focus)
 
-    def moments(self, row: Row) -> dict[int, list[Variables]]:
-        """The variables as the row found them, on each example that reaches it."""
-        return {at: run.moments[row] for at, run in self.runs.items() if row in run.moments}
+    def snapshots(self, row: Row) -> dict[int, list[Variables]]:
+        """Return the variables as the row found them, on each example that reaches it."""
+        return {at: run.snapshots[row] for at, run in self.runs.items() if row in run.snapshots}
 
-    def signs(self, row: Row) -> Signs:
-        """Of whether it holds a fault."""
+    def fault_evidence(self, row: Row) -> Signs:
+        """Return the signs that this row holds a fault."""
         whole, sources, expression = self.progress.whole, self.flow.sources, expression_in(row.text)
         own, is_return = whole.get(row, 0), row.text.startswith("return")
-        inputs = [it for it in sources[row] if it in whole and not it.is_header]
+        inputs = [source for source in sources[row] if source in whole and not source.is_header]
         return {
             "rows": log(size(self.rows)),
             "parts": log(len(expression.parts)) if expression else 0,
@@ -56,11 +60,13 @@ class Survey:
             "sometimes right": own not in (0, NEARLY, 1),
             "returns a step": own > 0 and is_return,
             "feeds a right value": row in self._feeding,
-            "right inputs": all(it in self._feeding or whole[it] >= NEARLY for it in inputs),
-            "nearly right input": any(whole[it] == NEARLY for it in inputs),
+            "right inputs": all(
+                source in self._feeding or whole[source] >= NEARLY for source in inputs
+            ),
+            "nearly right input": any(whole[source] == NEARLY for source in inputs),
             "right parts": log1p(self.progress.parts.get(row, 0) - own),
             "crashes": row in self._crashing,
-            "feeds a crash": any(row in sources[it] for it in self._crashing),
+            "feeds a crash": any(row in sources[crashing] for crashing in self._crashing),
             "changed": bool(row.change),
             "returns": is_return,
             "loops": row.is_loop,
@@ -80,4 +86,5 @@ class Survey:
 
     @cached_property
     def _crashing(self) -> set[Row]:
-        return {it.last_row for it in self.runs.values() if it.score <= CRASH and it.last_row}
+        """The rows at which a run ended without an answer."""
+        return {run.last_row for run in self.runs.values() if run.score <= CRASH and run.last_row}

@@ -1,4 +1,4 @@
-"""What every part of one search works with."""
+"""The objects that every part of one search shares."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +13,15 @@ from grader.repair.student_side.rows import Rows
 
 @dataclass(frozen=True)
 class Tools:
+    """The names that edits may use, the lender of statements, and the runner of versions."""
+
     scope: Scope
     borrower: Borrower
     watcher: Watcher
 
     def survey(self, rows: Rows, goal: Sequence[int]) -> Survey | None:
-        """None for a version that cannot be run, or is right on every example."""
-        runs = self.watcher.runs(rows, self.watcher.examples, with_moments=True)
+        """Run a version on every example. Return None if it cannot be run, or is right on all."""
+        runs = self.watcher.runs(rows, self.watcher.examples, with_snapshots=True)
         if all(run.score == 1 for run in runs.values()):
             return None
         return Survey(rows, Flow(rows, self.scope.names), runs, self.watcher, goal)

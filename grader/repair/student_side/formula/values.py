@@ -12,7 +12,7 @@ FAILED = object()
 
 
 def fingerprint(value: Any) -> object:
-    """The same for two ways of working out one value. What cannot be compared is unlike all."""
+    """Return a key that is equal for equal values. One that cannot be compared equals no other."""
     if numbers := numbers_in(value):
         return not np.isscalar(value) and type(value), kind_of(value), shape_of(value), numbers
     is_plain = isinstance(value, str | range) or kind_of(value) == "U"
@@ -20,7 +20,7 @@ def fingerprint(value: Any) -> object:
 
 
 def kind_of(value: Any) -> str:
-    """NumPy's letter for its entries, such as `f` for floats and `b` for truth values."""
+    """Return NumPy's letter for a value's entries, such as `f` for floats or `b` for booleans."""
     if isinstance(value, np.ndarray | np.generic):
         return value.dtype.kind
     if is_table(value):
@@ -29,6 +29,7 @@ def kind_of(value: Any) -> str:
 
 
 def shape_of(value: Any) -> tuple[int, ...]:
+    """Return the shape of an array or a table, the length of a list or a tuple, or else ()."""
     if isinstance(value, np.ndarray) or is_table(value):
         return tuple(value.shape)
     return (len(value),) if type(value) in (list, tuple) else ()
