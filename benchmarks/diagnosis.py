@@ -7,29 +7,29 @@ usual, and once with the catalogue switched off.
 import argparse
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
+from benchmarks.engine import explained, prepared
 from grader.authoring.synthetic import splice
 from grader.diagnosis.explaining import Explainer
-from grader.diagnosis.hidden_grading import Grading, grading
+from grader.diagnosis.prepared import Diagnostics
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.catalogue import Mistake
 from grader.grading.comparison.replies import NOTHING, value_of
-from grader.grading.examiner import Attempt
-from grader.grading.submission_code import Reading
+from grader.grading.marks import MarkedExercise, no_marks
+from grader.grading.reference import Reference
+from grader.grading.submission_code import read_work
 from grader.model.config import Settings
 from grader.model.course import Course
 from grader.model.result import Diagnosis, ExerciseResult
 from grader.model.settings import read_settings
 from grader.model.work import Place, Work
 from grader.protocol.messages import Failure
-from grader.sandbox.launch import launcher_for
-from grader.sandbox.policy import make_policy
 from grader.sandbox.session import Budget
 
 MISTAKES = Path(__file__).parent / "mistakes"
@@ -62,23 +62,21 @@ def entries(group: str, assignment: str) -> list[Entry]:
 
 
 class Bench:
-    def __init__(self, hidden: Grading) -> None:
+    def __init__(self, reference: Reference, diagnostics: Diagnostics) -> None:
         def without_mistakes(exercise: str) -> ExerciseKey:
-            return msgspec.structs.replace(
-                hidden.assessor.key(exercise), mistakes=[], behaviours=[]
-            )
+            return msgspec.structs.replace(diagnostics.key(exercise), mistakes=[], behaviours=[])
 
-        self.catalogue = {(each.exercise, each.id): each for each in hidden.reference.catalogue}
-        self.assessor, self._examiner = hidden.assessor, hidden.assessor.examiner
-        self._uninformed = replace(hidden.assessor, key=without_mistakes)
-        self._assignment = hidden.reference.assignment
-        self._reference = hidden.reference
+        self.catalogue = {(each.exercise, each.id): each for each in reference.catalogue}
+        self.diagnostics, self._grading = diagnostics, diagnostics.grading
+        self._uninformed = replace(diagnostics, key=without_mistakes)
+        self._assignment = reference.assignment
+        self._reference = reference
         self._solution = COURSE.solution(self._assignment.name)
         self.solution = self._solution.read_text(encoding="utf-8")
 
     def result(self, entry: Entry, *, catalogue: bool = True) -> ExerciseResult:
-        assessor = self.assessor if catalogue else self._uninformed
-        [result] = assessor.assess("s001", self._spliced(entry), [entry.exercise]).result.exercises
+        diagnostics = self.diagnostics if catalogue else self._uninformed
+        [result] = explained(diagnostics, self._spliced(entry), [entry.exercise]).exercises
         return result
 
     def diagnosis(self, entry: Entry, *, catalogue: bool) -> Diagnosis | None:
@@ -92,26 +90,18 @@ class Bench:
     def diagnoses_of_correct_solutions(self, alternatives: int | None = None) -> list[Diagnosis]:
         """Right work never reaches diagnosis, so it is handed over as if it had failed."""
         files = [self._solution, *COURSE.alternatives(self._assignment.name)[:alternatives]]
-        assessor, found = self.assessor, []
+        found = []
         for work in (self._work(file.read_text(encoding="utf-8")) for file in files):
-            reading = Reading.of(self._assignment, self._reference.interface, work)
-            with self._examiner.session(reading.code) as session:
+            submitted = read_work(self._assignment, self._reference.interface, work)
+            with self._grading.session(submitted.code) as session:
                 session.start()
-                explainer = Explainer(
-                    self._examiner,
-                    assessor.key,
-                    {},
-                    assessor.public,
-                    reading,
-                    session,
-                    assessor.reference,
-                )
+                explainer = Explainer(replace(self.diagnostics, plots={}), submitted, session)
                 for name in self._assignment.checked:
-                    marks = self._examiner.marker.refuse(name, Failure("not run"))
+                    marks = no_marks(1, self._grading.cases(name), Failure("not run"))
                     result = ExerciseResult(
                         name=name, status="failed", score=0, auto_score=0, max_score=1
                     )
-                    explainer.explain(result, Attempt(marks))
+                    explainer.explain(result, MarkedExercise(marks))
                     found += result.findings
                 found += [Diagnosis("error", "crash", each) for each in explainer.crashes]
         return found
@@ -120,17 +110,17 @@ class Bench:
         return self._spliced(entry).files[place.file].decode().split("\n")[place.line - 1].strip()
 
     def _behaves_as(self, entry: Entry, mistake: Mistake) -> bool:
-        cases = self._examiner.marker.suite.cases(entry.exercise)
+        cases = self._grading.suite.cases(entry.exercise)
         made = (line.call for case in cases for line in case.lines)
         calls = [call for call in made if call.function == entry.exercise]
-        code = Reading.of(self._assignment, self._reference.interface, self._spliced(entry)).code
-        with self._examiner.session(code) as session:
+        code = read_work(self._assignment, self._reference.interface, self._spliced(entry)).code
+        with self._grading.session(code) as session:
             replies = session.ask(calls, Budget.of(self._assignment.config))
         for call, reply in zip(calls, replies, strict=True):
             pair = value_of(reply), value_of(mistake.reply(call))
             # Two wordings of one mistake need not crash on the same inputs.
             answered = all(value is not NOTHING for value in pair)
-            if answered and not self._reference.judge.alike(call, *pair):
+            if answered and not self._reference.answer_rules.alike(call, *pair):
                 return False
         return True
 
@@ -145,10 +135,8 @@ class Bench:
 
 @contextmanager
 def bench_for(name: str) -> Iterator[Bench]:
-    assignment = COURSE.assignment(name)
-    launcher = launcher_for(make_policy(COURSE, assignment, "required"))
-    with closing(launcher), grading(COURSE, assignment, launcher) as hidden:
-        yield Bench(hidden)
+    with prepared(COURSE, name) as (reference, diagnostics):
+        yield Bench(reference, diagnostics)
 
 
 @dataclass(frozen=True)

@@ -5,21 +5,18 @@ There is no catalogue. The alternatives are five right programs a question, draw
 
 import os
 import random
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
+from benchmarks.engine import explained, prepared
 from benchmarks.measure import print_table, scratch
 from benchmarks.refactory import Question, questions
 from grader.authoring.scaffold import start_course
-from grader.diagnosis.hidden_grading import grading
 from grader.files import write_files
 from grader.model.result import Result
 from grader.model.work import Work
-from grader.sandbox.launch import launcher_for
-from grader.sandbox.policy import make_policy
 
 ALTERNATIVES = 5
 
@@ -66,14 +63,12 @@ def grade(question: Question, sample: int | None, seed: int) -> tuple[list[Grade
         folder = course.reference / "alternatives" / question.name
         write_files(folder, {f"{name}.py": text.encode() for name, text in right})
         assignment = course.assignment(question.name)
-        launcher = launcher_for(make_policy(course, assignment, "required"))
-        with closing(launcher), grading(course, assignment, launcher) as hidden:
+        with prepared(course, question.name) as (_, diagnostics):
             works = (
                 (name, text, Work({assignment.filename: text.encode()})) for name, text in chosen
             )
             graded = [
-                Graded(name, text, hidden.assessor.assess(name, work).result)
-                for name, text, work in works
+                Graded(name, text, explained(diagnostics, work)) for name, text, work in works
             ]
     return graded, cpu_seconds() - started
 

@@ -150,10 +150,10 @@ class Sampler:
 
 
 def _tools(bench: Bench, name: str, rows: Rows) -> Tools:
-    assessor, source = bench.assessor, bench.solution
-    request, key = repair_request(name, source, assessor.key(name), assessor.reference)
+    diagnostics, source = bench.diagnostics, bench.solution
+    request, key = repair_request(name, source, diagnostics.key(name), diagnostics.reference)
     assert key
-    closeness = Closeness(key, assessor.examiner.marker.suite.judge)
+    closeness = Closeness(key, diagnostics.grading.suite.answer_rules)
 
     def ask(question: messages.Message) -> list[float]:
         assert isinstance(question, messages.Answered)

@@ -9,6 +9,7 @@ class UserError(Exception):
     def __init__(
         self, problem: str, remedy: str = "", file: Path | str | None = None, place: str = ""
     ) -> None:
+        self.problem = problem
         where = ", ".join(str(part) for part in (file, place) if part)
         lines = [f"{where}: {problem}" if where else problem, remedy]
         super().__init__("\n".join(filter(None, lines)))

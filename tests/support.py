@@ -11,7 +11,13 @@ from pathlib import Path
 from grader.authoring.import_pytest import Sources, import_pytest
 from grader.authoring.scaffold import new_assignment, start_course
 from grader.authoring.synthetic import splice
-from grader.diagnosis.hidden_grading import grading
+from grader.diagnosis.explain import explain_losses
+from grader.diagnosis.recording import Recorder
+from grader.diagnosis.setup import prepare_diagnostics
+from grader.grading.reference import Reference
+from grader.grading.results import result_of
+from grader.grading.setup import prepare_grading
+from grader.grading.submission import mark_checked_exercises, mark_submission
 from grader.model.course import Course
 from grader.model.work import Work
 from grader.reports.assets import page_assets
@@ -25,25 +31,35 @@ LDA = COURSE.solution("lda").read_text()
 
 
 class Grader:
-    def __init__(self, hidden):
-        self.hidden = hidden
-        self.assignment = hidden.reference.assignment
-        self.solution = hidden.reference.course.solution(self.assignment.name).read_text()
+    def __init__(self, reference, grading, recorder, diagnostics):
+        self.reference, self.grading = reference, grading
+        self.recorder, self.diagnostics = recorder, diagnostics
+        self.assignment = reference.assignment
+        self.solution = reference.course.solution(self.assignment.name).read_text()
 
     def work(self, files):
         return Work(
             {name: it.encode() if isinstance(it, str) else it for name, it in files.items()}
         )
 
+    def assess(self, work, only=()):
+        """The explained result. What the instructor would be told is left in `notices`."""
+        marked = mark_submission(self.grading, work, only)
+        result = result_of(self.grading, "s001", marked)
+        self.notices = explain_losses(self.diagnostics, marked, result)
+        return result
+
     def files(self, files):
-        return self.hidden.assessor.assess("s001", self.work(files)).result
+        return self.assess(self.work(files))
+
+    def marked(self, source):
+        """Each exercise as it was marked, without the time that diagnosis takes."""
+        code = self.reference.code(self.reference.sources | {self.assignment.name: source})
+        with self.grading.session(code) as session:
+            return mark_checked_exercises(self.grading, session, self.assignment.checked)
 
     def marks(self, source):
-        """Each exercise's marks, without the time that diagnosis takes."""
-        examiner, name = self.hidden.examiner, self.assignment.name
-        with examiner.session(self.hidden.reference.code({name: source})) as session:
-            attempts = examiner.attempts(session, self.assignment.checked)
-        return {name: attempt.marks for name, attempt in attempts.items()}
+        return {name: marked.marks for name, marked in self.marked(source).items()}
 
     def whole(self, source):
         return self.files({self.assignment.filename: source})
@@ -53,15 +69,20 @@ class Grader:
         return self.whole(splice(self.solution, code))
 
     def page(self, result):
-        return FeedbackPages(self.assignment, page_assets(self.hidden.recorder))(result)
+        return FeedbackPages(self.assignment, page_assets(self.recorder))(result)
 
 
 @contextmanager
 def examining(course, name, confinement="required"):
     assignment = course.assignment(name)
     launcher = launcher_for(make_policy(course, assignment, confinement))
-    with closing(launcher), grading(course, assignment, launcher) as hidden:
-        yield Grader(hidden)
+    with (
+        closing(launcher),
+        Reference(course, assignment, launcher) as reference,
+        prepare_grading(reference) as grading,
+        prepare_diagnostics(grading, recorder := Recorder(reference)) as diagnostics,
+    ):
+        yield Grader(reference, grading, recorder, diagnostics)
 
 
 def exercise(result, name):

@@ -41,7 +41,8 @@ _NOTEBOOK_ENTRIES = ("grader.practice.notebook.kernel", "grader.practice.noteboo
 _NOT_IN_A_HANDOUT = (
     "grader.practice.from_course",
     "grader.grading.stand_in",
-    "grader.grading.corrected_run",
+    "grader.grading.method_marks",
+    "grader.api",
 )
 _ENGINE_TEMPLATES = ("base.*", "figure.*", "feedback/*")
 _ENGINE_NEEDS = (
@@ -75,7 +76,7 @@ class Handout:
 
 def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = False) -> Handout:
     """An assignment that was written as a notebook is always handed out as one."""
-    as_notebook |= bool(assignment.config.source)
+    as_notebook |= assignment.rules.has_notebook_questions
     if as_notebook and any(e.script == assignment.filename for e in assignment.config.exercises):
         problem = f"`{assignment.filename}` is run as a script, which a notebook cannot be"
         raise UserError(problem, "Release it without --notebook.")
@@ -124,7 +125,7 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
         files |= {name: notebook, f"{CHECKS_FOLDER}/{name}": notebook}
         del files[assignment.filename]
         entries, templates = [*entries, *_NOTEBOOK_ENTRIES], [*templates, "notebook/*"]
-    if assignment.config.source:
+    if assignment.rules.has_notebook_questions:
         del files["statement.html"]
     engine = engine_files(modules_run_by(*entries, without=_NOT_IN_A_HANDOUT), templates)
     unused = (name for name in own if name not in beside)
@@ -169,7 +170,7 @@ def _used_by(checks: CheckFile, files: dict[str, bytes]) -> dict[str, bytes]:
 def _public_settings(assignment: Assignment) -> bytes:
     """Without the names of an imported suite's hidden tests, a seed, or the author's comments."""
     config = replace(assignment.config, cell_seed=None)
-    if config.is_imported:
+    if assignment.rules.has_plain_run:
         public = tuple(each for each in config.exercises if each.public)
         hidden = (Exercise("hidden_tests", 1, test="hidden"),)
         config = replace(config, exercises=public or hidden, left_out=())

@@ -1,45 +1,25 @@
 """Make an assignment from an existing pytest or unittest file, which is kept as it is."""
 
 import ast
-import math
 import re
-from collections import Counter
-from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-import pytest
-import yaml
 
 from grader.authoring.drafting import drafting
 from grader.authoring.stubs import StubWriter
+from grader.authoring.suite_trial import try_suite
 from grader.errors import UserError
 from grader.files import read_files, write_files
-from grader.grading.cases import ANY_TEST, Case
-from grader.grading.check_file import CONFTEST, CheckFile
-from grader.grading.course_code import functions_in, read_source
-from grader.grading.isolated.rehearsing import Fault
-from grader.grading.reference import Reference
-from grader.model.config import AssignmentConfig, Exercise, Limits
+from grader.grading.check_file import CONFTEST
+from grader.grading.course_code import read_source
+from grader.model.config import AssignmentConfig, Exercise
 from grader.model.course import Assignment, Course
-from grader.sandbox.launch import launcher_for
-from grader.sandbox.policy import make_policy
-from grader.sandbox.session import Session
-
-# These would measure the grader's process, not the student's, and so pass any work.
-_MEASURING = {
-    *("tracemalloc", "settrace", "setprofile", "getsizeof", "getrefcount", "weakref"),
-    *("setrecursionlimit", "cProfile", "getrusage", "psutil", "get_objects", "active_count"),
-}
-_READING_SOURCE = {"getsource", "getsourcelines", "ast", "__file__", "dis"}
-_GENEROUS = {"seconds": 30, "memory_mb": 2048, "disk_mb": 256, "answer_mb": 64}
-# A student's call may take this many times as long as the solution's slowest.
-_TIME_ROOM = 5
 
 
 @dataclass(frozen=True)
 class Sources:
+    """The instructor's files."""
+
     solution: Path
     tests: Path
     starter: Path | None = None
@@ -47,7 +27,7 @@ class Sources:
 
 
 class Refused(UserError):
-    """Some tests cannot be run across the boundary, or fail on the solution."""
+    """Some tests fail on the solution."""
 
     def __init__(self, reasons: dict[str, str], tests: Path) -> None:
         self.reasons = reasons
@@ -58,50 +38,40 @@ class Refused(UserError):
         )
 
 
-@dataclass
-class _Trial:
-    """What came of taking the solution through the tests."""
-
-    # By test, in the file's order.
-    points: dict[str, float] = field(default_factory=dict)
-    refused: dict[str, str] = field(default_factory=dict)
-    switched_off: list[str] = field(default_factory=list)
-    slowest: float = 0
-
-
 def import_pytest(
     course_folder: Path | None, name: str, sources: Sources, *, public: bool, leave_out: bool
 ) -> list[str]:
-    """Returns what to tell the instructor."""
+    """Add the assignment to a course, and return what to tell the instructor."""
     with drafting(course_folder, name) as (draft, root):
         given, private = _write_files(draft, name, sources)
-        limits: dict[str, Any] = {}
-        trial = _try(draft, name, limits, sources.tests)
-        if exceeded := set(re.findall(r"limits: \{(\w+)", " ".join(trial.refused.values()))):
-            limits = {limit: _GENEROUS[limit] for limit in sorted(exceeded)}
-            trial = _try(draft, name, limits, sources.tests)
-        limits.pop("seconds", None)
-        if (seconds := math.ceil(_TIME_ROOM * trial.slowest)) > Limits().seconds:
-            limits["seconds"] = seconds
-        if (trial.refused and not leave_out) or not trial.points:
-            raise Refused(
-                trial.refused or {"(none)": "the file has no test that runs"}, sources.tests
-            )
-        left_out = [*trial.refused, *trial.switched_off]
-        _write_settings(draft, name, _exercises(trial.points, public), limits, left_out)
+        try:
+            trial = try_suite(draft, name, public=public)
+        except UserError as error:
+            text = str(error).replace(str(draft.hidden_checks(name)), str(sources.tests))
+            raise UserError(text.replace(str(draft.solution(name)), "the solution")) from None
+        if (trial.refused and not leave_out) or not trial.exercises:
+            reasons = trial.refused or {"(none)": "the file has no test that runs"}
+            raise Refused(reasons, sources.tests)
+    count, total = len(trial.exercises), sum(exercise.points for exercise in trial.exercises)
     settings = root / "exercises" / name / "assignment.yaml"
-    total, kind = sum(trial.points.values()), "public" if public else "hidden"
+    raised = (f"{limit} {value:g}" for limit, value in trial.raised_limits.items())
     facts = {
+        "Not proved, so only watched for tampering": _listed(trial.unprovable),
         "Handed out to students": ", ".join(given),
         "Kept with the hidden tests": ", ".join(private),
-        "Raised, as the solution needs": ", ".join(f"{key} {it}" for key, it in limits.items()),
+        "Raised, as the solution needs": ", ".join(raised),
+        "pytest plugins that the tests need": ", ".join(trial.plugins),
         "Left out, as pytest skips them or expects them to fail": ", ".join(trial.switched_off),
         "Left out, as they cannot be graded": _listed(trial.refused),
     }
     return [
-        f"Imported {len(trial.points)} {kind} test{'s' * (len(trial.points) != 1)},"
+        f"Imported {count} {'public' if public else 'hidden'} test{'' if count == 1 else 's'},"
         f" worth {total:g} points.",
+        f"Proved: {count - len(trial.unprovable)} of {count}. A pass of a proved test is confirmed"
+        " in a run that the student's code cannot tamper with.",
         *(f"{heading}: {text}" for heading, text in facts.items() if text),
+        "Verdicts are pytest's, but for salvage: if a student's file does not import, its other"
+        " statements still earn marks.",
         f"Points, and which tests are public, are in {settings}",
         "Only a public test can give a student an example, or the line of a repair.",
         f"Next: statgrade grade {name} SUBMISSIONS --out results",
@@ -160,125 +130,6 @@ def _bare_stub(solution: Path, name: str) -> str:
     public = dict.fromkeys(node.name for node in nodes if node.name[0] != "_" or node.name in bases)
     config = AssignmentConfig(2, name, tuple(Exercise(each, 1) for each in public))
     return StubWriter(solution, f"{name}.py", config, is_bare=True).stub(is_main=True)
-
-
-def _try(draft: Course, name: str, limits: dict[str, Any], original: Path) -> _Trial:
-    _write_settings(draft, name, [{"name": "any", "points": 1, "test": ANY_TEST}], limits, [])
-    assignment = draft.assignment(name)
-    with (
-        closing(launcher_for(make_policy(draft, assignment, "optional"))) as launcher,
-        Reference(draft, assignment, launcher) as reference,
-    ):
-        try:
-            suite, rehearser = reference.try_out(reference.hidden_file, draft.seed)
-        except UserError as error:
-            text = str(error).replace(str(draft.hidden_checks(name)), str(original))
-            raise UserError(text.replace(str(draft.solution(name)), "the solution")) from None
-        file, cases = reference.hidden_file, suite.rehearsal.cases
-        if (
-            not any(path.partition(".")[0] == name for path in file.imports.values())
-            and name not in file.words
-        ):
-            raise UserError(
-                f"it never imports `{name}`", "NAME is the module that the tests import.", original
-            )
-        refused = {fault.test: _reason(fault, file) for fault in rehearser.faults}
-        refused |= _measuring(file, cases)
-        # A second run, as a student's would be, shows what passes only by luck.
-        with Session(launcher, assignment.config, reference.code(reference.sources)) as session:
-            sound = [case for case in cases if case.test not in refused]
-            unsteady = [
-                case for case in sound if suite.run(case, session, rehearser.budget()).error
-            ]
-            items = {id.rpartition("[")[0]: item for id, item in suite.items.items()}
-            suite.close()
-    refused |= {case.test: "passed on the solution once, and then failed" for case in unsteady}
-    counts = Counter(case.test for case in cases if case.test not in refused)
-    points = {test: _points(items.get(test), count) for test, count in counts.items()}
-    off = [
-        test for test in dict.fromkeys(rehearser.switched_off) if test not in (*points, *refused)
-    ]
-    return _Trial(points, refused, off, suite.rehearsal.slowest)
-
-
-def _reason(fault: Fault, file: CheckFile) -> str:
-    line = fault.place.partition(", ")[2]
-    reason = fault.reason.replace("the reference", "the solution") + (
-        f" (at {line})" if line else ""
-    )
-    if _words_of(fault.test, file) & _READING_SOURCE:
-        reason += ". A test cannot read the student's source: use `forbid_names` instead"
-    return reason
-
-
-def _measuring(file: CheckFile, cases: list[Case]) -> dict[str, str]:
-    found = {case.test: _words_of(case.test, file) & _MEASURING for case in cases}
-    reason = "uses `{}`, which cannot see into the student's process"
-    return {test: reason.format(min(words)) for test, words in found.items() if words}
-
-
-def _words_of(test: str, file: CheckFile) -> set[str]:
-    """The names in a test, and in the functions and imports of the file that it names."""
-    functions = {
-        name: node for tree in reversed(file.trees) for name, node in functions_in(tree).items()
-    }
-    words: set[str] = set()
-    wanted = [
-        test.replace("::", "."),
-        *(name for name in functions if re.search("set_?up", name, re.I)),
-    ]
-    for name in wanted:
-        nodes = ast.walk(functions[name]) if name in functions else ()
-        words |= {
-            getattr(node, key)
-            for node in nodes
-            for key in ("id", "attr", "arg")
-            if hasattr(node, key)
-        }
-        wanted += [
-            each for each in functions if each not in wanted and each.rpartition(".")[2] in words
-        ]
-    return words.union(*(file.imports.get(word, "").split(".") for word in words))
-
-
-def _points(item: pytest.Function | None, cases: int) -> float:
-    """One for each case, unless gradescope-utils' `@weight` says otherwise."""
-    weight = getattr(item and item.function, "__weight__", None)
-    return weight if isinstance(weight, int | float) and weight > 0 else cases
-
-
-def _exercises(points: dict[str, float], public: bool) -> list[dict[str, Any]]:
-    """Each is named as its test, with the class in front where two would be alike."""
-    short = Counter(test.rpartition("::")[2] for test in points)
-    return [
-        {
-            "name": own if short[own := test.rpartition("::")[2]] == 1 else test.replace("::", "_"),
-            "points": worth,
-            "public": public,
-            "test": test,
-        }
-        for test, worth in points.items()
-    ]
-
-
-def _write_settings(
-    draft: Course,
-    name: str,
-    exercises: list[dict[str, Any]],
-    limits: dict[str, Any],
-    left_out: list[str],
-) -> None:
-    settings = {
-        "format": 2,
-        "title": name,
-        "limits": limits,
-        "exercises": exercises,
-        "left_out": left_out,
-    }
-    text = yaml.safe_dump(
-        {key: it for key, it in settings.items() if it}, sort_keys=False, allow_unicode=True
-    )
-    (draft.exercises / name / "assignment.yaml").write_text(text, encoding="utf-8")
 
 
 def _listed(reasons: dict[str, str]) -> str:

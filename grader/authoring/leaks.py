@@ -33,9 +33,11 @@ def find_leaks(course: Course, assignment: Assignment, files: Mapping[str, bytes
         is_stub = any(path.match(each) for each in assignment.filenames)
         is_given = any(path.match(each) for each in assignment.given_files)
         made = (assignment.stub, assignment.notebook, assignment.public_checks)
-        is_given |= bool(assignment.config.source) and path.name in (each.name for each in made)
+        is_given |= assignment.rules.has_notebook_questions and path.name in (
+            each.name for each in made
+        )
         # The instructor wrote these to be handed out, and may mean to give part of the answer.
-        if is_given or (is_stub and assignment.config.is_imported):
+        if is_given or (is_stub and assignment.rules.has_plain_run):
             continue
         if name.endswith(".csv") and "return" not in text:
             continue
@@ -62,7 +64,7 @@ def _secrets(course: Course, assignment: Assignment) -> Iterator[tuple[str, list
     ]
     stubs = (assignment.folder / name for name in assignment.filenames)
     handed_out = set(assignment.config.given)
-    for stub in filter(Path.exists, stubs if assignment.config.is_imported else ()):
+    for stub in filter(Path.exists, stubs if assignment.rules.has_plain_run else ()):
         handed_out |= {name for name, body in _bodies(stub).items() if len(body) > 1}
     for file in filter(Path.exists, solutions):
         where = file.relative_to(course.root).as_posix()
@@ -74,7 +76,7 @@ def _secrets(course: Course, assignment: Assignment) -> Iterator[tuple[str, list
                 yield f"`{name}` in {where}", body
     hidden = course.hidden_checks(assignment.name)
     # One check may well resemble a public one; most of them may not.
-    if hidden.exists() and not assignment.config.is_imported:
+    if hidden.exists() and not assignment.rules.has_plain_run:
         statements = [statement for body in _bodies(hidden).values() for statement in body]
         yield hidden.relative_to(course.root).as_posix(), statements
 

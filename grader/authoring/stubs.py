@@ -29,7 +29,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 def generate_stubs(course: Course, assignment: Assignment) -> dict[str, str]:
     """By file name. An imported assignment's stubs are the instructor's own."""
-    if assignment.config.is_imported or assignment.config.source:
+    if assignment.rules.has_plain_run or assignment.rules.has_notebook_questions:
         return {}
     files = course.solution_files(assignment)
     writers = {name: StubWriter(file, name, assignment.config) for name, file in files.items()}
@@ -59,8 +59,15 @@ def drifted_stubs(course: Course, assignment: Assignment) -> list[Path]:
     return [
         file
         for file, text in generated_files(course, assignment.name).items()
-        if not file.exists() or file.read_text(encoding="utf-8-sig", errors="replace") != text
+        if not file.exists()
+        or _telling_lines(file.read_text(encoding="utf-8-sig", errors="replace"))
+        != _telling_lines(text)
     ]
+
+
+def _telling_lines(stub: str) -> list[str]:
+    """Return the lines of a stub that tell a student something. Only those can drift."""
+    return [line for line in stub.split("\n") if line and not line.startswith("from __future__ ")]
 
 
 def write_stubs(course: Course, assignment: Assignment) -> list[Path]:
@@ -68,7 +75,7 @@ def write_stubs(course: Course, assignment: Assignment) -> list[Path]:
         generated_files(course, assignment.name),
         assignment.folder / "assignment.yaml",
     )
-    if settings in files and settings.exists() and not assignment.config.source:
+    if settings in files and settings.exists() and not assignment.rules.has_notebook_questions:
         problem = f"`{assignment.name}` was not made from this notebook, and would be written over"
         raise UserError(problem, "Rename the notebook.", course.source(assignment.name))
     for file, text in files.items():
@@ -217,7 +224,7 @@ class StubWriter:
             if getattr(node, "level", 0) and not self._config.files:
                 continue
             whole = libraries if isinstance(node, ast.Import) else ()
-            is_future = getattr(node, "module", "") == "__future__" and self._config.format > 1
+            is_future = getattr(node, "module", "") == "__future__"
             node.names = [
                 each
                 for each in node.names

@@ -12,17 +12,20 @@ from grader.authoring.mutants import Mutant, mutants_of, read_equivalents
 from grader.authoring.stubs import drifted_stubs
 from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.general.matching import match
-from grader.diagnosis.hidden_grading import shortfalls
 from grader.diagnosis.recording import Recorder
 from grader.errors import UserError
 from grader.files import read_files
+from grader.grading.cases import CaseResult
 from grader.grading.course_code import functions_in, read_source
-from grader.grading.examiner import Examiner
-from grader.grading.isolated.suite import CaseResult, Suite
+from grader.grading.faults import UnsoundChecks
+from grader.grading.isolated.suite import Suite
 from grader.grading.known_mistakes import loses_marks, observed
-from grader.grading.marking import Marker
+from grader.grading.marks import marks_for
 from grader.grading.method_marks import MethodMarks
-from grader.grading.reference import Reference, UnsoundChecks
+from grader.grading.prepared import Grading
+from grader.grading.reference import Reference
+from grader.grading.setup import checks_alone, shortfalls
+from grader.grading.submission import mark_checked_exercises
 from grader.model.course import Assignment, Course
 from grader.reports.assets import page_assets
 from grader.reports.statement import statement_html
@@ -42,7 +45,7 @@ class Proof:
 
 def verify(course: Course, assignment: Assignment, other_seeds: int = 2) -> Iterator[Proof]:
     drift = [f"Run `statgrade stubs {assignment.name}`."] * bool(drifted_stubs(course, assignment))
-    if not assignment.config.is_imported:
+    if not assignment.rules.has_plain_run:
         yield Proof("the stub is the one that the reference generates", drift)
     others = [course.exercises / name for name in course.names if name != assignment.name]
     files = {
@@ -60,7 +63,7 @@ def verify(course: Course, assignment: Assignment, other_seeds: int = 2) -> Iter
         yield Proof("the public checks and examples are sound", verifier.public())
         own = list(verifier.verdicts(course.seed))
         yield from own
-        if not other_seeds or len(own) == 1 or assignment.config.has_foreign_checks:
+        if not other_seeds or len(own) == 1 or not assignment.rules.has_authored_checks:
             return
         known = {objection for proof in own for objection in proof.objections}
         new = [
@@ -79,10 +82,10 @@ class _Verifier:
         self._course, self._assignment = reference.course, reference.assignment
         self._recorder = Recorder(reference)
         self._checked = self._assignment.checked
-        self._is_imported = self._assignment.config.has_foreign_checks
+        self._is_imported = not self._assignment.rules.has_authored_checks
         self._solution = self._course.solution(self._assignment.name)
         self._alternatives = self._course.alternatives(self._assignment.name)
-        self._suites: dict[str, Suite] = {}
+        self._gradings: dict[str, Grading] = {}
 
     def require_readable(self) -> None:
         """Name at once all that is left of an exercise that has gone, or is misspelt."""
@@ -114,9 +117,9 @@ class _Verifier:
             f"`{name}` has no public check." for name in self._checked if not suite.cases(name)
         ]:
             return bare
-        examiner = Examiner(Marker(suite), self._reference.launcher)
+        grading = Grading(self._assignment, self._assignment.rules, self._reference.launcher, suite)
         objections = [
-            each for file in self._alternatives for each in self._shortfalls(examiner, file)
+            each for file in self._alternatives for each in self._shortfalls(grading, file)
         ]
         return objections + [each for name in self._checked for each in self._unexposed(name)]
 
@@ -125,25 +128,24 @@ class _Verifier:
             "less" if self._is_imported else "none"
         )
         try:
-            suite = self._hidden(seed)
+            grading = self._hidden(seed)
         except UnsoundChecks as unsound:
             yield Proof(claim, list(map(str, unsound.faults)))
             return
-        examiner = Examiner(Marker(suite), self._reference.launcher)
-        yield Proof(claim, self._shortfalls(examiner, self._solution) + self._stub_marks(examiner))
+        yield Proof(claim, self._shortfalls(grading, self._solution) + self._stub_marks(grading))
         objections = [
-            each for file in self._alternatives for each in self._shortfalls(examiner, file)
+            each for file in self._alternatives for each in self._shortfalls(grading, file)
         ]
         claim = f"{len(self._alternatives)} other solutions get full marks"
         yield Proof(claim, self._variety() + objections)
         if not self._is_imported:
-            yield self._mistakes(examiner.marker)
-        yield self._mutation(examiner)
+            yield self._mistakes(grading.suite)
+        yield self._mutation(grading)
 
-    def _hidden(self, seed: str) -> Suite:
-        if seed not in self._suites:
-            self._suites[seed] = self._reference.hidden_suite(seed)
-        return self._suites[seed]
+    def _hidden(self, seed: str) -> Grading:
+        if seed not in self._gradings:
+            self._gradings[seed] = checks_alone(self._reference, seed)
+        return self._gradings[seed]
 
     def _unexposed(self, name: str) -> Iterator[str]:
         key = self._recorder.exercise(name)
@@ -152,7 +154,9 @@ class _Verifier:
         for id in dict.fromkeys([*recordings, *behaviours]):
             found = None
             if recording := recordings.get(id):
-                evidence = Evidence.gather(name, key, self._reference.judge, recording.replies)
+                evidence = Evidence.gather(
+                    name, key, self._reference.answer_rules, recording.replies
+                )
                 found = (named := match(evidence, key.mistakes)) and named.id
             if not found and any(behaviours.get(id, {}).values()):
                 found = next(other for other in behaviours if behaviours[other] == behaviours[id])
@@ -169,23 +173,25 @@ class _Verifier:
         own = {name[:-3]: read_source(file)[0] for name, file in files.items() if file.exists()}
         return self._reference.code(self._reference.sources | own)
 
-    def _shortfalls(self, examiner: Examiner, solution: Path) -> list[str]:
+    def _shortfalls(self, grading: Grading, solution: Path) -> list[str]:
         where = solution.relative_to(self._course.root).as_posix()
-        return [f"{where} {problem}" for problem in shortfalls(examiner, self._code(solution))]
+        return [f"{where} {problem}" for problem in shortfalls(grading, self._code(solution))]
 
-    def _stub_marks(self, examiner: Examiner) -> list[str]:
+    def _stub_marks(self, grading: Grading) -> list[str]:
         if not self._assignment.stub.exists():
             return []
-        with examiner.session(self._code(self._assignment.folder)) as session:
-            marks = {name: examiner.marker.mark(name, session) for name in self._checked}
+        with grading.session(self._code(self._assignment.folder)) as session:
+            marked = mark_checked_exercises(grading, session, self._checked)
         if self._is_imported:
-            return ["The stub passes every test."] * all(each.perfect for each in marks.values())
-        return [f"The stub earns marks for `{name}`." for name, each in marks.items() if each.score]
+            passes_all = all(exercise.marks.perfect for exercise in marked.values())
+            return ["The stub passes every test."] if passes_all else []
+        earning = (name for name in self._checked if marked[name].marks.score)
+        return [f"The stub earns marks for `{name}`." for name in earning]
 
     def _variety(self) -> list[str]:
         folder = f"reference/alternatives/{self._assignment.name}/"
         is_short = len(self._alternatives) < 2 and not self._is_imported
-        is_short &= not self._assignment.config.source
+        is_short &= not self._assignment.rules.has_notebook_questions
         objections = [f"Write at least two in {folder}."] * is_short
         earlier = {self._solution: self._bodies(self._solution)}
         for file in self._alternatives:
@@ -208,32 +214,33 @@ class _Verifier:
             if not {name, name.partition(".")[0]}.isdisjoint(self._checked)
         }
 
-    def _mistakes(self, marker: Marker) -> Proof:
+    def _mistakes(self, suite: Suite) -> Proof:
         mistakes = self._reference.catalogue
         objections = [
             f"{each.exercise}/{each.id} gets full marks."
             for each in mistakes
-            if not loses_marks(each, self._reference, marker.suite)
+            if not loses_marks(each, self._reference, suite)
         ]
         claim = f"{len(mistakes)} catalogued mistakes lose marks"
         if credited := sum(bool(each.credit) for each in mistakes):
             claim += f"; method marks for {credited} lower none and make none full"
-        return Proof(claim, objections + self._unsound_credits(marker))
+        return Proof(claim, objections + self._unsound_credits(suite))
 
-    def _unsound_credits(self, marker: Marker) -> list[str]:
-        credits = MethodMarks(self._reference, marker.suite)
+    def _unsound_credits(self, suite: Suite) -> list[str]:
+        method_marks = MethodMarks(self._reference, suite)
         credited = [each for each in self._reference.catalogue if each.credit]
         objections = []
         for mistake in credited:
             name, label = mistake.exercise, f"{mistake.exercise}/{mistake.id}"
-            failed = observed(mistake, self._reference, marker.suite)
+            failed = observed(mistake, self._reference, suite)
             results = {
                 case: CaseResult(AssertionError() if case in failed else None)
-                for case in marker.suite.cases(name)
+                for case in suite.cases(name)
             }
-            found = list(credits(name, failed))
-            before, after = (marker.marks(name, results, each).score for each in ((), found))
-            if failed and not before <= after < self._assignment.exercises[name].points:
+            found = list(method_marks.credits(name, failed))
+            points = self._assignment.exercises[name].points
+            before, after = (marks_for(points, results, credits).score for credits in ((), found))
+            if failed and not before <= after < points:
                 objections.append(f"Method marks take {label} from {before:g} to {after:g}.")
             if mistake.id not in {each.mistake for each in found}:
                 objections.append(f"{label} gives no wrong answer by which to earn its credit.")
@@ -246,10 +253,10 @@ class _Verifier:
         mutants = (mutant for source in sources for mutant in mutants_of(source))
         return [m for m in mutants if given.isdisjoint({m.function, m.function.partition(".")[0]})]
 
-    def _mutation(self, examiner: Examiner) -> Proof:
+    def _mutation(self, grading: Grading) -> Proof:
         file = self._course.equivalents(self._assignment.name)
         equivalent = read_equivalents(file)
-        with examiner.session(self._code(self._solution)) as session:
+        with grading.session(self._code(self._solution)) as session:
             session.start()
             users = self._users(session)
             mutants = [each for each in self._mutants if each.function in users]
@@ -258,7 +265,7 @@ class _Verifier:
                 for mutant in mutants
                 if mutant.name not in equivalent
                 and all(
-                    _survives(examiner, session, mutant, name) for name in users[mutant.function]
+                    _survives(grading, session, mutant, name) for name in users[mutant.function]
                 )
             ]
         if (
@@ -294,13 +301,11 @@ class _Verifier:
         return users | {name: [name] for name in self._checked}
 
 
-def _survives(examiner: Examiner, session: Session, mutant: Mutant, exercise: str) -> bool:
-    budget = examiner.marker.budget(exercise)
-    budget.per_call = min(
-        budget.per_call, _MUTANT_SECONDS + 10 * examiner.marker.suite.rehearsal.slowest
-    )
+def _survives(grading: Grading, session: Session, mutant: Mutant, exercise: str) -> bool:
+    budget = grading.suite.budget(exercise)
+    budget.per_call = min(budget.per_call, _MUTANT_SECONDS + 10 * grading.suite.rehearsal.slowest)
     budget.accidents = 1
-    if not all(case.is_plain for case in examiner.marker.suite.cases(exercise)):
+    if not all(case.is_plain for case in grading.suite.cases(exercise)):
         session.close()  # an earlier mutant may have left its mark on the module's state
     with session.altered(None, (mutant.function, mutant.number)):
-        return examiner.marker.clears(exercise, session, budget)
+        return grading.suite.passes(exercise, session, budget)

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from grader import __version__
 from grader.cli import commands
 from grader.reports.console import plain_errors
+from grader.version import __version__
 
 
 class _Commands(click.Group):

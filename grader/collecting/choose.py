@@ -83,7 +83,9 @@ def scan_source(node: Node, assignment: Assignment) -> SourceScan:
         if notebook.is_notebook(node.name, content):
             cells = read_notebook(node.name, content).cells
             code = "\n".join(map(dedent, notebook.code_cells(node.name, cells).values()))
-            if assignment.config.source and (scan := _by_questions(code, cells, assignment)):
+            if assignment.rules.has_notebook_questions and (
+                scan := _by_questions(code, cells, assignment)
+            ):
                 return scan
         else:
             code = re.sub("\r\n?", "\n", content.decode("utf-8-sig", errors="replace"))

@@ -74,9 +74,8 @@ class Consultant:
         public = [
             line.call for case in self._recorder.public.rehearsal.cases for line in case.lines
         ]
-        # A check that draws nothing has only literal inputs.
-        draws = not self._reference.hidden_file.words.isdisjoint({"rng", "random"})
-        for seed in _THROWAWAY_SEEDS if draws and not self._is_imported else ():
+        # An imported suite draws nothing from the seed.
+        for seed in () if self._reference.assignment.rules.has_plain_run else _THROWAWAY_SEEDS:
             suite = self._fresh_suite(seed)
             cases = (case for case in suite.rehearsal.cases if case.id in secret)
             yield suite, [case for case in cases if is_shareable(case, secret[case.id], public)]
@@ -137,10 +136,6 @@ class Consultant:
         module, _ = self._reference.functions.get(exercise, ("", None))
         texts = (each.get(f"{module}.py", "") for each in self._definitions if exercise in each)
         return [text for text in texts if imported_by([text]) <= self._reference.interface.imports]
-
-    @property
-    def _is_imported(self) -> bool:
-        return self._reference.assignment.config.is_imported
 
     def _rehearse(self, seed: str) -> Suite:
         suite, _ = self._reference.try_out(self._reference.hidden_file, seed)

@@ -24,7 +24,7 @@ from grader.diagnosis.numeric.terms import wrong_terms
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.comparison.replies import is_real
 from grader.grading.comparison.values import Mismatch
-from grader.grading.marking import Marks
+from grader.grading.marks import Marks
 from grader.model.config import AssignmentConfig
 from grader.model.result import Kind
 from grader.protocol.messages import Call, Cause, Failure, Traced, clip
@@ -129,7 +129,7 @@ class Diagnoser:
         known = len(evidence.key.samples)
         calls = [each.call for each in key.samples[known:]]
         replies = self.session.ask(calls, Budget.of(self.session.config))
-        more = Evidence.gather(evidence.exercise, key, evidence.judge, replies, first=known)
+        more = Evidence.gather(evidence.exercise, key, evidence.answer_rules, replies, first=known)
         return replace(more, trials=evidence.trials + more.trials)
 
     def _one_mistake(self, known: matching.Match, broken: dict[Trial, Finding]) -> list[Verdict]:
@@ -211,7 +211,9 @@ class Diagnoser:
             terms := wrong_terms(
                 sound.trials,
                 lambda: reference.terms(sound.exercise),
-                lambda trial, value: sound.judge.alike(trial.sample.call, value, trial.expected),
+                lambda trial, value: sound.answer_rules.alike(
+                    trial.sample.call, value, trial.expected
+                ),
             )
         ):
             return terms

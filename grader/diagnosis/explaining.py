@@ -19,17 +19,18 @@ from grader.diagnosis.general import errors
 from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.evidence import Evidence, Trial
 from grader.diagnosis.general.locating import FULL_EFFORT, Examples, Locator
-from grader.diagnosis.general.reference_side import ReferenceSide
+from grader.diagnosis.general.plain_failures import failure_in_public_test
 from grader.diagnosis.general.replay import objections, replay
 from grader.diagnosis.general.snippets import snippet
 from grader.diagnosis.general.watching import has_loop
-from grader.diagnosis.numeric.plotting import Plot
+from grader.diagnosis.prepared import Diagnostics
 from grader.errors import GraderFault, UserError
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
-from grader.grading.examiner import Attempt, Examiner
+from grader.grading.definitions import definitions_of
 from grader.grading.isolated.suite import Suite
-from grader.grading.submission_code import Reading
+from grader.grading.marks import MarkedExercise
+from grader.grading.submission_code import SubmittedCode
 from grader.model.figure import Figure
 from grader.model.result import Diagnosis, ExerciseResult, Kind
 from grader.protocol.calling import outcome
@@ -46,36 +47,28 @@ _log = logging.getLogger(__name__)
 
 class Explainer:
     def __init__(
-        self,
-        examiner: Examiner,
-        key: Callable[[str], ExerciseKey],
-        plots: dict[str, Plot],
-        public: Callable[[], Suite],
-        reading: Reading,
-        session: Session,
-        reference: ReferenceSide | None = None,
+        self, diagnostics: Diagnostics, submitted: SubmittedCode, session: Session
     ) -> None:
         # What went wrong in diagnosis itself, for the instructor.
         self.crashes: list[str] = []
-        self._examiner = examiner
-        self._key = key
-        self._plots = plots
-        self._public = public
-        self._reading = reading
+        self._grading = grading = diagnostics.grading
+        self._key = diagnostics.key
+        self._plots = diagnostics.plots
+        self._public = diagnostics.public
+        self._submitted = submitted
         self._session = session
-        self._config = examiner.assignment.config
-        self._code = reading.code
+        self._config = grading.assignment.config
+        self._code = submitted.code
         self._drawn: set[str] = set()
-        self._reference = reference
-        self._searches = _SEARCHES_IF_IMPORTED if self._config.is_imported else _SEARCHES
+        self._reference = diagnostics.reference
+        self._searches = _SEARCHES_IF_IMPORTED if grading.rules.has_plain_run else _SEARCHES
 
-    def explain(self, result: ExerciseResult, attempt: Attempt) -> None:
+    def explain(self, result: ExerciseResult, marked: MarkedExercise) -> None:
         """Give `result` its findings, example and figures."""
-        result.method_marks = attempt.marks.method_marks
         try:
-            with self._session.altered(self._examiner.helpers(attempt.stand_ins)):
-                obvious = self._without_running(result, attempt)
-                verdicts = [obvious] if obvious else self._by_example(result, attempt)
+            with self._session.altered(self._grading.stand_ins(marked.stand_ins)):
+                obvious = self._without_running(result, marked)
+                verdicts = [obvious] if obvious else self._by_example(result, marked)
         except (GraderFault, UserError, OSError):
             raise
         except Exception as error:  # an answer too strange to explain must not cost the marks
@@ -87,19 +80,19 @@ class Explainer:
             return
         for verdict in verdicts[:MAX_FINDINGS]:
             finding = verdict.finding
-            place = self._reading.place(finding.file, finding.line)
+            place = self._submitted.place(finding.file, finding.line)
             result.findings.append(Diagnosis(verdict.kind, finding.id, finding.message, place))
         if verdicts:
             result.diagnosis = result.findings[0]
             result.behaviour = result.behaviour or _fingerprint(result.diagnosis.id, result)
 
-    def _without_running(self, result: ExerciseResult, attempt: Attempt) -> Verdict | None:
-        name, code, failures = result.name, self._code, attempt.marks.failures
-        if not self._examiner.stand_in and (obstacle := self._obstacle(name, attempt)):
+    def _without_running(self, result: ExerciseResult, marked: MarkedExercise) -> Verdict | None:
+        name, code, failures = result.name, self._code, marked.marks.failures
+        if not self._grading.rules.is_final and (obstacle := self._obstacle(name, marked)):
             return Verdict("error", Finding("broken-helper", obstacle))
-        parts = self._examiner.definitions(name, code.outline)
+        parts = definitions_of(self._grading, name, code.outline)
         finding = errors.absence(name, parts, code, self._config) or errors.stray_line(parts, code)
-        known = self._examiner.marker.suite.rehearsal.interface.modules.values()
+        known = self._grading.suite.rehearsal.interface.modules.values()
         expected = {each for names in known for each in names.defined}
         # The outline says that these are missing too, so this owes nothing to a hidden input.
         missing = expected - code.outline.mentions.keys()
@@ -107,30 +100,30 @@ class Explainer:
         named = (
             Failure("undefined", message=it.message) for it in undefined if it.message in missing
         )
-        if not finding and (failure := attempt.refusal or next(named, None)):
+        if not finding and (failure := marked.forbidden_use or next(named, None)):
             finding = errors.failed(failure, name, code, self._config)
         return Verdict("error", finding) if finding else None
 
-    def _obstacle(self, name: str, attempt: Attempt) -> str:
+    def _obstacle(self, name: str, marked: MarkedExercise) -> str:
         """In practice nothing can stand in, so a caller cannot be judged before its helpers."""
-        if helpers := " and ".join(f"`{helper}`" for helper in attempt.broken_helpers):
+        if helpers := " and ".join(f"`{helper}`" for helper in marked.broken_helpers):
             return f"It relies on {helpers}, which must be put right first."
         reached = self._code.outline.reach(name).intersection(self._config.uses)
         if absent := sorted(module for module in reached if not self._code.sources[module]):
             return f"It relies on your own `{absent[0]}.py`: copy that into this folder."
         return ""
 
-    def _by_example(self, result: ExerciseResult, attempt: Attempt) -> list[Verdict]:
-        name, marks = result.name, attempt.marks
+    def _by_example(self, result: ExerciseResult, marked: MarkedExercise) -> list[Verdict]:
+        name, marks = result.name, marked.marks
         key = self._key(name)
-        evidence = self._evidence(name, key, attempt)
+        evidence = self._evidence(name, key, marked)
         result.behaviour = evidence.behaviour([check.passed for check in result.checks])
         if any(not each.reply.failure for each in evidence.trials) and not (
             "time" in marks.causes or marks.all_right
         ):
             result.figures = self._figures(name)
         if evidence.wrong:
-            return self._by_calls(result, attempt, evidence)
+            return self._by_calls(result, marked, evidence)
         if marks.all_right:
             verdict = changed_arguments(evidence)
             if verdict.trials:
@@ -138,25 +131,28 @@ class Explainer:
             return [verdict]
         suite = self._public()
         cases = [each for each in suite.cases(name) if not (key.samples and each.is_plain)]
-        verdicts = self._by_replay(result, attempt, suite, cases)
+        verdicts = self._by_replay(result, marked, suite, cases)
+        if verdicts is None and self._grading.assignment.exercises[name].public:
+            finding = failure_in_public_test(self._grading, suite.checks.file, self._code, name)
+            verdicts = [Verdict("error", finding)] if finding else None
         if verdicts is None:
-            verdicts = self._by_fresh_example(result, attempt)
+            verdicts = self._by_fresh_example(result, marked)
         return beyond_the_examples(name, marks, self._config) if verdicts is None else verdicts
 
-    def _budget(self, attempt: Attempt) -> Budget:
+    def _budget(self, marked: MarkedExercise) -> Budget:
         seconds = min(_SECONDS_TO_FIND_A_HANG, self._config.limits.seconds)
-        hangs = "time" in attempt.marks.causes
+        hangs = "time" in marked.marks.causes
         return Budget(seconds, 2 * seconds, accidents=1) if hangs else Budget.of(self._config)
 
-    def _evidence(self, name: str, key: ExerciseKey, attempt: Attempt) -> Evidence:
-        replies = self._session.ask([sample.call for sample in key.samples], self._budget(attempt))
-        return Evidence.gather(name, key, self._examiner.marker.suite.judge, replies)
+    def _evidence(self, name: str, key: ExerciseKey, marked: MarkedExercise) -> Evidence:
+        replies = self._session.ask([sample.call for sample in key.samples], self._budget(marked))
+        return Evidence.gather(name, key, self._grading.suite.answer_rules, replies)
 
     def _by_calls(
-        self, result: ExerciseResult, attempt: Attempt, evidence: Evidence
+        self, result: ExerciseResult, marked: MarkedExercise, evidence: Evidence
     ) -> list[Verdict]:
         def locate(need: Need, found: list[Verdict]) -> list[Verdict]:
-            return self._with_repair(result.name, attempt, Examples(evidence.key), need, found)
+            return self._with_repair(result.name, marked, Examples(evidence.key), need, found)
 
         plainest = result.checks[:1]
         is_sound = all(check.passed == check.cases for check in plainest)
@@ -175,11 +171,11 @@ class Explainer:
         result.example = evidence.example(trial, program, shows)
 
     def _by_replay(
-        self, result: ExerciseResult, attempt: Attempt, suite: Suite, cases: list[Case]
+        self, result: ExerciseResult, marked: MarkedExercise, suite: Suite, cases: list[Case]
     ) -> list[Verdict] | None:
         """None if all these cases pass."""
         name = result.name
-        replays = replay(suite, cases, self._session, self._budget(attempt))
+        replays = replay(suite, cases, self._session, self._budget(marked))
         if not any(each.result.error for each in replays):
             return None
         verdicts, shown = diagnose_replays(name, replays, self._key(name), self._code, self._config)
@@ -189,44 +185,55 @@ class Explainer:
         if verdicts and not any(each.is_repairable for each in verdicts):
             return verdicts
         return self._with_repair(
-            name, attempt, Examples(suite=suite, cases=cases), "the cause", verdicts
+            name, marked, Examples(suite=suite, cases=cases), "the cause", verdicts
         )
 
-    def _by_fresh_example(self, result: ExerciseResult, attempt: Attempt) -> list[Verdict] | None:
+    def _by_fresh_example(
+        self, result: ExerciseResult, marked: MarkedExercise
+    ) -> list[Verdict] | None:
         """Only hidden checks fail, so have them draw other inputs. None if those show nothing."""
-        name, reference, judge = result.name, self._reference, self._examiner.marker.suite.judge
+        name, reference, answer_rules = (
+            result.name,
+            self._reference,
+            self._grading.suite.answer_rules,
+        )
         if not reference:
             return None
-        budget = self._budget(attempt)
+        budget = self._budget(marked)
 
         def fault(call: Call, expected: Reply) -> str:
             [reply] = self._session.ask([call], budget)
-            objection = judge.objection(call, reply, expected)
+            objection = answer_rules.objection(call, reply, expected)
             how = reply.failure and (reply.failure.exception or reply.failure.cause)
             return how or type(objection).__name__ if objection else ""
 
-        hidden = self._examiner.marker.suite.cases(name)
-        failed = [case for case in hidden if case.id in attempt.marks.failed]
+        hidden = self._grading.suite.cases(name)
+        failed = [case for case in hidden if case.id in marked.marks.failed]
         for suite, cases in reference.fresh_cases(failed):
             lines = (line for case in cases if case.is_plain for line in case.lines)
             for line in lines if self._key(name).samples else ():
                 if line.call.function == name and (how := fault(line.call, line.reply)):
                     key = reference.key_with(name, line.call, partial(_is_same, fault, how))
-                    if (evidence := self._evidence(name, key, attempt)).wrong:
-                        return self._by_calls(result, attempt, evidence)
-            if (verdicts := self._by_replay(result, attempt, suite, cases)) is not None:
+                    if (evidence := self._evidence(name, key, marked)).wrong:
+                        return self._by_calls(result, marked, evidence)
+            if (verdicts := self._by_replay(result, marked, suite, cases)) is not None:
                 return verdicts
         return None
 
     def _with_repair(
-        self, name: str, attempt: Attempt, examples: Examples, need: Need, found: list[Verdict]
+        self,
+        name: str,
+        marked: MarkedExercise,
+        examples: Examples,
+        need: Need,
+        found: list[Verdict],
     ) -> list[Verdict]:
-        parts = self._examiner.definitions(name, self._code.outline)
-        waits = "time" in attempt.marks.causes and not any(has_loop(it, self._code) for it in parts)
+        parts = definitions_of(self._grading, name, self._code.outline)
+        waits = "time" in marked.marks.causes and not any(has_loop(it, self._code) for it in parts)
         if waits or not self._searches:
             return found
         self._searches -= 1
-        locator = Locator(self._examiner, self._code, name, attempt.stand_ins, self._reference)
+        locator = Locator(self._grading, self._code, name, marked.stand_ins, self._reference)
         if not (
             repair := locator.repair(examples, _EFFORTS[need], [each.finding for each in found])
         ):
@@ -237,7 +244,7 @@ class Explainer:
         return [*kept, *(Verdict(kind, each) for each in lines)]
 
     def _label(self, file: str, line: int) -> str:
-        return self._reading.work.place(file, line).label
+        return self._submitted.work.place(file, line).label
 
     def _figures(self, exercise: str) -> dict[str, Figure]:
         budget = Budget(_SECONDS_TO_FIND_A_HANG, self._config.limits.seconds, accidents=1)

@@ -38,13 +38,13 @@ class Recorder:
     """Each part is recorded when first needed: a class without mistakes needs little."""
 
     def __init__(self, reference: Reference) -> None:
-        self._reference = reference
+        self.reference = reference
         self.assignment = reference.assignment
         self._exercises: dict[str, ExerciseKey] = {}
 
     @cached_property
     def public(self) -> Suite:
-        return self._reference.public_suite()
+        return self.reference.public_suite()
 
     @cached_property
     def plots(self) -> dict[str, Plot]:
@@ -53,7 +53,7 @@ class Recorder:
     @cached_property
     def pictures(self) -> dict[str, Picture]:
         def answer(call: Call) -> Any:
-            return outcome(self._reference.replies([call])[0])
+            return outcome(self.reference.replies([call])[0])
 
         pictures = {}
         for name, plot in self.plots.items():
@@ -74,14 +74,12 @@ class Recorder:
         """A key with more samples of its function at its end, and without its lookalikes."""
         samples = [
             replace(self._sample(call, reply, ""), is_public=False)
-            for call, reply in zip(calls, self._reference.replies(calls), strict=True)
+            for call, reply in zip(calls, self.reference.replies(calls), strict=True)
         ]
         catalogue = {
-            each.id: each
-            for each in self._reference.catalogue
-            if each.exercise == calls[0].function
+            each.id: each for each in self.reference.catalogue if each.exercise == calls[0].function
         }
-        with running_here(self._reference.course, self.assignment):
+        with running_here(self.reference.course, self.assignment):
             mistakes = [
                 replace(
                     each, replies=[*each.replies, *map(catalogue[each.id].bounded_reply, calls)]
@@ -91,19 +89,32 @@ class Recorder:
         return replace(key, samples=[*key.samples, *samples], mistakes=mistakes, lookalikes=[])
 
     def whole(self, assets: PageAssets, versions: dict[str, str]) -> AnswerKey:
-        public = filter(self.public.cases, self.assignment.exercises)
-        exercises = {name: self.exercise(name) for name in public}
+        plain_cases = []
+        if self.assignment.rules.has_plain_run and self.reference.public_file.source:
+            plain_cases = self.reference.plain_suite(self.reference.public_file).all_cases
+        public = {case.exercise for case in (*self.public.rehearsal.cases, *plain_cases)}
+        exercises = {
+            name: self.exercise(name) for name in self.assignment.exercises if name in public
+        }
         rehearsal = replace(
             self.public.rehearsal, cases=list(map(_slim, self.public.rehearsal.cases)), slowest=0
         )
-        return AnswerKey(2, assets, exercises, rehearsal, [*self.public.file.support], versions)
+        return AnswerKey(
+            2,
+            assets,
+            exercises,
+            rehearsal,
+            [*self.reference.public_file.support],
+            versions,
+            plain_cases,
+        )
 
     def _record(self, name: str) -> ExerciseKey:
-        catalogue = [each for each in self._reference.catalogue if each.exercise == name]
+        catalogue = [each for each in self.reference.catalogue if each.exercise == name]
         cases = self.public.cases(name)
         samples = self._samples(name, cases)
         calls = [sample.call for sample in samples]
-        with running_here(self._reference.course, self.assignment):
+        with running_here(self.reference.course, self.assignment):
             mistakes = [
                 Recording(each.id, each.message, [each.reply(call) for call in calls])
                 for each in catalogue
@@ -114,7 +125,7 @@ class Recorder:
             Behaviour(
                 each.id,
                 each.message,
-                objections(results_of(each, self._reference, self.public, stories)),
+                objections(results_of(each, self.reference, self.public, stories)),
             )
             for each in catalogue
             if stories
@@ -130,23 +141,23 @@ class Recorder:
                 if line.call.function == name and _is_small(line.call):
                     rehearsed.setdefault(line.call, (case.feature, line.reply))
         calls = sorted(rehearsed, key=lambda call: _count(call.values()))
-        replies = self._reference.replies(calls)
+        replies = self.reference.replies(calls)
         pairs = list(zip(calls, replies, strict=True))
         if any(not now.failure and now.value != rehearsed[call][1].value for call, now in pairs):
             return []
         return [self._sample(call, reply, rehearsed[call][0]) for call, reply in pairs]
 
     def _sample(self, call: Call, reply: Reply, feature: str) -> Sample:
-        _, node = self._reference.functions.get(call.function, ("", None))
+        _, node = self.reference.functions.get(call.function, ("", None))
         docstring = (node and ast.get_docstring(node)) or ""
         return Sample(
             call, reply, feature, _sizes(self._parameters(call.function), docstring, call)
         )
 
     def _parameters(self, name: str) -> list[str]:
-        if name not in self._reference.functions:
+        if name not in self.reference.functions:
             return []
-        given = self._reference.functions[name][1].args
+        given = self.reference.functions[name][1].args
         return [each.arg for each in (*given.posonlyargs, *given.args, *given.kwonlyargs)]
 
     def _lookalikes(self, name: str, calls: list[Call]) -> Iterator[Recording]:
@@ -156,7 +167,7 @@ class Recorder:
                 for call in calls
             )
             budget = Budget(_LOOKALIKE_SECONDS, 4 * _LOOKALIKE_SECONDS, accidents=1)
-            replies = self._reference.session.ask([Call(other, each) for each in moved], budget)
+            replies = self.reference.session.ask([Call(other, each) for each in moved], budget)
             # A failure's text could quote the reference.
             return Recording(id, message, [_FAILED if each.failure else each for each in replies])
 
@@ -190,7 +201,7 @@ def _slim(case: Case) -> Case:
 
     is_small = all(_is_small(line.call) for line in case.lines)
     lines = list(map(without_place, case.lines)) if is_small else []
-    return replace(case, lines=lines, plan=case.plan if is_small else [], only_compares=False)
+    return replace(case, lines=lines, plan=case.plan if is_small else [])
 
 
 def _is_small(call: Call) -> bool:

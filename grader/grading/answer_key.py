@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import UserError
-from grader.grading.cases import Rehearsal
+from grader.grading.cases import Case, Rehearsal
 from grader.model.figure import PageAssets
 from grader.protocol.messages import Call, Reply
 
@@ -62,6 +62,8 @@ class AnswerKey(Struct, frozen=True):
     support: list[str]
     # Of Python and of each package that can affect a mark, where the handout was made.
     versions: dict[str, str]
+    # For an imported suite: the cases of its public tests, which the plain run marks.
+    plain_cases: list[Case] = []
 
     @classmethod
     def read(cls, file: Path) -> "AnswerKey":

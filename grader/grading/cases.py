@@ -1,23 +1,15 @@
 """The cases of a file of checks, and what the reference did in each."""
 
-import inspect
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TypeVar
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-import pytest
 from msgspec import Struct
 
-from grader.errors import UserError
 from grader.grading.comparison.steps import Step
 from grader.grading.transcript import Line
-from grader.model.course import Assignment
-from grader.protocol.messages import Call
-
-T = TypeVar("T", str, float)
-
-# As an exercise's `test`: every test that no other exercise names.
-ANY_TEST = "*"
+from grader.protocol.case_ids import function_of
+from grader.protocol.messages import Call, Failure
+from grader.sandbox.check_run import CheckRun
 
 
 class Case(Struct, eq=False):
@@ -26,9 +18,9 @@ class Case(Struct, eq=False):
     id: str
     exercise: str
     title: str
-    hint: str
-    weight: float
-    feature: str
+    hint: str = ""
+    weight: float = 1
+    feature: str = ""
     # The rest is from the reference's run.
     steps: list[Step] = []
     lines: list[Line] = []
@@ -39,12 +31,27 @@ class Case(Struct, eq=False):
     plan: list[Call] = []
     # Its calls can be made again on their own, to the same effect.
     is_plain: bool = False
-    # It makes its planned calls through `agrees`, and looks at nothing that comes of them.
-    only_compares: bool = False
 
     @property
     def test(self) -> str:
-        return self.id.rpartition("[")[0]
+        """The test function that it is a case of, as `function` or `Class::method`."""
+        return function_of(self.id)
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    """What came of running one case on somebody's code."""
+
+    # What made the case fail or skip, if anything did.
+    error: BaseException | None = None
+    # The last thing that went wrong in the student's code, if the case failed.
+    failure: Failure | None = None
+    # (function or method, position) of each argument that was changed.
+    changed: frozenset[tuple[str, int]] = frozenset()
+    # Exercises in which only the order of an answer was in question.
+    disputed_orders: frozenset[str] = frozenset()
+    # The details of a live run.
+    run: CheckRun | None = field(default=None, repr=False)
 
 
 class ModuleNames(Struct, frozen=True):
@@ -86,84 +93,24 @@ class Rehearsal(Struct):
     has_state: bool = False
     # The seconds that its longest operation took.
     slowest: float = 0
+    # False while the reference is still going through the checks.
+    is_complete: bool = False
 
 
 @dataclass(frozen=True)
 class Check:
+    """One check function, with its parametrised cases."""
+
     title: str
     hint: str
     weight: float
     cases: list[Case]
 
 
-def checks_of(cases: list[Case]) -> list[Check]:
+def checks_of(cases: Iterable[Case]) -> list[Check]:
+    """Group cases by the check function that they belong to."""
     checks: dict[tuple[str, float], Check] = {}
     for case in cases:
         new = Check(case.title, case.hint, case.weight, [])
         checks.setdefault((case.test, case.weight), new).cases.append(case)
     return list(checks.values())
-
-
-class CaseReader:
-    """Reads an item's exercise, title and marks."""
-
-    def __init__(self, assignment: Assignment, file: Path) -> None:
-        self._assignment = assignment
-        self._file = file
-        self._by_test = {each.test: each.name for each in assignment.config.exercises}
-
-    def read(self, id: str, item: pytest.Function) -> Case | None:
-        """None for a test that is left out."""
-        test, config = id.rpartition("[")[0], self._assignment.config
-        docstring = inspect.cleandoc(item.function.__doc__ or "").partition("\n")[0]
-        title = docstring or item.originalname.removeprefix("test").replace("_", " ").strip()
-        if config.is_imported:  # its marks are other people's, and may mean anything
-            name = self._by_test.get(test) or self._by_test.get(ANY_TEST)
-            if not (name or test in config.left_out):
-                remedy = "Add it to `exercises` in assignment.yaml, or to `left_out`."
-                raise self.misuse(item, "no exercise has it as its `test`", remedy)
-            return Case(id, name, title, "", 1, "") if name else None
-        weight = self._mark(item, "weight", 1.0)
-        if not 0 < weight < 1e6:
-            raise self.misuse(item, f"its weight is {weight!r}", "Give a positive number.")
-        hint, feature = (self._mark(item, name, "") for name in ("hint", "feature"))
-        return Case(id, self._exercise_of(item, test), title, hint, weight, feature)
-
-    def misuse(self, item: pytest.Function, problem: str, remedy: str) -> UserError:
-        line = inspect.unwrap(item.function).__code__.co_firstlineno
-        return UserError(f"{item.originalname}: {problem}", remedy, self._file, f"line {line}")
-
-    def _exercise_of(self, item: pytest.Function, test: str) -> str:
-        """`Stack.push` is checked by `test_stack_push...`, or by `TestStack.test_push...`."""
-        owner = test.rpartition("::")[0].removeprefix("Test").removesuffix("Test")
-        own = item.originalname.removeprefix("test_")
-
-        def closeness(name: str) -> tuple[int, bool]:
-            return len(name), own.startswith(_flat(name))
-
-        named = [
-            name
-            for spelling in (own, f"{owner}_{own}", own.lower(), f"{owner}_{own}".lower())
-            for name in sorted(self._assignment.exercises, key=len, reverse=True)
-            if f"{spelling}_".startswith((f"{_flat(name)}_", f"{_flat(name).lower()}_"))
-        ]
-        exercise = self._mark(item, "exercise", max(named, key=closeness, default=""))
-        if exercise not in self._assignment.exercises:
-            remedy = 'Name it test_<exercise>_..., mark it @pytest.mark.exercise("<exercise>"),'
-            remedy += " or delete it."
-            raise self.misuse(item, "it belongs to no exercise of assignment.yaml", remedy)
-        return exercise
-
-    def _mark(self, item: pytest.Function, name: str, default: T) -> T:
-        mark = item.get_closest_marker(name)
-        kinds, example = ((str,), '"text"') if isinstance(default, str) else ((int, float), "2")
-        if mark and (mark.kwargs or len(mark.args) != 1 or not isinstance(mark.args[0], kinds)):
-            raise self.misuse(item, f"its `{name}` mark is malformed", f"Write {name}({example}).")
-        value: T = mark.args[0] if mark else default
-        return value
-
-
-def _flat(name: str) -> str:
-    """As a check's name spells it: `Stack.__len__` is `Stack_len`."""
-    owner, _, method = name.partition(".")
-    return f"{owner}_{method.strip('_')}" if method else name

@@ -1,7 +1,6 @@
-"""A file of checks, with what lies beside it, and what can be read off its text."""
+"""A file of checks, with the helpers and data that lie beside it."""
 
 import ast
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +14,8 @@ CONFTEST = "conftest.py"
 
 @dataclass(frozen=True)
 class CheckFile:
+    """The text of a file of checks, and of the files that it finds in its current folder."""
+
     path: Path
     source: str
     # Helpers and data that the checks find in their current folder, and student code does not.
@@ -50,17 +51,6 @@ class CheckFile:
         return [node for tree in self.trees for node in ast.walk(tree)]
 
     @cached_property
-    def words(self) -> frozenset[str]:
-        """The names in its code, and in texts such as "builtins.input", but not in its prose."""
-        texts = [
-            value
-            for node in self.nodes
-            for _, value in ast.iter_fields(node)
-            if type(value) is str and " " not in value
-        ]
-        return frozenset(re.findall(r"\w+", " ".join(texts)))
-
-    @cached_property
     def imports(self) -> dict[str, str]:
         """The dotted name that each imported name stands for."""
         found: dict[str, str] = {}
@@ -70,6 +60,11 @@ class CheckFile:
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 found |= {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
         return found
+
+    @cached_property
+    def imported_packages(self) -> set[str]:
+        """The top-level packages and modules that it imports."""
+        return {dotted.partition(".")[0] for dotted in self.imports.values()}
 
     @cached_property
     def imported_at_once(self) -> set[str]:
@@ -84,33 +79,3 @@ class CheckFile:
             elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.expr):
                 pending += ast.iter_child_nodes(node)
         return found
-
-    @cached_property
-    def tests_that_discard_answers(self) -> frozenset[str]:
-        """The tests that use `agrees` only in statements like `agrees.f(x)`, by name."""
-        discarding = {_callee_owner(node) for node in self.nodes}
-        uses = {node for node in self.nodes if _names_agrees(node)} - discarding
-        functions = (node for node in self.nodes if isinstance(node, ast.FunctionDef))
-        tests = [each for each in functions if each.name.startswith("test")]
-        keeping = set()
-        for test in tests:
-            if own := uses and uses.intersection(ast.walk(test)):
-                keeping.add(test.name)
-                uses -= own
-        # A fixture or a helper that keeps an answer may be part of any test.
-        return frozenset(() if uses else {each.name for each in tests} - keeping)
-
-
-def _callee_owner(node: ast.AST) -> ast.AST | None:
-    """The `owner` of a statement like `owner.f(x)`."""
-    match node:
-        case ast.Expr(ast.Call(ast.Attribute(owner))):
-            return owner
-    return None
-
-
-def _names_agrees(node: ast.AST) -> bool:
-    match node:
-        case ast.Name("agrees") | ast.Constant("agrees"):
-            return True
-    return False

@@ -5,51 +5,57 @@ where its question ends. Nothing leaves that process but marks, since it holds r
 """
 
 import re
-from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from grader.grading.marking import Marker, Marks
+from grader.grading.marks import MarkedExercise
 from grader.grading.notebook_session import Corrections, NotebookSession
-from grader.sandbox.process import Launcher
+from grader.grading.one_exercise import run_exercise
+from grader.grading.prepared import Grading
 from grader.sandbox.session import Code
 from grader.source.notebook_text import code_of_question
 
-if TYPE_CHECKING:  # a handout has no reference to stand in
-    from grader.grading.stand_in import ReferenceStandIn
+
+def follow_through_values(grading: Grading, code: Code, marked: dict[str, MarkedExercise]) -> None:
+    """Give back in `marked` the marks that were lost only because an earlier answer is wrong."""
+    if not (grading.stand_in and (are_values := grading.stand_in.needing_correction)):
+        return
+    wrong: list[str] = []
+    own_copy = replace(code, avoid=dict(code.avoid))
+    with NotebookSession(grading.launcher, grading.assignment.config, own_copy) as session:
+        for name in (name for name in grading.assignment.checked if name in marked):
+            before = marked[name]
+            can_gain = wrong and not (before.marks.all_right or before.forbidden_use)
+            if can_gain and are_values & {name, *wrong}:
+                marked[name] = _mark_corrected(grading, session, name, wrong, before)
+            if not marked[name].marks.all_right:
+                wrong.append(name)
 
 
-class CorrectedRun(AbstractContextManager["CorrectedRun"]):
-    def __init__(
-        self, marker: Marker, launcher: Launcher, stand_in: "ReferenceStandIn", code: Code
-    ) -> None:
-        self._marker, self._stand_in, self._code = marker, stand_in, code
-        self._assignment = marker.suite.assignment
-        apart = replace(code, avoid=dict(code.avoid))
-        self._session = NotebookSession(launcher, self._assignment.config, apart)
-
-    def __exit__(self, *error: object) -> None:
-        self._session.close()
-
-    def mark(self, name: str, wrong: list[str]) -> tuple[Marks, list[str]] | None:
-        """An exercise's marks with these earlier ones put right, and the names that stood in."""
-        stand_in, code = self._stand_in, self._code
-        own = code_of_question(code.sources[code.main], name)
-        # Without work of its own, a question would be marked on the reference's answers alone.
-        if stand_in.is_without_work(name, own):
-            return None
-        corrections: Corrections = {each: stand_in.answers(each) for each in wrong}
-        answers = {name: it for found in corrections.values() for name, it in found.items()}
-        definitions = self._assignment.exercises[name].definitions
-        if not answers or (own is None and not answers.keys().isdisjoint(definitions)):
-            return None
-        mentioned = {*re.findall(r"\w+", own or ""), *definitions}
-        mentioned = mentioned.union(*map(code.outline.reach, mentioned))
-        if own is None and mentioned.isdisjoint(answers):
-            return None
-        functions = [name for name, value in answers.items() if value is None]
-        helpers = stand_in.stand_ins({code.main: functions}) if functions else None
-        self._session.corrections = corrections
-        with self._session.altered(helpers):
-            marks = self._marker.mark(name, self._session)
-        return marks, sorted(mentioned.intersection(answers) or answers)
+def _mark_corrected(
+    grading: Grading, session: NotebookSession, name: str, wrong: list[str], before: MarkedExercise
+) -> MarkedExercise:
+    """Mark an exercise with the `wrong` ones put right. Return `before` unless that gains."""
+    stand_in, code = grading.stand_in, session.code
+    assert stand_in
+    own_code = code_of_question(code.sources[code.main], name)
+    # Without work of its own, a question would be marked on the reference's answers alone.
+    if stand_in.is_without_work(name, own_code):
+        return before
+    corrections: Corrections = {question: stand_in.answers(question) for question in wrong}
+    answers = {key: value for found in corrections.values() for key, value in found.items()}
+    definitions = grading.assignment.exercises[name].definitions
+    if not answers or (own_code is None and not answers.keys().isdisjoint(definitions)):
+        return before
+    mentioned = {*re.findall(r"\w+", own_code or ""), *definitions}
+    mentioned = mentioned.union(*map(code.outline.reach, mentioned))
+    if own_code is None and mentioned.isdisjoint(answers):
+        return before
+    functions = [key for key, value in answers.items() if value is None]
+    session.corrections = corrections
+    with session.altered(stand_in.stand_ins({code.main: functions}) if functions else None):
+        marks = run_exercise(grading, session, name)
+    if marks.score <= before.marks.score:
+        return before
+    return replace(
+        before, marks=marks, used_stand_ins=sorted(mentioned & answers.keys() or answers)
+    )

@@ -20,10 +20,21 @@ from grader.model.course import Assignment, Course
 _OWN_FOLDERS: set[str] = set()
 
 
+def is_of_reference(module: str) -> bool:
+    """Tell whether a module's name is that of one in the course's `reference` package."""
+    return module.startswith("reference.")
+
+
+def forget_reference_modules() -> None:
+    """Make the next import of each of the reference's modules run it anew."""
+    for name in list(filter(is_of_reference, sys.modules)):
+        del sys.modules[name]
+        vars(sys.modules["reference"]).pop(name.partition(".")[2], None)
+
+
 def use_reference(course: Course) -> None:
     """Make `import reference` mean this course's package, as it now is on disk."""
-    for name in [name for name in sys.modules if name.partition(".")[0] == "reference"]:
-        del sys.modules[name]
+    forget_reference_modules()
     spec = ModuleSpec("reference", None, is_package=True)
     spec.submodule_search_locations = [str(course.reference.resolve())]
     sys.modules["reference"] = importlib.util.module_from_spec(spec)

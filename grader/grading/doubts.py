@@ -21,8 +21,8 @@ _NEWER_NAMES = {
 }
 
 
-def doubt(failures: Iterable[Failure], parts: list[str], code: Code) -> str:
-    """Why an exercise that is made of `parts` must wait for a person, if it must.
+def doubt_about(failures: Iterable[Failure], parts: list[str], code: Code) -> str:
+    """Say why an exercise that is made of `parts` must wait for a person, if it must.
 
     The words are ours, but for names that stand in the student's own files.
     """
@@ -37,6 +37,8 @@ def _cause(failure: Failure, code: Code) -> str:
     python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
     quoted = re.findall(r"'([\w.]+)'", failure.message)
     own = [name for name in quoted if any(name in source for source in code.sources.values())]
+    if failure.cause == "refused":
+        return "The check had to be stopped, because it could not safely use what the code gave it."
     if failure.builtin == "ModuleNotFoundError":
         what = f"`{own[0]}`" if own else "a module"
         return f"It needs {what}, which is neither installed here nor among the files handed in."

@@ -9,13 +9,13 @@ from typing import Any
 
 import pytest
 
-from grader.grading.cases import Case
+from grader.grading.cases import Case, CaseResult
 from grader.grading.catalogue import Mistake
 from grader.grading.course_code import import_solution, running_here
-from grader.grading.isolated.local import LocalSolution
+from grader.grading.isolated.local import LocalSolution, run_locally
 from grader.grading.isolated.scripts import run_here
-from grader.grading.isolated.suite import CaseResult, Suite
-from grader.grading.marking import Observed, objection
+from grader.grading.isolated.suite import Suite
+from grader.grading.marks import Observed, objection
 from grader.grading.reference import Reference
 from grader.grading.transcript import Line
 from grader.protocol.messages import Reply, module_name
@@ -25,7 +25,9 @@ def results_of(
     mistake: Mistake, reference: Reference, suite: Suite, cases: list[Case]
 ) -> dict[Case, CaseResult]:
     with running_here(reference.course, reference.assignment), _in_place(mistake, reference) as it:
-        return {case: suite.run_here(case, it, {reference.assignment.name: it}) for case in cases}
+        return {
+            case: run_locally(suite, case, it, {reference.assignment.name: it}) for case in cases
+        }
 
 
 def observed(mistake: Mistake, reference: Reference, suite: Suite) -> dict[Case, Observed]:
@@ -46,7 +48,9 @@ def observed(mistake: Mistake, reference: Reference, suite: Suite) -> dict[Case,
 def loses_marks(mistake: Mistake, reference: Reference, suite: Suite) -> bool:
     cases = suite.cases(mistake.exercise)
     with running_here(reference.course, reference.assignment), _in_place(mistake, reference) as it:
-        if any(suite.run_here(case, it, {reference.assignment.name: it}).error for case in cases):
+        if any(
+            run_locally(suite, case, it, {reference.assignment.name: it}).error for case in cases
+        ):
             return True
         calls = (line.call for case in cases for line in case.lines if line.is_plain)
         replies = (mistake.reply(call) for call in calls if call.function == mistake.exercise)

@@ -11,7 +11,7 @@ from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.grading.course_code import running_here
 from grader.grading.isolated.suite import Suite
 from grader.grading.known_mistakes import results_of
-from grader.grading.marking import Credit, Observed, objection
+from grader.grading.marks import Credit, Observed, objection
 from grader.grading.reference import Reference
 from grader.protocol.messages import Call, Reply
 
@@ -20,6 +20,8 @@ _REMEMBERED = 2000
 
 
 class MethodMarks:
+    """Finds the catalogued mistakes that earn a student's wrong answers some credit."""
+
     def __init__(self, reference: Reference, suite: Suite) -> None:
         self._reference = reference
         self._suite = suite
@@ -27,8 +29,8 @@ class MethodMarks:
         self._is_its_answer = lru_cache(_REMEMBERED)(self._compare)
         self._objection = cache(self._mistaken_objection)
 
-    def __call__(self, exercise: str, failed: dict[Case, Observed]) -> Iterator[Credit]:
-        """A mistake must account for most of the failed cases that were answered at all."""
+    def credits(self, exercise: str, failed: dict[Case, Observed]) -> Iterator[Credit]:
+        """Yield the credit of each mistake that accounts for most of the wrong answers."""
         answered = {case: seen for case, seen in failed.items() if _is_answer(seen)}
         for mistake in self._reference.catalogue if answered else ():
             if mistake.exercise == exercise and mistake.credit:
@@ -57,7 +59,7 @@ class MethodMarks:
         ours, theirs = value_of(Reply(value)), self._answer(mistake, call)
         if is_real(ours) and is_real(theirs):  # the judge is quickest with arrays
             ours, theirs = np.asarray(ours), np.asarray(theirs)
-        return theirs is not NOTHING and self._suite.judge.alike(call, ours, theirs)
+        return theirs is not NOTHING and self._suite.answer_rules.alike(call, ours, theirs)
 
     def _mistaken_answer(self, mistake: Mistake, call: Call) -> object:
         with running_here(self._reference.course, self._reference.assignment):

@@ -26,6 +26,8 @@ _MAX_VALUES_MB = 64
 
 
 class ReferenceStandIn:
+    """Answers for a student's wrong helpers, and gives the right values of variables."""
+
     def __init__(self, reference: Reference, rehearsal: Rehearsal) -> None:
         course, assignment = reference.course, reference.assignment
         self._config = assignment.config
@@ -62,6 +64,10 @@ class ReferenceStandIn:
             self._arrays[call.function] |= {at for at, it in arguments if codec.is_array(it)}
 
     def stand_ins(self, functions: dict[str, list[str]], *, imitate: bool = False) -> StandIns:
+        """Return stand-ins for these functions, by module.
+
+        With `imitate`, each answers in the container that the student's own version would use.
+        """
         module_of = {name: module for module, names in functions.items() for name in names}
         budget = Budget.of(self._config)
 
@@ -69,7 +75,7 @@ class ReferenceStandIn:
             session = self._sessions.get(module_of[call.function]) or self._sessions[""]
             call = self._as_promised(call)
             [reply] = session.ask([call], budget)
-            if b"opaque" in reply.value and (items := self._items(call, session, budget)):
+            if reply.has_objects and (items := self._items(call, session, budget)):
                 return HelperReply(items, is_to_yield=not items.failure)
             reply = self._without_secrets(reply, call.function in self._procedures)
             return HelperReply(reply, is_to_imitate=imitate)
@@ -86,12 +92,13 @@ class ReferenceStandIn:
 
     def is_without_work(self, question: str, code: str | None) -> bool:
         """Whether a question's code is as it was handed out, or there was none to write."""
-        if not self._config.source:
+        if not self._assignment.rules.has_notebook_questions:
             return False
         stub = code_of_question(self._assignment.stub.read_text("utf-8-sig"), question)
         return stub in (code, code_of_question(self._solution, question))
 
     def close(self) -> None:
+        """End the reference's processes."""
         for session in (*self._sessions.values(), self._for_values):
             session.close()
 
@@ -118,7 +125,7 @@ class ReferenceStandIn:
             builtin = reply.failure.builtin
             return Reply(codec.encode_exception(builtin), Failure("raised", builtin, builtin))
         output = Output(reply.output.printed if is_procedure else "")
-        return Reply(reply.value, None, output, reply.changed, b"opaque" not in reply.value)
+        return Reply(reply.value, None, output, reply.changed, not reply.has_objects)
 
 
 def _as_array(argument: bytes, limit: int) -> bytes:

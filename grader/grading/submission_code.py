@@ -12,11 +12,11 @@ from grader.sandbox.session import Code
 
 
 class Unreadable(Exception):
-    pass
+    """A student's file is missing, too long or not text. The message is for the student."""
 
 
 def decode(name: str, content: bytes) -> str:
-    """As Python itself would. What an editor saved in another way is salvaged."""
+    """Decode a source file as Python itself would. What was saved otherwise is salvaged."""
     if len(content) > MAX_SOURCE_BYTES:
         raise Unreadable(f"`{name}` is over the limit of {MAX_SOURCE_BYTES // 1024} KB.")
     try:
@@ -32,7 +32,7 @@ def decode(name: str, content: bytes) -> str:
 def code_of(
     assignment: Assignment, interface: Interface, sources: dict[str, str], files: dict[str, bytes]
 ) -> Code:
-    """The given files take the place of any copies that were handed in."""
+    """Gather code to run. The given files take the place of any copies that were handed in."""
     given = assignment.given_files
     modules = {name[:-3]: decode(name, given[name]) for name in given if name.endswith(".py")}
     sources = sources | modules
@@ -41,44 +41,47 @@ def code_of(
 
 
 @dataclass(frozen=True)
-class Reading:
-    assignment: Assignment
+class SubmittedCode:
+    """A student's files, with the code that was read from them."""
+
     work: Work
     code: Code
+    # What was missing or unreadable, in words for the student.
     problems: list[str]
 
-    @classmethod
-    def of(cls, assignment: Assignment, interface: Interface, work: Work) -> "Reading":
-        files = dict(work.files)
-        if assignment.filename not in files:
-            raise Unreadable(f"There is no `{assignment.filename}`.")
-        sources = {assignment.name: decode(assignment.filename, files.pop(assignment.filename))}
-        problems = []
-        for name, content in files.items():
-            if name.endswith(".py") and all(map(str.isidentifier, name[:-3].split("/"))):
-                try:
-                    sources[name[:-3]] = decode(name, content)
-                except Unreadable as problem:
-                    problems.append(str(problem))
-        for module in assignment.config.uses:
-            if module not in sources:
-                sources[module] = ""  # importable, so that stand-ins have somewhere to stand
-                problems.append(f"Your own `{module}.py` is not beside `{assignment.filename}`.")
-        missing = (name for name in assignment.filenames if name[:-3] not in sources)
-        problems += [f"There is no `{name}`." for name in missing]
-        return cls(assignment, work, code_of(assignment, interface, sources, files), problems)
-
     def place(self, file: str, line: int) -> Place | None:
-        """None unless it is a real line: the student side may have made it up."""
+        """Return the place of a line; None unless it is real, since the student side may lie."""
         source = self.code.sources.get(file.removesuffix(".py"))
         if not (source and file.endswith(".py") and 0 < line <= source.count("\n") + 1):
             return None
         return self.work.place(file, line)
 
-    def sources(self) -> dict[str, str]:
-        """The graded module, and those of the others that it uses."""
+    def sources(self, assignment: Assignment) -> dict[str, str]:
+        """Return the graded module and those of the others that it uses, by file name."""
         used = {file for file, _, _ in self.code.outline.spans.values()}
-        used = (used | set(self.assignment.filenames)) - self.assignment.given_files.keys()
+        used = (used | set(assignment.filenames)) - assignment.given_files.keys()
         return {
             f"{name}.py": text for name, text in self.code.sources.items() if f"{name}.py" in used
         }
+
+
+def read_work(assignment: Assignment, interface: Interface, work: Work) -> SubmittedCode:
+    """Read a student's files as code. Raises Unreadable if the main one cannot be read."""
+    files = dict(work.files)
+    if assignment.filename not in files:
+        raise Unreadable(f"There is no `{assignment.filename}`.")
+    sources = {assignment.name: decode(assignment.filename, files.pop(assignment.filename))}
+    problems = []
+    for name, content in files.items():
+        if name.endswith(".py") and all(map(str.isidentifier, name[:-3].split("/"))):
+            try:
+                sources[name[:-3]] = decode(name, content)
+            except Unreadable as problem:
+                problems.append(str(problem))
+    for module in assignment.config.uses:
+        if module not in sources:
+            sources[module] = ""  # importable, so that stand-ins have somewhere to stand
+            problems.append(f"Your own `{module}.py` is not beside `{assignment.filename}`.")
+    missing = (name for name in assignment.filenames if name[:-3] not in sources)
+    problems += [f"There is no `{name}`." for name in missing]
+    return SubmittedCode(work, code_of(assignment, interface, sources, files), problems)

@@ -107,7 +107,7 @@ def _grade(root: Path) -> _Results:
     setup = Setup(source, assignment.name, private=(source, folder, root / "results", record))
     with worker(setup) as do:
         adjustments = Adjustments(notes=(*packing.doubts, *packing.notes))
-        [done] = do([Job("submission", work, adjustments)])
+        done = do(Job("submission", work, adjustments))
     result = done.result
     if not result or result.score is None or done.faults:
         raise GraderFault("\n".join(["the grader or a check broke", *done.faults]))

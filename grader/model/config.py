@@ -15,7 +15,7 @@ Definition = Annotated[str, Meta(pattern=_DEFINITION)]
 ExerciseName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$")]
 PythonFile = Annotated[str, Meta(pattern=r"^([A-Za-z_]\w*/)*[A-Za-z_]\w*\.py$")]
 ForbiddenName = Annotated[str, Meta(pattern=r"^\.?[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$")]
-Order = Literal["counts", "by label", "any"]
+Order = Literal["counts", "by label", "any", "inferred"]
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Small = Annotated[float, Meta(ge=0, le=1e6)]
 
@@ -52,10 +52,12 @@ class Limits(Settings, frozen=True):
     memory_mb: Annotated[int, Meta(ge=32)] = 384
     disk_mb: Annotated[int, Meta(ge=1)] = 16
     answer_mb: Annotated[int, Meta(ge=1, le=64)] = 2
+    # How many processes the tests of an imported suite may have running at once.
+    processes: Annotated[int, Meta(ge=0, le=64)] = 0
 
     @property
     def exercise_seconds(self) -> float:
-        """For all the calls that the checks of one exercise make."""
+        """The time for all the calls of one exercise, or for one case of an imported test."""
         return 2 * self.seconds
 
 
@@ -83,6 +85,8 @@ class Exercise(Settings, frozen=True):
     # In an imported suite, the exercise is this test, as `function` or `Class::method`.
     test: str = ""
     public: bool = False
+    # Whether the isolated run confirms this test's passes. None until that has been tried.
+    proved: bool | None = None
     order: Order | None = None
     forbid_names: tuple[ForbiddenName, ...] = ()
 
@@ -98,7 +102,9 @@ class Exercise(Settings, frozen=True):
 
 
 class AssignmentConfig(Settings, frozen=True):
-    # The two differ only in what `order` is when it is not given.
+    """The contents of assignment.yaml."""
+
+    # Format 1 is migrated when it is loaded.
     format: Literal[1, 2]
     title: str
     exercises: Annotated[tuple[Exercise, ...], Meta(min_length=1)]
@@ -118,6 +124,8 @@ class AssignmentConfig(Settings, frozen=True):
     given: tuple[Definition, ...] = ()
     # Tests of an imported suite that are not graded.
     left_out: tuple[str, ...] = ()
+    # The installed pytest plugins that an imported suite needs, by their entry points' names.
+    plugins: tuple[str, ...] = ()
     # The fingerprint of the source notebook, if the assignment's files are generated from one.
     source: str = ""
     # When a notebook is graded, each cell starts with `random` and NumPy seeded with this;
@@ -126,16 +134,6 @@ class AssignmentConfig(Settings, frozen=True):
     seed_variable: Name | None = None
     # The tool that the source notebook was first written for.
     imported_from: Literal["", "otter", "nbgrader"] = ""
-
-    @property
-    def has_foreign_checks(self) -> bool:
-        """Whether its checks were written for another tool, and so mean only what they say."""
-        return self.is_imported or bool(self.imported_from)
-
-    @property
-    def is_imported(self) -> bool:
-        """Whether its checks are an existing test suite, in which each test is an exercise."""
-        return any(exercise.test for exercise in self.exercises)
 
     def __post_init__(self) -> None:
         _require_forbiddable(self.forbid_names)

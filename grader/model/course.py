@@ -7,12 +7,15 @@ import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
 from grader.errors import UserError
 from grader.files import read_files
 from grader.model.config import AssignmentConfig, CourseConfig, Exercise, Order, SeedFile, Tolerance
+from grader.model.migrations import migrate_assignment
+from grader.model.rules import Rules, rules_for
 from grader.model.settings import read_settings
 from grader.paths import BUNDLED
 
@@ -28,12 +31,24 @@ class Assignment:
 
     @cached_property
     def config(self) -> AssignmentConfig:
-        return read_settings(self.folder / "assignment.yaml", AssignmentConfig)
+        """Its settings, in the present format."""
+        return migrate_assignment(read_settings(self.folder / "assignment.yaml", AssignmentConfig))
+
+    @cached_property
+    def rules(self) -> Rules:
+        """How it is marked."""
+        return rules_for(self.config)
+
+    def adjust(self, **settings: Any) -> None:
+        """Change some settings, for all that runs or describes the assignment from now on."""
+        vars(self)["config"] = replace(self.config, **settings)
+        for derived in ("exercises", "checked"):
+            vars(self).pop(derived, None)
 
     def allow_seconds(self, seconds: float) -> None:
-        """Raise the time limit to this, for all that runs or describes the assignment from now."""
+        """Raise the time limit for one call to this, if it is lower."""
         limits = replace(self.config.limits, seconds=max(self.config.limits.seconds, seconds))
-        vars(self)["config"] = replace(self.config, limits=limits)
+        self.adjust(limits=limits)
 
     @property
     def earlier(self) -> list["Assignment"]:
@@ -87,14 +102,14 @@ class Assignment:
     @property
     def shared_data(self) -> Path | None:
         """What code finds as `data/`. An imported suite may have a folder of that name itself."""
-        is_wanted = bool(self.config.data) or not self.config.has_foreign_checks
+        is_wanted = bool(self.config.data) or self.rules.has_authored_checks
         return self.data if is_wanted and self.data.is_dir() else None
 
     @cached_property
     def top_level_names(self) -> set[str]:
         """What the main file is expected to define."""
         own = (name for each in self.config.exercises for name in each.definitions)
-        has_own_stub = self.config.is_imported and self.stub.exists()
+        has_own_stub = self.rules.has_plain_run and self.stub.exists()
         stub = self.stub.read_text("utf-8", "replace") if has_own_stub else ""
         stubbed = re.findall(r"^(?:(?:async )?def |class |(?=\w+ *=))(\w+)", stub, re.MULTILINE)
         return {name.partition(".")[0] for name in (*own, *stubbed) if not name.endswith(".py")}
@@ -117,11 +132,10 @@ class Assignment:
         own = self.exercises.get(exercise)
         return (own and own.tolerance) or self.config.tolerance
 
-    def order(self, exercise: str) -> Order | None:
-        """None where format 1 leaves it unsaid."""
+    def order(self, exercise: str) -> Order:
+        """Return how the order of rows and items counts in an exercise's answers."""
         own = self.exercises.get(exercise)
-        stated = (own and own.order) or self.config.order
-        return stated or ("counts" if self.config.format > 1 else None)
+        return (own and own.order) or self.config.order or "counts"
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,10 @@ class ExerciseResult(Struct, kw_only=True):
     over_limit: str = ""
     # Why the lost marks may be the grader's doing. Until a person gives a score, it is not final.
     doubt: str = ""
+    # For a test of an imported suite: whether it earned marks that the isolated run confirmed.
+    proved: bool | None = None
+    # What plain pytest gave a test of an imported suite, where that waits for a person.
+    plain_score: float | None = None
     place: Place | None = None
 
     def __post_init__(self) -> None:

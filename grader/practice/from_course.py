@@ -1,5 +1,6 @@
 """Record from a course's reference what a handout needs in order to check work without it."""
 
+import ast
 from collections.abc import Set
 
 from msgspec.structs import replace
@@ -8,6 +9,8 @@ from grader.diagnosis.recording import Recorder
 from grader.grading.answer_key import AnswerKey
 from grader.grading.check_file import CheckFile
 from grader.grading.reference import Reference
+from grader.grading.requirements import installed_plugins
+from grader.grading.setup import checks_alone
 from grader.model.course import Assignment, Course
 from grader.model.versions import versions_for
 from grader.reports.assets import page_assets
@@ -19,16 +22,19 @@ def record_key(
 ) -> tuple[AnswerKey, CheckFile]:
     """The answer key, and the public checks that it is for."""
     with Reference(course, assignment, launcher) as reference:
+        hidden = checks_alone(reference, course.seed).suite.rehearsal
         recorder = Recorder(reference)
         public = recorder.public.rehearsal
         # What the reference shows on hidden input must hold at home too.
-        hidden = reference.hidden_suite(course.seed).rehearsal
         public.changes |= hidden.changes
         public.plainly_ordered = hidden.plainly_ordered
         modules = {*reference.interface.imports, *(assignment.config.imports.allow or ())}
+        modules |= {
+            plugin.partition(":")[0] for plugin in installed_plugins(assignment.config.plugins)
+        }
         key = recorder.whole(page_assets(recorder), versions_for(modules))
         _withhold_answers(key, assignment)
-        _withhold_names(key, reference.public_file.words)
+        _withhold_names(key, _names_in(reference.public_file))
         return key, reference.public_file
 
 
@@ -37,6 +43,12 @@ def _withhold_answers(key: AnswerKey, assignment: Assignment) -> None:
     for case in key.rehearsal.cases:
         if assignment.exercises[case.exercise].answers and not (case.steps or case.is_plain):
             case.lines = []
+
+
+def _names_in(file: CheckFile) -> set[str]:
+    """Return every name that a file's code holds, which the student can read there anyway."""
+    fields = (value for node in file.nodes for _, value in ast.iter_fields(node))
+    return {name for value in fields if type(value) is str for name in value.split(".")}
 
 
 def _withhold_names(key: AnswerKey, public: Set[str]) -> None:

@@ -12,15 +12,15 @@ import pytest
 from grader.errors import Refusal
 from grader.grading.answer_key import AnswerKey
 from grader.grading.cases import Case
-from grader.grading.comparison.answers import Judge
+from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.step_comparison import Comparison
 from grader.grading.isolated.fixtures import Fixtures
 from grader.grading.isolated.local import LocalSolution, local_pyplot
-from grader.grading.isolated.pytest_session import by_case_id
 from grader.grading.isolated.scripts import run_here
 from grader.grading.isolated.work_folder import WorkFolder
 from grader.practice.time_limit import TimeLimit
 from grader.practice.workspace import KEY_FILE, Workspace
+from grader.protocol.case_ids import by_case_id
 from grader.protocol.messages import module_name
 from grader.sandbox.process import new_scratch, remove_scratch
 
@@ -28,7 +28,7 @@ from grader.sandbox.process import new_scratch, remove_scratch
 def register(config: pytest.Config, handout: Path) -> None:
     workspace = Workspace.in_handout(handout)
     config.pluginmanager.register(TimeLimit(workspace.assignment.config.limits.exercise_seconds))
-    if not workspace.assignment.config.is_imported:  # such a suite needs nothing of ours
+    if not workspace.assignment.rules.has_plain_run:  # such a suite needs nothing of ours
         root = new_scratch()
         config.add_cleanup(partial(remove_scratch, root))
         config.pluginmanager.register(_PlainFixtures(workspace, root))
@@ -52,8 +52,8 @@ class _PlainFixtures(Fixtures):
         )
         super().__init__("", self._work.path)
         self._rehearsal = key.rehearsal
-        self._judge = Judge(assignment)
-        self._judge.plainly_ordered = key.rehearsal.plainly_ordered
+        self._answer_rules = AnswerRules(assignment)
+        self._answer_rules.plainly_ordered = key.rehearsal.plainly_ordered
         names = list(map(module_name, key.rehearsal.interface.loaded))
 
         def modules() -> list[Any]:
@@ -77,7 +77,7 @@ class _PlainFixtures(Fixtures):
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         case, folder = self._cases.get(item), str(self._work.path)
         exercise, steps = (case.exercise, case.steps) if case else ("", [])
-        self.comparison = Comparison(self._judge, exercise, folder, steps)
+        self.comparison = Comparison(self._answer_rules, exercise, folder, steps)
         if self._rehearsal.interface.draws:
             self.comparison.pyplot = local_pyplot
         if pyplot := local_pyplot():

@@ -2,16 +2,22 @@
 
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
+from grader.diagnosis.explain import explain_losses
 from grader.diagnosis.numeric.plotting import read_plots
-from grader.diagnosis.results import Assessor
+from grader.diagnosis.prepared import Diagnostics
 from grader.errors import Refusal
 from grader.grading.answer_key import AnswerKey
 from grader.grading.check_file import CheckFile
-from grader.grading.comparison.answers import Judge
-from grader.grading.examiner import Examiner
+from grader.grading.comparison.answers import AnswerRules
+from grader.grading.isolated.check_module import CheckModule
 from grader.grading.isolated.suite import Suite
-from grader.grading.marking import Marker
+from grader.grading.plain_suite import PlainSuite
+from grader.grading.prepared import Grading
 from grader.grading.requirements import require_installed
+from grader.grading.results import result_of
+from grader.grading.submission import mark_submission
 from grader.model.figure import PageAssets
 from grader.model.result import Note, Result
 from grader.model.versions import differences
@@ -21,16 +27,23 @@ from grader.sandbox.process import Launcher
 
 
 class PracticeRunner:
+    """Marks and explains work as `grade` does, but on the public checks and with no reference."""
+
     def __init__(self, workspace: Workspace, launcher: Launcher, *, draws: bool) -> None:
         self._workspace = workspace
         assignment = workspace.assignment
-        self._key, file = _public_side(workspace, launcher)
-        judge = Judge(assignment)
-        judge.plainly_ordered = self._key.rehearsal.plainly_ordered
-        suite = Suite(file, assignment, self._key.rehearsal, judge, "", launcher.root)
+        key, file = _public_side(workspace, launcher)
+        self._key = key
+        answer_rules = AnswerRules(assignment)
+        answer_rules.plainly_ordered = key.rehearsal.plainly_ordered
+        suite = Suite(CheckModule(file, assignment, key.rehearsal, answer_rules, "", launcher.root))
+        rules = replace(assignment.rules, is_final=False)
+        plain_suite = PlainSuite(file, key.plain_cases) if rules.has_plain_run else None
+        self._grading = Grading(assignment, rules, launcher, suite, plain_suite)
         plots = read_plots(assignment) if draws else {}
-        examiner = Examiner(Marker(suite), launcher)
-        self._assessor = Assessor(examiner, self._key.exercises.__getitem__, plots, lambda: suite)
+        self._diagnostics = Diagnostics(
+            self._grading, key.exercises.__getitem__, plots, lambda: suite
+        )
 
     def check(self, only: Collection[str]) -> Result:
         """Check the saved files, as they would be found if they were handed in."""
@@ -51,7 +64,11 @@ class PracticeRunner:
         return result
 
     def assess(self, work: Work, only: Collection[str]) -> Result:
-        return self._assessor.assess("Your work", work, only).result
+        """Mark and explain some work."""
+        marked = mark_submission(self._grading, work, only)
+        result = result_of(self._grading, "Your work", marked)
+        explain_losses(self._diagnostics, marked, result)  # it has logged any crash of its own
+        return result
 
     @property
     def assets(self) -> PageAssets:
@@ -73,7 +90,11 @@ def _public_side(workspace: Workspace, launcher: Launcher) -> tuple[AnswerKey, C
     support = {name: (assignment.folder / name).read_bytes() for name in key.support}
     file, config = CheckFile.read(assignment.public_checks, support), assignment.config
     # What only the hidden checks import is of no use here.
-    visible = file.words.union(config.imports.allow or ())
-    modules = key.rehearsal.interface.imports
-    require_installed(assignment.name, (m for m in modules if config.source or m in visible))
+    visible = file.imported_packages.union(config.imports.allow or ())
+    needed = [
+        module
+        for module in key.rehearsal.interface.imports
+        if assignment.rules.has_notebook_questions or module in visible
+    ]
+    require_installed(assignment.name, needed)
     return key, file

@@ -51,7 +51,9 @@ def answer(
     except Exception:  # a hostile container can raise anything while it is read
         return Reply(failure=failure or Failure("size"))
     is_whole = not (writer.is_lossy or changed) and given.isdisjoint(map(id, writer.mutables))
-    return Reply(value, failure, changed=changed, is_whole=is_whole)
+    return Reply(
+        value, failure, changed=changed, is_whole=is_whole, has_objects=writer.holds_objects
+    )
 
 
 def _changes(
@@ -90,23 +92,15 @@ def describe(error: BaseException, files: Container[str]) -> Failure:
     return Failure("raised", clip(kind.__name__), builtin, clip(message), file, line)
 
 
-def outcome(
-    reply: Reply,
-    limit: int = codec.UNLIMITED,
-    expected: Container[str] = (),
-    hear: Callable[[str], None] | None = None,
-) -> Any:
-    """Return what was returned, or raise what was raised. `hear` is told of any text in it."""
+def outcome(reply: Reply, limit: int = codec.UNLIMITED, expected: Container[str] = ()) -> Any:
+    """Return what was returned, or raise what was raised. `expected` is as for `as_answer`."""
     __tracebackhide__ = True
     if reply.failure and not reply.value:
         raise NoAnswer(reply.failure)
-    reader = codec.Reader(".", limit)
     try:
-        value = reader.unpack(reply.value)
+        value = codec.decode(reply.value, limit=limit)
     except codec.CodecError:
         raise NoAnswer(Failure("size")) from None
-    if hear and reader.longest_text:
-        hear(reply.value.decode(errors="ignore"))
     if reply.failure:
         raise as_answer(value, reply.failure, expected)
     return value

@@ -74,20 +74,15 @@ def decode(data: bytes, folder: str = ".", limit: int = UNLIMITED) -> Any:
     return Reader(folder, limit).unpack(data)
 
 
-def bare_numbers(data: bytes) -> np.ndarray | None:
-    """The entries of a number, of an array of numbers, or of a table of them; or else None.
-
-    A table's labels are passed over, so this never imports pandas.
-    """
-    try:
-        match _unpack(data):
-            case ["pandas.DataFrame", _, _, _, *trees]:
-                numbers = np.stack(list(map(_numbers_in, trees)), axis=1, casting="no")
-            case ["pandas.Series", tree, *_] | tree:
-                numbers = _numbers_in(tree)
-    except Exception:  # `decode` will say what is wrong with it
-        return None
-    return None if numbers is None else np.asarray(numbers)
+def texts_in(data: bytes) -> list[str]:
+    """Return every text in an encoded value, those of its paths among them."""
+    texts, trees = [], [_unpack(data)]
+    for tree in trees:  # it grows as the parts turn up
+        if type(tree) is list:
+            trees += tree[1:]
+        elif type(tree) is str:
+            texts.append(tree)
+    return texts
 
 
 def holds_numbers(value: object) -> TypeGuard[np.ndarray]:

@@ -4,12 +4,14 @@ import array
 import builtins
 import collections
 import enum
+import os
 import sys
 import sysconfig
 import types
 from collections import abc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -46,7 +48,12 @@ _PROTOCOLS: dict[str, Callable[[Any], Any]] = {
 }
 # Raising one of their exceptions could end a check early, as passed, or end the whole run.
 _CONTROL_FLOW = {"_pytest", "bdb", "doctest", "grader", "pluggy", "pytest", "unittest"}
-_LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib")})
+_LIBRARY_FOLDERS = (
+    *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib")),
+    *(entry + os.sep for entry in sys.path if entry.endswith("-packages")),
+)
+# Once it is installed, statgrade lies among the libraries, and the bundled course lies within it.
+_OWN_FOLDER = str(Path(__file__).parents[1]) + os.sep
 # Unlike `vars`, this asks nothing of the other side when the class is a proxy class.
 own_members = vars(type)["__dict__"].__get__
 
@@ -90,7 +97,13 @@ def is_library(module_name: object) -> bool:
     file = vars(module).get("__file__")
     if not isinstance(file, str):
         return str(module_name).partition(".")[0] in sys.stdlib_module_names
-    return "-packages" in file or file.startswith((*_LIBRARY_FOLDERS, "/proc/self/fd/"))
+    # Without Landlock, a student's process reaches the libraries through open descriptors.
+    return is_library_file(file) or file.startswith("/proc/self/fd/")
+
+
+def is_library_file(path: str) -> bool:
+    """Tell whether an absolute path lies in Python's own folders or among installed packages."""
+    return path.startswith(_LIBRARY_FOLDERS) and not path.startswith(_OWN_FOLDER)
 
 
 def exception_class(module: str, name: str) -> type[BaseException] | None:

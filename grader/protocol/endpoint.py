@@ -76,15 +76,14 @@ class Endpoint(ABC):
     def _changing(self, target: Any) -> None:  # noqa: B027
         """Called before the other side's change is made to `target`."""
 
-    def _heard(self, text: str) -> None:  # noqa: B027
-        """Called with the texts in each value that comes from the other side."""
-
     def special(self, name: str, proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
         if self._is_decoding and name in ("__hash__", "__eq__"):
             return proxy is args[0] if args else self._hashes.get(id(proxy), 0)
         if name == "__call__":
             return self.perform("call", proxy, *args, **kwargs)
+        if name in ("__exit__", "__aexit__") and args[2:]:
+            args = (*args[:2], None)  # a traceback leads to frames, so it never crosses
         if name == "__await__":
             return self._awaiting(proxy)
         return self.perform("special", name, proxy, *args, **kwargs)
@@ -109,18 +108,21 @@ class Endpoint(ABC):
             self._aliases.append(stand_in)  # or another object could come to have its id
 
     def pack(self, values: Sequence[Any], limit: int = codec.UNLIMITED) -> Transfer:
+        """Encode values for the other side, with the changes to data that crossed earlier."""
         self._number += 2
         every = [*values, *self.shared.changed()]
         writers = [_Writer(self, limit) for _ in every]
         packed = [writer.pack(value) for writer, value in zip(writers, every, strict=True)]
-        for position, (writer, value) in enumerate(zip(writers, every, strict=True)):
-            self.shared.track(value, writer.mutables, self._number, position)
+        for position, writer in enumerate(writers):
+            self.shared.track(writer.mutables, self._number, position)
+        released = self.shared.release_unheld()
         self.shared.settle()
         classes, self._unsent = self._unsent, []
-        return Transfer(self._number, packed[: len(values)], packed[len(values) :], classes)
+        count = len(values)
+        return Transfer(self._number, packed[:count], packed[count:], classes, released)
 
     def unpack(self, transfer: Transfer, limit: int = codec.UNLIMITED) -> list[Any]:
-        """The values, after which come the objects that were updated."""
+        """Decode the other side's values, after which come the objects that were updated."""
         values = []
         self._is_decoding = True
         try:
@@ -128,12 +130,11 @@ class Endpoint(ABC):
             for position, data in enumerate((*transfer.values, *transfer.updates)):
                 reader = _Reader(self, limit)
                 values.append(reader.unpack(data))
-                self.shared.track(values[-1], reader.mutables, transfer.number, position)
-                if reader.longest_text:
-                    self._heard(data.decode(errors="ignore"))
+                self.shared.track(reader.mutables, transfer.number, position)
         finally:
             self._is_decoding = False
-        self.shared.settle()
+            self.shared.release(transfer.released)
+            self.shared.settle()
         return values
 
     def pack_object(self, value: Any) -> bytes:
@@ -181,8 +182,9 @@ class _Snapshot(codec.Writer):
         return ["object", id(value).to_bytes(8)]
 
 
-def _snapshot(value: Any) -> bytes:
-    return _Snapshot("").pack(value)
+def _snapshot(value: Any) -> tuple[bytes, list[Any]]:
+    writer = _Snapshot("")
+    return writer.pack(value), writer.mutables
 
 
 class _Writer(codec.Writer):
@@ -275,7 +277,7 @@ class _Reader(codec.Reader):
         fresh, existing = self.read(content, depth), self._endpoint.shared.find(key)
         if type(existing) is not type(fresh) or self.mutables[-1] is not fresh:
             return fresh
-        if _snapshot(existing) != _snapshot(fresh):
+        if _snapshot(existing)[0] != _snapshot(fresh)[0]:
             self._endpoint._changing(existing)
             try:
                 codec.refill(existing, fresh)

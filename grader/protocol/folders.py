@@ -13,9 +13,12 @@ _MARK = codec.FOLDER.encode()
 
 
 class Folder:
-    """Only plain files and folders count. Links and pipes are passed over, and never opened."""
+    """Notices the changes to a folder, and makes the other side's.
 
-    def __init__(self, root: Path, *, reads_all: bool = False) -> None:
+    Only plain files and folders count. Links and pipes are passed over, and never opened.
+    """
+
+    def __init__(self, root: Path | str, *, reads_all: bool = False) -> None:
         """Use `reads_all` if a file may be so new that a change would not move its time."""
         self.root = root
         self._name = os.fsencode(root)
@@ -31,8 +34,17 @@ class Folder:
         """Bytes in what has crossed. An empty file counts as a block, so that none is free."""
         return sum(max(BLOCK, len(content)) for content in self._contents.values())
 
+    def has_changes(self) -> bool:
+        """Tell whether `changes` has anything to give."""
+        return bool(self._pending_changes())
+
     def changes(self) -> FileChanges:
-        """What has happened here since the last call."""
+        """Return what has happened here since the last call."""
+        changes = self._pending_changes()
+        self._note(changes)
+        return changes
+
+    def _pending_changes(self) -> FileChanges:
         found = dict(_walk(self.root))
         gone = sorted({*self._stamps, *self._contents} - found.keys(), reverse=True)
         changes: FileChanges = dict.fromkeys(gone)
@@ -42,16 +54,15 @@ class Folder:
                 content = content.replace(self._name, _MARK)
                 if self._contents.get(name) != content:
                     changes[name] = content
-        self._note(changes)
         return changes
 
     def apply(self, changes: FileChanges) -> None:
-        """Raises ValueError for a name that leads outside the folder."""
+        """Make these changes here. Raises ValueError for a name that leads outside the folder."""
         for name, content in changes.items():
-            path = self.root / name
+            path = Path(self.root, name)
             if (
                 len(PurePosixPath(name).parts) > MAX_DEPTH
-                or self.root not in path.resolve().parents
+                or Path(self.root) not in path.resolve().parents
             ):
                 raise ValueError(f"{name!r} is not within the folder")
             if content is None and not name.endswith("/"):

@@ -19,6 +19,8 @@ MAX_RECORDS = 100
 EXITING = b"Exiting\n"
 # As a module's name: all the modules that the student writes, as if they were one.
 ALL_MODULES = "*"
+# Tests that must fail. A watched plain run has them before its cases, and again after them.
+CONTROL_TESTS = ("<assert>", "<assertEqual>", "<approx>")
 NOT_ALLOWED = "is not allowed in this assignment"
 
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
@@ -73,6 +75,7 @@ Cause = Literal[
     "operations",  # too many operations, callbacks or handles
     "equals everything",
     "forbidden",
+    "refused",  # the guard stopped the check itself
     "not run",
     "mended",
 ]
@@ -149,12 +152,11 @@ class Reply(Message, frozen=True):
     output: Output = NO_OUTPUT
     # The arguments that the call changed, as they are now, by position.
     changed: dict[int, bytes] = {}
-    # False if copies could not tell it all: it holds an object, or part of an argument.
+    # False if copies could not tell it all: it holds an object or part of an argument, or the
+    # call changed a file.
     is_whole: bool = True
-
-    @property
-    def is_only_a_value(self) -> bool:
-        return self.is_whole and not (self.failure or self.changed) and self.output == NO_OUTPUT
+    # The value is an object that is not data, or holds one.
+    has_objects: bool = False
 
 
 class HelperCall(Message, frozen=True):
@@ -195,6 +197,8 @@ class Transfer(Record, frozen=True):
     # Data that crossed earlier and has since been changed in place.
     updates: list[bytes] = []
     classes: list[ClassInfo] = []
+    # The keys of data that crossed earlier, and that the sender no longer holds.
+    released: list[tuple[int, int, int]] = []
 
 
 class Ambient(Record, frozen=True):
@@ -206,7 +210,8 @@ class Ambient(Record, frozen=True):
     directory: str = ""
     # New states of the global generators, encoded, by module.
     generators: dict[str, bytes] = {}
-    keeps_logs: bool = False
+    # The levels that it has given to loggers, by name.
+    log_levels: dict[str, int] = {}
 
 
 class Operation(Message, frozen=True):
@@ -392,16 +397,92 @@ class Loaded(Message, frozen=True):
     functions: frozenset[Text] = frozenset()
 
 
+class RunTests(Message, frozen=True, kw_only=True):
+    """Start the plain run. It is answered by Ready, by Collected, and by a Tested for each case."""
+
+    # The file of tests, in the current folder.
+    file: str
+    # The ids of the cases to run; None for all.
+    cases: list[str] | None
+    # The student's modules, the libraries to import first, and the rules on imports.
+    load: Load
+    # The installed pytest plugins to use, each as `module` or `module:object`.
+    plugins: list[str]
+    # To salvage the student's modules: the names that the solution defines in each.
+    salvage: dict[str, list[str]] | None
+    # The cases after which to look for tampering, and the files that the student may not read.
+    watched: frozenset[str]
+    hidden_files: list[str]
+    seconds: float
+
+
+class CollectedCase(Record, frozen=True):
+    """One of the items that pytest has found."""
+
+    id: Text
+    title: Text
+    # What gradescope-utils' `@weight` says that its test is worth.
+    weight: float | None = None
+
+
+class Tested(Message, frozen=True):
+    """pytest's verdict on one case. The process then waits for a Proceed."""
+
+    id: Text
+    verdict: Literal["passed", "failed", "skipped"]
+    # The exception that failed it. Its place is the innermost one in the student's files, if any.
+    failure: Failure | None = None
+    # The line of the file of tests on which that was raised.
+    test_line: int = 0
+    # It was raised while a module was imported, which salvage may get past.
+    is_import_failure: bool = False
+    # The signs of tampering so far. Each completes "The code ...".
+    signs: Annotated[list[Text], Meta(max_length=MAX_RECORDS)] = []
+
+    @property
+    def is_failed_assertion(self) -> bool:
+        """Whether the test itself objected, by `assert` or `pytest.fail`, to what the code did."""
+        if self.failure is None or self.failure.line:
+            return False
+        return self.failure.builtin == "AssertionError" or self.failure.exception == "Failed"
+
+
+class Collected(Message, frozen=True):
+    """The cases that pytest has found, in the order in which it will run them."""
+
+    cases: list[CollectedCase]
+    # The marks that they carry and that no plugin in use has declared.
+    unknown_marks: list[Text] = []
+    # What kept the file from being imported, if anything did.
+    obstacle: Tested | None = None
+
+
+class Proceed(Message, frozen=True):
+    """Go on to the next case."""
+
+
 class ScratchRequest(Message, frozen=True):
     """Do this in the scratch folder, for a process that may not write there itself."""
 
-    action: Literal["open", "unlink", "mkdir", "rmdir", "rename"]
+    action: Literal["open", "unlink", "mkdir", "rmdir", "rename", "utime"]
     paths: tuple[Text, ...]
     flags: int = 0
+    # For "utime": when the file was last read and changed, in nanoseconds.
+    times: tuple[int, int] = (0, 0)
 
 
 Request = (
-    Load | Calls | FindStatements | FindRepair | Scores | Trace | HelperReply | Operation | Outcome
+    Load
+    | Calls
+    | FindStatements
+    | FindRepair
+    | Scores
+    | Trace
+    | HelperReply
+    | Operation
+    | Outcome
+    | RunTests
+    | Proceed
 )
 Response = (
     Ready
@@ -419,6 +500,8 @@ Response = (
     | Statements
     | Operation
     | Outcome
+    | Collected
+    | Tested
 )
 
 read_request = msgspec.msgpack.Decoder(Request).decode

@@ -6,11 +6,15 @@ from msgspec import Struct
 
 Method = Literal["landlock", "user", "none"]
 
+# The number of the system call `kill`, by processor.
+KILL_CALLS = {"x86_64": 62, "aarch64": 129}
 MAX_THREADS = 128
 TOO_MANY_THREADS = f"at most {MAX_THREADS} threads may run at once"
 
 
 class SandboxConfig(Struct, frozen=True):
+    """How student processes are confined, and what they may read."""
+
     method: Method
     memory_mb: int
     disk_mb: int
@@ -18,3 +22,16 @@ class SandboxConfig(Struct, frozen=True):
     landlock_abi: int = 0
     readable: list[str] = []
     private: list[str] = []
+    # What a process that may start others can read and run as well.
+    programs: list[str] = []
+
+
+class ProcessKind(Struct, frozen=True):
+    """What a student process is for. Each kind is forked from a server of its own."""
+
+    # The libraries to have imported already.
+    libraries: tuple[str, ...] = ()
+    # It is for the plain run, and so will hold the tests.
+    is_plain: bool = False
+    # How many other processes it may have running at once.
+    processes: int = 0

@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 import jinja2
 from markupsafe import Markup, escape
 
-from grader import __version__
 from grader.paths import TEMPLATES
 from grader.reports.text import points
+from grader.version import __version__
 
 
 @lru_cache(maxsize=512)  # a class shares its titles, its hints and most of its diagnoses

@@ -22,7 +22,7 @@ class Question:
 
 
 def question(course: Course, assignment: Assignment, exercise: Exercise) -> Question:
-    if assignment.config.source:
+    if assignment.rules.has_notebook_questions:
         return _from_notebook(course.source(assignment.name), exercise.name)
     file = course.solution_files(assignment)[exercise.script or assignment.filename]
     source = _source(file)

@@ -1,6 +1,7 @@
 """Keep the start of what student code prints, warns of and logs."""
 
 import io
+import logging
 import os
 import sys
 import tempfile
@@ -13,6 +14,15 @@ from grader.protocol.messages import MAX_PRINTED, MAX_RECORDS, NO_OUTPUT, Output
 
 
 class _Bounded(io.BytesIO):
+    """A stream that keeps only its start. What is written to its descriptor is not kept."""
+
+    def __init__(self, descriptor: int) -> None:
+        super().__init__()
+        self._descriptor = descriptor
+
+    def fileno(self) -> int:
+        return self._descriptor
+
     def write(self, data: Any) -> int:
         if self.tell() < MAX_PRINTED:
             super().write(data[:MAX_PRINTED])
@@ -40,14 +50,15 @@ def standard_input(typed: str) -> TextIO:
 
 
 class Capture:
+    """Holds what has been printed, warned of and logged since it was last taken."""
+
     def __init__(self) -> None:
-        self._streams = _Bounded(), _Bounded()
+        self._streams = _Bounded(1), _Bounded(2)
         self._warnings: list[tuple[str, str, str]] = []
         self._logs: list[tuple[str, int, str]] = []
-        self._keeps_logs = False
 
     def install(self) -> None:
-        """Also undoes what the student's own top level did to the streams and the filters."""
+        """Take over the streams, warnings and logs, from the student's own top level too."""
         sys.stdin = io.TextIOWrapper(io.BytesIO(), "utf-8")
         sys.stdout, sys.stderr = (
             io.TextIOWrapper(each, "utf-8", "backslashreplace", "\n", write_through=True)
@@ -57,27 +68,12 @@ class Capture:
         warnings.resetwarnings()
         warnings.simplefilter("always")
         vars(warnings).update(showwarning=self._warn)
-
-    def keep_logs(self) -> None:
-        """Record every level, and leave the choice to the check's own loggers."""
-        import logging
-
-        def keep(record: logging.LogRecord) -> bool:
-            if len(self._logs) < MAX_RECORDS:
-                self._logs.append((clip(record.name), record.levelno, clip(record.getMessage())))
-            return False
-
-        if not self._keeps_logs:
-            self._keeps_logs = True
-            handler = logging.Handler()
-            handler.addFilter(keep)
-            logging.root.addHandler(handler)
-            logging.root.setLevel(1)
+        logging.setLogRecordFactory(self._log)
 
     def take(self) -> Output:
-        with suppress(
-            AttributeError, ValueError
-        ):  # the student's code may have closed or replaced it
+        """Return all that has been kept, and start again."""
+        # The student's code may have closed or replaced the stream.
+        with suppress(AttributeError, ValueError):
             sys.stdout.flush()
         printed, errors = self._streams
         if not (printed.tell() or errors.tell() or self._warnings or self._logs):
@@ -85,6 +81,14 @@ class Capture:
         output = Output(printed.take(), errors.take(), tuple(self._warnings), tuple(self._logs))
         self._warnings, self._logs = [], []
         return output
+
+    def _log(self, *args: Any, **kwargs: Any) -> logging.LogRecord:
+        record = logging.LogRecord(*args, **kwargs)
+        # A message that cannot be formatted is reported by the handler, as it would be anyway.
+        with suppress(TypeError, ValueError, KeyError):
+            if len(self._logs) < MAX_RECORDS:
+                self._logs.append((clip(record.name), record.levelno, clip(record.getMessage())))
+        return record
 
     def _warn(self, message: object, category: type, *where: object) -> None:
         if len(self._warnings) < MAX_RECORDS:

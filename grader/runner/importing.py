@@ -14,7 +14,7 @@ from typing import Any
 from grader.protocol.messages import NOT_ALLOWED, Load
 
 
-def _not_allowed(package: str) -> ImportError:
+def not_allowed(package: str) -> ImportError:
     return ImportError(f"`{package}` {NOT_ALLOWED}")
 
 
@@ -82,13 +82,13 @@ class Importer:
             return siblings
         package = name.partition(".")[0]
         if package in self._request.forbid:
-            raise _not_allowed(package)
+            raise not_allowed(package)
         if package not in self._libraries:
             if name in self._request.sources:
                 return self.own(name)
             is_known = package in sys.stdlib_module_names or package in self._own_names
             if self._request.allow is not None and not is_known:
-                raise _not_allowed(package)
+                raise not_allowed(package)
         return builtins.__import__(name, globals, locals, fromlist)
 
     # The rest makes this a finder and loader, for packages and for imports by other routes.
@@ -96,7 +96,7 @@ class Importer:
     def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
         """Claim a module whose file is one of the student's, and refuse a forbidden one."""
         if name in self._request.forbid:
-            raise _not_allowed(name)
+            raise not_allowed(name)
         if name.rpartition(".")[2] not in self._own_names:
             return None
         spec = PathFinder.find_spec(name, path)

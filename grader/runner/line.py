@@ -12,7 +12,10 @@ from grader.protocol import messages
 
 
 class Line:
-    """A dying process writes its Python stack where a frame would go: that names the line."""
+    """Sends and receives messages.
+
+    A dying process writes its Python stack where a message would go, which names the line.
+    """
 
     def __init__(self, incoming: int, outgoing: int, *, own_alarm: bool) -> None:
         self._incoming = io.BufferedReader(io.FileIO(incoming, closefd=False))
@@ -23,17 +26,27 @@ class Line:
         self.lock = threading.RLock()
 
     def prepare_last_words(self) -> None:
+        """Have a crash, an exit or the grader's signal write the stack to the line."""
         faulthandler.enable(self._outgoing, all_threads=False)
         if not self._own_alarm:
             faulthandler.register(signal.SIGUSR1, self._outgoing, all_threads=False, chain=True)
         vars(os)["_exit"] = self._exit_with_last_words
 
+    def leave_to_parent(self) -> None:
+        """Cut a forked child off from the line, so that nothing it does is taken for a message."""
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for descriptor in (self._incoming.fileno(), self._outgoing):
+            os.dup2(nowhere, descriptor, inheritable=False)
+        os.close(nowhere)
+
     def send(self, message: messages.Message) -> None:
+        """Send a whole message."""
         data = memoryview(messages.frame(message))
         while data:
             data = data[write(self._outgoing, data) :]
 
     def receive(self) -> messages.Request:
+        """Wait for a message. If the trusted side has gone, end this process."""
         size = int.from_bytes(self._incoming.read(messages.HEADER_BYTES))
         if not size:
             _exit(0)
@@ -41,6 +54,7 @@ class Line:
         return request
 
     def set_alarm(self, seconds: float | None) -> None:
+        """End this process after so long, where the trusted side cannot. None cancels that."""
         if self._own_alarm and seconds:
             faulthandler.dump_traceback_later(seconds, file=self._outgoing, exit=True)
         elif self._own_alarm:

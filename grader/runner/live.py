@@ -1,6 +1,7 @@
 """The student process's end of a live connection: it does what a check asks, step by step."""
 
 import io
+import logging
 import os
 import pickle
 import pkgutil
@@ -10,7 +11,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter, process_time
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -42,20 +42,23 @@ _SET_STATE: dict[str, Callable[[Any], None]] = {
 
 
 class LiveEndpoint(Endpoint):
-    def __init__(self, line: Line, capture: Capture, program: Program, limit: int) -> None:
+    """Applies a check's operations to the student's objects, and uses what the check passed in."""
+
+    def __init__(
+        self, line: Line, capture: Capture, program: Program, scratch: Folder, limit: int
+    ) -> None:
         self._line = line
         self._capture = capture
         self._program = program
         self._limit = limit
         self._scope = (0, 0)
-        self._scratch = Folder(Path(program.folder))
+        self._scratch = scratch
         # (namespace's owner, attribute, value) of each patch, which `_swap` exchanges.
         self._patches: list[tuple[Any, str, Any]] = []
         self._seconds_in_callbacks = 0.0
         self._operators: dict[str, Callable[..., Any]] = {
             **OPERATORS,
             "import": program.importer.own,
-            "reload": program.reload,
             "script": program.run_script,
         }
         super().__init__(1, program.folder)
@@ -71,7 +74,6 @@ class LiveEndpoint(Endpoint):
         if operation.scope != self._scope:
             self._scope = operation.scope
             self.new_scope()
-        self.shared.trim()
         self._scratch.apply(operation.files)
         self._seconds_in_callbacks = 0
         blocked, wall, computing = times_blocked(), perf_counter(), process_time()
@@ -88,8 +90,6 @@ class LiveEndpoint(Endpoint):
         seconds = perf_counter() - wall if slept else process_time() - computing
         with self._line.lock:
             transfer, failure = self._packed(result, failure)
-            if not failure and operation.operator == "getattr" and self._is_module(values[0]):
-                self.shared.pin(result)
             own = seconds - self._seconds_in_callbacks
             files = self._scratch.changes()
             self._line.send(Outcome(transfer, failure, self._output(), files, own))
@@ -113,9 +113,6 @@ class LiveEndpoint(Endpoint):
         if message.failure:
             raise result
         return result
-
-    def _is_module(self, value: Any) -> bool:
-        return isinstance(value, ModuleType) or value is self._program.everything
 
     def _output(self) -> Output:
         if (output := self._capture.take()) is NO_OUTPUT:
@@ -165,8 +162,8 @@ class LiveEndpoint(Endpoint):
             return
         for library, state in ambient.generators.items():
             _SET_STATE[library](codec.decode(state))
-        if ambient.keeps_logs:
-            self._capture.keep_logs()
+        levels = {name: logging.getLogger(name).level for name in ambient.log_levels}
+        _set_log_levels(ambient.log_levels)
         for owner, name in reversed(ambient.patches):
             self._patches.append((pkgutil.resolve_name(owner), name, values.pop()))
         environment, directory = dict(os.environ), Path.cwd()
@@ -181,6 +178,7 @@ class LiveEndpoint(Endpoint):
                 yield
         finally:
             self._patches = []
+            _set_log_levels(levels)
             os.chdir(directory)
             if ambient.environment:
                 os.environ.clear()
@@ -201,6 +199,11 @@ class LiveEndpoint(Endpoint):
             setattr(owner, name, value)
             if owner is sys.modules["builtins"]:
                 self._program.builtins[name] = value
+
+
+def _set_log_levels(levels: dict[str, int]) -> None:
+    for name, level in levels.items():
+        logging.getLogger(name).setLevel(level)
 
 
 class _Unpickler(pickle.Unpickler):

@@ -8,13 +8,14 @@ from typing import NoReturn
 from grader.runner import surroundings
 from grader.runner.line import Line
 from grader.runner.resources import MemoryCap
-from grader.runner.student_runner import StudentRunner
+from grader.runner.serving import server_for
 
 # Nothing is warmed here, so leave room for the buffers of BLAS and for libraries' late imports.
 _SPARE_MB = 512
 
 
 def main() -> NoReturn:
+    """Answer the grader on the standard streams. The arguments are the memory limit and the run."""
     # Move the pipes aside, so that nothing the student's code prints can reach them.
     incoming, outgoing = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -28,4 +29,4 @@ def main() -> NoReturn:
     line = Line(incoming, outgoing, own_alarm=True)
     line.prepare_last_words()
     cap.open()
-    StudentRunner(line, cap.apply).serve()
+    server_for(line, cap.apply, is_plain=sys.argv[2] == "plain")()

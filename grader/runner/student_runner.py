@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from msgspec.structs import replace
 
 from grader.protocol import calling, codec, messages
+from grader.protocol.folders import Folder
 from grader.protocol.messages import Call, Calls, EditId, Failure, Load, Operation, Reply
 from grader.runner import surroundings
 from grader.runner.capture import Capture
@@ -25,7 +26,7 @@ _AS_IT_IS = nullcontext()
 
 
 class StudentRunner:
-    """It takes over the standard streams as soon as it is made.
+    """The student's side of the isolated run. It takes over the standard streams at once.
 
     `limit_memory` is called once the libraries are in, and before any of the student's code.
     """
@@ -38,10 +39,12 @@ class StudentRunner:
         self._connection = 0
 
     def serve(self) -> NoReturn:
+        """Answer requests until the trusted side ends this process."""
         while True:
             self.serve_one()
 
     def serve_one(self) -> None:
+        """Wait for one request, and answer it."""
         with self._line.lock:
             request = self._line.receive()
         match request:
@@ -79,12 +82,17 @@ class StudentRunner:
         program.load()
         self._capture.take()
         self._capture.install()
+        self._scratch = Folder(program.folder)
         self._line.send(messages.Loaded(program.skipped[:200], program.functions()))
 
     def _operate(self, operation: Operation) -> None:
         if self._connection != operation.scope[0]:
+            if self._connection:  # the checks start again with a fresh folder
+                self._scratch = Folder(self._program.folder)
             self._connection = operation.scope[0]
-            self._live = LiveEndpoint(self._line, self._capture, self._program, self._answer_bytes)
+            self._live = LiveEndpoint(
+                self._line, self._capture, self._program, self._scratch, self._answer_bytes
+            )
         self._line.set_alarm(operation.seconds)
         self._live.serve(operation, lambda: self._replacing(operation.stand_ins, operation.edit))
 
@@ -104,9 +112,9 @@ class StudentRunner:
                 reply = calling.answer(function, call, files, self._answer_bytes)
         except BaseException as error:  # an edit that does not compile, or a KeyboardInterrupt
             reply = Reply(failure=calling.describe(error, files))
-        if (output := self._capture.take()) is messages.NO_OUTPUT:
-            return reply
-        return Reply(reply.value, reply.failure, output, reply.changed, reply.is_whole)
+        # Only a live run shows a check the files that the call has changed.
+        is_whole = reply.is_whole and not self._scratch.has_changes()
+        return replace(reply, output=self._capture.take(), is_whole=is_whole)
 
     def _replacing(
         self, stand_ins: dict[str, list[str]], edit: EditId | None

@@ -28,17 +28,19 @@ class _IdleShell:
         return _nothing
 
 
+# What a notebook has without importing it, and a `breakpoint` that nobody need answer.
+NOTEBOOK_BUILTINS = {"breakpoint": _nothing, "display": print, "get_ipython": _IdleShell}
 # Made once, before any fork: copying it would write to the page of every built-in.
-STUDENT_BUILTINS = vars(builtins) | {
-    "breakpoint": _nothing,
-    "display": print,
-    "get_ipython": _IdleShell,
+STUDENT_BUILTINS: dict[str, Any] = {
+    **vars(builtins),
+    **NOTEBOOK_BUILTINS,
     "exit": _exit,
     "quit": _exit,
 }
 
 
 def reseed(seed: int = 0) -> None:
+    """Start the global generators of `random` and of NumPy from this seed."""
     random.seed(seed)
     np.random.seed(seed)
 

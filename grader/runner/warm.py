@@ -4,11 +4,14 @@ A first call imports lazily and fills caches, and a child must copy each page th
 """
 
 import importlib
+import logging
 import os
 import sys
+import tempfile
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import chdir, contextmanager, suppress
+from pathlib import Path
 
 import numpy as np
 
@@ -50,6 +53,15 @@ plt.plot([1, 2], label="a"), plt.hist([1]), plt.legend(), plt.savefig(io.BytesIO
     # An optimiser imports a compiler's worth of modules.
     "torch": "import torch, grader.protocol.torch_types; torch.optim.SGD([torch.ones(1)])",
 }
+_TESTS = """
+import pytest, unittest
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_function(number): assert number < 3
+class Tests(unittest.TestCase):
+    def test_passes(self): self.assertEqual([1], [1])
+    def test_fails(self): self.assertEqual([1], [2])
+"""
+_PYTEST_ROUNDS = 2
 _INPUTS = [([1, 2, 4, 8], [0, 0, 1, 1]), ([1.0, 2, 4, 8], list("aabb"))]
 # Python adapts a function on its eighth call. A round loads once, and calls once for each input.
 _ROUNDS, _ROUNDS_IF_LOADING_IS_WARM = 9, 5
@@ -57,6 +69,7 @@ _MAIN = "typical_work"
 
 
 def up_numpy() -> None:
+    """Import NumPy's usual parts, and load and call some typical work."""
     for name in _MODULES:
         importlib.import_module(name)
     # BLAS maps its buffers on first use, which must not count against a student's memory.
@@ -65,7 +78,7 @@ def up_numpy() -> None:
     _rehearse(_WITH_NUMPY, _ROUNDS)
 
 
-def up_libraries(modules: list[str]) -> None:
+def up_libraries(modules: Iterable[str]) -> None:
     """Import these, and use once each library that does much on first use."""
     for name in modules:
         with suppress(ImportError):  # a student's own import will fail likewise, and say so
@@ -76,6 +89,18 @@ def up_libraries(modules: list[str]) -> None:
         for module, source in _FIRST_USES.items():
             if module in sys.modules:
                 exec(source, {"np": np})
+
+
+def up_pytest(root: Path) -> None:
+    """Run pytest on some typical tests, in a temporary folder within `root`."""
+    from grader.runner.plain import pytest_run, tampering
+
+    with tempfile.TemporaryDirectory(dir=root) as folder, chdir(folder), _undoing_a_load():
+        Path("test_typical.py").write_text(_TESTS, encoding="utf-8")
+        for _ in range(_PYTEST_ROUNDS):
+            pytest_run.run_pytest("test_typical.py", [])
+            del sys.modules["test_typical"]
+    tampering.framework_snapshot()
 
 
 def _rehearse(source: str, rounds: int) -> None:
@@ -110,3 +135,4 @@ def _undoing_a_load() -> Iterator[None]:
     copied = [(vars(sys), name, vars(sys)[name].copy()) for name in ("path", "meta_path", "argv")]
     with rebound(kept + copied), warnings.catch_warnings():
         yield
+    logging.setLogRecordFactory(logging.LogRecord)

@@ -13,7 +13,7 @@ class Surroundings(Protocol):
 
     folder: str
 
-    def lifted(self) -> AbstractContextManager[None]:
+    def patches_toggled(self) -> AbstractContextManager[None]:
         """Take the check's patches off, or put them back on within that."""
 
     def outgoing(self, arguments: list[bytes]) -> FileChanges:
@@ -23,10 +23,7 @@ class Surroundings(Protocol):
         """What the check has changed, and the values of its patches."""
 
     def incoming(self, output: Output, files: FileChanges) -> None:
-        """Raises Ended for files that cannot be taken."""
-
-    def received(self, text: str) -> None:
-        """Note what the student's code has said, which the check must not take orders from."""
+        """Take in what the student's code printed and wrote. Raises Ended for bad files."""
 
     def charge(self, seconds: float, waited: float) -> None:
         """Move the check's clock on by `seconds`, in place of the time that it `waited`."""
@@ -42,6 +39,8 @@ class Observer(Protocol):
 
 @dataclass
 class CheckRun:
+    """The state of one live run of one case."""
+
     budget: Budget
     # The `uses` of the reference's run. None while the reference itself runs.
     allowed: frozenset[str] | None = None

@@ -83,12 +83,9 @@ class Connection(Endpoint):
         if failure is None:
             if operator == "getattr" and is_proxy(result):
                 self.label(result, args[1])
-            elif operator == "getattr" and isinstance(args[0], types.ModuleType):
-                self.shared.pin(result)
             return result
-        is_probe = operator == "getattr" and args[1].startswith(
-            "__"
-        )  # a library's, not the check's
+        # Such a name is asked for by a library, and not by the check.
+        is_probe = operator == "getattr" and args[1].startswith("__")
         run.last_failure = run.last_failure if is_probe else failure
         run.uses.add(failure.builtin)
         error = as_answer(result, failure, NEVER_AN_ANSWER if run.allowed is None else run.allowed)
@@ -130,16 +127,19 @@ class Connection(Endpoint):
             self.fail(Failure("operations"))
         self._depth += 1
         try:
-            with self._surroundings.lifted():
+            with self._surroundings.patches_toggled():
                 values, outcome = self._exchange(run, operator, [*args, *kwargs.values()], kwargs)
             self._surroundings.incoming(outcome.output, outcome.files)
         except Ended as ended:
             if self._depth > 1:
                 raise
-            self.fail(self.session.lose(ended.failure, run.budget))
+            with self._surroundings.patches_toggled():
+                failure = self.session.lose(ended.failure, run.budget)
+            self.fail(failure)
         except GraderFault as fault:
             run.breakdown = fault
-            self.session.close()
+            with self._surroundings.patches_toggled():
+                self.session.close()
             self.fail(Failure("not run"))
         finally:
             self._depth -= 1
@@ -156,8 +156,6 @@ class Connection(Endpoint):
         if self._depth > _MAX_NESTING:
             raise Ended(Failure("raised", "RecursionError", "RecursionError"))
         ambient, patches = self._surroundings.ambient() if is_outermost else (None, [])
-        if is_outermost:
-            self.shared.trim()
         transfer = self.pack([*values, *patches])
         files = self._surroundings.outgoing(transfer.values) if is_outermost else {}
         run.is_among_changes |= bool(ambient or files)
@@ -214,7 +212,7 @@ class Connection(Endpoint):
         started = process_time()
         values = self._take(operation.transfer)[: len(operation.transfer.values)]
         failure = None
-        with self._surroundings.lifted():
+        with self._surroundings.patches_toggled():
             self._surroundings.incoming(operation.output, {})
             called = process_time()
             try:
@@ -260,9 +258,6 @@ class Connection(Endpoint):
             run.uses.add(f"{name}()")
             ids = set(map(id, updated))
             run.changed |= {(name, at) for at, value in enumerate(values[1:]) if id(value) in ids}
-
-    def _heard(self, text: str) -> None:
-        self._surroundings.received(text)
 
     def _changing(self, target: Any) -> None:
         data_type = codec.data_type_of(type(target))

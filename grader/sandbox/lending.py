@@ -21,6 +21,9 @@ from grader.protocol.messages import Failure
 from grader.protocol.proxies import is_proxy
 from grader.sandbox.link import Ended
 
+if sys.platform == "linux":
+    from signal import setitimer  # by name, since the guard may keep it from a check
+
 _TEST_TOOLS = ("unittest", "pytest", "_pytest", "grader")
 # Libraries' classes whose methods do nothing but keep data, or read and write one stream.
 _HARMLESS_MODULES = ("collections", "collections.abc", "enum", "abc", "typing", "io", "_io")
@@ -130,12 +133,12 @@ class CallbackLimits:
     @contextmanager
     def at_most(self, seconds: float) -> Iterator[None]:
         if self._can_interrupt:
-            signal.setitimer(signal.ITIMER_PROF, max(seconds, 0.01))
+            setitimer(signal.ITIMER_PROF, max(seconds, 0.01))
         try:
             yield
         finally:
             if self._can_interrupt:
-                signal.setitimer(signal.ITIMER_PROF, 0)
+                setitimer(signal.ITIMER_PROF, 0)
 
 
 def _give_up(*details: object) -> NoReturn:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from time import monotonic
 from typing import NoReturn
 
@@ -11,8 +12,8 @@ from grader.errors import GraderFault, TooSlowForNow
 from grader.model.config import Limits
 from grader.protocol import messages
 from grader.protocol.messages import HEADER_BYTES, Failure
-from grader.protocol.sandbox_config import MAX_THREADS
-from grader.sandbox.process import TICK, Process, disk_used
+from grader.protocol.sandbox_config import MAX_THREADS, ProcessKind
+from grader.sandbox.process import BLOCK, TICK, Launcher, Process, disk_used
 
 # The wall clock ends what evades the other limits, long after any likely load would matter.
 _BACKSTOP_FACTOR = 30
@@ -129,3 +130,11 @@ class Link:
         raise Ended(
             Failure("exit" if words.startswith(messages.EXITING) else "crash", file=file, line=line)
         )
+
+
+def start_process(
+    launcher: Launcher, kind: ProcessKind, files: Mapping[str, bytes], limits: Limits
+) -> Link:
+    """Start a student process among these files, which do not count towards its disk limit."""
+    initial_bytes = sum(len(content) + 2 * BLOCK for content in files.values())
+    return Link(launcher.launch(files, kind), limits, initial_bytes)

@@ -1,21 +1,18 @@
 """A student's modules as a check sees them."""
 
-import dis
 import importlib
-import inspect
 from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from grader.protocol.messages import Failure
 from grader.protocol.proxies import RemoteNamespace, get_attribute, is_proxy, peer_of
+from grader.protocol.undefined import Undefined
 from grader.sandbox.connection import Connection
 
 # The import system reads and sets these, and they mean nothing on the other side.
 _LOCAL = ("__spec__", "__loader__", "__package__", "__path__", "__name__", "__file__", "__cached__")
-_CODE = (FunctionType, MethodType)
 
 
 class ModuleProxy(ModuleType):
@@ -46,7 +43,7 @@ class ModuleProxy(ModuleType):
             return get_attribute(connection, self, name)
         except AttributeError:
             if name in self._expected:
-                return Undefined(name, connection)
+                return Undefined(name, connection.fail)
             if connection.run:
                 connection.run.last_failure = Failure("undefined", message=name)
             raise
@@ -84,17 +81,22 @@ def _state(module: ModuleProxy) -> dict[str, Any]:
     return state
 
 
-def expect(module: ModuleProxy, defined: Collection[str], libraries: dict[str, str]) -> None:
+def expect(
+    module: ModuleProxy, defined: Collection[str], libraries: dict[str, str], *, may_lack: bool
+) -> None:
     """Tell a proxy what the reference's module has, for while the file of checks is imported.
 
-    A missing name then spoils only the checks that use it. And `import *` brings only these, with
-    the real libraries, so that a student's file cannot replace `abs`, `np` or a fixture.
+    `import *` then brings only these names, with the real libraries, so that a student's file
+    cannot replace `abs`, `np` or a fixture. With `may_lack`, a name that the student's module
+    lacks spoils only the checks that use it.
     """
     starred = [name for name in (*defined, *libraries) if name[0] != "_"]
-    _state(module).update(__all__=starred, _expected=defined, _libraries=libraries)
+    expected = defined if may_lack else ()
+    _state(module).update(__all__=starred, _expected=expected, _libraries=libraries)
 
 
 def finish_importing(module: ModuleProxy) -> None:
+    """Undo `expect`: from now on, a missing name is an AttributeError."""
     _state(module).update(_expected=(), _libraries={})
 
 
@@ -156,41 +158,3 @@ class FunctionByName:
     @property  # type: ignore[misc]
     def __class__(self) -> Any:
         return FunctionType
-
-
-def require_defined(test: Any, parameters: Collection[Any]) -> None:
-    """Fail a test that names something undefined, though `is not None` would never use it."""
-    found, seen = [test, *parameters], set()
-    for each in found:
-        if type(each) is Undefined:
-            each()
-        function = inspect.unwrap(getattr(each, "__func__", each)) if type(each) in _CODE else None
-        if type(function) is FunctionType and function not in seen:
-            seen.add(function)
-            is_own = function.__module__ == test.__module__
-            found += map(function.__globals__.get, _globals_in(function.__code__) * is_own)
-
-
-@cache
-def _globals_in(code: CodeType) -> list[str]:
-    names = [each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"]
-    inner = (each for each in code.co_consts if type(each) is CodeType)
-    return names + [name for each in inner for name in _globals_in(each)]
-
-
-class Undefined:
-    """Takes the place of a name that the student's module lacks. Any use of it fails the check."""
-
-    def __init__(self, name: str, connection: Connection) -> None:
-        vars(self).update(_failure=Failure("undefined", message=name), _connection=connection)
-
-    def _fail(self, *args: object, **kwargs: object) -> Any:
-        self._connection.fail(self._failure)
-
-    __call__ = __eq__ = __ne__ = __bool__ = __iter__ = __getitem__ = __len__ = _fail
-    __hash__ = object.__hash__
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith(("_", "pytest")):  # pytest looks over every global of a test file
-            raise AttributeError(name)
-        return self._fail()

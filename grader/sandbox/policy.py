@@ -65,7 +65,11 @@ def make_policy(
     folders = ("lib", "share/zoneinfo", "fonts")
     shared = [Path(prefix, each) for prefix in (sys.prefix, sys.base_prefix) for each in folders]
     readable = [*libraries, *shared, *map(Path, _SYSTEM), *filter(None, [assignment.shared_data])]
-    return SandboxConfig(*basics, _landlock_abi(), _existing(readable), _existing(secrets))
+    interpreters = (Path(sys.executable).parent, Path(sys.executable).resolve().parent)
+    programs = [Path("/bin"), Path("/usr/bin"), *interpreters, Path(sys.prefix, "pyvenv.cfg")]
+    return SandboxConfig(
+        *basics, _landlock_abi(), _existing(readable), _existing(secrets), _existing(programs)
+    )
 
 
 def _landlock_abi() -> int:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from grader.files import write_files
 from grader.paths import PACKAGE
+from grader.protocol.sandbox_config import ProcessKind
 
 if TYPE_CHECKING:  # the protocol imports NumPy, which can wait until the server is on its way
     from grader.protocol.messages import ScratchRequest
@@ -67,8 +68,8 @@ class Launcher(Protocol):
     # For the grader's own temporary folders. Student code cannot open it, and `close` removes it.
     root: Path
 
-    def launch(self, files: Mapping[str, bytes], libraries: tuple[str, ...]) -> Process:
-        """A fresh process, in a fresh folder that holds `files`. It may have `libraries` loaded."""
+    def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> Process:
+        """Start a fresh process, in a fresh folder that holds `files`."""
 
     def close(self) -> None: ...
 

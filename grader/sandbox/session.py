@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from grader.model.config import AssignmentConfig
 from grader.protocol import messages
 from grader.protocol.messages import Call, EditId, Failure, HelperReply, Reply, Skipped
+from grader.protocol.sandbox_config import ProcessKind
 from grader.sandbox import libraries
-from grader.sandbox.link import Ended, Link
-from grader.sandbox.process import BLOCK, Launcher
+from grader.sandbox.link import Ended, Link, start_process
+from grader.sandbox.process import Launcher
 
 # After this many top-level statements have ended a process, only those that an exercise needs
 # are run; after twice as many, the file is given up.
@@ -220,16 +221,13 @@ class Session:
 
     def start(self) -> Link | None:
         """Load the code, leaving out each top-level statement that ends its process."""
-        code, imports = self.code, self.config.imports
+        code = self.code
         while not self.link and not code.unloadable:
-            wanted = libraries.permitted(code.imported, imports)
-            shared = libraries.for_server(wanted, libraries.permitted(code.course_imports, imports))
-            process = self._launcher.launch(code.files, shared)
-            initial_bytes = sum(len(each) + 2 * BLOCK for each in code.files.values())
-            self.link = Link(process, self.config.limits, initial_bytes)
+            kind = ProcessKind(libraries_to_share(self.config, code))
+            self.link = start_process(self._launcher, kind, code.files, self.config.limits)
             progress: list[messages.Running] = []
             try:
-                self._load(self.link, wanted, progress)
+                self._load(self.link, progress)
             except Ended as ended:
                 self.close()
                 self._learn(ended.failure, progress[-1] if progress else None)
@@ -246,31 +244,9 @@ class Session:
         if len(avoid) > 2 * _LOAD_ACCIDENTS:
             self.code.unloadable = failure
 
-    def _request(self, preload: list[str]) -> messages.Load:
-        code, config = self.code, self.config
-        exercises = frozenset(name for each in config.exercises for name in each.definitions)
-        needed = None
-        if len(code.avoid) >= _LOAD_ACCIDENTS:
-            needed = set(exercises).union(*map(code.outline.reach, exercises))
-        rules = (each.forbid_names for each in config.exercises)
-        return messages.Load(
-            main=code.main,
-            sources=code.sources,
-            modules=[code.main] if code.modules is None else code.modules,
-            preload=sorted({*preload, *libraries.permitted(code.course_imports, config.imports)}),
-            allow=config.imports.allow,
-            forbid=config.imports.forbid,
-            forbidden_names=frozenset(config.forbid_names).union(*rules),
-            avoid=code.avoid,
-            exercises=exercises,
-            needed=needed,
-            seconds=config.limits.seconds,
-            answer_bytes=config.limits.answer_mb << 20,
-        )
-
-    def _load(self, link: Link, preload: list[str], progress: list[messages.Running]) -> None:
+    def _load(self, link: Link, progress: list[messages.Running]) -> None:
         code, limits = self.code, self.config.limits
-        link.send(self._request(preload))
+        link.send(load_request(self.config, code))
         link.await_ready()
         link.seconds_for_now = self.seconds_for_now
         remaining = 3 * limits.seconds
@@ -293,3 +269,34 @@ class Session:
                 case _:
                     break
         raise Ended(GARBLED)
+
+
+def libraries_to_share(config: AssignmentConfig, code: Code) -> tuple[str, ...]:
+    """Return the libraries that this code's process should find imported by its fork server."""
+    return libraries.for_server(
+        libraries.permitted(code.imported, config.imports),
+        libraries.permitted(code.course_imports, config.imports),
+    )
+
+
+def load_request(config: AssignmentConfig, code: Code) -> messages.Load:
+    """Return the message that gives a student process its code, and the assignment's rules."""
+    exercises = frozenset(name for exercise in config.exercises for name in exercise.definitions)
+    needed = None
+    if len(code.avoid) >= _LOAD_ACCIDENTS:
+        needed = set(exercises).union(*map(code.outline.reach, exercises))
+    forbidden = (exercise.forbid_names for exercise in config.exercises)
+    return messages.Load(
+        main=code.main,
+        sources=code.sources,
+        modules=[code.main] if code.modules is None else code.modules,
+        preload=libraries.permitted(code.imported | code.course_imports, config.imports),
+        allow=config.imports.allow,
+        forbid=config.imports.forbid,
+        forbidden_names=frozenset(config.forbid_names).union(*forbidden),
+        avoid=code.avoid,
+        exercises=exercises,
+        needed=needed,
+        seconds=config.limits.seconds,
+        answer_bytes=config.limits.answer_mb << 20,
+    )

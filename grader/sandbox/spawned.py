@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from grader.protocol.sandbox_config import ProcessKind
 from grader.sandbox.process import (
     REPEATABLE,
     TICK,
@@ -32,10 +33,14 @@ class Spawner:
         self.prepare()
 
     def prepare(self) -> None:
+        """Start the next process of the isolated run now, unless one is waiting."""
         self._spare = self._spare or SpawnedProcess(self._memory_mb, self.root)
 
-    def launch(self, files: Mapping[str, bytes], libraries: tuple[str, ...]) -> "SpawnedProcess":
-        process, self._spare = self._spare or SpawnedProcess(self._memory_mb, self.root), None
+    def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> "SpawnedProcess":
+        if self._spare and not kind.is_plain:
+            process, self._spare = self._spare, None
+        else:
+            process = SpawnedProcess(self._memory_mb, self.root, is_plain=kind.is_plain)
         if self._data:
             shutil.copytree(self._data, process.scratch / "data", dirs_exist_ok=True)
         fill(process.scratch, files)
@@ -50,10 +55,12 @@ class Spawner:
 class SpawnedProcess:
     """Pipes cannot be polled on Windows, so a thread serves each direction."""
 
-    def __init__(self, memory_mb: int, root: Path) -> None:
+    def __init__(self, memory_mb: int, root: Path, *, is_plain: bool = False) -> None:
         self.scratch = new_scratch(root)
         self._process = subprocess.Popen(
-            python_command("grader.runner.spawn_main", str(memory_mb)),
+            python_command(
+                "grader.runner.spawn_main", str(memory_mb), "plain" if is_plain else "isolated"
+            ),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

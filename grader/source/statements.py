@@ -24,6 +24,7 @@ _FUTURE = re.compile(r"^from __future__ import [\w\s(,]*annotations", re.MULTILI
 _ASSIGNMENT = re.compile(r"(\w+)\s*=")
 # Each attempt parses from the statement's start again, so a hostile file must not get many.
 _MAX_EXTENSIONS = 200
+_MAX_LENGTH_OF_IMPORT = 2000
 _MAX_LINES_OF_IMPORT = 50
 
 
@@ -59,37 +60,25 @@ def compile_statement(node: ast.stmt, file: str, flags: int = 0) -> CodeType:
 
 
 def imports_in(source: str) -> Iterator[ast.Import | ast.ImportFrom]:
-    """Yield the import statements at any depth of a source, which need not be valid Python.
+    """Yield the imports that start a line of a source, which need not be valid Python.
 
-    Unlike `split`, this compiles nothing and retries nothing, so it can be given a student's text
-    in a process that has no time limit.
+    Only those lines are parsed. A whole file can be written to keep Python's parser busy for
+    seconds, and this reads students' text in a process that has no time limit.
     """
-    tree = _parse(source, "")
-    pending: list[ast.AST] = [tree] if isinstance(tree, ast.Module) else [*_salvage_imports(source)]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            yield node
-        for block in ("body", "orelse", "handlers", "finalbody", "cases"):
-            pending += getattr(node, block, ())
+    lines = [line.strip() for line in source.split("\n")]
+    for number, text in enumerate(lines):
+        if not text.startswith(("import ", "from ")):
+            continue
+        if "(" in text:  # the names may go on over several lines
+            text = "\n".join(lines[number : number + _MAX_LINES_OF_IMPORT]).partition(")")[0] + ")"
+        if isinstance(tree := _parse(text[:_MAX_LENGTH_OF_IMPORT], ""), ast.Module):
+            yield from (node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom))
 
 
 def _makes_annotations_lazy(node: ast.stmt) -> bool:
     if not (isinstance(node, ast.ImportFrom) and node.module == "__future__"):
         return False
     return any(alias.name == "annotations" for alias in node.names)
-
-
-def _salvage_imports(source: str) -> Iterator[ast.Module]:
-    """Parse on its own each line of a broken file that starts like an import."""
-    lines = [line.strip() for line in source.split("\n")]
-    for number, text in enumerate(lines):
-        if not text.startswith(("import", "from")):
-            continue
-        if "(" in text:  # the names may go on over several lines
-            text = "\n".join(lines[number : number + _MAX_LINES_OF_IMPORT]).partition(")")[0] + ")"
-        if isinstance(tree := _parse(text, ""), ast.Module):
-            yield tree
 
 
 def _salvage(lines: list[str], file: str, flags: int) -> Iterator[Statement]:

@@ -77,21 +77,18 @@ def test_from_import_to_grades_and_a_handout(tmp_path):
 
 BOX = "class Box:\n    def __repr__(self): return 'Box()'\ndef f(): return 1\n"
 REFUSED = {
-    "assert 'sort' not in inspect.getsource(work)": "use `forbid_names`",
-    "assert eval(repr(work.Box()), {'Box': work.Box})": "evaluates text",
-    "class Mine(work.Box): pass": "cannot inherit from a class that is in another process",
-    "tracemalloc.start(); work.f(); tracemalloc.stop()": "`tracemalloc`, which cannot see",
-    "subprocess.Popen(['true']).wait()": "starts another program",
-    "assert work.f() == 2": "fails on the solution",
-    "mocker.patch('work.f')": "unknown fixture `mocker`",
+    "assert work.f() == 2": "fails on the solution: AssertionError .at line 5",
+    "no_such_fixture.patch('work.f')": "unknown fixture `no_such_fixture`",
+    "socket.socket()": "Permission",
 }
 
 
 @pytest.mark.parametrize("body", REFUSED)
-def test_what_cannot_cross_is_refused_with_the_test_and_the_reason(tmp_path, body):
+def test_what_fails_on_the_solution_is_refused_with_the_test_and_the_reason(tmp_path, body):
+    fixture = "no_such_fixture" if "fixture" in body else ""
     tests = (
-        "import inspect, subprocess, tracemalloc, work\ndef test_fine():\n    assert work.f()\n"
-        f"def test_odd({'mocker' * ('mocker' in body)}):\n    {body}\n"
+        "import socket, work\ndef test_fine():\n    assert work.f()\n"
+        f"def test_odd({fixture}):\n    {body}\n"
     )
     with pytest.raises(UserError, match=f"test_odd: .*{REFUSED[body]}") as refusal:
         imported(tmp_path, BOX, tests)

@@ -196,11 +196,10 @@ def test_a_crash_in_diagnosis_reaches_the_instructor_and_the_marks_stand(lda, mo
     source = (LDA + DIVIDES_BY_N).encode()
     monkeypatch.setattr(explaining.Diagnoser, "diagnose", lambda *_: 1 / 0)
     with caplog.at_level(logging.ERROR):
-        assessment = lda.hidden.assessor.assess("s001", Work({"lda.py": source}))
-    assert assessment.result.score == 92.5
-    assert assessment.notices == (
-        "Diagnosing `pooled_variance` failed (ZeroDivisionError). Its marks stand.",
-    )
+        assert lda.assess(Work({"lda.py": source})).score == 92.5
+    assert lda.notices == [
+        "Diagnosing `pooled_variance` failed (ZeroDivisionError). Its marks stand."
+    ]
     assert caplog.records[0].exc_info[0] is ZeroDivisionError
 
 

@@ -192,7 +192,7 @@ def test_a_fault_that_only_hidden_checks_show_gets_a_fresh_small_example(basics)
     )
     assert ("located", "best = 9999") in lines(result, "smallest")
     shown = everything_shown(basics, result)
-    [secret] = basics.hidden.assessor.examiner.marker.suite.cases("smallest")[-1].plan
+    [secret] = basics.grading.suite.cases("smallest")[-1].plan
     assert not any(str(number) in shown for number in secret.values()[0])
     assert "negative numbers" not in basics.page(result)
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import UserError
-from grader.grading.marking import share
+from grader.grading.marks import share
 from tests.support import edit, examining, exercise, small_course
 
 CHECKS = """

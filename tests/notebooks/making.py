@@ -105,4 +105,4 @@ def graded(grader, notebook, folder):
     file = folder / grader.assignment.notebook.name
     nbformat.write(notebook, file)
     work = Packer(grader.assignment).pack([on_disk(file)]).read()
-    return grader.hidden.assessor.assess("s001", work).result
+    return grader.assess(work)

@@ -119,7 +119,7 @@ def test_any_number_of_top_level_hangs_costs_nothing(grade):
 
 
 def test_an_endless_function_is_tried_only_twice_and_spares_its_caller(grade, monkeypatch):
-    launcher, launches = grade.hidden.reference.launcher, []
+    launcher, launches = grade.reference.launcher, []
     launch = launcher.launch
     monkeypatch.setattr(launcher, "launch", lambda *what: launches.append(1) or launch(*what))
     result = grade(having("time.sleep(30)"))

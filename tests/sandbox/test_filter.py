@@ -37,7 +37,7 @@ def test_only_the_listed_calls_are_allowed_whatever_their_arguments(
     monkeypatch.setattr("platform.machine", lambda: machine)
     column, architecture = seccomp._ARCHITECTURES[machine]
     code = seccomp.Filter(may_write=may_write)._code.raw
-    listed = seccomp._HARMLESS | (seccomp._WRITING if may_write else seccomp._BORROWING)
+    listed = seccomp._HARMLESS | (seccomp._WRITING if may_write else {})
     numbers = [*range(600), 0x40000000, 0xFFFFFFFF]
     allowed = {
         number

@@ -252,7 +252,7 @@ def write(folder):
     path = folder / "out.txt"
     {plant}
 """
-    with examining(grade.hidden.reference.course, "work", confinement) as grader:
+    with examining(grade.reference.course, "work", confinement) as grader:
         # Unconfined, a hard link is a file like any other, which that code could have read anyway.
         assert passes(grader, "test_write", code) == (confinement == "off" and "os.link" in plant)
 

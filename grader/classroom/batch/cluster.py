@@ -44,7 +44,7 @@ class Grader(distributed.WorkerPlugin):
     def grade(self, jobs: list[Job]) -> list[Done]:
         with _one_at_a_time:
             self._do = self._do or self._start()
-            return list(self._do(jobs))
+            return list(map(self._do, jobs))
 
     def _start(self) -> Worker:
         root = Path(tempfile.mkdtemp(prefix="statgrade-course-"))

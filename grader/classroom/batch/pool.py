@@ -96,8 +96,7 @@ def _serve(setup: Setup, pipe: Connection) -> None:
     try:
         with worker(setup) as do, suppress(EOFError):
             while True:
-                [done] = do([pipe.recv()])
-                pipe.send(done)
+                pipe.send(do(pipe.recv()))
     except (UserError, GraderFault, OSError) as error:
         with suppress(OSError):
             pipe.send(error)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-from grader import __version__
 from grader.classroom.batch.jobs import Setup
 from grader.model.course import Course
 from grader.model.result import Provenance
@@ -14,6 +13,10 @@ from grader.model.versions import versions_for
 from grader.model.work import Work
 from grader.paths import PACKAGE, TEMPLATES
 from grader.sandbox.libraries import imported_by
+from grader.version import __version__
+
+# What `reference/` holds that no mark depends on. The seed has a fingerprint of its own.
+_NOT_GRADED_WITH = ("alternatives", "equivalents", "released", "demo.yaml", "seed.yaml")
 
 
 @cache
@@ -44,17 +47,15 @@ def _inputs(course: Course, name: str) -> Iterable[Path]:
     others = set(course.names) - {name, *assignment.config.uses}
     yield from (file for file in assignment.folder.rglob("*") if file != assignment.statement)
     yield from assignment.data.rglob("*")
+    of_others = [
+        path
+        for other in others
+        for path in (course.hidden_checks(other), course.support(other), course.mistakes(other))
+    ]
+    # Any solution may be imported by this assignment's checks.
     for file in course.reference.rglob("*"):
-        room = file.relative_to(course.reference).parts[0]
-        # Any solution may be imported by this assignment's checks.
-        is_others = room in ("checks", "mistakes") and file.stem.removeprefix("test_") in others
-        if not is_others and room not in (
-            "alternatives",
-            "equivalents",
-            "released",
-            "demo.yaml",
-            "seed.yaml",
-        ):
+        is_for_authoring = file.relative_to(course.reference).parts[0] in _NOT_GRADED_WITH
+        if not (is_for_authoring or any(map(file.is_relative_to, of_others))):
             yield file
 
 

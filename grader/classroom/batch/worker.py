@@ -1,99 +1,52 @@
 """One worker: it turns jobs into settled results and their pages."""
 
 import os
-import pickle
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from time import monotonic
 
 from msgspec.structs import replace
 
 from grader.classroom.batch.jobs import Done, Job, Setup
-from grader.classroom.batch.provenance import stamper
 from grader.classroom.final_score import apply_adjustments
 from grader.errors import GraderFault, TooSlowForNow, UserError
 from grader.model.course import Assignment, Course
 from grader.model.result import Result
-from grader.model.versions import release_notice
 from grader.model.work import Work
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
 
-# Gives each job's outcome, in their order.
-Worker = Callable[[list[Job]], Iterator[Done]]
-_BURST_SECONDS = 0.5
+# Does one job.
+Worker = Callable[[Job], Done]
 
 
 @contextmanager
 def worker(setup: Setup) -> Iterator[Worker]:
+    """Prepare to grade, and give the function that does a job. Raises UserError if it cannot."""
     course = Course(setup.course)
     assignment = course.assignment(setup.assignment)
-    policy = make_policy(course, assignment, setup.confinement, setup.private)
-    with closing(launcher_for(policy)) as launcher:
-        # Idle BLAS threads would spin on the other workers' processors.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Idle BLAS threads would spin on the other workers' processors.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with ExitStack() as stack:
+        policy = make_policy(course, assignment, setup.confinement, setup.private)
+        launcher = stack.enter_context(closing(launcher_for(policy)))
         # Imported only now, while the fork server is busy with its own imports.
-        from grader.diagnosis.hidden_grading import grading
-        from grader.reports.assets import page_assets
-        from grader.reports.feedback import FeedbackPages
-        from grader.sandbox.self_test import prove_confinement
+        from grader.classroom.batch.grading_jobs import job_grader
 
-        if policy.method != "none":
-            prove_confinement(launcher, course, assignment)
-        with grading(course, assignment, launcher) as hidden:
-            page = FeedbackPages(assignment, page_assets(hidden.recorder))
-            stamp = stamper(setup)
-            general = tuple(filter(None, [release_notice(course, assignment)]))
+        grade, page = stack.enter_context(job_grader(setup, assignment, launcher, policy))
 
-            def grade(job: Job, work: Work) -> Done:
-                assessor = hidden.assessor
-                if job.marked:
-                    marked = pickle.loads(job.marked)
-                else:
-                    marked = assessor.mark(work, waits=job.stage != "quick marks")
-                is_whole = bool(job.marked) or job.stage == "at once" or not marked.needs_explaining
-                rest = None if is_whole else replace(job, marked=pickle.dumps(marked))
-                assessment = assessor.report(job.student, work, marked, explains=is_whole)
-                assessment.result.provenance = stamp(work)
-                notices = (*general, *assessment.notices)
-                return Done(assessment.result, "", notices=notices, rest=rest)
+        def do(job: Job) -> Done:
+            if isinstance(job.subject, Work):
+                done = _surviving_faults(partial(grade, job, job.subject), job, assignment)
+            else:
+                done = Done(job.subject, "")
+            if not done.result:
+                return done
+            result = apply_adjustments(done.result, job.adjustments)
+            return replace(done, result=result, page="" if done.rest else page(result))
 
-            def settle(job: Job) -> Done:
-                if isinstance(job.subject, Work):
-                    done = _surviving_faults(partial(grade, job, job.subject), job, assignment)
-                else:
-                    done = Done(job.subject, "")
-                if not done.result:
-                    return done
-                return replace(done, result=apply_adjustments(done.result, job.adjustments))
-
-            def with_page(done: Done) -> Done:
-                if done.rest or not done.result:
-                    return done
-                return replace(done, page=page(done.result))
-
-            def do(jobs: list[Job]) -> Iterator[Done]:
-                for burst in _in_bursts(map(settle, jobs)):
-                    yield from list(map(with_page, burst))
-
-            yield do
-
-
-def _in_bursts(outcomes: Iterator[Done]) -> Iterator[list[Done]]:
-    """Gather those that come in quick succession.
-
-    A student's process leaves the processor's caches cold, so pages are written and stored much
-    sooner in a row than each after its student.
-    """
-    burst, started = [], monotonic()
-    for done in outcomes:
-        burst.append(done)
-        if monotonic() - started > _BURST_SECONDS:
-            yield burst
-            burst, started = [], monotonic()
-    yield burst
+        yield do
 
 
 def _surviving_faults(grade: Callable[[], Done], job: Job, assignment: Assignment) -> Done:
@@ -113,6 +66,7 @@ def _surviving_faults(grade: Callable[[], Done], job: Job, assignment: Assignmen
 
 
 def faulted(assignment: Assignment, student: str) -> Result:
+    """Return the result of work on which the grader broke down. It has no score."""
     return Result(
         assignment=assignment.name,
         student=student,

@@ -6,8 +6,6 @@ from itertools import chain, islice
 from grader.classroom.batch.jobs import Backlog, Done, Job, Setup
 from grader.classroom.batch.worker import worker
 
-_JOBS_AT_A_TIME = 16
-
 
 def mark_all(
     setup: Setup, jobs: Iterable[Job], count: int, scheduler: str | None = None
@@ -28,7 +26,7 @@ def mark_all(
         yield from in_pool(setup, backlog, len(first))
     else:
         with worker(setup) as do:
-            while batch := backlog.take(_JOBS_AT_A_TIME):
-                for done in do(batch):
-                    backlog.note(done)
-                    yield done
+            while next_jobs := backlog.take(1):
+                done = do(*next_jobs)
+                backlog.note(done)
+                yield done

@@ -22,5 +22,5 @@ def stubs(assignment: str | None, course_folder: Path | None) -> None:
         chosen = Assignment(name, course.exercises / name) if is_new else course.assignment(name)
         for file in write_stubs(course, chosen):
             click.echo(f"Wrote {file}")
-        if chosen.config.is_imported:
+        if chosen.rules.has_plain_run:
             click.echo(f"Kept {chosen.stub}: an imported assignment's stub is yours to edit.")

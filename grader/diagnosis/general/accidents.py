@@ -75,6 +75,8 @@ def explain(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
             return "huge-answer", (
                 f"returned more than can be graded: over {limits.answer_mb} MB, or too nested."
             )
+        case "refused":
+            return "refused", "gave the check something that it could not safely use."
         case "not run":
             return "not-run", "was not run, because too many others had to be stopped."
     return _exception(failure, config)

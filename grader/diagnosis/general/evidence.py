@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from grader.grading.answer_key import ExerciseKey, Sample
-from grader.grading.comparison.answers import Judge
+from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.literal import contrasted, display, literal
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.grading.comparison.values import Mismatch, is_numeric, like, parts, simplified
@@ -69,22 +69,29 @@ class Trial:
 class Evidence:
     exercise: str
     key: ExerciseKey
-    judge: Judge
+    answer_rules: AnswerRules
     trials: list[Trial]
 
     @classmethod
     def gather(
-        cls, name: str, key: ExerciseKey, judge: Judge, replies: list[Reply], first: int = 0
+        cls,
+        name: str,
+        key: ExerciseKey,
+        answer_rules: AnswerRules,
+        replies: list[Reply],
+        first: int = 0,
     ) -> "Evidence":
         """`replies` are to the samples from the `first` on."""
         trials = [
-            Trial(number, sample, reply, judge.objection(sample.call, reply, sample.expected))
+            Trial(
+                number, sample, reply, answer_rules.objection(sample.call, reply, sample.expected)
+            )
             for number, (sample, reply) in enumerate(
                 zip(key.samples[first:], replies, strict=True), first
             )
             if not (reply.failure and reply.failure.cause == "not run")
         ]
-        return cls(name, key, judge, trials)
+        return cls(name, key, answer_rules, trials)
 
     @property
     def wrong(self) -> list[Trial]:

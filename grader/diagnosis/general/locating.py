@@ -18,8 +18,9 @@ from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.numeric.closeness import Closeness, is_numeric
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
-from grader.grading.examiner import Examiner
+from grader.grading.definitions import definitions_of
 from grader.grading.isolated.suite import Suite
+from grader.grading.prepared import Grading
 from grader.protocol import messages
 from grader.protocol.messages import Call, Change, Scores
 from grader.sandbox.session import Budget, Code, Session
@@ -107,7 +108,7 @@ class Repair:
 
 @dataclass(frozen=True)
 class Locator:
-    examiner: Examiner
+    grading: Grading
     code: Code
     exercise: str
     stand_ins: dict[str, list[str]]
@@ -122,7 +123,7 @@ class Locator:
 
         names = sorted(self._definitions(), key=is_clear)[:_MAX_FUNCTIONS]
         leads = None
-        with self.examiner.session(self.code) as searching:
+        with self.grading.session(self.code) as searching:
             for name in names:
                 share = effort if name == names[0] else effort // max(len(names) - 1, 2)
                 repair = self._search(searching, name, examples, share)
@@ -133,8 +134,8 @@ class Locator:
         return leads
 
     def _definitions(self) -> list[str]:
-        outline, exercises = self.code.outline, self.examiner.assignment.exercises
-        own = self.examiner.definitions(self.exercise, outline)
+        outline, exercises = self.code.outline, self.grading.assignment.exercises
+        own = definitions_of(self.grading, self.exercise, outline)
         if script := exercises[self.exercise].script:
             return [script] * (script[:-3] in self.code.sources)
         classes = {name.partition(".")[0] for name in own}
@@ -142,7 +143,7 @@ class Locator:
         helpers = sorted(set().union(*map(outline.reach, own)) - exercises.keys())
         # Other files hold earlier work, where an edit would only make up for a fault in this one.
         files = {outline.spans[name][0] for name in own if name in outline.spans}
-        given = {*self.examiner.assignment.config.given, *outline.unwritten}
+        given = {*self.grading.assignment.config.given, *outline.unwritten}
         owners = {name.rpartition(".")[0] for name in outline.spans}
         return [
             name
@@ -207,13 +208,13 @@ class Locator:
                     return Scores([])
             return None
 
-        seconds = self.examiner.assignment.config.limits.seconds
-        helpers = self.examiner.helpers(self.stand_ins)
-        source, judge = self.code.sources[file[:-3]], self.examiner.marker.suite.judge
+        seconds = self.grading.assignment.config.limits.seconds
+        helpers = self.grading.stand_ins(self.stand_ins)
+        source, answer_rules = self.code.sources[file[:-3]], self.grading.suite.answer_rules
         request, key = repair_request(name, source, examples.key, self.reference)
         request = replace(request, effort=effort, stand_ins=helpers.functions if helpers else {})
-        closeness = Closeness(key, judge) if key else None
-        with self.examiner.session(self.code) as trying, searching.altered(helpers):
+        closeness = Closeness(key, answer_rules) if key else None
+        with self.grading.session(self.code) as trying, searching.altered(helpers):
             end = searching.converse(request, Budget(max(seconds, _SECONDS / 4), _SECONDS), answer)
         if not isinstance(end, messages.Reply):
             searching.close()
@@ -225,18 +226,18 @@ class Locator:
         """The varied examples on which it is wrong. A few checks can be passed by luck."""
         pairs = self.reference.variations(self.exercise, vary) if self.reference else []
         replies = session.ask([call for call, _ in pairs], Budget(0.2, 0.5, accidents=1))
-        objection = self.examiner.marker.suite.judge.objection
+        objection = self.grading.suite.answer_rules.objection
         both = zip(pairs, replies, strict=True)
         return {call for (call, expected), reply in both if objection(call, reply, expected)}
 
     def _passes(self, name: str, text: str) -> bool:
-        examiner, marker = self.examiner, self.examiner.marker
+        grading, suite = self.grading, self.grading.suite
         # One test of an imported suite says too little about a repair.
-        is_imported = examiner.assignment.config.is_imported
-        exercises = examiner.assignment.checked if is_imported else [self.exercise]
-        helpers = examiner.helpers(self.stand_ins)
-        with examiner.session(self.code) as apart, apart.altered(helpers, (name, text)):
-            return all(marker.clears(each, apart, marker.budget(each)) for each in exercises)
+        is_imported = grading.assignment.rules.has_plain_run
+        exercises = grading.assignment.checked if is_imported else [self.exercise]
+        helpers = grading.stand_ins(self.stand_ins)
+        with grading.session(self.code) as apart, apart.altered(helpers, (name, text)):
+            return all(suite.passes(each, apart, suite.budget(each)) for each in exercises)
 
 
 def repair_request(
@@ -271,8 +272,8 @@ def _scores(examples: Examples, session: Session, to_beat: list[float]) -> tuple
     def score(case: Case) -> float:
         nonlocal work
         assert examples.suite
-        with examples.suite.roughly():
-            result = examples.suite.run(case, session, Budget(0.2, 0.4, accidents=1))
+        with examples.suite.live.reusing_state():
+            result = examples.suite.live.run(case, session, Budget(0.2, 0.4, accidents=1))
         work += _ROUND_TRIPS_FOR_A_CASE + (result.run.operations if result.run else 0)
         done = result.run.operations / (case.operations + 1) if result.run else 0
         return (0.1 * (not result.failure) + 0.5 * min(done, 1)) if result.error else 1.0

@@ -101,9 +101,9 @@ def _agrees(evidence: Evidence, trial: Trial, value: Any) -> bool:
         return type(trial.actual) is type(value)
     call = trial.sample.call
     # A rule that judges by properties would call any right answer like any other.
-    if not trial.objection and not evidence.judge.alike(call, value, trial.expected):
+    if not trial.objection and not evidence.answer_rules.alike(call, value, trial.expected):
         return False
-    return evidence.judge.alike(call, trial.actual, value)
+    return evidence.answer_rules.alike(call, trial.actual, value)
 
 
 def match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> list[Match]:
@@ -140,7 +140,7 @@ def _fits(
             both = combine(*arrays)
         if not np.isfinite(both).all():
             continue
-        if not evidence.judge.alike(trial.sample.call, trial.actual, both):
+        if not evidence.answer_rules.alike(trial.sample.call, trial.actual, both):
             return False
         telling += bool(trial.objection)
     return telling >= _TELLING_FOR_A_PAIR

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from grader.grading.answer_key import Behaviour
-from grader.grading.cases import Case
+from grader.grading.cases import Case, CaseResult
 from grader.grading.comparison.literal import display, source
 from grader.grading.comparison.values import Mismatch, WrongKind, simplified
-from grader.grading.isolated.suite import CaseResult, Suite
+from grader.grading.isolated.suite import Suite
 from grader.grading.transcript import SCRIPT, Line, Transcript
 from grader.model.result import Example
 from grader.protocol import codec
@@ -70,8 +70,10 @@ class Replay:
 def replay(suite: Suite, cases: list[Case], session: Session, budget: Budget) -> list[Replay]:
     replays = []
     for case in cases:
-        transcript = Transcript(suite.surroundings.folder)
-        replays.append(Replay(case, suite.run(case, session, budget, transcript), transcript.lines))
+        transcript = Transcript(suite.checks.surroundings.folder)
+        replays.append(
+            Replay(case, suite.live.run(case, session, budget, transcript), transcript.lines)
+        )
     return replays
 
 

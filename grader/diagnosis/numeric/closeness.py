@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.diagnosis.general.evidence import Trial
 from grader.grading.answer_key import ExerciseKey
-from grader.grading.comparison.answers import Judge
+from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.grading.comparison.values import WrongKind, parts
 from grader.protocol.messages import Reply
@@ -28,8 +28,8 @@ def is_numeric(key: ExerciseKey | None, source: str) -> bool:
 class Closeness:
     """Scores a reply to one of the samples: 0 for no answer, and 1 only for a right one."""
 
-    def __init__(self, key: ExerciseKey, judge: Judge) -> None:
-        self._key, self._judge = key, judge
+    def __init__(self, key: ExerciseKey, answer_rules: AnswerRules) -> None:
+        self._key, self._answer_rules = key, answer_rules
         self._expected = [value_of(sample.expected) for sample in key.samples]
         self._flat_expected = list(map(_flat, self._expected))
         self._known = cache(self._known_mistakes)
@@ -42,9 +42,9 @@ class Closeness:
         value, right = value_of(reply), self._expected[number]
         # Most answers are plain floats of the right shape, which need no message.
         if is_real(value) and is_real(right) and np.shape(value) == np.shape(right):
-            is_right = self._judge.alike(sample.call, np.asarray(value), np.asarray(right))
+            is_right = self._answer_rules.alike(sample.call, np.asarray(value), np.asarray(right))
             return 1 if is_right else self._nearness(number, value)
-        objection = self._judge.objection(sample.call, reply, sample.expected)
+        objection = self._answer_rules.objection(sample.call, reply, sample.expected)
         if not objection or reply.failure:
             return float(not objection)
         if isinstance(objection, WrongKind):

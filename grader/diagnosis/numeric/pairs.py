@@ -47,7 +47,7 @@ class Pair:
             return True
         # An exercise's own judge may allow more, but it knows only whole answers.
         is_whole = not self.part and one.shape == other.shape
-        return is_whole and self.evidence.judge.alike(self.trial.sample.call, one, other)
+        return is_whole and self.evidence.answer_rules.alike(self.trial.sample.call, one, other)
 
 
 def pairs_by_part(evidence: Evidence, trials: list[Trial]) -> dict[str, list[Pair]]:

@@ -50,7 +50,7 @@ def misread_argument(evidence: Evidence, session: Session, budget: Budget) -> Fi
 
     def mends(trial: Trial, name: str, change: Callable[[Any], Any]) -> bool:
         reply, sample = _ask(evidence, session, budget, trial, name, change), trial.sample
-        return reply is not None and not evidence.judge.objection(
+        return reply is not None and not evidence.answer_rules.objection(
             sample.call, reply, sample.expected
         )
 
@@ -76,7 +76,9 @@ def stopped_early(evidence: Evidence, session: Session, budget: Budget) -> Findi
         with session.altered(session.stand_ins, (evidence.exercise, longer)):
             replies = session.ask([trial.sample.call for trial in wrong], budget)
         pairs = zip((trial.sample for trial in wrong), replies, strict=True)
-        if not any(evidence.judge.objection(it.call, reply, it.expected) for it, reply in pairs):
+        if not any(
+            evidence.answer_rules.objection(it.call, reply, it.expected) for it, reply in pairs
+        ):
             message = "This loop is stopped early: with more turns, it reaches the right answers."
             return Finding(
                 "stopped-early", message, file, first + text.count("\n", 0, found.start())
@@ -91,7 +93,7 @@ def broken_invariance(
     trials = [trial for trial in evidence.trials if is_real(trial.shaped)][-_COMPARED:]
 
     def is_unmoved(trial: Trial, reply: Reply, before: Any) -> bool:
-        return evidence.judge.alike(trial.sample.call, value_of(reply), before)
+        return evidence.answer_rules.alike(trial.sample.call, value_of(reply), before)
 
     for name, (words, change) in product(evidence.key.parameters, _HARMLESS_CHANGES.items()):
         calls = {t: call for t in trials if (call := _changed(evidence, t, name, change))}

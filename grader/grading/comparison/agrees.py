@@ -72,8 +72,9 @@ def compared_call(
     __tracebackhide__ = True
     values = list(map(_unwrapped, values))
     result, step = comparison.step(name, function, values, keywords, is_function=is_function)
-    has_objects = b"opaque" in step.value
-    return _wrapped(comparison, result, codec.decode(step.value)) if has_objects else result
+    if step.has_objects:
+        return _wrapped(comparison, result, codec.decode(step.value))
+    return result
 
 
 def _wrapped(comparison: Comparison, value: Any, expected: Any) -> Any:

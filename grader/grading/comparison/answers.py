@@ -23,7 +23,6 @@ from grader.grading.comparison.values import (
 from grader.grading.course_code import import_optional
 from grader.model.config import Order, Tolerance
 from grader.model.course import Assignment
-from grader.protocol import codec
 from grader.protocol.calling import NoAnswer, outcome
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply
@@ -64,39 +63,32 @@ def by_value(answer: Answer) -> None:
     )
 
 
-class Judge:
+class AnswerRules:
+    """How each exercise's answers are compared: its tolerance, its order and its own judge."""
+
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._rules = vars(import_optional(assignment.folder / "judges.py"))
-        # Exercises with no `order`, whose reference was seen to put its answers in order.
+        self._judges = vars(import_optional(assignment.folder / "judges.py"))
+        # Exercises with `order: inferred`, whose reference was seen to put its answers in order.
         self.plainly_ordered: frozenset[str] = frozenset()
-        # Exercises with no `order`, in which an answer was right but for its order.
+        # Exercises with `order: inferred`, in which an answer was right but for its order.
         self.disputed_orders: set[str] = set()
 
     def require(self, call: Call, actual: Any, expected: Any, exercise: str = "") -> None:
-        """`exercise` gives the tolerance and the order, where the function is not one itself."""
-        __tracebackhide__ = True
-        rule = self._rules.get(call.function, by_value)
-        name = call.function if call.function in self._assignment.exercises else exercise
-        if order := self._assignment.order(name):
-            self._apply(rule, call, name, *arranged(actual, expected, order))
-        elif rule is not by_value or not _has_tables(expected):
-            self._apply(rule, call, name, actual, expected)
-        else:
-            self._require_as_in_format_1(call, name, actual, expected)
+        """Raise a Mismatch unless `actual` is a right answer to the call.
 
-    def is_plainly_right(self, call: Call, actual: bytes, expected: bytes, exercise: str) -> bool:
-        """Whether encoded floats are right by the default rule. If not, `require` must decide."""
+        `exercise` gives the tolerance and the order, where the function is not an exercise itself.
+        """
+        __tracebackhide__ = True
+        rule = self._judges.get(call.function, by_value)
         name = call.function if call.function in self._assignment.exercises else exercise
-        if call.function in self._rules or self._assignment.order(name) == "any":
-            return False
-        # Labels count where the reference gives some.
-        if b"pandas." in expected or (wanted := codec.bare_numbers(expected)) is None:
-            return False
-        given, tolerance = codec.bare_numbers(actual), self._assignment.tolerance(name)
-        if given is None or not are_comparable_floats(given, wanted):
-            return False
-        return all_close(given, wanted, tolerance.relative, tolerance.absolute)
+        order = self._assignment.order(name)
+        if order != "inferred":
+            self._apply(rule, call, name, *arranged(actual, expected, order))
+        elif rule is by_value and _has_tables(expected):
+            self._require_with_inferred_order(call, name, actual, expected)
+        else:
+            self._apply(rule, call, name, actual, expected)
 
     def objection(self, call: Call, reply: Reply, expected: Reply) -> Mismatch | None:
         """Why `reply` is wrong, or None if it is right."""
@@ -124,19 +116,23 @@ class Judge:
     def alike(self, call: Call, actual: Any, other: Any) -> bool:
         """Whether `actual` would be right if `other` were the expected answer."""
         name = call.function
-        if name not in self._rules and are_comparable_floats(actual, other):
+        if name not in self._judges and are_comparable_floats(actual, other):
             # Diagnosis asks this thousands of times, and has no use for a message.
             tolerance = self._assignment.tolerance(name)
             return all_close(actual, other, tolerance.relative, tolerance.absolute)
-        order = self._assignment.order(name) or ("counts" if name in self.plainly_ordered else None)
-        for rule in {by_value, self._rules.get(name, by_value)}:
+        order = self._assignment.order(name)
+        if order == "inferred":
+            order = "counts" if name in self.plainly_ordered else "by label"
+        for rule in {by_value, self._judges.get(name, by_value)}:
             with suppress(Exception):  # any objection at all means that they differ
-                self._apply(rule, call, name, *arranged(actual, other, order or "by label"))
+                self._apply(rule, call, name, *arranged(actual, other, order))
                 return True
         return False
 
-    def _require_as_in_format_1(self, call: Call, name: str, actual: Any, expected: Any) -> None:
-        """Tables were matched by label. That stands, unless the reference shows an order."""
+    def _require_with_inferred_order(
+        self, call: Call, name: str, actual: Any, expected: Any
+    ) -> None:
+        """Match tables by their labels, unless the reference plainly puts them in order."""
         __tracebackhide__ = True
         mismatches: dict[Order, Mismatch] = {}
         orders: tuple[Order, ...] = ("counts", "by label")

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from grader.grading.comparison.answers import Judge
+from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.effects import Effects, require_same_effects
 from grader.grading.comparison.figures import LastFigure, comparable, drawn
 from grader.grading.comparison.steps import ScriptRun, Step
@@ -33,7 +33,7 @@ class Comparison:
 
     def __init__(
         self,
-        judge: Judge,
+        answer_rules: AnswerRules,
         exercise: str,
         folder: str,
         expected: list[Step] | None,
@@ -47,7 +47,7 @@ class Comparison:
         self.unexamined: dict[object, tuple[str, Any]] = {}
         # Gives the `pyplot` that the code draws with, if the reference draws.
         self.pyplot: Callable[[], Any] | None = None
-        self._judge = judge
+        self._answer_rules = answer_rules
         self._exercise = exercise
         self._folder = folder
         self._expected = expected
@@ -101,9 +101,12 @@ class Comparison:
             self.steps.append(Step(call, raised=type(error).__name__, is_function=is_function))
             raise
         is_made = isinstance(function, type)  # what a class holds is its own business
-        value = codec.encode(_described(_answer(result), is_made), self._folder)
+        writer = codec.Writer(self._folder)
+        value = writer.pack(_described(_answer(result), is_made))
         changed = tuple(effects.changed if effects else self._changes(call, values))
-        self.steps.append(Step(call, value, "", effects, changed, is_function))
+        self.steps.append(
+            Step(call, value, "", effects, changed, is_function, writer.holds_objects)
+        )
         return result, self.steps[-1]
 
     def _compare(
@@ -193,7 +196,9 @@ class Comparison:
         if holds_objects(expected):
             actual, expected = _without_objects(actual, expected)
         try:
-            self._judge.require(call, simplified(actual), simplified(expected), self._exercise)
+            self._answer_rules.require(
+                call, simplified(actual), simplified(expected), self._exercise
+            )
         except (TypeError, ValueError, AttributeError, KeyError, IndexError) as error:
             raise WrongValue("it is not the expected answer") from error  # too odd to compare
 

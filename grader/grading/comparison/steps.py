@@ -31,15 +31,15 @@ class Step(Struct, frozen=True, array_like=True):
     changed: tuple[int, ...] = ()
     # It calls one of the module's functions, rather than an object's method.
     is_function: bool = False
+    # The value is an object that is not data, or holds one.
+    has_objects: bool = False
 
 
-def settle_effects(
-    runs: list[list[Step]], procedures: frozenset[str], *, are_per_call: bool
-) -> None:
+def settle_effects(runs: list[list[Step]], procedures: frozenset[str]) -> None:
     """Decide which effects count, once all the steps of an exercise have been recorded.
 
-    They count for a function that only ever returned None. With `are_per_call` they also count
-    where one that otherwise gives a value returned None.
+    They count wherever the reference returned None, unless it never has any effect there and
+    gives a value on other inputs.
     """
     steps = [step for run in runs for step in run if not step.raised]
     for function in {step.call.function for step in steps}:
@@ -47,7 +47,7 @@ def settle_effects(
         effects = [each for each in seen if each]
         has_any = any(each.has_any for each in effects)
         is_procedure = function in procedures or (has_any and all(seen))
-        counts = is_procedure or (has_any and are_per_call)
+        counts = is_procedure or has_any
         narrowed = asked_for(effects, replaces_value=is_procedure)
         for run in runs:
             for at, step in enumerate(run):

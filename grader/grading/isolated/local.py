@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from grader.grading.cases import Case, CaseResult
 from grader.grading.isolated.scripts import Runner, run_script
 from grader.grading.isolated.student_imports import PYPLOT
+from grader.grading.isolated.suite import Suite
 from grader.model.course import Assignment
 
 
@@ -38,5 +40,15 @@ class LocalSolution:
         delattr(next(iter(vars(self)["__modules__"]())), name)
 
 
+def run_locally(suite: Suite, case: Case, solution: Any, modules: dict[str, Any]) -> CaseResult:
+    """Run a case on trusted code in this process. The checks import that code as `modules`."""
+    if suite.live.has_traces:
+        suite.live.disconnect()
+    with suite.checks.surroundings.guard.trusting(learns=False):
+        obstacle = suite.checks.import_once(modules)
+        return obstacle or CaseResult(suite.checks.run(case, solution, local_pyplot))
+
+
 def local_pyplot() -> Any:
+    """Return this process's `matplotlib.pyplot`, if it has been imported."""
     return sys.modules.get(PYPLOT)

@@ -1,14 +1,62 @@
-"""Answer a check's calls from a list that was made ahead of it."""
+"""Run a case on replies to its calls that were fetched ahead of it, in one batch."""
 
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from grader.protocol.calling import NoAnswer
-from grader.protocol.messages import Call, Failure
+from grader.grading.cases import Case, CaseResult
+from grader.grading.isolated.check_module import CheckModule
+from grader.grading.isolated.guard import REFUSED, CannotCross
+from grader.protocol.calling import NoAnswer, outcome
+from grader.protocol.messages import Call, Failure, Reply
 from grader.protocol.proxies import SPECIALS
 
 
-class PlannedCalls:
+def run_on_replies(checks: CheckModule, case: Case, replies: list[Reply]) -> CaseResult | None:
+    """Run a case on the replies to its plan. Return None if the check asks for more than that."""
+    if obstacle := checks.import_once():
+        return obstacle
+    limit = checks.assignment.config.limits.answer_mb << 20
+    answers = [_decoded(reply, limit, case) for reply in replies]
+    raised: list[tuple[BaseException, Failure | None]] = []
+
+    def answer(number: int) -> Any:
+        __tracebackhide__ = True
+        value, error = answers[number]
+        checks.surroundings.incoming(replies[number].output, {})
+        if error:
+            raised.append((error, replies[number].failure))
+            raise error
+        return value
+
+    planned = _PlannedModule(case.plan, answer)
+    error = checks.run(case, planned)
+    if planned.has_strayed:
+        return None
+    if isinstance(error, CannotCross):
+        return CaseResult(error, REFUSED)
+    # To give no answer fails the check, even if the check caught that.
+    error = next((caught for caught, _ in raised if isinstance(caught, NoAnswer)), error)
+    failure = raised[-1][1] if raised and error else None
+    return CaseResult(error, failure, frozenset(), frozenset(checks.answer_rules.disputed_orders))
+
+
+def makes_its_calls_unanswered(checks: CheckModule, case: Case) -> bool:
+    """Tell whether a check, run again, makes the calls of its plan before it uses any answer."""
+    planned = _PlannedModule(case.plan, lambda _: _Unusable())
+    checks.import_once()
+    checks.run(case, planned, compares=False)
+    return planned.made == len(case.plan) and not planned.has_strayed
+
+
+def _decoded(reply: Reply, limit: int, case: Case) -> tuple[Any, BaseException | None]:
+    """Return what the call returned, and what it raised."""
+    try:
+        return outcome(reply, limit, case.uses), None
+    except (Exception, SystemExit, NoAnswer) as error:
+        return None, error
+
+
+class _PlannedModule:
     """Stands for a module that can be asked only the calls of `plan`, in their order."""
 
     def __init__(self, plan: list[Call], answer: Callable[[int], Any]) -> None:
@@ -33,12 +81,12 @@ class PlannedCalls:
 
     def _stray(self) -> NoReturn:
         self.has_strayed = True
-        _refuse()
+        _end_the_check()
 
 
-def _refuse(*args: object, **kwargs: object) -> NoReturn:
+def _end_the_check(*args: object, **kwargs: object) -> NoReturn:
     raise NoAnswer(Failure("not run"))
 
 
 # An answer that ends the check as soon as anything is done with it.
-Unusable = type("Unusable", (), dict.fromkeys([*SPECIALS, "__getattribute__"], _refuse))
+_Unusable = type("Unusable", (), dict.fromkeys([*SPECIALS, "__getattribute__"], _end_the_check))

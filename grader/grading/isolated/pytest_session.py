@@ -2,8 +2,6 @@
 
 import itertools
 import os
-from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -11,6 +9,7 @@ from typing import Any
 import pytest
 
 from grader.errors import GraderFault
+from grader.protocol.case_ids import by_case_id
 
 # Nobody reads pytest's own report, so what builds it is left out.
 _UNUSED_PLUGINS = (
@@ -18,12 +17,6 @@ _UNUSED_PLUGINS = (
     *("pastebin", "setuponly", "setupplan", "stepwise", "terminalprogress", "tmpdir"),
     *("threadexception", "unraisableexception"),
 )
-# These slow every test down, so each is loaded only for a file that uses one of its words.
-_OPTIONAL_PLUGINS = {
-    "capture": {"capsys", "capsysbinary", "capfd", "capfdbinary"},
-    "logging": {"caplog"},
-    "warnings": {"filterwarnings"},
-}
 
 
 class CollectionError(Exception):
@@ -38,15 +31,18 @@ class _Idle(pytest.Item):
 
 
 class PytestSession:
-    def __init__(
-        self, folder: Path, words: frozenset[str], plugin: object, *, strict: bool
-    ) -> None:
-        unused = [name for name, users in _OPTIONAL_PLUGINS.items() if words.isdisjoint(users)]
+    """One configuration of pytest, which collects a file of checks and runs its items on demand."""
+
+    def __init__(self, folder: Path, plugin: object, *, strict_markers: bool) -> None:
+        # A fixture that outlasts its test has been set up, and may keep traces of a student.
+        self.has_wide_fixtures = False
         arguments = [
-            *("--rootdir", str(folder), "--noconftest", "-c", os.devnull, "--assert=plain"),
-            *(f"-pno:{name}" for name in (*_UNUSED_PLUGINS, *unused)),
-            *(["--capture=no"] * ("capture" not in unused) + ["--strict-markers"] * strict),
+            *("--rootdir", str(folder), "--noconftest", "-c", os.devnull),
+            *("--assert=plain", "--capture=no"),
+            *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
         ]
+        if strict_markers:
+            arguments.append("--strict-markers")
         with pytest.MonkeyPatch.context() as patch:
             # The user's own pytest settings must not change a grade.
             patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
@@ -112,6 +108,10 @@ class PytestSession:
             idle = _Idle.from_parent(last.parent, name="idle")
             idle.ihook.pytest_runtest_protocol(item=idle, nextitem=next_item)
 
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> None:
+        """Note a fixture that outlasts its test. pytest then sets it up as usual."""
+        self.has_wide_fixtures |= fixturedef.scope != "function"
+
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> pytest.TestReport:
@@ -124,16 +124,3 @@ class PytestSession:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             raise CollectionError(report.longreprtext.strip().splitlines()[-1].removeprefix("E "))
-
-
-def by_case_id(items: Iterable[pytest.Item]) -> dict[str, pytest.Function]:
-    """Each test as `Class::method[case number]`. pytest's own ids can depend on the student."""
-    seen: Counter[str] = Counter()
-    found = {}
-    for item in items:
-        if isinstance(item, pytest.Function):
-            classes = [each.name for each in item.listchain() if isinstance(each, pytest.Class)]
-            name = "::".join([*classes, item.originalname])
-            found[f"{name}[{seen[name]}]"] = item
-            seen[name] += 1
-    return found

@@ -27,11 +27,17 @@ class StudentImports:
         self._connection: Connection | None = None
         self._proxies: dict[str, ModuleProxy] = {}
 
-    def start(self, connection: Connection | None, apart: str, local: dict[str, Any]) -> None:
-        """Forget what has been imported. `apart` is the name of the checks' own module."""
+    def start(
+        self, connection: Connection | None, apart: str, local: dict[str, Any], *, may_lack: bool
+    ) -> None:
+        """Forget what has been imported. `apart` is the name of the checks' own module.
+
+        Without a connection, the checks import the modules in `local`. With `may_lack`, they can
+        import a name that the student's module lacks.
+        """
         self._connection, self._held = connection, dict(local)
+        self._may_lack = may_lack
         self._proxies = {}
-        self._imported: set[str] = set()
         self._apart.add(apart)
         if PYPLOT in self._names:  # importing pyplot would have brought `matplotlib.patches` too
             importlib.import_module("matplotlib.figure")
@@ -39,11 +45,12 @@ class StudentImports:
             self._held[PYPLOT] = importlib.import_module(PYPLOT)
 
     def module(self, name: str) -> ModuleProxy:
+        """Return the proxy for one of the student's modules."""
         assert self._connection
         if name not in self._proxies:
             proxy = self._proxies[name] = ModuleProxy(name, self._connection)
             if (names := self._names.get(name)) and name != PYPLOT:
-                modules.expect(proxy, names.defined, names.libraries)
+                modules.expect(proxy, names.defined, names.libraries, may_lack=self._may_lack)
         return self._proxies[name]
 
     def finish_importing(self) -> None:
@@ -53,6 +60,7 @@ class StudentImports:
 
     @contextmanager
     def active(self) -> Iterator[None]:
+        """Answer the checks' imports within this context, and nobody's outside it."""
         others = {name: sys.modules.pop(name) for name in self._apart if name in sys.modules}
         sys.modules.update(self._held)
         sys.meta_path.insert(0, self)
@@ -67,6 +75,8 @@ class StudentImports:
             sys.modules.update(others)
             _link_pyplot()
 
+    # The rest is what Python asks of a finder and a loader.
+
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if name not in self._names or not self._connection:
             return None
@@ -77,9 +87,7 @@ class StudentImports:
 
     def exec_module(self, module: ModuleType) -> None:
         assert self._connection
-        name = module.__name__
-        self._connection.perform("reload" if name in self._imported else "import", name)
-        self._imported.add(name)
+        self._connection.perform("import", module.__name__)
 
 
 def _link_pyplot() -> None:

@@ -1,6 +1,7 @@
 """The checks' current folder. It is the grader's own, and the student's is kept like it."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -8,6 +9,7 @@ from importlib.machinery import all_suffixes
 from pathlib import Path
 
 from grader.files import write_files
+from grader.protocol import codec
 from grader.protocol.folders import BLOCK, Folder
 from grader.protocol.messages import Failure, FileChanges
 from grader.sandbox.link import Ended
@@ -17,6 +19,8 @@ _ACTIVE = (*all_suffixes(), ".pyc", ".pth", "matplotlibrc")
 
 
 class WorkFolder:
+    """The folder in which the checks run, and whose changes go to and from the student's."""
+
     def __init__(
         self,
         root: Path,
@@ -34,6 +38,7 @@ class WorkFolder:
         self._fill()
 
     def reset(self) -> None:
+        """Put the folder back as it was at first."""
         if self._is_used or self._folder.changes():
             for entry in self.path.iterdir():
                 is_tree = entry.is_dir() and not entry.is_symlink()
@@ -41,14 +46,19 @@ class WorkFolder:
             self._fill()
 
     def outgoing(self, arguments: list[bytes]) -> FileChanges:
+        """Return the check's changes, and the private files that these encoded arguments name."""
         changes = self._folder.changes()
-        for name in [name for name in self._withheld if _is_named(name, arguments)]:
+        texts = (
+            [text for data in arguments for text in codec.texts_in(data)] if self._withheld else []
+        )
+        for name in [name for name in self._withheld if _is_named(name, texts)]:
             self._withheld.remove(name)
             changes.setdefault(name, self._private[name])
         self._is_used |= bool(changes)
         return changes
 
     def incoming(self, changes: FileChanges) -> None:
+        """Make the student's changes here too, but for any that could be run or are private."""
         self._is_used = True
         taken = {
             name: content
@@ -78,5 +88,7 @@ class WorkFolder:
         self._is_used = False
 
 
-def _is_named(name: str, arguments: list[bytes]) -> bool:
-    return any(name.encode() in argument for argument in arguments)
+def _is_named(name: str, texts: list[str]) -> bool:
+    """Tell whether a file's path stands in one of the texts, and not as part of a longer name."""
+    pattern = re.compile(rf"(?<![\w.-]){re.escape(name)}(?!\.?[\w-])")
+    return any(map(pattern.search, texts))

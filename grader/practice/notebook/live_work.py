@@ -48,7 +48,7 @@ def live_work(
     wanted = {name for each in exercises for name in assignment.exercises[each].definitions}
     wanted = {name.partition(".")[0] for name in wanted}
     checks = assignment.public_checks.read_text("utf-8-sig")
-    pattern = r"(\w+)" if assignment.config.is_imported else r"(?:student_?|agrees)\.(\w+)"
+    pattern = r"(\w+)" if assignment.rules.has_plain_run else r"(?:student_?|agrees)\.(\w+)"
     writer = _ModuleWriter(namespace, history)
     for name in sorted(wanted.union(re.findall(pattern, checks))):
         writer.add(name)

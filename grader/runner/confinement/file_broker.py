@@ -1,14 +1,16 @@
 """Changes to scratch files that a confined process cannot make for itself.
 
 seccomp cannot see a path. So without Landlock it refuses every change, and Python's ways of making
-one ask the trusted side instead, which acts within the scratch folder only. Modes and dates stay
-closed even with Landlock, and are taken as done, since `shutil.copy` insists on setting them.
+one ask the trusted side instead, which acts within the scratch folder only. Landlock does not
+guard a file's dates either, so those are always set in this way. Modes stay closed, and a change
+of one is taken as done, since `shutil.copy` insists on it.
 """
 
 import builtins
 import io
 import os
 import socket
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -21,14 +23,15 @@ if TYPE_CHECKING:
 
 
 class FileBroker:
-    """Made before NumPy is imported, which keeps its own reference to `open`."""
+    """Replaces Python's ways of changing a file.
+
+    It is made before NumPy is imported, which keeps its own reference to `open`.
+    """
 
     def __init__(self, method: Method) -> None:
         self._scratch = ""
         self._real = dict(vars(os))
-        replacements: dict[str, Callable[..., Any]] = {
-            name: partial(self._ignore, name) for name in ("chmod", "utime")
-        }
+        replacements: dict[str, Callable[..., Any]] = {"chmod": self._chmod, "utime": self._utime}
         if method == "user":
             actions = {"remove": "unlink", "replace": "rename"}
             actions |= {name: name for name in ("unlink", "mkdir", "rmdir", "rename")}
@@ -38,17 +41,30 @@ class FileBroker:
         vars(os).update(replacements)
 
     def connect(self, channel: int, line: "Line", scratch: str) -> None:
-        self._scratch, self._channel, self._line = scratch, channel, line
+        """Start asking the grader, for the files of this child's scratch folder."""
+        from grader.protocol.messages import ScratchRequest  # it imports NumPy
 
-    def _ignore(self, name: str, path: Any, *rest: Any, **named: Any) -> None:
+        self._scratch, self._channel, self._line = scratch, channel, line
+        self._new_request = ScratchRequest
+
+    def _chmod(self, path: Any, *rest: Any, **named: Any) -> None:
         if self._within(path, named.get("dir_fd")) is None:
-            self._real[name](path, *rest, **named)
+            self._real["chmod"](path, *rest, **named)
         Path(os.fsdecode(path)).stat()
+
+    def _utime(self, path: Any, times: tuple[float, float] | None = None, **named: Any) -> None:
+        if name := self._within(path, named.get("dir_fd")):
+            read, changed = times or (time.time(), time.time())
+            self._ask(
+                "utime", (name,), times=named.get("ns") or (int(read * 1e9), int(changed * 1e9))
+            )
+        else:
+            self._real["utime"](path, times, **named)
 
     def _open(self, path: Any, flags: int, *rest: Any, **named: Any) -> int:
         writes = flags & os.O_ACCMODE != os.O_RDONLY
         if name := writes and self._within(path, named.get("dir_fd")):
-            return self._ask("open", (name,), flags)[0]
+            return self._ask("open", (name,), flags=flags)[0]
         descriptor: int = self._real["open"](path, flags, *rest, **named)
         return descriptor
 
@@ -56,7 +72,7 @@ class FileBroker:
         paths = args[: 2 if action == "rename" else 1]
         names = [self._within(path, named.get("dir_fd")) for path in paths]
         if all(names):
-            self._ask(action, tuple(map(str, names)), 0)
+            self._ask(action, tuple(map(str, names)))
         else:
             self._real[action](*args, **named)
 
@@ -69,11 +85,9 @@ class FileBroker:
         is_inside = Path(self._scratch) in whole.parents
         return str(whole.relative_to(self._scratch)) if is_inside else None
 
-    def _ask(self, action: Any, paths: tuple[str, ...], flags: int) -> list[int]:
-        from grader.protocol.messages import ScratchRequest  # it imports NumPy
-
+    def _ask(self, action: Any, paths: tuple[str, ...], **details: Any) -> list[int]:
         with self._line.lock:
-            self._line.send(ScratchRequest(action, paths, flags))
+            self._line.send(self._new_request(action, paths, **details))
             channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, self._channel)
             [error], descriptors, *_ = socket.recv_fds(channel, 1, 1)
             channel.detach()

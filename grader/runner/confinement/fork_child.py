@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from grader.protocol.sandbox_config import SandboxConfig
+from grader.protocol.sandbox_config import ProcessKind, SandboxConfig
 from grader.runner.confinement import kernel, landlock, seccomp
 from grader.runner.confinement.file_broker import FileBroker
 from grader.runner.resources import MemoryCap
@@ -17,6 +17,8 @@ _MAX_OPEN_FILES = 1024
 
 
 class ChildSetup:
+    """Does in the server all that it can, so that little is left for each child to do."""
+
     def __init__(self, config: SandboxConfig, scratch_root: Path) -> None:
         self._config = config
         self._scratch_root = scratch_root
@@ -26,49 +28,62 @@ class ChildSetup:
             self._open_directory_fds()
         self._file_broker = FileBroker(config.method) if config.method != "none" else None
         # Only now, so that NumPy comes in by the descriptors and finds the broker's `open`.
-        from grader.runner import line, student_runner, surroundings, warm
+        from grader.runner import surroundings, warm
 
         surroundings.remove_luck()
         surroundings.limit_threads()
         warm.up_numpy()
-        self._warm_up = warm.up_libraries
-        self._new_line, self._new_runner = line.Line, student_runner.StudentRunner
 
-    def prepare(self, libraries: list[str]) -> None:
-        """Take on all that children can inherit, so that it is paid for once."""
-        config = self._config
-        self._pid = os.getpid()
+    def prepare(self, kind: ProcessKind) -> None:
+        """Take on all that children of this kind can inherit, so that it is paid for once."""
+        from grader.runner import warm
+        from grader.runner.line import Line
+        from grader.runner.serving import server_for
+
+        config, self._pid = self._config, os.getpid()
         os.umask(0o022)
         os.environ["MPLCONFIGDIR"] = str(self._scratch_root / "matplotlib")
-        self._warm_up(libraries)
+        warm.up_libraries(kind.libraries)
         del os.environ["MPLCONFIGDIR"]
+        if kind.is_plain:
+            warm.up_pytest(self._scratch_root)
         # threadpoolctl, which scikit-learn uses, looks there for the libraries that are loaded.
-        self._own_files = ["/proc/self/maps"] if set(libraries) - {"pandas"} else []
+        self._own_files = ["/proc/self/maps"] if set(kind.libraries) - {"pandas"} else []
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_FSIZE, (config.disk_mb << 20,) * 2)
         self._open_files = min(_MAX_OPEN_FILES, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
         resource.setrlimit(resource.RLIMIT_NOFILE, (self._open_files,) * 2)
         if config.method != "none":
             kernel.forbid_new_privileges()
-            self._filter = seccomp.Filter(may_write=config.method == "landlock")
+            self._filter = seccomp.Filter(
+                may_write=config.method == "landlock", may_start_processes=bool(kind.processes)
+            )
+        self._asks_before_forking = kind.processes and config.method != "none"
+        if kind.processes:
+            os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
         if config.method == "landlock":
             kernel.drop_capabilities()
-            readable, private = (
-                list(map(Path, each)) for each in (config.readable, config.private)
+            readable = [*config.readable, *(config.programs if kind.processes else ())]
+            self._rules = landlock.Rules(
+                config.landlock_abi,
+                list(map(Path, readable)),
+                list(map(Path, config.private)),
+                self._scratch_root,
+                may_execute=bool(kind.processes),
             )
-            self._rules = landlock.Rules(config.landlock_abi, readable, private, self._scratch_root)
         # Each child puts its own socket behind this number, so its runner can be made here.
         self._channel = os.open(os.devnull, os.O_RDONLY)
-        self._line = self._new_line(self._channel, self._channel, own_alarm=False)
+        self._line = Line(self._channel, self._channel, own_alarm=False)
         self._line.prepare_last_words()
         self._memory = MemoryCap(config.memory_mb)
-        self._runner = self._new_runner(self._line, self._memory.apply)
+        self._serve = server_for(self._line, self._memory.apply, is_plain=kind.is_plain)
         # Collecting would touch, and so copy, every page that a child shares with us.
         gc.freeze()
         gc.set_threshold(10_000)  # loading a file alone would otherwise collect several times
         gc.enable()
 
     def become_student_process(self, channel: int, scratch: str) -> NoReturn:
+        """Confine this child, and then answer the grader on `channel`."""
         try:
             channel = os.dup2(channel, self._channel, inheritable=False)
             self._memory.open()
@@ -79,7 +94,7 @@ class ChildSetup:
             os.write(channel, f"Cannot confine: {error!r}".encode())
             os._exit(1)
         try:
-            self._runner.serve()
+            self._serve()
         finally:
             os._exit(1)
 
@@ -107,6 +122,8 @@ class ChildSetup:
         kept = sorted([2, *descriptors, *self._directory_fds])
         for low, high in zip(kept, [*kept[1:], self._open_files], strict=True):
             os.closerange(low + 1, high)
+        if self._asks_before_forking:
+            seccomp.ask_before_forks_and_signals(self._channel)
         if method != "none":
             self._filter.enforce()
 

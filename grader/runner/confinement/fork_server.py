@@ -1,8 +1,8 @@
 """The fork server: a warm process that never sees a check, a seed or anyone's code.
 
-Libraries make every fork slower, so the first process starts one server for each set of them.
-A server is told only where a scratch folder is. Each child confines itself, then gets its
-student's code over a socket of its own.
+Libraries make every fork slower, so the first process starts one server for each set of them,
+and another for the plain run. A server is told only where a scratch folder is. Each child confines
+itself, then gets its student's code over a socket of its own.
 """
 
 import os
@@ -13,16 +13,18 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from os import _exit  # by name, since the setup replaces it for the children
 from pathlib import Path
 from typing import NoReturn
 
 import msgspec
 
-from grader.protocol.sandbox_config import SandboxConfig
+from grader.protocol.sandbox_config import ProcessKind, SandboxConfig
 from grader.runner.confinement.fork_child import ChildSetup
 
 
 def main() -> NoReturn:
+    """Start a server for each kind of process that the grader asks for, until it has gone."""
     control = socket.socket(fileno=os.dup(0))
     os.dup2(1, 0)
     greeting = control.recv(1 << 17)
@@ -31,13 +33,13 @@ def main() -> NoReturn:
     for request, descriptor in _requests(control):
         if not os.fork():
             control.close()
-            _run_server(descriptor, setup, msgspec.msgpack.decode(request, type=list[str]))
+            _run_server(descriptor, setup, msgspec.msgpack.decode(request, type=ProcessKind))
         os.close(descriptor)
     with suppress(ChildProcessError):
         while os.wait():
             pass
     shutil.rmtree(scratch_root, ignore_errors=True)
-    os._exit(0)
+    _exit(0)
 
 
 def _requests(control: socket.socket) -> Iterator[tuple[bytes, int]]:
@@ -47,14 +49,14 @@ def _requests(control: socket.socket) -> Iterator[tuple[bytes, int]]:
             yield received[0], received[1][0]
 
 
-def _run_server(descriptor: int, setup: ChildSetup, libraries: list[str]) -> NoReturn:
+def _run_server(descriptor: int, setup: ChildSetup, kind: ProcessKind) -> NoReturn:
     stderr = sys.stderr  # the setup replaces it, for the children
     try:
-        setup.prepare(libraries)
+        setup.prepare(kind)
         _serve(socket.socket(fileno=descriptor), setup)
     except BaseException:
         traceback.print_exc(file=stderr)
-    os._exit(0)
+    _exit(0)
 
 
 def _serve(control: socket.socket, setup: ChildSetup) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.runner.confinement import kernel
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_FILE = 1 << 1, 1 << 2, 1 << 3, 1 << 5
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_FILE = 1, 1 << 1, 1 << 2, 1 << 3, 1 << 5
 _REMOVE_DIR, _MAKE_DIR, _MAKE_REGULAR, _REFER, _TRUNCATE = 1 << 4, 1 << 7, 1 << 8, 1 << 13, 1 << 14
 _RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}
 # No links, pipes, sockets or devices.
@@ -18,16 +18,25 @@ _SCRATCH = (_READ_FILE | _READ_DIR | _WRITE_FILE | _REMOVE_FILE | _MAKE_REGULAR 
 
 
 class Rules:
-    """Two layers, and a child gets only what both allow.
+    """The files that a child may open. There are two layers, and a child gets only what both allow.
 
     The server takes on the first, which may need hundreds of rules to go round what is private.
     So each child adds only a few: the same trees whole, and its own scratch folder.
     """
 
-    def __init__(self, version: int, readable: list[Path], private: list[Path], root: Path) -> None:
+    def __init__(
+        self,
+        version: int,
+        readable: list[Path],
+        private: list[Path],
+        root: Path,
+        *,
+        may_execute: bool = False,
+    ) -> None:
         self._handled = (1 << _RIGHTS_BY_ABI.get(version, 16)) - 1
         devnull = Path(os.devnull)
-        self._shared = [(os.open(tree, os.O_PATH), _reading(tree)) for tree in readable]
+        running = _EXECUTE if may_execute else 0
+        self._shared = [(os.open(tree, os.O_PATH), _reading(tree) | running) for tree in readable]
         self._shared.append((os.open(devnull, os.O_PATH), _READ_FILE | _WRITE_FILE))
         trees = [tree for tree in (*readable, devnull) if not _is_covered(tree, readable, private)]
         grants = [grant for tree in trees for grant in _around(tree, private)]
@@ -35,7 +44,7 @@ class Rules:
         _restrict((_READ_FILE | _READ_DIR | _REFER) & self._handled, _opened(grants))
 
     def enforce(self, scratch: str, own_files: list[str]) -> None:
-        """`own_files` may also be read: this process's own, under /proc."""
+        """Confine this child. It may also read `own_files`, which are its own under /proc."""
         grants = [(os.open(file, os.O_PATH), _READ_FILE) for file in own_files]
         _restrict(self._handled, [*self._shared, *grants, (os.open(scratch, os.O_PATH), _SCRATCH)])
 

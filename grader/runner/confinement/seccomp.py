@@ -9,6 +9,7 @@ import errno
 import os
 import platform
 import re
+import socket
 import struct
 
 from grader.runner.confinement import kernel
@@ -38,30 +39,40 @@ _HARMLESS: dict[str, _Numbers] = {
     "sched_yield": (24, 124), "sched_getaffinity": (204, 123),
     "exit": (60, 93), "exit_group": (231, 94),
     "fdatasync": (75, 83), "fchdir": (81, 50), "alarm": (37, None), "setitimer": (38, 103),
-    "getrlimit": (97, 163), "getcpu": (309, 168),
+    "getrlimit": (97, 163), "getcpu": (309, 168), "getitimer": (36, 102), "flock": (73, 32),
     # Threads.
     "set_robust_list": (273, 99), "rseq": (334, 293),
     # An event loop. The only sockets to be had are pairs that lead to each other.
     "epoll_create1": (291, 20), "epoll_ctl": (233, 21), "epoll_wait": (232, None),
     "epoll_pwait": (281, 22), "pipe2": (293, 59), "getsockname": (51, 204),
-    "sendto": (44, 206), "recvfrom": (45, 207),
+    "sendto": (44, 206), "recvfrom": (45, 207), "recvmsg": (47, 212),
 }  # fmt: skip
 # Safe only where Landlock keeps them within the scratch folder.
 _WRITING: dict[str, _Numbers] = {
     "unlink": (87, None), "unlinkat": (263, 35), "rename": (82, None), "renameat": (264, 38),
     "rmdir": (84, None),
 }  # fmt: skip
+# For a process that may start others. The grader is asked first, by the other filter.
+_ASKED: dict[str, _Numbers] = {"fork": (57, None), "vfork": (58, None), "kill": (62, 129)}
+# What starting a program and waiting for it take besides. There is no `setsid` and no `setpgid`.
+_STARTING: dict[str, _Numbers] = {
+    "execve": (59, 221), "wait4": (61, 260), "waitid": (247, 95), "pipe": (22, None),
+    "close_range": (436, 436), "arch_prctl": (158, None), "set_tid_address": (218, 96),
+    "getpgrp": (111, None), "getpgid": (121, 155), "rt_sigsuspend": (130, 133),
+    "fadvise64": (221, 223),
+}  # fmt: skip
+_SECCOMP = (317, 277)
 _OPEN, _OPENAT, _FCNTL, _IOCTL = (2, None), (257, 56), (72, 25), (16, 29)
 _KILL, _TGKILL = (62, 129), (234, 131)
 _CLONE, _CLONE3, _SOCKETPAIR, _PRLIMIT = (56, 220), (435, 435), (53, 199), (302, 261)
 _MKDIR, _MKDIRAT, _LISTXATTR = (83, None), (258, 34), (194, 11)
-_CLONE_THREAD, _CLONE_NAMESPACES, _FIONBIO, _STREAM = 0x10000, 0x7E020000, 0x5421, 1
-# What a process that borrows its scratch files needs instead. It has one socket, to the grader.
-_BORROWING: dict[str, _Numbers] = {"recvmsg": (47, 212)}
+_CLONE_THREAD, _CLONE_PARENT, _CLONE_NAMESPACES = 0x10000, 0x8000, 0x7E020000
+_FIONBIO, _STREAM = 0x5421, 1
 _ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _ALLOW, _FAIL, _END_PROCESS = 0x7FFF0000, 0x00050000, 0x80000000
+_ASK, _SET_MODE_FILTER, _NEW_LISTENER = 0x7FC00000, 1, 8
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 _EVERY_BIT = 0xFFFFFFFF
 # No process has this id. Each child writes its own in its place.
@@ -74,9 +85,10 @@ def _step(code: int, operand: int, if_true: int = 0, if_false: int = 0) -> bytes
 
 
 class Filter:
-    def __init__(self, *, may_write: bool) -> None:
-        column, architecture = _ARCHITECTURES[platform.machine()]
-        allowed = _HARMLESS | (_WRITING if may_write else _BORROWING)
+    """The allow-list, compiled once in the server and enforced by each child."""
+
+    def __init__(self, *, may_write: bool, may_start_processes: bool = False) -> None:
+        allowed = _HARMLESS | (_WRITING if may_write else {})
         rules = [(numbers, _step(_RETURN, _ALLOW)) for numbers in allowed.values()]
         # Before ABI 3, Landlock lets O_TRUNC empty a file that is opened only to be read.
         modes, mask = [os.O_RDONLY], os.O_ACCMODE | os.O_TRUNC | os.O_CREAT
@@ -88,7 +100,7 @@ class Filter:
             _only(_OPENAT, 2, modes, mask),
             # Duplicating, flags and SQLite's locks, but no F_SETOWN, which sends signals.
             _only(_FCNTL, 1, [0, 1, 2, 3, 4, 5, 6, 1030]),
-            _only(_IOCTL, 1, [_FIONBIO], refusal=errno.ENOTTY),
+            _only(_IOCTL, 1, [_FIONBIO], otherwise=_FAIL | errno.ENOTTY),
             _only(_CLONE, 0, [_CLONE_THREAD], _CLONE_THREAD | _CLONE_NAMESPACES),
             # Its flags are behind a pointer, out of sight. The C library then falls back on clone.
             (_CLONE3, _step(_RETURN, _FAIL | errno.ENOSYS)),
@@ -104,36 +116,62 @@ class Filter:
                 _only(_MKDIR, 1, [0o700], 0o700),
                 _only(_MKDIRAT, 2, [0o700], 0o700),
             ]
-        by_number = {n: body for numbers, body in rules if (n := numbers[column]) is not None}
-        code = b"".join(
-            [
-                *(_step(_LOAD, 4), _step(_IF_EQUAL, architecture, 1), _step(_RETURN, _END_PROCESS)),
-                *(_step(_LOAD, 0), _dispatch(sorted(by_number.items()))),
+        if may_start_processes:  # these take the place of the rules above for the same calls
+            rules += [
+                (numbers, _step(_RETURN, _ALLOW)) for numbers in (_ASKED | _STARTING).values()
             ]
-        )
+            rules.append(_only(_CLONE, 0, [0], _CLONE_NAMESPACES | _CLONE_PARENT))
+        code = _program(rules, otherwise=_FAIL | errno.EPERM)
         self._code = ctypes.create_string_buffer(code)
         self._program = struct.pack("HP", len(code) // 8, ctypes.addressof(self._code))
         own_pid = re.escape(struct.pack("I", _OWN_PID))
         self._pid_offsets = [found.start() for found in re.finditer(own_pid, code)]
 
     def enforce(self) -> None:
+        """Confine this process, and all that it starts, for good."""
         for offset in self._pid_offsets:
             struct.pack_into("I", self._code, offset, os.getpid())
         kernel.prctl(_PR_SET_SECCOMP, _MODE_FILTER, self._program)
 
 
-def _dispatch(rules: list[tuple[int, bytes]]) -> bytes:
-    """Run the body that belongs to a call's number, or refuse the call.
+def ask_before_forks_and_signals(channel: int) -> None:
+    """Have the kernel ask the grader before each, on a descriptor that is sent over `channel`."""
+    rules = [(numbers, _step(_RETURN, _ASK)) for numbers in _ASKED.values()]
+    rules.append(_only(_CLONE, 0, [_CLONE_THREAD], _CLONE_THREAD, otherwise=_ASK))
+    code = _program(rules, otherwise=_ALLOW)
+    buffer = ctypes.create_string_buffer(code)
+    program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
+    call = _SECCOMP[_ARCHITECTURES[platform.machine()][0]]
+    questions = kernel.syscall(call, _SET_MODE_FILTER, _NEW_LISTENER, program)
+    with socket.socket(fileno=os.dup(channel)) as to_grader:
+        socket.send_fds(to_grader, [b"."], [questions])
+    os.close(questions)
+
+
+def _program(rules: list[tuple[_Numbers, bytes]], otherwise: int) -> bytes:
+    """Return a filter for this processor. Of two rules for one call, the later counts."""
+    column, architecture = _ARCHITECTURES[platform.machine()]
+    by_number = {number: body for numbers, body in rules if (number := numbers[column]) is not None}
+    return b"".join(
+        [
+            *(_step(_LOAD, 4), _step(_IF_EQUAL, architecture, 1), _step(_RETURN, _END_PROCESS)),
+            *(_step(_LOAD, 0), _dispatch(sorted(by_number.items()), otherwise)),
+        ]
+    )
+
+
+def _dispatch(rules: list[tuple[int, bytes]], otherwise: int) -> bytes:
+    """Run the body that belongs to a call's number, or else give the verdict `otherwise`.
 
     It is a binary search, since the kernel runs a new filter once on every number.
     """
     if len(rules) > _FEW_CALLS:
         half = len(rules) // 2
-        lower = _dispatch(rules[:half])
+        lower = _dispatch(rules[:half], otherwise)
         test = _step(_IF_AT_LEAST, rules[half][0], len(lower) // 8)
-        return test + lower + _dispatch(rules[half:])
+        return test + lower + _dispatch(rules[half:], otherwise)
     tests = (_step(_IF_EQUAL, number, 0, len(body) // 8) + body for number, body in rules)
-    return b"".join(tests) + _step(_RETURN, _FAIL | errno.EPERM)
+    return b"".join(tests) + _step(_RETURN, otherwise)
 
 
 def _only(
@@ -141,11 +179,11 @@ def _only(
     argument: int,
     values: list[int],
     mask: int = _EVERY_BIT,
-    refusal: int = errno.EPERM,
+    otherwise: int = _FAIL | errno.EPERM,
 ) -> tuple[_Numbers, bytes]:
     """Allow the call when the masked low half of an argument is one of `values`."""
     tests = [_step(_IF_EQUAL, value, len(values) - at) for at, value in enumerate(values)]
-    verdicts = [_step(_RETURN, _FAIL | refusal), _step(_RETURN, _ALLOW)]
+    verdicts = [_step(_RETURN, otherwise), _step(_RETURN, _ALLOW)]
     return numbers, b"".join(
         [_step(_LOAD, 16 + 8 * argument), _step(_AND, mask), *tests, *verdicts]
     )

@@ -1,0 +1,57 @@
+"""Mark and explain one job's work, in one stage or in two."""
+
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from grader.classroom.batch.jobs import Done, Job, Setup
+from grader.classroom.batch.provenance import stamper
+from grader.diagnosis.explain import explain_losses
+from grader.diagnosis.recording import Recorder
+from grader.diagnosis.setup import prepare_diagnostics
+from grader.grading.reference import Reference
+from grader.grading.results import order_notices, result_of
+from grader.grading.setup import prepare_grading
+from grader.grading.submission import mark_submission
+from grader.model.course import Assignment, Course
+from grader.model.versions import release_notice
+from grader.model.work import Work
+from grader.protocol.sandbox_config import SandboxConfig
+from grader.reports.assets import page_assets
+from grader.reports.feedback import FeedbackPages
+from grader.sandbox.process import Launcher
+from grader.sandbox.self_test import prove_confinement
+
+
+@contextmanager
+def job_grader(
+    setup: Setup, assignment: Assignment, launcher: Launcher, policy: SandboxConfig
+) -> Iterator[tuple[Callable[[Job, Work], Done], FeedbackPages]]:
+    """Give the function that grades a job's work, and the one that makes a result's page."""
+    course = Course(setup.course)
+    if policy.method != "none":
+        prove_confinement(launcher, course, assignment)
+    stamp = stamper(setup)
+    general_notices = list(filter(None, [release_notice(course, assignment)]))
+    with (
+        Reference(course, assignment, launcher) as reference,
+        prepare_grading(reference) as grading,
+        prepare_diagnostics(grading, recorder := Recorder(reference)) as diagnostics,
+    ):
+
+        def grade(job: Job, work: Work) -> Done:
+            if job.marked:
+                marked = pickle.loads(job.marked)
+            else:
+                marked = mark_submission(grading, work, waits=job.stage != "quick marks")
+            result = result_of(grading, job.student, marked)
+            result.provenance = stamp(work)
+            if marked.has_lost_marks and not job.marked and job.stage != "at once":
+                return Done(result, "", rest=replace(job, marked=pickle.dumps(marked)))
+            crashes = explain_losses(diagnostics, marked, result)
+            notices = (*general_notices, *crashes, *order_notices(grading, marked))
+            return Done(result, "", notices=notices)
+
+        yield grade, FeedbackPages(assignment, page_assets(recorder))

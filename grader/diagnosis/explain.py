@@ -1,0 +1,122 @@
+"""Add findings, examples and notes to a Result whose marks are settled.
+
+All that the student's code says here, it says in a process that has seen no hidden input.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from grader.diagnosis.explaining import Explainer
+from grader.diagnosis.general import errors
+from grader.diagnosis.general.errors import Finding
+from grader.diagnosis.general.notes import notes_on
+from grader.diagnosis.prepared import Diagnostics
+from grader.grading.submission import MarkedSubmission
+from grader.grading.submission_code import SubmittedCode
+from grader.grading.written_answers import FoundAnswer
+from grader.model.course import Assignment
+from grader.model.result import Diagnosis, ExerciseResult, Note, Result
+from grader.sandbox.session import Code
+from grader.source.notebook_text import code_of_question, lines_of_question
+
+
+def explain_losses(diagnostics: Diagnostics, marked: MarkedSubmission, result: Result) -> list[str]:
+    """Explain in `result` the marks that were lost. No score changes.
+
+    Return what went wrong in diagnosis itself, for the instructor.
+    """
+    if not (submitted := marked.submitted):
+        return []
+    grading, code = diagnostics.grading, submitted.code
+    assignment = grading.assignment
+    # Not the process that was marked, which has seen hidden input.
+    with grading.session(code) as session:
+        explainer = Explainer(diagnostics, submitted, session)
+        for exercise in result.exercises:
+            name = session.question = exercise.name
+            if name in marked.written:
+                _explain_unanswered(exercise, marked.written[name], assignment, submitted)
+            # Where the two runs disagree, no mark is lost until a person says so.
+            elif exercise.status == "passed" or exercise.plain_score is not None:
+                continue
+            elif not exercise.score and (blank := _left_blank(name, assignment, code)):
+                message = f"`{blank}` is not written yet."
+                exercise.diagnosis = Diagnosis("error", "unanswered", message)
+            else:
+                with _only_own_failures(name, assignment, code):
+                    explainer.explain(exercise, marked.checked[name])
+    result.notes += _notes(diagnostics, submitted, result.exercises)
+    return explainer.crashes
+
+
+def _notes(
+    diagnostics: Diagnostics, submitted: SubmittedCode, exercises: list[ExerciseResult]
+) -> list[Note]:
+    grading = diagnostics.grading
+    passed = [exercise.name for exercise in exercises if exercise.status == "passed"]
+    notes = notes_on(grading.assignment, submitted, passed)
+    for exercise in exercises:
+        if exercise.over_limit:
+            notes.append(
+                Note(f"Your answer to `{exercise.name}` is too long. {exercise.over_limit}")
+            )
+    earlier = grading.assignment.config.uses
+    answers_wrongly = any(
+        exercise.example and exercise.example.difference for exercise in exercises
+    )
+    if earlier and answers_wrongly and not grading.rules.is_final:
+        modules = ", ".join(f"`{module}.py`" for module in earlier)
+        notes.append(Note(f"A mistake in {modules} would show here too. Check those first."))
+    return notes
+
+
+def _explain_unanswered(
+    exercise: ExerciseResult, answer: FoundAnswer, assignment: Assignment, submitted: SubmittedCode
+) -> None:
+    if exercise.status == "pending":
+        return
+    name, code, config = exercise.name, submitted.code, assignment.config
+    if answer.is_in_cells:
+        message = "Write your answer in the cell below the question, and save the notebook."
+        finding = Finding("unanswered", message)
+    elif absent := errors.absence(name, [name], code, config):
+        finding = absent
+    elif answer.failure:
+        finding = errors.failed(answer.failure, name, code, config)
+    else:
+        finding = Finding("unanswered", "Return your answer as text.")
+    place = submitted.place(finding.file, finding.line)
+    exercise.diagnosis = Diagnosis("error", finding.id, finding.message, place)
+
+
+@contextmanager
+def _only_own_failures(name: str, assignment: Assignment, code: Code) -> Iterator[None]:
+    """Set aside the failed statements of other questions that use the same name."""
+    answers = set(assignment.exercises[name].answers)
+    skipped, invalid = code.skipped, list(code.outline.invalid)
+    if answers and (lines := lines_of_question(code.sources[code.main], name)):
+        others = [it for it in skipped or () if it.line not in lines and answers & set(it.names)]
+        code.skipped = [each for each in skipped or () if each not in others]
+        code.outline.invalid[:] = [each for each in invalid if each not in others]
+    try:
+        yield
+    finally:
+        code.skipped, code.outline.invalid[:] = skipped, invalid
+
+
+def _left_blank(name: str, assignment: Assignment, code: Code) -> str:
+    """One of an exercise's answers that is still `...`, or a question's function that is a stub."""
+    exercise = assignment.exercises[name]
+    source = code.sources[code.main]
+    if (own := code_of_question(source, name)) and re.search(r"^ *\.\.\.$", own, re.MULTILINE):
+        return exercise.definitions[0]
+    source = own or source
+    for answer in exercise.definitions:
+        values = re.findall(rf"^{re.escape(answer)} *=(.*)", source, re.MULTILINE)
+        is_dots = values and values[-1].partition("#")[0].strip() == "..."
+        if is_dots or (
+            assignment.rules.has_notebook_questions and answer in code.outline.unwritten
+        ):
+            return answer
+    return ""

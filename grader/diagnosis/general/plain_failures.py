@@ -1,0 +1,28 @@
+"""Explain a public test that only the plain run can run, by what pytest says of it."""
+
+from grader.diagnosis.general import errors
+from grader.diagnosis.general.errors import Finding
+from grader.grading.check_file import CheckFile
+from grader.grading.plain_run import PlainRun
+from grader.grading.prepared import Grading
+from grader.protocol.messages import clip
+from grader.sandbox.session import Code
+
+
+def failure_in_public_test(
+    grading: Grading, public_tests: CheckFile, code: Code, exercise: str
+) -> Finding | None:
+    """Run a test again, in a process that holds no hidden one, and say how it fails there."""
+    run = PlainRun(
+        grading.launcher, grading.assignment, public_tests, code, stops_at_an_accident=True
+    )
+    outcome = run.run([case.id for case in grading.cases(exercise)])
+    tested = next((tested for tested in outcome.verdicts.values() if tested.failure), None)
+    if not (tested and (failure := tested.failure)):
+        return None
+    if not tested.is_failed_assertion:
+        return errors.failed(failure, exercise, code, grading.assignment.config)
+    lines = public_tests.source.split("\n")[tested.test_line - 1 : tested.test_line]
+    where = f" at `{clip(lines[0].strip(), 200)}`" if lines else ""
+    said = failure.message.strip().partition("\n")[0].replace("`", "'")
+    return Finding("failed-test", f"The test fails{where}{f': `{said}`' if said else ''}.")

@@ -1,0 +1,24 @@
+"""All that explaining needs for one assignment, prepared once for every student."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from grader.diagnosis.general.reference_side import ReferenceSide
+from grader.diagnosis.numeric.plotting import Plot
+from grader.grading.answer_key import ExerciseKey
+from grader.grading.isolated.suite import Suite
+from grader.grading.prepared import Grading
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """The inputs that are not secret, and what the reference makes of them."""
+
+    grading: Grading
+    # Gives an exercise's part of the answer key.
+    key: Callable[[str], ExerciseKey]
+    plots: dict[str, Plot]
+    # Gives the public checks. They are rehearsed only when somebody has lost marks.
+    public: Callable[[], Suite]
+    # A handout has to do without.
+    reference: ReferenceSide | None = None

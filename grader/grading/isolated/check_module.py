@@ -1,0 +1,225 @@
+"""A file of checks, imported in the trusted process, whose cases pytest runs on demand."""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+import pytest
+
+from grader.grading.cases import Case, CaseResult, ModuleNames, Rehearsal
+from grader.grading.check_file import CONFTEST, CheckFile
+from grader.grading.comparison.answers import AnswerRules
+from grader.grading.comparison.step_comparison import Comparison
+from grader.grading.comparison.steps import Step
+from grader.grading.course_code import forget_reference_modules, is_of_reference, without_bytecode
+from grader.grading.isolated import scripts
+from grader.grading.isolated.fixtures import Fixtures, derive_seed
+from grader.grading.isolated.guard import CannotCross
+from grader.grading.isolated.pytest_session import PytestSession
+from grader.grading.isolated.student_imports import PYPLOT, StudentImports
+from grader.grading.isolated.surroundings import CheckSurroundings
+from grader.grading.isolated.work_folder import WorkFolder
+from grader.model.course import Assignment
+from grader.protocol.calling import NoAnswer
+from grader.protocol.messages import Call, module_name
+from grader.protocol.undefined import require_defined
+from grader.sandbox.check_run import CheckRun
+from grader.sandbox.connection import Connection
+from grader.sandbox.session import Budget
+
+
+class CheckModule:
+    """Imports a file of checks, and runs one of its cases on whatever stands for the solution."""
+
+    def __init__(
+        self,
+        file: CheckFile,
+        assignment: Assignment,
+        rehearsal: Rehearsal,
+        answer_rules: AnswerRules,
+        seed: str,
+        root: Path,
+    ) -> None:
+        self.file = file
+        self.assignment = assignment
+        self.rehearsal = rehearsal
+        self.answer_rules = answer_rules
+        # Answers a call that the reference did not meet in rehearsal. A handout has none.
+        self.ask_reference: Callable[[Call], Step | None] | None = None
+        # The line to the student's process, during live runs.
+        self.connection: Connection | None = None
+        # pytest's items by case id, and the modules of the checks and their helpers.
+        self.items: dict[str, pytest.Function] = {}
+        self.modules: list[ModuleType] = []
+        # Why the file could not be imported, if it could not.
+        self.import_failure: CaseResult | None = None
+        self._is_imported = False
+        self._seed = seed
+
+        remote = dict(rehearsal.interface.modules)
+        if any(dotted.startswith(PYPLOT) for dotted in file.imports.values()):
+            remote[PYPLOT] = ModuleNames([], {})
+        # The student's objects then sit in the file's globals, and must outlast each check.
+        self.imports_student = (
+            assignment.rules.has_plain_run
+            or PYPLOT in remote
+            or not file.imported_packages.isdisjoint(remote)
+        )
+        self._helpers = [module_name(name[:-3]) for name in file.support if name.endswith(".py")]
+        self._imports = StudentImports(remote, self._helpers)
+        given = {name: data for name, data in assignment.given_files.items() if name[-3:] != ".py"}
+        disk_mb = assignment.config.limits.disk_mb
+        self.surroundings = CheckSurroundings(
+            file,
+            WorkFolder(root, given, file.support, assignment.shared_data, disk_mb),
+            assignment.rules,
+            remote,
+            scripts.redirections(self.run_script, assignment.filenames),
+            has_dates=rehearsal.interface.reads_clock,
+        )
+        self.fixtures = Fixtures(seed, self.surroundings.work.path)
+
+    @cached_property
+    def pytest_session(self) -> PytestSession:
+        """The pytest that runs these checks. It is started when it is first needed."""
+        is_foreign = self.assignment.rules.has_plain_run
+        folder = self.surroundings.work.path if is_foreign else self.file.path.parent
+        return PytestSession(folder, self.fixtures, strict_markers=not is_foreign)
+
+    def import_once(self, local: dict[str, Any] | None = None) -> CaseResult | None:
+        """Import the file unless that is done, and return what prevents it, if anything does.
+
+        Without a connection, the checks' own imports find the modules in `local`.
+        """
+        if not self._is_imported:
+            self._is_imported = True
+            self.import_failure = self._import(local or {}, may_lack_names=False)
+            if self.import_failure and self.connection and self.rehearsal.is_complete:
+                self.import_failure = self._import({}, may_lack_names=True)
+        return self.import_failure
+
+    def forget(self) -> None:
+        """End the fixtures, so that the file is imported anew before the next case."""
+        if self._is_imported:
+            with self._active(""):
+                self.pytest_session.tear_down()
+            if self.rehearsal.has_state:
+                forget_reference_modules()
+        self._is_imported, self.import_failure = False, None
+
+    def run(
+        self,
+        case: Case,
+        solution: Any,
+        pyplot: Callable[[], Any] | None = None,
+        *,
+        compares: bool = True,
+    ) -> BaseException | None:
+        """Run a case with `solution` as its `student`, and return what made it fail, if anything.
+
+        `pyplot` gives the module that the solution draws with.
+        """
+        if not (item := self.items.get(case.id)):
+            return LookupError("this check is no longer in its file")
+        self.answer_rules.disputed_orders.clear()
+        comparison = Comparison(
+            self.answer_rules,
+            case.exercise,
+            self.surroundings.folder,
+            case.steps if self.rehearsal.is_complete else None,
+            self._ask_reference,
+            self.rehearsal.interface.procedures,
+        )
+        comparison.pyplot = pyplot if self.rehearsal.interface.draws else None
+        self.fixtures.solution = solution
+        self.fixtures.comparison = comparison if compares else None
+        with self._active(case.id):
+            try:
+                if self._may_lack_names:
+                    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+                    require_defined(item.function, parameters.values())
+                error = self.pytest_session.run(item)
+            except NoAnswer as undefined:
+                error = undefined
+            except pytest.exit.Exception:
+                error = CannotCross("it calls pytest.exit")
+        return self.surroundings.guard.refusal or error or comparison.mismatch
+
+    def run_script(self, file: str, arguments: list[str] | None, typed: str | None) -> None:
+        """Run one of the student's files as a program, in the student's process."""
+        if not self.connection:
+            raise CannotCross("it runs a script while no student's process is at hand")
+        self.connection.perform("script", file, arguments, typed)
+
+    def locate(self, error: BaseException) -> str:
+        """Return the name of the file of checks, with the line of it that raised `error`."""
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(self.file.path)]
+        return f"{self.file.path.name}, line {lines[-1]}" if lines else self.file.path.name
+
+    def _ask_reference(self, call: Call) -> Step | None:
+        with self.surroundings.patches_toggled():  # this is the grader's work, and not the check's
+            return self.ask_reference(call) if self.ask_reference else None
+
+    @contextmanager
+    def _active(self, case_id: str) -> Iterator[None]:
+        self.pytest_session  # noqa: B018  (it must start among the real streams and folder)
+        seed = derive_seed(self._seed, case_id)
+        with without_bytecode(), self._imports.active(), self.surroundings.active(seed):
+            yield
+
+    def _import(self, local: dict[str, Any], *, may_lack_names: bool) -> CaseResult | None:
+        connection, rehearsal = self.connection, self.rehearsal
+        self._may_lack_names = may_lack_names
+        self._imports.start(connection, self.file.path.stem, local, may_lack=may_lack_names)
+        allowed = rehearsal.uses if rehearsal.is_complete else None
+        run = CheckRun(Budget.of(self.assignment.config), allowed)
+        self.items, self.fixtures.comparison = {}, None
+        if connection:
+            connection.run = run
+        try:
+            with self._active(""):
+                self._collect()
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # pytest's `skip` and `exit` among them
+            return CaseResult(error, run.accident or run.last_failure, run=run)
+        finally:
+            self._imports.finish_importing()
+            if connection:
+                connection.run = None
+            if run.breakdown:
+                raise run.breakdown
+        if not rehearsal.is_complete:
+            rehearsal.uses |= run.uses
+        return None
+
+    def _collect(self) -> None:
+        path = self.file.path
+        # An imported suite finds its data beside itself.
+        is_foreign = self.assignment.rules.has_plain_run
+        place = self.surroundings.work.path / path.name if is_foreign else path
+        conftest = None
+        if source := self.file.support.get(CONFTEST):
+            conftest = _executed("conftest", source, place.with_name(CONFTEST), CONFTEST)
+        module = _executed(path.stem, self.file.source, place, str(path))
+        self.items = self.pytest_session.collect(module, conftest)
+        own = (name for name in sys.modules if name in self._helpers or is_of_reference(name))
+        self.modules = [module, *filter(None, [conftest]), *(sys.modules[name] for name in own)]
+
+
+@cache
+def _compiled(source: str | bytes, shown_as: str) -> CodeType:
+    return compile(source, shown_as, "exec", dont_inherit=True)
+
+
+def _executed(name: str, source: str | bytes, file: Path, shown_as: str) -> ModuleType:
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(file)
+    exec(_compiled(source, shown_as), vars(module))
+    return module

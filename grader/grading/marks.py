@@ -1,0 +1,144 @@
+"""Turn the results of an exercise's cases into its marks."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from grader.grading.cases import Case, CaseResult, Check, checks_of
+from grader.grading.comparison.values import Mismatch
+from grader.model.result import CheckResult, MethodCredit
+from grader.protocol.calling import NoAnswer
+from grader.protocol.messages import Failure, Reply
+
+# A function that overwrites its arguments keeps this share of what its answers earn.
+SHARE_IF_ARGUMENTS_CHANGE = 0.9
+
+# What work did in a case: its replies to the case's plan, or else the check's `objection`.
+Observed = list[Reply] | str
+
+
+@dataclass(frozen=True)
+class Credit:
+    """A catalogued mistake's share of the points, and the failed cases that it accounts for."""
+
+    mistake: str
+    share: float
+    cases: set[Case]
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What one run of an exercise's cases earned, and what went wrong in it."""
+
+    score: float
+    checks: list[CheckResult]
+    changes_arguments: bool = False
+    # What went wrong in the failed cases. On hidden input, only their causes may reach a student.
+    failures: tuple[Failure, ...] = ()
+    disputed_orders: frozenset[str] = frozenset()
+    # It is part of `score`.
+    method_marks: MethodCredit | None = None
+    # The ids of the failed cases.
+    failed: frozenset[str] = frozenset()
+
+    @property
+    def causes(self) -> set[str]:
+        """The kinds of failure that there were."""
+        return {failure.cause for failure in self.failures}
+
+    @property
+    def all_right(self) -> bool:
+        """Whether every case passed."""
+        return not self.failed
+
+    @property
+    def perfect(self) -> bool:
+        """Whether it earned all of the points."""
+        return self.all_right and not self.changes_arguments
+
+
+@dataclass(frozen=True)
+class MarkedExercise:
+    """An exercise's marks, with how they were reached and whether they are final."""
+
+    marks: Marks
+    # The use of a forbidden name, for which the exercise was not run at all.
+    forbidden_use: Failure | None = None
+    # Why the mark waits for a person, in words that the student may see.
+    doubt: str = ""
+    # What that person is told beside it. It may quote hidden code.
+    evidence: str = ""
+
+    # For authored checks: the student's own wrong functions that this exercise relies on.
+    broken_helpers: list[str] = field(default_factory=list)
+    # What stood in when these marks were earned, by module, and which of it made a difference.
+    stand_ins: dict[str, list[str]] = field(default_factory=dict)
+    used_stand_ins: list[str] = field(default_factory=list)
+
+    # For an imported test: as the fields of ExerciseResult that have these names.
+    proved: bool | None = None
+    plain_score: float | None = None
+
+
+def marks_for(
+    points: float,
+    results: dict[Case, CaseResult],
+    credits: Iterable[Credit] = (),
+    *,
+    changes_arguments: bool = False,
+) -> Marks:
+    """Share an exercise's points among its checks, and add up those that the results earn."""
+    checks = checks_of(results)
+    failed = {case for case, result in results.items() if result.error}
+    earned = _earned(points, checks, failed)
+    total, method_marks = sum(earned), None
+    for credit in credits:
+        # Cases that fail for some other reason as well earn nothing.
+        with_credit = credit.share * sum(_earned(points, checks, failed - credit.cases))
+        if with_credit > total:
+            total = with_credit
+            added = round(round(total, 2) - round(sum(earned), 2), 2)
+            method_marks = MethodCredit(credit.mistake, credit.share, added) if added else None
+    if changes_arguments:
+        total *= SHARE_IF_ARGUMENTS_CHANGE
+    rows = zip(checks, earned, _earned(points, checks, ()), strict=True)
+    return Marks(
+        min(points, round(total, 2)),
+        [_check_result(check, score, maximum, failed) for check, score, maximum in rows],
+        changes_arguments,
+        tuple(result.failure for result in results.values() if result.failure),
+        frozenset().union(*(result.disputed_orders for result in results.values())),
+        method_marks,
+        frozenset(case.id for case in failed),
+    )
+
+
+def no_marks(points: float, cases: Iterable[Case], failure: Failure) -> Marks:
+    """Return the marks of an exercise whose cases all fail for one reason, without being run."""
+    return marks_for(points, dict.fromkeys(cases, CaseResult(NoAnswer(failure), failure)))
+
+
+def share(points: float, outcomes: Sequence[tuple[float, int, int]]) -> list[float]:
+    """Return what each (weight, cases passed, cases) earns of `points`."""
+    total = sum(weight for weight, _, _ in outcomes)
+    return [points * weight / total * passed / cases for weight, passed, cases in outcomes]
+
+
+def objection(error: BaseException | None) -> str:
+    """Return what a check found wrong with an answer. Empty if it had none, or found it right."""
+    return str(error) if isinstance(error, Mismatch) else ""
+
+
+def _earned(points: float, checks: list[Check], failed: Collection[Case]) -> list[float]:
+    return share(
+        points, [(check.weight, _passed(check, failed), len(check.cases)) for check in checks]
+    )
+
+
+def _passed(check: Check, failed: Collection[Case]) -> int:
+    return len(set(check.cases).difference(failed))
+
+
+def _check_result(check: Check, score: float, maximum: float, failed: set[Case]) -> CheckResult:
+    passed, cases = _passed(check, failed), len(check.cases)
+    hint = "" if passed == cases else check.hint
+    return CheckResult(check.title, round(score, 2), round(maximum, 2), passed, cases, hint)

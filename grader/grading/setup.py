@@ -1,0 +1,71 @@
+"""Prepare an assignment for grading by its hidden checks, and prove it on the reference."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from grader.errors import UserError
+from grader.grading.faults import describe_failure
+from grader.grading.method_marks import MethodMarks
+from grader.grading.prepared import Grading
+from grader.grading.provable import settle_untried_tests
+from grader.grading.reference import Reference
+from grader.grading.stand_in import ReferenceStandIn
+from grader.grading.submission import mark_checked_exercises
+from grader.sandbox.session import Code
+
+
+@contextmanager
+def prepare_grading(reference: Reference) -> Iterator[Grading]:
+    """Give all that marking needs. Raises UserError unless the reference gets full marks."""
+    grading = checks_alone(reference, reference.course.seed)
+    with closing(ReferenceStandIn(reference, grading.suite.rehearsal)) as stand_in:
+        method_marks = MethodMarks(reference, grading.suite)
+        grading = replace(grading, stand_in=stand_in, method_marks=method_marks)
+        # A judge is first called now, so the guard has yet to see what that does.
+        with grading.suite.checks.surroundings.guard.trusting(learns=True):
+            problems = shortfalls(grading, reference.code(reference.sources))
+        if problems:
+            raise UserError(
+                f"graded as a student is, the reference {problems[0]}",
+                "Does it, or the check, depend on chance, the clock or an earlier run?",
+                reference.course.solution(reference.assignment.name),
+            )
+        yield grading
+
+
+def checks_alone(reference: Reference, seed: str) -> Grading:
+    """Rehearse the hidden checks, for grading that has no follow-through and no method marks."""
+    assignment, plain_suite = reference.assignment, None
+    if assignment.rules.has_plain_run:
+        settle_untried_tests(reference)
+        plain_suite = reference.plain_suite(reference.hidden_file)
+    suite = reference.hidden_suite(seed)
+    grading = Grading(assignment, assignment.rules, reference.launcher, suite, plain_suite)
+    for name in assignment.checked:
+        if not grading.cases(name):
+            remedy = (
+                "Take it out of assignment.yaml." if plain_suite else f"Add a function test_{name}."
+            )
+            raise UserError(f"no check covers `{name}`", remedy, reference.hidden_file.path)
+    return grading
+
+
+def shortfalls(grading: Grading, code: Code) -> list[str]:
+    """List why trusted code does not get full marks. Each reason completes "The solution ..."."""
+    with grading.session(code) as session:
+        exercises = mark_checked_exercises(grading, session, grading.assignment.checked)
+    problems = [
+        f"has line {skipped.line} skipped: {describe_failure(skipped.failure)}"
+        for skipped in code.skipped or ()
+        if not grading.rules.has_plain_run
+    ]
+    for name, marked in exercises.items():
+        marks = marked.marks
+        why = marked.evidence or "".join(map(describe_failure, marks.failures[:1]))
+        for check in marks.checks:
+            if check.passed < check.cases:
+                problems.append(f"fails a check of `{name}`: {check.title}{why and f' ({why})'}")
+        if marks.changes_arguments:
+            problems.append(f"changes the arguments of `{name}`")
+    return problems

@@ -1,0 +1,137 @@
+"""Mark an imported suite: the plain run gives the verdicts, and the isolated run confirms passes.
+
+Plain run   Isolated run                  Mark
+fails       need not run                  final
+passes      passes                        final, and proved
+passes      fails, or cannot run          waits for a person
+passes      cannot run this test at all   final, unless there is a sign of tampering
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from grader.grading.cases import Case, CaseResult
+from grader.grading.definitions import forbidden_use
+from grader.grading.isolated.rehearsing import reason_for
+from grader.grading.isolated.suite import Suite
+from grader.grading.marks import MarkedExercise, marks_for, no_marks
+from grader.grading.plain_run import PlainOutcome, PlainRun
+from grader.grading.prepared import Grading
+from grader.protocol.messages import Tested
+from grader.sandbox.session import Session
+from grader.source.notebook_text import is_notebook
+
+# The student reads these too, so they say nothing of the test.
+NOT_CONFIRMED = "It passes under pytest, but not when the test is kept apart from the code."
+MAY_BE_TAMPERED = "It passes under pytest, but the code may have interfered with the tests."
+# The isolated run only confirms, so it gets this many times a case's time, and none waits for that.
+_TIME_TO_CONFIRM = 2
+
+
+def mark_with_both_runs(
+    grading: Grading, session: Session, names: Collection[str]
+) -> dict[str, MarkedExercise]:
+    """Mark the named tests. `session` is the isolated run's, and has loaded the student's code."""
+    assert grading.plain_suite
+    cases = [case for case in grading.plain_suite.all_cases if case.exercise in names]
+    plain = _run_with_salvage(grading, session, [case.id for case in cases])
+    # In practice nothing is at stake, so pytest's word is enough.
+    objections = confirm(grading.suite, session, plain) if grading.rules.is_final else {}
+    return {
+        name: _mark_test(grading, session, name, plain, objections)
+        for name in dict.fromkeys(case.exercise for case in cases)
+    }
+
+
+def _run_with_salvage(grading: Grading, session: Session, case_ids: list[str]) -> PlainOutcome:
+    """Run pytest on the code as it is. If that does not load whole, a salvaged copy adds passes."""
+    assert grading.plain_suite
+    code, modules = session.code, grading.suite.rehearsal.interface.modules
+    as_it_is = PlainRun(
+        grading.launcher,
+        grading.assignment,
+        grading.plain_suite.file,
+        code,
+        grading.plain_suite.watched,
+        seconds_for_now=session.seconds_for_now,
+    )
+    salvaged = replace(as_it_is, salvage={name: names.defined for name, names in modules.items()})
+    # Only salvage can load a notebook's cells, or get past a statement that ends its process.
+    if code.avoid or is_notebook(code.sources[code.main]):
+        return salvaged.run(case_ids)
+    outcome = as_it_is.run(case_ids)
+    failed = [tested for tested in outcome.verdicts.values() if tested.verdict != "passed"]
+    if failed and (code.skipped or any(tested.is_import_failure for tested in failed)):
+        second = salvaged.run([id for id in case_ids if id not in outcome.accidents])
+        outcome.verdicts |= {
+            id: tested for id, tested in second.verdicts.items() if not outcome.passed(id)
+        }
+        outcome.accidents |= {id for id in second.accidents if not outcome.passed(id)}
+        outcome.signs |= second.signs
+    return outcome
+
+
+def confirm(suite: Suite, session: Session, plain: PlainOutcome) -> dict[str, str]:
+    """Put the passes through the isolated run. Return why each that fails there does, by case."""
+    passed = [case for case in suite.rehearsal.cases if plain.passed(case.id)]
+    objections = run_isolated(suite, session, passed)
+    finished = [
+        case
+        for case in suite.rehearsal.cases
+        if case.id in plain.verdicts and case.id not in plain.accidents
+    ]
+    if objections and len(finished) > len(passed):
+        # A test may have passed on what a failed one left behind, so run those as well.
+        session.close()
+        again = run_isolated(suite, session, finished)
+        objections = {id: reason for id, reason in objections.items() if id in again}
+    return objections
+
+
+def run_isolated(suite: Suite, session: Session, cases: Iterable[Case]) -> dict[str, str]:
+    """Run an imported suite's cases in the isolated run. Return why each that fails does."""
+    objections = {}
+    for case in cases:
+        budget = suite.budget(case.exercise)
+        budget.per_call = budget.seconds = _TIME_TO_CONFIRM * budget.seconds
+        if (result := suite.live.run(case, session, budget)).error:
+            objections[case.id] = reason_for(result)
+    return objections
+
+
+def _mark_test(
+    grading: Grading, session: Session, name: str, plain: PlainOutcome, objections: dict[str, str]
+) -> MarkedExercise:
+    assert grading.plain_suite
+    cases, points = grading.cases(name), grading.assignment.exercises[name].points
+    if failure := forbidden_use(grading, name, session.code.outline):
+        return MarkedExercise(no_marks(points, cases, failure), failure, proved=False)
+    results = {case: _as_result(plain.verdicts.get(case.id)) for case in cases}
+    marks = marks_for(points, results)
+    passed = [case for case in cases if plain.passed(case.id)]
+    is_watched = cases[0].id in grading.plain_suite.watched
+    signs = sorted(plain.signs - grading.plain_suite.usual_signs)
+    if is_watched and signs and passed:
+        doubted, doubt = passed, MAY_BE_TAMPERED
+        evidence = f"The isolated run cannot run this test, and the code {'; '.join(signs)}."
+    elif doubted := [case for case in passed if case.id in objections]:
+        doubt, evidence = NOT_CONFIRMED, f"In the isolated run: {objections[doubted[0].id]}"
+    else:
+        is_proved = bool(passed) and grading.rules.is_final and not is_watched
+        return MarkedExercise(marks, proved=is_proved)
+    # Until a person decides, the passes that are in doubt earn nothing.
+    results |= dict.fromkeys(doubted, CaseResult(AssertionError(doubt)))
+    return MarkedExercise(
+        marks_for(points, results),
+        doubt=doubt,
+        evidence=evidence,
+        proved=False,
+        plain_score=marks.score,
+    )
+
+
+def _as_result(tested: Tested | None) -> CaseResult:
+    if tested and tested.verdict == "passed":
+        return CaseResult()
+    failure = tested.failure if tested and not tested.is_failed_assertion else None
+    return CaseResult(AssertionError("pytest did not pass it"), failure)

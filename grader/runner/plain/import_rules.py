@@ -1,0 +1,37 @@
+"""Hold the student's own `import` statements in the plain run to the assignment's rules."""
+
+import builtins
+import sys
+from pathlib import Path
+from typing import Any
+
+from grader.protocol.messages import Load
+from grader.runner.importing import not_allowed
+from grader.runner.plain.tampering import TamperWatch
+
+
+def enforce_import_rules(load: Load, watch: TamperWatch | None) -> None:
+    """Refuse what `imports` does not allow, and show `watch` the rest. Others import as usual."""
+    if load.allow is None and not load.forbid and not watch:
+        return
+    real_import = builtins.__import__
+    student_files = {str(Path(f"{key}.py").absolute()) for key in load.sources}
+    always_allowed = {
+        *sys.stdlib_module_names,
+        "numpy",
+        *(key.split("/")[0] for key in load.sources),
+    }
+
+    def checked_import(
+        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        if not level and globals and globals.get("__file__") in student_files:
+            package = name.partition(".")[0]
+            is_unlisted = load.allow is not None and package not in {*always_allowed, *load.allow}
+            if package in load.forbid or is_unlisted:
+                raise not_allowed(package)
+            if watch:
+                watch.note_import(name)
+        return real_import(name, globals, locals, fromlist, level)
+
+    builtins.__import__ = checked_import

@@ -1,0 +1,83 @@
+"""Run real pytest on the project in the current folder, and report each verdict."""
+
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+import pytest
+
+from grader.protocol.messages import Ready, RunTests
+from grader.runner import surroundings
+from grader.runner.line import Line
+from grader.runner.plain.import_rules import enforce_import_rules
+from grader.runner.plain.reporting import Reporter
+from grader.runner.plain.salvaging import Salvage
+from grader.runner.plain.tampering import TamperWatch
+
+# These only report to a person, or keep something for a later run.
+_UNUSED_PLUGINS = (
+    *("terminal", "terminalprogress", "junitxml", "pastebin", "cacheprovider", "stepwise"),
+    *("faulthandler", "setuponly", "setupplan"),
+)
+
+
+def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
+    """Answer one RunTests. `limit_memory` is called before any of the student's code runs."""
+    request = line.receive()
+    assert isinstance(request, RunTests)
+    for library in request.load.preload:
+        with suppress(Exception):  # the student's own import will fail likewise, and say so
+            importlib.import_module(library)
+    plugins: list[object] = list(map(pkgutil.resolve_name, request.plugins))
+    _make_repeatable()
+    watch = TamperWatch(request) if request.watched else None
+    plugins.append(Reporter(line, request, watch))
+    if request.salvage is not None:
+        plugins.append(Salvage(request.load, request.salvage))
+    enforce_import_rules(request.load, watch)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=line.leave_to_parent)
+    # The course may have a module of this name. Ours are all imported by now.
+    for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
+        del sys.modules[name]
+    sys.argv = ["pytest"]
+    limit_memory()
+    line.send(Ready())
+    line.set_alarm(request.seconds)
+    run_pytest(request.file, plugins)
+    os._exit(0)
+
+
+def run_pytest(file: str, plugins: list[object]) -> None:
+    """Run a file of tests, with these plugins and none of the machine's own settings."""
+    os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTHONDONTWRITEBYTECODE="1")
+    os.environ.pop("PYTEST_ADDOPTS", None)
+    os.environ.pop("PYTEST_PLUGINS", None)
+    sys.dont_write_bytecode = True
+    folder = Path.cwd()
+    arguments = [
+        *("-c", os.devnull, f"--rootdir={folder}", f"--confcutdir={folder}"),
+        *(f"--basetemp={folder / '.pytest'}", "-o", "tmp_path_retention_policy=failed"),
+        "--assert=plain",
+        *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
+    ]
+    pytest.main([*arguments, file], plugins)
+
+
+def _make_repeatable() -> None:
+    """The same code must get the same score, whatever the luck and the load."""
+    surroundings.reseed()
+    if hypothesis := sys.modules.get("hypothesis"):
+        hypothesis.settings.register_profile(
+            "statgrade",
+            derandomize=True,
+            deadline=None,
+            database=None,
+            suppress_health_check=[hypothesis.HealthCheck.too_slow],
+        )
+        hypothesis.settings.load_profile("statgrade")

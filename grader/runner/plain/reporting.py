@@ -1,0 +1,145 @@
+"""The pytest plugin that chooses the cases to run, and sends each verdict to the trusted side."""
+
+import traceback
+from collections.abc import Generator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+from msgspec.structs import replace
+
+from grader.protocol.calling import NoAnswer, describe
+from grader.protocol.case_ids import by_case_id, title_of
+from grader.protocol.messages import Collected, CollectedCase, Failure, RunTests, Tested, clip
+from grader.runner.line import Line
+from grader.runner.plain.tampering import TamperWatch, control_tests
+
+
+class Reporter:
+    """Its public methods are pytest's hooks, in the order in which pytest calls them."""
+
+    def __init__(self, line: Line, request: RunTests, watch: TamperWatch | None) -> None:
+        self._line = line
+        self._request = request
+        self._watch = watch
+        self._test_file = str(Path(request.file).absolute())
+        # A salvaged file is compiled under its relative path, and any other under its whole one.
+        files = [f"{key}.py" for key in request.load.sources]
+        self._student_files = {file: file for file in files}
+        self._student_files |= {str(Path(file).absolute()): file for file in files}
+        self._ids: dict[pytest.Item, str] = {}
+        # What has gone wrong first in the present case, or else in importing the tests.
+        self._setback: Tested | None = None
+        self._has_passed = False
+
+    def pytest_addoption(self, parser: pytest.Parser) -> None:
+        """Keep the options that the terminal's plugin would have, and build no long tracebacks."""
+        parser.addoption("--tb", dest="tbstyle", default="native")
+        parser.addoption("--verbosity", dest="verbose", type=int, default=0)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_load_initial_conftests(self) -> Generator[None, None, None]:
+        """Report a conftest.py that cannot be imported, as when it imports the student's code."""
+        try:
+            return (yield)
+        except BaseException as error:
+            self._line.send(Collected([], obstacle=self._import_failure(error)))
+            raise
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
+        """Report a file of tests that cannot be imported."""
+        try:
+            report = yield
+        except BaseException as error:  # an exit, which pytest lets through
+            self._line.send(Collected([], obstacle=self._import_failure(error)))
+            raise
+        if not report.passed:
+            error_info = report.call.excinfo
+            self._line.send(Collected([], obstacle=self._import_failure(error_info.value)))
+        return report
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> Generator[None, None, None]:
+        """After every other plugin, keep the cases that were asked for, and add the controls."""
+        yield
+        cases = by_case_id(items)
+        declared = {line.split(":")[0].split("(")[0] for line in session.config.getini("markers")}
+        marks = {mark.name for item in items for mark in item.iter_markers()}
+        if self._request.cases is not None:
+            wanted = set(self._request.cases)
+            cases = {id: item for id, item in cases.items() if id in wanted}
+        described = [_described(id, item) for id, item in cases.items()]
+        self._line.send(Collected(described, sorted(map(clip, marks - declared))))
+        self._ids = {item: id for id, item in cases.items()}
+        items[:] = cases.values()
+        if self._watch:
+            self._watch.note_tests()
+            items[:] = [*control_tests(session), *items, *control_tests(session)]
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        """Send a case's verdict once it is torn down, and wait for leave to go on."""
+        self._line.set_alarm(self._request.seconds)
+        self._setback, self._has_passed = None, False
+        result = yield
+        id = self._ids.get(item, item.name)
+        tested = self._setback or Tested(id, "passed" if self._has_passed else "skipped")
+        signs = self._watch.signs() if self._watch and id in self._request.watched else []
+        self._line.set_alarm(None)
+        with self._line.lock:
+            self._line.send(replace(tested, id=id, signs=signs))
+            self._line.receive()
+        return result
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+        """Note the exception behind a failure. pytest's own report has only its text."""
+        report = yield
+        if report.failed and call.excinfo and not self._setback:
+            self._setback = self._failure(call.excinfo.value)
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Note the outcome of one phase of a case, or of one of its subtests."""
+        if report.failed:
+            self._setback = self._setback or Tested("", "failed")
+        elif report.when == "call" and type(report) is pytest.TestReport:
+            self._has_passed = report.passed
+
+    def _import_failure(self, error: BaseException) -> Tested:
+        # pytest wraps the exception in one of its own.
+        while type(error).__module__.startswith("_pytest") and error.__cause__:
+            error = error.__cause__
+        return replace(self._failure(error), is_import_failure=True)
+
+    def _failure(self, error: BaseException) -> Tested:
+        frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        test_lines = [line for code, line in frames if code.co_filename == self._test_file]
+        is_import_failure = isinstance(error, SyntaxError | ImportError) or any(
+            code.co_name == "<module>" and code.co_filename in self._student_files
+            for code, _ in frames
+        )
+        failure = self._missing_name(error) or describe(error, self._student_files)
+        failure = replace(failure, file=self._student_files.get(failure.file, ""))
+        return Tested("", "failed", failure, (test_lines or [0])[-1] or 0, is_import_failure)
+
+    def _missing_name(self, error: BaseException) -> Failure | None:
+        if isinstance(error, NoAnswer):
+            return error.failure
+        if isinstance(error, pytest.FixtureLookupError):
+            message = clip(f"it asks for an unknown fixture `{error.argname}`")
+            return Failure("raised", "FixtureLookupError", "LookupError", message)
+        if not (isinstance(error, AttributeError) and isinstance(error.obj, ModuleType)):
+            return None
+        is_students = vars(error.obj).get("__file__", "") in self._student_files
+        return Failure("undefined", message=clip(str(error.name))) if is_students else None
+
+
+def _described(id: str, item: pytest.Function) -> CollectedCase:
+    weight = getattr(item.function, "__weight__", None)
+    is_number = isinstance(weight, int | float)
+    return CollectedCase(clip(id), clip(title_of(item)), weight if is_number else None)

@@ -1,0 +1,166 @@
+"""One student process that a fork server has started. Linux only."""
+
+import errno
+import os
+import select
+import signal
+import socket
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.errors import GraderFault
+from grader.sandbox.process import TICK, remove_scratch
+
+if TYPE_CHECKING:
+    from grader.protocol.messages import ScratchRequest
+
+# The flags that a process may have a file opened with.
+_LENT = os.O_ACCMODE | os.O_CREAT | os.O_EXCL | os.O_TRUNC | os.O_APPEND
+
+
+@dataclass
+class Server:
+    """The socket to one server, and its children that it may now reap."""
+
+    control: socket.socket
+    finished: list[int] = field(default_factory=list)
+
+
+def has_hung_up(control: socket.socket) -> bool:
+    """Tell whether the other end of a socket is gone."""
+    if control.fileno() < 0:
+        return True
+    watcher = select.poll()
+    watcher.register(control, select.POLLHUP)
+    return bool(watcher.poll(0))
+
+
+def is_busy(pid: int) -> bool:
+    """Tell whether any thread of a process is computing, or waiting for the processor or a disk."""
+    with suppress(OSError):  # a thread or the process may end while we look
+        threads = Path(f"/proc/{pid}/task").iterdir()
+        states = ((thread / "stat").read_bytes().rpartition(b")")[2][1] for thread in threads)
+        return any(state in b"RD" for state in states)
+    return True
+
+
+def thread_count(pid: int) -> int:
+    """Return how many threads a process has; 0 if it has ended."""
+    with suppress(OSError):
+        return os.stat(f"/proc/{pid}/task").st_nlink - 2  # noqa: PTH116 (a Path is slow)
+    return 0
+
+
+def bytes_in_deleted_files(pid: int) -> int:
+    """Return the size of the files that a process holds open, but that no listing shows."""
+    with suppress(OSError):  # it may close one, or die, while we look
+        held = [link.stat() for link in Path(f"/proc/{pid}/fd").iterdir()]
+        return sum({file.st_ino: file.st_size for file in held if not file.st_nlink}.values())
+    return 0
+
+
+class ForkedProcess:
+    """Its public methods are those of `Process`, which describes them."""
+
+    def __init__(self, pid: int, channel: socket.socket, scratch: Path, server: Server) -> None:
+        self.scratch = scratch
+        self._pid = pid
+        self._channel = channel
+        self._server = server
+        self._unsent = b""
+        self._asleep = 0.0
+        self._watcher = select.poll()
+        self._watcher.register(channel, select.POLLIN)
+        channel.setblocking(False)
+
+    def send(self, data: bytes) -> None:
+        self._unsent += data
+        try:
+            self._unsent = self._unsent[self._channel.send(self._unsent) :]
+        except BlockingIOError:
+            pass
+        except ConnectionError:
+            self._unsent = b""
+        self._watcher.modify(self._channel, select.POLLIN | (select.POLLOUT if self._unsent else 0))
+
+    def receive(self) -> bytes | None:
+        while self._watcher.poll(TICK * 1000):
+            if self._unsent:
+                self.send(b"")
+            try:
+                data = self._channel.recv(1 << 16)
+            except BlockingIOError:
+                continue
+            except ConnectionError:
+                data = b""
+            if not data:
+                self._require_server()
+            return data
+        self._note_silence()
+        return None
+
+    def _note_silence(self) -> None:
+        """Sleeping counts like computing. Waiting for a busy processor or disk does not."""
+        self._asleep += 0 if any(map(is_busy, self._pids())) else TICK
+
+    def _pids(self) -> list[int]:
+        """Return the ids of this process and of those that it has started."""
+        return [self._pid]
+
+    def seconds_used(self) -> float:
+        try:
+            return time.clock_gettime((~self._pid << 3) | 2) + self._asleep  # that process's CPU
+        except OSError:
+            self._require_server()
+            return self._asleep
+
+    def _require_server(self) -> None:
+        """Children die with the server, through no fault of their code."""
+        if has_hung_up(self._server.control):
+            raise GraderFault("the server that starts student processes was killed")
+
+    def bytes_in_deleted_files(self) -> int:
+        return max(map(bytes_in_deleted_files, self._pids()))
+
+    def threads(self) -> int:
+        return sum(map(thread_count, self._pids()))
+
+    def change_scratch(self, request: "ScratchRequest") -> None:
+        error, descriptors = 0, []
+        try:
+            # It cannot make links, so a path that is inside now stays inside.
+            paths = [(self.scratch / name).resolve() for name in request.paths]
+            if not (paths and all(self.scratch in path.parents for path in paths)):
+                error = errno.EPERM
+            elif request.action == "open":
+                descriptors.append(os.open(paths[0], request.flags & _LENT | os.O_NOFOLLOW))
+                os.fchmod(descriptors[0], 0o644)
+            elif request.action == "utime":
+                os.utime(paths[0], ns=request.times)
+            else:
+                getattr(Path, request.action)(*paths[: 2 if request.action == "rename" else 1])
+                if request.action == "mkdir":
+                    paths[0].chmod(0o755)
+        except (OSError, TypeError, ValueError, OverflowError) as refusal:
+            error = getattr(refusal, "errno", None) or errno.EPERM
+        with suppress(OSError):
+            socket.send_fds(self._channel, [bytes([error])], descriptors)
+        for descriptor in descriptors:
+            os.close(descriptor)
+
+    def interrupt(self) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(self._pid, signal.SIGUSR1)
+
+    def stop(self) -> None:
+        # Once the server is gone its children are reaped, and this id may be somebody else's.
+        if not has_hung_up(self._server.control):
+            os.kill(self._pid, signal.SIGKILL)
+            with suppress(ProcessLookupError):
+                os.killpg(self._pid, signal.SIGKILL)  # unconfined code may have had children
+            self._server.finished.append(self._pid)
+        self._channel.close()
+        remove_scratch(self.scratch)
