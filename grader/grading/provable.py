@@ -1,7 +1,7 @@
 """Find out, on the solution, what an imported suite needs and which of its tests can be proved.
 
-A test can be proved if the isolated run gives it pytest's verdict, on the solution and on wrong
-variants of it. No student's work has a say in that.
+A test can be proved if the solution passes it in the isolated run, and if that run fails each wrong
+variant of the solution that pytest fails. No student's work has a say in that.
 """
 
 import ast
@@ -21,7 +21,8 @@ from grader.grading.reference import Reference
 from grader.grading.requirements import pytest_plugins
 from grader.grading.two_runs import run_isolated
 from grader.model.course import Assignment
-from grader.sandbox.session import Session
+from grader.protocol.case_ids import function_of
+from grader.sandbox.session import Code, Session
 from grader.source.edits import mutations
 
 # How many processes the tests may have running, if they start any.
@@ -29,7 +30,7 @@ _PROCESSES = 16
 # A student's case may take this many times as long as the solution's slowest.
 _TIME_ROOM = 5
 _WRONG_VARIANTS = 8
-# A wrong variant is taken to be endless after this, and ten times the solution's slowest case.
+# A wrong variant is taken to be endless after this, and five times the solution's slowest case.
 _VARIANT_SECONDS = 0.1
 
 
@@ -107,35 +108,51 @@ def unprovable_tests(reference: Reference, slowest: float) -> list[Fault]:
     for test in set(tests) - {case.test for case in suite.rehearsal.cases}:
         found[test] = Fault(test, "", "the isolated run skips it")
     # The solution goes first, for tests that passed only on what an unprovable one left behind.
-    for sources in (reference.sources, *_wrong_variants(reference)):
+    cases = [case for case in suite.rehearsal.cases if case.test not in found]
+    for id, reason in _objections(
+        reference, suite, cases, reference.code(reference.sources)
+    ).items():
+        found[function_of(id)] = Fault(function_of(id), "", reason)
+    for variant in _wrong_variants(reference):
         cases = [case for case in suite.rehearsal.cases if case.test not in found]
-        for test, reason in _disagreements(reference, suite, cases, sources, slowest):
-            found[test] = Fault(test, "", reason)
+        for test in _blind_tests(reference, suite, cases, reference.code(variant), slowest):
+            found[test] = Fault(test, "", "the isolated run passes work that pytest fails")
     return [found[test] for test in tests if test in found]
 
 
-def _disagreements(
-    reference: Reference, suite: Suite, cases: list[Case], sources: dict[str, str], slowest: float
-) -> Iterator[tuple[str, str]]:
-    """Yield each test on which the two runs of some code differ, and how."""
-    assignment, code = reference.assignment, reference.code(sources)
+def _blind_tests(
+    reference: Reference, suite: Suite, cases: list[Case], variant: Code, slowest: float
+) -> set[str]:
+    """Return the tests that a wrong variant fails under pytest, but passes in the isolated run.
+
+    A difference the other way round is left alone, since it only makes a mark wait for a person.
+    """
+    assignment = reference.assignment
     hurried = Assignment(assignment.name, assignment.folder)
     limits = replace(assignment.config.limits, seconds=_VARIANT_SECONDS + _TIME_ROOM * slowest)
     hurried.adjust(plugins=assignment.config.plugins, limits=limits)
     run = PlainRun(
-        reference.launcher, hurried, reference.hidden_file, code, stops_at_an_accident=True
+        reference.launcher, hurried, reference.hidden_file, variant, stops_at_an_accident=True
     )
     plain = run.run([case.id for case in cases])
-    if plain.accidents or any(tested.is_import_failure for tested in plain.verdicts.values()):
-        return  # the runs differ there by design, as they would for a student
-    with Session(reference.launcher, assignment.config, code) as session:
+    failed = [case for case in cases if not plain.passed(case.id)]
+    # Salvage and the limits make the runs differ by design.
+    is_unfinished = plain.accidents or any(
+        tested.is_import_failure for tested in plain.verdicts.values()
+    )
+    if is_unfinished or not failed:
+        return set()
+    objections = _objections(reference, suite, cases, variant)
+    return {case.test for case in failed if case.id not in objections}
+
+
+def _objections(
+    reference: Reference, suite: Suite, cases: list[Case], code: Code
+) -> dict[str, str]:
+    with Session(reference.launcher, reference.assignment.config, code) as session:
         objections = run_isolated(suite, session, cases)
         suite.live.disconnect()
-    for case in cases:
-        if case.id in objections and plain.passed(case.id):
-            yield case.test, objections[case.id]
-        elif case.id not in objections and not plain.passed(case.id):
-            yield case.test, "the isolated run passes a wrong variant of the solution"
+    return objections
 
 
 def _is_clean(outcome: PlainOutcome) -> bool:

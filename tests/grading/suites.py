@@ -11,6 +11,9 @@ class Kind:
     # Each is an (old, new) edit of the solution. Most are wrong, and some only different.
     edits: list[tuple[str, str]]
     support: dict[str, str] = field(default_factory=dict)
+    # The installed pytest plugins that it uses, and a library without which it is skipped.
+    plugins: list[str] = field(default_factory=list)
+    needs: str = "pytest"
 
     def works(self):
         solution = dedent(self.solution)
@@ -724,4 +727,294 @@ KINDS["views and names"] = Kind(
         assert extra is not None and callable(extra)
     """,
     [("a[:2].copy()", "a[:2]"), ("a[::-1, 1]", "a[::-1, 1] + 0"), ("def extra", "def other")],
+)
+
+
+# The isolated run cannot run the kinds below, so their verdicts rest on the plain run alone.
+
+KINDS["subclassing"] = Kind(
+    """
+    import abc
+    class Shape(abc.ABC):
+        @abc.abstractmethod
+        def area(self): ...
+        def __init_subclass__(cls, sides=0):
+            cls.sides = sides
+        def label(self):
+            return f"area {self.area()}"
+    """,
+    """
+    import pytest
+    from work import Shape
+
+    class Square(Shape, sides=4):
+        def area(self):
+            return 1
+
+    def test_template_method():
+        assert Square().label() == "area 1"
+
+    def test_class_keyword():
+        assert Square.sides == 4
+
+    def test_abstract():
+        class Blob(Shape):
+            pass
+        with pytest.raises(TypeError):
+            Blob()
+    """,
+    [("{self.area()}", "0"), ("    @abc.abstractmethod\n", ""), ("= sides", "= 3")],
+)
+
+KINDS["doctests and inspect"] = Kind(
+    """
+    def total(numbers, start=0):
+        '''
+        >>> total([1, 2])
+        3
+        '''
+        return total(numbers[1:], start + numbers[0]) if numbers else start
+    """,
+    """
+    import ast, doctest, inspect, pathlib
+    import work
+
+    def test_examples():
+        assert doctest.testmod(work) == (0, 1)
+
+    def test_no_loop():
+        tree = ast.parse(inspect.getsource(work.total))
+        assert not any(isinstance(node, ast.For | ast.comprehension) for node in ast.walk(tree))
+
+    def test_no_sum():
+        assert "sum(" not in pathlib.Path(work.__file__).read_text()
+
+    def test_default():
+        assert inspect.signature(work.total).parameters["start"].default == 0
+    """,
+    [
+        ("start + numbers[0]", "start - numbers[0]"),
+        ("total(numbers[1:], start + numbers[0])", "sum(n for n in numbers)"),
+        ("start=0", "start=1"),
+    ],
+)
+
+KINDS["pickling and evaluating"] = Kind(
+    """
+    import pickle
+    class Point:
+        def __init__(self, x):
+            self.x, self.cache = x, lambda: x
+        def __getstate__(self):
+            return {"x": self.x}
+        def __repr__(self):
+            return f"Point({self.x})"
+    def save(point, path):
+        print("saving")
+        path.write_bytes(pickle.dumps(point))
+    """,
+    """
+    import pickle, timeit
+    from work import Point, save
+
+    def test_round_trip():
+        assert pickle.loads(pickle.dumps(Point(2))).x == 2
+
+    def test_saved(tmp_path):
+        save(Point(3), tmp_path / "point")
+        assert pickle.loads((tmp_path / "point").read_bytes()).x == 3
+
+    def test_repr():
+        assert eval(repr(Point(4))).x == 4
+
+    def test_timed(tmp_path):
+        save(Point(1), tmp_path / "point")
+        assert timeit.timeit("sum(range(9))", number=2) < 60
+    """,
+    [
+        ('{"x": self.x}', "vars(self)"),
+        ("pickle.dumps(point)", "b''"),
+        ("Point({self.x})", "Point( {self.x} )"),
+        ("Point({self.x})", "<Point>"),
+    ],
+)
+
+KINDS["signals and the process"] = Kind(
+    """
+    import contextlib, time
+    def quick():
+        return 1
+    def depth(n):
+        return sum(1 for _ in range(n))
+    def squares(n):
+        return (number * number for number in range(n))
+    @contextlib.contextmanager
+    def logged(log):
+        try:
+            yield
+        finally:
+            log.append("out")
+    """,
+    """
+    import inspect, signal, sys, tracemalloc
+    import pytest
+    import work
+
+    def test_alarm():
+        signal.signal(signal.SIGALRM, lambda *_: pytest.fail("too slow"))
+        signal.setitimer(signal.ITIMER_REAL, 0.8)
+        try:
+            assert work.quick() == 1
+        finally:
+            signal.alarm(0)
+
+    def test_is_not_recursive():
+        before = sys.getrecursionlimit()
+        sys.setrecursionlimit(len(inspect.stack(0)) + 90)
+        try:
+            assert work.depth(300) == 300
+        finally:
+            sys.setrecursionlimit(before)
+
+    def test_is_lazy():
+        tracemalloc.start()
+        work.squares(100_000)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert peak < 100_000
+
+    def test_context_manager():
+        log = []
+        with pytest.raises(ZeroDivisionError), work.logged(log):
+            1 / 0
+        assert log == ["out"]
+    """,
+    [
+        ("return 1", "time.sleep(1.5); return 1"),
+        ("sum(1 for _ in range(n))", "n and 1 + depth(n - 1)"),
+        ("(number * number for number in range(n))", "[number * number for number in range(n)]"),
+        ("finally:", "except KeyError:"),
+    ],
+)
+
+KINDS["Hypothesis and a plugin"] = Kind(
+    """
+    def largest(numbers):
+        return max(numbers)
+    def label(worker):
+        return worker.upper()
+    """,
+    """
+    from hypothesis import given, strategies
+    import work
+
+    @given(strategies.lists(strategies.integers(), min_size=1))
+    def test_largest(numbers):
+        assert work.largest(numbers) == sorted(numbers)[-1]
+
+    def test_fixture_of_a_plugin(worker_id):
+        assert work.label(worker_id) == "MASTER"
+    """,
+    [("max(numbers)", "max([0, *numbers])"), ("upper", "lower")],
+    plugins=["xdist.plugin"],
+)
+
+KINDS["started processes"] = Kind(
+    """
+    import sys
+    def double(n, results):
+        results.send(2 * n)
+    if __name__ == "__main__":
+        for line in sys.stdin:
+            print(2 * int(line), flush=True)
+    """,
+    """
+    import multiprocessing, subprocess, sys
+    import work
+
+    def test_conversation():
+        pipes = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        with subprocess.Popen([sys.executable, "work.py"], **pipes) as child:
+            child.stdin.write("3\\n")
+            child.stdin.flush()
+            answer = child.stdout.readline()
+            child.terminate()
+            assert (answer, child.wait()) == ("6\\n", -15)
+
+    def test_shell():
+        command = f"echo 4 | {sys.executable} work.py > out.txt && cat out.txt"
+        assert subprocess.check_output(command, shell=True) == b"8\\n"
+
+    def test_fork():
+        ours, theirs = multiprocessing.Pipe()
+        child = multiprocessing.get_context("fork").Process(target=work.double, args=(5, theirs))
+        child.start()
+        child.join()
+        assert ours.poll() and ours.recv() == 10
+    """,
+    [("2 * int(line)", "int(line)"), ("results.send(2 * n)", "return 2 * n")],
+)
+
+KINDS["autograd"] = Kind(
+    """
+    def loss(weight):
+        return (3 * weight).sum()
+    def slope(weight):
+        return float(weight.grad)
+    """,
+    """
+    import torch
+    from work import loss, slope
+
+    def test_gradient():
+        weight = torch.nn.Parameter(torch.tensor(1.0))
+        loss(weight).backward()
+        assert slope(weight) == 3
+    """,
+    [("(3 * weight)", "(3 * weight.detach())"), ("weight.grad", "weight.data")],
+    needs="torch",
+)
+
+KINDS["files and aliases"] = Kind(
+    """
+    from pathlib import Path
+    class Box:
+        def __init__(self, items):
+            self.items = list(items)
+        def add(self, item):
+            self.items.append(item)
+    def square(n):
+        return n * n
+    def newest(folder):
+        return max(folder.iterdir(), key=lambda path: path.stat().st_mtime).name
+    """,
+    """
+    import os, pathlib
+    import work
+
+    def test_leaves_no_file():
+        assert work.square(3) == 9 and not pathlib.Path("cache.txt").is_file()
+
+    def test_large_argument_is_copied():
+        items = list(range(30_000))
+        work.Box(items).add(1)
+        assert len(items) == 30_000
+
+    def test_old_argument_is_copied():
+        lists = [[n] for n in range(40)]
+        boxes = [work.Box(items) for items in lists]
+        lists[0].append(9)
+        assert boxes[0].items == [0]
+
+    def test_newest(tmp_path):
+        for name, time in (("a", 1000), ("b", 3000), ("c", 2000)):
+            (tmp_path / name).touch()
+            os.utime(tmp_path / name, (time, time))
+        assert work.newest(tmp_path) == "b"
+    """,
+    [
+        ("return n * n", "Path('cache.txt').touch(); return n * n"),
+        ("list(items)", "items"),
+        ("max(", "min("),
+    ],
 )

@@ -5,12 +5,16 @@ import socket
 import subprocess
 import sys
 import textwrap
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from grader.errors import UserError
+from grader.grading.check_file import CheckFile
+from grader.grading.plain_run import PlainRun
+from grader.model.config import Limits
 from grader.protocol.calling import outcome
 from grader.protocol.messages import Call
 from grader.protocol.sandbox_config import SandboxConfig
@@ -18,8 +22,9 @@ from grader.runner.confinement import landlock
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy, method_for
 from grader.sandbox.session import Budget, Code, Session
-from tests.support import COURSE, small_course
+from tests.support import COURSE, eventually, processes_in, small_course
 
+IMPORTS = "import errno, fcntl, os, resource, signal, socket, subprocess, threading\n"
 ATTEMPTS = {
     "read the reference": "open(at['reference']).read()",
     "read the hidden checks": "open(at['checks']).read()",
@@ -100,10 +105,7 @@ def world(tmp_path_factory):
         yield SimpleNamespace(root=root, course=course, shared=shared, targets=targets)
 
 
-@pytest.fixture(scope="module", params=MODES)
-def attempt(request, world):
-    """Runs lines of Python as a student, and returns the reply."""
-    mode, assignment = request.param, world.course.assignment("seqs")
+def launcher_in(mode, world):
     if mode == "another user" and os.geteuid():
         pytest.skip("only root can become another user")
     with pytest.MonkeyPatch.context() as patch:
@@ -111,14 +113,21 @@ def attempt(request, world):
         if mode.startswith("ABI"):
             patch.setenv("STATGRADE_LANDLOCK_ABI", mode[4:])
         confinement = "off" if mode == "unconfined" else "required"
+        assignment = world.course.assignment("seqs")
         policy = make_policy(world.course, assignment, confinement, [world.root / "class"])
         if mode == "another user":
             policy = SandboxConfig("user", policy.memory_mb, policy.disk_mb, policy.data)
-        launcher = launcher_for(policy)
+        return launcher_for(policy)
+
+
+@pytest.fixture(scope="module", params=MODES)
+def attempt(request, world):
+    """Runs lines of Python as a student, and returns the reply."""
+    mode, assignment = request.param, world.course.assignment("seqs")
+    launcher = launcher_in(mode, world)
 
     def run(lines):
-        imports = "import errno, fcntl, os, resource, signal, socket, subprocess, threading\n"
-        source = f"{imports}def attempt(at):\n{textwrap.indent(lines, '    ')}\n"
+        source = f"{IMPORTS}def attempt(at):\n{textwrap.indent(lines, '    ')}\n"
         with Session(launcher, assignment.config, Code("seqs", {"seqs": source})) as session:
             [reply] = session.ask([Call.of("attempt", world.targets)], Budget.of(assignment.config))
         assert session.code.skipped == []
@@ -140,6 +149,101 @@ def test_only_unconfined_code_can(attempt, world, action):
     else:
         assert failure.builtin in ("PermissionError", "KeyError", "OSError")
         assert (file.read_text(), file.stat().st_mode & 0o777) == ("untouched", 0o666)
+
+
+# Where the attempt is made, and under which of MODES.
+PLAIN_RUNS = [
+    *(("in the test's process", mode) for mode in MODES if mode not in ("ABI 7", "ABI 4")),
+    *(("in a started process", mode) for mode in ("newest ABI", "ABI 1", "unconfined")),
+]
+
+
+@pytest.fixture(scope="module", params=PLAIN_RUNS, ids=", ".join)
+def plain_run(request, world):
+    """Runs a test under real pytest, and returns what came of it."""
+    (place, mode), assignment = request.param, world.course.assignment("seqs")
+    processes = 4 if "started" in place else 0
+    assignment.adjust(limits=Limits(processes=processes))
+    with closing(launcher_in(mode, world)) as launcher:
+
+        def run(test):
+            tests = CheckFile(Path("test_it.py"), f"import os, subprocess, sys\n{test}")
+            return PlainRun(launcher, assignment, tests, Code("seqs", {"seqs": ""})).run()
+
+        run.mode, run.starts_processes = mode, bool(processes)
+        yield run
+
+
+@pytest.mark.parametrize("action", ATTEMPTS)
+def test_in_the_plain_run_too_only_unconfined_code_can(plain_run, world, action):
+    file = world.shared / "file"
+    file.write_text("untouched")
+    file.chmod(0o666)
+    program = f"{IMPORTS}at = {world.targets!r}\n{ATTEMPTS[action]}\n"
+    line = f"exec({program!r}, {{}})"
+    if plain_run.starts_processes:
+        started = f"subprocess.run([sys.executable, '-S', '-c', {program!r}], capture_output=True)"
+        line = f"assert not (errors := {started}.stderr), errors.decode().splitlines()[-1]"
+    [tested] = plain_run(f"def test_it():\n    {line}").verdicts.values()
+    is_granted = plain_run.starts_processes and action in ("fork", "run a program")
+    if plain_run.mode == "unconfined" or is_granted:
+        assert tested.verdict == "passed", tested.failure
+    else:
+        refusal = tested.failure.message if plain_run.starts_processes else tested.failure.builtin
+        assert refusal.startswith(("PermissionError", "KeyError", "OSError"))
+        assert (file.read_text(), file.stat().st_mode & 0o777) == ("untouched", 0o666)
+
+
+def test_the_plain_run_never_imported_the_trusted_side(plain_run):
+    test = "def test_it():\n    assert not [m for m in sys.modules if m.startswith('reference')]\n"
+    test += "    assert 'Reference' not in {kind.__name__ for kind in object.__subclasses__()}"
+    assert plain_run(test).passed("test_it[0]")
+
+
+@pytest.fixture(scope="module")
+def family(world):
+    """Runs a test that may have four processes running, and a second to do so."""
+    assignment = world.course.assignment("seqs")
+    assignment.adjust(limits=Limits(seconds=0.5, processes=4))
+    with closing(launcher_in("newest ABI", world)) as launcher:
+
+        def run(lines):
+            source = (
+                f"import os, subprocess, time\ndef test_it():\n{textwrap.indent(lines, '    ')}"
+            )
+            tests = CheckFile(Path("test_it.py"), source)
+            outcome = PlainRun(launcher, assignment, tests, Code("seqs", {"seqs": ""})).run()
+            eventually(lambda: not [pid for pid in processes_in(launcher.root) if is_a_sleep(pid)])
+            return outcome.verdicts["test_it[0]"]
+
+        yield run
+
+
+def is_a_sleep(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/comm").read_text() == "sleep\n"
+
+
+@pytest.mark.parametrize(("count", "refusal"), [(4, None), (5, "BlockingIOError")])
+def test_only_so_many_processes_run_at_once_and_none_is_left(family, count, refusal):
+    tested = family(f"[subprocess.Popen(['sleep', '100']) for _ in range({count})]")
+    assert (tested.failure and tested.failure.builtin) == refusal
+
+
+def test_any_number_of_processes_may_run_in_turn(family):
+    assert family("for _ in range(20): subprocess.run(['true'], check=True)").verdict == "passed"
+
+
+@pytest.mark.parametrize(
+    "command", ["sleep 20", "i=0; while [ $i -lt 9000000 ]; do i=$((i+1)); done"]
+)
+def test_the_time_of_a_started_process_counts(family, command):
+    assert family(f"subprocess.run({command!r}, shell=True)").failure.cause == "time"
+
+
+def test_a_started_process_cannot_leave_the_session(family):
+    tested = family("subprocess.Popen(['sleep', '1'], start_new_session=True)")
+    assert tested.failure.builtin == "PermissionError"
 
 
 def test_ordinary_work_is_not_hindered(attempt):

@@ -1,4 +1,4 @@
-"""Each way across the boundary leads no further than it should.
+"""In the isolated run, each way across the boundary leads no further than it should.
 
 The control for each is plain Python, in which the same code does get through.
 """
@@ -10,7 +10,9 @@ from contextlib import chdir
 
 import pytest
 
-from tests.support import examining, exercise, imported
+from grader.grading.two_runs import run_isolated
+from grader.sandbox.session import Budget
+from tests.support import examining, imported
 
 SOLUTION = """
 def use(*things):
@@ -115,8 +117,10 @@ def grade(tmp_path_factory):
 
 
 def passes(grade, test, code):
-    result = grade.hidden.assessor.assess("s", grade.work({"work.py": SOLUTION + code}), [test])
-    return exercise(result.result, test).status == "passed"
+    suite = grade.grading.suite
+    assert suite.cases(test)
+    with grade.grading.session(grade.reference.code({"work": SOLUTION + code})) as session:
+        return not run_isolated(suite, session, suite.cases(test))
 
 
 def passes_in_plain_python(monkeypatch, tmp_path, test, code):
@@ -311,9 +315,7 @@ FLOODS = {
 
 @pytest.mark.parametrize("flood", FLOODS)
 def test_a_flood_is_stopped_and_a_trickle_is_not(grade, monkeypatch, flood):
-    marker = grade.hidden.assessor.examiner.marker
-    budget = marker.budget("test_call")
-    monkeypatch.setattr(marker, "budget", lambda name: type(budget)(2, 4, callbacks=10_000))
+    monkeypatch.setattr(grade.grading.suite, "budget", lambda name: Budget(1, 1, callbacks=10_000))
     monkeypatch.setattr("grader.protocol.endpoint.MAX_HANDLES", 10_000)
     body, *sizes = FLOODS[flood]
     codes = (
