@@ -18,9 +18,16 @@ from grader.model.journal import (
     Mark,
     RosterMatch,
     RubricItem,
+    Settlement,
     Time,
 )
 from grader.reports.text import points
+
+# The student reads these.
+_SETTLEMENT_COMMENTS = {
+    "given": "The pass under pytest counts.",
+    "withheld": "The pass under pytest could not be confirmed, so it does not count.",
+}
 
 
 class AllDecisions:
@@ -34,7 +41,7 @@ class AllDecisions:
         self._shared: list[Mark] = []
         self._problems: list[Problem] = []
         # The marks about which the instructor has yet to be asked.
-        self._disputed: set[Mark] = set()
+        self._disputed: set[Mark | Settlement] = set()
         # The sheet's rows that the instructor chose against, by student or, if shared, under "".
         self._overruled: dict[str, set[Decision]] = defaultdict(set)
         for rivals in journal.current.values():
@@ -123,7 +130,7 @@ class AllDecisions:
             dispute = self._compare_with_sheet(student, action)
         if dispute:
             self._problems.append(Problem(subject, dispute, "dispute", (action.key,)))
-            if isinstance(action, Mark):
+            if isinstance(action, Mark | Settlement):
                 self._disputed.add(action)
 
     def _is_disputed(self, action: Action) -> bool:
@@ -155,6 +162,13 @@ class AllDecisions:
                 code = each.code.strip().replace("`", "'")[:80]
                 quoted = f" (`{code}`)" if code else ""
                 yield Decision(comment=f"{each.file}, {each.label}{quoted}: {each.comment}")
+            elif isinstance(each, Settlement):
+                yield Decision(
+                    each.exercise,
+                    comment=_SETTLEMENT_COMMENTS[each.pytest_marks],
+                    settles=each.pytest_marks,
+                    submission=each.basis,
+                )
             elif isinstance(each, Mark):
                 score, comment = self.score(each), self.comment(each)
                 group = "" if each.group == EVERYONE else each.group
@@ -162,6 +176,8 @@ class AllDecisions:
                     yield Decision(each.exercise, score, comment, group)
 
     def _overtaken(self, action: Action, member: Member) -> str:
+        if isinstance(action, Settlement):
+            return ""  # it lapses instead, and new work that is in doubt waits again
         is_extension = isinstance(action, Time) and action.setting == "extensions"
         # A mark is empty once all of its rubric items have been deleted.
         if is_extension or (isinstance(action, Mark) and not any(self._decisions([action]))):
@@ -183,7 +199,7 @@ def basis_of(action: Action, member: Member) -> str:
     """A digest of the work to which this action is tied, as that work is now."""
     if isinstance(action, Mark) and action.exercise in member.answers:
         return member.answers[action.exercise]
-    is_about_graded_file = isinstance(action, Mark | LineComment) and member.submission
+    is_about_graded_file = isinstance(action, Mark | Settlement | LineComment) and member.submission
     return member.submission if is_about_graded_file else member.files
 
 
@@ -192,6 +208,8 @@ def describe(action: Action) -> str:
     match action:
         case Mark():
             return f"mark for `{action.exercise or 'total'}`"
+        case Settlement():
+            return f"choice about pytest's marks for `{action.exercise}`"
         case LineComment():
             return f"comment on {action.label} of `{action.file}`"
         case FileChoice():

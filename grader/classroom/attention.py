@@ -1,8 +1,9 @@
 """What one student's result asks of the instructor. It is listed anew on every run."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from grader.classroom.unconfirmed import unconfirmed_problems
 from grader.model.class_record import Member, Problem, is_final
 from grader.model.result import Result
 
@@ -20,7 +21,7 @@ _ABOUT_FETCHING = {
 }
 
 
-def doubts(result: Result) -> Iterator[Problem]:
+def doubts(result: Result, evidence: Mapping[str, str]) -> Iterator[Problem]:
     """Why the score waits for a person, and what settles it."""
     if is_final(result):
         return
@@ -33,9 +34,10 @@ def doubts(result: Result) -> Iterator[Problem]:
         cause = " ".join(note for note in notes if note not in result.adjustments.notes)
         message = f"{cause} The score waits: mend the files and grade again, {_GIVE_TOTAL}"
         yield Problem(result.student, message, "score")
+    yield from unconfirmed_problems(result, evidence)
     held = defaultdict(list)
     for each in result.exercises:
-        if each.doubt and each.name not in result.adjustments.scored:
+        if each.doubt and each.plain_score is None and each.name not in result.adjustments.scored:
             held[each.doubt, each.answer is None].append(each.name)
     for (doubt, is_code), names in held.items():
         remedy = ", or mend the cause and grade with `--regrade`" if is_code else ""

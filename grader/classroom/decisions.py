@@ -6,8 +6,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec.structs import astuple
-
 from grader.classroom.names import Names
 from grader.classroom.sheets import Row, code_page_warning, read_sheet
 from grader.model.adjustments import Decision
@@ -103,7 +101,9 @@ class Decisions:
                 "Put quotes around the whole comment."
             )
             self._problems.append(Problem(where, message, "decision"))
-        entry = _Entry(decision, where, repr((row["checked"], *astuple(decision))))
+        # class.json stores this key, so it must not change when Decision gains a field.
+        key = (row["checked"], decision.exercise, decision.score, decision.comment, decision.group)
+        entry = _Entry(decision, where, repr(key))
         if decision.score is not None:
             first = self._scored.setdefault((who, decision.exercise), entry)
             if first.decision.score != decision.score:

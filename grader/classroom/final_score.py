@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from grader.classroom.unconfirmed import with_settlements_scored
 from grader.model.adjustments import Adjustments, Decision
 from grader.model.class_record import finding_groups, group_of
 from grader.model.result import ExerciseResult, Note, Result, tally
@@ -11,6 +12,8 @@ def apply_adjustments(result: Result, adjustments: Adjustments) -> Result:
     """Apply marks, overrides and the late penalty, in place of any that were applied before."""
     groups = tuple(sorted({*adjustments.groups, *map(group_of, result.exercises)} - {""}))
     decisions = tuple(each for each in adjustments.decisions if _reaches(each, result, groups))
+    decisions = with_settlements_scored(decisions, result)
+    disputed = with_settlements_scored(adjustments.disputed, result)
     marks = {each.exercise: each.score for each in decisions if each.score is not None}
     exercises = [_marked(exercise, marks.get(exercise.name)) for exercise in result.exercises]
 
@@ -38,7 +41,7 @@ def apply_adjustments(result: Result, adjustments: Adjustments) -> Result:
         adjustments=replace(
             adjustments,
             decisions=decisions,
-            disputed=tuple(each for each in adjustments.disputed if each in decisions),
+            disputed=tuple(each for each in disputed if each in decisions),
             groups=groups,
             deducted=deducted,
         ),

@@ -179,7 +179,10 @@ class GradedClass:
                 decided={},
             )
             self._inputs[student] = inputs
-            self._problems[student] = [*doubts(result), *self.decisions.review(member, before)]
+            self._problems[student] = [
+                *doubts(result, member.evidence),
+                *self.decisions.review(member, before),
+            ]
         problems = [each for student in members for each in self._problems[student]]
         problems += self.decisions.problems(members.values())
         problems += [each for each in self.record.problems if each.kind not in FROM_DECISIONS]

@@ -191,22 +191,37 @@ class Store:
 
     def notices(self, student: str) -> tuple[str, ...]:
         """What the engine had to tell the instructor when it last ran this student's work."""
-        file = self._notices_file(student)
-        content = file.read_bytes() if file.exists() else b""
+        content = self._read_private("notices", student)
         return msgspec.json.decode(content, type=tuple[str, ...]) if content else ()
 
     def save_notices(self, student: str, notices: tuple[str, ...]) -> None:
         """Store them at once, since class.json is written only if the run finishes."""
-        file = self._notices_file(student)
-        if notices:
+        self._save_private("notices", student, notices)
+
+    def evidence(self, student: str) -> dict[str, str]:
+        """By test, why its pass was not confirmed when this student's work was last run."""
+        content = self._read_private("evidence", student)
+        return msgspec.json.decode(content, type=dict[str, str]) if content else {}
+
+    def save_evidence(self, student: str, evidence: dict[str, str]) -> None:
+        """Store the evidence at once, as the notices are."""
+        self._save_private("evidence", student, evidence)
+
+    def _read_private(self, kind: str, student: str) -> bytes:
+        file = self._private_file(kind, student)
+        return file.read_bytes() if file.exists() else b""
+
+    def _save_private(self, kind: str, student: str, value: object) -> None:
+        file = self._private_file(kind, student)
+        if value:
             file.parent.mkdir(exist_ok=True)
-            write_whole(file, msgspec.json.encode(notices))
+            write_whole(file, msgspec.json.encode(value))
         else:
             file.unlink(missing_ok=True)
 
-    def _notices_file(self, student: str) -> Path:
+    def _private_file(self, kind: str, student: str) -> Path:
         # Not in the student's folder, which is theirs to read.
-        return self.root / "notices" / f"{student}.json"
+        return self.root / kind / f"{student}.json"
 
     def save_class(self, record: ClassRecord) -> None:
         write_whole(self.class_file, msgspec.json.encode(record))

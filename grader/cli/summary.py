@@ -56,6 +56,11 @@ def summarise(outcome: Outcome, out: Path) -> str:
         spread = f", from {points(min(scores))} to {points(max(scores))}" if scores[1:] else ""
         median = f"{points(statistics.median(scores))} of {points(record.max_score)}"
         lines.append(f"{'Median' if spread else 'Score'} {median}{spread}.")
+    if unproved := len(record.unproved):
+        tests = len(record.proved)
+        lines.append(
+            f"Proved: {tests - unproved} of {tests} tests. The rest are only watched for tampering."
+        )
     if outcome.kept:
         lines.append(f"Ran {outcome.marked} and kept the stored marks of {outcome.kept}.")
     course = "the bundled one" if record.course == BUNDLED_COURSE else str(outcome.course)

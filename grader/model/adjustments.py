@@ -7,6 +7,8 @@ from msgspec import Struct
 
 # What keeps a score from being final although the work itself is marked.
 Doubt = Literal["earlier copy", "inexact time", "cut off"]
+# What a person does with the marks of a pass under pytest that the isolated run did not confirm.
+PytestMarks = Literal["given", "withheld"]
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -17,6 +19,9 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     comment: str = ""
     # If set, the decision holds only for work in this group: of a behaviour, or a misconception.
     group: str = ""
+    # If set, the decision settles an unconfirmed pass, and holds only for this submission.
+    settles: PytestMarks | None = None
+    submission: str = ""
 
 
 class Adjustments(Struct, frozen=True, omit_defaults=True):

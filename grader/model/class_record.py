@@ -38,12 +38,13 @@ ProblemKind = Literal[
     "time",  # late work without a time
     "fault",
     "score",  # `about` names the exercises that wait; without any, the total does
+    "unconfirmed",  # `about` names the tests whose passes wait, all for one `cause`
     "decision",  # one that is not applied, or a row of the sheet that events have overtaken
     "changed",  # `about` holds the key of the decision that events have overtaken
     "dispute",  # `about` holds the key that has been decided in two ways
 ]
 # These are worked out anew after every decision. The others last from one run to the next.
-FROM_DECISIONS = ("score", "decision", "changed", "dispute")
+FROM_DECISIONS = ("score", "unconfirmed", "decision", "changed", "dispute")
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
@@ -53,6 +54,13 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     message: str
     kind: ProblemKind = "note"
     about: tuple[str, ...] = ()
+    # What the evidence of alike cases has in common. It is untrusted, and may quote hidden tests.
+    cause: str = ""
+
+    @property
+    def can_be_acknowledged(self) -> bool:
+        """Whether it may be dismissed without making the choice that it asks for."""
+        return self.kind not in ("dispute", "unconfirmed")
 
 
 class Member(Struct, kw_only=True, omit_defaults=True):
@@ -70,6 +78,8 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     faults: tuple[str, ...] = ()
     # What else the engine has to tell the instructor. It holds no mark back.
     notices: tuple[str, ...] = ()
+    # By test, why its pass was not confirmed. It may quote hidden tests and the student's output.
+    evidence: dict[str, str] = {}
     # Whether the folder has the files too, and so can grade them without their download.
     files_kept: bool = False
     # The submission that first came with the time in `adjustments`.
@@ -133,6 +143,8 @@ class ClassRecord(Struct, kw_only=True):
     find_copies: bool = True
     # The ids of the assignment's catalogued mistakes.
     catalogued: list[str] = []
+    # For each test of an imported suite, whether the isolated run can confirm its passes.
+    proved: dict[str, bool] = {}
     # The subject of each problem that the instructor has acknowledged, by its `fingerprint`.
     acknowledged: dict[str, str] = {}
     # Digests of the marking page's decisions that are applied: all, and those that take a run.
@@ -143,6 +155,15 @@ class ClassRecord(Struct, kw_only=True):
         """It changes with the work, so that an acknowledged problem then returns."""
         member = self.members.get(problem.subject)
         return digest((problem.subject, problem.message, member.files if member else ""))
+
+    def case_digest(self, problem: Problem) -> str:
+        """A digest of a problem and its work, by which a form names exactly what it showed."""
+        return digest((problem, self.members[problem.subject].submission), 16)
+
+    @property
+    def unproved(self) -> list[str]:
+        """The tests of an imported suite whose passes rest on pytest alone."""
+        return [name for name, is_proved in self.proved.items() if not is_proved]
 
     def is_open(self, problem: Problem) -> bool:
         return not self.acknowledged or self.fingerprint(problem) not in self.acknowledged
@@ -157,7 +178,7 @@ class ClassRecord(Struct, kw_only=True):
         subjects: dict[str, list[str]] = {}
         for problem in filter(self.is_open, self.problems):
             subjects.setdefault(problem.message, []).append(problem.subject)
-        return subjects
+        return {message: list(dict.fromkeys(names)) for message, names in subjects.items()}
 
     @property
     def unmarked(self) -> int:
@@ -180,6 +201,18 @@ def is_final(marks: Member | Result) -> bool:
         names = marks.scores if isinstance(marks, Member) else [e.name for e in marks.exercises]
         return bool(names) and decided.issuperset(names)
     return "" in decided or marks.status in ("graded", "timeout")
+
+
+def waiting_tests(result: Result) -> list[ExerciseResult]:
+    """Return the tests whose pass under pytest is neither confirmed nor decided by a person."""
+    if result.status != "held":
+        return []
+    decided = result.adjustments.scored
+    return [
+        test
+        for test in result.exercises
+        if test.plain_score is not None and test.name not in decided
+    ]
 
 
 def why_not_final(marks: Member | Result) -> str:

@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from grader.model.adjustments import PytestMarks
+
 
 class _Action(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
     student: str = ""
@@ -65,6 +67,17 @@ class Mark(_Action, frozen=True, tag="mark"):
         return self.group, self.exercise
 
 
+class Settlement(_Action, frozen=True, tag="settle"):
+    """The choice for a test whose pass was not confirmed. It lapses if the work changes."""
+
+    exercise: str
+    pytest_marks: PytestMarks
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return self.exercise, self.basis
+
+
 class LineComment(_Action, frozen=True, tag="line"):
     file: str
     line: int
@@ -111,7 +124,9 @@ class Acknowledgement(_Action, frozen=True, tag="seen"):
         return (self.problem,)
 
 
-Action = RubricItem | Mark | LineComment | FileChoice | RosterMatch | Time | Acknowledgement
+Action = (
+    RubricItem | Mark | Settlement | LineComment | FileChoice | RosterMatch | Time | Acknowledgement
+)
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):

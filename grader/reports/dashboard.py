@@ -19,6 +19,7 @@ from grader.model.class_record import (
     finding_groups,
     group_of,
     is_final,
+    waiting_tests,
 )
 from grader.model.result import Diagnosis, Example, ExerciseResult, Result
 from grader.paths import TEMPLATES
@@ -54,6 +55,8 @@ class ExerciseOverview:
     failures: Counter[str] = field(default_factory=Counter)
     ran: int = 0
     unmarked: int = 0
+    # The students whose pass of this test waits for a person. They are not in `scores`.
+    waiting: set[str] = field(default_factory=set)
 
     @property
     def full(self) -> int:
@@ -90,15 +93,18 @@ class Overview:
         self.findings: dict[str, Misconception] = {}
         self.groups: dict[tuple[str, str], list[str]] = defaultdict(list)
         for result in results:
+            waiting = {test.name for test in waiting_tests(result)}
             for exercise in result.exercises:
-                self._count(result.student, exercise)
+                self._count(result.student, exercise, waits=exercise.name in waiting)
 
-    def _count(self, student: str, exercise: ExerciseResult) -> None:
+    def _count(self, student: str, exercise: ExerciseResult, *, waits: bool) -> None:
         name, findings = exercise.name, finding_groups(exercise)
         if name not in self.exercises:
             self.exercises[name] = ExerciseOverview(exercise.max_score)
         overview = self.exercises[name]
-        if exercise.score is None:
+        if waits:
+            overview.waiting.add(student)
+        elif exercise.score is None:
             overview.unmarked += 1
         else:
             overview.scores.append(exercise.score)
@@ -106,7 +112,8 @@ class Overview:
             overview.answers[student] = exercise.answer
         if exercise.checks and not any(each.id in _NEVER_RAN for each in exercise.findings):
             overview.ran += 1
-            for check in exercise.checks:
+            # An unconfirmed pass is no failure, and is listed by its cause already.
+            for check in exercise.checks if exercise.plain_score is None else ():
                 if check.passed < check.cases and not check.fault:
                     overview.failures[check.title] += 1
         for group, finding in findings.items():
@@ -140,9 +147,10 @@ def needs_you(record: ClassRecord, overview: Overview) -> list[Problem]:
 
 
 def by_message(problems: Iterable[Problem]) -> list[list[Problem]]:
+    """Group the problems that say the same, and have the same cause."""
     alike = defaultdict(list)
     for problem in problems:
-        alike[problem.message].append(problem)
+        alike[problem.message, problem.cause].append(problem)
     return list(alike.values())
 
 

@@ -25,8 +25,14 @@ def out_of(marked: Result | ExerciseResult) -> str:
     return f"{points(marked.score) or '–'} / {points(marked.max_score)}"
 
 
+def is_passed(exercise: ExerciseResult) -> bool:
+    """Tell whether it passes every check, counting a pass under pytest that a person accepted."""
+    is_accepted = exercise.plain_score == exercise.score == exercise.max_score
+    return exercise.status == "passed" or is_accepted
+
+
 def is_wrong(exercise: ExerciseResult) -> bool:
-    return exercise.status in ("failed", "stopped")
+    return exercise.status in ("failed", "stopped") and not is_passed(exercise)
 
 
 def is_unstarted(exercise: ExerciseResult) -> bool:
@@ -40,6 +46,11 @@ def is_only_about_arguments(exercise: ExerciseResult) -> bool:
 def cause(exercise: ExerciseResult) -> str:
     if exercise.status == "fault":
         return "A check of this exercise is broken, so it has no score."
+    if exercise.plain_score is not None:
+        return (
+            f"pytest gave this {points(exercise.plain_score)} / {points(exercise.max_score)}, "
+            "which a second run could not confirm. The mark is your instructor's to decide."
+        )
     return _short(exercise.diagnosis.message) if exercise.diagnosis else "The cause is unknown."
 
 
@@ -84,7 +95,7 @@ def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
     if not is_wrong(exercise) or result.status == "unreadable":
         return
     yield Remark("Why", cause(exercise))
-    if is_unstarted(exercise):
+    if is_unstarted(exercise) or exercise.plain_score is not None:
         return
     for number, finding in enumerate(exercise.findings):
         yield Remark("Also", finding.message if number else "")

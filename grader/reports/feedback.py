@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 
+from grader.model.class_record import waiting_tests
 from grader.model.course import Assignment
 from grader.model.figure import PageAssets
 from grader.model.result import ExerciseResult, Result
 from grader.model.work import Work
-from grader.reports.explanation import with_telling_hints
+from grader.reports.explanation import cause, is_passed, with_telling_hints
 from grader.reports.highlight import highlight
 from grader.reports.pages import render
 from grader.reports.plots import figure_html
@@ -56,9 +57,14 @@ class FeedbackPages:
 
     def __call__(self, result: Result) -> str:
         written = [each for each in result.exercises if each.answer is not None]
-        checked = [each for each in result.exercises if each.answer is None]
+        unconfirmed = {test.name: test for test in waiting_tests(result)}
+        checked = [
+            each
+            for each in result.exercises
+            if each.answer is None and each.name not in unconfirmed
+        ]
         right = {each.name: each for each in checked if _has_full_marks(each)}
-        passed = {each.name for each in checked if each.status == "passed"}
+        passed = {each.name for each in checked if is_passed(each)}
         pictures = {
             each.name: [
                 figure_html(self._pictures[name].expected, figure)
@@ -75,6 +81,8 @@ class FeedbackPages:
             wrong=[each for each in checked if each.name not in right],
             right=list(right.values()),
             passed=passed,
+            unconfirmed=unconfirmed,
+            cause=cause,
             checks={each.name: with_telling_hints(each) for each in checked},
             written=written,
             waiting=[each for each in written if each.score is None and result.status == "pending"],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from grader.model.result import ExerciseResult, Result
-from grader.reports.explanation import explain, is_unstarted, noted, out_of
+from grader.reports.explanation import explain, is_passed, is_unstarted, noted, out_of
 from grader.reports.text import points, printable
 
 # An issue holds 65,536 characters, and a job summary 1 MiB.
@@ -59,6 +59,8 @@ def _blocks(result: Result) -> Iterator[str]:
 
 
 def _status(exercise: ExerciseResult) -> str:
+    if exercise.plain_score is not None:
+        return _STATUSES["passed" if is_passed(exercise) else "marked"]
     return "⬜ to do" if is_unstarted(exercise) else _STATUSES[exercise.status]
 
 

@@ -16,6 +16,7 @@ from grader.classroom.decisions import EVERYONE
 from grader.classroom.journal import Made
 from grader.classroom.sheets import parse_number
 from grader.errors import UserError
+from grader.model.adjustments import PytestMarks
 from grader.model.class_record import Member
 from grader.model.journal import (
     Acknowledgement,
@@ -25,6 +26,7 @@ from grader.model.journal import (
     Mark,
     RosterMatch,
     RubricItem,
+    Settlement,
     Time,
 )
 from grader.model.work import Work
@@ -72,6 +74,18 @@ def mark_group() -> Response:
     ):
         raise UserError("Nobody is in this group now.")
     return _store([replace(_read_mark(exercise, ()), group=group)])
+
+
+@blueprint.post("/give-marks")
+def give_marks() -> Response:
+    """Give pytest's marks in the unconfirmed cases that the form names."""
+    return _settle("given")
+
+
+@blueprint.post("/withhold-marks")
+def withhold_marks() -> Response:
+    """Keep pytest's marks withheld in the unconfirmed cases that the form names."""
+    return _settle("withheld")
 
 
 @blueprint.post("/rubric")
@@ -140,7 +154,7 @@ def acknowledge() -> Response:
         Acknowledgement(fingerprint, problem.subject, printable(problem.message))
         for problem in needs_you(graded.record, graded.overview)
         if (fingerprint := graded.record.fingerprint(problem)) in wanted
-        if problem.kind != "dispute"
+        if problem.can_be_acknowledged
     ]
     return _store(actions)
 
@@ -190,6 +204,26 @@ def regrade() -> Response:
     review, students = current(), request.form.getlist("student")
     review.updater.regrade([review.member(each).identity.student for each in students])
     return _store([])
+
+
+def _settle(pytest_marks: PytestMarks) -> Response:
+    """Store one entry for all of the cases, so that one step undoes it."""
+    record = current().graded.record
+    waiting = {
+        record.case_digest(problem): problem
+        for problem in record.problems
+        if problem.kind == "unconfirmed"
+    }
+    shown = dict.fromkeys(request.form["cases"].split())
+    if not shown.keys() <= waiting.keys():
+        raise UserError("Some of this work has changed, or has been settled. Reload the page.")
+    return _store(
+        [
+            _tied(Settlement(test, pytest_marks), record.members[waiting[case].subject])
+            for case in shown
+            for test in waiting[case].about
+        ]
+    )
 
 
 def _store(actions: Sequence[Action], undoes: str = "", back: str = "") -> Response:

@@ -21,7 +21,7 @@ from grader.reports.text import printable
 from grader.review.answers import answers_to, next_unmarked, position
 from grader.review.questions import question
 from grader.review.state import current
-from grader.review.wording import subjects, what
+from grader.review.wording import subjects, summary_of, what
 
 blueprint = Blueprint("pages", __name__)
 # These wait for the files to be written, so they must not hold the class's mutex.
@@ -225,6 +225,7 @@ def _shared() -> dict[str, object]:
         "last": next((each for each in own if each.id not in journal.undone), None),
         "saved": journal.entries.get(request.args.get("saved", "")),
         "what": partial(what, graded),
+        "summary_of": partial(summary_of, graded),
         "subjects": subjects,
         "highlight": lambda source: map(Markup, highlight(source)),
     }

@@ -9,6 +9,7 @@ from grader.model.journal import (
     LineComment,
     Mark,
     RubricItem,
+    Settlement,
     Time,
 )
 from grader.reports.text import points
@@ -25,6 +26,8 @@ def what(graded: GradedClass, action: Action) -> str:
                 *graded.decisions.comment(action).split("\n"),
             )
             return f"`{action.exercise or 'total'}`: {' · '.join(filter(None, parts))}"
+        case Settlement():
+            return _settled([action])
         case RubricItem():
             return f"Rubric of `{action.exercise}`: {action.text}"
         case LineComment():
@@ -35,6 +38,19 @@ def what(graded: GradedClass, action: Action) -> str:
             return f"Acknowledged: {action.message[:200]}"
         case _:
             return f"The {describe(action)}"
+
+
+def summary_of(graded: GradedClass, entry: Entry) -> str:
+    """Say what a whole entry did. Only settlements are about several exercises at once."""
+    first = entry.actions[0]
+    settlements = [action for action in entry.actions if isinstance(action, Settlement)]
+    return _settled(settlements) if settlements and not first.withdrawn else what(graded, first)
+
+
+def _settled(settlements: list[Settlement]) -> str:
+    tests = {settlement.exercise for settlement in settlements}
+    named = f"{len(tests)} tests" if len(tests) > 1 else f"`{settlements[0].exercise}`"
+    return f"pytest's marks {settlements[0].pytest_marks} for {named}"
 
 
 def subjects(entry: Entry) -> list[str]:

@@ -21,6 +21,7 @@ from grader.model.work import Work
 from grader.protocol.sandbox_config import SandboxConfig
 from grader.reports.assets import page_assets
 from grader.reports.feedback import FeedbackPages
+from grader.reports.text import printable
 from grader.sandbox.process import Launcher
 from grader.sandbox.self_test import prove_confinement
 
@@ -52,6 +53,11 @@ def job_grader(
                 return Done(result, "", rest=replace(job, marked=pickle.dumps(marked)))
             crashes = explain_losses(diagnostics, marked, result)
             notices = (*general_notices, *crashes, *order_notices(grading, marked))
-            return Done(result, "", notices=notices)
+            evidence = {
+                name: printable(exercise.evidence)
+                for name, exercise in marked.checked.items()
+                if exercise.evidence
+            }
+            return Done(result, "", notices=notices, evidence=evidence)
 
         yield grade, FeedbackPages(assignment, page_assets(recorder))

@@ -45,6 +45,10 @@ class Done(Struct, frozen=True):
     # What else the instructor should hear about this work. It holds no mark back.
     notices: tuple[str, ...] = ()
     rest: Job | None = None
+    # As `Member.evidence`: for the instructor only.
+    evidence: dict[str, str] = {}
+    # As `ClassRecord.proved`, which for an early import is known only once a worker has started.
+    proved: dict[str, bool] | None = None
 
 
 class Backlog:

@@ -182,6 +182,9 @@ class _Run:
         for done in mark_all(self.setup, self._jobs(), count, scheduler):
             if not (result := done.result):
                 continue
+            if done.proved is not None:
+                # Before `_begin` stores it: the run after an interruption may start no worker.
+                self.last.proved = done.proved
             self._begin()
             if done.rest:
                 unexplained[result.student] = self._member(result)
@@ -189,6 +192,7 @@ class _Run:
                 unexplained.pop(result.student, None)
                 if result.student in self.ran:
                     self.store.save_notices(result.student, done.notices)
+                    self.store.save_evidence(result.student, done.evidence)
                 self.store.save(result, done.page)
                 self._admit(result, done.faults)
             is_marked = len(unexplained) + len(self.members) == len(self.submissions)
@@ -339,9 +343,11 @@ class _Run:
         student = result.student
         notices = self.store.notices(student) if result.provenance else ()
         self.members[student] = member = self._member(result, faults, notices)
+        if any(exercise.plain_score is not None for exercise in result.exercises):
+            member.evidence = self.store.evidence(student)
         copied = self.public.copied(result.sources) if self.public else ""
         remarks = [*([copy_of(copied)] if copied else []), *stale_time(member), *member.notices]
-        self.doubts += doubts(result)
+        self.doubts += doubts(result, member.evidence)
         self.remarks += [Problem(student, message) for message in remarks]
         self.overtaken += self.decisions.review(member, self._before(student))
         self.progress(len(self.members), len(self.submissions))

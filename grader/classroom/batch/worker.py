@@ -35,6 +35,9 @@ def worker(setup: Setup) -> Iterator[Worker]:
         from grader.classroom.batch.grading_jobs import job_grader
 
         grade, page = stack.enter_context(job_grader(setup, assignment, launcher, policy))
+        # Only now, since preparing to grade settles what assignment.yaml leaves unsaid.
+        tests = (exercise for exercise in assignment.config.exercises if exercise.test)
+        proved = {test.name: bool(test.proved) for test in tests}
 
         def do(job: Job) -> Done:
             if isinstance(job.subject, Work):
@@ -44,7 +47,9 @@ def worker(setup: Setup) -> Iterator[Worker]:
             if not done.result:
                 return done
             result = apply_adjustments(done.result, job.adjustments)
-            return replace(done, result=result, page="" if done.rest else page(result))
+            return replace(
+                done, result=result, page="" if done.rest else page(result), proved=proved
+            )
 
         yield do
 
