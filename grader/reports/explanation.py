@@ -49,7 +49,7 @@ def cause(exercise: ExerciseResult) -> str:
     if exercise.plain_score is not None:
         return (
             f"pytest gave this {points(exercise.plain_score)} / {points(exercise.max_score)}, "
-            "which a second run could not confirm. The mark is your instructor's to decide."
+            "which a second run could not confirm. Your instructor has decided the score."
         )
     return _short(exercise.diagnosis.message) if exercise.diagnosis else "The cause is unknown."
 

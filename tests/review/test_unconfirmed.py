@@ -16,10 +16,12 @@ from grader.classroom.unconfirmed import cause_of
 from grader.cli.main import main
 from grader.errors import GraderFault
 from grader.integrations import gradescope
-from grader.integrations.export.report import Report
-from grader.model.class_record import why_not_final
+from grader.integrations.export.canvas import write_canvas
+from grader.integrations.export.moodle import write_moodle
+from grader.integrations.github.publish import _deliver
 from grader.model.journal import Settlement
 from grader.reports.markdown import summary
+from tests.classroom.intake.downloads import MOODLE_WORKSHEET
 from tests.classroom.term.classroom import Classroom, write
 from tests.support import edit, imported
 
@@ -158,12 +160,20 @@ def test_exports_leave_out_the_scores_that_wait(room):
     assert export("gradebook", "term.csv").read_text().count("held") == len(waiting)
     with zipfile.ZipFile(export("feedback", "pages.zip")) as pages:
         assert pages.namelist() == ["right/feedback.html"]
-    # Canvas and Moodle take their scores from `scored`, and GitHub asks `why_not_final`.
-    store, report = Store(room.out), Report()
+
+    store = Store(room.out)
     record = store.read_class()
-    assert len(list(report.scored(list(record.members.values())))) == 1
-    assert set(report.left_out) == waiting
-    assert {each.student for each in store.results(record) if why_not_final(each)} == waiting
+    members = [record.members["right"], record.members["loop1"]]
+    for member, number in zip(members, ("31", "32"), strict=True):
+        member.identity = replace(member.identity, platform={"canvas": number, "moodle": number})
+    worksheet = write(room.root / "moodle.csv", MOODLE_WORKSHEET)
+    for report in (
+        write_canvas(record, members, room.root / "canvas.csv", None, "Work"),
+        write_moodle(record, members, room.root / "upload.csv", worksheet),
+    ):
+        assert (report.exported, list(report.left_out)) == (1, ["loop1"])
+    # It is held back before GitHub is asked anything, so there need be no connection.
+    assert _deliver(None, "ada", record, "class/loop1", [store.result("loop1")])[0] == "held back"
 
 
 def test_gradescope_gets_no_score_and_no_evidence(room):
