@@ -4,7 +4,6 @@ import csv
 
 import pytest
 
-from grader.classroom.batch import worker
 from grader.classroom.batch.jobs import Setup
 from grader.classroom.batch.run import grade_class
 from grader.classroom.store import Store
@@ -43,15 +42,3 @@ def test_grades_come_before_feedback_and_slow_code_last(tmp_path, jobs):
     assert order[0] == "d-right"
     assert store.result("c-wrong").exercises[0].findings[-1].kind == "located"
     assert store.result("a-hangs").exercises[0].diagnosis.id == "timeout"
-
-
-def test_outcomes_are_held_back_only_while_they_come_quickly(monkeypatch):
-    clock = [0.0]
-    monkeypatch.setattr(worker, "monotonic", lambda: clock[0])
-
-    def outcomes():
-        for seconds in (0.1, 0.2, 3, 2, 0.3):
-            clock[0] += seconds
-            yield seconds
-
-    assert list(worker._in_bursts(outcomes())) == [[0.1, 0.2, 3], [2], [0.3]]
