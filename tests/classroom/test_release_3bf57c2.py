@@ -62,7 +62,9 @@ def cut_to(value, stored):
     """The value without the fields that a later version added to the stored one."""
     if isinstance(value, dict) and isinstance(stored, dict):
         return {key: cut_to(value[key], stored[key]) for key in stored if key in value}
-    if isinstance(value, list) and isinstance(stored, list) and len(value) == len(stored):
+    are_lists = isinstance(value, list) and isinstance(stored, list)
+    # A record that is stored as an array gains its new flags at the end, unset.
+    if are_lists and all(added is False for added in value[len(stored) :]):
         return list(map(cut_to, value, stored))
     return value
 
