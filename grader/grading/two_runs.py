@@ -23,7 +23,7 @@ from grader.source.notebook_text import is_notebook
 
 # The student reads these too, so they say nothing of the test.
 NOT_CONFIRMED = "It passes under pytest, but not when the test is kept apart from the code."
-MAY_BE_TAMPERED = "It passes under pytest, but the code may have interfered with the tests."
+MAY_BE_TAMPERED = "It passes under pytest, but a person should look at how it does."
 # The isolated run only confirms, so it gets this many times a case's time, and none waits for that.
 _TIME_TO_CONFIRM = 2
 
@@ -95,8 +95,18 @@ def run_isolated(suite: Suite, session: Session, cases: Iterable[Case]) -> dict[
         budget = suite.budget(case.exercise)
         budget.per_call = budget.seconds = _TIME_TO_CONFIRM * budget.seconds
         if (result := suite.live.run(case, session, budget)).error:
-            objections[case.id] = reason_for(result)
+            objections[case.id] = _objection(suite, result)
     return objections
+
+
+def _objection(suite: Suite, result: CaseResult) -> str:
+    assert result.error
+    text = reason_for(result)
+    if line := suite.checks.line_that_raised(result.error):
+        text += f", at `{suite.checks.file.source.splitlines()[line - 1].strip()}`"
+    if result.run and (kind := result.run.object_for_data):
+        text += f". The code gave an object of its class `{kind}`, where the solution gives data"
+    return text
 
 
 def _mark_test(

@@ -39,6 +39,8 @@ UNLIMITED = 1 << 40
 
 _SCALARS = frozenset({type(None), bool, float, str, bytes})
 _ON_THE_WIRE = _SCALARS | {int}
+# MessagePack has no integers as large as this.
+_LONG = 2**63
 _MARK = FOLDER.encode()
 _pack = msgspec.msgpack.Encoder().encode
 _unpack = msgspec.msgpack.Decoder().decode
@@ -188,7 +190,7 @@ class Writer(_Walk):
         if kind in _SCALARS:
             return value
         if kind is int:
-            return value if -(2**63) <= value < 2**63 else _long_integer(value)
+            return value if -_LONG <= value < _LONG else _long_integer(value)
         if data_type := BY_TYPE.get(kind) or data_type_of(kind):
             try:
                 return self._data(value, data_type, depth)
@@ -213,7 +215,12 @@ class Writer(_Walk):
 
     def _each(self, values: Sequence[Any], depth: int) -> list[Any]:
         self._count(len(values), depth)
-        return [each if type(each) in _SCALARS else self.write(each, depth + 1) for each in values]
+        return [
+            value
+            if type(value) in _SCALARS or (type(value) is int and -_LONG <= value < _LONG)
+            else self.write(value, depth + 1)
+            for value in values
+        ]
 
     def _mutable(self, value: Any, tree: list[Any]) -> Any:
         return tree

@@ -58,4 +58,6 @@ class CheckRun:
     last_failure: Failure | None = None
     # The grader's own fault, which pytest would take for a failed check.
     breakdown: Exception | None = None
+    # The class of a student's object that was compared where the reference gives plain data.
+    object_for_data: str = ""
     slowest: float = 0

@@ -43,6 +43,7 @@ class GuardedConnection(Connection):
         if not is_proxy(args[0]):
             run.uses.add(family)
             if run.allowed is not None and family not in run.allowed:
+                run.object_for_data = type(proxy).__name__
                 return self._on_its_data(name, proxy, args[0])
         result = super().special(name, proxy, *args, **kwargs)
         if name in _CLAIMS and _says(result, _CLAIMS[name]):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from grader.model.config import Imports
-from grader.source.statements import imports_in
+from grader.source.imports import imports_in
 
 # The fork server is not confined, so it imports only these and what the course itself imports.
 _USUAL = {

@@ -23,6 +23,8 @@ _RECEIVE, _ANSWER, _GO_AHEAD = 0xC0502100, 0xC0182101, 1
 _QUESTION = struct.Struct("QIIiIQi44x")
 # The question's id, a result, an error, and flags.
 _REPLY = struct.Struct("QqiI")
+# A process that has ended keeps its id until it is waited for, which may be never.
+_MAX_UNCOLLECTED = 1000
 
 
 class ProcessFamily(ForkedProcess):
@@ -56,7 +58,7 @@ class ProcessFamily(ForkedProcess):
         ticks = 0
         for pid in self._pids():
             with suppress(OSError):  # it has just ended
-                fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+                fields = _status(pid)
                 own, of_children = fields[11:13], fields[13:15]
                 ticks += sum(map(int, of_children if pid == self._pid else own + of_children))
         return super().seconds_used() + ticks / os.sysconf("SC_CLK_TCK")
@@ -75,6 +77,13 @@ class ProcessFamily(ForkedProcess):
         except OSError:  # there is no such process
             return False
 
+    def _has_room(self) -> bool:
+        pids, running = self._pids(), 0
+        for pid in pids[1:]:
+            with suppress(OSError):  # it has just ended
+                running += _status(pid)[0] != b"Z"
+        return running < self._most and len(pids) < _MAX_UNCOLLECTED
+
     def _answer_the_kernel(self) -> None:
         with suppress(FileNotFoundError):  # the caller has been interrupted or killed meanwhile
             question = fcntl.ioctl(self._questions, _RECEIVE, bytes(_QUESTION.size))
@@ -82,6 +91,11 @@ class ProcessFamily(ForkedProcess):
             if call == KILL_CALLS[os.uname().machine]:
                 refusal = 0 if self._is_member(target) else errno.EPERM
             else:
-                refusal = 0 if len(self._pids()) <= self._most else errno.EAGAIN
+                refusal = 0 if self._has_room() else errno.EAGAIN
             reply = _REPLY.pack(id, 0, -refusal, 0 if refusal else _GO_AHEAD)
             fcntl.ioctl(self._questions, _ANSWER, reply)
+
+
+def _status(pid: int) -> list[bytes]:
+    """Return the fields of /proc/PID/stat that follow the process's name, from its state on."""
+    return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()

@@ -24,8 +24,6 @@ _FUTURE = re.compile(r"^from __future__ import [\w\s(,]*annotations", re.MULTILI
 _ASSIGNMENT = re.compile(r"(\w+)\s*=")
 # Each attempt parses from the statement's start again, so a hostile file must not get many.
 _MAX_EXTENSIONS = 200
-_MAX_LENGTH_OF_IMPORT = 2000
-_MAX_LINES_OF_IMPORT = 50
 
 
 @dataclass(frozen=True)
@@ -57,22 +55,6 @@ def compile_statement(node: ast.stmt, file: str, flags: int = 0) -> CodeType:
     """Compile one statement as if it were a whole module."""
     code: CodeType = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
     return code
-
-
-def imports_in(source: str) -> Iterator[ast.Import | ast.ImportFrom]:
-    """Yield the imports that start a line of a source, which need not be valid Python.
-
-    Only those lines are parsed. A whole file can be written to keep Python's parser busy for
-    seconds, and this reads students' text in a process that has no time limit.
-    """
-    lines = [line.strip() for line in source.split("\n")]
-    for number, text in enumerate(lines):
-        if not text.startswith(("import ", "from ")):
-            continue
-        if "(" in text:  # the names may go on over several lines
-            text = "\n".join(lines[number : number + _MAX_LINES_OF_IMPORT]).partition(")")[0] + ")"
-        if isinstance(tree := _parse(text[:_MAX_LENGTH_OF_IMPORT], ""), ast.Module):
-            yield from (node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom))
 
 
 def _makes_annotations_lazy(node: ast.stmt) -> bool:

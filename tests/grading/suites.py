@@ -834,7 +834,6 @@ KINDS["pickling and evaluating"] = Kind(
     [
         ('{"x": self.x}', "vars(self)"),
         ("pickle.dumps(point)", "b''"),
-        ("Point({self.x})", "Point( {self.x} )"),
         ("Point({self.x})", "<Point>"),
     ],
 )

@@ -57,7 +57,8 @@ def test_a_patch_reaches_the_student_however_it_is_spelt(tmp_path):
     checks = (
         "import importlib\ndef test_double(student, request):\n"
         "    tool = request.getfixturevalue('monkey' + 'patch')\n"
-        "    getattr(tool, 'set' + 'attr')(importlib.import_module('ran' + 'dom'), 'randint', max)\n"
+        "    module = importlib.import_module('ran' + 'dom')\n"
+        "    getattr(tool, 'set' + 'attr')(module, 'randint', max)\n"
         "    getattr(tool, 'set' + 'env')('X', 'y')\n"
         "    assert student.double(2) == (9, 'y')\n"
     )
@@ -128,7 +129,7 @@ def test_data_stays_shared_however_old_or_large(tmp_path):
     with examining(course, "work") as grade:
         keeping = [solution.replace("items.copy()", kept) for kept in ("items", "items[:]")]
         # A slice copies a list, but is a view of an array.
-        assert [grade.whole(work).score for work in (solution, *keeping)] == [4, 0, 2]
+        assert [grade.marks(work)["Box"].score for work in (solution, *keeping)] == [4, 0, 2]
 
 
 def test_a_private_file_goes_only_to_a_call_that_names_it(tmp_path):

@@ -241,7 +241,10 @@ def test_a_public_test_is_explained_without_the_hidden_ones(tmp_path):
 
 def test_a_test_that_the_isolated_run_cannot_fail_is_not_proved(tmp_path):
     solution = "import sys\ndef mark():\n    sys.marks = 1 + 1\n"
-    tests = "import sys, work\ndef test_it():\n    work.mark()\n    assert getattr(sys, 'marks', 2) == 2"
+    tests = (
+        "import sys, work\ndef test_it():\n    work.mark()\n"
+        "    assert getattr(sys, 'marks', 2) == 2"
+    )
     [test] = imported(tmp_path, solution, tests).assignment("work").config.exercises
     assert test.proved is False
 

@@ -231,7 +231,9 @@ def test_only_so_many_processes_run_at_once_and_none_is_left(family, count, refu
 
 
 def test_any_number_of_processes_may_run_in_turn(family):
-    assert family("for _ in range(20): subprocess.run(['true'], check=True)").verdict == "passed"
+    # In a pipeline, one command may end just as the shell starts the next.
+    lines = "for _ in range(20): subprocess.run('true | true | true', shell=True, check=True)"
+    assert family(lines).verdict == "passed"
 
 
 @pytest.mark.parametrize(

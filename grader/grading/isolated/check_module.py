@@ -156,11 +156,11 @@ class CheckModule:
             raise CannotCross("it runs a script while no student's process is at hand")
         self.connection.perform("script", file, arguments, typed)
 
-    def locate(self, error: BaseException) -> str:
-        """Return the name of the file of checks, with the line of it that raised `error`."""
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(self.file.path)]
-        return f"{self.file.path.name}, line {lines[-1]}" if lines else self.file.path.name
+    def line_that_raised(self, error: BaseException) -> int:
+        """Return the innermost line of the file of checks that `error` came through; 0 if none."""
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.file.path)]
+        return lines[-1] if lines else 0
 
     def _ask_reference(self, call: Call) -> Step | None:
         with self.surroundings.patches_toggled():  # this is the grader's work, and not the check's

@@ -59,7 +59,8 @@ def _list_cases(suite: Suite, session: Session) -> list[Case]:
     checks = suite.checks
     if obstacle := suite.live.connect(session):
         assert obstacle.error
-        place = checks.locate(obstacle.error).partition(", ")[2]
+        line = checks.line_that_raised(obstacle.error)
+        place = f"line {line}" if line else ""
         exits = isinstance(obstacle.error, SystemExit | pytest.exit.Exception)
         problem = "it exits while it is imported" if exits else reason_for(obstacle)
         raise UserError(problem, "Mend the file so that it imports.", checks.file.path, place)
@@ -126,7 +127,8 @@ def _fault_in(suite: Suite, case: Case, result: CaseResult) -> Fault | None:
     checks, file = suite.checks, suite.checks.file.path.name
     if result.error:
         reason = f"fails on the reference: {reason_for(result)}"
-        return Fault(case.test, checks.locate(result.error), reason, result.failure)
+        line = checks.line_that_raised(result.error)
+        return Fault(case.test, f"{file}, line {line}" if line else file, reason, result.failure)
     assert result.run and checks.fixtures.comparison
     # A check that imports the student's module may have got its answer at that time.
     if not (case.operations or _names_used(result.run) or checks.imports_student):

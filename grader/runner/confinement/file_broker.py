@@ -45,6 +45,7 @@ class FileBroker:
         from grader.protocol.messages import ScratchRequest  # it imports NumPy
 
         self._scratch, self._channel, self._line = scratch, channel, line
+        self._nowhere = os.dup(1)  # the standard streams lead nowhere, until pytest takes them
         self._new_request = ScratchRequest
 
     def _chmod(self, path: Any, *rest: Any, **named: Any) -> None:
@@ -63,6 +64,8 @@ class FileBroker:
 
     def _open(self, path: Any, flags: int, *rest: Any, **named: Any) -> int:
         writes = flags & os.O_ACCMODE != os.O_RDONLY
+        if writes and self._scratch and path == os.devnull:
+            return os.dup(self._nowhere)
         if name := writes and self._within(path, named.get("dir_fd")):
             return self._ask("open", (name,), flags=flags)[0]
         descriptor: int = self._real["open"](path, flags, *rest, **named)

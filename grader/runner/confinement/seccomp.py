@@ -9,6 +9,7 @@ import errno
 import os
 import platform
 import re
+import signal
 import socket
 import struct
 
@@ -138,6 +139,11 @@ def ask_before_forks_and_signals(channel: int) -> None:
     """Have the kernel ask the grader before each, on a descriptor that is sent over `channel`."""
     rules = [(numbers, _step(_RETURN, _ASK)) for numbers in _ASKED.values()]
     rules.append(_only(_CLONE, 0, [_CLONE_THREAD], _CLONE_THREAD, otherwise=_ASK))
+    # A signal's handler would make a `fork` that waits for its answer fail, as it does in `sh` when
+    # an earlier command of a pipeline ends. So one for SIGCHLD is accepted, and not installed.
+    which_signal = [_step(_LOAD, 16), _step(_IF_EQUAL, signal.SIGCHLD, 0, 1)]
+    verdicts = [_step(_RETURN, _FAIL | 0), _step(_RETURN, _ALLOW)]
+    rules.append((_HARMLESS["rt_sigaction"], b"".join([*which_signal, *verdicts])))
     code = _program(rules, otherwise=_ALLOW)
     buffer = ctypes.create_string_buffer(code)
     program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
