@@ -16,8 +16,9 @@ import msgspec
 
 from benchmarks.engine import explained, prepared
 from grader.authoring.synthetic import splice
-from grader.diagnosis.explaining import Explainer
+from grader.diagnosis.exercise import explain_exercise
 from grader.diagnosis.prepared import Diagnostics
+from grader.diagnosis.state import FailedExercise, SubmissionState
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.catalogue import Mistake
 from grader.grading.comparison.replies import NOTHING, value_of
@@ -54,7 +55,10 @@ class _File(Settings, frozen=True):
 
 
 def entries(group: str, assignment: str) -> list[Entry]:
-    """The last third of the uncatalogued mistakes is held out: never tune the engine on it."""
+    """Return one of an assignment's SETS of wrong functions.
+
+    The last third of the uncatalogued mistakes is held out: never tune the engine on it.
+    """
     folder = "rewritten" if group == "rewritten" else "uncatalogued"
     found = read_settings(MISTAKES / folder / f"{assignment}.yaml", _File).mistakes
     cut = 2 * len(found) // 3
@@ -62,11 +66,15 @@ def entries(group: str, assignment: str) -> list[Entry]:
 
 
 class Bench:
+    """One prepared assignment, on which wrong functions are graded and diagnosed."""
+
     def __init__(self, reference: Reference, diagnostics: Diagnostics) -> None:
         def without_mistakes(exercise: str) -> ExerciseKey:
             return msgspec.structs.replace(diagnostics.key(exercise), mistakes=[], behaviours=[])
 
-        self.catalogue = {(each.exercise, each.id): each for each in reference.catalogue}
+        self.catalogue = {
+            (mistake.exercise, mistake.id): mistake for mistake in reference.catalogue
+        }
         self.diagnostics, self._grading = diagnostics, diagnostics.grading
         self._uninformed = replace(diagnostics, key=without_mistakes)
         self._assignment = reference.assignment
@@ -75,38 +83,43 @@ class Bench:
         self.solution = self._solution.read_text(encoding="utf-8")
 
     def result(self, entry: Entry, *, catalogue: bool = True) -> ExerciseResult:
+        """Grade the reference with this function spliced in, and return its exercise's result."""
         diagnostics = self.diagnostics if catalogue else self._uninformed
         [result] = explained(diagnostics, self._spliced(entry), [entry.exercise]).exercises
         return result
 
     def diagnosis(self, entry: Entry, *, catalogue: bool) -> Diagnosis | None:
+        """Return the first finding on this function."""
         return self.result(entry, catalogue=catalogue).diagnosis
 
     def is_misnamed(self, entry: Entry, diagnosis: Diagnosis | None) -> bool:
-        """It has another mistake's name, and the hidden inputs tell the two apart."""
+        """Tell whether it got the name of a mistake that the hidden inputs tell it from."""
         named = diagnosis and self.catalogue.get((entry.exercise, diagnosis.id))
         return bool(named and named.id != entry.id and not self._behaves_as(entry, named))
 
     def diagnoses_of_correct_solutions(self, alternatives: int | None = None) -> list[Diagnosis]:
-        """Right work never reaches diagnosis, so it is handed over as if it had failed."""
+        """Return what is found in right work that is said to have failed."""
         files = [self._solution, *COURSE.alternatives(self._assignment.name)[:alternatives]]
         found = []
         for work in (self._work(file.read_text(encoding="utf-8")) for file in files):
             submitted = read_work(self._assignment, self._reference.interface, work)
             with self._grading.session(submitted.code) as session:
                 session.start()
-                explainer = Explainer(replace(self.diagnostics, plots={}), submitted, session)
+                submission = SubmissionState(
+                    replace(self.diagnostics, plots={}), submitted, session
+                )
                 for name in self._assignment.checked:
                     marks = no_marks(1, self._grading.cases(name), Failure("not run"))
                     result = ExerciseResult(
                         name=name, status="failed", score=0, auto_score=0, max_score=1
                     )
-                    explainer.explain(result, MarkedExercise(marks))
+                    explain_exercise(FailedExercise(submission, MarkedExercise(marks), result))
                     found += result.findings
-                found += [Diagnosis("error", "crash", each) for each in explainer.crashes]
+                found += [Diagnosis("error", "crash", notice) for notice in submission.notices]
         return found
 
     def line(self, entry: Entry, place: Place) -> str:
+        """Return the text of the line that a finding on this function points at."""
         return self._spliced(entry).files[place.file].decode().split("\n")[place.line - 1].strip()
 
     def _behaves_as(self, entry: Entry, mistake: Mistake) -> bool:
@@ -135,31 +148,35 @@ class Bench:
 
 @contextmanager
 def bench_for(name: str) -> Iterator[Bench]:
+    """Prepare one of the bundled assignments."""
     with prepared(COURSE, name) as (reference, diagnostics):
         yield Bench(reference, diagnostics)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class DiagnosedEntry:
+    """A wrong function, with its first finding with the catalogue and without it."""
+
     entry: Entry
     usual: Diagnosis | None
     uninformed: Diagnosis | None
     misnamed: bool
 
     @classmethod
-    def of(cls, bench: Bench, entry: Entry) -> "Outcome":
+    def of(cls, bench: Bench, entry: Entry) -> "DiagnosedEntry":
+        """Diagnose a function both ways."""
         usual = bench.diagnosis(entry, catalogue=True)
         uninformed = bench.diagnosis(entry, catalogue=False)
         return cls(entry, usual, uninformed, bench.is_misnamed(entry, usual))
 
 
-def _describe(outcome: Outcome, bench: Bench) -> str:
-    entry, usual = outcome.entry, outcome.usual
+def _describe(diagnosed: DiagnosedEntry, bench: Bench) -> str:
+    entry, usual = diagnosed.entry, diagnosed.usual
     truth = entry.what or bench.catalogue[entry.exercise, entry.id].message
     lines = [f"{entry.exercise}/{entry.id}: {truth}"]
-    said = {"without the catalogue": outcome.uninformed}
-    if (usual and usual.id) != entry.id and (entry.id or usual != outcome.uninformed):
-        said["MISNAMED" if outcome.misnamed else "with it"] = usual
+    said = {"without the catalogue": diagnosed.uninformed}
+    if (usual and usual.id) != entry.id and (entry.id or usual != diagnosed.uninformed):
+        said["MISNAMED" if diagnosed.misnamed else "with it"] = usual
     for label, diagnosis in said.items():
         text = f"{diagnosis.kind}/{diagnosis.id}: {diagnosis.message}" if diagnosis else "unknown"
         lines.append(f"  {label}: {text}")
@@ -168,18 +185,18 @@ def _describe(outcome: Outcome, bench: Bench) -> str:
     return "\n".join(lines)
 
 
-def _row(name: str, outcomes: list[Outcome]) -> str:
+def _row(name: str, results: list[DiagnosedEntry]) -> str:
     def share(count: int) -> str:
-        return f"{count} ({count / len(outcomes):.1%})"
+        return f"{count} ({count / len(results):.1%})"
 
-    usual = [(each.entry.id, each.usual) for each in outcomes if each.usual]
-    kinds = Counter[str](each.uninformed.kind for each in outcomes if each.uninformed)
+    usual = [(result.entry.id, result.usual) for result in results if result.usual]
+    kinds = Counter[str](result.uninformed.kind for result in results if result.uninformed)
     cells = [
         name,
-        len(outcomes),
+        len(results),
         share(len(usual)),
-        share(sum(id == said.id for id, said in usual)) if outcomes[0].entry.id else "",
-        sum(each.misnamed for each in outcomes),
+        share(sum(id == said.id for id, said in usual)) if results[0].entry.id else "",
+        sum(result.misnamed for result in results),
         share(kinds.total()),
         *(kinds[kind] for kind in _GENERAL_KINDS),
     ]
@@ -191,27 +208,28 @@ def _line(*cells: object) -> str:
 
 
 def main() -> None:
+    """Print a table of rates for each set of mistakes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--assignments", nargs="+", choices=ASSIGNMENTS, default=ASSIGNMENTS)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--list", action="store_true", help="show each diagnosis beside the truth")
     options = parser.parse_args()
 
-    tables: dict[str, dict[str, list[Outcome]]] = {group: {} for group in options.sets}
+    tables: dict[str, dict[str, list[DiagnosedEntry]]] = {group: {} for group in options.sets}
     false_alarms = {}
     for name in options.assignments:
         with bench_for(name) as bench:
             false_alarms[name] = len(bench.diagnoses_of_correct_solutions())
             for group, table in tables.items():
-                table[name] = [Outcome.of(bench, entry) for entry in entries(group, name)]
-                for outcome in table[name] if options.list else ():
-                    print(_describe(outcome, bench))
+                table[name] = [DiagnosedEntry.of(bench, entry) for entry in entries(group, name)]
+                for diagnosed in table[name] if options.list else ():
+                    print(_describe(diagnosed, bench))
 
     columns = ("mistakes", "diagnosed", "own name", "misnamed", "catalogue off", *_GENERAL_KINDS)
     for group, table in tables.items():
-        table["all"] = [outcome for outcomes in table.values() for outcome in outcomes]
+        table["all"] = [diagnosed for results in table.values() for diagnosed in results]
         print("", _line(group, *columns), _line("---", *["---:"] * len(columns)), sep="\n")
-        print(*(_row(name, outcomes) for name, outcomes in table.items()), sep="\n")
+        print(*(_row(name, results) for name, results in table.items()), sep="\n")
     counts = ", ".join(f"{name} {count}" for name, count in false_alarms.items())
     print(f"\nDiagnoses of correct solutions: {counts}")
 

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 
 from grader.diagnosis.explain import explain_losses
 from grader.diagnosis.prepared import Diagnostics
-from grader.diagnosis.recording import Recorder
+from grader.diagnosis.recording import AnswerKeyCache
 from grader.diagnosis.setup import prepare_diagnostics
 from grader.grading.reference import Reference
 from grader.grading.results import result_of
@@ -26,7 +26,7 @@ def prepared(course: Course, name: str) -> Iterator[tuple[Reference, Diagnostics
         closing(launcher_for(make_policy(course, assignment, "required"))) as launcher,
         Reference(course, assignment, launcher) as reference,
         prepare_grading(reference) as grading,
-        prepare_diagnostics(grading, Recorder(reference)) as diagnostics,
+        prepare_diagnostics(grading, AnswerKeyCache(reference)) as diagnostics,
     ):
         yield reference, diagnostics
 

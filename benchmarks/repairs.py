@@ -23,36 +23,39 @@ ALTERNATIVES = 5
 
 @dataclass(frozen=True)
 class Graded:
+    """One wrong program, with its explained result."""
+
     name: str
     source: str
     result: Result
 
     @property
     def kinds(self) -> list[set[str]]:
-        """Of the findings of each exercise that fails a check."""
+        """The kinds of finding in each exercise that fails a check."""
         return [
-            {finding.kind for finding in each.findings}
-            for each in self.result.exercises
-            if any(check.passed < check.cases for check in each.checks)
+            {finding.kind for finding in exercise.findings}
+            for exercise in self.result.exercises
+            if any(check.passed < check.cases for check in exercise.checks)
         ]
 
     def listing(self) -> str:
+        """Return the numbered program, followed by its findings."""
         numbered = enumerate(self.source.split("\n"), 1)
         lines = [f"# {self.name}", *(f"{n:3} {text}" for n, text in numbered if text.strip())]
         for exercise in self.result.exercises:
-            for each in exercise.findings:
-                lines.append(
-                    f"  > {each.kind} {each.place.line if each.place else ''}: {each.message}"
-                )
+            for finding in exercise.findings:
+                line = finding.place.line if finding.place else ""
+                lines.append(f"  > {finding.kind} {line}: {finding.message}")
         return "\n".join(lines)
 
 
 def cpu_seconds() -> float:
-    """Of this process and of all that it has started, once they have ended."""
+    """Return the CPU time of this process, and of those that it started that have ended."""
     return sum(os.times()[:4])
 
 
 def grade(question: Question, sample: int | None, seed: int) -> tuple[list[Graded], float]:
+    """Grade a question's wrong programs, and return them with the CPU seconds that this took."""
     wrong = list(question.programs("wrong").items())
     right = random.Random(0).sample(list(question.programs("correct").items()), ALTERNATIVES)
     chosen = random.Random(seed).sample(wrong, min(sample or len(wrong), len(wrong)))
@@ -80,16 +83,17 @@ def grade(question: Question, sample: int | None, seed: int) -> tuple[list[Grade
 @click.option("--seed", default=0, help="Of the sample.")
 @click.option("--list", "lists", is_flag=True, help="Show each program with its findings.")
 def main(checkout: Path, numbers: str, sample: int | None, seed: int, lists: bool) -> None:
+    """Print the share of each question's programs that get a located repair."""
     rows = []
-    for question in (each for each in questions(checkout) if each.name[-1] in numbers):
+    for question in (question for question in questions(checkout) if question.name[-1] in numbers):
         graded, seconds = grade(question, sample, seed)
-        for each in graded if lists else ():
-            click.echo(each.listing())
-        failing = [each.kinds for each in graded if each.kinds]
+        for program in graded if lists else ():
+            click.echo(program.listing())
+        failing = [program.kinds for program in graded if program.kinds]
         counts = [
-            sum(all("located" in kinds for kinds in each) for each in failing),
-            sum(any("located" in kinds for kinds in each) for each in failing),
-            sum(all(each) for each in failing),
+            sum(all("located" in kinds for kinds in exercises) for exercises in failing),
+            sum(any("located" in kinds for kinds in exercises) for exercises in failing),
+            sum(all(exercises) for exercises in failing),
         ]
         shares = (f"{count} ({count / len(graded):.0%})" for count in counts)
         rows.append(

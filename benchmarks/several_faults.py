@@ -13,7 +13,7 @@ import click
 
 from benchmarks.diagnosis import MISTAKES, Entry, bench_for
 from benchmarks.measure import print_table
-from grader.diagnosis.general.locating import WRONG_STEP
+from grader.diagnosis.repair_findings import WRONG_STEP
 from grader.model.config import Settings
 from grader.model.result import Diagnosis
 from grader.model.settings import read_settings
@@ -23,19 +23,26 @@ _FAULT = re.compile(r"^( *)(.*?)  #! (.*)$", re.MULTILINE)
 
 
 class Function(Settings, frozen=True):
+    """A wrong function, in which each faulty line ends in `#!` and its correction."""
+
     assignment: str
     code: str
 
     @property
     def faults(self) -> list[str]:
+        """The faulty lines."""
         return list(self.corrections)
 
     @property
     def corrections(self) -> dict[str, str]:
+        """The right line for each faulty one."""
         return {found[2]: found[3] for found in _FAULT.finditer(self.code)}
 
     def holding(self, *faults: str) -> Entry:
-        code = _FAULT.sub(lambda it: it[1] + (it[2] if it[2] in faults else it[3]), self.code)
+        """Return the function with only these faults, and the others corrected."""
+        code = _FAULT.sub(
+            lambda found: found[1] + (found[2] if found[2] in faults else found[3]), self.code
+        )
         return Entry(code.removeprefix("def ").partition("(")[0], code)
 
 
@@ -45,16 +52,18 @@ class _File(Settings, frozen=True):
 
 
 def functions_in(name: str) -> list[Function]:
+    """Read the functions of the set "tuning" or "held-out"."""
     return read_settings(MISTAKES / "several" / f"{name}.yaml", _File).functions
 
 
 def _blamed(finding: Diagnosis) -> list[list[Place]]:
-    """For each change that it asks for: its line, and any other where a change would do instead."""
+    """Return, for each change that a finding asks for, the lines where it could be made."""
     if not (finding.place and (finding.kind == "located" or finding.id == WRONG_STEP)):
         return []
     changes = [[finding.place]]
     for words, line in re.findall(r"(And|Or the fault is) at line (\d+)", finding.message):
-        changes += [[]] * (words == "And")
+        if words == "And":
+            changes.append([])
         changes[-1].append(Place(finding.place.file, int(line), ""))
     return changes
 
@@ -63,9 +72,10 @@ def _blamed(finding: Diagnosis) -> list[list[Place]]:
 @click.option("--list", "lists", is_flag=True, help="Show the findings beside the faults.")
 @click.option("--held-out", is_flag=True, help="Use the set that the search was not tuned on.")
 def main(lists: bool, held_out: bool) -> None:
+    """Grade each function, and count the faults that are located."""
     functions = functions_in("held-out" if held_out else "tuning")
     counts = Counter[str]()
-    for name, group in groupby(functions, lambda each: each.assignment):
+    for name, group in groupby(functions, lambda function: function.assignment):
         with bench_for(name) as bench:
             for function in group:
                 if bench.result(function.holding()).status != "passed":
@@ -73,33 +83,39 @@ def main(lists: bool, held_out: bool) -> None:
                         f"its corrections leave this wrong:\n{function.code}"
                     )
                 faults = sorted(
-                    function.faults, key=lambda it: bench.result(function.holding(it)).score or 0
+                    function.faults,
+                    key=lambda fault: bench.result(function.holding(fault)).score or 0,
                 )
                 entry = function.holding(*faults)
                 findings = bench.result(entry).findings
-                lines = [bench.line(entry, each.place) if each.place else "" for each in findings]
+                lines = [
+                    bench.line(entry, finding.place) if finding.place else ""
+                    for finding in findings
+                ]
                 pairs = list(zip(findings, lines, strict=True))
                 changes = [
                     [bench.line(entry, place) for place in places]
-                    for each in findings
-                    for places in _blamed(each)
+                    for finding in findings
+                    for places in _blamed(finding)
                 ]
-                errors = {line for each, line in pairs if each.kind == "error"}
+                errors = {line for finding, line in pairs if finding.kind == "error"}
                 located = errors.union(*changes)
                 counts["Functions"] += 1
                 counts["Costliest fault located"] += faults[0] in located
                 counts["Not only as the second of two"] += faults[0] in {
                     *errors,
-                    *(it[0] for it in changes),
+                    *(change[0] for change in changes),
                 }
                 counts["Every fault located"] += located >= set(faults)
-                counts["Blames another line"] += any(set(it).isdisjoint(faults) for it in changes)
+                counts["Blames another line"] += any(
+                    set(change).isdisjoint(faults) for change in changes
+                )
                 if lists:
                     click.echo(f"\n{function.code}The costliest fault: {faults[0]}")
-                    for each, line in pairs:
-                        click.echo(
-                            f"  {each.kind}: {each.message}" + f"\n    > {line}" * bool(line)
-                        )
+                    for finding, line in pairs:
+                        click.echo(f"  {finding.kind}: {finding.message}")
+                        if line:
+                            click.echo(f"    > {line}")
     print_table("By line alone.", list(counts), [list(map(str, counts.values()))])
 
 

@@ -24,9 +24,9 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.diagnosis import Bench, bench_for
 from benchmarks.several_faults import Function, functions_in
-from grader.diagnosis.general.locating import repair_request
-from grader.diagnosis.numeric.closeness import Closeness
 from grader.protocol import messages
+from grader.repair.closeness import ExpectedAnswers
+from grader.repair.search import repair_request
 from grader.repair.student_side import structure
 from grader.repair.student_side.borrowing import Borrower
 from grader.repair.student_side.formula import weights
@@ -60,8 +60,8 @@ class Sample(NamedTuple):
     effect: Signs | None = None
 
 
-class Sampler:
-    """Draws samples from one function whose faults and corrections are known."""
+class FaultyFunction:
+    """A function whose faults and corrections are known, from which samples are drawn."""
 
     def __init__(self, function: Function, bench: Bench, rng: random.Random) -> None:
         entry = function.holding(*function.faults)
@@ -98,7 +98,7 @@ class Sampler:
         previews = Previews(survey, survey.rows[at], self._tools)
         for tier in range(ALL_TIERS):
             # On a sound row the later tiers are only sampled too.
-            if tier > 1 + 2 * is_last and not row_sample.is_true:
+            if tier > (3 if is_last else 1) and not row_sample.is_true:
                 count *= 2
             if (tier > 1 and is_found) or (count > 1 and self._rng.random() < 0.5):
                 return
@@ -151,13 +151,15 @@ class Sampler:
 
 def _tools(bench: Bench, name: str, rows: Rows) -> Tools:
     diagnostics, source = bench.diagnostics, bench.solution
-    request, key = repair_request(name, source, diagnostics.key(name), diagnostics.reference)
+    assert diagnostics.reference
+    solutions = diagnostics.reference.solutions
+    request, key = repair_request(name, source, diagnostics.key(name), solutions)
     assert key
-    closeness = Closeness(key, diagnostics.grading.suite.answer_rules)
+    expected = ExpectedAnswers(key, diagnostics.grading.suite.answer_rules)
 
     def ask(question: messages.Message) -> list[float]:
         assert isinstance(question, messages.Answered)
-        return [closeness(question.example, question.reply)]
+        return [expected.closeness(question.example, question.reply)]
 
     exec(source, namespace := {"__name__": "solution"})
     scope = Scope.of(rows, (), set(), is_numeric=True)
@@ -221,7 +223,7 @@ def main() -> None:
     for name, functions in groupby(functions_in("tuning"), lambda function: function.assignment):
         with bench_for(name) as bench, redirect_stdout(io.StringIO()):
             for function in functions:
-                for row, its_edits in Sampler(function, bench, rng).samples():
+                for row, its_edits in FaultyFunction(function, bench, rng).samples():
                     rows.append(row)
                     edits += its_edits
                 # These are made for a process that searches once.

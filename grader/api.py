@@ -15,7 +15,7 @@ from grader.classroom.store import Store
 from grader.collecting.pack import Packer
 from grader.collecting.tree import on_disk
 from grader.diagnosis.explain import explain_losses
-from grader.diagnosis.recording import Recorder
+from grader.diagnosis.recording import AnswerKeyCache
 from grader.diagnosis.setup import prepare_diagnostics
 from grader.errors import Refusal, UserError
 from grader.grading.prepared import Grading
@@ -66,7 +66,7 @@ def explain(graded: Graded) -> Result:
     result = copy.deepcopy(graded.result)
     with (
         _prepared(graded._setup) as (grading, reference),
-        prepare_diagnostics(grading, Recorder(reference)) as diagnostics,
+        prepare_diagnostics(grading, AnswerKeyCache(reference)) as diagnostics,
     ):
         for problem in explain_losses(diagnostics, graded._marked, result):
             warnings.warn(problem, stacklevel=2)

@@ -12,7 +12,7 @@ from grader.authoring.import_pytest import Sources, import_pytest
 from grader.authoring.scaffold import new_assignment, start_course
 from grader.authoring.synthetic import splice
 from grader.diagnosis.explain import explain_losses
-from grader.diagnosis.recording import Recorder
+from grader.diagnosis.recording import AnswerKeyCache
 from grader.diagnosis.setup import prepare_diagnostics
 from grader.grading.reference import Reference
 from grader.grading.results import result_of
@@ -80,7 +80,7 @@ def examining(course, name, confinement="required"):
         closing(launcher),
         Reference(course, assignment, launcher) as reference,
         prepare_grading(reference) as grading,
-        prepare_diagnostics(grading, recorder := Recorder(reference)) as diagnostics,
+        prepare_diagnostics(grading, recorder := AnswerKeyCache(reference)) as diagnostics,
     ):
         yield Grader(reference, grading, recorder, diagnostics)
 

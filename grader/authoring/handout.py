@@ -42,6 +42,8 @@ _NOT_IN_A_HANDOUT = (
     "grader.practice.from_course",
     "grader.grading.stand_in",
     "grader.grading.method_marks",
+    "grader.diagnosis.reference_answers",
+    "grader.repair.right_solutions",
     "grader.api",
 )
 _ENGINE_TEMPLATES = ("base.*", "figure.*", "feedback/*")

@@ -12,7 +12,7 @@ from grader.authoring.mutants import Mutant, mutants_of, read_equivalents
 from grader.authoring.stubs import drifted_stubs
 from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.general.matching import match
-from grader.diagnosis.recording import Recorder
+from grader.diagnosis.recording import AnswerKeyCache
 from grader.errors import UserError
 from grader.files import read_files
 from grader.grading.cases import CaseResult
@@ -80,7 +80,7 @@ class _Verifier:
     def __init__(self, reference: Reference) -> None:
         self._reference = reference
         self._course, self._assignment = reference.course, reference.assignment
-        self._recorder = Recorder(reference)
+        self._recorder = AnswerKeyCache(reference)
         self._checked = self._assignment.checked
         self._is_imported = not self._assignment.rules.has_authored_checks
         self._solution = self._course.solution(self._assignment.name)

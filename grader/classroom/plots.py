@@ -16,7 +16,7 @@ def draw_page_assets(course: Course, assignment: str) -> PageAssets:
 
 
 def _draw(root: Path, name: str) -> PageAssets:
-    from grader.diagnosis.recording import Recorder
+    from grader.diagnosis.recording import AnswerKeyCache
     from grader.grading.reference import Reference
     from grader.reports.assets import page_assets
     from grader.sandbox.launch import launcher_for
@@ -27,4 +27,4 @@ def _draw(root: Path, name: str) -> PageAssets:
     # Only the reference runs, so a marker's machine need not be able to confine.
     policy = make_policy(course, assignment, "optional", ())
     with closing(launcher_for(policy)) as launcher, Reference(course, assignment, launcher) as own:
-        return page_assets(Recorder(own))
+        return page_assets(AnswerKeyCache(own))

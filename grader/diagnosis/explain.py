@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from grader.diagnosis.explaining import Explainer
+from grader.diagnosis.exercise import explain_exercise
+from grader.diagnosis.finding import Finding
 from grader.diagnosis.general import errors
-from grader.diagnosis.general.errors import Finding
 from grader.diagnosis.general.notes import notes_on
 from grader.diagnosis.prepared import Diagnostics
+from grader.diagnosis.state import FailedExercise, SubmissionState
 from grader.grading.submission import MarkedSubmission
 from grader.grading.submission_code import SubmittedCode
 from grader.grading.written_answers import FoundAnswer
@@ -32,7 +33,7 @@ def explain_losses(diagnostics: Diagnostics, marked: MarkedSubmission, result: R
     assignment = grading.assignment
     # Not the process that was marked, which has seen hidden input.
     with grading.session(code) as session:
-        explainer = Explainer(diagnostics, submitted, session)
+        submission = SubmissionState(diagnostics, submitted, session)
         for exercise in result.exercises:
             name = session.question = exercise.name
             if name in marked.written:
@@ -45,14 +46,15 @@ def explain_losses(diagnostics: Diagnostics, marked: MarkedSubmission, result: R
                 exercise.diagnosis = Diagnosis("error", "unanswered", message)
             else:
                 with _only_own_failures(name, assignment, code):
-                    explainer.explain(exercise, marked.checked[name])
+                    explain_exercise(FailedExercise(submission, marked.checked[name], exercise))
     result.notes += _notes(diagnostics, submitted, result.exercises)
-    return explainer.crashes
+    return submission.notices
 
 
 def _notes(
     diagnostics: Diagnostics, submitted: SubmittedCode, exercises: list[ExerciseResult]
 ) -> list[Note]:
+    """Return the remarks that are about the submission as a whole."""
     grading = diagnostics.grading
     passed = [exercise.name for exercise in exercises if exercise.status == "passed"]
     notes = notes_on(grading.assignment, submitted, passed)
@@ -74,18 +76,19 @@ def _notes(
 def _explain_unanswered(
     exercise: ExerciseResult, answer: FoundAnswer, assignment: Assignment, submitted: SubmittedCode
 ) -> None:
+    """Say why no written answer was found, unless one awaits marking."""
     if exercise.status == "pending":
         return
     name, code, config = exercise.name, submitted.code, assignment.config
     if answer.is_in_cells:
         message = "Write your answer in the cell below the question, and save the notebook."
-        finding = Finding("unanswered", message)
-    elif absent := errors.absence(name, [name], code, config):
+        finding = Finding("error", "unanswered", message)
+    elif absent := errors.broken_definition(name, [name], code, config):
         finding = absent
     elif answer.failure:
-        finding = errors.failed(answer.failure, name, code, config)
+        finding = errors.from_failure(answer.failure, name, code, config)
     else:
-        finding = Finding("unanswered", "Return your answer as text.")
+        finding = Finding("error", "unanswered", "Return your answer as text.")
     place = submitted.place(finding.file, finding.line)
     exercise.diagnosis = Diagnosis("error", finding.id, finding.message, place)
 
@@ -96,9 +99,13 @@ def _only_own_failures(name: str, assignment: Assignment, code: Code) -> Iterato
     answers = set(assignment.exercises[name].answers)
     skipped, invalid = code.skipped, list(code.outline.invalid)
     if answers and (lines := lines_of_question(code.sources[code.main], name)):
-        others = [it for it in skipped or () if it.line not in lines and answers & set(it.names)]
-        code.skipped = [each for each in skipped or () if each not in others]
-        code.outline.invalid[:] = [each for each in invalid if each not in others]
+        others = [
+            statement
+            for statement in skipped or ()
+            if statement.line not in lines and answers & set(statement.names)
+        ]
+        code.skipped = [statement for statement in skipped or () if statement not in others]
+        code.outline.invalid[:] = [statement for statement in invalid if statement not in others]
     try:
         yield
     finally:
@@ -106,7 +113,7 @@ def _only_own_failures(name: str, assignment: Assignment, code: Code) -> Iterato
 
 
 def _left_blank(name: str, assignment: Assignment, code: Code) -> str:
-    """One of an exercise's answers that is still `...`, or a question's function that is a stub."""
+    """Return the name of an answer that is still `...` or a stub, or "" if there is none."""
     exercise = assignment.exercises[name]
     source = code.sources[code.main]
     if (own := code_of_question(source, name)) and re.search(r"^ *\.\.\.$", own, re.MULTILINE):

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from grader.diagnosis.general.reference_side import ReferenceSide
 from grader.diagnosis.numeric.plotting import Plot
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.isolated.suite import Suite
 from grader.grading.prepared import Grading
+
+if TYPE_CHECKING:  # a handout has no reference, nor the code that needs one
+    from grader.diagnosis.reference_answers import ReferenceAnswers
 
 
 @dataclass(frozen=True)
@@ -20,5 +23,5 @@ class Diagnostics:
     plots: dict[str, Plot]
     # Gives the public checks. They are rehearsed only when somebody has lost marks.
     public: Callable[[], Suite]
-    # A handout has to do without.
-    reference: ReferenceSide | None = None
+    # None in practice, where there is no reference.
+    reference: "ReferenceAnswers | None" = None

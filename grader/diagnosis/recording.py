@@ -1,13 +1,10 @@
 """Record the answer key from a course's reference."""
 
-import ast
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.diagnosis.general.replay import objections
@@ -24,18 +21,19 @@ from grader.grading.transcript import Line
 from grader.model.figure import PageAssets, Picture
 from grader.protocol.calling import outcome
 from grader.protocol.messages import Call, Failure, Reply
+from grader.repair.samples import make_sample, parameters_of
 from grader.sandbox.session import Budget
 
 _LOOKALIKE_SECONDS = 0.5
 _FAILED = Reply(failure=Failure("raised"))
 _MAX_SAMPLE_BYTES = 8_000
-_SHAPE = re.compile(
-    r"^\s*(\w+(?:, \w+)*) :.*?shape \(([^)]*)\)(?:.*?(\w+)(?: < \w+)? distinct)?", re.M
-)
 
 
-class Recorder:
-    """Each part is recorded when first needed: a class without mistakes needs little."""
+class AnswerKeyCache:
+    """The parts of an assignment's answer key, with its public checks and plots.
+
+    Each part is recorded when it is first needed, since a class without mistakes needs few.
+    """
 
     def __init__(self, reference: Reference) -> None:
         self.reference = reference
@@ -44,14 +42,18 @@ class Recorder:
 
     @cached_property
     def public(self) -> Suite:
+        """The public checks, rehearsed on the reference."""
         return self.reference.public_suite()
 
     @cached_property
     def plots(self) -> dict[str, Plot]:
+        """The assignment's plots, by name."""
         return read_plots(self.assignment)
 
     @cached_property
     def pictures(self) -> dict[str, Picture]:
+        """Each plot, drawn from the reference."""
+
         def answer(call: Call) -> Any:
             return outcome(self.reference.replies([call])[0])
 
@@ -66,29 +68,13 @@ class Recorder:
         return pictures
 
     def exercise(self, name: str) -> ExerciseKey:
+        """Return one exercise's part of the key."""
         if name not in self._exercises:
             self._exercises[name] = self._record(name)
         return self._exercises[name]
 
-    def with_samples(self, key: ExerciseKey, calls: list[Call]) -> ExerciseKey:
-        """A key with more samples of its function at its end, and without its lookalikes."""
-        samples = [
-            replace(self._sample(call, reply, ""), is_public=False)
-            for call, reply in zip(calls, self.reference.replies(calls), strict=True)
-        ]
-        catalogue = {
-            each.id: each for each in self.reference.catalogue if each.exercise == calls[0].function
-        }
-        with running_here(self.reference.course, self.assignment):
-            mistakes = [
-                replace(
-                    each, replies=[*each.replies, *map(catalogue[each.id].bounded_reply, calls)]
-                )
-                for each in key.mistakes
-            ]
-        return replace(key, samples=[*key.samples, *samples], mistakes=mistakes, lookalikes=[])
-
     def whole(self, assets: PageAssets, versions: dict[str, str]) -> AnswerKey:
+        """Return the whole key, as a handout carries it."""
         plain_cases = []
         if self.assignment.rules.has_plain_run and self.reference.public_file.source:
             plain_cases = self.reference.plain_suite(self.reference.public_file).all_cases
@@ -97,7 +83,9 @@ class Recorder:
             name: self.exercise(name) for name in self.assignment.exercises if name in public
         }
         rehearsal = replace(
-            self.public.rehearsal, cases=list(map(_slim, self.public.rehearsal.cases)), slowest=0
+            self.public.rehearsal,
+            cases=list(map(_for_handout, self.public.rehearsal.cases)),
+            slowest=0,
         )
         return AnswerKey(
             2,
@@ -110,72 +98,69 @@ class Recorder:
         )
 
     def _record(self, name: str) -> ExerciseKey:
-        catalogue = [each for each in self.reference.catalogue if each.exercise == name]
+        catalogue = [mistake for mistake in self.reference.catalogue if mistake.exercise == name]
         cases = self.public.cases(name)
         samples = self._samples(name, cases)
         calls = [sample.call for sample in samples]
         with running_here(self.reference.course, self.assignment):
             mistakes = [
-                Recording(each.id, each.message, [each.reply(call) for call in calls])
-                for each in catalogue
+                Recording(mistake.id, mistake.message, [mistake.reply(call) for call in calls])
+                for mistake in catalogue
                 if calls
             ]
-        stories = [case for case in cases if not (calls and case.is_plain)]
+        stepwise_cases = [case for case in cases if not (calls and case.is_plain)]
         behaviours = [
             Behaviour(
-                each.id,
-                each.message,
-                objections(results_of(each, self.reference, self.public, stories)),
+                mistake.id,
+                mistake.message,
+                objections(results_of(mistake, self.reference, self.public, stepwise_cases)),
             )
-            for each in catalogue
-            if stories
+            for mistake in catalogue
+            if stepwise_cases
         ]
         lookalikes = [*self._lookalikes(name, calls)] if calls else []
-        return ExerciseKey(self._parameters(name), samples, mistakes, lookalikes, behaviours)
+        return ExerciseKey(
+            parameters_of(self.reference, name), samples, mistakes, lookalikes, behaviours
+        )
 
     def _samples(self, name: str, cases: list[Case]) -> list[Sample]:
-        """The small calls that the public checks make, unless their answers depend on state."""
+        """Return the small calls of the public checks, or none if the answers depend on state."""
         rehearsed: dict[Call, tuple[str, Reply]] = {}
         for case in (case for case in cases if case.is_plain):
             for line in case.lines:
                 if line.call.function == name and _is_small(line.call):
                     rehearsed.setdefault(line.call, (case.feature, line.reply))
-        calls = sorted(rehearsed, key=lambda call: _count(call.values()))
+        calls = sorted(rehearsed, key=lambda call: _item_count(call.values()))
         replies = self.reference.replies(calls)
         pairs = list(zip(calls, replies, strict=True))
         if any(not now.failure and now.value != rehearsed[call][1].value for call, now in pairs):
             return []
-        return [self._sample(call, reply, rehearsed[call][0]) for call, reply in pairs]
-
-    def _sample(self, call: Call, reply: Reply, feature: str) -> Sample:
-        _, node = self.reference.functions.get(call.function, ("", None))
-        docstring = (node and ast.get_docstring(node)) or ""
-        return Sample(
-            call, reply, feature, _sizes(self._parameters(call.function), docstring, call)
-        )
-
-    def _parameters(self, name: str) -> list[str]:
-        if name not in self.reference.functions:
-            return []
-        given = self.reference.functions[name][1].args
-        return [each.arg for each in (*given.posonlyargs, *given.args, *given.kwonlyargs)]
+        return [
+            make_sample(self.reference, call, reply, rehearsed[call][0]) for call, reply in pairs
+        ]
 
     def _lookalikes(self, name: str, calls: list[Call]) -> Iterator[Recording]:
+        """Record the answers of other exercises, and of this one with two arguments swapped."""
+
         def record(id: str, message: str, other: str, order: dict[int, int]) -> Recording:
             moved = (
                 tuple(call.arguments[order.get(at, at)] for at in range(len(call.arguments)))
                 for call in calls
             )
             budget = Budget(_LOOKALIKE_SECONDS, 4 * _LOOKALIKE_SECONDS, accidents=1)
-            replies = self.reference.session.ask([Call(other, each) for each in moved], budget)
+            replies = self.reference.session.ask(
+                [Call(other, arguments) for arguments in moved], budget
+            )
             # A failure's text could quote the reference.
-            return Recording(id, message, [_FAILED if each.failure else each for each in replies])
+            return Recording(
+                id, message, [_FAILED if reply.failure else reply for reply in replies]
+            )
 
-        parameters = self._parameters(name)
+        parameters = parameters_of(self.reference, name)
         if any(call.keywords or len(call.arguments) != len(parameters) for call in calls):
             return
         for other in self.assignment.exercises:
-            theirs = self._parameters(other)
+            theirs = parameters_of(self.reference, other)
             if other != name and (theirs == parameters or len(theirs) == len(parameters) == 1):
                 message = f"Your function computes what `{other}` asks for."
                 yield record("other-exercise", message, other, {})
@@ -184,15 +169,17 @@ class Recorder:
             for call in calls
         ]
         for (i, first), (j, second) in combinations(enumerate(parameters), 2):
-            if all(each[i] == each[j] or {each[i], each[j]} == {int, float} for each in shapes):
+            if all(
+                shape[i] == shape[j] or {shape[i], shape[j]} == {int, float} for shape in shapes
+            ):
                 message = f"Your answers would be right if `{first}` and `{second}` changed places."
                 yield record("swapped-arguments", message, name, {i: j, j: i})
 
 
-def _slim(case: Case) -> Case:
-    """Without its large input, which the check itself makes, and the reference's line numbers.
+def _for_handout(case: Case) -> Case:
+    """Return a case without the reference's line numbers, and without any large input.
 
-    A handout's checks are always run, since their owner may edit them.
+    A handout's checks are always run, since their owner may edit them, so they make that input.
     """
 
     def without_place(line: Line) -> Line:
@@ -208,22 +195,9 @@ def _is_small(call: Call) -> bool:
     return sum(map(len, call.arguments)) <= _MAX_SAMPLE_BYTES
 
 
-def _count(values: list[Any]) -> int:
-    """How many numbers a person would have to work through."""
+def _item_count(values: list[Any]) -> int:
+    """Count the numbers that a person would have to work through."""
     return sum(
-        len(v) if isinstance(v, list | tuple | dict) else getattr(v, "size", 1) for v in values
+        len(value) if isinstance(value, list | tuple | dict) else getattr(value, "size", 1)
+        for value in values
     )
-
-
-def _sizes(parameters: list[str], docstring: str, call: Call) -> dict[str, int | list[int]]:
-    """Sizes are named by lines like `y : ndarray of shape (n,), with K distinct labels`."""
-    values = dict(zip(parameters, call.values(), strict=False))
-    sizes: dict[str, int | list[int]] = {}
-    for names, axes, distinct in _SHAPE.findall(docstring):
-        for value in (values[name] for name in names.split(", ") if name in values):
-            named = zip(axes.replace(" ", "").split(","), np.shape(value), strict=False)
-            sizes |= {axis: length for axis, length in named if axis.isidentifier()}
-            if distinct.isupper():
-                counts = np.unique(value, return_counts=True)[1].tolist()
-                sizes |= {distinct: len(counts), f"n_{distinct.lower()}": counts}
-    return sizes

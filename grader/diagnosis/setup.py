@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from grader.diagnosis.consulting import Consultant
 from grader.diagnosis.prepared import Diagnostics
-from grader.diagnosis.recording import Recorder
+from grader.diagnosis.recording import AnswerKeyCache
+from grader.diagnosis.reference_answers import ReferenceAnswers
 from grader.grading.prepared import Grading
+from grader.repair.right_solutions import RightSolutions
 
 
 @contextmanager
-def prepare_diagnostics(grading: Grading, recorder: Recorder) -> Iterator[Diagnostics]:
+def prepare_diagnostics(grading: Grading, recorder: AnswerKeyCache) -> Iterator[Diagnostics]:
     """Give all that explaining needs. Each part of it is worked out when it is first used."""
-    with closing(Consultant(recorder.reference, recorder)) as consultant:
+    with closing(RightSolutions(recorder.reference)) as solutions:
+        reference = ReferenceAnswers(recorder, solutions)
         yield Diagnostics(
-            grading, recorder.exercise, recorder.plots, lambda: recorder.public, consultant
+            grading, recorder.exercise, recorder.plots, lambda: recorder.public, reference
         )

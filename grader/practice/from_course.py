@@ -5,7 +5,7 @@ from collections.abc import Set
 
 from msgspec.structs import replace
 
-from grader.diagnosis.recording import Recorder
+from grader.diagnosis.recording import AnswerKeyCache
 from grader.grading.answer_key import AnswerKey
 from grader.grading.check_file import CheckFile
 from grader.grading.reference import Reference
@@ -23,7 +23,7 @@ def record_key(
     """The answer key, and the public checks that it is for."""
     with Reference(course, assignment, launcher) as reference:
         hidden = checks_alone(reference, course.seed).suite.rehearsal
-        recorder = Recorder(reference)
+        recorder = AnswerKeyCache(reference)
         public = recorder.public.rehearsal
         # What the reference shows on hidden input must hold at home too.
         public.changes |= hidden.changes

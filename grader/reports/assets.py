@@ -1,11 +1,11 @@
 """Prepare what every page of an assignment shares."""
 
-from grader.diagnosis.recording import Recorder
+from grader.diagnosis.recording import AnswerKeyCache
 from grader.model.figure import PageAssets
 from grader.reports.formulas import mathml
 
 
-def page_assets(recorder: Recorder) -> PageAssets:
+def page_assets(recorder: AnswerKeyCache) -> PageAssets:
     assignment = recorder.assignment
     settings = assignment.folder / "assignment.yaml"
     exercises = assignment.config.exercises

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from grader.classroom.final_score import apply_adjustments
-from grader.diagnosis import explaining
+from grader.diagnosis import wrong_calls
 from grader.grading.comparison.literal import contrasted
 from grader.model.adjustments import Adjustments, Decision
 from grader.model.result import ExerciseResult
@@ -31,7 +31,10 @@ def found(grader, code):
     result = grader(code)
     marked = exercise(result, code.removeprefix("def ").partition("(")[0])
     assert marked.diagnosis == (marked.findings[0] if marked.findings else None)
-    return [(it.id, it.place and line_at(result, it.place), it.message) for it in marked.findings]
+    return [
+        (finding.id, finding.place and line_at(result, finding.place), finding.message)
+        for finding in marked.findings
+    ]
 
 
 def test_each_of_two_faults_gets_its_line(lda):
@@ -147,7 +150,7 @@ def test_no_false_lead_when_only_a_divisor_is_wrong(lda):
         "lda_predict",
     )
     assert predict.score < predict.max_score
-    assert not any("unbalanced" in each.message for each in predict.findings)
+    assert not any("unbalanced" in finding.message for finding in predict.findings)
     assert not any("abel" in check.hint for check in with_telling_hints(predict))
 
 
@@ -194,7 +197,7 @@ def test_no_method_marks_for_a_slip_that_is_only_on_the_public_examples(lda):
 
 def test_a_crash_in_diagnosis_reaches_the_instructor_and_the_marks_stand(lda, monkeypatch, caplog):
     source = (LDA + DIVIDES_BY_N).encode()
-    monkeypatch.setattr(explaining.Diagnoser, "diagnose", lambda *_: 1 / 0)
+    monkeypatch.setattr(wrong_calls.matching, "match", lambda *_: 1 / 0)
     with caplog.at_level(logging.ERROR):
         assert lda.assess(Work({"lda.py": source})).score == 92.5
     assert lda.notices == [
@@ -245,9 +248,9 @@ def test_a_long_answer_is_shown_from_where_it_differs():
 def test_a_result_stored_with_one_diagnosis_has_it_as_its_finding():
     stored = b"""{"name": "f", "status": "failed", "score": 0, "auto_score": 0, "max_score": 1,
         "diagnosis": {"kind": "error", "id": "exit", "message": "It exits."}}"""
-    assert [each.id for each in msgspec.json.decode(stored, type=ExerciseResult).findings] == [
-        "exit"
-    ]
+    assert [
+        finding.id for finding in msgspec.json.decode(stored, type=ExerciseResult).findings
+    ] == ["exit"]
 
 
 def test_a_loop_that_is_stopped_early():
@@ -259,7 +262,9 @@ def test_a_loop_that_is_stopped_early():
         "    return beta\n"
     )
     with examining(COURSE, "logistic") as logistic:
-        assert ("stopped-early", "for _ in range(3):") in [it[:2] for it in found(logistic, code)]
+        assert ("stopped-early", "for _ in range(3):") in [
+            finding[:2] for finding in found(logistic, code)
+        ]
 
 
 def test_an_area_on_a_fixed_grid():
@@ -298,5 +303,9 @@ def test_faults_in_half_of_a_function_are_told_but_not_called_located(lda):
         "    return middle - variance * odds / (means[0] - means[1])\n"
     )
     findings = exercise(result, "decision_boundary").findings
-    steps = {line_at(result, it.place).split()[0] for it in findings if it.id == "wrong-step"}
-    assert steps == {"middle", "odds"} and "located" not in {it.kind for it in findings}
+    steps = {
+        line_at(result, finding.place).split()[0]
+        for finding in findings
+        if finding.id == "wrong-step"
+    }
+    assert steps == {"middle", "odds"} and "located" not in {finding.kind for finding in findings}

@@ -49,8 +49,8 @@ CASES = [
 @pytest.mark.parametrize(("signature", "body", "kind", "id"), CASES)
 def test_the_kind_and_the_cause(lda, signature, body, kind, id):
     result = lda(f"def {signature}:\n    {body}\n")
-    diagnosed = {each.name: each.diagnosis for each in result.exercises if each.diagnosis}
-    assert [(name, each.kind, each.id) for name, each in diagnosed.items()] == [
+    diagnosed = {marked.name: marked.diagnosis for marked in result.exercises if marked.diagnosis}
+    assert [(name, finding.kind, finding.id) for name, finding in diagnosed.items()] == [
         (signature.partition("(")[0], kind, id)
     ]
 
@@ -97,5 +97,5 @@ def test_a_rarer_edit_is_reached_once_the_first_fault_is_undone(lda):
         "    return result\n"
     )
     findings = exercise(result, "class_means").findings
-    lines = {line_at(result, each.place) for each in findings if each.kind == "located"}
+    lines = {line_at(result, finding.place) for finding in findings if finding.kind == "located"}
     assert lines == {"chosen = x[y == i]", "count = len(chosen) + 1"}

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.diagnosis import ASSIGNMENTS, Entry, bench_for, entries
-from grader.diagnosis.general.locating import Locator
+from grader.diagnosis import repair_findings
 
 # Searching for an edit is slow, so only every so many mistakes are tried without the catalogue.
 STRIDE = 13
@@ -17,26 +17,30 @@ def course_part(request):
 
 def test_every_catalogued_mistake_has_a_rewrite(course_part):
     bench, rewrites = course_part
-    assert {(each.exercise, each.id) for each in rewrites} == set(bench.catalogue)
+    assert {(entry.exercise, entry.id) for entry in rewrites} == set(bench.catalogue)
 
 
 def test_rewritten_mistakes_get_their_own_name_and_no_other(course_part, monkeypatch):
-    monkeypatch.setattr(Locator, "repair", lambda *_: None)  # it is slow, and gives no names
+    monkeypatch.setattr(repair_findings, "find_repair", lambda *_: None)  # slow, and gives no names
     bench, rewrites = course_part
-    said = [(each, bench.diagnosis(each, catalogue=True)) for each in rewrites]
-    unnamed = [each.id for each, diagnosis in said if not diagnosis or diagnosis.id != each.id]
+    said = [(entry, bench.diagnosis(entry, catalogue=True)) for entry in rewrites]
+    unnamed = [entry.id for entry, diagnosis in said if not diagnosis or diagnosis.id != entry.id]
     assert len(unnamed) <= 0.05 * len(rewrites), unnamed
-    assert [each.id for each, diagnosis in said if bench.is_misnamed(each, diagnosis)] == []
+    assert [entry.id for entry, diagnosis in said if bench.is_misnamed(entry, diagnosis)] == []
 
 
 def test_most_mistakes_are_diagnosed_without_the_catalogue(course_part):
     bench, rewrites = course_part
-    said = {each: bench.diagnosis(each, catalogue=False) for each in rewrites[::STRIDE]}
-    unknown = [each.id for each, diagnosis in said.items() if not diagnosis]
+    said = {entry: bench.diagnosis(entry, catalogue=False) for entry in rewrites[::STRIDE]}
+    unknown = [entry.id for entry, diagnosis in said.items() if not diagnosis]
     assert len(unknown) <= 0.25 * len(said), unknown
     # Whatever is located must lie in the wrong function, and not in the right code around it.
-    placed = [(each, it.place) for each, it in said.items() if it and it.kind == "located"]
-    assert [each.id for each, place in placed if bench.line(each, place) not in each.code] == []
+    placed = [
+        (entry, finding.place)
+        for entry, finding in said.items()
+        if finding and finding.kind == "located"
+    ]
+    assert [entry.id for entry, place in placed if bench.line(entry, place) not in entry.code] == []
 
 
 def test_no_correct_solution_is_diagnosed(course_part):
@@ -51,7 +55,7 @@ def lda_bench():
 
 
 def test_a_false_name_is_noticed(lda_bench):
-    rewrites = {each.id: each for each in entries("rewritten", "lda")}
+    rewrites = {entry.id: entry for entry in entries("rewritten", "lda")}
     diagnosis = lda_bench.diagnosis(rewrites["divides-by-n"], catalogue=True)
     assert lda_bench.is_misnamed(rewrites["total-variance"], diagnosis)
 
@@ -69,7 +73,7 @@ def test_a_false_name_is_noticed(lda_bench):
     ],
 )
 def test_what_is_said_without_the_catalogue(lda_bench, id, words):
-    [entry] = [each for each in entries("rewritten", "lda") if each.id == id]
+    [entry] = [rewrite for rewrite in entries("rewritten", "lda") if rewrite.id == id]
     assert words in lda_bench.diagnosis(entry, catalogue=False).message
 
 
@@ -89,7 +93,9 @@ def test_a_wrong_formula_is_not_blamed_on_extreme_input(lda_bench):
 
 
 def test_the_line_is_the_fault_and_not_one_that_could_make_up_for_it(lda_bench):
-    [entry] = [each for each in entries("rewritten", "lda") if each.id == "picks-lowest-score"]
+    [entry] = [
+        rewrite for rewrite in entries("rewritten", "lda") if rewrite.id == "picks-lowest-score"
+    ]
     assert "argmin" in lda_bench.line(entry, lda_bench.diagnosis(entry, catalogue=False).place)
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.classroom.batch.jobs import Done, Job, Setup
 from grader.classroom.batch.provenance import stamper
 from grader.diagnosis.explain import explain_losses
-from grader.diagnosis.recording import Recorder
+from grader.diagnosis.recording import AnswerKeyCache
 from grader.diagnosis.setup import prepare_diagnostics
 from grader.grading.reference import Reference
 from grader.grading.results import order_notices, result_of
@@ -38,7 +38,7 @@ def job_grader(
     with (
         Reference(course, assignment, launcher) as reference,
         prepare_grading(reference) as grading,
-        prepare_diagnostics(grading, recorder := Recorder(reference)) as diagnostics,
+        prepare_diagnostics(grading, recorder := AnswerKeyCache(reference)) as diagnostics,
     ):
 
         def grade(job: Job, work: Work) -> Done:

@@ -36,8 +36,8 @@ _NUMPY_NAME = re.compile(
 _ARRAY_AS_NUMBER = re.compile("can be converted to Python scalars|array element with a sequence")
 
 
-def explain(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
-    """An id, and what completes "Your function ..." or "This statement ..."."""
+def describe_failure(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
+    """Return a finding's id, and the words that complete "Your function ..."."""
     limits = config.limits
     match failure.cause:
         case "syntax":

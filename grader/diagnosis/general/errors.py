@@ -1,17 +1,24 @@
-"""The first kind of diagnosis: the code did not run, or returned the wrong kind of thing."""
+"""Findings of the kind `error`: the code did not run, or returned the wrong kind of thing."""
 
 import difflib
 import re
-from dataclasses import dataclass
 
-from grader.diagnosis.general.accidents import explain
-from grader.diagnosis.general.evidence import Evidence, Trial, is_finite
+from grader.diagnosis.finding import Finding
+from grader.diagnosis.general.accidents import describe_failure
+from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import WrongKind
+from grader.grading.marks import Marks
 from grader.model.config import AssignmentConfig
-from grader.protocol.messages import Failure, Skipped
+from grader.protocol.messages import Cause, Failure, Skipped
+from grader.repair.answer_traits import is_finite
 from grader.sandbox.session import Code
 
+# Each can be told without a word of what the code said on a hidden input.
+_ACCIDENTS: tuple[Cause, ...] = (
+    *("time", "total time", "crash", "exit", "disk", "size"),
+    *("threads", "operations", "equals everything"),
+)
 _MISSING = {
     "NameError": r"name '(\w+)' is not defined",
     "AttributeError": r"'(\w+)'(?: object)? has no attribute '(\w+)'",
@@ -22,17 +29,9 @@ _LABEL_AS_NUMBER = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Finding:
-    id: str
-    message: str
-    file: str = ""
-    line: int = 0
-
-
-def subject(name: str, config: AssignmentConfig) -> str:
-    """What to call an exercise's code in a sentence."""
-    exercise = next(each for each in config.exercises if each.name == name)
+def _subject(name: str, config: AssignmentConfig) -> str:
+    """Return what to call an exercise's code at the start of a sentence."""
+    exercise = next(exercise for exercise in config.exercises if exercise.name == name)
     if exercise.script:
         return "Your script"
     if exercise.answers:
@@ -40,53 +39,63 @@ def subject(name: str, config: AssignmentConfig) -> str:
     return "Your code" if exercise.test or "." in name or name[0].isupper() else "Your function"
 
 
-def absence(name: str, parts: list[str], code: Code, config: AssignmentConfig) -> Finding | None:
-    """Why one of an exercise's `parts` is not there to be used, if its definition is broken."""
+def broken_definition(
+    name: str, parts: list[str], code: Code, config: AssignmentConfig
+) -> Finding | None:
+    """Report a file that does not load, or one of `parts` whose definition failed."""
     if code.unloadable:
-        id, what = explain(code.unloadable, config)
-        return Finding(id, f"Loading your file {what}", code.unloadable.file, code.unloadable.line)
-    for part in (
-        each for whole in parts for each in dict.fromkeys([whole, whole.partition(".")[0]])
-    ):
+        id, what = describe_failure(code.unloadable, config)
+        return Finding(
+            "error", id, f"Loading your file {what}", code.unloadable.file, code.unloadable.line
+        )
+    # A method is also lost if its class is.
+    for part in (owner for whole in parts for owner in (whole, whole.partition(".")[0])):
         span = code.outline.spans.get(part)
         skipped = _skipped_definition(part, code)
         if skipped and (span is None or span[:2] == (skipped.file, skipped.line)):
-            id, what = explain(skipped.failure, config)
-            who = subject(name, config) if part == name and span else f"`{part}`"
-            return Finding(id, f"{who} {what}", skipped.failure.file, skipped.failure.line)
+            id, what = describe_failure(skipped.failure, config)
+            who = _subject(name, config) if part == name and span else f"`{part}`"
+            return Finding("error", id, f"{who} {what}", skipped.failure.file, skipped.failure.line)
     return None
 
 
 def stray_line(parts: list[str], code: Code) -> Finding | None:
-    """The statement after a function failed for want of what only that function has."""
-    for file, first, last in (code.outline.spans[it] for it in parts if it in code.outline.spans):
-        lines = code.sources[file[:-3]].split("\n")
+    """Report an unindented line after a function, which was meant to be in its body.
+
+    Such a line fails because it is a `return`, or uses one of the function's local variables.
+    """
+    for file, first, last in (
+        code.outline.spans[part] for part in parts if part in code.outline.spans
+    ):
+        lines = code.sources[file.removesuffix(".py")].split("\n")
         body = " ".join(lines[first - 1 : last])
         after = (
             n for n, text in enumerate(lines[last:], last + 1) if text.partition("#")[0].strip()
         )
         following = next(after, 0)
-        for each in (*code.outline.invalid, *(code.skipped or ())):
-            name = each.failure.builtin == "NameError" and _missing_name(each.failure)
+        for statement in (*code.outline.invalid, *(code.skipped or ())):
+            name = statement.failure.builtin == "NameError" and _missing_name(statement.failure)
             is_local = (
                 name and re.search(rf"\b{name}\b", body) and not re.search(r"\breturn\b", body)
             )
-            is_return = "outside function" in each.failure.message
-            if (each.file, each.line) == (file, following) and (is_local or is_return):
+            is_return = "outside function" in statement.failure.message
+            if (statement.file, statement.line) == (file, following) and (is_local or is_return):
                 message = (
                     "This line is not indented, so your function ends before it. Indent it like"
                     " the rest of the function's body."
                 )
-                return Finding("indentation", message, file, following)
+                return Finding("error", "indentation", message, file, following)
     return None
 
 
 def error_in(
-    trial: Trial, evidence: Evidence, code: Code, config: AssignmentConfig
+    trial: SampleTrial, evidence: Evidence, code: Code, config: AssignmentConfig
 ) -> Finding | None:
+    """Report an exception, a wrong form or a NaN on one example. None if only values are wrong."""
     if failure := trial.reply.failure:
         if failure.builtin != "MemoryError" and _is_about_labels(failure, trial, evidence):
             return Finding(
+                "error",
                 "label-as-index",
                 f"With {trial.sample.feature}, your function raised"
                 f" `{failure.exception}`. It seems to use a label as a position or a number; a"
@@ -94,25 +103,55 @@ def error_in(
                 failure.file,
                 failure.line,
             )
-        return failed(failure, evidence.exercise, code, config)
+        return from_failure(failure, evidence.exercise, code, config)
     # What is special about an example is the cause only if the ordinary ones get answers.
-    ordinary = (each for each in evidence.wrong if not each.sample.feature)
-    is_special = trial.sample.feature and all(is_finite(each.actual) for each in ordinary)
+    ordinary = (other for other in evidence.wrong if not other.sample.feature)
+    is_special = trial.sample.feature and all(is_finite(other.actual) for other in ordinary)
     when = f" with {trial.sample.feature}" if is_special else ""
     if isinstance(trial.objection, WrongKind):
         if trial.actual is None:
-            return Finding("no-return", "Your function returned `None`. Is a `return` missing?")
+            return Finding(
+                "error", "no-return", "Your function returned `None`. Is a `return` missing?"
+            )
         if trial.objection.id == "should-raise":
             message = f"Your function returned an answer{when}, but {trial.objection}."
-            return Finding("should-raise", message)
-        return Finding(trial.objection.id, _wrong_form(trial))
+            return Finding("error", "should-raise", message)
+        return Finding("error", trial.objection.id, _wrong_form(trial))
     if trial.shaped is not NOTHING and is_finite(trial.expected) and not is_finite(trial.shaped):
-        return Finding("not-finite", f"Your answer holds NaN or infinity{when}.")
+        return Finding("error", "not-finite", f"Your answer holds NaN or infinity{when}.")
     return None
 
 
-def _wrong_form(trial: Trial) -> str:
-    """Plain lists are not spoken of in the words for arrays."""
+def changed_arguments(evidence: Evidence) -> Finding:
+    """Report a function that gives right answers, but changes an argument in place."""
+    trials = [trial for trial in evidence.trials if trial.reply.changed]
+    what = "an argument"
+    if trials:
+        names = dict(enumerate(evidence.names(trials[0])))
+        if name := names.get(min(trials[0].reply.changed)):
+            what = f"`{name}`"
+    message = (
+        f"Your answers are right, but your function changes {what} in place, so its"
+        " caller's data is no longer what it was. Work on a copy."
+    )
+    return Finding("error", "changes-arguments", message).accounting_for(trials)
+
+
+def on_hidden_inputs(exercise: str, marks: Marks, config: AssignmentConfig) -> list[Finding]:
+    """Say only how the hidden checks ended, for code that is right on every example."""
+    who = _subject(exercise, config)
+    for cause in _ACCIDENTS:
+        if cause in marks.causes:
+            id, what = describe_failure(Failure(cause), config)
+            return [Finding("error", id, f"On an input of the checks, {who.lower()} {what}")]
+    if "raised" in marks.causes:
+        message = f"{who} raises an exception on an input of the checks."
+        return [Finding("error", "exception", message)]
+    return []
+
+
+def _wrong_form(trial: SampleTrial) -> str:
+    """Say how an answer's form is wrong, without calling a plain list an array."""
     actual, expected = trial.actual, trial.expected
     if isinstance(actual, list | tuple) and isinstance(expected, int | float | str):
         return f"Your answer is a {type(actual).__name__}, where a single value is asked for."
@@ -124,22 +163,23 @@ def _wrong_form(trial: Trial) -> str:
     return f"Your answer has the wrong form: {problem}."
 
 
-def failed(failure: Failure, exercise: str, code: Code, config: AssignmentConfig) -> Finding:
-    who = subject(exercise, config)
+def from_failure(failure: Failure, exercise: str, code: Code, config: AssignmentConfig) -> Finding:
+    """Report a call that failed, or the skipped definition that made it fail."""
+    who = _subject(exercise, config)
     if failure.cause == "undefined":
         name = failure.message if failure.message.isidentifier() else exercise
-        if finding := absence(exercise, [name], code, config):
+        if finding := broken_definition(exercise, [name], code, config):
             return finding
-        others = set(code.outline.mentions) - {each.name for each in config.exercises}
+        others = set(code.outline.mentions) - {exercise.name for exercise in config.exercises}
         close = difflib.get_close_matches(name, sorted(others)[:500], n=1)
         advice = f" You have `{close[0]}`: keep the stub's spelling." if close else ""
-        return Finding("undefined", f"Your file does not define `{name}`.{advice}")
-    id, what = explain(failure, config)
+        return Finding("error", "undefined", f"Your file does not define `{name}`.{advice}")
+    id, what = describe_failure(failure, config)
     message = f"{who} {what}"
     if (missing := _missing_name(failure)) and (skipped := _skipped_definition(missing, code)):
-        id, what = explain(skipped.failure, config)
+        id, what = describe_failure(skipped.failure, config)
         message = f"{who} needs `{missing}`, but the statement that defines it {what}"
-        return Finding(id, message, skipped.file, skipped.failure.line or skipped.line)
+        return Finding("error", id, message, skipped.file, skipped.failure.line or skipped.line)
     if missing and failure.builtin == "NameError":
         id = "undefined-name"
         message = (
@@ -149,11 +189,11 @@ def failed(failure: Failure, exercise: str, code: Code, config: AssignmentConfig
     elif failure.builtin == "TypeError" and not failure.line and "argument" in failure.message:
         id = "wrong-parameters"
         message += " Keep the parameters that the stub gives."
-    return Finding(id, message, failure.file, failure.line)
+    return Finding("error", id, message, failure.file, failure.line)
 
 
 def _missing_name(failure: Failure) -> str:
-    """The global, or the `Class.method`, whose absence an exception is about."""
+    """Return the global, or the `Class.method`, whose absence an exception is about."""
     pattern = _MISSING.get(failure.builtin)
     found = pattern and re.search(pattern, failure.message)
     if found and failure.builtin == "TypeError":
@@ -163,17 +203,17 @@ def _missing_name(failure: Failure) -> str:
 
 def _skipped_definition(name: str, code: Code) -> Skipped | None:
     skipped = [*code.outline.invalid, *(code.skipped or [])]
-    return next((each for each in reversed(skipped) if name in each.names), None)
+    return next((statement for statement in reversed(skipped) if name in statement.names), None)
 
 
-def _is_about_labels(failure: Failure, trial: Trial, evidence: Evidence) -> bool:
-    """It runs on every ordinary example, and trips over other labels in a telling way."""
-    ordinary = [each for each in evidence.trials if not each.sample.feature]
+def _is_about_labels(failure: Failure, trial: SampleTrial, evidence: Evidence) -> bool:
+    """Tell whether code that runs on ordinary labels fails by using others as numbers."""
+    ordinary = [other for other in evidence.trials if not other.sample.feature]
     return (
         "label" in trial.sample.feature
-        and any(hasattr(each, "shape") for each in trial.args)
+        and any(hasattr(argument, "shape") for argument in trial.args)
         and "string index" not in failure.message
         and (failure.builtin == "KeyError" or bool(_LABEL_AS_NUMBER.search(failure.message)))
         and bool(ordinary)
-        and not any(each.reply.failure and each.objection for each in ordinary)
+        and not any(other.reply.failure and other.objection for other in ordinary)
     )

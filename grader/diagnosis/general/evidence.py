@@ -1,4 +1,4 @@
-"""How a function behaved on the shareable examples. Every diagnosis starts from this."""
+"""How a function behaved on the examples that may be shown. Every diagnosis starts from this."""
 
 import hashlib
 import re
@@ -6,71 +6,58 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from grader.grading.answer_key import ExerciseKey, Sample
 from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.literal import contrasted, display, literal
-from grader.grading.comparison.replies import NOTHING, is_real, value_of
-from grader.grading.comparison.values import Mismatch, is_numeric, like, parts, simplified
-from grader.model.result import Example
+from grader.grading.comparison.replies import NOTHING, value_of
+from grader.grading.comparison.values import Mismatch, simplified
+from grader.model.result import Example, ExerciseResult
 from grader.protocol.messages import Reply, clip
-
-
-def is_choice(answer: Any, arguments: list[Any]) -> bool:
-    """Whether an answer is made of labels, or is one of an argument's entries."""
-    if isinstance(answer, float):
-        return any(is_real(each) and np.ndim(each) == 1 and answer in each for each in arguments)
-    return isinstance(answer, np.ndarray) and answer.ndim == 1 and answer.dtype.kind in "biuU"
-
-
-def is_finite(value: Any) -> bool:
-    if (inner := parts(value)) is not None:
-        return all(map(is_finite, inner.values()))
-    array = np.asarray(value)
-    return not is_numeric(array) or bool(np.isfinite(array).all())
+from grader.repair.answer_traits import shaped_like
 
 
 @dataclass(eq=False)
-class Trial:
+class SampleTrial:
     """One example, and what the student's function did with it."""
 
+    # Its position among the samples of the key.
     number: int
     sample: Sample
     reply: Reply
+    # Why the answer is wrong, or None if it is right.
     objection: Mismatch | None
     # What it printed, where only a second run could tell.
     printed: str = ""
 
     @cached_property
     def args(self) -> list[Any]:
+        """The values of the call's arguments."""
         return list(map(simplified, self.sample.call.values()))
 
     @cached_property
     def expected(self) -> Any:
+        """The reference's answer, or NOTHING if it raises."""
         return value_of(self.sample.expected)
 
     @cached_property
     def actual(self) -> Any:
+        """The student's answer, or NOTHING if the call failed."""
         return value_of(self.reply)
 
     @cached_property
     def shaped(self) -> Any:
         """The answer in the shape of the expected one, or NOTHING if it has another."""
-        if self.actual is NOTHING or self.expected is NOTHING:
-            return NOTHING
-        try:
-            return like(self.actual, self.expected)
-        except Exception:  # a Mismatch, or pandas balking at odd labels
-            return NOTHING
+        return shaped_like(self.actual, self.expected)
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """What one student's function did on each of an exercise's examples."""
+
     exercise: str
     key: ExerciseKey
     answer_rules: AnswerRules
-    trials: list[Trial]
+    trials: list[SampleTrial]
 
     @classmethod
     def gather(
@@ -81,9 +68,9 @@ class Evidence:
         replies: list[Reply],
         first: int = 0,
     ) -> "Evidence":
-        """`replies` are to the samples from the `first` on."""
+        """Compare `replies` with the key's samples, starting from sample number `first`."""
         trials = [
-            Trial(
+            SampleTrial(
                 number, sample, reply, answer_rules.objection(sample.call, reply, sample.expected)
             )
             for number, (sample, reply) in enumerate(
@@ -94,26 +81,28 @@ class Evidence:
         return cls(name, key, answer_rules, trials)
 
     @property
-    def wrong(self) -> list[Trial]:
+    def wrong(self) -> list[SampleTrial]:
+        """The examples that were not answered rightly."""
         return [trial for trial in self.trials if trial.objection]
 
-    def names(self, trial: Trial) -> list[str]:
+    def names(self, trial: SampleTrial) -> list[str]:
+        """Return a name for each argument of an example."""
         call = trial.sample.call
         count = len(call.arguments) - len(call.keywords)
         extra = (f"argument{n}" for n in range(len(self.key.parameters) + 1, count + 1))
         return [*self.key.parameters[:count], *extra, *call.keywords]
 
-    def behaviour(self, passes: list[int]) -> str:
-        """A fingerprint that ignores containers and last digits."""
+    def behaviour(self) -> tuple[list[int], list[str]]:
+        """Return which examples are wrong, and their answers without containers or last digits."""
         seen = [
             (trial.reply.failure.exception if trial.reply.failure else "")
             + literal(trial.actual if trial.shaped is NOTHING else trial.shaped)
             for trial in self.wrong
         ]
-        numbers = [trial.number for trial in self.wrong]
-        return hashlib.sha256(ascii([numbers, seen, passes]).encode()).hexdigest()[:12]
+        return [trial.number for trial in self.wrong], seen
 
-    def example(self, trial: Trial, snippet: str, show_expected: bool) -> Example:
+    def example(self, trial: SampleTrial, snippet: str, show_expected: bool) -> Example:
+        """Return one example as the student's page shows it."""
         names, output = self.names(trial), trial.reply.output
         expected, actual = _shown(trial.sample.expected), _shown(trial.reply)
         if trial.shaped is not NOTHING and show_expected:
@@ -126,7 +115,9 @@ class Evidence:
             inputs=dict(zip(names, map(display, trial.args), strict=False)),
             expected=expected if show_expected else None,
             actual=actual,
-            difference=_in_view(str(trial.objection), expected + actual) if compared else "",
+            difference=_without_unseen_numbers(str(trial.objection), expected + actual)
+            if compared
+            else "",
             printed=clip(output.printed + output.errors or trial.printed),
             snippet=snippet,
             changed={
@@ -137,8 +128,14 @@ class Evidence:
         )
 
 
-def _in_view(difference: str, shown: str) -> str:
-    """A judge may compare values that it derives from the answers, and that are in neither box."""
+def fingerprint(result: ExerciseResult, *seen: object) -> str:
+    """Return a hash that is the same for work that passes the same cases and fails alike."""
+    passes = [check.passed for check in result.checks]
+    return hashlib.sha256(ascii([*seen, passes]).encode()).hexdigest()[:12]
+
+
+def _without_unseen_numbers(difference: str, shown: str) -> str:
+    """Drop numbers that a judge derived, and that neither shown answer holds."""
     found = re.fullmatch(r"(.*?),? ?(?:at \[.*\] )?expected (\S+), got (\S+)", difference)
     if not found or (found[2] in shown and found[3] in shown):
         return difference

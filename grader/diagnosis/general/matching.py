@@ -1,4 +1,4 @@
-"""The second kind of diagnosis: the function behaves as a recorded wrong one, or as two at once."""
+"""Findings of the kind `mistake`: the code answers as a recorded wrong function, or two, would."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.general.evidence import Evidence, Trial, is_finite
+from grader.diagnosis.finding import Finding
+from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.grading.answer_key import Recording
 from grader.grading.comparison.replies import NOTHING, value_of
 from grader.protocol.messages import Reply
+from grader.repair.answer_traits import is_finite
 
 # Two slips in one formula usually touch different terms or different factors, so their effects
 # add or multiply. That can be tested on recorded answers, with no code to combine.
@@ -24,34 +26,43 @@ _TELLING_FOR_A_PAIR = 3
 
 @dataclass(frozen=True)
 class Match:
+    """A recorded wrong function that the student's function behaves like."""
+
     id: str
     message: str
     # It accounts for every example, crashes included.
     complete: bool
     # The wrong examples on which the function does something else.
-    unexplained: frozenset[Trial] = frozenset()
+    unexplained: frozenset[SampleTrial] = frozenset()
+
+    def finding(self, trials: list[SampleTrial]) -> Finding:
+        """Return the finding that names this mistake as the cause of these wrong examples."""
+        return Finding("mistake", self.id, self.message).accounting_for(trials)
 
 
 def match(evidence: Evidence, recordings: Sequence[Recording]) -> Match | None:
-    """Try all the examples, then leave out those that some second fault may have touched.
+    """Return the recording that gives the student's answers, if there is one.
 
-    That is one special kind at most: two formulas may agree on all the ordinary examples.
+    It tries all the examples, then leaves out those that a second fault may have touched. That is
+    one special kind at most, since two formulas may agree on all the ordinary examples.
     """
     answered = [trial for trial in evidence.trials if trial.actual is not NOTHING]
-    sound = [
+    well_formed = [
         trial
         for trial in answered
         if not trial.sample.feature or (trial.shaped is not NOTHING and is_finite(trial.shaped))
     ]
-    kinds = sorted({_kind(trial) for trial in sound} - {""})
-    all_but_one = ([trial for trial in sound if _kind(trial) != kind] for kind in kinds)
+    kinds = sorted({_feature_group(trial) for trial in well_formed} - {""})
+    all_but_one = (
+        [trial for trial in well_formed if _feature_group(trial) != kind] for kind in kinds
+    )
 
     @cache
-    def agrees(number: int, trial: Trial) -> bool:
+    def agrees(number: int, trial: SampleTrial) -> bool:
         reply = recordings[number].replies[trial.number]
         return _agrees(evidence, trial, value_of(reply)) and _fails_alike(trial, reply)
 
-    for trials in (evidence.trials, answered, sound, *all_but_one):
+    for trials in (evidence.trials, answered, well_formed, *all_but_one):
         complete = trials is evidence.trials
         fitting = [
             recording
@@ -61,40 +72,51 @@ def match(evidence: Evidence, recordings: Sequence[Recording]) -> Match | None:
         # Several that fit on every example behave alike. Several that fit on some are a guess.
         if fitting and (complete or len(fitting) == 1):
             number = recordings.index(fitting[0])
-            answered_by_it = (t for t in evidence.wrong if not fitting[0].replies[t.number].failure)
+            answered_by_it = (
+                trial for trial in evidence.wrong if not fitting[0].replies[trial.number].failure
+            )
             others = frozenset(trial for trial in answered_by_it if not agrees(number, trial))
             return Match(fitting[0].id, fitting[0].message, complete, others)
     return None
 
 
-def _fails_alike(trial: Trial, recorded: Reply) -> bool:
-    """One NaN looks like another, so NumPy's warnings must not tell of different causes."""
-    ours, theirs = (
+def _fails_alike(trial: SampleTrial, recorded: Reply) -> bool:
+    """Tell whether two NaNs may have the same cause, as far as NumPy's warnings show."""
+    actual, known = (
         {
             text.partition(" encountered")[0]
-            for *_, text in each.output.warnings
+            for *_, text in reply.output.warnings
             if "encountered" in text
         }
-        for each in (trial.reply, recorded)
+        for reply in (trial.reply, recorded)
     )
-    return not (ours and theirs) or ours >= theirs or is_finite(trial.actual)
+    return not (actual and known) or actual >= known or is_finite(trial.actual)
 
 
-def _kind(trial: Trial) -> str:
-    """One fault trips over every sort of unusual label."""
+def _feature_group(trial: SampleTrial) -> str:
+    """Return what is special about an example. One fault trips on all unusual labels."""
     return "labels" if "label" in trial.sample.feature else trial.sample.feature
 
 
 def _explains(
-    recording: Recording, trials: list[Trial], agrees: Callable[[Trial], bool], needed: int
+    recording: Recording,
+    trials: list[SampleTrial],
+    agrees: Callable[[SampleTrial], bool],
+    needed: int,
 ) -> bool:
+    """Tell whether a recording agrees on these examples, with at least `needed` wrong ones."""
     # Where only the recorded function crashes, another wording of its mistake need not.
-    compared = [t for t in trials if not recording.replies[t.number].failure or t.actual is NOTHING]
+    compared = [
+        trial
+        for trial in trials
+        if not recording.replies[trial.number].failure or trial.actual is NOTHING
+    ]
     telling = [trial for trial in compared if trial.objection and trial.actual is not NOTHING]
     return len(compared) >= 2 and len(telling) >= needed and all(map(agrees, telling + compared))
 
 
-def _agrees(evidence: Evidence, trial: Trial, value: Any) -> bool:
+def _agrees(evidence: Evidence, trial: SampleTrial, value: Any) -> bool:
+    """Tell whether the student's answer to an example is this recorded value."""
     if trial.actual is NOTHING or value is NOTHING:
         return trial.actual is value
     if trial.sample.expected.failure:  # where it should raise, one array is as wrong as another
@@ -107,26 +129,34 @@ def _agrees(evidence: Evidence, trial: Trial, value: Any) -> bool:
 
 
 def match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> list[Match]:
+    """Return the only two mistakes whose combined effects give the answers, or else []."""
     trials = [trial for trial in evidence.trials if trial.shaped is not NOTHING]
     if sum(bool(trial.objection) for trial in trials) < _TELLING_FOR_A_PAIR:
         return []
     trials.sort(key=lambda trial: not trial.objection)
-    answers = [(each, [value_of(reply) for reply in each.replies]) for each in recordings]
+    answers = [
+        (recording, [value_of(reply) for reply in recording.replies]) for recording in recordings
+    ]
     fitting = [
         (first, second)
         for (first, ones), (second, others) in combinations(answers, 2)
         if any(_fits(evidence, trials, combine, ones, others) for combine in _COMBINATIONS)
     ]
-    return [Match(each.id, each.message, False) for each in fitting[0]] if len(fitting) == 1 else []
+    return (
+        [Match(recording.id, recording.message, False) for recording in fitting[0]]
+        if len(fitting) == 1
+        else []
+    )
 
 
 def _fits(
     evidence: Evidence,
-    trials: list[Trial],
+    trials: list[SampleTrial],
     combine: Callable[..., Any],
     ones: list[Any],
     others: list[Any],
 ) -> bool:
+    """Tell whether two mistakes' answers, combined in this way, give the student's."""
     telling = 0
     for trial in trials:
         try:

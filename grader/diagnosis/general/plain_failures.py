@@ -1,7 +1,7 @@
 """Explain a public test that only the plain run can run, by what pytest says of it."""
 
+from grader.diagnosis.finding import Finding
 from grader.diagnosis.general import errors
-from grader.diagnosis.general.errors import Finding
 from grader.grading.check_file import CheckFile
 from grader.grading.plain_run import PlainRun
 from grader.grading.prepared import Grading
@@ -21,8 +21,9 @@ def failure_in_public_test(
     if not (tested and (failure := tested.failure)):
         return None
     if not tested.is_failed_assertion:
-        return errors.failed(failure, exercise, code, grading.assignment.config)
+        return errors.from_failure(failure, exercise, code, grading.assignment.config)
     lines = public_tests.source.split("\n")[tested.test_line - 1 : tested.test_line]
     where = f" at `{clip(lines[0].strip(), 200)}`" if lines else ""
     said = failure.message.strip().partition("\n")[0].replace("`", "'")
-    return Finding("failed-test", f"The test fails{where}{f': `{said}`' if said else ''}.")
+    why = f": `{said}`" if said else ""
+    return Finding("error", "failed-test", f"The test fails{where}{why}.")

@@ -24,7 +24,9 @@ _SIZES = ("len", "shape", "size")
 
 
 @dataclass(frozen=True)
-class Part:
+class FormulaPart:
+    """One term of a sum, or one factor of a product, in the reference's source."""
+
     description: str
     is_factor: bool
     function: Function
@@ -32,17 +34,19 @@ class Part:
     site: tuple[ast.AST, str, ast.expr]
 
     def weighted(self, weight: float) -> tuple[str, str]:
-        """The name and the new source of its function."""
+        """Return its function's name and source, with this part times or to the power `weight`."""
         operator = ast.Pow() if self.is_factor else ast.Mult()
         with Edit(*self.site, ast.BinOp(self.site[2], operator, ast.Constant(weight))).applied():
             return self.function.name, ast.unparse(self.function)
 
 
-def parts_of(exercise: str, functions: dict[str, Function], others: Container[str]) -> list[Part]:
-    """Those of the exercise's function, and of its helpers that are not among `others`."""
+def parts_of(
+    exercise: str, functions: dict[str, Function], others: Container[str]
+) -> list[FormulaPart]:
+    """Return the parts of an exercise's function, and of its helpers that are not in `others`."""
     if exercise not in functions:
         return []
-    parameters = {each.arg: {each.arg} for each in functions[exercise].args.args}
+    parameters = {parameter.arg: {parameter.arg} for parameter in functions[exercise].args.args}
     return list(_parts(exercise, parameters, functions, others, depth=2))[:_MAX_PARTS]
 
 
@@ -52,18 +56,20 @@ def _parts(
     functions: dict[str, Function],
     others: Container[str],
     depth: int,
-) -> Iterator[Part]:
+) -> Iterator[FormulaPart]:
     function = functions[name]
-    flow = _Flow(function, given)
+    flow = _DataFlow(function, given)
     for parent, field, node in list(sites(function)):
         is_operand = (
-            isinstance(parent, ast.BinOp) and _level(parent) and _level(node) != _level(parent)
+            isinstance(parent, ast.BinOp)
+            and _operation(parent)
+            and _operation(node) != _operation(parent)
         )
         if is_operand and not isinstance(node, ast.Constant) and (words := flow.describe(node)):
             assert isinstance(node, ast.expr)
-            is_factor = _level(parent) == "product"
+            is_factor = _operation(parent) == "product"
             description = f"the {'factor' if is_factor else 'term'} {words}"
-            yield Part(description, is_factor, function, (parent, field, node))
+            yield FormulaPart(description, is_factor, function, (parent, field, node))
         helper = getattr(getattr(node, "func", None), "id", "")
         if isinstance(node, ast.Call) and helper in functions and helper not in others and depth:
             pairs = zip(functions[helper].args.args, node.args, strict=False)
@@ -72,10 +78,10 @@ def _parts(
 
 
 def with_named_steps(function: Function) -> str:
-    """The function's source, with the value of each operation also kept in a variable."""
+    """Return a function's source, with each operation's value also kept in a variable."""
     numbers = count()
 
-    class Namer(ast.NodeTransformer):
+    class NameEachStep(ast.NodeTransformer):
         def visit(self, node: ast.AST) -> ast.AST:
             if isinstance(node, _OWN_SCOPES):
                 return node
@@ -85,18 +91,19 @@ def with_named_steps(function: Function) -> str:
             return ast.NamedExpr(ast.Name(f"step_{next(numbers)}", ast.Store()), node)
 
     named = copy.deepcopy(function)
-    named.body = list(map(Namer().visit, named.body))  # type: ignore[arg-type]
+    named.body = list(map(NameEachStep().visit, named.body))  # type: ignore[arg-type]
     return ast.unparse(named)
 
 
-def _level(node: ast.AST) -> str:
+def _operation(node: ast.AST) -> str:
+    """Return "sum" or "product" for such an operation, and "" for any other node."""
     op = getattr(node, "op", None) if isinstance(node, ast.BinOp) else None
     if isinstance(op, ast.Add | ast.Sub):
         return "sum"
     return "product" if isinstance(op, ast.Mult | ast.Div) else ""
 
 
-class _Flow:
+class _DataFlow:
     """Which of the exercise's parameters each value of a function is made from."""
 
     def __init__(self, function: Function, given: dict[str, set[str]]) -> None:
@@ -106,26 +113,29 @@ class _Flow:
             if isinstance(node, ast.Assign | ast.For | ast.comprehension):
                 value = node.value if isinstance(node, ast.Assign) else node.iter
                 target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-                names = [each.id for each in ast.walk(target) if isinstance(each, ast.Name)]
+                names = [child.id for child in ast.walk(target) if isinstance(child, ast.Name)]
                 self._values |= {name: value for name in names if name not in given}
 
     def sources(self, node: ast.AST) -> set[str]:
-        names = (each.id for each in self._within(node, set()) if isinstance(each, ast.Name))
+        """Return the parameters that an expression is made from."""
+        names = (child.id for child in self._within(node, set()) if isinstance(child, ast.Name))
         return {source for name in names for source in self._sources.get(name, ())}
 
     def describe(self, node: ast.AST) -> str:
-        called = {getattr(each, "attr", "") for each in self._within(node, set())}
-        *most, last = [f"`{name}`" for name in sorted(self.sources(node))] or [
-            "π" * ("pi" in called)
-        ]
+        """Describe an expression by what it is made from, in words that give away no code."""
+        called = {getattr(child, "attr", "") for child in self._within(node, set())}
+        names = [f"`{name}`" for name in sorted(self.sources(node))]
+        if not (names or "pi" in called):
+            return ""
+        *most, last = names or ["π"]
         named = f"{', '.join(most)} and {last}" if most else last
         notable = next((words for name, words in _NOTABLE.items() if name in called), "")
         if "det" in called and "log" in called:
             notable = _NOTABLE["slogdet"]
-        return named and (f"with the {notable} that involves {named}" if notable else f"in {named}")
+        return f"with the {notable} that involves {named}" if notable else f"in {named}"
 
     def _within(self, node: ast.AST, seen: set[str]) -> Iterator[ast.AST]:
-        """Through variables, but not into what only gives a size or a position."""
+        """Yield an expression's nodes, following variables, but not those that give only a size."""
         if (
             getattr(node, "attr", "") in _SIZES
             or getattr(getattr(node, "func", None), "id", "") in _SIZES

@@ -6,40 +6,44 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.general.evidence import Evidence, Trial
+from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import close, parts
 
 
 def near(one: Any, other: Any) -> bool:
+    """Tell whether two values have the same shape, and agree to about four digits."""
     one, other = np.asarray(one), np.asarray(other)
     return one.shape == other.shape and bool(close(one, other, 1e-4, 1e-9).all())
 
 
 @dataclass(frozen=True)
-class Pair:
+class AnswerPair:
     """One example's answer, or one part of it, beside the expected one."""
 
     evidence: Evidence
-    trial: Trial
+    trial: SampleTrial
     part: str
     actual: np.ndarray
     expected: np.ndarray
 
     @cached_property
     def wrong(self) -> bool:
+        """Whether this part is wrong."""
         return bool(self.trial.objection) and not near(self.actual, self.expected)
 
     @cached_property
     def arguments(self) -> dict[str, Any]:
+        """The example's arguments, by their names in backticks."""
         names = (f"`{name}`" for name in self.evidence.names(self.trial))
         return dict(zip(names, self.trial.args, strict=False))
 
     def equals(self, predicted: Any) -> bool:
-        """Whether the student's answer is this one."""
+        """Tell whether the student's answer is this one."""
         return self._alike(self.actual, np.asarray(predicted))
 
     def is_right(self, repaired: Any) -> bool:
+        """Tell whether this value would be a right answer."""
         return self._alike(np.asarray(repaired), self.expected)
 
     def _alike(self, one: np.ndarray, other: np.ndarray) -> bool:
@@ -50,12 +54,14 @@ class Pair:
         return is_whole and self.evidence.answer_rules.alike(self.trial.sample.call, one, other)
 
 
-def pairs_by_part(evidence: Evidence, trials: list[Trial]) -> dict[str, list[Pair]]:
-    """A plain answer has one part, named ""."""
-    found: dict[str, list[Pair]] = {}
+def pairs_by_part(evidence: Evidence, trials: list[SampleTrial]) -> dict[str, list[AnswerPair]]:
+    """Return the pairs for each part of the answer. A plain answer has one, named ""."""
+    found: dict[str, list[AnswerPair]] = {}
     for trial in (trial for trial in trials if trial.shaped is not NOTHING):
         given, wanted = (parts(value) or {"": value} for value in (trial.shaped, trial.expected))
         for part in (part for part in wanted if parts(wanted[part]) is None):
-            pair = Pair(evidence, trial, part, np.asarray(given[part]), np.asarray(wanted[part]))
+            pair = AnswerPair(
+                evidence, trial, part, np.asarray(given[part]), np.asarray(wanted[part])
+            )
             found.setdefault(part, []).append(pair)
     return found

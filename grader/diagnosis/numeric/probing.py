@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import Evidence, Trial
+from grader.diagnosis.finding import Finding
+from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.diagnosis.general.watching import text_of
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.protocol import codec
@@ -32,23 +32,28 @@ _ENOUGH_TURNS = 100
 
 
 def unused_argument(evidence: Evidence, session: Session, budget: Budget) -> Finding | None:
-    """It gives the very same answers with `None` in an argument's place."""
+    """Report arguments that can be replaced by `None` with no change in any answer."""
     trials = [trial for trial in evidence.trials if trial.actual is not NOTHING]
 
     def is_unused(name: str) -> bool:
-        replies = (_ask(evidence, session, budget, t, name, lambda _: None) for t in trials)
-        return all(r and r.value == t.reply.value for r, t in zip(replies, trials, strict=True))
+        replies = (_ask(evidence, session, budget, trial, name, lambda _: None) for trial in trials)
+        return all(
+            reply and reply.value == trial.reply.value
+            for reply, trial in zip(replies, trials, strict=True)
+        )
 
     unused = [f"`{name}`" for name in evidence.key.parameters if trials and is_unused(name)]
     if not unused:
         return None
-    return Finding("unused-argument", f"Your answers do not depend on {' or '.join(unused)}.")
+    return Finding(
+        "pattern", "unused-argument", f"Your answers do not depend on {' or '.join(unused)}."
+    )
 
 
 def misread_argument(evidence: Evidence, session: Session, budget: Budget) -> Finding | None:
-    """It is right when handed, say, a standard deviation for a variance."""
+    """Report an argument taken for something else, such as a variance for its root."""
 
-    def mends(trial: Trial, name: str, change: Callable[[Any], Any]) -> bool:
+    def mends(trial: SampleTrial, name: str, change: Callable[[Any], Any]) -> bool:
         reply, sample = _ask(evidence, session, budget, trial, name, change), trial.sample
         return reply is not None and not evidence.answer_rules.objection(
             sample.call, reply, sample.expected
@@ -62,12 +67,12 @@ def misread_argument(evidence: Evidence, session: Session, budget: Budget) -> Fi
                     f"Your function would be right if it were given {words} `{name}` instead."
                     " Check what that argument holds, and how you use it."
                 )
-                return Finding("misread-argument", message)
+                return Finding("pattern", "misread-argument", message)
     return None
 
 
 def stopped_early(evidence: Evidence, session: Session, budget: Budget) -> Finding | None:
-    """The wrong answers become right when one of its loops is allowed more turns."""
+    """Report a loop that reaches the right answers when it is allowed more turns."""
     file, first, _ = session.code.outline.spans.get(evidence.exercise, ("", 1, 0))
     text = text_of(evidence.exercise, session.code)
     wrong = [trial for trial in evidence.wrong if is_real(trial.expected)]
@@ -77,11 +82,16 @@ def stopped_early(evidence: Evidence, session: Session, budget: Budget) -> Findi
             replies = session.ask([trial.sample.call for trial in wrong], budget)
         pairs = zip((trial.sample for trial in wrong), replies, strict=True)
         if not any(
-            evidence.answer_rules.objection(it.call, reply, it.expected) for it, reply in pairs
+            evidence.answer_rules.objection(sample.call, reply, sample.expected)
+            for sample, reply in pairs
         ):
             message = "This loop is stopped early: with more turns, it reaches the right answers."
             return Finding(
-                "stopped-early", message, file, first + text.count("\n", 0, found.start())
+                "pattern",
+                "stopped-early",
+                message,
+                file,
+                first + text.count("\n", 0, found.start()),
             )
     return None
 
@@ -89,23 +99,28 @@ def stopped_early(evidence: Evidence, session: Session, budget: Budget) -> Findi
 def broken_invariance(
     evidence: Evidence, session: Session, budget: Budget, right: Callable[[Call], Reply]
 ) -> Finding | None:
-    """A change of one argument alters the student's answers, but not the reference's."""
+    """Report a change of an argument that alters the answers, but not the right ones."""
     trials = [trial for trial in evidence.trials if is_real(trial.shaped)][-_COMPARED:]
 
-    def is_unmoved(trial: Trial, reply: Reply, before: Any) -> bool:
+    def is_unmoved(trial: SampleTrial, reply: Reply, before: Any) -> bool:
         return evidence.answer_rules.alike(trial.sample.call, value_of(reply), before)
 
     for name, (words, change) in product(evidence.key.parameters, _HARMLESS_CHANGES.items()):
-        calls = {t: call for t in trials if (call := _changed(evidence, t, name, change))}
+        calls = {
+            trial: call for trial in trials if (call := _changed(evidence, trial, name, change))
+        }
         if len(calls) > 1 and all(
-            is_unmoved(t, right(call), t.expected) for t, call in calls.items()
+            is_unmoved(trial, right(call), trial.expected) for trial, call in calls.items()
         ):
             replies = zip(calls, session.ask([*calls.values()], budget), strict=True)
-            if any(not it.failure and not is_unmoved(t, it, t.actual) for t, it in replies):
+            if any(
+                not reply.failure and not is_unmoved(trial, reply, trial.actual)
+                for trial, reply in replies
+            ):
                 message = (
                     f"Your answer changes when `{name}` is {words}. The right answer does not."
                 )
-                return Finding("not-invariant", message)
+                return Finding("pattern", "not-invariant", message)
     return None
 
 
@@ -119,24 +134,25 @@ def _ask(
     evidence: Evidence,
     session: Session,
     budget: Budget,
-    trial: Trial,
+    trial: SampleTrial,
     name: str,
     change: Callable[[Any], Any],
 ) -> Reply | None:
-    """None if the example has no such argument, or it cannot be changed in that way."""
+    """Run an example with one argument changed. Return None if it cannot be changed so."""
     call = _changed(evidence, trial, name, change)
     return session.ask([call], budget)[0] if call else None
 
 
 def _changed(
-    evidence: Evidence, trial: Trial, name: str, change: Callable[[Any], Any]
+    evidence: Evidence, trial: SampleTrial, name: str, change: Callable[[Any], Any]
 ) -> Call | None:
+    """Return an example's call with one argument changed, or None if that is not possible."""
     call = trial.sample.call
     arguments = list(call.arguments)
     try:
         at = evidence.names(trial).index(name)
         with np.errstate(all="ignore"):
             arguments[at] = codec.encode(change(trial.args[at]))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError):  # it has no such argument, or the change does not suit it
         return None
     return replace(call, arguments=tuple(arguments))

@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.numeric.pairs import Pair, near
+from grader.diagnosis.numeric.pairs import AnswerPair, near
 from grader.grading.comparison.values import is_numeric
 
 # An id, and what completes "Your answer ...".
 Claim = tuple[str, str]
 # It is given an example and all the wrong ones, of which the first supplies any constants.
-Family = Callable[[Pair, list[Pair]], Iterator[Claim]]
+Family = Callable[[AnswerPair, list[AnswerPair]], Iterator[Claim]]
 _Table = list[tuple[str, str, Callable[[Any], Any]]]
 
 _OF_EXPECTED: _Table = [
@@ -60,21 +60,22 @@ _EXPONENTS = [
     *(("{}", 1, 0), ("{} − 1", 1, -1), ("{} − 1/2", 1, -0.5)),
     *(("{}/2", 0.5, 0), ("{}/2 − 1", 0.5, -1), ("({} − 1)/2", 0.5, -0.5)),
 ]
+# A relation that cannot be worked out on an example, such as the inverse of a vector, is false.
 _ARITHMETIC_FAILS = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
-def families(pairs: list[Pair], show_numbers: bool, fitted: bool) -> list[Family]:
-    """Those that the wrong examples are enough to bear out, the most telling first."""
-    if not all(is_numeric(each.expected) and is_numeric(each.actual) for each in pairs):
+def families(pairs: list[AnswerPair], show_numbers: bool, fitted: bool) -> list[Family]:
+    """Return the families that there are enough wrong examples to test, the most telling first."""
+    if not all(is_numeric(pair.expected) and is_numeric(pair.actual) for pair in pairs):
         return [_positions, _numbers_for_names]
-    wrong = [each for each in pairs if each.wrong]
-    if not all(each.expected.size for each in wrong):
+    wrong = [pair for pair in pairs if pair.wrong]
+    if not all(pair.expected.size for pair in wrong):
         return []
-    differ = len({each.expected.tobytes() for each in wrong}) > 1
+    differ = len({pair.expected.tobytes() for pair in wrong}) > 1
     # Zeros fit any formula that happens to vanish.
-    nonzero = sum(bool(each.actual.any()) for each in wrong)
+    nonzero = sum(bool(pair.actual.any()) for pair in wrong)
     # A constant that is fitted to each example needs entries to spare.
-    spare = sum(np.unique(each.expected).size > 1 for each in wrong) >= 3
+    spare = sum(np.unique(pair.expected).size > 1 for pair in wrong) >= 3
     if fitted:
         return [_fitted] if spare and nonzero == len(wrong) else []
     available: dict[Family, bool] = {
@@ -90,7 +91,8 @@ def families(pairs: list[Pair], show_numbers: bool, fitted: bool) -> list[Family
     return [family for family, is_available in available.items() if is_available]
 
 
-def _positions(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+def _positions(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
+    """Yield claims that the answer is a position, where a label or a value is asked for."""
     if pair.actual.dtype.kind not in "iu":
         return
     for name, value in pair.arguments.items():
@@ -107,12 +109,13 @@ def _positions(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
                 yield "position-for-value", f"gives a position in {name}, not the value there."
 
 
-def _numbers_for_names(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+def _numbers_for_names(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
     if is_numeric(pair.actual) and all(isinstance(item, str) for item in pair.expected.flat):
         yield "numbers-for-names", "holds numbers where names are asked for."
 
 
-def _transforms(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+def _transforms(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
+    """Yield claims that the answer is a simple function of the right one."""
     for table, start, fits in (
         (_OF_EXPECTED, pair.expected, pair.equals),
         (_OF_ACTUAL, pair.actual, pair.is_right),
@@ -123,19 +126,20 @@ def _transforms(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
                     yield id, text
 
 
-def _rounding(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+def _rounding(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
     for digits in range(7):
         if np.allclose(pair.actual, np.round(pair.expected * 1.0, digits), rtol=1e-12, atol=0):
             yield "rounded", f"is rounded to the nearest {10**-digits:.{digits}f}."
 
 
-def _largest(pair: Pair) -> tuple[int, float, float]:
-    """Where the expected answer is largest, and the two answers there."""
+def _largest(pair: AnswerPair) -> tuple[int, float, float]:
+    """Return where the expected answer is largest, and the two answers there."""
     at = int(np.abs(np.nan_to_num(pair.expected * 1.0)).argmax())
     return at, float(pair.actual.flat[at].real), float(pair.expected.flat[at].real)
 
 
-def _constants(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+def _constants(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
+    """Yield claims that the answer is constant, or is off by a fixed factor or amount."""
     _, actual, expected = _largest(wrong[0])
     if pair.equals(np.full(pair.actual.shape, actual)):
         yield "constant", f"is always {actual:g}."
@@ -148,8 +152,8 @@ def _constants(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
         yield "offset", f"is always {abs(offset):.5g} too {'large' if offset > 0 else 'small'}."
 
 
-def _terms(pair: Pair) -> dict[str, Any]:
-    """Sizes and plain arguments, and the small variations on them that formulas confuse."""
+def _terms(pair: AnswerPair) -> dict[str, Any]:
+    """Return the sizes and plain arguments, with the variations that formulas confuse."""
     per_class = (-1,) + (1,) * (pair.expected.ndim - 1)
     sizes = {
         name: np.reshape(size, per_class) * 1.0 if isinstance(size, list) else np.float64(size)
@@ -180,7 +184,8 @@ def _factors(terms: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         yield text, terms[top] / terms[bottom]
 
 
-def _named_factors(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+def _named_factors(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
+    """Yield claims that the answer is off by a factor made of sizes, such as n / (n − 1)."""
     at, actual, expected = _largest(pair)
     for text, factor in _factors(_terms(pair)):
         # There are hundreds, and one entry rules out nearly all. The judge may ignore the sign.
@@ -190,12 +195,12 @@ def _named_factors(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
             yield "factor", text
 
 
-def _powers(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
-    """A constant to a power that depends on a size, as in a density's normaliser."""
+def _powers(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
+    """Yield claims that a constant has the wrong power, as in a density's normaliser."""
     _, actual, expected = _largest(pair)
     sizes = {name: size for name, size in pair.trial.sample.sizes.items() if isinstance(size, int)}
     for name, size in sizes.items() if expected and actual / expected > 0 else ():
-        if len({each.trial.sample.sizes.get(name) for each in wrong}) < 2:
+        if len({other.trial.sample.sizes.get(name) for other in wrong}) < 2:
             continue
         for (shown, base), (form, slope, shift) in product(_BASES.items(), _EXPONENTS):
             for sign, word in ((1, "times"), (-1, "divided by")):
@@ -206,14 +211,15 @@ def _powers(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
                     yield "factor", f"is the expected one {word} {shown}^({form.format(name)})."
 
 
-def factor_on(pair: Pair) -> str:
-    """The value of a factor that differs from one example to the next."""
+def factor_on(pair: AnswerPair) -> str:
+    """Return a sentence that gives the factor by which one example is off."""
     _, actual, expected = _largest(pair)
     where = "" if pair.equals(pair.expected * actual / expected) else ", at the largest entry,"
     return f" On the example{where} it is {actual / expected:.5g} times the expected one."
 
 
-def _named_offsets(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+def _named_offsets(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
+    """Yield claims that the answer is off by an argument, or by its logarithm."""
     for name, value in pair.arguments.items():
         if isinstance(value, int | float | np.ndarray):
             with suppress(*_ARITHMETIC_FAILS):
@@ -226,7 +232,8 @@ def _named_offsets(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
                             yield "offset", f"is the expected one {word} {shown}."
 
 
-def _normalised_across(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+def _normalised_across(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
+    """Yield the claim that the answer adds up to 1 along the wrong axis."""
     for axis, due, other in ((1, "row", "column"), (0, "column", "row")):
         if pair.expected.ndim == 2:
             totals = np.append(pair.expected.sum(axis), pair.actual.sum(1 - axis))
@@ -234,7 +241,8 @@ def _normalised_across(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
                 yield "wrong-axis", f"adds up to 1 in each {other}. It is each {due} that must."
 
 
-def _fitted(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
+def _fitted(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
+    """Yield claims of another order, or of a factor or amount that is fitted to each example."""
     actual, expected = pair.actual * 1.0, pair.expected * 1.0
     if near(np.sort(actual, None), np.sort(expected, None)):
         yield "order", "has the right values in another order. Check the order that is asked for."
@@ -244,7 +252,10 @@ def _fitted(pair: Pair, wrong: list[Pair]) -> Iterator[Claim]:
             "is off by the same amount in every entry.",
         )
     }
-    if sum(each.expected.ndim == 2 and min(each.expected.shape) > 1 for each in wrong) >= 2:
+    if (
+        sum(example.expected.ndim == 2 and min(example.expected.shape) > 1 for example in wrong)
+        >= 2
+    ):
         for axis, line, other in ((1, "row", "column"), (0, "column", "row")):
             scopes[axis - 2] = (
                 f"has the right proportions in each {line}, but the wrong scale.",

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grader.diagnosis.general.errors import Finding
+from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence
-from grader.diagnosis.numeric.pairs import Pair, near, pairs_by_part
+from grader.diagnosis.numeric.pairs import AnswerPair, near, pairs_by_part
 from grader.grading.comparison.values import is_numeric
 
 Array = np.ndarray
@@ -32,22 +32,26 @@ _TELLING = 3
 
 
 def symptom(evidence: Evidence) -> Finding | None:
+    """Report a piece of the answer that is always right, or a property that the answer lacks."""
     for part, pairs in pairs_by_part(evidence, evidence.trials).items():
         subject = f"In your answer, {part}" if part else "Your answer"
         if not all(pair.expected.dtype == float and is_numeric(pair.actual) for pair in pairs):
             continue
         wrong = [pair for pair in pairs if pair.wrong]
         if len(wrong) >= _TELLING and (piece := _right_piece(wrong)):
-            return Finding("right-in-part", f"{subject} is right in its {piece}")
+            return Finding("pattern", "right-in-part", f"{subject} is right in its {piece}")
         # The student is shown the first wrong example, so the flaw must be visible there.
         if wrong and wrong[0].trial is evidence.wrong[0] and len(pairs) > _TELLING:
             for flaw, holds in _PROPERTIES:
                 if all(holds(pair.expected) for pair in pairs) and not holds(wrong[0].actual):
-                    return Finding("property", f"{subject} {flaw}, unlike every expected one.")
+                    return Finding(
+                        "pattern", "property", f"{subject} {flaw}, unlike every expected one."
+                    )
     return None
 
 
-def _right_piece(wrong: list[Pair]) -> str:
+def _right_piece(wrong: list[AnswerPair]) -> str:
+    """Describe a row, column or entry that is right in every wrong answer, or return ""."""
     for dimensions, words, take in _PIECES:
         if all(pair.expected.ndim == dimensions and pair.expected.size for pair in wrong):
             taken = [(take(pair.actual), take(pair.expected)) for pair in wrong]

@@ -1,16 +1,17 @@
 """Fit wrong answers to the terms of the right formula, and say which of them are off."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.general.errors import Finding
-from grader.diagnosis.general.evidence import Trial
-from grader.diagnosis.general.reference_side import Term
+from grader.diagnosis.finding import Finding
+from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.grading.comparison.replies import is_real, value_of
+from grader.protocol.messages import Reply
 
 Array = np.ndarray
 _MAX_WRONG_TERMS = 3
@@ -19,54 +20,73 @@ _SPARE = 3
 _MIN_EXAMPLES = 2
 
 
+@dataclass(frozen=True)
+class Term:
+    """A term of a sum in the right formula, or a factor of a product."""
+
+    # In words that give away no code.
+    description: str
+    is_factor: bool
+    # The reference's replies to the samples with this multiplied by a number, or if it is a
+    # factor, raised to that power.
+    weighted: Callable[[float], list[Reply]]
+
+
 def _row_differences(values: Array) -> Array:
-    """Scores often count only up to a constant in each row."""
+    """Centre each row, since scores often count only up to a constant in each row."""
     return values - values.mean(axis=1, keepdims=True) if values.ndim == 2 else values
 
 
 _SCALES: tuple[Callable[[Array], Array], ...] = (np.asarray, np.log)
 
 
-def wrong_terms(
-    trials: list[Trial], terms: Callable[[], list[Term]], is_right: Callable[[Trial, Any], bool]
-) -> list[Finding]:
-    """The fewest terms whose coefficients account for every answer, the weightiest first."""
-    trials = [each for each in trials if each.sample.is_public and _is_usable(each)]
-    if sum(bool(each.objection) for each in trials) < _MIN_EXAMPLES:
+def wrong_terms(evidence: Evidence, terms: list[Term]) -> list[Finding]:
+    """Report the fewest terms whose coefficients explain every answer, the largest first."""
+    trials = [trial for trial in evidence.trials if trial.sample.is_public and _is_usable(trial)]
+    if sum(bool(trial.objection) for trial in trials) < _MIN_EXAMPLES:
         return []
     rows_are_free = all(
-        np.ndim(each.expected) == 2
-        and is_right(each, each.expected + np.arange(len(each.expected))[:, None] + 1)
-        for each in trials
+        np.ndim(trial.expected) == 2
+        and evidence.answer_rules.alike(
+            trial.sample.call,
+            trial.expected + np.arange(len(trial.expected))[:, None] + 1,
+            trial.expected,
+        )
+        for trial in trials
     )
     centre = _row_differences if rows_are_free else np.asarray
     with np.errstate(all="ignore"):
-        fits = [_Fit(trials, terms(), scale, centre) for scale in _SCALES]
+        fits = [_TermEffects(trials, terms, scale, centre) for scale in _SCALES]
         for count, fit in product(range(1, _MAX_WRONG_TERMS + 1), fits):
             if found := next(fit.solutions(count), None):
                 return [_finding(term, weight, fit.is_logarithmic) for term, weight in found]
     return []
 
 
-def _is_usable(trial: Trial) -> bool:
-    is_finite = (is_real(it) and np.isfinite(it).all() for it in (trial.shaped, trial.expected))
+def _is_usable(trial: SampleTrial) -> bool:
+    is_finite = (
+        is_real(value) and np.isfinite(value).all() for value in (trial.shaped, trial.expected)
+    )
     return all(is_finite) and "label" not in trial.sample.feature
 
 
-class _Fit:
-    """On its scale, an answer is the right one plus a multiple of what each term contributes."""
+class _TermEffects:
+    """What each term adds to the right answers, and how far off the student's answers are.
+
+    On its scale, a wrong answer is taken to be the right one plus a multiple of each term's effect.
+    """
 
     def __init__(
         self,
-        trials: list[Trial],
+        trials: list[SampleTrial],
         terms: list[Term],
         scale: Callable[[Array], Array],
         centre: Callable[[Array], Array],
     ) -> None:
         self.is_logarithmic = scale is np.log
         self._trials, self._scale, self._centre = trials, scale, centre
-        self._right = right = self._stacked([each.expected for each in trials])
-        gap = self._stacked([each.shaped for each in trials]) - right
+        self._right = right = self._stacked([trial.expected for trial in trials])
+        gap = self._stacked([trial.shaped for trial in trials]) - right
         self._kept = np.isfinite(gap) & (np.abs(right) < 600 if self.is_logarithmic else True)
         # Each entry counts by its own size, or one huge example would be all that is fitted.
         self._weight = 1 / (1 + np.abs(right) + np.abs(gap))[self._kept]
@@ -75,13 +95,13 @@ class _Fit:
         self._columns = [pair for pair in effects if 1e-6 < np.abs(pair[1]).max() < np.inf]
 
     def _stacked(self, values: list[Any]) -> Array:
-        scaled = (self._scale(np.asarray(each, float)) for each in values)
-        return np.concatenate([np.ravel(self._centre(each)) for each in scaled])
+        scaled = (self._scale(np.asarray(value, float)) for value in values)
+        return np.concatenate([np.ravel(self._centre(array)) for array in scaled])
 
     def _effect(self, term: Term, weight: float) -> Array:
-        """How the right answers change when a term gets this weight. NaN if they break."""
+        """Return how the right answers change when a term gets this weight. NaN if they break."""
         replies = term.weighted(weight)
-        values = [value_of(replies[each.number]) for each in self._trials]
+        values = [value_of(replies[trial.number]) for trial in self._trials]
         for value, trial in zip(values, self._trials, strict=True):
             if not is_real(value) or np.shape(value) != np.shape(trial.expected):
                 return np.full(self._gap.shape, np.nan)
@@ -89,7 +109,7 @@ class _Fit:
         return effect
 
     def solutions(self, count: int) -> Iterator[list[tuple[Term, Fraction]]]:
-        """Each choice of terms that fits, with the simple number by which each is multiplied."""
+        """Yield each choice of `count` terms that fits, with the simple multiple of each."""
         if np.unique(self._gap.round(9)).size < count + _SPARE - 1 or not self._gap.any():
             return
         for chosen in combinations(self._columns, count):
@@ -97,7 +117,7 @@ class _Fit:
             changes, _, rank, _ = np.linalg.lstsq(columns, self._gap, rcond=1e-8)
             if rank < count or not np.allclose(columns @ changes, self._gap, rtol=0, atol=1e-7):
                 continue
-            weights = [Fraction(1 + each).limit_denominator(8) for each in changes]
+            weights = [Fraction(1 + change).limit_denominator(8) for change in changes]
             is_simple = np.allclose(np.array(weights, float), 1 + changes, atol=1e-5)
             # A term within a square, say, fits some multiple without being that multiple.
             pairs = zip(chosen, map(float, weights), strict=True)
@@ -110,10 +130,10 @@ class _Fit:
 def _finding(term: Term, weight: Fraction, is_logarithmic: bool) -> Finding:
     name = f"In your formula, {term.description}"
     if not weight:
-        return Finding("missing-term", f"{name} is missing.")
+        return Finding("pattern", "missing-term", f"{name} is missing.")
     if term.is_factor and is_logarithmic:
         how = "is upside down" if weight == -1 else f"is raised to the power {weight}"
-        return Finding("scaled-term", f"{name} {how}.")
+        return Finding("pattern", "scaled-term", f"{name} {how}.")
     if weight == -1:
-        return Finding("flipped-term", f"{name} has the wrong sign.")
-    return Finding("scaled-term", f"{name} is {weight} times what it should be.")
+        return Finding("pattern", "flipped-term", f"{name} has the wrong sign.")
+    return Finding("pattern", "scaled-term", f"{name} is {weight} times what it should be.")

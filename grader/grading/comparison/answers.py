@@ -30,7 +30,10 @@ from grader.protocol.messages import Call, Reply
 
 @dataclass(frozen=True)
 class Answer:
-    """What a function in judges.py is given. It raises Mismatch if the answer is wrong."""
+    """A student's answer to one call, with the expected one, as a function in judges.py gets it.
+
+    The judge raises Mismatch if the answer is wrong.
+    """
 
     actual: Any
     expected: Any
@@ -39,10 +42,11 @@ class Answer:
 
     @cached_property
     def args(self) -> list[Any]:
+        """The values of the call's arguments."""
         return list(map(simplified, self.call.values()))
 
     def like_expected(self) -> Any:
-        """The student's answer, in the container and shape of the expected one."""
+        """Return the student's answer in the container and shape of the expected one."""
         return like(self.actual, self.expected)
 
     def assert_close(self, actual: Any, expected: Any, what: str = "") -> None:
@@ -55,7 +59,8 @@ class Answer:
             raise WrongValue(f"{what}, {mismatch}" if what else str(mismatch)) from None
 
 
-def by_value(answer: Answer) -> None:
+def _by_value(answer: Answer) -> None:
+    """Compare an answer with the expected one, for an exercise that has no judge."""
     __tracebackhide__ = True
     relative, absolute = answer.tolerance.relative, answer.tolerance.absolute
     assert_close(
@@ -80,27 +85,28 @@ class AnswerRules:
         `exercise` gives the tolerance and the order, where the function is not an exercise itself.
         """
         __tracebackhide__ = True
-        rule = self._judges.get(call.function, by_value)
+        rule = self._judges.get(call.function, _by_value)
         name = call.function if call.function in self._assignment.exercises else exercise
         order = self._assignment.order(name)
         if order != "inferred":
             self._apply(rule, call, name, *arranged(actual, expected, order))
-        elif rule is by_value and _has_tables(expected):
+        elif rule is _by_value and _has_tables(expected):
             self._require_with_inferred_order(call, name, actual, expected)
         else:
             self._apply(rule, call, name, actual, expected)
 
     def objection(self, call: Call, reply: Reply, expected: Reply) -> Mismatch | None:
-        """Why `reply` is wrong, or None if it is right."""
+        """Return why `reply` is wrong, or None if it is right."""
         if expected.failure:
             wanted = expected.failure.builtin
+            not_raised = WrongKind("should-raise", f"it should raise `{wanted}` here")
             try:
                 outcome(reply, expected=[wanted])
             except getattr(builtins, wanted):
                 return None
-            except (Exception, SystemExit, NoAnswer):
-                pass
-            return WrongKind("should-raise", f"it should raise `{wanted}` here")
+            except (Exception, SystemExit, NoAnswer):  # the student's own, but not the one wanted
+                return not_raised
+            return not_raised
         try:
             actual = simplified(outcome(reply))
         except (Exception, SystemExit, NoAnswer):
@@ -114,7 +120,7 @@ class AnswerRules:
         return None
 
     def alike(self, call: Call, actual: Any, other: Any) -> bool:
-        """Whether `actual` would be right if `other` were the expected answer."""
+        """Tell whether `actual` would be right if `other` were the expected answer."""
         name = call.function
         if name not in self._judges and are_comparable_floats(actual, other):
             # Diagnosis asks this thousands of times, and has no use for a message.
@@ -123,7 +129,7 @@ class AnswerRules:
         order = self._assignment.order(name)
         if order == "inferred":
             order = "counts" if name in self.plainly_ordered else "by label"
-        for rule in {by_value, self._judges.get(name, by_value)}:
+        for rule in {_by_value, self._judges.get(name, _by_value)}:
             with suppress(Exception):  # any objection at all means that they differ
                 self._apply(rule, call, name, *arranged(actual, other, order))
                 return True
@@ -138,7 +144,7 @@ class AnswerRules:
         orders: tuple[Order, ...] = ("counts", "by label")
         for order in orders:
             try:
-                self._apply(by_value, call, name, *arranged(actual, expected, order))
+                self._apply(_by_value, call, name, *arranged(actual, expected, order))
                 break
             except Mismatch as mismatch:
                 mismatches[order] = mismatch

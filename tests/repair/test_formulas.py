@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.diagnosis.numeric.guides import guides
 from grader.grading.answer_key import Sample
 from grader.grading.catalogue import Mistake
 from grader.protocol import codec, messages
 from grader.protocol.messages import Call, Reply
+from grader.repair.guides import guides
 from grader.repair.student_side.formula.expressions import expression_in
 from grader.repair.student_side.formula.mirroring import mirrored
 from grader.repair.student_side.formula.watching import Watcher
@@ -32,7 +32,10 @@ def said(grader, code):
     code = textwrap.dedent(code).lstrip()
     result = grader(code)
     findings = exercise(result, code.removeprefix("def ").partition("(")[0]).findings
-    return {line_at(result, it.place) if it.place else it.id: it.message for it in findings}
+    return {
+        line_at(result, finding.place) if finding.place else finding.id: finding.message
+        for finding in findings
+    }
 
 
 def guides_for(*arguments, answer=1.5):
@@ -146,7 +149,7 @@ def test_both_lines_are_told_where_a_change_in_either_would_do(lda):
             return height * kernel
         """,
     )
-    [message] = [it for line, it in findings.items() if "spread" in line]
+    [message] = [text for line, text in findings.items() if "spread" in line]
     assert "Or the fault is at line" in message
 
 
@@ -216,7 +219,7 @@ def test_nothing_that_the_search_shows_a_function_reaches_its_page(lda):
         "    return counts / total\n"
     )
     priors = exercise(result, "class_priors")
-    assert "located" in {each.kind for each in priors.findings}
+    assert "located" in {finding.kind for finding in priors.findings}
     assert "told None" in priors.example.printed
     assert "borroweddef" not in lda.page(result) + msgspec.json.encode(result).decode()
 
@@ -238,7 +241,7 @@ def test_labels_that_are_right_as_text_and_wrong_as_numbers_are_diagnosed(lda):
 def test_an_edit_within_an_index_is_moved_nowhere():
     rows = rows_of(ast.parse("def f(v, k):\n    top = k\n    return v[top]").body[0])
     versions = mirrored(rows, 2, rows[2].rewritten("return v[:, top]", "axis"))
-    assert not any(expression_in(each[1].text) for each in versions)
+    assert not any(expression_in(version[1].text) for version in versions)
 
 
 def test_a_table_that_cannot_be_read_has_no_numbers():

@@ -4,29 +4,31 @@ from functools import cache
 
 import numpy as np
 
-from grader.diagnosis.general.evidence import Trial
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.grading.comparison.values import WrongKind, parts
 from grader.protocol.messages import Reply
+from grader.repair.answer_traits import shaped_like
 
 # An answer that has one fault left: it is a line or a power of the right one; or right but for one
 # factor, one term or its arrangement; or that of a catalogued mistake.
 _ON_A_CURVE, _RELATED, _KNOWN_MISTAKE = 0.66, 0.73, 0.8
 
 
-def is_numeric(key: ExerciseKey | None, source: str) -> bool:
-    """Whether a function of this file works out a formula."""
+def computes_a_formula(key: ExerciseKey | None, source: str) -> bool:
+    """Tell from its samples, and the source of its file, whether a function is numeric."""
     samples = key.samples if key else []
-    values = [it for each in samples for it in (value_of(each.expected), *each.call.values())]
-    if all(isinstance(each, int) for each in values):
+    values = [
+        value for sample in samples for value in (value_of(sample.expected), *sample.call.values())
+    ]
+    if all(isinstance(value, int) for value in values):
         return "numpy" in source
-    return any(isinstance(each, float) or hasattr(each, "shape") for each in values)
+    return any(isinstance(value, float) or hasattr(value, "shape") for value in values)
 
 
-class Closeness:
-    """Scores a reply to one of the samples: 0 for no answer, and 1 only for a right one."""
+class ExpectedAnswers:
+    """The right answers and the known wrong ones to a key's samples, cached as arrays."""
 
     def __init__(self, key: ExerciseKey, answer_rules: AnswerRules) -> None:
         self._key, self._answer_rules = key, answer_rules
@@ -34,7 +36,8 @@ class Closeness:
         self._flat_expected = list(map(_flat, self._expected))
         self._known = cache(self._known_mistakes)
 
-    def __call__(self, number: int, reply: Reply) -> float:
+    def closeness(self, number: int, reply: Reply) -> float:
+        """Score a reply to sample `number`: 0 for no answer, and 1 only for a right one."""
         number %= len(self._expected)
         sample = self._key.samples[number]
         if reply.failure and not sample.expected.failure:
@@ -51,9 +54,10 @@ class Closeness:
             if _is_rearranged(_flat(value), self._flat_expected[number]):
                 return _RELATED
             return {"no-return": 0.1, "wrong-type": 0.15}.get(objection.id, 0.2)
-        return self._nearness(number, Trial(number, sample, reply, objection).shaped)
+        return self._nearness(number, shaped_like(value, right))
 
     def _nearness(self, number: int, shaped: object) -> float:
+        """Score a wrong answer of the right shape, higher if fewer faults seem to be left."""
         actual, expected = _flat(shaped), self._flat_expected[number]
         if actual is None or expected is None or actual.shape != expected.shape:
             return 0.3
@@ -73,16 +77,16 @@ class Closeness:
             return round(float(0.3 + 0.1 * (1 - gap) + 0.25 * share), 3)
 
     def _known_mistakes(self, number: int, size: int) -> np.ndarray:
-        """An answer that is one of these has a single fault left."""
-        answers = (_flat(value_of(each.replies[number])) for each in self._key.mistakes)
-        fitting = [each for each in answers if each is not None and each.size == size]
+        """Return the known mistakes' answers of this size to a sample, one in each row."""
+        answers = (_flat(value_of(mistake.replies[number])) for mistake in self._key.mistakes)
+        fitting = [answer for answer in answers if answer is not None and answer.size == size]
         return np.reshape(fitting, (len(fitting), size))
 
 
 def _flat(value: object) -> np.ndarray | None:
-    """All the real numbers of an answer, part after part."""
+    """Return all the real numbers of an answer, part after part, or None if it has others."""
     if (inner := parts(value)) is not None:
-        pieces = [each for each in map(_flat, inner.values()) if each is not None]
+        pieces = [piece for piece in map(_flat, inner.values()) if piece is not None]
         return np.concatenate(pieces) if pieces and len(pieces) == len(inner) else None
     array = np.asarray(value)
     is_usable = value is not NOTHING and array.dtype.kind in "biuf" and array.size
@@ -101,11 +105,11 @@ def _differs_by_one_number(actual: np.ndarray, expected: np.ndarray) -> bool:
     if len(set(expected.tolist()) - {0}) < 2:
         return False
     ratios, gaps = actual[expected != 0] / expected[expected != 0], actual - expected
-    return any(np.ptp(each) < 1e-9 * abs(each[0]) for each in (ratios, gaps))
+    return any(np.ptp(differences) < 1e-9 * abs(differences[0]) for differences in (ratios, gaps))
 
 
 def _is_on_a_line(actual: np.ndarray, expected: np.ndarray) -> bool:
-    """Whether it is right but for scale and shift, or else for scale and power."""
+    """Tell whether an answer is right but for scale and shift, or for scale and power."""
     if len(set(expected.tolist())) < 3:
         return False
     for ones, others in ((actual, expected), np.log(np.abs([actual, expected]))):

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from grader.diagnosis.general.evidence import is_choice
 from grader.grading.answer_key import Sample
 from grader.grading.comparison.replies import value_of
 from grader.protocol import codec
 from grader.protocol.messages import Call
+from grader.repair.answer_traits import is_choice
 
 # Answers that are chosen from a few are often right by luck, so it takes more of them.
 _GUIDES, _GUIDES_IF_CHOSEN = 3, 6
@@ -25,20 +25,23 @@ _MAX_CHANGE = 0.06
 
 
 def guides(samples: Sequence[Sample]) -> Iterator[Call]:
-    """From the largest ordinary samples, the largest last. They are the same in every run."""
+    """Yield irregular copies of the largest ordinary samples, the same ones in every run."""
     rng = random.Random(0)
-    plain = [each for each in samples[::-1] if not (each.feature or each.expected.failure)]
-    are_chosen = all(is_choice(value_of(it.expected), it.call.values()) for it in plain)
+    plain = [sample for sample in samples[::-1] if not (sample.feature or sample.expected.failure)]
+    are_chosen = all(is_choice(value_of(sample.expected), sample.call.values()) for sample in plain)
     for sample in [*islice(cycle(plain), _GUIDES_IF_CHOSEN if are_chosen else _GUIDES)][::-1]:
         answered = np.shape(value_of(sample.expected))[:1] if are_chosen else ()
         values = _with_more_rows(sample.call.values(), answered, rng)
-        arguments = tuple(codec.encode(_irregular(each, rng)) for each in values)
+        arguments = tuple(codec.encode(_irregular(value, rng)) for value in values)
         if arguments != sample.call.arguments:
             yield replace(sample.call, arguments=arguments)
 
 
 def _with_more_rows(values: list[Any], answered: tuple[int, ...], rng: random.Random) -> list[Any]:
-    """Arrays as long as the labels go with them. Those of the `answered` length are to classify."""
+    """Lengthen the labels, and the arrays that go with them row for row.
+
+    An array of the length in `answered` holds the points to classify, and is lengthened too.
+    """
     count = max(map(_labelled_rows, values), default=0)
     extra = rng.choices(range(count), k=max(_ROWS - count, 0)) if count else []
     rows = rng.sample([*range(count), *extra], count + len(extra))
@@ -50,7 +53,7 @@ def _with_more_rows(values: list[Any], answered: tuple[int, ...], rng: random.Ra
         elif count and length == (count,):
             # A second array of labels should meet the first in every way.
             value = value[
-                [rng.choice(rows) if has_labels and rng.random() < 0.5 else it for it in rows]
+                [rng.choice(rows) if has_labels and rng.random() < 0.5 else row for row in rows]
             ]
             has_labels = True
         elif length and length == answered and value.dtype == float:
@@ -60,7 +63,7 @@ def _with_more_rows(values: list[Any], answered: tuple[int, ...], rng: random.Ra
 
 
 def _labelled_rows(value: Any) -> int:
-    """The length of an array of labels, in which some recur."""
+    """Return the length of an array of labels in which some recur, or else 0."""
     is_labels = isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iUb"
     return len(value) if is_labels and len(set(value.tolist())) < len(value) else 0
 
@@ -71,7 +74,10 @@ def _mixed(value: np.ndarray, rng: random.Random, most: float) -> np.ndarray:
 
 
 def _irregular(value: Any, rng: random.Random) -> Any:
-    """A probability stays one, and so do a distribution, a symmetric matrix and a yes or no."""
+    """Change each number a little, but keep what a function may rely on.
+
+    A probability stays one, and so do a distribution, a symmetric matrix and a yes or no.
+    """
     if isinstance(value, float):
         return value * (1 - _MAX_CHANGE * rng.random())
     if not (isinstance(value, np.ndarray) and value.dtype == float and value.size):

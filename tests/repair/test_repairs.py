@@ -111,7 +111,9 @@ def graded(basics, code="", script=SCRIPT):
 
 def lines(result, name):
     findings = exercise(result, name).findings
-    return [(each.kind, each.place and line_at(result, each.place)) for each in findings]
+    return [
+        (finding.kind, finding.place and line_at(result, finding.place)) for finding in findings
+    ]
 
 
 def everything_shown(basics, result):
@@ -161,7 +163,7 @@ def test_a_function_that_needs_half_rewritten_is_not_located(basics):
 
 def test_the_costlier_error_comes_first(basics):
     result = graded(basics, "def search(x, seq):\n    share = x / len(seq)\n")
-    ids = [each.id for each in exercise(result, "search").findings]
+    ids = [finding.id for finding in exercise(result, "search").findings]
     assert ids[:2] == ["no-return", "exception"]
 
 
@@ -246,8 +248,8 @@ LARGEST_FIRST = "def smallest(values):\n    ordered = sorted(values, reverse=Tru
 
 def located(basics, code, name):
     result = graded(basics, code)
-    findings = (each for each in exercise(result, name).findings if each.kind == "located")
-    return {line_at(result, each.place): each.message for each in findings}
+    findings = (finding for finding in exercise(result, name).findings if finding.kind == "located")
+    return {line_at(result, finding.place): finding.message for finding in findings}
 
 
 def test_a_counter_that_is_never_stepped_is_not_blamed_on_the_condition(basics):

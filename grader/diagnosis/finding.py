@@ -1,0 +1,47 @@
+"""One thing that diagnosis has to say about an exercise."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from grader.diagnosis.general.evidence import SampleTrial
+from grader.model.result import Kind
+
+MAX_FINDINGS = 3
+# No small edit mends these errors, or their message has already said what does.
+_NOT_FOR_REPAIR = (
+    *("not-implemented", "syntax-error", "undefined", "wrong-parameters", "removed-numpy-name"),
+    *("forbidden-import", "forbidden-name", "missing-package", "missing-file", "not-permitted"),
+    *("crash", "exit", "memory", "disk-limit", "thread-limit", "huge-answer", "input"),
+    *("uninitialised", "equals-everything", "indentation"),
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A message for the student, with the line that it is about if that is known."""
+
+    kind: Kind
+    id: str
+    message: str
+    file: str = ""
+    line: int = 0
+    # The wrong examples that it accounts for, the easiest first.
+    trials: tuple[SampleTrial, ...] = ()
+
+    def accounting_for(self, trials: Iterable[SampleTrial]) -> "Finding":
+        """Return this finding as the explanation of these examples."""
+        return replace(self, trials=tuple(trials))
+
+    @property
+    def is_repairable(self) -> bool:
+        """Whether a search for a repair could add to what this says."""
+        return self.kind != "mistake" and self.id not in _NOT_FOR_REPAIR
+
+
+def costliest_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Sort findings by the examples that they account for. An ordinary one counts for more."""
+
+    def cost(finding: Finding) -> int:
+        return sum(1 if trial.sample.feature else 3 for trial in finding.trials)
+
+    return sorted(findings, key=cost, reverse=True)

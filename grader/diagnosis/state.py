@@ -1,0 +1,63 @@
+"""What the steps of diagnosis share while one submission is explained."""
+
+from dataclasses import dataclass, field
+
+from grader.diagnosis.prepared import Diagnostics
+from grader.grading.marks import MarkedExercise
+from grader.grading.submission_code import SubmittedCode
+from grader.model.result import ExerciseResult
+from grader.sandbox.session import Budget, Session
+
+# Enough to see on which line a function hangs, once the checks have shown that it does.
+SECONDS_TO_FIND_A_HANG = 0.4
+
+
+@dataclass
+class SubmissionState:
+    """One student's code, and what has been spent and noticed so far in explaining it."""
+
+    diagnostics: Diagnostics
+    submitted: SubmittedCode
+    # Its process has seen no hidden input, so what it says may be shown to the student.
+    session: Session
+    searches_made: int = 0
+    plots_tried: set[str] = field(default_factory=set)
+    # For the instructor: what went wrong in diagnosis itself.
+    notices: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class FailedExercise:
+    """An exercise that lost marks: how it was marked, and the result that gets its findings."""
+
+    submission: SubmissionState
+    marked: MarkedExercise
+    result: ExerciseResult
+
+    @property
+    def name(self) -> str:
+        """The exercise's name."""
+        return self.result.name
+
+    @property
+    def diagnostics(self) -> Diagnostics:
+        """What was prepared for the assignment."""
+        return self.submission.diagnostics
+
+    @property
+    def session(self) -> Session:
+        """The session in which to run the student's code."""
+        return self.submission.session
+
+    @property
+    def hangs(self) -> bool:
+        """Whether a call timed out in marking."""
+        return "time" in self.marked.marks.causes
+
+    def budget(self) -> Budget:
+        """Return a fresh budget for running the examples, a small one if the code hangs."""
+        config = self.session.config
+        if not self.hangs:
+            return Budget.of(config)
+        seconds = min(SECONDS_TO_FIND_A_HANG, config.limits.seconds)
+        return Budget(seconds, 2 * seconds, accidents=1)
