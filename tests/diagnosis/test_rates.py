@@ -7,6 +7,17 @@ from grader.diagnosis import repair_findings
 
 # Searching for an edit is slow, so only every so many mistakes are tried without the catalogue.
 STRIDE = 13
+# Those of them that are located, each with the line that holds its fault.
+FAULTY_LINES = {
+    "credit": {
+        "highest-criterion": "return pd.Series("
+        '{c: table.index[np.argmax(table[c].values)] for c in ["aic", "bic"]})'
+    },
+    "lda": {},
+    "logistic": {"slide-56": "total -= np.logaddexp(0, beta[0] + np.sum(label * beta[1:]))"},
+    "metrics": {"misses-among-all": "return kept.count(0) / len(y_true)"},
+    "multivariate": {"no-class-mask": "for row in X:"},
+}
 
 
 @pytest.fixture(scope="module", params=ASSIGNMENTS)
@@ -34,13 +45,12 @@ def test_most_mistakes_are_diagnosed_without_the_catalogue(course_part):
     said = {entry: bench.diagnosis(entry, catalogue=False) for entry in rewrites[::STRIDE]}
     unknown = [entry.id for entry, diagnosis in said.items() if not diagnosis]
     assert len(unknown) <= 0.25 * len(said), unknown
-    # Whatever is located must lie in the wrong function, and not in the right code around it.
-    placed = [
-        (entry, finding.place)
-        for entry, finding in said.items()
-        if finding and finding.kind == "located"
-    ]
-    assert [entry.id for entry, place in placed if bench.line(entry, place) not in entry.code] == []
+    located = {
+        entry.id: bench.line(entry, diagnosis.place)
+        for entry, diagnosis in said.items()
+        if diagnosis and diagnosis.kind == "located"
+    }
+    assert located == FAULTY_LINES[bench.diagnostics.grading.assignment.name]
 
 
 def test_no_correct_solution_is_diagnosed(course_part):
