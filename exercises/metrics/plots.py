@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grader.kit import Figure, Solution, counts, curve, plot, rule
+from grader.kit import Figure, Mismatch, Solution, counts, curve, plot, rule
 
 # The ten customers of the statement's worked example.
 TRUTH = np.array([1, 1, 0, 1, 0, 1, 0, 0, 0, 0])
@@ -13,6 +13,8 @@ THRESHOLDS = np.arange(41) / 40
 @plot("confusion_matrix", "classify")
 def confusion_counts(solution: Solution) -> Figure:
     matrix = solution.confusion_matrix(TRUTH, solution.classify(PROBABILITIES, 0.5))
+    if np.size(matrix) != 4:
+        raise Mismatch("The predictions hold labels other than 0 and 1.")
     table = counts(matrix, ["predicted 0", "predicted 1"], ["truly 0", "truly 1"])
     return Figure("The ten customers at threshold 0.5", "true class", "predicted class", [table])
 

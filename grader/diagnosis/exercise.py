@@ -37,9 +37,7 @@ def explain_exercise(failed: FailedExercise) -> None:
         raise
     except Exception as error:  # an answer too strange to explain must not cost the marks
         _log.exception("The diagnosis of `%s` failed.", failed.name)
-        submission.notices.append(
-            f"Diagnosing `{failed.name}` failed ({type(error).__name__}). Its marks stand."
-        )
+        submission.crashes[failed.name] = type(error).__name__
         failed.session.close()
         return
     for finding in findings[:MAX_FINDINGS]:
@@ -91,7 +89,8 @@ def _findings_from_examples(failed: FailedExercise) -> list[Finding]:
     """Explain the first thing that fails: a plain call, a public check, or a fresh input."""
     name, result, marks = failed.name, failed.result, failed.marked.marks
     grading, key = failed.diagnostics.grading, failed.diagnostics.key(name)
-    evidence = _run_samples(failed, key)
+    with failed.noting_judge_errors():
+        evidence = _run_samples(failed, key)
     result.behaviour = fingerprint(result, *evidence.behaviour())
     gives_answers = any(not trial.reply.failure for trial in evidence.trials)
     if gives_answers and not (failed.hangs or marks.all_right):
@@ -144,7 +143,8 @@ def _explain_failing_cases(
 ) -> list[Finding] | None:
     """Run whole cases step by step, and explain those that fail. Return None if all pass."""
     session, result = failed.session, failed.result
-    replays = replay_cases(suite, cases, session, failed.budget())
+    with failed.noting_judge_errors():
+        replays = replay_cases(suite, cases, session, failed.budget())
     if not any(replay.result.error for replay in replays):
         return None
     key = failed.diagnostics.key(failed.name)
@@ -168,9 +168,11 @@ def _explain_fresh_inputs(failed: FailedExercise) -> list[Finding] | None:
     for suite, cases in reference.fresh_cases(lost):
         lines = [line for case in cases if case.is_plain and has_samples for line in case.lines]
         for line in lines:
-            if line.call.function == name and (
-                how := _how_it_fails(failed, budget, line.call, line.reply)
-            ):
+            if line.call.function != name:
+                continue
+            with failed.noting_judge_errors():
+                how = _how_it_fails(failed, budget, line.call, line.reply)
+            if how:
                 key = reference.key_with_smallest(
                     line.call, partial(_fails_so, failed, budget, how)
                 )

@@ -25,7 +25,7 @@ from grader.source.notebook_text import code_of_question, lines_of_question
 def explain_losses(diagnostics: Diagnostics, marked: MarkedSubmission, result: Result) -> list[str]:
     """Explain in `result` the marks that were lost. No score changes.
 
-    Return what went wrong in diagnosis itself, for the instructor.
+    Return notices for the instructor: of exceptions in diagnosis, in a judge or in a plot.
     """
     if not (submitted := marked.submitted):
         return []

@@ -1,5 +1,6 @@
 """What the steps of diagnosis share while one submission is explained."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from grader.diagnosis.prepared import Diagnostics
@@ -22,8 +23,29 @@ class SubmissionState:
     session: Session
     searches_made: int = 0
     plots_tried: set[str] = field(default_factory=set)
-    # For the instructor: what went wrong in diagnosis itself.
-    notices: list[str] = field(default_factory=list)
+    # The class of each exception in diagnosis itself, by the exercise, judge or plot that raised.
+    crashes: dict[str, str] = field(default_factory=dict)
+    judge_errors: dict[str, str] = field(default_factory=dict)
+    plot_errors: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def notices(self) -> list[str]:
+        """What the instructor is told of those exceptions."""
+        crashes = [
+            f"Diagnosing `{name}` failed ({error}). Its marks stand."
+            for name, error in self.crashes.items()
+        ]
+        judges = [
+            f"The judge `{name}` raised {error} on this student's answer, which diagnosis took to"
+            " be wrong. Have it raise Mismatch in judges.py, or accept the answer."
+            for name, error in self.judge_errors.items()
+        ]
+        plots = [
+            f"The plot `{name}` raised {error} on this student's answers, so their page lacks it."
+            " Mend it in plots.py."
+            for name, error in self.plot_errors.items()
+        ]
+        return crashes + judges + plots
 
 
 @dataclass(frozen=True)
@@ -53,6 +75,14 @@ class FailedExercise:
     def hangs(self) -> bool:
         """Whether a call timed out in marking."""
         return "time" in self.marked.marks.causes
+
+    def noting_judge_errors(self) -> AbstractContextManager[None]:
+        """Return a context in which a judge's exception becomes a notice.
+
+        It is for the inputs of the checks, since a judge need not cope with diagnosis's own.
+        """
+        answer_rules = self.diagnostics.grading.suite.answer_rules
+        return answer_rules.noting_judge_errors(self.submission.judge_errors)
 
     def budget(self) -> Budget:
         """Return a fresh budget for running the examples, a small one if the code hangs."""

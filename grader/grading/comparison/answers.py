@@ -1,8 +1,9 @@
 """Decide whether an answer agrees with the reference's, by its exercise's own rule."""
 
 import builtins
-from collections.abc import Callable
-from contextlib import suppress
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -26,6 +27,8 @@ from grader.model.course import Assignment
 from grader.protocol.calling import NoAnswer, outcome
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,19 @@ class AnswerRules:
         self.plainly_ordered: frozenset[str] = frozenset()
         # Exercises with `order: inferred`, in which an answer was right but for its order.
         self.disputed_orders: set[str] = set()
+        self._judge_errors: dict[str, str] | None = None
+
+    @contextmanager
+    def noting_judge_errors(self, errors: dict[str, str]) -> Iterator[None]:
+        """Add to `errors` each judge that raises in this context, with its exception's class.
+
+        A Mismatch is a judge's ordinary way to reject an answer, and is not noted.
+        """
+        before, self._judge_errors = self._judge_errors, errors
+        try:
+            yield
+        finally:
+            self._judge_errors = before
 
     def require(self, call: Call, actual: Any, expected: Any, exercise: str = "") -> None:
         """Raise a Mismatch unless `actual` is a right answer to the call.
@@ -115,7 +131,8 @@ class AnswerRules:
             self.require(call, actual, simplified(outcome(expected)))
         except Mismatch as mismatch:
             return mismatch
-        except Exception:  # the rule was written for sensible answers
+        except Exception:  # too odd to compare, so it is wrong
+            _log.debug("An answer to `%s` could not be compared.", call.function, exc_info=True)
             return WrongValue("it is not the expected answer")
         return None
 
@@ -130,8 +147,13 @@ class AnswerRules:
         if order == "inferred":
             order = "counts" if name in self.plainly_ordered else "by label"
         for rule in {_by_value, self._judges.get(name, _by_value)}:
-            with suppress(Exception):  # any objection at all means that they differ
+            try:
                 self._apply(rule, call, name, *arranged(actual, other, order))
+            except Mismatch:
+                continue
+            except Exception:  # too odd to compare, so they differ
+                _log.debug("Two answers to `%s` could not be compared.", name, exc_info=True)
+            else:
                 return True
         return False
 
@@ -157,8 +179,14 @@ class AnswerRules:
         self, rule: Callable[[Answer], None], call: Call, name: str, actual: Any, expected: Any
     ) -> None:
         __tracebackhide__ = True
-        with np.errstate(all="ignore"):
-            rule(Answer(actual, expected, call, self._assignment.tolerance(name)))
+        try:
+            with np.errstate(all="ignore"):
+                rule(Answer(actual, expected, call, self._assignment.tolerance(name)))
+        except Exception as error:
+            is_judge_error = rule is not _by_value and not isinstance(error, Mismatch)
+            if is_judge_error and self._judge_errors is not None:
+                self._judge_errors.setdefault(call.function, type(error).__name__)
+            raise
 
 
 def _has_tables(value: Any) -> bool:
