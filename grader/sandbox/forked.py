@@ -45,6 +45,7 @@ class ForkServer:
         # Libraries are linked in full as they load, or each child would look its symbols up anew.
         environment |= REPEATABLE | {"LD_BIND_NOW": "1"}
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._library_hosts: dict[tuple[str, ...], socket.socket] = {}
         self._servers: dict[ProcessKind, Server] = {}
         with theirs:
             self._process = subprocess.Popen(
@@ -58,6 +59,7 @@ class ForkServer:
         self._control.send(msgspec.msgpack.encode((self._config, str(self.root))))
 
     def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> ForkedProcess:
+        """Start a confined process of this kind, in a fresh scratch folder that holds `files`."""
         server = self._server_for(kind)
         scratch = new_scratch(self.root)
         fill(scratch, files)
@@ -95,17 +97,29 @@ class ForkServer:
         if has_hung_up(self._control):
             self._stop()
             self._start()
-        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs, suppress(ConnectionError):  # its death shows when it is asked for a child
-            socket.send_fds(self._control, [msgspec.msgpack.encode(kind)], [theirs.fileno()])
-        self._servers[kind] = Server(ours)
+        host = self._library_hosts.get(kind.libraries)
+        if not host or has_hung_up(host):
+            host = self._library_hosts[kind.libraries] = _request_child(
+                self._control, kind.libraries
+            )
+        self._servers[kind] = Server(_request_child(host, kind))
         return self._servers[kind]
 
     def close(self) -> None:
+        """End every server and every student's process, and remove their folders."""
         self._stop()
         remove_scratch(self.root)
 
     def _stop(self) -> None:
-        for control in (self._control, *(server.control for server in self._servers.values())):
+        servers = [server.control for server in self._servers.values()]
+        for control in (self._control, *self._library_hosts.values(), *servers):
             control.close()
         self._process.wait()
+
+
+def _request_child(parent: socket.socket, request: object) -> socket.socket:
+    """Have the first process or a library host fork a child, and return the socket to that."""
+    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with theirs, suppress(ConnectionError):  # its death shows when the child is asked for anything
+        socket.send_fds(parent, [msgspec.msgpack.encode(request)], [theirs.fileno()])
+    return ours

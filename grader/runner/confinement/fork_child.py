@@ -34,6 +34,15 @@ class ChildSetup:
         surroundings.limit_threads()
         warm.up_numpy()
 
+    def import_libraries(self, libraries: list[str]) -> None:
+        """Import these once, for every kind of process that needs them."""
+        from grader.runner import warm
+
+        os.umask(0o022)
+        os.environ["MPLCONFIGDIR"] = str(self._scratch_root / "matplotlib")
+        warm.up_libraries(libraries)
+        del os.environ["MPLCONFIGDIR"]
+
     def prepare(self, kind: ProcessKind) -> None:
         """Take on all that children of this kind can inherit, so that it is paid for once."""
         from grader.runner import warm
@@ -41,10 +50,6 @@ class ChildSetup:
         from grader.runner.serving import server_for
 
         config, self._pid = self._config, os.getpid()
-        os.umask(0o022)
-        os.environ["MPLCONFIGDIR"] = str(self._scratch_root / "matplotlib")
-        warm.up_libraries(kind.libraries)
-        del os.environ["MPLCONFIGDIR"]
         if kind.is_plain:
             warm.up_pytest(self._scratch_root)
         # threadpoolctl, which scikit-learn uses, looks there for the libraries that are loaded.

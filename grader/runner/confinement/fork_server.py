@@ -1,8 +1,14 @@
 """The fork server: a warm process that never sees a check, a seed or anyone's code.
 
-Libraries make every fork slower, so the first process starts one server for each set of them,
-and another for the plain run. A server is told only where a scratch folder is. Each child confines
-itself, then gets its student's code over a socket of its own.
+Libraries make every fork slower, so the processes form a tree:
+
+    the first process     has NumPy
+      a library host        has one set of libraries as well
+        a server              is ready for one kind of run, isolated or plain
+          a student's process
+
+A server is told only where a scratch folder is. Each child confines itself, then gets its student's
+code over a socket of its own.
 """
 
 import os
@@ -11,7 +17,7 @@ import signal
 import socket
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from os import _exit  # by name, since the setup replaces it for the children
 from pathlib import Path
@@ -24,39 +30,50 @@ from grader.runner.confinement.fork_child import ChildSetup
 
 
 def main() -> NoReturn:
-    """Start a server for each kind of process that the grader asks for, until it has gone."""
+    """Start the library hosts and servers that the grader asks for, until it has gone."""
     control = socket.socket(fileno=os.dup(0))
     os.dup2(1, 0)
     greeting = control.recv(1 << 17)
     config, scratch_root = msgspec.msgpack.decode(greeting, type=tuple[SandboxConfig, str])
     setup = ChildSetup(config, Path(scratch_root))
-    for request, descriptor in _requests(control):
-        if not os.fork():
-            control.close()
-            _run_server(descriptor, setup, msgspec.msgpack.decode(request, type=ProcessKind))
-        os.close(descriptor)
-    with suppress(ChildProcessError):
-        while os.wait():
-            pass
+
+    def run_library_host(control: socket.socket, request: bytes) -> None:
+        setup.import_libraries(msgspec.msgpack.decode(request, type=list[str]))
+        _fork_for_each_request(control, run_server)
+
+    def run_server(control: socket.socket, request: bytes) -> None:
+        setup.prepare(msgspec.msgpack.decode(request, type=ProcessKind))
+        _serve(control, setup)
+
+    _fork_for_each_request(control, run_library_host)
     shutil.rmtree(scratch_root, ignore_errors=True)
     _exit(0)
 
 
+def _fork_for_each_request(
+    control: socket.socket, run: Callable[[socket.socket, bytes], None]
+) -> None:
+    """Run each request in a child, on the socket that came with it. Return when all have ended."""
+    stderr = sys.stderr  # a server replaces it, for its children
+    for request, descriptor in _requests(control):
+        if not os.fork():
+            control.close()
+            try:
+                run(socket.socket(fileno=descriptor), request)
+            except BaseException:
+                traceback.print_exc(file=stderr)
+            _exit(0)
+        os.close(descriptor)
+    with suppress(ChildProcessError):
+        while os.wait():
+            pass
+
+
 def _requests(control: socket.socket) -> Iterator[tuple[bytes, int]]:
-    """Each request, with the socket that came with it, until the grader has gone."""
+    """Yield each request, with the socket that came with it, until the grader has gone."""
     with suppress(ConnectionError):
         while (received := socket.recv_fds(control, 1 << 16, 1))[0]:
             yield received[0], received[1][0]
-
-
-def _run_server(descriptor: int, setup: ChildSetup, kind: ProcessKind) -> NoReturn:
-    stderr = sys.stderr  # the setup replaces it, for the children
-    try:
-        setup.prepare(kind)
-        _serve(socket.socket(fileno=descriptor), setup)
-    except BaseException:
-        traceback.print_exc(file=stderr)
-    _exit(0)
 
 
 def _serve(control: socket.socket, setup: ChildSetup) -> None:

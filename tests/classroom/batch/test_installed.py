@@ -1,6 +1,7 @@
 """statgrade as its users install it: outside the checkout, and not only for root."""
 
 import csv
+import json
 import os
 import shutil
 import subprocess
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import LDA, ROOT, run, write_class, write_texts
+from tests.support import COURSE, LDA, ROOT, run, write_class, write_texts
 
 NOBODY = 65534
 
@@ -98,6 +99,17 @@ def test_demo_and_grade(site, user):
     assert scores("demo", "--out", "demo")["mistake-divides-by-n"] == "92.5"
     assert scores("grade", "lda", "class", "--out", "out") == {"honest": "100", "thief": "0"}
     assert scores("grade", "lda", "class", "--unconfined", "--out", "control")["thief"] == "100"
+
+
+@pytest.mark.parametrize("site", ["wheel"], indirect=True)
+def test_bundled_checks_that_pass_functions_and_classes(site):
+    """The bundled course then lies among the installed packages, and yet is no library."""
+    home = Path(tempfile.mkdtemp(dir=site))
+    write_texts(home, {"class/ann/estimators.py": COURSE.solution("estimators").read_text()})
+    command = [site / "env/bin/python", "-m", "grader", "grade", "estimators", "class"]
+    subprocess.run([*command, "--out", "out"], check=True, cwd=home, env={})
+    result = json.loads((home / "out/students/ann/result.json").read_text())
+    assert result["score"] == result["max_score"] > 0
 
 
 @pytest.mark.parametrize("site", ["wheel", "git"], indirect=True)

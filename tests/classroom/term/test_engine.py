@@ -128,6 +128,18 @@ def test_a_term_from_first_run_to_repaired_check(tmp_path):
     assert "Well put." not in room.page("right")
 
 
+def test_a_data_file_named_like_another_assignment_counts_among_the_checks(tmp_path):
+    room = Classroom(tmp_path)
+    room.hand_in("s1")
+    write(room.course / "exercises/other/assignment.yaml", "format: 2\n")
+    write(room.course / "reference/checks/sums/other.csv", "1\n")
+    grade(room)
+    write(room.course / "reference/checks/test_other.py", "# This belongs to `other`.\n")
+    assert "Ran 0 and kept" in grade(room)
+    write(room.course / "reference/checks/sums/other.csv", "2\n")
+    assert "Ran 0 and kept" not in grade(room)
+
+
 def test_the_progress_bar_is_for_terminals_only(tmp_path):
     room = Classroom(tmp_path)
     room.hand_in("s1")
