@@ -86,7 +86,7 @@ def _events_of_a_process(
         return [line.rstrip("\n").split(" ", 1) for line in log]
 
 
-def _run_and_exit(tests: Path, memory_mb: int, recorder: "_Recorder") -> NoReturn:
+def _run_and_exit(tests: Path, memory_mb: int, key_cache: "_Recorder") -> NoReturn:
     try:
         os.chdir(tests.parent)
         nowhere = os.open(os.devnull, os.O_RDWR)
@@ -96,7 +96,7 @@ def _run_and_exit(tests: Path, memory_mb: int, recorder: "_Recorder") -> NoRetur
         most = pages * resource.getpagesize() + memory_mb * 2**20
         resource.setrlimit(resource.RLIMIT_AS, (most, most))
         sys.dont_write_bytecode = True
-        pytest.main([tests.name, *_OPTIONS], plugins=[recorder])
+        pytest.main([tests.name, *_OPTIONS], plugins=[key_cache])
     finally:
         os._exit(0)
 

@@ -31,9 +31,9 @@ LDA = COURSE.solution("lda").read_text()
 
 
 class Grader:
-    def __init__(self, reference, grading, recorder, diagnostics):
+    def __init__(self, reference, grading, key_cache, diagnostics):
         self.reference, self.grading = reference, grading
-        self.recorder, self.diagnostics = recorder, diagnostics
+        self.key_cache, self.diagnostics = key_cache, diagnostics
         self.assignment = reference.assignment
         self.solution = reference.course.solution(self.assignment.name).read_text()
 
@@ -69,7 +69,7 @@ class Grader:
         return self.whole(splice(self.solution, code))
 
     def page(self, result):
-        return FeedbackPages(self.assignment, page_assets(self.recorder))(result)
+        return FeedbackPages(self.assignment, page_assets(self.key_cache))(result)
 
 
 @contextmanager
@@ -80,9 +80,9 @@ def examining(course, name, confinement="required"):
         closing(launcher),
         Reference(course, assignment, launcher) as reference,
         prepare_grading(reference) as grading,
-        prepare_diagnostics(grading, recorder := AnswerKeyCache(reference)) as diagnostics,
+        prepare_diagnostics(grading, key_cache := AnswerKeyCache(reference)) as diagnostics,
     ):
-        yield Grader(reference, grading, recorder, diagnostics)
+        yield Grader(reference, grading, key_cache, diagnostics)
 
 
 def exercise(result, name):

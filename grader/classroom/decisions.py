@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.classroom.names import Names
-from grader.classroom.sheets import Row, code_page_warning, read_sheet
+from grader.classroom.sheets import SheetRow, code_page_warning, read_sheet
 from grader.model.adjustments import Decision
 from grader.model.class_record import Member, Problem
 from grader.model.course import Assignment
@@ -86,7 +86,7 @@ class Decisions:
             if decision not in applied
         ]
 
-    def _add(self, row: Row, names: Names) -> None:
+    def _add(self, row: SheetRow, names: Names) -> None:
         who, where = row["student"], f"{row.sheet.path.name}, line {row.line}"
         if not who:
             remedy = f"Write a student, a group from the dashboard, or `{EVERYONE}`."
@@ -124,7 +124,7 @@ class Decisions:
         else:
             self._everyone.append(decision)
 
-    def _read(self, row: Row, group: str) -> Decision:
+    def _read(self, row: SheetRow, group: str) -> Decision:
         exercises = self._assignment.exercises
         by_case = {name.casefold(): each for name, each in exercises.items()}
         name = row["exercise"]

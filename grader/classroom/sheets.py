@@ -41,7 +41,7 @@ def parse_number(text: str, thousands: str = ",") -> float:
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     """`cells` is as wide as the header. `row["Full name"]` is "" if there is no such column."""
 
     sheet: "Sheet" = field(repr=False, compare=False)
@@ -79,7 +79,7 @@ class Sheet:
     path: Path
     header: list[str]
     delimiter: str
-    rows: list[Row] = field(default_factory=list)
+    rows: list[SheetRow] = field(default_factory=list)
     _places: dict[str, list[int]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -132,7 +132,7 @@ def read_sheet(
         cells, loose_end = line.cells, ""
         if column is not None:
             cells, loose_end = _rejoin(sheet, line, column, known)
-        row = Row(sheet, line.number, (cells + [""] * width)[:width], loose_end)
+        row = SheetRow(sheet, line.number, (cells + [""] * width)[:width], loose_end)
         if cells[-1:] == [_UNCLOSED]:
             raise row.error("a quotation mark is never closed", "Close it, or remove it.")
         if any(cells[width:]):
@@ -171,7 +171,7 @@ def _rejoin(sheet: Sheet, line: _Line, column: int, known: set[str]) -> tuple[li
             return cells, following if is_short else ""
         # A column that the sheet's owner added is private, and must not be joined on by a guess.
         if not known.issuperset(map(heading, sheet.header[column + 1 :])):
-            raise Row(sheet, line.number, cells).error(
+            raise SheetRow(sheet, line.number, cells).error(
                 f"`{following}` may belong to this cell or to the next",
                 f"Put quotes around the whole {sheet.header[column]}.",
                 column,

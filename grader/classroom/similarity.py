@@ -52,14 +52,14 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ClassSimilarity:
     pairs: list[Pair]
     # Each set of students, and perhaps the reference, whose files are the same.
     identical: list[list[str]]
 
 
 @dataclass(frozen=True)
-class Line:
+class MarkedLine:
     number: int
     text: str
     # "rare" or "common" where the other submission has it too.
@@ -74,7 +74,7 @@ class _Code:
     places: NDArray[np.intp]
 
 
-def compare_class(course: Course, out: Path) -> Comparison:
+def compare_class(course: Course, out: Path) -> ClassSimilarity:
     """Write similarity.html for the class graded into `out`, and link the dashboard to it."""
     store = Store(out)
     store.read_class()  # before the lock, which would make a folder of a mistyped name
@@ -126,10 +126,12 @@ def compare_class(course: Course, out: Path) -> Comparison:
         record.compared = record.submissions
         write_dashboard(store, record, Overview(store.results(record), record.catalogued))
         store.save_class(record)
-    return Comparison(pairs, identical)
+    return ClassSimilarity(pairs, identical)
 
 
-def _side_by_side(first: list[Line], second: list[Line]) -> list[tuple[Line | None, Line | None]]:
+def _side_by_side(
+    first: list[MarkedLine], second: list[MarkedLine]
+) -> list[tuple[MarkedLine | None, MarkedLine | None]]:
     """Rows in which lines with the same tokens stand opposite each other."""
     ones, others = ([_tokens(line.text.strip()) for line in lines] for lines in (first, second))
     blocks = difflib.SequenceMatcher(None, ones, others, autojunk=False).get_opcodes()
@@ -186,7 +188,7 @@ class _Rarity:
         pairs = [Pair(*both, round(score, 3)) for both, score in scores.items()]
         return sorted(pairs, key=lambda pair: -pair.score)
 
-    def marked(self, code: _Code, other: _Code) -> list[Line]:
+    def marked(self, code: _Code, other: _Code) -> list[MarkedLine]:
         """The lines of `code` that count, with its function headings and comments."""
         shared = np.isin(code.hashes, other.hashes)
         weights = self._weights[self._find(code.hashes)] * shared
@@ -199,7 +201,7 @@ class _Rarity:
             own = levels[slice(*np.searchsorted(code.places, (number, number + 1)))]
             if own.size or text.lstrip().startswith(("def ", "#")):
                 level = int(np.median(own)) if own.size else 0
-                lines.append(Line(number + 1, text[:200], ("", "common", "rare")[level]))
+                lines.append(MarkedLine(number + 1, text[:200], ("", "common", "rare")[level]))
         return lines[:LINES_SHOWN]
 
     def _find(self, hashes: NDArray[np.int64]) -> NDArray[np.intp]:

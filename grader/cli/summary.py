@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from grader.classroom.batch.run import Outcome, Progress
+from grader.classroom.batch.run import BatchOutcome, Progress
 from grader.classroom.store import Store
 from grader.model.class_record import BUNDLED_COURSE
 from grader.reports.text import points, printable
@@ -46,7 +46,7 @@ def announce_grades(out: Path) -> None:
         click.echo(f"\nThe grades are in {Store(out).grades}. Now the feedback.", err=True)
 
 
-def summarise(outcome: Outcome, out: Path) -> str:
+def summarise(outcome: BatchOutcome, out: Path) -> str:
     record, store = outcome.record, Store(out)
     members = record.members
     statuses = Counter(member.status for member in members.values())

@@ -17,7 +17,7 @@ from grader.grading.course_code import running_here
 from grader.grading.isolated.suite import Suite
 from grader.grading.known_mistakes import results_of
 from grader.grading.reference import Reference
-from grader.grading.transcript import Line
+from grader.grading.transcript import TranscriptLine
 from grader.model.figure import PageAssets, Picture
 from grader.protocol.calling import outcome
 from grader.protocol.messages import Call, Failure, Reply
@@ -182,7 +182,7 @@ def _for_handout(case: Case) -> Case:
     A handout's checks are always run, since their owner may edit them, so they make that input.
     """
 
-    def without_place(line: Line) -> Line:
+    def without_place(line: TranscriptLine) -> TranscriptLine:
         failure = line.reply.failure and replace(line.reply.failure, file="", line=0)
         return replace(line, reply=replace(line.reply, failure=failure))
 

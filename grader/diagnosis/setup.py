@@ -11,10 +11,10 @@ from grader.repair.right_solutions import RightSolutions
 
 
 @contextmanager
-def prepare_diagnostics(grading: Grading, recorder: AnswerKeyCache) -> Iterator[Diagnostics]:
+def prepare_diagnostics(grading: Grading, key_cache: AnswerKeyCache) -> Iterator[Diagnostics]:
     """Give all that explaining needs. Each part of it is worked out when it is first used."""
-    with closing(RightSolutions(recorder.reference)) as solutions:
-        reference = ReferenceAnswers(recorder, solutions)
+    with closing(RightSolutions(key_cache.reference)) as solutions:
+        reference = ReferenceAnswers(key_cache, solutions)
         yield Diagnostics(
-            grading, recorder.exercise, recorder.plots, lambda: recorder.public, reference
+            grading, key_cache.exercise, key_cache.plots, lambda: key_cache.public, reference
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from grader.grading.comparison.steps import Step
-from grader.grading.transcript import Line
+from grader.grading.transcript import TranscriptLine
 from grader.protocol.case_ids import function_of
 from grader.protocol.messages import Call, Failure
 from grader.sandbox.check_run import CheckRun
@@ -23,7 +23,7 @@ class Case(Struct, eq=False):
     feature: str = ""
     # The rest is from the reference's run.
     steps: list[Step] = []
-    lines: list[Line] = []
+    lines: list[TranscriptLine] = []
     uses: frozenset[str] = frozenset()
     operations: int = 0
     callbacks: int = 0

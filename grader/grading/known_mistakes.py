@@ -17,7 +17,7 @@ from grader.grading.isolated.scripts import run_here
 from grader.grading.isolated.suite import Suite
 from grader.grading.marks import Observed, objection
 from grader.grading.reference import Reference
-from grader.grading.transcript import Line
+from grader.grading.transcript import TranscriptLine
 from grader.protocol.messages import Reply, module_name
 
 
@@ -34,7 +34,7 @@ def observed(mistake: Mistake, reference: Reference, suite: Suite) -> dict[Case,
     """What marking would see of a mistake in each case that it fails."""
     results = results_of(mistake, reference, suite, suite.cases(mistake.exercise))
 
-    def reply(line: Line) -> Reply:
+    def reply(line: TranscriptLine) -> Reply:
         return mistake.reply(line.call) if line.call.function == mistake.exercise else line.reply
 
     with running_here(reference.course, reference.assignment):

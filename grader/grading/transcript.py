@@ -48,7 +48,7 @@ _FORMS = {
 SCRIPT = "python"
 
 
-class Line(Struct, frozen=True, array_like=True):
+class TranscriptLine(Struct, frozen=True, array_like=True):
     """One operation. In its values, an object is described by the name that it was given."""
 
     # Python with {} for each argument; empty for a call, whose `call.function` says of what.
@@ -65,7 +65,7 @@ class Transcript:
     """An Observer. It never asks the student's process anything."""
 
     def __init__(self, folder: str) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[TranscriptLine] = []
         self._folder = folder
         self._names: dict[int, str] = {}
 
@@ -103,7 +103,7 @@ class Transcript:
         is_plain = is_data and self._is_named and self._operator == "call"
         if len(self.lines) < _MAX_LINES:
             reply = Reply(value, failure, output, changed)
-            self.lines.append(Line(self._form, self._call, reply, binds, is_plain))
+            self.lines.append(TranscriptLine(self._form, self._call, reply, binds, is_plain))
 
     def _name(self, value: Any) -> str:
         if type(value) is ModuleProxy:

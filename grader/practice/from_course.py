@@ -23,8 +23,8 @@ def record_key(
     """The answer key, and the public checks that it is for."""
     with Reference(course, assignment, launcher) as reference:
         hidden = checks_alone(reference, course.seed).suite.rehearsal
-        recorder = AnswerKeyCache(reference)
-        public = recorder.public.rehearsal
+        key_cache = AnswerKeyCache(reference)
+        public = key_cache.public.rehearsal
         # What the reference shows on hidden input must hold at home too.
         public.changes |= hidden.changes
         public.plainly_ordered = hidden.plainly_ordered
@@ -32,7 +32,7 @@ def record_key(
         modules |= {
             plugin.partition(":")[0] for plugin in installed_plugins(assignment.config.plugins)
         }
-        key = recorder.whole(page_assets(recorder), versions_for(modules))
+        key = key_cache.whole(page_assets(key_cache), versions_for(modules))
         _withhold_answers(key, assignment)
         _withhold_names(key, _names_in(reference.public_file))
         return key, reference.public_file

@@ -289,7 +289,7 @@ class Candidate(Message, frozen=True):
     to_beat: list[float]
 
 
-class Change(Record, frozen=True):
+class LineChange(Record, frozen=True):
     line: int
     kind: ChangeKind
     # A change there would do instead, and is nearly as likely to be what is needed.
@@ -300,7 +300,7 @@ class Repair(Message, frozen=True):
     """A version that is right on every example. Any score accepts it."""
 
     edit: tuple[str, str]
-    changes: Annotated[list[Change], Meta(min_length=1, max_length=3)]
+    changes: Annotated[list[LineChange], Meta(min_length=1, max_length=3)]
     # It changes one statement, or fewer than half of them.
     is_small: bool = True
 
@@ -308,7 +308,7 @@ class Repair(Message, frozen=True):
 class Leads(Message, frozen=True):
     """For want of a repair: changes that each put one of the function's values right."""
 
-    changes: Annotated[list[Change], Meta(min_length=1, max_length=3)]
+    changes: Annotated[list[LineChange], Meta(min_length=1, max_length=3)]
 
 
 class Scores(Message, frozen=True):

@@ -18,7 +18,7 @@ from grader.grading.definitions import definitions_of
 from grader.grading.isolated.suite import Suite
 from grader.grading.prepared import Grading
 from grader.protocol import messages
-from grader.protocol.messages import Call, Change, Scores
+from grader.protocol.messages import Call, LineChange, Scores
 from grader.repair.closeness import ExpectedAnswers, computes_a_formula
 from grader.repair.varied_inputs import Vary, boundary_calls, smaller_calls
 from grader.sandbox.session import Budget, Code, Session
@@ -67,7 +67,7 @@ class FoundRepair:
     """The lines that a repair changes, and the kind of each change. It holds no code."""
 
     file: str
-    changes: list[Change]
+    changes: list[LineChange]
     # The changes pass every check, and are few enough to call their lines located. Otherwise each
     # is only known to put one step right.
     is_located: bool
@@ -170,7 +170,7 @@ def _search_definition(
     # The search counts its own work, but it runs beside the student's code and is not trusted.
     round_trips_left = effort // 5 + 100
 
-    def is_within(changes: list[Change]) -> bool:
+    def is_within(changes: list[LineChange]) -> bool:
         lines = (line for change in changes for line in (change.line, change.other_line or first))
         return all(first <= line <= last for line in lines)
 

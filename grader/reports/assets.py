@@ -5,9 +5,9 @@ from grader.model.figure import PageAssets
 from grader.reports.formulas import mathml
 
 
-def page_assets(recorder: AnswerKeyCache) -> PageAssets:
-    assignment = recorder.assignment
+def page_assets(key_cache: AnswerKeyCache) -> PageAssets:
+    assignment = key_cache.assignment
     settings = assignment.folder / "assignment.yaml"
     exercises = assignment.config.exercises
     formulas = {each.name: mathml(each.formula, settings) for each in exercises if each.formula}
-    return PageAssets(formulas, recorder.pictures)
+    return PageAssets(formulas, key_cache.pictures)

@@ -11,7 +11,7 @@ from grader.model.journal import Mark
 
 
 @dataclass(frozen=True)
-class Answer:
+class AnswerGroup:
     """Students whose answers are identical, and have been given the same so far."""
 
     students: list[str]
@@ -30,7 +30,7 @@ def address_of(student: str) -> str:
     return digest(student, 12)
 
 
-def answers_to(graded: GradedClass, exercise: str) -> list[Answer]:
+def answers_to(graded: GradedClass, exercise: str) -> list[AnswerGroup]:
     """Ordered by digest, which says nothing of who wrote what, and which no mark changes."""
     alike = defaultdict(list)
     is_written = graded.assignment.exercises[exercise].written
@@ -43,19 +43,19 @@ def answers_to(graded: GradedClass, exercise: str) -> list[Answer]:
     for (likeness, _, score), students in alike.items():
         mark = graded.decisions.mark(students[0], exercise)
         answers.append(
-            Answer(students, likeness, mark, score is not None and (is_written or bool(mark)))
+            AnswerGroup(students, likeness, mark, score is not None and (is_written or bool(mark)))
         )
     return sorted(answers, key=lambda answer: answer.likeness)
 
 
-def position(answers: list[Answer], address: str) -> int:
+def position(answers: list[AnswerGroup], address: str) -> int:
     for index, answer in enumerate(answers):
         if address in map(address_of, answer.students):
             return index
     raise UserError("This answer is no longer in the class.")
 
 
-def next_unmarked(answers: list[Answer], start: int) -> int | None:
+def next_unmarked(answers: list[AnswerGroup], start: int) -> int | None:
     """The first from `start` on, going round."""
     order = ((start + step) % len(answers) for step in range(len(answers)))
     return next((index for index in order if not answers[index].is_marked), None)

@@ -252,7 +252,7 @@ def test_the_references_answer_never_reaches_a_student(tmp_path, chain):
         assert grade.whole(solution).score == 2
         spy = grade.whole("def f(): return 0\ndef g(x): return int(x == 31337)")
         assert exercise(spy, "g").checks[-1].passed == 0
-        assert not any(case.plan for case in grade.recorder.public.rehearsal.cases)
+        assert not any(case.plan for case in grade.key_cache.public.rehearsal.cases)
 
 
 def test_an_object_that_nothing_looks_into_is_the_authors_error(tmp_path):

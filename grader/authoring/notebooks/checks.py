@@ -24,7 +24,7 @@ _MAX_TITLE = 120
 
 
 @dataclass
-class Check:
+class TranslatedCheck:
     test: Test
     code: str
     # The imports that it needs at the top of its file.
@@ -68,7 +68,7 @@ class Translator:
             if are_given and isinstance(node, ast.FunctionDef) and _only_judges(node):
                 self._helpers[node.name] = [(node, False)]
 
-    def check(self, question: str, test: Test) -> Check:
+    def check(self, question: str, test: Test) -> TranslatedCheck:
         statements = self.parse(test.code, test.number)
         marks = [f"@pytest.mark.exercise({question!r})"]
         marks += [f"@pytest.mark.weight({test.weight!r})"] * (test.weight not in (0, 1))
@@ -92,7 +92,9 @@ class Translator:
         lines = (text for name, text in self._imports.items() if name in names or name == "*")
         return [line for text in lines for line in text.split("\n") if "__future__" not in line]
 
-    def _of_functions(self, test: Test, statements: list[ast.stmt], marks: list[str]) -> Check:
+    def _of_functions(
+        self, test: Test, statements: list[ast.stmt], marks: list[str]
+    ) -> TranslatedCheck:
         lines, functions = as_python(test.code).split("\n"), []
         for node in reversed(statements):
             if isinstance(node, ast.FunctionDef) and _is_check(node):
@@ -102,13 +104,13 @@ class Translator:
                 lines[first - 1 : first - 1] = marks
         reads = set(re.findall(r"\b(?:student|agrees)\.(\w+)", test.code))
         used = set[str]().union(*(_names(node, ast.Load) for node in statements))
-        return Check(
+        return TranslatedCheck(
             test, "\n".join(lines).strip("\n"), self._needed_imports(used), reads, functions
         )
 
     def _of_statements(
         self, question: str, test: Test, statements: list[ast.stmt], marks: list[str]
-    ) -> Check:
+    ) -> TranslatedCheck:
         docstring = ast.get_docstring(ast.Module(statements, []))
         statements = statements[bool(docstring) :]
         stars = [n for n in statements if isinstance(n, _Import) and "*" in bound_by(n)]
@@ -139,7 +141,7 @@ class Translator:
         fixtures = "student, agrees" if AS_THE_SOLUTION in used else "student"
         text = "\n".join([*marks, f"def {name}({fixtures}):", code])
         reads = (used & theirs) | set(borrowed)
-        return Check(test, text, self._needed_imports(used - own), reads, [name])
+        return TranslatedCheck(test, text, self._needed_imports(used - own), reads, [name])
 
     def _with_helpers(self, statements: list[ast.stmt], is_hidden: bool) -> list[ast.stmt]:
         """Under the given functions, and the statements of earlier tests, that these need."""

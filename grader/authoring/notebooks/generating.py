@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import yaml
 
-from grader.authoring.notebooks.checks import Check, Translator
+from grader.authoring.notebooks.checks import TranslatedCheck, Translator
 from grader.authoring.notebooks.source import Piece, Question, read_cells, read_source_notebook
 from grader.collecting.cells import Cell, Role, write_notebook
 from grader.collecting.handed_out import answer_cell, check_cell, framed
@@ -38,7 +38,7 @@ class Generator:
         self._given: list[str] = []
         # The names that solutions have set so far.
         self._solved: set[str] = set()
-        self.checks: list[Check] = []
+        self.checks: list[TranslatedCheck] = []
         for part in self._source.parts:
             if isinstance(part, Question):
                 self._add_question(part)
@@ -142,7 +142,7 @@ class Generator:
                 self._student.append(answer_cell(exercise, id))
 
     def _answers(
-        self, question: Question, own: list[ast.stmt], checks: list[Check]
+        self, question: Question, own: list[ast.stmt], checks: list[TranslatedCheck]
     ) -> tuple[str, ...]:
         """Of the names that its tests use: those it sets, or changes, or earlier solutions set."""
         reads = set[str]().union(*(check.reads for check in checks)) & self._translator.defined

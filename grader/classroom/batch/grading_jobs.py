@@ -39,7 +39,7 @@ def job_grader(
     with (
         Reference(course, assignment, launcher) as reference,
         prepare_grading(reference) as grading,
-        prepare_diagnostics(grading, recorder := AnswerKeyCache(reference)) as diagnostics,
+        prepare_diagnostics(grading, key_cache := AnswerKeyCache(reference)) as diagnostics,
     ):
 
         def grade(job: Job, work: Work) -> Done:
@@ -60,4 +60,4 @@ def job_grader(
             }
             return Done(result, "", notices=notices, evidence=evidence)
 
-        yield grade, FeedbackPages(assignment, page_assets(recorder))
+        yield grade, FeedbackPages(assignment, page_assets(key_cache))

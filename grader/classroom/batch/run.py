@@ -42,7 +42,7 @@ Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class BatchOutcome:
     record: ClassRecord
     course: Path
     # How many submissions were run, and how many were given their stored marks instead.
@@ -70,7 +70,7 @@ def grade_class(
     scheduler: str | None = None,
     progress: Progress = lambda done, total: None,
     on_grades: Callable[[], None] = lambda: None,
-) -> Outcome:
+) -> BatchOutcome:
     """Grade the submissions at `path` into `out`, both of which are closed to student code.
 
     An earlier run's roster, policy and `group_work` still hold, unless `forget` names them. So
@@ -145,7 +145,7 @@ def grade_class(
         # Last of all, so that a run which is cut short is compared with the same earlier one.
         store.save_class(record)
     kept = [key for key, each in record.members.items() if each.provenance and key not in run.ran]
-    return Outcome(record, setup.course, len(run.ran), len(kept))
+    return BatchOutcome(record, setup.course, len(run.ran), len(kept))
 
 
 @dataclass(kw_only=True)

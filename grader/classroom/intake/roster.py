@@ -16,7 +16,7 @@ from grader.classroom.intake.dates import read_time
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import NUMBERING, labels, merged, pair, squashed
 from grader.classroom.intake.submission import Submission
-from grader.classroom.sheets import Row, Sheet, code_page_warning, read_sheet
+from grader.classroom.sheets import Sheet, SheetRow, code_page_warning, read_sheet
 from grader.collecting.choose import listed
 from grader.errors import UserError
 from grader.model.class_record import Identity, Problem
@@ -40,7 +40,7 @@ _NO_GROUP = {"", "nogroup", "none", "na"}
 @dataclass(frozen=True)
 class Enrolment:
     identity: Identity
-    row: Row
+    row: SheetRow
     group: str
     # From Moodle's worksheet: when the work was handed in, and a status that says it was not.
     submitted_at: datetime | None = None
@@ -50,7 +50,7 @@ class Enrolment:
 def read_roster(path: Path) -> list[Enrolment]:
     """A site's gradebook, worksheet or class list, or any sheet with a column of ids or names."""
     sheet = read_sheet(path, _COLUMNS)
-    identify: Callable[[Row], Identity | None]
+    identify: Callable[[SheetRow], Identity | None]
     if moodle := worksheet.Columns.of(sheet) if worksheet.is_worksheet(sheet) else None:
         identify = partial(_participant, moodle)
     elif any(sheet.find(name) is not None for name in (*_IDS, *_EMAILS, *_NAMES, *_FAMILY)):
@@ -88,7 +88,7 @@ def _id(cell: str) -> str:
     return re.sub(r"^#|(?<=\d)\.0$", "", _tidy(cell))
 
 
-def _student(row: Row) -> Identity | None:
+def _student(row: SheetRow) -> Identity | None:
     named = row["Student"] if re.search(r"[\s,]", row["Student"]) else ""
     parts = f"{row.first(*_GIVEN)} {row.first(*_FAMILY)}".strip()
     name = _tidy(row.first(*_NAMES) or parts or named)
@@ -111,14 +111,14 @@ def _is_canvas(sheet: Sheet) -> bool:
     )
 
 
-def points_possible(sheet: Sheet) -> Row | None:
+def points_possible(sheet: Sheet) -> SheetRow | None:
     """The row of a Canvas gradebook that holds each assignment's maximum."""
     return next(
         (row for row in sheet.rows[:3] if "pointspossible" in map(squashed, row.cells)), None
     )
 
 
-def _canvas_student(row: Row) -> Identity | None:
+def _canvas_student(row: SheetRow) -> Identity | None:
     number = _id(row.first("Canvas user id", "ID"))
     who = _student(row) if number else None
     if not who or who.name in ("Student, Test", "Test Student"):
@@ -128,7 +128,7 @@ def _canvas_student(row: Row) -> Identity | None:
     return msgspec.structs.replace(who, name=who.name or row["Student"], platform=platform)
 
 
-def _participant(columns: worksheet.Columns, row: Row) -> Identity | None:
+def _participant(columns: worksheet.Columns, row: SheetRow) -> Identity | None:
     if not (number := worksheet.participant(row)):
         return None
     name = "" if columns.name is None else _tidy(row[columns.name])

@@ -3,17 +3,17 @@
 import re
 from dataclasses import dataclass
 
-from grader.classroom.sheets import Row, Sheet
+from grader.classroom.sheets import Sheet, SheetRow
 
 _NARROWEST = 7
 
 
-def identifier(row: Row) -> str:
+def identifier(row: SheetRow) -> str:
     """The cell that reads "Participant 123"."""
     return row[row.sheet.find("Identifier") or 0]
 
 
-def participant(row: Row) -> str:
+def participant(row: SheetRow) -> str:
     """The number in the identifier."""
     found = re.fullmatch(r"\D{3,}(\d+)", identifier(row))
     return found[1] if found else ""
@@ -74,7 +74,7 @@ class Columns:
         submitted = named if named is not None or is_english else next(times, None)
         return cls(name, submitted, range((name or 0) + 1, maximum - 1))
 
-    def unsubmitted(self, row: Row) -> str:
+    def unsubmitted(self, row: SheetRow) -> str:
         """The status, if it says that the student has not handed their work in."""
         if re.match("Draft|No submission|Reopened", row["Status"]):
             return row["Status"]

@@ -9,7 +9,7 @@ from grader.grading.cases import Case, CaseResult
 from grader.grading.comparison.literal import display, source
 from grader.grading.comparison.values import Mismatch, WrongKind, simplified
 from grader.grading.isolated.suite import Suite
-from grader.grading.transcript import SCRIPT, Line, Transcript
+from grader.grading.transcript import SCRIPT, Transcript, TranscriptLine
 from grader.model.config import AssignmentConfig
 from grader.model.result import Example
 from grader.protocol import codec
@@ -26,7 +26,7 @@ class Replay:
 
     case: Case
     result: CaseResult
-    lines: list[Line]
+    lines: list[TranscriptLine]
 
     @property
     def failure(self) -> Failure | None:
@@ -135,12 +135,12 @@ def _objection(error: BaseException | None) -> str:
     return str(error) if isinstance(error, Mismatch) else "failed" if error else ""
 
 
-def _differ(actual: Line, expected: Line) -> bool:
+def _differ(actual: TranscriptLine, expected: TranscriptLine) -> bool:
     shows_printing = bool(expected.reply.output.printed)
     return not actual.binds and _shown(actual, shows_printing) != _shown(expected, shows_printing)
 
 
-def _code(line: Line) -> str:
+def _code(line: TranscriptLine) -> str:
     """Write one step as the Python, or the shell command, that a student would type."""
     call, values = line.call, line.call.values()
     if call.function == SCRIPT:
@@ -161,7 +161,7 @@ def _code(line: Line) -> str:
     return f"{line.binds} = {code}" if line.binds else code
 
 
-def _shown(line: Line, shows_printing: bool) -> str:
+def _shown(line: TranscriptLine, shows_printing: bool) -> str:
     """Write what one step gave: its value, what it printed and what it changed."""
     reply = line.reply
     if reply.failure and reply.failure.builtin != "SystemExit":

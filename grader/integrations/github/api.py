@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from grader.integrations.github.access import Access
-from grader.integrations.github.connection import Answer, Connection
+from grader.integrations.github.connection import GitHubConnection, GitHubResponse
 from grader.integrations.github.failures import Absent, Unreachable, with_retries
 
 T = TypeVar("T")
@@ -56,11 +56,11 @@ class _Role(Struct):
 
 @contextmanager
 def connect(access: Access, seconds_between_writes: float = 1) -> Iterator["Api"]:
-    with closing(Connection(access, seconds_between_writes)) as connection:
+    with closing(GitHubConnection(access, seconds_between_writes)) as connection:
         yield Api(connection)
 
 
-def _read(answer: Answer, shape: type[T]) -> T:
+def _read(answer: GitHubResponse, shape: type[T]) -> T:
     try:
         return msgspec.convert(answer.content, shape)
     except msgspec.ValidationError as error:
@@ -69,7 +69,7 @@ def _read(answer: Answer, shape: type[T]) -> T:
 
 @dataclass(frozen=True)
 class Api:
-    _connection: Connection
+    _connection: GitHubConnection
 
     def login(self) -> str:
         return _read(self._call("GET", "/user"), User).login
@@ -110,5 +110,5 @@ class Api:
             yield from _read(answer, shape)
             address = answer.next_page
 
-    def _call(self, verb: str, address: str, body: dict[str, str] | None = None) -> Answer:
+    def _call(self, verb: str, address: str, body: dict[str, str] | None = None) -> GitHubResponse:
         return with_retries(partial(self._connection.request, verb, address, body))

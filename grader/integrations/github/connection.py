@@ -29,12 +29,12 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Answer:
+class GitHubResponse:
     content: object
     next_page: str | None
 
 
-class Connection:
+class GitHubConnection:
     """Threads may share it. Requests go one at a time, so a rate limit pauses them all."""
 
     def __init__(self, access: Access, seconds_between_writes: float) -> None:
@@ -52,7 +52,9 @@ class Connection:
     def close(self) -> None:
         self._session.close()
 
-    def request(self, verb: str, address: str, body: dict[str, str] | None = None) -> Answer:
+    def request(
+        self, verb: str, address: str, body: dict[str, str] | None = None
+    ) -> GitHubResponse:
         """Return a 2xx answer, or raise. Only what GitHub turned away is sent again here."""
         url = self._access.api + address if address.startswith("/") else address
         with self._turn:
@@ -137,10 +139,10 @@ def _stated_wait(response: requests.Response) -> int:
     return seconds
 
 
-def _answer(response: requests.Response) -> Answer:
+def _answer(response: requests.Response) -> GitHubResponse:
     status = response.status_code
     if 200 <= status < 300:
-        return Answer(response.json(), response.links.get("next", {}).get("url"))
+        return GitHubResponse(response.json(), response.links.get("next", {}).get("url"))
     if status == 401:
         raise UserError("GitHub rejects the token. Has it expired?", TOKEN_REMEDY)
     if status == 404:

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from grader.protocol.messages import Change, ChangeKind
+from grader.protocol.messages import ChangeKind, LineChange
 from grader.repair.student_side import structure
 from grader.repair.student_side.rows import Row, Rows, block_end
 
@@ -48,12 +48,12 @@ def is_a_detour(rows: Rows) -> bool:
     )
 
 
-def is_roundabout(changes: list[Change]) -> bool:
+def is_roundabout(changes: list[LineChange]) -> bool:
     """Return whether a repair changes how data are read, when the fault may be in their making."""
     return any(change.kind in ("index", "loop", "step") for change in changes)
 
 
-def blamed(rows: Rows, at: int, kind: ChangeKind) -> Change:
+def blamed(rows: Rows, at: int, kind: ChangeKind) -> LineChange:
     """Return the line and the kind of change to report for the edited row at `at`."""
     row = rows[at]
     # A new guard does the work of the student's own, unless an item is read before that.
@@ -61,11 +61,11 @@ def blamed(rows: Rows, at: int, kind: ChangeKind) -> Change:
         later for later in rows[at + 1 :] if later.is_header or re.search(r"\w\[", later.text)
     )
     if kind == "guard" and (first := next(tests_and_reads, row)).tests_for_empty:
-        return Change(first.line, "empty case")
+        return LineChange(first.line, "empty case")
     # A test in the place of `return True` does the work of the condition that led there.
     is_test = row.text.startswith("return ") and row.text not in ("return True", "return False")
     condition = structure.deciding_condition(rows, at) if is_test else None
-    return Change(condition.line, "condition") if condition else Change(row.line, kind)
+    return LineChange(condition.line, "condition") if condition else LineChange(row.line, kind)
 
 
 def _is_turned_round(row: Row) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from time import process_time
 
-from grader.protocol.messages import Change
+from grader.protocol.messages import LineChange
 from grader.repair.student_side import structure
 from grader.repair.student_side.blaming import blamed, is_a_detour, is_roundabout
 from grader.repair.student_side.borrowing import Borrower
@@ -46,7 +46,7 @@ class Search:
         self._unread = unread(rows)
         self._seen: set[tuple[tuple[int, str], ...]] = set()
 
-    def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
+    def repairs(self, effort: int) -> Iterator[tuple[Rows, list[LineChange]]]:
         """Yield versions that are right on every example, until the work passes `effort`.
 
         Each comes with its changes, and the change that matters most to the scores is first.
@@ -62,7 +62,7 @@ class Search:
         while queue:
             lateness, _, tier, edits, parent, to_beat = heapq.heappop(queue)
             better = []
-            roundabout: list[tuple[Rows, list[Change]]] = []
+            roundabout: list[tuple[Rows, list[LineChange]]] = []
             for rows in filter(self._is_worth_trying, self._edited(parent, tier)):
                 if self._trials.work > effort or process_time() > deadline:
                     yield from roundabout
@@ -87,7 +87,7 @@ class Search:
                     entry = (late + next_tier, next(order), next_tier, edits + 1, rows, scores)
                     heapq.heappush(queue, entry)
 
-    def leads(self) -> list[Change]:
+    def leads(self) -> list[LineChange]:
         """Return changes that mend one fault each, for when no whole repair is found.
 
         This search has none. A subclass may.
@@ -173,7 +173,7 @@ class Search:
         kept = sum(row.is_statement and not row.change for row in rows[1:])
         return size(self._rows) - kept <= 1 or 2 * kept > size(self._rows)
 
-    def _changes(self, rows: Rows) -> list[Change]:
+    def _changes(self, rows: Rows) -> list[LineChange]:
         """Return the changes to report, starting with the one whose absence costs the most."""
         changed = {at: blamed(rows, at, row.change) for at, row in enumerate(rows) if row.change}
 

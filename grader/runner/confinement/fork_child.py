@@ -64,7 +64,7 @@ class ChildSetup:
         if config.method == "landlock":
             kernel.drop_capabilities()
             readable = [*config.readable, *(config.programs if kind.processes else ())]
-            self._rules = landlock.Rules(
+            self._rules = landlock.LandlockRules(
                 config.landlock_abi,
                 list(map(Path, readable)),
                 list(map(Path, config.private)),

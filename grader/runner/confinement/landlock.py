@@ -17,7 +17,7 @@ _SCRATCH = (_READ_FILE | _READ_DIR | _WRITE_FILE | _REMOVE_FILE | _MAKE_REGULAR 
 )
 
 
-class Rules:
+class LandlockRules:
     """The files that a child may open. There are two layers, and a child gets only what both allow.
 
     The server takes on the first, which may need hundreds of rules to go round what is private.

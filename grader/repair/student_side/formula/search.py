@@ -9,7 +9,7 @@ from time import process_time
 
 from msgspec.structs import replace
 
-from grader.protocol.messages import Change
+from grader.protocol.messages import LineChange
 from grader.repair.student_side.formula.exploring import Explorer, Version
 from grader.repair.student_side.formula.mirroring import mirrored
 from grader.repair.student_side.formula.tools import Tools
@@ -47,7 +47,7 @@ class FormulaSearch(Search):
         self._explorer = self._new_explorer(rows, _MAX_EDITS)
         self._deadline = process_time() + MAX_SECONDS
 
-    def repairs(self, effort: int) -> Iterator[tuple[Rows, list[Change]]]:
+    def repairs(self, effort: int) -> Iterator[tuple[Rows, list[LineChange]]]:
         """Yield repairs with their changes, likelier ones first, until the effort is spent."""
         # Each further statement may hold a further fault.
         effort = effort * (2 * min(size(self._rows), FULL_SIZE) - 1) // FULL_SIZE
@@ -62,7 +62,7 @@ class FormulaSearch(Search):
                     if self._keeps_the_students_work(rows) and not _is_mostly_rewritten(rows):
                         yield self._best_placed(rows, found)
 
-    def leads(self) -> list[Change]:
+    def leads(self) -> list[LineChange]:
         """Return the changes that mend the ordinary examples, or else a chain of likely ones."""
         versions = self._explorer.versions
         self._goal = sorted(self._trials.guides)
@@ -99,7 +99,7 @@ class FormulaSearch(Search):
         while not is_settled() and self._may_work(effort):
             explorer.step()
 
-    def _best_placed(self, rows: Rows, found: list[Version]) -> tuple[Rows, list[Change]]:
+    def _best_placed(self, rows: Rows, found: list[Version]) -> tuple[Rows, list[LineChange]]:
         """Swap each edit for the likeliest that would do in its place, given all the others.
 
         Return the rows and their changes, each with the line of its nearest rival.
