@@ -80,7 +80,7 @@ class _Verifier:
     def __init__(self, reference: Reference) -> None:
         self._reference = reference
         self._course, self._assignment = reference.course, reference.assignment
-        self._recorder = AnswerKeyCache(reference)
+        self._key_cache = AnswerKeyCache(reference)
         self._checked = self._assignment.checked
         self._is_imported = not self._assignment.rules.has_authored_checks
         self._solution = self._course.solution(self._assignment.name)
@@ -92,9 +92,9 @@ class _Verifier:
         problems = []
         readers: list[Callable[[], object]] = [
             lambda: self._hidden(self._course.seed),
-            lambda: self._recorder.public,
+            lambda: self._key_cache.public,
             lambda: self._reference.catalogue,
-            lambda: statement_html(self._assignment, page_assets(self._recorder)),
+            lambda: statement_html(self._assignment, page_assets(self._key_cache)),
         ]
         for read in readers:
             try:
@@ -108,7 +108,7 @@ class _Verifier:
 
     def public(self) -> list[str]:
         try:
-            suite = self._recorder.public
+            suite = self._key_cache.public
         except UnsoundChecks as unsound:
             return list(map(str, unsound.faults))
         if self._is_imported:
@@ -148,7 +148,7 @@ class _Verifier:
         return self._gradings[seed]
 
     def _unexposed(self, name: str) -> Iterator[str]:
-        key = self._recorder.exercise(name)
+        key = self._key_cache.exercise(name)
         behaviours = {each.id: each.objections for each in key.behaviours}
         recordings = {each.id: each for each in key.mistakes}
         for id in dict.fromkeys([*recordings, *behaviours]):

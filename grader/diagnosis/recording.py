@@ -160,8 +160,10 @@ class AnswerKeyCache:
         if any(call.keywords or len(call.arguments) != len(parameters) for call in calls):
             return
         for other in self.assignment.exercises:
-            theirs = parameters_of(self.reference, other)
-            if other != name and (theirs == parameters or len(theirs) == len(parameters) == 1):
+            other_parameters = parameters_of(self.reference, other)
+            if other != name and (
+                other_parameters == parameters or len(other_parameters) == len(parameters) == 1
+            ):
                 message = f"Your function computes what `{other}` asks for."
                 yield record("other-exercise", message, other, {})
         shapes = [

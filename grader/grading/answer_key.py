@@ -40,11 +40,13 @@ class Behaviour(Struct, frozen=True):
 
     id: str
     message: str
-    # By case. Empty for one that it passes.
+    # The failure's text, by case. It is empty for a case that the mistake passes.
     objections: dict[str, str]
 
 
 class ExerciseKey(Struct, frozen=True):
+    """One exercise's part of the answer key: its samples, and the known wrong answers to them."""
+
     parameters: list[str]
     samples: list[Sample]  # the smallest first
     mistakes: list[Recording]
@@ -54,19 +56,23 @@ class ExerciseKey(Struct, frozen=True):
 
 
 class AnswerKey(Struct, frozen=True):
+    """All that a handout needs to run the public checks and to diagnose their failures."""
+
     format: Literal[2]
     assets: PageAssets
     exercises: dict[str, ExerciseKey]
     rehearsal: Rehearsal
     # The files beside the public checks that they use.
     support: list[str]
-    # Of Python and of each package that can affect a mark, where the handout was made.
+    # The versions, where the handout was made, of Python and of each package that can affect a
+    # mark.
     versions: dict[str, str]
     # For an imported suite: the cases of its public tests, which the plain run marks.
     plain_cases: list[Case] = []
 
     @classmethod
     def read(cls, file: Path) -> "AnswerKey":
+        """Read a key from its file. Raise UserError if the file is missing or damaged."""
         try:
             return msgspec.msgpack.decode(file.read_bytes(), type=cls)
         except (OSError, msgspec.DecodeError) as error:

@@ -76,6 +76,7 @@ class Interface(Struct, frozen=True):
 
     @property
     def draws(self) -> bool:
+        """Whether the solution or its checks import a plotting library."""
         return any(name.startswith(("matplotlib", "seaborn")) for name in self.imports)
 
 

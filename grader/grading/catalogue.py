@@ -22,6 +22,8 @@ _MAX_LINES = 200_000
 
 @dataclass(frozen=True)
 class Mistake:
+    """A catalogued wrong version of an exercise, with its explanation and any partial credit."""
+
     exercise: str
     id: str
     message: str
@@ -29,15 +31,19 @@ class Mistake:
     credit: float = 0
 
     def bounded_reply(self, call: Call) -> Reply:
-        """For an input that `verify` has not tried, on which a wrong function may never end."""
+        """Return the reply to a call, but stop the function if it runs too many lines.
+
+        Use it for an input that `verify` has not tried, on which a wrong function may never end.
+        """
         code = getattr(self.function, "__code__", None)
         with at_most(_MAX_LINES, code.co_filename if code else ""):
             return self.reply(call)
 
     def reply(self, call: Call) -> Reply:
+        """Call the wrong function in this process, and return its reply with any warnings."""
         with warnings.catch_warnings(record=True, action="always") as caught:
             reply = calling.answer(self.function, call)
-        texts = dict.fromkeys(clip(str(each.message)) for each in caught or ())
+        texts = dict.fromkeys(clip(str(warning.message)) for warning in caught or ())
         warned = tuple(("builtins", "RuntimeWarning", text) for text in texts)[:MAX_RECORDS]
         return replace(reply, output=Output(warnings=warned)) if warned else reply
 
@@ -63,19 +69,20 @@ def mistake(exercise: str, name: str = "", *, credit: float = 0) -> Callable[[F]
 
 
 def read_catalogue(file: Path, assignment: Assignment) -> list[Mistake]:
+    """Import a file of mistakes and return them. Raise UserError for an invalid entry."""
     mistakes: list[Mistake] = getattr(import_optional(file), "__mistakes__", [])
     problems = [
-        f"{each.id}: `{each.exercise}` is no exercise"
-        if each.message
-        else f"{each.id} has no explanation"
-        for each in mistakes
-        if not (each.message and each.exercise in assignment.exercises)
+        f"{entry.id}: `{entry.exercise}` is no exercise"
+        if entry.message
+        else f"{entry.id} has no explanation"
+        for entry in mistakes
+        if not (entry.message and entry.exercise in assignment.exercises)
     ]
     if problems:
         remedy = "Give each its exercise's name and a docstring, or delete it."
         raise UserError("\n".join(problems), remedy, file)
-    for each in mistakes:
-        if not (isinstance(each.credit, int | float) and 0 <= each.credit < 1):
+    for entry in mistakes:
+        if not (isinstance(entry.credit, int | float) and 0 <= entry.credit < 1):
             remedy = "Give a share of the points that is less than 1, such as credit=0.5."
-            raise UserError(f"{each.id} has credit={each.credit!r}", remedy, file)
+            raise UserError(f"{entry.id} has credit={entry.credit!r}", remedy, file)
     return mistakes

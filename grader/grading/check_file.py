@@ -23,24 +23,27 @@ class CheckFile:
 
     @classmethod
     def read(cls, path: Path, support: dict[str, bytes]) -> "CheckFile":
+        """Read a file of checks. Raise UserError if it is missing or is not valid Python."""
         if not path.is_file():
             raise UserError("there is no such file", "Write the checks there.", path)
         return cls(path.resolve(), read_source(path)[0], support)
 
     @classmethod
     def in_course(cls, path: Path, support: Path) -> "CheckFile":
-        """With the files in the folder `support`, and any conftest.py that is beside it."""
+        """Read a file of checks, with the files in `support` and any conftest.py beside it."""
         shared = path.with_name(CONFTEST)
         files = {CONFTEST: shared.read_bytes()} if shared.is_file() else {}
         return cls.read(path, files | read_files(support))
 
     @cached_property
     def sources(self) -> list[str]:
+        """The text of the file itself, and then of each Python helper."""
         helpers = (content for name, content in self.support.items() if name.endswith(".py"))
         return [self.source, *(content.decode(errors="replace") for content in helpers)]
 
     @cached_property
     def trees(self) -> list[ast.Module]:
+        """The syntax tree of each of `sources`."""
         try:
             return [ast.parse(source.removeprefix("\ufeff")) for source in self.sources]
         except SyntaxError as error:
@@ -48,6 +51,7 @@ class CheckFile:
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
+        """Every node of every one of `trees`."""
         return [node for tree in self.trees for node in ast.walk(tree)]
 
     @cached_property
@@ -56,7 +60,7 @@ class CheckFile:
         found: dict[str, str] = {}
         for node in self.nodes:
             if isinstance(node, ast.Import):
-                found |= {each.asname or each.name: each.name for each in node.names}
+                found |= {alias.asname or alias.name: alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 found |= {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
         return found
@@ -73,9 +77,9 @@ class CheckFile:
         found = set()
         for node in pending:
             if isinstance(node, ast.Import):
-                found |= {each.name for each in node.names}
+                found |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and node.module:
-                found |= {node.module, *(f"{node.module}.{each.name}" for each in node.names)}
+                found |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
             elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.expr):
                 pending += ast.iter_child_nodes(node)
         return found

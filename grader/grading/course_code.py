@@ -65,13 +65,14 @@ def running_here(course: Course, assignment: Assignment) -> Iterator[None]:
 
 
 def read_source(file: Path) -> tuple[str, ast.Module]:
-    with _authored(file):
+    """Return the text and the syntax tree of one of the course's files."""
+    with _reporting_errors_in(file):
         text = importlib.util.decode_source(file.read_bytes())
         return text, ast.parse(text)
 
 
 def functions_in(tree: ast.Module) -> dict[str, ast.FunctionDef | ast.AsyncFunctionDef]:
-    """The top-level functions, and the methods as `Class.method`."""
+    """Return the top-level functions by name, and the methods as `Class.method`."""
     scopes = [("", tree.body)]
     scopes += [(f"{node.name}.", node.body) for node in tree.body if isinstance(node, ast.ClassDef)]
     return {
@@ -83,24 +84,29 @@ def functions_in(tree: ast.Module) -> dict[str, ast.FunctionDef | ast.AsyncFunct
 
 
 def import_solution(course: Course, name: str) -> ModuleType:
-    with _authored(course.solution(name)):
+    """Import an assignment's reference solution into this process."""
+    with _reporting_errors_in(course.solution(name)):
         return importlib.import_module(f"reference.{name}")
 
 
 def import_optional(file: Path) -> ModuleType:
-    """The module in `file`; an empty one if there is no such file."""
+    """Import the module in `file`, or return an empty module if there is no such file."""
     module = ModuleType(f"{file.parent.name}.{file.stem}")
     if file.exists():
         module.__file__ = str(file)
         sys.modules[module.__name__] = module  # dataclasses look their module up
-        with _authored(file):
+        with _reporting_errors_in(file):
             exec(compile(file.read_bytes(), file, "exec"), vars(module))
     return module
 
 
 @contextmanager
 def without_bytecode() -> Iterator[None]:
-    """Cached bytecode is trusted by the second, so a quick edit of a check could go unseen."""
+    """Write no bytecode for the modules that are imported in this context.
+
+    Python validates cached bytecode by a time in whole seconds, so a quick edit of a check could
+    otherwise go unseen.
+    """
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         yield
@@ -109,7 +115,8 @@ def without_bytecode() -> Iterator[None]:
 
 
 @contextmanager
-def _authored(file: Path) -> Iterator[None]:
+def _reporting_errors_in(file: Path) -> Iterator[None]:
+    """Turn an exception from an author's file into a UserError that names its line."""
     try:
         with without_bytecode():
             yield

@@ -22,18 +22,24 @@ _NEWER_NAMES = {
 
 
 def doubt_about(failures: Iterable[Failure], parts: list[str], code: Code) -> str:
-    """Say why an exercise that is made of `parts` must wait for a person, if it must.
+    """Return why an exercise that is made of `parts` must wait for a person, or else "".
 
-    The words are ours, but for names that stand in the student's own files.
+    The text is the grader's own. It quotes only names that appear in the student's own files.
     """
     needed = set(parts).union(*map(code.outline.reach, parts), {"*"})
     needed |= {part.partition(".")[0] for part in parts}
     skipped = (*code.outline.invalid, *(code.skipped or ()))
-    relevant = [each.failure for each in skipped if each.file in parts or needed & set(each.names)]
-    return next(filter(None, (_cause(each, code) for each in (*relevant, *failures))), "")
+    relevant = [
+        statement.failure
+        for statement in skipped
+        if statement.file in parts or needed & set(statement.names)
+    ]
+    return next(
+        filter(None, (_reason_to_doubt(failure, code) for failure in (*relevant, *failures))), ""
+    )
 
 
-def _cause(failure: Failure, code: Code) -> str:
+def _reason_to_doubt(failure: Failure, code: Code) -> str:
     python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
     quoted = re.findall(r"'([\w.]+)'", failure.message)
     own = [name for name in quoted if any(name in source for source in code.sources.values())]

@@ -64,11 +64,11 @@ def _loaded_at_the_start(
 
 
 def _names_in(tree: ast.Module, key: str) -> ModuleNames:
-    statements = [each for each in tree.body if not isinstance(each, ast.Import | ast.ImportFrom)]
-    defined = [name for each in statements for name in bound_by(each)]
-    relative = (each for each in tree.body if isinstance(each, ast.ImportFrom) and each.level)
-    defined += [name for each in relative for name in bound_by(each) if name != "*"]
-    aliases = (alias for each in tree.body if isinstance(each, ast.Import) for alias in each.names)
+    statements = [node for node in tree.body if not isinstance(node, ast.Import | ast.ImportFrom)]
+    defined = [name for node in statements for name in bound_by(node)]
+    relative = (node for node in tree.body if isinstance(node, ast.ImportFrom) and node.level)
+    defined += [name for node in relative for name in bound_by(node) if name != "*"]
+    aliases = (alias for node in tree.body if isinstance(node, ast.Import) for alias in node.names)
     libraries = {a.asname or a.name: a.name for a in aliases if a.asname or "." not in a.name}
     return ModuleNames(list(dict.fromkeys(defined)), libraries, key.endswith("/__init__"))
 

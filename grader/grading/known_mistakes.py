@@ -1,4 +1,4 @@
-"""Take a catalogued mistake through checks in this process, in the reference's place."""
+"""Run checks on a catalogued mistake, in this process and in place of the reference."""
 
 import importlib
 import runpy
@@ -24,14 +24,19 @@ from grader.protocol.messages import Reply, module_name
 def results_of(
     mistake: Mistake, reference: Reference, suite: Suite, cases: list[Case]
 ) -> dict[Case, CaseResult]:
-    with running_here(reference.course, reference.assignment), _in_place(mistake, reference) as it:
+    """Run these cases on the reference with one mistake put in, and return their results."""
+    with (
+        running_here(reference.course, reference.assignment),
+        _solution_with(mistake, reference) as solution,
+    ):
         return {
-            case: run_locally(suite, case, it, {reference.assignment.name: it}) for case in cases
+            case: run_locally(suite, case, solution, {reference.assignment.name: solution})
+            for case in cases
         }
 
 
 def observed(mistake: Mistake, reference: Reference, suite: Suite) -> dict[Case, Observed]:
-    """What marking would see of a mistake in each case that it fails."""
+    """Return what marking would see of a mistake in each case that it fails."""
     results = results_of(mistake, reference, suite, suite.cases(mistake.exercise))
 
     def reply(line: TranscriptLine) -> Reply:
@@ -46,10 +51,15 @@ def observed(mistake: Mistake, reference: Reference, suite: Suite) -> dict[Case,
 
 
 def loses_marks(mistake: Mistake, reference: Reference, suite: Suite) -> bool:
+    """Tell whether a mistake fails a case, or changes an argument that the reference does not."""
     cases = suite.cases(mistake.exercise)
-    with running_here(reference.course, reference.assignment), _in_place(mistake, reference) as it:
+    with (
+        running_here(reference.course, reference.assignment),
+        _solution_with(mistake, reference) as solution,
+    ):
         if any(
-            run_locally(suite, case, it, {reference.assignment.name: it}).error for case in cases
+            run_locally(suite, case, solution, {reference.assignment.name: solution}).error
+            for case in cases
         ):
             return True
         calls = (line.call for case in cases for line in case.lines if line.is_plain)
@@ -59,7 +69,7 @@ def loses_marks(mistake: Mistake, reference: Reference, suite: Suite) -> bool:
 
 
 @contextmanager
-def _in_place(mistake: Mistake, reference: Reference) -> Iterator[LocalSolution]:
+def _solution_with(mistake: Mistake, reference: Reference) -> Iterator[LocalSolution]:
     course, assignment = reference.course, reference.assignment
     files = course.solution_files(assignment)
     modules = [
@@ -79,7 +89,7 @@ def _in_place(mistake: Mistake, reference: Reference) -> Iterator[LocalSolution]
     with pytest.MonkeyPatch.context() as patch:
         if method:
             kind = getattr(solution, owner)
-            wrong = _like(vars(kind).get(method), mistake.function)
+            wrong = _decorated_like(vars(kind).get(method), mistake.function)
             patch.setattr(kind, method, wrong, raising=False)
         elif not assignment.exercises[owner].script:
             is_variable = not callable(getattr(solution, owner))
@@ -87,6 +97,7 @@ def _in_place(mistake: Mistake, reference: Reference) -> Iterator[LocalSolution]
         yield solution
 
 
-def _like(member: Any, function: Any) -> Any:
+def _decorated_like(member: Any, function: Any) -> Any:
+    """Wrap `function` as a property, static method or class method if `member` is one."""
     wrapper = type(member)
     return wrapper(function) if wrapper in (property, staticmethod, classmethod) else function

@@ -7,12 +7,15 @@ from typing import Any
 
 
 class TooManyLines(Exception):
-    pass
+    """The code ran more lines than `at_most` allows."""
 
 
 @contextmanager
 def at_most(lines: int, of_file: str) -> Iterator[None]:
-    """Raise TooManyLines within the code. Lines are counted, so every machine stops alike."""
+    """Raise TooManyLines once more than `lines` lines of `of_file` have run in this context.
+
+    Counting lines rather than seconds stops the code at the same point on every machine.
+    """
 
     def count(frame: Any, *_: object) -> Any:
         nonlocal lines

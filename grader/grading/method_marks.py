@@ -26,7 +26,7 @@ class MethodMarks:
         self._reference = reference
         self._suite = suite
         self._answer = cache(self._mistaken_answer)
-        self._is_its_answer = lru_cache(_REMEMBERED)(self._compare)
+        self._matches_mistake = lru_cache(_REMEMBERED)(self._compare)
         self._objection = cache(self._mistaken_objection)
 
     def credits(self, exercise: str, failed: dict[Case, Observed]) -> Iterator[Credit]:
@@ -53,13 +53,13 @@ class MethodMarks:
             return seen == self._objection(mistake, case)
         pairs = zip(case.plan, seen, strict=True)
         own = [(call, reply.value) for call, reply in pairs if call.function == mistake.exercise]
-        return bool(own) and all(self._is_its_answer(mistake, *each) for each in own)
+        return bool(own) and all(self._matches_mistake(mistake, *answer) for answer in own)
 
     def _compare(self, mistake: Mistake, call: Call, value: bytes) -> bool:
-        ours, theirs = value_of(Reply(value)), self._answer(mistake, call)
-        if is_real(ours) and is_real(theirs):  # the judge is quickest with arrays
-            ours, theirs = np.asarray(ours), np.asarray(theirs)
-        return theirs is not NOTHING and self._suite.answer_rules.alike(call, ours, theirs)
+        given, mistaken = value_of(Reply(value)), self._answer(mistake, call)
+        if is_real(given) and is_real(mistaken):  # `alike` is quickest with arrays
+            given, mistaken = np.asarray(given), np.asarray(mistaken)
+        return mistaken is not NOTHING and self._suite.answer_rules.alike(call, given, mistaken)
 
     def _mistaken_answer(self, mistake: Mistake, call: Call) -> object:
         with running_here(self._reference.course, self._reference.assignment):

@@ -17,11 +17,14 @@ Corrections = dict[str, dict[str, bytes | None]]
 
 
 def open_session(launcher: Launcher, config: AssignmentConfig, code: Code) -> Session:
+    """Return a session for this code: a NotebookSession if its main module has questions."""
     kind = NotebookSession if has_questions(code.sources.get(code.main, "")) else Session
     return kind(launcher, config, code)
 
 
 class NotebookSession(Session):
+    """A session that restores a notebook's names to their state at the current question's end."""
+
     def __init__(self, launcher: Launcher, config: AssignmentConfig, code: Code) -> None:
         super().__init__(launcher, config, code)
         self.corrections = Corrections()
@@ -31,10 +34,17 @@ class NotebookSession(Session):
         self._is_arranging = False
 
     def ask(self, calls: Sequence[Call], budget: Budget) -> list[Reply]:
-        """With no question set, a function is called as its own question left it."""
+        """Return a reply to each call, made at the end of the current question.
+
+        If no question is set, the one that defines the first call's function is used.
+        """
         if self.question or not calls:
             return super().ask(calls, budget)
-        owners = (e.name for e in self.config.exercises if calls[0].function in e.definitions)
+        owners = (
+            exercise.name
+            for exercise in self.config.exercises
+            if calls[0].function in exercise.definitions
+        )
         self.question = next(owners, "")
         try:
             return super().ask(calls, budget)
@@ -42,6 +52,7 @@ class NotebookSession(Session):
             self.question = ""
 
     def start(self) -> Link | None:
+        """Start the process if need be, apply any corrections, and go to the current question."""
         if not (link := super().start()) or self._is_arranging:
             return link
         self._is_arranging = True
@@ -64,7 +75,7 @@ class NotebookSession(Session):
 
 
 def ask_about(session: Session, question: str, function: str, argument: object) -> Any:
-    """What one of the runner's own functions returns at a question's end; None if it fails."""
+    """Call one of the runner's own functions at a question's end. Return None if it fails."""
     session.question = question
     [reply] = session.ask([Call.of(function, argument)], Budget.of(session.config))
     try:

@@ -12,8 +12,11 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def public_part(file: CheckFile, assignment: Assignment) -> CheckFile:
-    """The file is written anew from its tree, so not even a comment of a hidden test is left."""
-    public = {each.test for each in assignment.config.exercises if each.public}
+    """Return a copy of a file of tests that has only the public ones and what they need.
+
+    The file is written anew from its tree, so not even a comment of a hidden test is left.
+    """
+    public = {exercise.test for exercise in assignment.config.exercises if exercise.public}
     tree = ast.parse(file.source)
     tests = _without_hidden_tests(tree, public.__contains__, "")
     words = _keep_what_is_used(tree, tests)
@@ -37,7 +40,7 @@ def public_part(file: CheckFile, assignment: Assignment) -> CheckFile:
 def _without_hidden_tests(
     owner: ast.Module | ast.ClassDef, is_public: Callable[[str], bool], prefix: str
 ) -> list[ast.stmt]:
-    """Remove them from `owner`, and return its statements that are or hold public ones."""
+    """Remove the hidden tests from `owner`. Return its statements that are or hold public ones."""
     kept: list[ast.stmt] = []
     holding: list[ast.stmt] = []
     for node in owner.body:
@@ -46,9 +49,9 @@ def _without_hidden_tests(
                 continue
             holding.append(node)
         elif isinstance(node, ast.ClassDef):
-            holding += [node] * bool(
-                _without_hidden_tests(node, is_public, f"{prefix}{node.name}::")
-            )
+            public_methods = _without_hidden_tests(node, is_public, f"{prefix}{node.name}::")
+            if public_methods:
+                holding.append(node)
         kept.append(node)
     owner.body = kept or [ast.Pass()]
     if isinstance(owner, ast.ClassDef) and holding:
@@ -60,7 +63,7 @@ def _keep_what_is_used(
     owner: ast.Module | ast.ClassDef, roots: list[ast.stmt], words: set[str] | None = None
 ) -> set[str]:
     """Remove the statements that `roots` do not need. Returns every word of those that stay."""
-    kept = [node for node in owner.body if node in roots or _runs_unasked(node)]
+    kept = [node for node in owner.body if node in roots or _is_used_implicitly(node)]
     used = set(words or ()).union(*map(_words, kept))
     while more := [n for n in owner.body if n not in kept and not used.isdisjoint(_defined(n))]:
         kept += more
@@ -70,21 +73,25 @@ def _keep_what_is_used(
 
 
 def _defined(node: ast.stmt) -> set[str]:
-    """The names that a statement sets, or whose objects it changes."""
+    """Return the names that a statement sets, or whose objects it changes."""
     if isinstance(node, Function | ast.ClassDef | ast.Import | ast.ImportFrom):
         return set(bound_by(node))
-    return set(bound_by(node)) or {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    return set(bound_by(node)) or {
+        inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)
+    }
 
 
-def _runs_unasked(node: ast.stmt) -> bool:
+def _is_used_implicitly(node: ast.stmt) -> bool:
     if isinstance(node, Function):
         is_hook = re.match(r"set_?up|tear_?down|pytest_|__", node.name, re.IGNORECASE)
-        return bool(is_hook) or any("autouse" in ast.unparse(each) for each in node.decorator_list)
+        return bool(is_hook) or any(
+            "autouse" in ast.unparse(decorator) for decorator in node.decorator_list
+        )
     return not {"*", "pytestmark", "annotations"}.isdisjoint(bound_by(node))
 
 
 def _is_fixture(node: Function) -> bool:
-    return any("fixture" in ast.unparse(each) for each in node.decorator_list)
+    return any("fixture" in ast.unparse(decorator) for decorator in node.decorator_list)
 
 
 def _words(node: ast.AST) -> set[str]:

@@ -205,7 +205,11 @@ class Reference:
     def _require_loaded(self, session: Session) -> None:
         session.start()
         code, file = session.code, self.course.solution(self.assignment.name)
-        skipped = [each.failure for each in code.skipped or () if each.failure.cause != "mended"]
+        skipped = [
+            statement.failure
+            for statement in code.skipped or ()
+            if statement.failure.cause != "mended"
+        ]
         if failure := code.unloadable or next(iter(skipped), None):
             problem = (
                 f"the reference does not load as a student's file must: {describe_failure(failure)}"

@@ -33,10 +33,10 @@ class ReferenceStandIn:
         self._config = assignment.config
         self._procedures = reference.interface.procedures
         earlier = [course.assignment(name) for name in assignment.config.uses]
-        self.earlier = {each.name: list(each.exercises) for each in earlier}
+        self.earlier = {used.name: list(used.exercises) for used in earlier}
         # Where each of the assignment's own functions is.
         self.modules = {name: key for name, (key, _) in reference.functions.items()}
-        codes = {each.name: Code(each.name, reference_sources(course, each)) for each in earlier}
+        codes = {used.name: Code(used.name, reference_sources(course, used)) for used in earlier}
         codes[""] = reference.code(reference.sources)
         self._sessions = {
             name: open_session(reference.launcher, assignment.config, code)
@@ -53,15 +53,18 @@ class ReferenceStandIn:
         defined = {node.name for node in nodes if isinstance(node, kinds)}
         # The exercises that a stand-in function, at the time of a call, is not enough for.
         self.needing_correction = {
-            each.name
-            for each in assignment.config.exercises
-            if each.answers or not (each.test or each.script or each.name.split(".")[0] in defined)
+            exercise.name
+            for exercise in assignment.config.exercises
+            if exercise.answers
+            or not (exercise.test or exercise.script or exercise.name.split(".")[0] in defined)
         }
         # The positions at which the checks give each function an array, and nothing else.
         self._arrays: dict[str, set[int]] = defaultdict(set)
         for call in (line.call for case in rehearsal.cases for line in case.lines if line.is_plain):
             arguments = enumerate(call.arguments[: len(call.arguments) - len(call.keywords)])
-            self._arrays[call.function] |= {at for at, it in arguments if codec.is_array(it)}
+            self._arrays[call.function] |= {
+                position for position, argument in arguments if codec.is_array(argument)
+            }
 
     def stand_ins(self, functions: dict[str, list[str]], *, imitate: bool = False) -> StandIns:
         """Return stand-ins for these functions, by module.
@@ -73,7 +76,7 @@ class ReferenceStandIn:
 
         def answer(call: Call) -> HelperReply:
             session = self._sessions.get(module_of[call.function]) or self._sessions[""]
-            call = self._as_promised(call)
+            call = self._with_array_arguments(call)
             [reply] = session.ask([call], budget)
             if reply.has_objects and (items := self._items(call, session, budget)):
                 return HelperReply(items, is_to_yield=not items.failure)
@@ -83,7 +86,7 @@ class ReferenceStandIn:
         return StandIns(functions, answer)
 
     def answers(self, exercise: str) -> dict[str, bytes | None]:
-        """The reference's answers to a question, each pickled; or None, for a function."""
+        """Return the reference's answers to a question: each pickled, or None for a function."""
         if exercise not in self._answers:
             names = list(self._assignment.exercises[exercise].definitions)
             values = ask_about(self._for_values, exercise, VALUES, names) or {}
@@ -91,7 +94,7 @@ class ReferenceStandIn:
         return self._answers[exercise]
 
     def is_without_work(self, question: str, code: str | None) -> bool:
-        """Whether a question's code is as it was handed out, or there was none to write."""
+        """Tell whether a question's code is as it was handed out, or there was none to write."""
         if not self._assignment.rules.has_notebook_questions:
             return False
         stub = code_of_question(self._assignment.stub.read_text("utf-8-sig"), question)
@@ -103,15 +106,18 @@ class ReferenceStandIn:
             session.close()
 
     def _items(self, call: Call, session: Session, budget: Budget) -> Reply | None:
-        """What the call yields, if it gives a generator of data that ends."""
+        """Return what the call yields, if it gives a generator of data that ends."""
         [reply] = session.ask([call.through(ITEMS)], budget)
         if reply.value == codec.encode(None):
             return None
         changed = {position - 1: now for position, now in reply.changed.items()}
         return self._without_secrets(replace(reply, changed=changed), is_procedure=False)
 
-    def _as_promised(self, call: Call) -> Call:
-        """The student's own helper may have taken a list or a Series where the stub says array."""
+    def _with_array_arguments(self, call: Call) -> Call:
+        """Convert to an array each argument for which the checks always pass an array.
+
+        The student's own helper may have taken a list or a Series where the stub says array.
+        """
         arguments = list(call.arguments)
         for at in self._arrays[call.function] & set(range(len(arguments) - len(call.keywords))):
             if not codec.is_array(arguments[at]):

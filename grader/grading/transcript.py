@@ -32,18 +32,18 @@ _SIGNS = {
     "xor": "^",
 }
 _FORMS = {
-    **{name: f"{{it}} {sign} {{}}" for name, sign in _SIGNS.items()},
-    **{f"r{name}": f"{{}} {sign} {{it}}" for name, sign in _SIGNS.items()},
-    **{f"i{name}": f"{{it}} {sign}= {{}}" for name, sign in _SIGNS.items()},
+    **{name: f"{{target}} {sign} {{}}" for name, sign in _SIGNS.items()},
+    **{f"r{name}": f"{{}} {sign} {{target}}" for name, sign in _SIGNS.items()},
+    **{f"i{name}": f"{{target}} {sign}= {{}}" for name, sign in _SIGNS.items()},
     **{
-        name: f"{name}({{it}})"
+        name: f"{name}({{target}})"
         for name in ["len", "iter", "next", "str", "repr", "bool", "abs", "hash", "float", "int"]
     },
-    "contains": "{} in {it}",
-    "getitem": "{it}[{}]",
-    "setitem": "{it}[{}] = {}",
-    "delitem": "del {it}[{}]",
-    "neg": "-{it}",
+    "contains": "{} in {target}",
+    "getitem": "{target}[{}]",
+    "setitem": "{target}[{}] = {}",
+    "delitem": "del {target}[{}]",
+    "neg": "-{target}",
 }
 SCRIPT = "python"
 
@@ -62,7 +62,10 @@ class TranscriptLine(Struct, frozen=True, array_like=True):
 
 
 class Transcript:
-    """An Observer. It never asks the student's process anything."""
+    """An `Observer` that records a check's operations as lines of Python.
+
+    It never asks the student's process anything.
+    """
 
     def __init__(self, folder: str) -> None:
         self.lines: list[TranscriptLine] = []
@@ -70,24 +73,27 @@ class Transcript:
         self._names: dict[int, str] = {}
 
     def before(self, operator: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        """Note an operation's form and arguments, before it can change them."""
         self._operator, self._is_named = operator, type(args[0]) is FunctionByName
         target, values = args[0], [*args[1:], *kwargs.values()]
         if operator == "special":
             method, target, values = args[0], args[1], values[1:]
             holes = ", ".join(["{}"] * len(values))
-            form = _FORMS.get(method.strip("_"), f"{{it}}.{method}({holes})")
+            form = _FORMS.get(method.strip("_"), f"{{target}}.{method}({holes})")
         elif operator in ("getattr", "setattr"):
-            form, values = f"{{it}}.{values[0]}" + " = {}" * (operator == "setattr"), values[1:]
+            assignment = " = {}" if operator == "setattr" else ""
+            form, values = f"{{target}}.{values[0]}{assignment}", values[1:]
         else:
-            form = {"call": "", "await": "await {it}", "script": ""}.get(operator, "{it}")
+            form = {"call": "", "await": "await {target}", "script": ""}.get(operator, "{target}")
         name = SCRIPT if operator == "script" else self._name(target)
         self._values = list(args) if operator == "script" else values
-        self._writers = [_Naming(self) for _ in self._values]
+        self._writers = [_NamingWriter(self) for _ in self._values]
         arguments = tuple(map(_packed, self._writers, self._values))
         self._call = Call(name, arguments, tuple(kwargs))
-        self._form = form.replace("{it}", name).removeprefix(".")
+        self._form = form.replace("{target}", name).removeprefix(".")
 
     def after(self, result: Any, failure: Failure | None, output: Output) -> None:
+        """Add a line for the operation that has just ended, unless it is not worth showing."""
         is_object = is_proxy(result) and not failure
         if self._operator in ("contents", "as data", "import", "member", "members"):
             return
@@ -95,11 +101,15 @@ class Transcript:
             self._names.setdefault(id(result), self._form)
             return
         binds = self._new_name(result) if is_object and id(result) not in self._names else ""
-        writer = _Naming(self)
+        writer = _NamingWriter(self)
         value = b"" if failure else _packed(writer, result)
-        now = (_packed(_Naming(self), each) for each in self._values)
-        changed = {at: new for at, new in enumerate(now) if new != self._call.arguments[at]}
-        is_data = not any(each.is_lossy for each in (writer, *self._writers))
+        now = (_packed(_NamingWriter(self), argument) for argument in self._values)
+        changed = {
+            position: new
+            for position, new in enumerate(now)
+            if new != self._call.arguments[position]
+        }
+        is_data = not any(used.is_lossy for used in (writer, *self._writers))
         is_plain = is_data and self._is_named and self._operator == "call"
         if len(self.lines) < _MAX_LINES:
             reply = Reply(value, failure, output, changed)
@@ -119,7 +129,7 @@ class Transcript:
         return self._names[id(value)]
 
 
-class _Naming(codec.Writer):
+class _NamingWriter(codec.Writer):
     def __init__(self, transcript: Transcript) -> None:
         super().__init__(transcript._folder)
         self._transcript = transcript

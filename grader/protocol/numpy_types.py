@@ -94,9 +94,9 @@ def view_like(copy: Any, whole: Any, offset: int, *strides: int) -> Any:
         return copy
     # Python's integers cannot overflow, as NumPy's own check of the bounds could.
     reaches = [(length - 1) * stride for length, stride in zip(copy.shape, strides, strict=True)]
-    low, high = (offset + sum(pick(each, 0) for each in reaches) for pick in (min, max))
+    low, high = (offset + sum(pick(reach, 0) for reach in reaches) for pick in (min, max))
     require(low >= 0 and high + copy.itemsize <= whole.nbytes)
-    require(all(each % copy.itemsize == 0 for each in (offset, *strides)))
+    require(all(distance % copy.itemsize == 0 for distance in (offset, *strides)))
     return np.ndarray(copy.shape, copy.dtype, whole, offset, strides)
 
 

@@ -112,8 +112,8 @@ def _is_on_a_line(actual: np.ndarray, expected: np.ndarray) -> bool:
     """Tell whether an answer is right but for scale and shift, or for scale and power."""
     if len(set(expected.tolist())) < 3:
         return False
-    for ones, others in ((actual, expected), np.log(np.abs([actual, expected]))):
-        ones, others = ones - ones.mean(), others - others.mean()
-        if (ones @ others) ** 2 > (1 - 1e-12) * (ones @ ones) * (others @ others) > 0:
+    for given, wanted in ((actual, expected), np.log(np.abs([actual, expected]))):
+        given, wanted = given - given.mean(), wanted - wanted.mean()
+        if (given @ wanted) ** 2 > (1 - 1e-12) * (given @ given) * (wanted @ wanted) > 0:
             return True
     return False

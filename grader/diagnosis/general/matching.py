@@ -139,8 +139,11 @@ def match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> list[Matc
     ]
     fitting = [
         (first, second)
-        for (first, ones), (second, others) in combinations(answers, 2)
-        if any(_fits(evidence, trials, combine, ones, others) for combine in _COMBINATIONS)
+        for (first, first_answers), (second, second_answers) in combinations(answers, 2)
+        if any(
+            _fits(evidence, trials, combine, first_answers, second_answers)
+            for combine in _COMBINATIONS
+        )
     ]
     return (
         [Match(recording.id, recording.message, False) for recording in fitting[0]]
@@ -153,14 +156,14 @@ def _fits(
     evidence: Evidence,
     trials: list[SampleTrial],
     combine: Callable[..., Any],
-    ones: list[Any],
-    others: list[Any],
+    first_answers: list[Any],
+    second_answers: list[Any],
 ) -> bool:
     """Tell whether two mistakes' answers, combined in this way, give the student's."""
     telling = 0
     for trial in trials:
         try:
-            given = (ones[trial.number], others[trial.number], trial.expected)
+            given = (first_answers[trial.number], second_answers[trial.number], trial.expected)
             arrays = [np.asarray(value, dtype=float) for value in given]
         except (TypeError, ValueError):
             continue

@@ -11,10 +11,10 @@ from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import close, parts
 
 
-def near(one: Any, other: Any) -> bool:
+def near(first: Any, second: Any) -> bool:
     """Tell whether two values have the same shape, and agree to about four digits."""
-    one, other = np.asarray(one), np.asarray(other)
-    return one.shape == other.shape and bool(close(one, other, 1e-4, 1e-9).all())
+    first, second = np.asarray(first), np.asarray(second)
+    return first.shape == second.shape and bool(close(first, second, 1e-4, 1e-9).all())
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,12 @@ class AnswerPair:
         """Tell whether this value would be a right answer."""
         return self._alike(np.asarray(repaired), self.expected)
 
-    def _alike(self, one: np.ndarray, other: np.ndarray) -> bool:
-        if near(one, other):
+    def _alike(self, first: np.ndarray, second: np.ndarray) -> bool:
+        if near(first, second):
             return True
         # An exercise's own judge may allow more, but it knows only whole answers.
-        is_whole = not self.part and one.shape == other.shape
-        return is_whole and self.evidence.answer_rules.alike(self.trial.sample.call, one, other)
+        is_whole = not self.part and first.shape == second.shape
+        return is_whole and self.evidence.answer_rules.alike(self.trial.sample.call, first, second)
 
 
 def pairs_by_part(evidence: Evidence, trials: list[SampleTrial]) -> dict[str, list[AnswerPair]]:

@@ -66,9 +66,9 @@ def _claim_true_of_all(pairs: list[AnswerPair], show_numbers: bool, fitted: bool
 def swapped_parts(evidence: Evidence) -> Finding | None:
     """Report two parts of a compound answer that have changed places."""
     by_part = pairs_by_part(evidence, evidence.wrong)
-    for (first, ones), (second, others) in combinations(by_part.items(), 2):
-        if len(ones) == len(others) >= 2 and any(pair.wrong for pair in ones):
-            both = zip(ones, others, strict=True)
+    for (first, first_pairs), (second, second_pairs) in combinations(by_part.items(), 2):
+        if len(first_pairs) == len(second_pairs) >= 2 and any(pair.wrong for pair in first_pairs):
+            both = zip(first_pairs, second_pairs, strict=True)
             if all(a.is_right(b.actual) and b.is_right(a.actual) for a, b in both):
                 message = f"{_IN_PART}, {first} and {second} have changed places."
                 return Finding("pattern", "swapped-parts", message)

@@ -14,7 +14,7 @@ from grader.protocol.proxies import ARITHMETIC, OPERATOR_FUNCTIONS, is_proxy, pe
 
 
 class Agreeing:
-    """Wraps a module, a function or an object of the student's."""
+    """A wrapper that compares each use of a student's module, function or object."""
 
     __agreeing__: tuple[Comparison, str, Any]
 
@@ -30,7 +30,7 @@ class Agreeing:
         __tracebackhide__ = True
         if name.startswith("__"):
             raise AttributeError(name)
-        comparison, own_name, target = _opened(self)
+        comparison, own_name, target = _mark_used(self)
         value = getattr(target, name)
         if isinstance(value, type) and issubclass(value, BaseException):
             return value
@@ -39,11 +39,11 @@ class Agreeing:
         return compared_call(comparison, name, lambda: value, [])
 
     def __setattr__(self, name: str, value: Any) -> None:
-        setattr(_opened(self)[2], name, _unwrapped(value))
+        setattr(_mark_used(self)[2], name, _unwrapped(value))
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
-        comparison, name, target = _opened(self)
+        comparison, name, target = _mark_used(self)
         is_function = vars(self)["__of_module__"] and not isinstance(target, type)
         values = [*args, *kwargs.values()]
         return compared_call(
@@ -54,7 +54,8 @@ class Agreeing:
         return hash(self.__agreeing__[2])
 
 
-def _opened(wrapper: Agreeing) -> tuple[Comparison, str, Any]:
+def _mark_used(wrapper: Agreeing) -> tuple[Comparison, str, Any]:
+    """Mark a wrapper as used by the check, and return its comparison, name and target."""
     wrapper.__agreeing__[0].unexamined.pop(vars(wrapper)["__key__"], None)
     return wrapper.__agreeing__
 
@@ -68,7 +69,10 @@ def compared_call(
     *,
     is_function: bool = False,
 ) -> Any:
-    """The result for the check, with each object in it wrapped so that it is compared too."""
+    """Make a call as a compared step, and return its result for the check.
+
+    Each object in the result is wrapped, so that its later use is compared too.
+    """
     __tracebackhide__ = True
     values = list(map(_unwrapped, values))
     result, step = comparison.step(name, function, values, keywords, is_function=is_function)
@@ -90,10 +94,10 @@ def _wrapped(comparison: Comparison, value: Any, expected: Any) -> Any:
     return expected._make(parts) if hasattr(expected, "_make") else type(expected)(parts)
 
 
-def _compared(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+def _compared_method(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     def method(self: Agreeing, *args: Any) -> Any:
         __tracebackhide__ = True
-        comparison, _, target = _opened(self)
+        comparison, _, target = _mark_used(self)
         return compared_call(
             comparison, name, lambda *values: function(target, *values), list(args)
         )
@@ -111,18 +115,18 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     **{f"r{name}": _reflected(function) for name, function in _BINARY.items()},
     **{name: vars(operator)[f"__{name}__"] for name in OPERATOR_FUNCTIONS},
     **{f"i{name}": vars(operator)[f"__i{name}__"] for name in ARITHMETIC if name != "divmod"},
-    **{each.__name__: each for each in (len, iter, next, reversed, bool, float, int, round)},
-    **{each.__name__: each for each in (str, repr, format)},
-    "enter": lambda it: it.__enter__(),
-    "exit": lambda it, *error: it.__exit__(*error),
+    **{call.__name__: call for call in (len, iter, next, reversed, bool, float, int, round)},
+    **{call.__name__: call for call in (str, repr, format)},
+    "enter": lambda manager: manager.__enter__(),
+    "exit": lambda manager, *error: manager.__exit__(*error),
 }
 for _name, _function in _OPERATORS.items():
-    setattr(Agreeing, f"__{_name}__", _compared(f"__{_name}__", _function))
+    setattr(Agreeing, f"__{_name}__", _compared_method(f"__{_name}__", _function))
 
 
 def _unwrapped(value: Any) -> Any:
     if type(value) is Agreeing:
-        return _opened(value)[2]
+        return _mark_used(value)[2]
     if type(value) in (list, tuple) and Agreeing in map(type, value):
         return type(value)(map(_unwrapped, value))
     return value

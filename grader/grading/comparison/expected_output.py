@@ -1,4 +1,4 @@
-"""Judge a notebook's test by what it shows. Text is compared, and never evaluated."""
+"""Check a notebook's test by the output that it shows. Text is compared, and never evaluated."""
 
 import io
 import re
@@ -31,8 +31,10 @@ def shows(expected: str | None) -> Iterator[Callable[[object], None]]:
 
     with redirect_stdout(io.StringIO()) as output:
         yield show
-    if expected is not None and (actual := _plain(output.getvalue())) != _plain(expected):
-        raise Mismatch(clip(f"the test should show `{_plain(expected)}`, but shows `{actual}`"))
+    if expected is not None and (actual := _normalised(output.getvalue())) != _normalised(expected):
+        raise Mismatch(
+            clip(f"the test should show `{_normalised(expected)}`, but shows `{actual}`")
+        )
 
 
 def agree_on(agrees: object, value: object) -> None:
@@ -42,6 +44,6 @@ def agree_on(agrees: object, value: object) -> None:
         compared_call(agrees.__agreeing__[0], "the value", lambda: value, [])
 
 
-def _plain(text: str) -> str:
+def _normalised(text: str) -> str:
     lines = _SCALAR.sub(lambda found: found[1] or found[2], text).splitlines()
     return "\n".join(map(str.rstrip, lines)).strip("\n")

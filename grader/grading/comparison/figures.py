@@ -13,7 +13,7 @@ _DATA = ("points", "bars", "cells", "slices")
 
 
 def drawn(figure: Any, *, colours: bool = False) -> list[dict[str, Any]]:
-    """For each panel of a figure, or for one `Axes`: its title, its labels and its data.
+    """Return the title, labels and data of each panel of a figure, or of a single `Axes`.
 
     `points` holds the (x, y) of all lines and markers, and `bars` the (centre, height) of all
     upright bars. Both are sorted, so that the order of drawing does not matter. `bar names` has the
@@ -23,15 +23,15 @@ def drawn(figure: Any, *, colours: bool = False) -> list[dict[str, Any]]:
     With `colours`, that entry has a text for each of `points`, which is the same for one colour.
     """
     with unobserved(figure):
-        return [_panel(each, colours) for each in _axes(figure) if each.get_label() != "<colorbar>"]
+        return [_panel(axes, colours) for axes in _axes(figure) if axes.get_label() != "<colorbar>"]
 
 
 def comparable(figure: Any) -> list[dict[str, Any]]:
-    """What the reference's figure shows. It is an error if a blank one would pass for it."""
+    """Return what the reference's figure shows. Raise if a blank figure would pass for it."""
     panels = drawn(figure)
     is_empty = not any(len(panel[kind]) for panel in panels for kind in _DATA)
     with unobserved(figure):
-        is_unread = is_empty and any(each.has_data() for each in _axes(figure))
+        is_unread = is_empty and any(axes.has_data() for axes in _axes(figure))
     if is_unread:
         raise AssertionError(
             "`agrees` cannot read this kind of plot, so a blank one would pass."
@@ -41,7 +41,7 @@ def comparable(figure: Any) -> list[dict[str, Any]]:
 
 
 class LastFigure:
-    """Reads pyplot's current figure; or the last one, if the code has closed or cleared it."""
+    """A reader of pyplot's current figure, or of the last one that the code closed or cleared."""
 
     def __init__(self, pyplot: Any, read: Callable[[Any], Any]) -> None:
         self._pyplot = pyplot
@@ -49,23 +49,27 @@ class LastFigure:
         self._last = None
 
     def read(self) -> Any:
+        """Return the contents of the latest figure that had any, or None."""
         with unobserved(self._pyplot):
             if self._pyplot and self._pyplot.get_fignums():
                 self._last = self._read(self._pyplot.gcf()) or self._last
         return self._last
 
     @contextmanager
-    def kept(self) -> Iterator[None]:
+    def capturing(self) -> Iterator[None]:
+        """Read the current figure before each `close` or `clf` that is called in this context."""
         names = ("close", "clf") if self._pyplot else ()
         with unobserved(self._pyplot):
             originals = {name: getattr(self._pyplot, name) for name in names}
-        self._put({name: self._reading_first(each) for name, each in originals.items()})
+        self._patch_pyplot(
+            {name: self._reading_first(original) for name, original in originals.items()}
+        )
         try:
             yield
         finally:
-            self._put(originals)
+            self._patch_pyplot(originals)
 
-    def _put(self, functions: dict[str, Any]) -> None:
+    def _patch_pyplot(self, functions: dict[str, Any]) -> None:
         with unobserved(self._pyplot):
             for name, function in functions.items():
                 setattr(self._pyplot, name, function)
@@ -88,9 +92,9 @@ def _panel(axes: Any, colours: bool) -> dict[str, Any]:
     lines, collections = axes.lines[:], axes.collections[:]
     markers = _of_kind(collections, "PathCollection")
     groups = [line.get_xydata() for line in lines]
-    groups += [np.asarray(each.get_offsets()) for each in markers]
+    groups += [np.asarray(scatter.get_offsets()) for scatter in markers]
     points = _rows(groups)
-    order = _order(points)
+    order = _sorting_indices(points)
     patches = axes.patches[:]
     rectangles = _of_kind(patches, "Rectangle")
     bars = _rows([[bar.get_x() + bar.get_width() / 2, bar.get_height()] for bar in rectangles])
@@ -100,41 +104,46 @@ def _panel(axes: Any, colours: bool) -> dict[str, Any]:
         "x label": axes.get_xlabel(),
         "y label": axes.get_ylabel(),
         "points": points[order],
-        "bars": bars[_order(bars)],
+        "bars": bars[_sorting_indices(bars)],
         "bar names": _words(axes.get_xticklabels()) if len(bars) else [],
-        "slices": [(each.theta2 - each.theta1) / 360 for each in _of_kind(patches, "Wedge")],
-        "cells": [np.asarray(each.get_array()) for each in maps],
+        "slices": [(wedge.theta2 - wedge.theta1) / 360 for wedge in _of_kind(patches, "Wedge")],
+        "cells": [np.asarray(heat_map.get_array()) for heat_map in maps],
     }
     if colours:
-        paints = [[line.get_markerfacecolor()] for line in lines] + list(map(_paints, markers))
+        colours_by_group = [[line.get_markerfacecolor()] for line in lines] + list(
+            map(_marker_colours, markers)
+        )
         names = [
-            np.resize([str(each) for each in paint], len(group))
-            for paint, group in zip(paints, groups, strict=True)
+            np.resize([str(colour) for colour in group_colours], len(group))
+            for group_colours, group in zip(colours_by_group, groups, strict=True)
         ]
         panel["colours"] = np.concatenate([np.empty(0, str), *names])[order]
     return panel
 
 
-def _paints(markers: Any) -> Any:
-    """The colour of each marker, or of all. A hollow one has only its edge's."""
+def _marker_colours(markers: Any) -> Any:
+    """Return the colour of each marker, or one for all. A hollow marker has its edge's colour."""
     markers.update_scalarmappable()  # or `c=numbers` would become colours only when it is shown
     return markers.get_facecolor().tolist() or markers.get_edgecolor().tolist()
 
 
 def _words(labels: list[Any]) -> list[str]:
-    """Numbers and dates are left out, since the figure's size decides which are shown."""
-    texts = (each.get_text() for each in labels)
+    """Return the texts of the tick labels that hold words.
+
+    Numbers and dates are left out, since the figure's size decides which are shown.
+    """
+    texts = (label.get_text() for label in labels)
     return [text for text in texts if re.search(r"[^\W\d]", text) and text[0] != "$"]
 
 
 def _of_kind(artists: Any, *kinds: str) -> list[Any]:
-    return [each for each in artists if type(each).__name__ in kinds]
+    return [artist for artist in artists if type(artist).__name__ in kinds]
 
 
 def _rows(pairs: list[Any]) -> np.ndarray:
-    return np.concatenate([np.empty((0, 2)), *(np.reshape(each, (-1, 2)) for each in pairs)])
+    return np.concatenate([np.empty((0, 2)), *(np.reshape(group, (-1, 2)) for group in pairs)])
 
 
-def _order(rows: np.ndarray) -> np.ndarray:
+def _sorting_indices(rows: np.ndarray) -> np.ndarray:
     rounded = rows.astype(np.float32)  # or the last digits could decide the order
     return np.lexsort(rounded.T[::-1])

@@ -1,4 +1,4 @@
-"""Values as short text: to read, or to paste into Python."""
+"""Format values as short text, either to read or to paste into Python."""
 
 import math
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ _MAX_CHARACTERS = 900
 
 
 def literal(value: Any) -> str:
-    """One bounded line, with numbers to six digits."""
+    """Return a value as one line of bounded length, with numbers to six digits."""
     text = ""
     for piece in _pieces(value):
         text += piece
@@ -25,7 +25,7 @@ def literal(value: Any) -> str:
 
 
 def display(value: Any) -> str:
-    """Like `literal`, with a matrix or a table laid out in rows."""
+    """Return a value as `literal` does, but with a matrix or a table laid out in rows."""
     if is_table(value):
         table = value.iloc[:20, :12] if value.ndim == 2 else value.iloc[:20].to_frame(name="")
         shown = table.map(literal).to_string(header=value.ndim == 2)
@@ -43,7 +43,10 @@ def display(value: Any) -> str:
 
 
 def contrasted(expected: Any, actual: Any) -> tuple[str, str]:
-    """Display two values of one shape. If they are too long, from near their first difference."""
+    """Return the texts that display two values of the same shape.
+
+    Values that are too long to show whole are shown from near their first difference.
+    """
     texts = display(expected), display(actual)
     if texts[0] != texts[1] or "…" not in texts[0] or isinstance(expected, set):
         return texts
@@ -51,28 +54,34 @@ def contrasted(expected: Any, actual: Any) -> tuple[str, str]:
         expected, actual = str(expected), str(actual)
     if isinstance(expected, dict):
         keys = [key for key in expected if not _look_alike(expected[key], actual[key])]
-        one, other = contrasted(expected[keys[0]], actual[keys[0]]) if keys else texts
-        return (f"At {keys[0]!r}:\n{one}", f"At {keys[0]!r}:\n{other}") if keys else texts
-    ones, others = (getattr(each, "iloc", each) for each in (expected, actual))
+        wanted, given = contrasted(expected[keys[0]], actual[keys[0]]) if keys else texts
+        return (f"At {keys[0]!r}:\n{wanted}", f"At {keys[0]!r}:\n{given}") if keys else texts
+    wanted_items, given_items = (getattr(value, "iloc", value) for value in (expected, actual))
     length = min(len(expected), len(actual))
-    at = next((at for at in range(length) if not _look_alike(ones[at], others[at])), length)
-    if at < length and "…" in display(ones[at]) and not isinstance(expected, str):
-        label, (one, other) = f"At position {at}", contrasted(ones[at], others[at])
+    at = next(
+        (at for at in range(length) if not _look_alike(wanted_items[at], given_items[at])), length
+    )
+    if at < length and "…" in display(wanted_items[at]) and not isinstance(expected, str):
+        label, (wanted, given) = f"At position {at}", contrasted(wanted_items[at], given_items[at])
     else:
         start = max(at - 2, 0)
-        label, one, other = f"From position {start}", display(ones[start:]), display(others[start:])
-    return f"{label}:\n{one}", f"{label}:\n{other}"
+        label, wanted, given = (
+            f"From position {start}",
+            display(wanted_items[start:]),
+            display(given_items[start:]),
+        )
+    return f"{label}:\n{wanted}", f"{label}:\n{given}"
 
 
-def _look_alike(one: Any, other: Any) -> bool:
-    if isinstance(one, str):
-        return bool(one == other)
-    if isinstance(one, dict):
-        return all(_look_alike(part, other[key]) for key, part in one.items())
-    if isinstance(one, list | tuple) or np.ndim(one):
-        rows = (each.to_numpy() if is_table(each) else each for each in (one, other))
-        return len(one) == len(other) and all(map(_look_alike, *rows))
-    return literal(one) == literal(other)
+def _look_alike(first: Any, second: Any) -> bool:
+    if isinstance(first, str):
+        return bool(first == second)
+    if isinstance(first, dict):
+        return all(_look_alike(part, second[key]) for key, part in first.items())
+    if isinstance(first, list | tuple) or np.ndim(first):
+        rows = (value.to_numpy() if is_table(value) else value for value in (first, second))
+        return len(first) == len(second) and all(map(_look_alike, *rows))
+    return literal(first) == literal(second)
 
 
 def _pieces(value: Any) -> Iterable[str]:
@@ -102,7 +111,7 @@ def _joined(brackets: str, items: Iterable[Iterable[str]]) -> Iterable[str]:
 
 
 def source(value: Any) -> str:
-    """An expression that rebuilds an example's input exactly, given `np` and `pd`."""
+    """Return an expression that rebuilds an example's input exactly, given `np` and `pd`."""
     if is_table(value):
         is_numbered = list(value.index) == list(range(len(value)))
         index = "" if is_numbered else f", index={source(list(value.index))}"
@@ -115,7 +124,8 @@ def source(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(source, value))}]"
     if type(value) is tuple:
-        return f"({', '.join(map(source, value))}{',' * (len(value) == 1)})"
+        trailing_comma = "," if len(value) == 1 else ""
+        return f"({', '.join(map(source, value))}{trailing_comma})"
     if isinstance(value, Opaque):
         return value.type_name
     if isinstance(value, np.number | np.bool_ | np.str_):

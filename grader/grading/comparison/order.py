@@ -1,4 +1,4 @@
-"""Whether the order of an answer's rows, columns and items counts."""
+"""Decide whether the order of an answer's rows, columns and items counts, and apply that."""
 
 import math
 from collections import Counter
@@ -12,12 +12,12 @@ from grader.grading.comparison.values import WrongKind
 from grader.model.config import Order
 from grader.protocol.contents import is_table
 
-# Of a column being sorted in every table by accident.
-_UNLIKELY = 0.05
+# Below this probability, a column that is sorted in every table was not sorted by accident.
+_ACCIDENT_THRESHOLD = 0.05
 
 
 def arranged(actual: Any, expected: Any, order: Order) -> tuple[Any, Any]:
-    """The two, laid out so that matching tables by their labels applies the rule `order`."""
+    """Return both values, laid out so that matching tables by label applies the rule `order`."""
     if order == "by label":
         return actual, expected
     if is_table(expected):
@@ -25,14 +25,16 @@ def arranged(actual: Any, expected: Any, order: Order) -> tuple[Any, Any]:
             actual = type(expected)(actual)
         if not (is_table(actual) and len(actual) == len(expected)):
             return actual, expected
-        return (_strictly if order == "counts" else _tables_in_any_order)(actual, expected)
+        return (_tables_in_same_order if order == "counts" else _tables_in_any_order)(
+            actual, expected
+        )
     if order == "any" and isinstance(expected, list | np.ndarray) and np.iterable(expected):
         return (
             (_sorted(actual), _sorted(expected)) if _is_collection(actual) else (actual, expected)
         )
     if isinstance(expected, tuple) and isinstance(actual, tuple) and len(actual) == len(expected):
         pairs = [arranged(*pair, order) for pair in zip(actual, expected, strict=True)]
-        return tuple(one for one, _ in pairs), tuple(other for _, other in pairs)
+        return tuple(given for given, _ in pairs), tuple(wanted for _, wanted in pairs)
     if isinstance(expected, dict) and isinstance(actual, dict) and actual.keys() == expected.keys():
         both = {key: arranged(actual[key], part, order) for key, part in expected.items()}
         return tuple({key: pair[side] for key, pair in both.items()} for side in (0, 1))  # type: ignore[return-value]
@@ -40,7 +42,7 @@ def arranged(actual: Any, expected: Any, order: Order) -> tuple[Any, Any]:
 
 
 def shows_an_order(examples: Iterable[tuple[list[Any], Any]]) -> bool:
-    """Whether the reference's answers, each with its arguments, were plainly put in order.
+    """Tell whether the reference's answers, each with its arguments, were plainly put in order.
 
     They were if rows of the input come back moved, or if every table is sorted by one column.
     """
@@ -53,7 +55,7 @@ def shows_an_order(examples: Iterable[tuple[list[Any], Any]]) -> bool:
             if len(table) > 2:
                 sorted_by.append(_sorted_columns(table))
                 chance *= 2 / math.factorial(min(len(table), 10))
-    return chance < _UNLIKELY and bool(set.intersection(*sorted_by))
+    return chance < _ACCIDENT_THRESHOLD and bool(set.intersection(*sorted_by))
 
 
 def _is_collection(value: Any) -> bool:
@@ -64,11 +66,11 @@ def _is_numbered(table: Any) -> bool:
     return list(table.index) == list(range(len(table)))
 
 
-def _strictly(actual: Any, expected: Any) -> tuple[Any, Any]:
+def _tables_in_same_order(actual: Any, expected: Any) -> tuple[Any, Any]:
     axes = {"rows": (list(actual.index), list(expected.index))}
     if actual.ndim == expected.ndim == 2:
         axes["columns"] = list(actual.columns), list(expected.columns)
-    # Numbers say nothing of which row is which: one side has only reset its index.
+    # A default index does not identify rows: one side may simply have reset its index.
     if _is_numbered(actual) or _is_numbered(expected):
         del axes["rows"]
         if Counter(actual.index) == Counter(expected.index):
@@ -90,19 +92,22 @@ def _tables_in_any_order(actual: Any, expected: Any) -> tuple[Any, Any]:
 
 def _rows_sorted(table: Any) -> Any:
     rows = table.to_numpy().tolist()
-    return table.iloc[sorted(range(len(rows)), key=lambda at: _rank(rows[at]))].reset_index(
+    return table.iloc[sorted(range(len(rows)), key=lambda at: _sort_key(rows[at]))].reset_index(
         drop=True
     )
 
 
 def _sorted(items: Any) -> list[Any]:
-    return sorted(items.tolist() if hasattr(items, "tolist") else items, key=_rank)
+    return sorted(items.tolist() if hasattr(items, "tolist") else items, key=_sort_key)
 
 
-def _rank(item: Any) -> tuple[int, Any]:
-    """Orders any mixture, alike for numbers that differ only in their last digits."""
+def _sort_key(item: Any) -> tuple[int, Any]:
+    """Return a sort key that orders any mixture of types.
+
+    Floats that differ only in their last digits get the same key.
+    """
     if isinstance(item, list | tuple | np.ndarray):
-        return 0, [_rank(each) for each in item]
+        return 0, [_sort_key(part) for part in item]
     if isinstance(item, int | float) and item == item and abs(item) < 1e308:
         return 1, float(f"{item:.9g}") if isinstance(item, float) else item
     return 2, literal(sorted(map(literal, item)) if isinstance(item, set) else item)

@@ -26,9 +26,10 @@ _FIGURES = ("Figure", "Axes")
 
 
 class Comparison:
-    """The steps of one run of one check. Without `expected`, it only records them.
+    """The recorder and comparer of the steps in one run of one check.
 
-    `ask` has the reference answer a call that it did not meet in rehearsal, where it is at hand.
+    Without `expected`, it only records the steps. `ask` has the reference answer a call that it did
+    not meet in rehearsal, and is None where the reference is not available.
     """
 
     def __init__(
@@ -41,7 +42,7 @@ class Comparison:
         procedures: frozenset[str] = frozenset(),
     ) -> None:
         self.steps: list[Step] = []
-        # It fails the check even if the check catches it.
+        # The first mismatch, which fails the check even if the check catches the exception.
         self.mismatch: Mismatch | None = None
         # The (class name, object) of each answer that the check has not used, by a key of its own.
         self.unexamined: dict[object, tuple[str, Any]] = {}
@@ -64,7 +65,7 @@ class Comparison:
         *,
         is_function: bool = False,
     ) -> tuple[Any, Step]:
-        """Call `function`. Returns its result, and the reference's step."""
+        """Call `function` as the next step, and return its result with the reference's step."""
         __tracebackhide__ = True
         call = Call(name, tuple(codec.encode(value, self._folder) for value in values), keywords)
         try:
@@ -80,9 +81,9 @@ class Comparison:
         __tracebackhide__ = True
         for key, (name, target) in list(self.unexamined.items()):
             if name in _FIGURES:
-                self.step("the figure", lambda it=target: self._read(it), [])
+                self.step("the figure", lambda answer=target: self._read_figure(answer), [])
             elif name == "iterator":
-                self.step("its items", lambda it=target: list(islice(it, MAX_ITEMS)), [])
+                self.step("its items", lambda answer=target: list(islice(answer, MAX_ITEMS)), [])
             else:
                 continue
             del self.unexamined[key]
@@ -94,16 +95,16 @@ class Comparison:
         self, call: Call, function: Any, values: list[Any], is_function: bool
     ) -> tuple[Any, Step]:
         try:
-            result, effects = self._observed(
+            result, effects = self._call_with_effects(
                 function, values, call, call.function in self._procedures
             )
         except (Exception, SystemExit) as error:
             self.steps.append(Step(call, raised=type(error).__name__, is_function=is_function))
             raise
-        is_made = isinstance(function, type)  # what a class holds is its own business
+        is_constructor = isinstance(function, type)  # an instance's attributes are not compared
         writer = codec.Writer(self._folder)
-        value = writer.pack(_described(_answer(result), is_made))
-        changed = tuple(effects.changed if effects else self._changes(call, values))
+        value = writer.pack(_described(_comparable_result(result), is_constructor))
+        changed = tuple(effects.changed if effects else self._changed_arguments(call, values))
         self.steps.append(
             Step(call, value, "", effects, changed, is_function, writer.holds_objects)
         )
@@ -117,14 +118,14 @@ class Comparison:
         if is_function and expected.call != call and not holds_objects(expected.call.values()):
             call = expected.call  # with no reference at hand, try the input that it was tried on
             values = [codec.decode(argument, self._folder) for argument in call.arguments]
-        # `list(x)` asks for a length, and does without one.
+        # `list(x)` asks for a length but works without one, so a missing length is no mismatch.
         is_length = call.function == "__len__"
         if is_length and expected.raised == "TypeError":
             raise TypeError("it has no length")
         try:
             if expected.effects:
                 draws = expected.effects.has_figure
-                result, effects = self._observed(function, values, call, True, draws)
+                result, effects = self._call_with_effects(function, values, call, True, draws)
             else:
                 result, effects = invoke(function, values, call.keywords), None
         except (Exception, SystemExit) as error:
@@ -136,11 +137,12 @@ class Comparison:
             raise WrongKind("should-raise", problem or f"it should raise `{expected.raised}` here")
         wanted = codec.decode(expected.value, self._folder)
         if not (expected.effects and expected.effects.replaces_value and wanted is None):
-            self.require(call, _answer(result), wanted)
+            self.require(call, _comparable_result(result), wanted)
         if effects and expected.effects:
             require_same_effects(effects, expected.effects, call, self.require)
-        # The deduction is the whole cost of a change that the reference does not make.
-        changed = effects.changed if effects else self._changes(call, values)
+        # Undo each change to an argument that the reference does not make. It is penalised by a
+        # separate deduction, and must not fail the rest of the check too.
+        changed = effects.changed if effects else self._changed_arguments(call, values)
         for position in changed.keys() - set(expected.changed):
             codec.refill(values[position], codec.decode(call.arguments[position], self._folder))
         return result, expected
@@ -159,30 +161,41 @@ class Comparison:
             "wrong-type", f"the check could not go on to `{call.function}` as it should"
         )
 
-    def _observed(
-        self, function: Any, values: list[Any], call: Call, is_due: bool, may_draw: bool = True
+    def _call_with_effects(
+        self,
+        function: Any,
+        values: list[Any],
+        call: Call,
+        effects_count: bool,
+        may_draw: bool = True,
     ) -> tuple[Any, Effects | None]:
-        """The result and the effects. Unless they are due, a result other than None has none."""
+        """Call `function`, and return its result with its effects.
+
+        The effects are None if the function returns a value, unless `effects_count` is set.
+        """
         __tracebackhide__ = True
         folder, outer = Folder(Path(self._folder), reads_all=True), sys.stdout
-        last = LastFigure(self.pyplot() if self.pyplot and may_draw else None, self._read)
-        with redirect_stdout(io.StringIO()) as stdout, last.kept() if is_due else nullcontext():
+        last = LastFigure(self.pyplot() if self.pyplot and may_draw else None, self._read_figure)
+        with (
+            redirect_stdout(io.StringIO()) as stdout,
+            last.capturing() if effects_count else nullcontext(),
+        ):
             try:
                 result = invoke(function, values, call.keywords)
             finally:
                 outer.write(stdout.getvalue())
-        if not is_due and result is not None:
+        if not effects_count and result is not None:
             return result, None
         printed = result.stdout if isinstance(result, ScriptRun) else stdout.getvalue()
-        changes, files = self._changes(call, values), folder.changes()
+        changes, files = self._changed_arguments(call, values), folder.changes()
         return result, Effects(
             printed.replace(self._folder, "."), changes, files, codec.encode(last.read())
         )
 
-    def _read(self, figure: Any) -> Any:
+    def _read_figure(self, figure: Any) -> Any:
         return comparable(figure) if self._expected is None else drawn(figure)
 
-    def _changes(self, call: Call, values: list[Any]) -> dict[int, bytes]:
+    def _changed_arguments(self, call: Call, values: list[Any]) -> dict[int, bytes]:
         now = (
             (position, codec.encode(value, self._folder))
             for position, value in enumerate(values)
@@ -203,24 +216,28 @@ class Comparison:
             raise WrongValue("it is not the expected answer") from error  # too odd to compare
 
 
-def _answer(result: Any) -> Any:
+def _comparable_result(result: Any) -> Any:
     return {"exit code": result.code} if isinstance(result, ScriptRun) else result
 
 
-def _described(value: Any, is_made: bool) -> Any:
-    if is_made:
+def _described(value: Any, is_constructor: bool) -> Any:
+    if is_constructor:
         return Opaque(type(value).__name__)
     return Opaque("iterator") if hasattr(type(value), "__next__") else value
 
 
 def holds_objects(value: Any) -> bool:
+    """Tell whether a decoded value is, or contains, an object that is not data."""
     if isinstance(value, dict | list | tuple):
         return any(map(holds_objects, value.values() if isinstance(value, dict) else value))
     return isinstance(value, Opaque)
 
 
 def _without_objects(actual: Any, expected: Any) -> tuple[Any, Any]:
-    """Where the reference has an object, any will do for now: what it does is compared later."""
+    """Return both values, with a placeholder wherever the reference has an object.
+
+    Any object but None is accepted there for now, because its behaviour is compared later.
+    """
     if isinstance(expected, Opaque):
         return (None, True) if actual is None else (True, True)
     if isinstance(expected, dict) and isinstance(actual, dict) and actual.keys() == expected.keys():
@@ -231,4 +248,4 @@ def _without_objects(actual: Any, expected: Any) -> tuple[Any, Any]:
         pairs = list(map(_without_objects, actual, expected))
     else:
         raise WrongKind("wrong-shape", f"it should hold {len(expected)} things")
-    return tuple(one for one, _ in pairs), tuple(other for _, other in pairs)
+    return tuple(given for given, _ in pairs), tuple(wanted for _, wanted in pairs)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.grading.comparison.effects import Effects, asked_for
+from grader.grading.comparison.effects import Effects, effects_filter
 from grader.protocol.messages import Call
 
 
@@ -43,13 +43,15 @@ def settle_effects(runs: list[list[Step]], procedures: frozenset[str]) -> None:
     """
     steps = [step for run in runs for step in run if not step.raised]
     for function in {step.call.function for step in steps}:
-        seen = [step.effects for step in steps if step.call.function == function]
-        effects = [each for each in seen if each]
-        has_any = any(each.has_any for each in effects)
-        is_procedure = function in procedures or (has_any and all(seen))
+        recorded = [step.effects for step in steps if step.call.function == function]
+        effects = [effect for effect in recorded if effect]
+        has_any = any(effect.has_any for effect in effects)
+        is_procedure = function in procedures or (has_any and all(recorded))
         counts = is_procedure or has_any
-        narrowed = asked_for(effects, replaces_value=is_procedure)
+        narrowed = effects_filter(effects, replaces_value=is_procedure)
         for run in runs:
-            for at, step in enumerate(run):
+            for position, step in enumerate(run):
                 if step.effects and step.call.function == function:
-                    run[at] = replace(step, effects=narrowed(step.effects) if counts else None)
+                    run[position] = replace(
+                        step, effects=narrowed(step.effects) if counts else None
+                    )

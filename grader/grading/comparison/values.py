@@ -1,4 +1,7 @@
-"""Judge the mathematics, not the container. Nothing here ever broadcasts."""
+"""Compare two values by their contents, whatever containers hold them.
+
+Shapes must agree: nothing here ever broadcasts.
+"""
 
 from collections import deque
 from decimal import Decimal
@@ -17,7 +20,7 @@ from grader.protocol.proxies import is_proxy, peer_of
 __tracebackhide__ = True
 # What a whole number may be off by when it was computed as a float.
 _ROUNDING = 1e-9
-# Up to here, a loop is over before NumPy has begun.
+# For arrays up to this size, a Python loop is faster than the overhead of NumPy.
 _FEW_ENTRIES = 50
 _SIMPLE = frozenset({type(None), bool, int, float, str, bytes, Opaque})
 _NUMBERS = (int, float, Decimal, Fraction)
@@ -28,7 +31,7 @@ class Mismatch(AssertionError):
 
 
 class WrongValue(Mismatch):
-    pass
+    """The answer has the right form, but holds a wrong value."""
 
 
 class WrongKind(Mismatch):
@@ -40,12 +43,15 @@ class WrongKind(Mismatch):
 
 
 def simplified(value: Any) -> Any:
-    """The same value in the fewest kinds of container. An object with no data in it is Opaque."""
+    """Return the same value in the fewest kinds of container.
+
+    An object with no data in it becomes an `Opaque`.
+    """
     kind = type(value)
     if kind in _SIMPLE or (kind is np.ndarray and value.dtype != object):
         return value
     if kind in (list, range, deque, tuple) or (isinstance(value, tuple) and not is_proxy(value)):
-        items = [each if type(each) in _SIMPLE else simplified(each) for each in value]
+        items = [item if type(item) in _SIMPLE else simplified(item) for item in value]
         return tuple(items) if isinstance(value, tuple) else items
     if is_proxy(value):
         data = peer_of(kind).perform("as data", value) if not isinstance(value, type) else value
@@ -54,9 +60,9 @@ def simplified(value: Any) -> Any:
         data = as_data(value)
         return Opaque(kind.__name__) if type(data) is kind else simplified(data)
     if isinstance(value, dict):
-        return {_key(key): simplified(part) for key, part in value.items()}
+        return {_simplified_key(key): simplified(part) for key, part in value.items()}
     if isinstance(value, set | frozenset):
-        return set(map(_key, value))
+        return set(map(_simplified_key, value))
     if isinstance(value, np.generic):
         return value if value.dtype.kind in "mM" else value.item()
     if kind is np.ndarray:
@@ -67,12 +73,12 @@ def simplified(value: Any) -> Any:
     return simplified(np.asarray(value)) if is_column else value
 
 
-def _key(key: Any) -> Any:
+def _simplified_key(key: Any) -> Any:
     return key if isinstance(key, frozenset) else simplified(key)
 
 
 def like(actual: Any, expected: Any) -> Any:
-    """`actual` in the container and shape of `expected`, or WrongKind."""
+    """Return `actual` in the container and shape of `expected`, or raise WrongKind."""
     return _like(simplified(actual), simplified(expected))
 
 
@@ -97,7 +103,7 @@ def _like(actual: Any, expected: Any) -> Any:
 
 
 def parts(value: Any) -> dict[str, Any] | None:
-    """The named parts of a compound value; None for an array or a scalar."""
+    """Return the named parts of a compound value, or None for an array or a scalar."""
     if is_pandas(value, "DataFrame"):
         return {f"column `{name}`": column for name, column in value.items()}
     if isinstance(value, dict):
@@ -136,12 +142,12 @@ def assert_close(
             except WrongValue as mismatch:
                 raise WrongValue(f"in {name}, {mismatch}") from None
     else:
-        given, wanted_array = np.asarray(actual), _tightened(np.asarray(expected))
+        given, wanted_array = np.asarray(actual), _unboxed(np.asarray(expected))
         if exact_integers and np.asarray(expected).dtype.kind in "iu":
-            right = close(_tightened(given), wanted_array, 0, _ROUNDING)
+            right = close(_unboxed(given), wanted_array, 0, _ROUNDING)
             right = right & (given == wanted_array) if given.dtype.kind in "iu" else right
         else:
-            right = close(_tightened(given), wanted_array, relative, absolute)
+            right = close(_unboxed(given), wanted_array, relative, absolute)
         if not right.all():
             index = np.unravel_index(right.argmin(), right.shape)
             label = literal(expected.index[index[0]]) if is_pandas(expected, "Series") else None
@@ -152,7 +158,10 @@ def assert_close(
 
 
 def close(actual: np.ndarray, expected: np.ndarray, relative: float, absolute: float) -> np.ndarray:
-    """Entry by entry. NaN matches only NaN, and an infinity only itself."""
+    """Return an array that tells, entry by entry, whether the values are within tolerance.
+
+    NaN matches only NaN, and an infinity only itself.
+    """
     if actual.dtype.kind == expected.dtype.kind and actual.dtype.kind in "mM":
         return np.asarray((actual == expected) | (np.isnat(actual) & np.isnat(expected)))
     if not (is_numeric(actual) and is_numeric(expected)):
@@ -168,14 +177,14 @@ def close(actual: np.ndarray, expected: np.ndarray, relative: float, absolute: f
 
 
 def are_comparable_floats(actual: Any, expected: Any) -> bool:
-    """Whether both are arrays of doubles, and have one shape."""
+    """Tell whether both values are arrays of doubles with the same shape."""
     if not type(actual) is type(expected) is np.ndarray:
         return False
     return bool(actual.dtype == expected.dtype == float and actual.shape == expected.shape)
 
 
 def all_close(actual: np.ndarray, expected: np.ndarray, relative: float, absolute: float) -> bool:
-    """Whether `close` holds throughout two comparable arrays of floats."""
+    """Tell whether `close` holds for every entry of two comparable arrays of floats."""
     if expected.size > _FEW_ENTRIES:
         return bool(close(actual, expected, relative, absolute).all())
     for given, wanted in zip(actual.ravel().tolist(), expected.ravel().tolist(), strict=True):
@@ -186,6 +195,7 @@ def all_close(actual: np.ndarray, expected: np.ndarray, relative: float, absolut
 
 
 def is_numeric(array: np.ndarray) -> bool:
+    """Tell whether an array holds booleans, integers, floats or complex numbers."""
     return array.dtype.kind in "biufc"
 
 
@@ -203,7 +213,7 @@ def _same_item(actual: Any, expected: Any, relative: float, absolute: float) -> 
 def _items(array: np.ndarray) -> list[Any]:
     if array.dtype.kind in "mM":  # finer units would become plain integers
         array = array.astype(f"{array.dtype.kind}8[us]")
-    return [each if type(each) in _SIMPLE else simplified(each) for each in array.ravel().tolist()]
+    return [item if type(item) in _SIMPLE else simplified(item) for item in array.ravel().tolist()]
 
 
 def _as_float(number: Any) -> np.ndarray:
@@ -212,7 +222,10 @@ def _as_float(number: Any) -> np.ndarray:
 
 
 def _is_mixed_list(value: object) -> bool:
-    """A list that an array would garble: of uneven or compound items, or of text and numbers."""
+    """Tell whether a value is a list that conversion to an array would garble.
+
+    Such a list has uneven or compound items, or mixes text and numbers.
+    """
     if not isinstance(value, list):
         return False
     if any(isinstance(item, dict | set | Opaque) or is_pandas(item, "DataFrame") for item in value):
@@ -290,7 +303,7 @@ def _like_array(actual: Any, expected: np.ndarray) -> np.ndarray:
     if isinstance(actual, dict | set | Opaque):
         raise _wrong_type(actual, wanted)
     try:
-        array = _tightened(np.asarray(actual))
+        array = _unboxed(np.asarray(actual))
     except ValueError:
         raise WrongKind("wrong-shape", "it returned parts of different lengths") from None
     if array.dtype.kind == "U" and isinstance(actual, list | tuple):
@@ -300,25 +313,29 @@ def _like_array(actual: Any, expected: np.ndarray) -> np.ndarray:
     if (
         wants_numbers
         and not is_numeric(array)
-        and not all(isinstance(each, _NUMBERS) for each in _items(array))
+        and not all(isinstance(item, _NUMBERS) for item in _items(array))
     ):
         raise WrongKind("wrong-type", f"it returned {literal(actual)}, which is not all numbers")
     return array
 
 
-def _tightened(array: np.ndarray) -> np.ndarray:
-    """Numbers that are stored as objects, as numbers; but no integer may lose digits."""
+def _unboxed(array: np.ndarray) -> np.ndarray:
+    """Convert an array of number objects to floats, unless an integer would lose digits."""
     if array.dtype != object:
         return array
     fit = (
-        isinstance(each, float) or (isinstance(each, int) and abs(each) < 2**53)
-        for each in array.flat
+        isinstance(item, float) or (isinstance(item, int) and abs(item) < 2**53)
+        for item in array.flat
     )
     return array.astype(float) if all(fit) else array
 
 
 def _reshaped(array: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    """Spare axes of length 1 are only packaging. A matrix with too few, or transposed, is wrong."""
+    """Return the array in the expected shape, or raise WrongKind.
+
+    Extra axes of length 1 are dropped, and a single value is accepted for a vector of one. A matrix
+    that has too few axes, or is transposed, is wrong.
+    """
     same_content = array.squeeze().shape == tuple(length for length in shape if length != 1)
     if same_content and (array.ndim > len(shape) or len(shape) == 1):
         return array.reshape(shape)

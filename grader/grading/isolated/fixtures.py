@@ -21,6 +21,7 @@ MARKS = (
 
 
 def derive_seed(secret: str, name: str) -> int:
+    """Return the random seed of the check called `name`, given the assignment's secret."""
     # Hashing keeps a student who recovers one generator's state from learning the secret.
     return int.from_bytes(hashlib.sha256(f"{secret} {name}".encode()).digest())
 
@@ -32,9 +33,11 @@ class TemporaryFolders:
         self._root = root
 
     def getbasetemp(self) -> Path:
+        """Return the folder that holds the temporary ones, as pytest's factory does."""
         return self._root
 
     def mktemp(self, basename: str, numbered: bool = True) -> Path:
+        """Make and return a new folder, numbered with the first number that is free."""
         names = (f"{basename}{number}" if numbered else basename for number in range(10_000))
         folder = next(self._root / name for name in names if not (self._root / name).exists())
         folder.mkdir()
@@ -42,7 +45,10 @@ class TemporaryFolders:
 
 
 class Fixtures:
-    """`solution` and `comparison` are set for each run of a check."""
+    """The pytest plugin that provides the checks' fixtures.
+
+    `solution` and `comparison` are set for each run of a check.
+    """
 
     solution: Any
     comparison: Comparison | None = None
@@ -52,11 +58,13 @@ class Fixtures:
         self._folder = folder
 
     def pytest_configure(self, config: pytest.Config) -> None:
+        """Declare the marks that a check may carry."""
         for mark in MARKS:
             config.addinivalue_line("markers", mark)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_pyfunc_call(self) -> Generator[None, object, object]:
+        """After a check has passed, compare the answers that it did not look into."""
         result = yield
         if self.comparison:
             self.comparison.finish()
@@ -79,6 +87,7 @@ class Fixtures:
 
     @pytest.fixture(scope="session")
     def tmp_path_factory(self) -> TemporaryFolders:
+        """A maker of temporary folders, whose names are the same on every run."""
         return TemporaryFolders(self._folder)
 
     @pytest.fixture
@@ -90,11 +99,12 @@ class Fixtures:
 
     @pytest.fixture
     def tmpdir(self, tmp_path: Path) -> Any:
+        """The folder `tmp_path`, as pytest's older path object."""
         import py  # type: ignore[import-untyped]  # it comes with pytest
 
         return py.path.local(tmp_path)  # noqa: PTH124
 
 
 def case(*values: object, feature: str) -> Any:
-    """A parametrised case that is special in one way, so that feedback can name that way."""
+    """Return a parametrised case that is special in one way, which feedback can then name."""
     return pytest.param(*values, id=feature, marks=pytest.mark.feature(feature))

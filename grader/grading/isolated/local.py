@@ -21,9 +21,9 @@ class LocalSolution:
         modules: Callable[[], Iterable[Any]],
         runner: Runner,
     ) -> None:
-        for each in assignment.config.exercises:
-            if each.script:
-                vars(self)[each.name] = partial(run_script, runner, each.script)
+        for exercise in assignment.config.exercises:
+            if exercise.script:
+                vars(self)[exercise.name] = partial(run_script, runner, exercise.script)
         vars(self)["__modules__"] = modules
 
     def __getattr__(self, name: str) -> Any:

@@ -18,7 +18,10 @@ PYPLOT = "matplotlib.pyplot"
 
 
 class StudentImports:
-    """A finder and loader. The checks' own helpers are kept apart too, and imported anew."""
+    """A finder and loader that gives the checks proxies for the student's modules.
+
+    The checks' own helper modules are kept out of `sys.modules` too, and are imported anew.
+    """
 
     def __init__(self, names: dict[str, ModuleNames], helpers: Collection[str]) -> None:
         self._names = names
@@ -54,7 +57,7 @@ class StudentImports:
         return self._proxies[name]
 
     def finish_importing(self) -> None:
-        """From here on, a missing name is an AttributeError, as `hasattr` expects."""
+        """Make a missing name an AttributeError from now on, as `hasattr` expects."""
         for proxy in self._proxies.values():
             modules.finish_importing(proxy)
 
@@ -78,14 +81,17 @@ class StudentImports:
     # The rest is what Python asks of a finder and a loader.
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        """Claim one of the student's modules, if there is a connection to their process."""
         if name not in self._names or not self._connection:
             return None
         return ModuleSpec(name, self, is_package=self._names[name].is_package)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
+        """Return the proxy that stands for the module."""
         return self.module(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
+        """Have the student's process import the module."""
         assert self._connection
         self._connection.perform("import", module.__name__)
 

@@ -15,7 +15,7 @@ from grader.protocol.messages import Failure, FileChanges
 from grader.sandbox.link import Ended
 
 # Such a file, from a student, could be imported or obeyed by the trusted side.
-_ACTIVE = (*all_suffixes(), ".pyc", ".pth", "matplotlibrc")
+_EXECUTABLE_SUFFIXES = (*all_suffixes(), ".pyc", ".pth", "matplotlibrc")
 
 
 class WorkFolder:
@@ -58,15 +58,16 @@ class WorkFolder:
         return changes
 
     def incoming(self, changes: FileChanges) -> None:
-        """Make the student's changes here too, but for any that could be run or are private."""
+        """Make the student's changes here too, except to files that could be run or are private."""
         self._is_used = True
         taken = {
             name: content
             for name, content in changes.items()
-            if not name.endswith(_ACTIVE) and os.path.normpath(name) not in self._withheld
+            if not name.endswith(_EXECUTABLE_SUFFIXES)
+            and os.path.normpath(name) not in self._withheld
         }
         if (
-            self._folder.size + sum(len(each or b"") + BLOCK for each in taken.values())
+            self._folder.size + sum(len(content or b"") + BLOCK for content in taken.values())
             > 3 * self._limit
         ):
             raise Ended(Failure("disk"))

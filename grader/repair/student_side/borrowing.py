@@ -30,14 +30,16 @@ class Borrower:
     def differences(self, rows: Rows) -> Iterator[Rows]:
         """Yield versions that match a solution: wholly, or in one place where the two differ."""
         ours = tuple(row for row in rows if row.text != "pass" or row.change)
-        for theirs in self._renamed:
-            old_texts, new_texts = ([row[:2] for row in version[1:]] for version in (ours, theirs))
+        for borrowed in self._renamed:
+            old_texts, new_texts = (
+                [row[:2] for row in version[1:]] for version in (ours, borrowed)
+            )
             opcodes = SequenceMatcher(None, old_texts, new_texts, autojunk=False).get_opcodes()
             hunks = [[at + 1 for at in bounds] for tag, *bounds in opcodes if tag != "equal"]
             for chosen in (hunks, *([hunk] for hunk in hunks)):
                 result = ours
                 for start, end, first, last in reversed(chosen):
-                    new = _in_place_of(ours[start:end], theirs[first:last], ours[start - 1].line)
+                    new = _in_place_of(ours[start:end], borrowed[first:last], ours[start - 1].line)
                     result = (*result[:start], *new, *result[end:])
                 yield result
 
@@ -117,12 +119,12 @@ class Borrower:
     def _namings(self, rows: Rows) -> list[dict[str, str]]:
         """Return the likeliest mappings from a solution's variables to the student's."""
         (parameters, names), (own_parameters, own_names) = variables(rows), variables(self._own)
-        theirs, ours = _contexts_of_variables(rows), _contexts_of_variables(self._own)
+        borrowed, ours = _contexts_of_variables(rows), _contexts_of_variables(self._own)
         best = [(0.0, dict(zip(parameters, own_parameters, strict=False)))]
         for name in names:
             likeness = {
-                own: (theirs[name] & ours[own]).total()
-                / (theirs[name] | ours[own] or Counter("_")).total()
+                own: (borrowed[name] & ours[own]).total()
+                / (borrowed[name] | ours[own] or Counter("_")).total()
                 for own in own_names
             } | {f"{name}_": 0.1}
             extended = (
@@ -181,8 +183,8 @@ def _rewritten(row: Row, text: str) -> Row:
 def _in_place_of(old: Rows, new: Rows, line_above: int) -> list[Row]:
     """Return the rows that replace `old` by the borrowed `new`. Spare rows become `pass`."""
     rows = []
-    for ours, theirs in zip(old, new, strict=False):
-        rows.append(_rewritten(ours, theirs.text)._replace(depth=theirs.depth))
+    for ours, borrowed in zip(old, new, strict=False):
+        rows.append(_rewritten(ours, borrowed.text)._replace(depth=borrowed.depth))
     line = old[-1].line if old else line_above
     rows += [Row(row.depth, row.text, line, "missing", is_borrowed=True) for row in new[len(old) :]]
     spare = old[len(new) :]

@@ -61,8 +61,11 @@ def formula_slips(
         case ast.Constant(int() | float()) if field == "slice" or isinstance(parent, ast.Tuple):
             yield from (("index", name) for name in names)
         case ast.Assign([ast.Tuple(targets)]):
-            for one, other in combinations(targets, 2):
-                order = [{one: other, other: one}.get(target, target) for target in targets]
+            for target_a, target_b in combinations(targets, 2):
+                order = [
+                    {target_a: target_b, target_b: target_a}.get(target, target)
+                    for target in targets
+                ]
                 yield "order", copy_with(node, targets=[ast.Tuple(order, ast.Store())])
         case ast.AugAssign(ast.Name(name)):
             yield from (
@@ -121,9 +124,9 @@ def _exchanges(node: ast.AST, names: Sequence[str]) -> Iterator[Replacement]:
     used = dict.fromkeys(
         text for leaf in leaves if (text := ast.unparse(leaf)) in (*names, "0", "1")
     )
-    for one, other in combinations(used, 2):
-        if one.isdigit() == other.isdigit():
-            yield "order", _Exchange({one: other, other: one}).visit(copy.deepcopy(node))
+    for first, second in combinations(used, 2):
+        if first.isdigit() == second.isdigit():
+            yield "order", _Exchange({first: second, second: first}).visit(copy.deepcopy(node))
 
 
 class _Exchange(ast.NodeTransformer):
@@ -141,8 +144,8 @@ def _regroupings(node: ast.BinOp) -> Iterator[Replacement]:
     """Yield versions of an operation with its brackets moved, or a shape or an inverse mended."""
     left, op, right = node.left, node.op, node.right
     match left, right:
-        case ast.Call(args=[one]), ast.Call(args=[other]):  # log(a) / log(b) for log(a / b)
-            yield "brackets", copy_with(left, args=[ast.BinOp(one, op, other)])
+        case ast.Call(args=[first]), ast.Call(args=[second]):  # log(a) / log(b) for log(a / b)
+            yield "brackets", copy_with(left, args=[ast.BinOp(first, op, second)])
     # sum(a) ** 2 for sum(a ** 2)
     if isinstance(left, ast.Call) and left.args and ast.unparse(left.func) != "len":
         yield "brackets", copy_with(left, args=[ast.BinOp(left.args[0], op, right), *left.args[1:]])

@@ -278,10 +278,10 @@ def _comparison_slips(node: ast.Compare, scope: Scope) -> Iterator[Replacement]:
     if ast.unparse(right) in ("[]", "()", "0", "None", "False", "''"):
         yield from (("empty test", f"len({ast.unparse(left)}) {test} 0") for test in ("==", "!="))
     for index in (0, 1) if not scope.is_numeric else ():
-        ones, others = (
+        left_item, right_item = (
             ast.Subscript(side, ast.Constant(index), ast.Load()) for side in (left, right)
         )
-        for pair in ((ones, others), (ones, right), (left, others)):
+        for pair in ((left_item, right_item), (left_item, right), (left, right_item)):
             yield "index", copy_with(node, left=pair[0], comparators=[pair[1]])
 
 

@@ -44,10 +44,14 @@ def mirrored(rows: Rows, at: int, edited: Row) -> Iterator[Rows]:
 
 def _smallest_difference(old: ast.AST, new: ast.AST) -> tuple[ast.AST, ast.AST]:
     """Return the one part of each tree outside which the two are alike."""
-    ones, others = list(ast.iter_child_nodes(old)), list(ast.iter_child_nodes(new))
-    if type(old) is type(new) and len(ones) == len(others) and not _wrapper(old, new):
-        children = zip(ones, others, strict=True)
-        pairs = [(one, other) for one, other in children if ast.dump(one) != ast.dump(other)]
+    old_children, new_children = list(ast.iter_child_nodes(old)), list(ast.iter_child_nodes(new))
+    if type(old) is type(new) and len(old_children) == len(new_children) and not _wrapper(old, new):
+        children = zip(old_children, new_children, strict=True)
+        pairs = [
+            (old_child, new_child)
+            for old_child, new_child in children
+            if ast.dump(old_child) != ast.dump(new_child)
+        ]
         if len(pairs) == 1 and isinstance(pairs[0][0], ast.expr):
             return _smallest_difference(*pairs[0])
     return old, new
