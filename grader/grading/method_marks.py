@@ -20,7 +20,7 @@ _REMEMBERED = 2000
 
 
 class MethodMarks:
-    """Finds the catalogued mistakes that earn a student's wrong answers some credit."""
+    """A finder of the catalogued mistakes that earn a student's wrong answers some credit."""
 
     def __init__(self, reference: Reference, suite: Suite) -> None:
         self._reference = reference

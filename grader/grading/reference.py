@@ -191,7 +191,7 @@ class Reference:
         require_installed(self.assignment.name, set().union(*map(always_imported, trees)) - own)
 
     def _notebook_seconds(self) -> float:
-        """The time limit that the reference's own run calls for, as a power of two."""
+        """Return the time limit that the reference's own run calls for, as a power of two."""
         unloaded = replace(self.code(self.sources), modules=[])
         budget = Budget(_LONGEST_NOTEBOOK_SECONDS, _LONGEST_NOTEBOOK_SECONDS)
         with Session(self.launcher, self.assignment.config, unloaded) as session:

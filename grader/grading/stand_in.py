@@ -26,7 +26,7 @@ _MAX_VALUES_MB = 64
 
 
 class ReferenceStandIn:
-    """Answers for a student's wrong helpers, and gives the right values of variables."""
+    """The reference as a substitute for a student's wrong helpers and wrong variables."""
 
     def __init__(self, reference: Reference, rehearsal: Rehearsal) -> None:
         course, assignment = reference.course, reference.assignment

@@ -36,7 +36,7 @@ def answer(
     files: Container[str] = (),
     limit: int = codec.UNLIMITED,
 ) -> Reply:
-    """Call `function`. An exception is placed at its innermost line within `files`."""
+    """Call `function`, and return a Reply. An exception gets its innermost line within `files`."""
     values, failure = call.values(), None
     try:
         result = invoke(function, values, call.keywords)
@@ -59,7 +59,7 @@ def answer(
 def _changes(
     values: list[Any], originals: Sequence[bytes], limit: int
 ) -> tuple[dict[int, bytes], set[int]]:
-    """The arguments that differ from their originals, and the ids of all their mutable parts."""
+    """Return the arguments that have changed, and the ids of all the arguments' mutable parts."""
     changed, parts = {}, []
     for position, (value, original) in enumerate(zip(values, originals, strict=True)):
         if type(value) in (int, float, str):
@@ -77,6 +77,7 @@ def _changes(
 
 
 def describe(error: BaseException, files: Container[str]) -> Failure:
+    """Return an exception as a Failure, placed at its innermost line within `files`."""
     file, line = "", 0
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_code.co_filename in files:
@@ -107,7 +108,7 @@ def outcome(reply: Reply, limit: int = codec.UNLIMITED, expected: Container[str]
 
 
 def as_answer(error: object, failure: Failure, expected: Container[str]) -> BaseException:
-    """The exception for a check to see. `expected` names those that the reference raises."""
+    """Return the exception for a check to see. `expected` names those that the reference raises."""
     if not issubclass(type(error), Exception | SystemExit):
         return NoAnswer(failure)
     assert isinstance(error, BaseException)

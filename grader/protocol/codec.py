@@ -1,4 +1,4 @@
-"""Values to bytes and back. Decoding treats its input as hostile and runs none of it.
+"""Encode and decode values. Decoding treats its input as hostile and runs none of it.
 
 A scalar is itself in MessagePack. Anything else is a list of a tag and its parts.
 
@@ -29,16 +29,17 @@ from grader.protocol.data_types import BY_TAG, BY_TYPE, DataType, NotData, load_
 
 MAX_DEPTH = 200
 MAX_INTEGER_BYTES = 1 << 16
-# For each byte that an answer may take.
+# How many items a value may hold, for each byte of its size limit.
 ITEMS_PER_BYTE = 0.1
 # NumPy pads every string of a list to the longest, so a small reply could become a huge array.
 PADDED_TEXT_PER_BYTE = 50
-# What the two sides' folders are both called on the way, so that a path means the same file.
+# The placeholder for either side's folder in encoded text, so that a path means the same file on
+# both sides.
 FOLDER = "\ue000folder\ue001"
 UNLIMITED = 1 << 40
 
 _SCALARS = frozenset({type(None), bool, float, str, bytes})
-_ON_THE_WIRE = _SCALARS | {int}
+_MSGPACK_SCALARS = _SCALARS | {int}
 # MessagePack has no integers as large as this.
 _LONG = 2**63
 _MARK = FOLDER.encode()
@@ -58,7 +59,7 @@ class CodecError(ValueError):
 
 @dataclass(frozen=True, eq=False)
 class Opaque:
-    """Describes an object that is not data, in a copy that stands alone. It equals nothing else."""
+    """A placeholder for an object that is not data, in a standalone copy. It equals only itself."""
 
     type_name: str
 
@@ -67,12 +68,14 @@ class Opaque:
 
 
 def encode(value: object, folder: str = "") -> bytes:
+    """Return a standalone copy of a value as bytes, with `folder` replaced by a placeholder."""
     if holds_numbers(value):
         return _pack(_array_tree(value))
     return Writer(folder).pack(value)
 
 
 def decode(data: bytes, folder: str = ".", limit: int = UNLIMITED) -> Any:
+    """Return the value that `data` encodes. Raise CodecError if it is invalid or too large."""
     return Reader(folder, limit).unpack(data)
 
 
@@ -88,7 +91,7 @@ def texts_in(data: bytes) -> list[str]:
 
 
 def holds_numbers(value: object) -> TypeGuard[np.ndarray]:
-    """Whether it is a plain array of real numbers."""
+    """Tell whether a value is a plain NumPy array of real numbers."""
     return type(value) is np.ndarray and value.dtype in _NUMBER_CODES
 
 
@@ -97,7 +100,7 @@ def _array_tree(array: np.ndarray) -> list[Any]:
 
 
 def _numbers_in(tree: Any) -> Any:
-    """The number, or the array of them, that a tree stands for. None for any other value."""
+    """Return the number or array of numbers that a tree stands for, or else None."""
     if type(tree) is not list:
         return tree if type(tree) in (float, int) else None
     is_numpy = tree[0] in (_ARRAY, _NUMPY_SCALAR) and type(tree[1]) is str
@@ -108,15 +111,17 @@ def _numbers_in(tree: Any) -> Any:
 
 
 def encode_exception(builtin: str) -> bytes:
-    """A built-in exception with no message."""
+    """Return the encoding of the named built-in exception, with no message."""
     return _pack(["exception", "builtins", builtin, builtin])
 
 
 def is_array(data: bytes) -> bool:
+    """Tell whether encoded data is a NumPy array, without decoding it."""
     return data.startswith(_ARRAY_TAG, 1)
 
 
 def data_type_of(kind: type) -> DataType | None:
+    """Return how to copy values of exactly this class, or None if they are not data."""
     if kind not in BY_TYPE:
         load_library(str(type.__getattribute__(kind, "__module__")))
     return BY_TYPE.get(kind)
@@ -133,15 +138,19 @@ def refill(target: Any, source: Any) -> None:
 
 
 def is_named_tuple(kind: type) -> bool:
-    return issubclass(kind, tuple) and any("_fields" in own_members(each) for each in kind.__mro__)
+    """Tell whether a class is a named tuple, without asking a proxy class's other side."""
+    return issubclass(kind, tuple) and any("_fields" in own_members(base) for base in kind.__mro__)
 
 
 @lru_cache(maxsize=256)
 def named_tuple(name: str, fields: tuple[str, ...]) -> Any:
+    """Return a named tuple class with this name and these fields, replacing any invalid name."""
     return namedtuple(name if name.isidentifier() else "Record", fields[:1000], rename=True)
 
 
-class _Walk:
+class _Traversal:
+    """The base of `Writer` and `Reader`, which counts a value's items and depth against limits."""
+
     def __init__(self, folder: str, limit: int = UNLIMITED) -> None:
         self._folder = folder
         self._limit = limit
@@ -156,14 +165,15 @@ class _Walk:
             raise CodecError("too large or too deeply nested")
 
 
-class Writer(_Walk):
-    """Encodes one value."""
+class Writer(_Traversal):
+    """An encoder for one value."""
 
     # Whether something was left out or converted, which only a live connection could have sent.
     is_lossy = False
     holds_objects = False
 
     def pack(self, value: object) -> bytes:
+        """Return a value as bytes. Raise CodecError if it is too large or too deeply nested."""
         if holds_numbers(value) and value.nbytes < self._limit:
             self.mutables.append(value)
             return _pack(self._mutable(value, _array_tree(value)))
@@ -186,6 +196,7 @@ class Writer(_Walk):
         return data
 
     def write(self, value: Any, depth: int) -> Any:
+        """Return the tree of tags and scalars for a value that is nested `depth` deep."""
         kind = type(value)
         if kind in _SCALARS:
             return value
@@ -203,7 +214,7 @@ class Writer(_Walk):
             self._count(self._sizes[number], depth)
             return ["again", number]
         before = self.items
-        parts = self._each(data_type.parts(value), depth)
+        parts = self._parts(data_type.parts(value), depth)
         if isinstance(value, set | frozenset):
             parts.sort(key=repr)  # the order of a set of text changes from run to run
         if not data_type.refill:
@@ -213,7 +224,7 @@ class Writer(_Walk):
         self._sizes.append(self.items - before)
         return self._mutable(value, [data_type.tag, *parts])
 
-    def _each(self, values: Sequence[Any], depth: int) -> list[Any]:
+    def _parts(self, values: Sequence[Any], depth: int) -> list[Any]:
         self._count(len(values), depth)
         return [
             value
@@ -231,10 +242,10 @@ class Writer(_Walk):
             known = library_base(kind)
             homes = [known.__module__, known.__name__, builtin_base(kind).__name__]
             self.is_lossy |= known is not kind or bool(vars(value) or value.__cause__)
-            return ["exception", *homes, *self._each(value.args, depth)]
+            return ["exception", *homes, *self._parts(value.args, depth)]
         self.is_lossy = True
         if is_named_tuple(kind):
-            items = self._each(tuple.__getitem__(value, slice(None)), depth)
+            items = self._parts(tuple.__getitem__(value, slice(None)), depth)
             return ["record", kind.__name__, list(kind._fields), *items]
         if (contents := contents_of(value)) is not NO_CONTENTS:
             return self.write(contents, depth + 1)
@@ -242,16 +253,18 @@ class Writer(_Walk):
         return ["opaque", value.type_name if kind is Opaque else kind.__name__[:60]]
 
 
-class Reader(_Walk):
-    """Decodes one value."""
+class Reader(_Traversal):
+    """A decoder for one value."""
 
     longest_text = 0
 
     def unpack(self, data: bytes) -> Any:
+        """Return the value that `data` encodes. Raise CodecError if it is invalid or too large."""
         try:
             tree = _unpack(data)
             if (numbers := _numbers_in(tree)) is not None:
-                self.mutables += [numbers] * (type(numbers) is np.ndarray)
+                if type(numbers) is np.ndarray:
+                    self.mutables.append(numbers)
                 return numbers
             if _MARK in data:
                 tree = _map_text(tree, lambda text: text.replace(FOLDER, self._folder))
@@ -263,8 +276,9 @@ class Reader(_Walk):
         return value
 
     def read(self, tree: Any, depth: int) -> Any:
+        """Return the value for a tree of tags and scalars that is nested `depth` deep."""
         if type(tree) is not list:
-            return self._each([tree], depth)[0]
+            return self._parts([tree], depth)[0]
         tag = tree[0]
         if tag not in BY_TAG:
             load_library(tag)
@@ -274,24 +288,24 @@ class Reader(_Walk):
         if tag.startswith("pandas"):
             self._count(20, depth)  # each costs as much to build as many plain items
         # An array's bytes are its numbers, not text that could be padded.
-        value = data_type.build(*self._each(tree[1:], depth, tag != _ARRAY))
+        value = data_type.build(*self._parts(tree[1:], depth, tag != _ARRAY))
         if data_type.refill:
             self.mutables.append(value)
             self._sizes.append(self.items - before)
         return value
 
-    def _each(self, trees: list[Any], depth: int, bytes_are_text: bool = True) -> list[Any]:
+    def _parts(self, trees: list[Any], depth: int, bytes_are_text: bool = True) -> list[Any]:
         self._count(len(trees), depth)
         kinds = set(map(type, trees))
         if str in kinds or (bytes_are_text and bytes in kinds):
             text = (str, bytes) if bytes_are_text else str
-            longest = max(len(each) for each in trees if isinstance(each, text))
+            longest = max(len(tree) for tree in trees if isinstance(tree, text))
             self.longest_text = max(self.longest_text, longest)
-        if kinds <= _ON_THE_WIRE:
+        if kinds <= _MSGPACK_SCALARS:
             return trees
-        if not kinds <= _ON_THE_WIRE | {list}:
+        if not kinds <= _MSGPACK_SCALARS | {list}:
             raise CodecError("not a scalar")
-        return [self.read(each, depth + 1) if type(each) is list else each for each in trees]
+        return [self.read(tree, depth + 1) if type(tree) is list else tree for tree in trees]
 
     def _object(self, tree: list[Any], depth: int) -> Any:
         match tree:
@@ -306,10 +320,10 @@ class Reader(_Walk):
             case ["exception", str(module), str(name), str(builtin), *args]:
                 known = exception_class(module, name) or exception_class("builtins", builtin)
                 kind = known or Exception
-                return rebuild_exception(kind, self._each(args, depth))
+                return rebuild_exception(kind, self._parts(args, depth))
             case ["record", str(name), list(fields), *items]:
                 self._count(20, depth)
-                return named_tuple(name, tuple(fields))._make(self._each(items, depth))
+                return named_tuple(name, tuple(fields))._make(self._parts(items, depth))
             case ["opaque", str(type_name)]:
                 return Opaque(type_name[:60])
         raise CodecError("unknown tag")
@@ -329,5 +343,5 @@ def _spell_surrogates(text: str) -> Any:
 
 def _map_text(tree: Any, change: Callable[[str], Any]) -> Any:
     if type(tree) is list:
-        return [_map_text(each, change) for each in tree]
+        return [_map_text(part, change) for part in tree]
     return change(tree) if type(tree) is str else tree

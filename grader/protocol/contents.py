@@ -59,7 +59,7 @@ own_members = vars(type)["__dict__"].__get__
 
 
 def contents_of(value: Any) -> Any:
-    """What a subclass of a data type or a standard container holds, or NO_CONTENTS.
+    """Return what a subclass of a data type or a standard container holds, or NO_CONTENTS.
 
     None of the object's own methods runs, so looking changes nothing.
     """
@@ -74,11 +74,12 @@ def contents_of(value: Any) -> Any:
 
 
 def may_have_contents(kind: type) -> bool:
+    """Tell whether `contents_of` may find data in an instance of this class."""
     return any(issubclass(kind, container) for container in _CONTAINERS)
 
 
 def as_data(value: Any) -> Any:
-    """The data that an object holds or says that it stands for, or else the object itself."""
+    """Return the data that an object holds or converts itself to, or else the object itself."""
     if (contents := contents_of(value)) is not NO_CONTENTS:
         return contents
     if isinstance(value, abc.Mapping):
@@ -90,7 +91,7 @@ def as_data(value: Any) -> Any:
 
 
 def is_library(module_name: object) -> bool:
-    """Whether a module that is already imported is part of Python or of an installed package."""
+    """Tell whether an already imported module is part of Python or of an installed package."""
     module = sys.modules.get(module_name) if isinstance(module_name, str) else None
     if not isinstance(module, types.ModuleType) or module_name == "__main__":
         return False
@@ -107,7 +108,7 @@ def is_library_file(path: str) -> bool:
 
 
 def exception_class(module: str, name: str) -> type[BaseException] | None:
-    """A library's exception class, by name. Nothing is imported to find it."""
+    """Return a library's exception class by name, or None. Nothing is imported to find it."""
     if module.partition(".")[0] in _CONTROL_FLOW or not is_library(module):
         return None
     kind = vars(sys.modules[module]).get(name)
@@ -116,7 +117,10 @@ def exception_class(module: str, name: str) -> type[BaseException] | None:
 
 
 def rebuild_exception(kind: type[BaseException], args: Sequence[Any]) -> BaseException:
-    """Only a built-in constructor runs, since a library's may do anything with its arguments."""
+    """Return an exception of this class with these arguments.
+
+    Only a built-in constructor runs, since a library's may do anything with its arguments.
+    """
     builtin = builtin_base(kind)
     if issubclass(builtin, BaseExceptionGroup):
         return builtin.__new__(kind, *args)  # type: ignore[type-var]
@@ -131,22 +135,23 @@ def rebuild_exception(kind: type[BaseException], args: Sequence[Any]) -> BaseExc
 
 
 def builtin_base(kind: type[BaseException]) -> type[BaseException]:
-    """The nearest built-in class of an exception."""
+    """Return the nearest built-in class among an exception class and its bases."""
     names = vars(builtins)
     found: list[type[BaseException]] = [b for b in kind.__mro__ if names.get(b.__name__) is b]
     return found[0]
 
 
 def library_base(kind: type) -> type:
-    """The nearest class of an exception that the other side can find by name."""
+    """Return the nearest class of an exception that the other side can find by name."""
     return next(b for b in kind.__mro__ if exception_class(b.__module__, b.__name__) is b)
 
 
 def is_pandas(value: object, kind: str) -> bool:
-    """Whether it is of pandas' class of that name. This never imports pandas."""
+    """Tell whether a value is of pandas' class of that name. This never imports pandas."""
     pandas = sys.modules.get("pandas")
     return bool(pandas and issubclass(type(value), getattr(pandas, kind)))
 
 
 def is_table(value: object) -> bool:
+    """Tell whether a value is a pandas DataFrame or Series."""
     return is_pandas(value, "DataFrame") or is_pandas(value, "Series")

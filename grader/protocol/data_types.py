@@ -33,6 +33,8 @@ class NotData(Exception):
 
 @dataclass(frozen=True)
 class DataType:
+    """The functions that take one type of data apart, build it again and refill it."""
+
     tag: str
     parts: Callable[[Any], Sequence[Any]]
     build: Callable[..., Any]
@@ -51,6 +53,7 @@ def register(
     build: Callable[..., Any],
     refill: Callable[[Any, Any], object] | None = None,
 ) -> None:
+    """Make values of exactly these classes cross as copies, under this tag."""
     BY_TAG[tag] = DataType(tag, parts, build, refill)
     BY_TYPE.update(dict.fromkeys([kinds] if isinstance(kinds, type) else kinds, BY_TAG[tag]))
 
@@ -64,6 +67,7 @@ def load_library(name: str) -> None:
 
 
 def require(condition: object) -> None:
+    """Raise NotData unless the condition holds."""
     if not condition:
         raise NotData
 

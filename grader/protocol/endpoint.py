@@ -28,11 +28,14 @@ Reference = int | str
 
 
 class TooManyHandles(codec.CodecError):
-    pass
+    """More objects or classes have crossed the connection than its limits allow."""
 
 
 class Endpoint(ABC):
-    """`first_number` is 0 on one side and 1 on the other, so that messages' numbers differ."""
+    """One end of a live connection, which keeps track of the objects and classes that cross.
+
+    `first_number` is 0 on one side and 1 on the other, so that their messages' numbers differ.
+    """
 
     def __init__(self, first_number: int, folder: str) -> None:
         self.folder = folder
@@ -47,7 +50,7 @@ class Endpoint(ABC):
         self.new_scope()
 
     def new_scope(self) -> None:
-        """End the life of every handle."""
+        """Start a new scope, in which no earlier handle is valid."""
         self.shared = SharedData(_snapshot)
         self._own: list[Any] = []
         self._handles: dict[object, int] = {}
@@ -62,10 +65,10 @@ class Endpoint(ABC):
 
     @abstractmethod
     def _find(self, tree: list[Any]) -> Any:
-        """The object that the other side has named or copied, if this side accepts that form."""
+        """Return the object that the other side named or copied, if this side accepts the form."""
 
     def _name_or_copy(self, value: Any) -> list[Any] | None:
-        """A form for the other side's `_find`, for an object that should not be a handle."""
+        """Return a form for the other side's `_find`, or None to send the object as a handle."""
         if not issubclass(type(value), type):
             return None
         is_plain = PLAIN_CLASSES.get(value.__name__) is value
@@ -74,9 +77,10 @@ class Endpoint(ABC):
         return None
 
     def _changing(self, target: Any) -> None:  # noqa: B027
-        """Called before the other side's change is made to `target`."""
+        """Prepare for the other side's change to `target`. By default, do nothing."""
 
     def special(self, name: str, proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """Call a special method, such as `__add__`, on the object behind a proxy."""
         __tracebackhide__ = True
         if self._is_decoding and name in ("__hash__", "__eq__"):
             return proxy is args[0] if args else self._hashes.get(id(proxy), 0)
@@ -102,7 +106,7 @@ class Endpoint(ABC):
         return proxy
 
     def alias(self, stand_in: Any, proxy: Any) -> None:
-        """From now on, `stand_in` crosses as `proxy` does."""
+        """Make `stand_in` cross the connection as `proxy` does, from now on."""
         if id(proxy) in self._references:
             self._references[id(stand_in)] = self._references[id(proxy)]
             self._aliases.append(stand_in)  # or another object could come to have its id
@@ -126,7 +130,7 @@ class Endpoint(ABC):
         values = []
         self._is_decoding = True
         try:
-            self._learn(transfer.classes)
+            self._make_proxy_classes(transfer.classes)
             for position, data in enumerate((*transfer.values, *transfer.updates)):
                 reader = _Reader(self, limit)
                 values.append(reader.unpack(data))
@@ -142,9 +146,10 @@ class Endpoint(ABC):
         return _Writer(self, codec.UNLIMITED).pack(value)
 
     def unpack_object(self, data: bytes) -> Any:
+        """Decode an object that the other side encoded with `pack_object`."""
         return _Reader(self, codec.UNLIMITED).unpack(data)
 
-    def _learn(self, classes: list[ClassInfo]) -> None:
+    def _make_proxy_classes(self, classes: list[ClassInfo]) -> None:
         if len(self._proxy_classes) + len(classes) > MAX_CLASSES:
             raise TooManyHandles
         for info in classes:
@@ -178,7 +183,7 @@ class Endpoint(ABC):
 class _Snapshot(codec.Writer):
     def _object(self, value: Any, depth: int) -> Any:
         if codec.is_named_tuple(type(value)):
-            return self._each(VALUE_BASES[tuple](value), depth)
+            return self._parts(VALUE_BASES[tuple](value), depth)
         return ["object", id(value).to_bytes(8)]
 
 
@@ -207,7 +212,7 @@ class _Writer(codec.Writer):
         if kind is ProxyClass and id(value) in endpoint._class_numbers:
             return ["your class", endpoint._class_numbers[id(value)]]
         if codec.is_named_tuple(kind):
-            return ["fields", *self._each([kind, *VALUE_BASES[tuple](value)], depth)]
+            return ["fields", *self._parts([kind, *VALUE_BASES[tuple](value)], depth)]
         if ProxyClass in (kind, type(kind)):
             raise NoAnswer(Failure("crash", message="the object's check or process has ended"))
         if form := endpoint._name_or_copy(value):
@@ -217,7 +222,7 @@ class _Writer(codec.Writer):
         if issubclass(kind, BaseException):
             public = {key: item for key, item in vars(value).items() if key[0] != "_"}
             details = [kind, value.args, public, value.__cause__, _file_name(value)]
-            return ["error", endpoint._handle(value), *self._each(details, depth)]
+            return ["error", endpoint._handle(value), *self._parts(details, depth)]
         base = next((base for base in VALUE_BASES if issubclass(kind, base)), None)
         content = self.write(VALUE_BASES[base](value), depth + 1) if base else None
         return [
@@ -254,14 +259,14 @@ class _Reader(codec.Reader):
             case ["class", int(number)]:
                 return endpoint._proxy_classes[number]
             case ["fields", *parts]:
-                kind, *items = self._each(parts, depth)
+                kind, *items = self._parts(parts, depth)
                 return tuple.__new__(kind, items)
             case ["error" | "handle", int(handle), *_] if handle in endpoint._proxies:
                 if tree[0] == "error":  # its parts are numbered even so
-                    self._each(tree[2:], depth)
+                    self._parts(tree[2:], depth)
                 return endpoint._proxies[handle]
             case ["error", int(handle), *parts]:
-                return endpoint.adopt(_exception(*self._each(parts, depth)), handle)
+                return endpoint.adopt(_exception(*self._parts(parts, depth)), handle)
             case ["handle", int(handle), int(number), content, int(hashed)]:
                 kind = endpoint._proxy_classes[number]
                 base = next((base for base in VALUE_BASES if issubclass(kind, base)), None)
@@ -310,7 +315,7 @@ def _exception(kind: Any, args: Any, public: Any, cause: Any, file: Any) -> Base
 
 
 def _hash(value: Any) -> int:
-    """The hash of an object that works it out itself. One that cannot be in a set needs none."""
+    """Return the hash of an object whose class defines its own, and 0 for any other."""
     own: Any = type(value).__hash__
     if own not in (None, object.__hash__):
         with suppress(Exception):

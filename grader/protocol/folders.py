@@ -13,7 +13,7 @@ _MARK = codec.FOLDER.encode()
 
 
 class Folder:
-    """Notices the changes to a folder, and makes the other side's.
+    """A tracker of the changes to a folder, which also applies the other side's changes.
 
     Only plain files and folders count. Links and pipes are passed over, and never opened.
     """
@@ -22,7 +22,8 @@ class Folder:
         """Use `reads_all` if a file may be so new that a change would not move its time."""
         self.root = root
         self._name = os.fsencode(root)
-        # What was there at first is known by its stamp, and all that has crossed by its content.
+        # The initial files are known by size and time, and files that have been sent or received by
+        # their content.
         self._stamps = {name: _stamp(entry) for name, entry in _walk(root)}
         self._contents: dict[str, bytes] = {}
         if reads_all:
@@ -31,7 +32,7 @@ class Folder:
 
     @property
     def size(self) -> int:
-        """Bytes in what has crossed. An empty file counts as a block, so that none is free."""
+        """The bytes in the files sent or received. Each counts as at least one block."""
         return sum(max(BLOCK, len(content)) for content in self._contents.values())
 
     def has_changes(self) -> bool:

@@ -15,7 +15,7 @@ HEADER_BYTES = 4
 MAX_TEXT = 600
 MAX_PRINTED = 1 << 18
 MAX_RECORDS = 100
-# The first of a process's last words, when its code asked to exit.
+# What a process writes before its final traceback, when its code asked to exit.
 EXITING = b"Exiting\n"
 # As a module's name: all the modules that the student writes, as if they were one.
 ALL_MODULES = "*"
@@ -31,11 +31,11 @@ EditId = tuple[str, int | str]
 
 
 class Record(Struct, frozen=True, array_like=True):
-    pass
+    """The base of the structures within messages, which are encoded as untagged arrays."""
 
 
 class Message(Record, frozen=True, tag=True):
-    pass
+    """The base of all messages. Each is tagged with the name of its class."""
 
 
 class Call(Record, frozen=True):
@@ -49,15 +49,16 @@ class Call(Record, frozen=True):
 
     @classmethod
     def of(cls, function: str, /, *args: object, **kwargs: object) -> "Call":
+        """Return a call of the named function, with these arguments encoded."""
         return cls(function, tuple(map(codec.encode, (*args, *kwargs.values()))), tuple(kwargs))
 
     def through(self, function: str, *first: object) -> "Call":
-        """A call of another function, on `first`, this one's name, and this one's arguments."""
+        """Return a call of another function on `first`, this call's name and its arguments."""
         leading = map(codec.encode, (*first, self.function))
         return Call(function, (*leading, *self.arguments), self.keywords)
 
     def values(self) -> list[Any]:
-        """Fresh copies of the arguments."""
+        """Return fresh copies of the arguments."""
         return [codec.decode(argument) for argument in self.arguments]
 
 
@@ -117,6 +118,8 @@ NO_OUTPUT = Output()
 
 
 class Load(Message, frozen=True, kw_only=True):
+    """A request to load a student's modules, with the assignment's rules and limits."""
+
     main: str
     # By module, as a path without `.py`.
     sources: dict[str, str]
@@ -146,14 +149,16 @@ class Calls(Message, frozen=True):
 
 
 class Reply(Message, frozen=True):
+    """The result of one call: its value or failure, its output, and its changes to arguments."""
+
     # What was returned, or the exception that `failure` describes.
     value: bytes = b""
     failure: Failure | None = None
     output: Output = NO_OUTPUT
     # The arguments that the call changed, as they are now, by position.
     changed: dict[int, bytes] = {}
-    # False if copies could not tell it all: it holds an object or part of an argument, or the
-    # call changed a file.
+    # False if copies cannot convey the whole result: the value holds an object or part of an
+    # argument, or the call changed a file.
     is_whole: bool = True
     # The value is an object that is not data, or holds one.
     has_objects: bool = False
@@ -166,6 +171,8 @@ class HelperCall(Message, frozen=True):
 
 
 class HelperReply(Message, frozen=True):
+    """A stand-in's answer to a HelperCall."""
+
     reply: Reply
     # Give the value in the container that the student's own helper would.
     is_to_imitate: bool = False
@@ -215,7 +222,7 @@ class Ambient(Record, frozen=True):
 
 
 class Operation(Message, frozen=True):
-    """Apply an operator to values. Either side may ask, and is answered by an Outcome."""
+    """A request to apply an operator to values. Either side may ask, and gets an Outcome."""
 
     operator: Text
     transfer: Transfer
@@ -231,6 +238,8 @@ class Operation(Message, frozen=True):
 
 
 class Outcome(Message, frozen=True):
+    """The result of an Operation."""
+
     # What was returned, or the exception that `failure` describes; nothing after an accident.
     transfer: Transfer
     failure: Failure | None = None
@@ -256,7 +265,7 @@ ANSWER = 0
 
 
 class FindRepair(Message, frozen=True):
-    """Search for a repair of a function, a method or a script. A Reply ends the search."""
+    """A request to search for a repair of a function, method or script. A Reply ends it."""
 
     name: str
     # The examples. Without any, each Candidate is tried by the trusted side.
@@ -290,9 +299,11 @@ class Candidate(Message, frozen=True):
 
 
 class LineChange(Record, frozen=True):
+    """The line and the kind of one change that a repair makes."""
+
     line: int
     kind: ChangeKind
-    # A change there would do instead, and is nearly as likely to be what is needed.
+    # Another line where a change would do instead, and is nearly as likely to be the one needed.
     other_line: int | None = None
 
 
@@ -306,17 +317,19 @@ class Repair(Message, frozen=True):
 
 
 class Leads(Message, frozen=True):
-    """For want of a repair: changes that each put one of the function's values right."""
+    """The changes that each put one intermediate value right, sent if no repair is found."""
 
     changes: Annotated[list[LineChange], Meta(min_length=1, max_length=3)]
 
 
 class Scores(Message, frozen=True):
+    """The trusted side's answer to an Answered, a Candidate, a Repair or a Leads."""
+
     scores: list[float]
 
 
 class Trace(Message, frozen=True):
-    """Make a call and watch it. It is answered by a Traced."""
+    """A request to make a call and watch it line by line. It is answered by a Traced."""
 
     call: Call
     seconds: float
@@ -324,12 +337,16 @@ class Trace(Message, frozen=True):
 
 
 class Origin(Record, frozen=True):
+    """The line of the student's code at which a traced problem arose."""
+
     file: Text
     line: int
     cause: Text = ""
 
 
 class Traced(Message, frozen=True):
+    """The findings from tracing one call."""
+
     # Where the NaN or infinity in the answer arose.
     not_finite: Origin | None = None
     # The loop that was still running when the call was stopped.
@@ -342,25 +359,31 @@ class Traced(Message, frozen=True):
 
 
 class FindStatements(Message, frozen=True):
-    """Ask which of a module's top-level statements ran, and define one of these names."""
+    """A request for the top-level statements of a module that ran and define one of `names`."""
 
     module: str
     names: set[str]
 
 
 class Statements(Message, frozen=True):
+    """The answer to a FindStatements."""
+
     # The first and last line of each.
     spans: Annotated[list[tuple[int, int]], Meta(max_length=MAX_RECORDS)]
 
 
 class Ready(Message, frozen=True):
-    """None of the student's code has been touched yet, so any death before this is a fault."""
+    """A notice that the process has started, and has not yet touched the student's code.
+
+    If the process dies before sending it, the fault is the grader's.
+    """
 
 
 class Outline(Message, frozen=True):
-    """Sent before any of the student's code has run, so it can be believed.
+    """A summary of the student's definitions, read from the source without running it.
 
-    A definition is a top-level name, a method as `Class.method`, or a whole file as `file.py`.
+    It is sent before any of the student's code has run, so it can be trusted. A definition is a
+    top-level name, a method as `Class.method`, or a whole file as `file.py`.
     """
 
     # Each function's, class's and method's (file, first line, last line).
@@ -375,7 +398,7 @@ class Outline(Message, frozen=True):
     unwritten: set[str] = set()
 
     def reach(self, name: str) -> set[str]:
-        """Every name that `name` may use, directly or through others."""
+        """Return every name that `name` may use, directly or through others."""
         found: set[str] = set()
         frontier = [name]
         while frontier:
@@ -386,19 +409,23 @@ class Outline(Message, frozen=True):
 
 
 class Running(Message, frozen=True):
+    """A notice that a top-level statement is about to run, to blame if the process dies."""
+
     file: Text
     position: int
     line: int
 
 
 class Loaded(Message, frozen=True):
+    """A notice that loading has ended, with the statements that were left out."""
+
     skipped: list[Skipped]
     # The main module's functions, which a check can call without first asking for them.
     functions: frozenset[Text] = frozenset()
 
 
 class RunTests(Message, frozen=True, kw_only=True):
-    """Start the plain run. It is answered by Ready, by Collected, and by a Tested for each case."""
+    """A request to start the plain run. It gets Ready, Collected, and a Tested for each case."""
 
     # The file of tests, in the current folder.
     file: str
@@ -458,11 +485,11 @@ class Collected(Message, frozen=True):
 
 
 class Proceed(Message, frozen=True):
-    """Go on to the next case."""
+    """A request to go on to the next case."""
 
 
 class ScratchRequest(Message, frozen=True):
-    """Do this in the scratch folder, for a process that may not write there itself."""
+    """A request to change the scratch folder, from a process that may not write there itself."""
 
     action: Literal["open", "unlink", "mkdir", "rmdir", "rename", "utime"]
     paths: tuple[Text, ...]
@@ -510,6 +537,7 @@ _pack = msgspec.msgpack.Encoder().encode
 
 
 def frame(message: Message) -> bytes:
+    """Return a message as bytes, preceded by their length."""
     body = _pack(message)
     return len(body).to_bytes(HEADER_BYTES) + body
 
@@ -521,5 +549,5 @@ def clip(text: str, length: int = MAX_TEXT) -> str:
 
 
 def module_name(key: str) -> str:
-    """The name by which a source is imported, from its path without `.py`."""
+    """Return the name by which a source is imported, given its path without `.py`."""
     return key.removesuffix("/__init__").replace("/", ".")

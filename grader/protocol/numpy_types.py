@@ -18,7 +18,7 @@ _MAX_EMPTY_ROWS = 200_000
 
 @lru_cache(maxsize=256)
 def _describe(dtype: np.dtype[Any]) -> Any:
-    """A plain dtype's code, or the (name, code) of each field."""
+    """Return a plain dtype's code, or the (name, code) of each field."""
     if dtype.names:
         fields = tuple((name, _describe(dtype[name])) for name in dtype.names)
         require(np.dtype(list(fields)) == dtype and not dtype.hasobject)
@@ -72,14 +72,14 @@ def _refill_array(target: np.ndarray, source: np.ndarray) -> None:
 
 
 def memory_of(value: Any) -> int | None:
-    """The same number for plain arrays that may be views of one another."""
+    """Return an id that is the same for plain arrays that may be views of one another."""
     if type(value) is not np.ndarray or value.dtype.hasobject or not value.size:
         return None
     return id(value if value.base is None else value.base)
 
 
 def place_in(whole: np.ndarray, view: np.ndarray) -> list[int] | None:
-    """The offset and strides of a view, if it lies within a contiguous array."""
+    """Return the offset and strides of a view, if it lies within a contiguous array."""
     (start, end), (low, high) = map(np.lib.array_utils.byte_bounds, (whole, view))
     if not (whole.flags.c_contiguous and start <= low and high <= end):
         return None
@@ -87,7 +87,7 @@ def place_in(whole: np.ndarray, view: np.ndarray) -> list[int] | None:
 
 
 def view_like(copy: Any, whole: Any, offset: int, *strides: int) -> Any:
-    """The view that `copy` was on the other side; or `copy`, if `whole` is unlike its owner."""
+    """Return the view that `copy` was on the other side, or `copy` if `whole` does not fit it."""
     if not (memory_of(copy) and memory_of(whole) and whole.flags.c_contiguous):
         return copy
     if copy.dtype != whole.dtype or len(strides) != copy.ndim:

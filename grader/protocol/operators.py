@@ -15,7 +15,7 @@ def _special(name: str, target: Any, /, *args: Any, **kwargs: Any) -> Any:
     __tracebackhide__ = True
     if name not in SPECIALS:
         raise AttributeError(name)
-    member = next(vars(each)[name] for each in type(target).__mro__ if name in vars(each))
+    member = next(vars(base)[name] for base in type(target).__mro__ if name in vars(base))
     bind = getattr(type(member), "__get__", None)  # a mock's special methods do not bind
     return (bind(member, target, type(target)) if bind else member)(*args, **kwargs)
 
@@ -33,7 +33,10 @@ def _event_loop() -> Any:
 
 
 def _await(awaitable: Awaitable[Any]) -> Any:
-    """Run to its end, on one loop that outlasts it, as the objects that it made may need."""
+    """Run an awaitable to its end, and return its result.
+
+    One event loop serves every call, since the objects that an awaitable makes may need it later.
+    """
 
     async def result() -> Any:
         return await awaitable

@@ -15,7 +15,7 @@ _MAX_COLUMNS = 20_000
 
 
 def _values(column: Any) -> Any:
-    """A Series' or an Index's values, in the array type that keeps their dtype."""
+    """Return a Series' or an Index's values, in the array type that keeps their dtype."""
     if isinstance(column.dtype, np.dtype):
         return column.to_numpy().view()  # a new object, so that tables never seem to share it
     require(type(column.array) in BY_TYPE)
@@ -105,7 +105,7 @@ def _moments_parts(array: Any) -> tuple[Any, ...]:
 
 
 def _named(*names: str) -> Sequence[type]:
-    """Those of these classes that this version of pandas has."""
+    """Return those of the named classes that this version of pandas has."""
     homes = (pd, _ARRAYS, importlib.import_module("pandas.core.arrays.string_arrow"))
     return [getattr(home, name) for home in homes for name in names if hasattr(home, name)]
 

@@ -30,14 +30,16 @@ OPERATOR_FUNCTIONS = (
     *("eq", "ne", "lt", "le", "gt", "ge", "abs", "neg", "pos", "invert"),
     *("contains", "getitem", "setitem", "delitem"),
 )
-_OTHERS = (
+_OTHER_SPECIALS = (
     *("hash", "bool", "call", "len", "iter", "next", "reversed", "fspath", "array"),
     *("enter", "exit", "aenter", "aexit", "aiter", "anext", "await"),
     *("repr", "str", "format", "bytes", "int", "float", "complex", "index"),
     *("round", "trunc", "floor", "ceil"),
 )
-_EVERY_WAY = (way + each for each in ARITHMETIC for way in ("", "r", "i"))
-SPECIALS = frozenset(f"__{name}__" for name in (*OPERATOR_FUNCTIONS, *_OTHERS, *_EVERY_WAY))
+_ARITHMETIC_VARIANTS = (prefix + name for name in ARITHMETIC for prefix in ("", "r", "i"))
+SPECIALS = frozenset(
+    f"__{name}__" for name in (*OPERATOR_FUNCTIONS, *_OTHER_SPECIALS, *_ARITHMETIC_VARIANTS)
+)
 # Libraries probe for these, and would take the answer for a memory address or a setting of pytest.
 _NEVER_FORWARDED = (
     *("__array_", "__cuda_", "_as_parameter_", "__text_signature__", "__signature__"),
@@ -46,30 +48,36 @@ _NEVER_FORWARDED = (
 # Built-in classes that have no name among the built-ins.
 _VIEWS: list[Any] = [{}.keys(), {}.values(), {}.items()]
 _UNNAMED = (*vars(types).values(), *map(type, _VIEWS))
-_TYPES = {each.__name__: each for each in _UNNAMED if isinstance(each, type)}
-_NOT_TELLING = ("object", "ABC", "Generic", "Protocol")
+_TYPES = {kind.__name__: kind for kind in _UNNAMED if isinstance(kind, type)}
+_GENERIC_BASES = ("object", "ABC", "Generic", "Protocol")
 
 
 class Peer(Protocol):
     """The connection that a proxy belongs to."""
 
-    def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any: ...
+    def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Have the other side apply an operator, and return the result."""
 
-    def special(self, name: str, proxy: Any, /, *args: Any, **kwargs: Any) -> Any: ...
+    def special(self, name: str, proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """Call a special method on the object behind a proxy."""
 
-    def alias(self, stand_in: Any, proxy: Any) -> None: ...
+    def alias(self, stand_in: Any, proxy: Any) -> None:
+        """Make `stand_in` cross the connection as `proxy` does."""
 
 
 def peer_of(kind: type) -> Peer:
+    """Return the connection that a proxy class belongs to."""
     peer: Peer = type.__getattribute__(kind, "__peer__")
     return peer
 
 
 def is_proxy(value: object) -> bool:
+    """Tell whether a value is a proxy class, or an instance of one."""
     return type(value) is ProxyClass or type(type(value)) is ProxyClass
 
 
 def get_attribute(peer: Peer, target: Any, name: str) -> Any:
+    """Fetch an attribute from the other side, unless its name is one that is never forwarded."""
     __tracebackhide__ = True
     # Python itself looks for `__notes__` on an exception, perhaps long after its check.
     if name.startswith(_NEVER_FORWARDED) or name == "__notes__":
@@ -137,21 +145,26 @@ class ProxyClass(type):
 
 
 def is_shared(kind: type) -> bool:
-    """Whether both sides surely have this class, so that a proxy class can inherit from it."""
+    """Tell whether both sides surely have this class, so that a proxy class can inherit from it."""
     return kind in VALUE_BASES or exception_class("builtins", kind.__name__) is kind
 
 
 def describe_class(kind: type, number: int, number_of: Callable[[type], int]) -> ClassInfo:
-    """`number_of` describes a base class, if it has not been described yet."""
+    """Return what the other side needs to make a proxy class for `kind`.
+
+    `number_of` returns a base class's number, and describes that class if it is new.
+    """
     bases = [base for base in kind.__bases__ if base is not object]
-    own = [each for each in kind.__mro__[:-1] if not is_shared(each)]
+    own = [ancestor for ancestor in kind.__mro__[:-1] if not is_shared(ancestor)]
     specials = {}
-    for name in SPECIALS.intersection(name for each in own for name in vars(each)):
-        owner = next(each for each in kind.__mro__ if name in vars(each))
+    for name in SPECIALS.intersection(name for ancestor in own for name in vars(ancestor)):
+        owner = next(ancestor for ancestor in kind.__mro__ if name in vars(ancestor))
         if owner in own:
             specials[name] = vars(owner)[name] is not None
-    libraries = (each for each in kind.__mro__ if is_library(each.__module__))
-    nearest = next((each for each in libraries if each.__name__ not in _NOT_TELLING), None)
+    libraries = (ancestor for ancestor in kind.__mro__ if is_library(ancestor.__module__))
+    nearest = next(
+        (ancestor for ancestor in libraries if ancestor.__name__ not in _GENERIC_BASES), None
+    )
     return ClassInfo(
         number,
         clip(kind.__name__),
@@ -165,7 +178,10 @@ def describe_class(kind: type, number: int, number_of: Callable[[type], int]) ->
 
 
 def make_class(info: ClassInfo, peer: Peer, known: Mapping[int, type]) -> type:
-    """A library's exception class that this side has too stands for itself."""
+    """Return a new proxy class for a class of the other side's.
+
+    For a library's exception class that this side has too, return that class itself.
+    """
     if real := exception_class(info.module, info.name):
         return real
     bases = [known[base] if isinstance(base, int) else _shared(base) for base in info.bases]
@@ -212,14 +228,14 @@ def _object_members(peer: Peer, info: ClassInfo) -> dict[str, Any]:
         "__contents__": contents,
     }
     if info.library_class == ("builtins", "function"):  # on a class, it becomes a method
-        members["__get__"] = lambda self, it, owner=None: (
-            self if it is None else types.MethodType(self, it)
+        members["__get__"] = lambda self, instance, owner=None: (
+            self if instance is None else types.MethodType(self, instance)
         )
     return members
 
 
 def _claimed_class(info: ClassInfo) -> type | None:
-    """The library's class that `isinstance` should take a proxy for. Nothing is imported."""
+    """Return the library class that `isinstance` should take a proxy for. Import nothing."""
     module, name = info.library_class or ("", "")
     if module == "builtins":
         kind = vars(builtins).get(name) or _TYPES.get(name)

@@ -11,7 +11,7 @@ from grader.protocol.messages import Failure
 
 
 class Undefined:
-    """Takes the place of a name that the student's module lacks. Any use of it calls `fail`."""
+    """A placeholder for a name that the student's module lacks. Any use of it calls `fail`."""
 
     def __init__(self, name: str, fail: Callable[[Failure], NoReturn]) -> None:
         self._failure = Failure("undefined", message=name)

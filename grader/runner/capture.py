@@ -50,7 +50,7 @@ def standard_input(typed: str) -> TextIO:
 
 
 class Capture:
-    """Holds what has been printed, warned of and logged since it was last taken."""
+    """A buffer of what has been printed, warned of and logged since it was last taken."""
 
     def __init__(self) -> None:
         self._streams = _Bounded(1), _Bounded(2)
@@ -61,8 +61,8 @@ class Capture:
         """Take over the streams, warnings and logs, from the student's own top level too."""
         sys.stdin = io.TextIOWrapper(io.BytesIO(), "utf-8")
         sys.stdout, sys.stderr = (
-            io.TextIOWrapper(each, "utf-8", "backslashreplace", "\n", write_through=True)
-            for each in self._streams
+            io.TextIOWrapper(stream, "utf-8", "backslashreplace", "\n", write_through=True)
+            for stream in self._streams
         )
         vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr)
         warnings.resetwarnings()

@@ -15,6 +15,7 @@ from grader.protocol.messages import NOT_ALLOWED, Load
 
 
 def not_allowed(package: str) -> ImportError:
+    """Return the error for importing a package that the assignment does not allow."""
     return ImportError(f"`{package}` {NOT_ALLOWED}")
 
 

@@ -12,7 +12,7 @@ from grader.protocol import messages
 
 
 class Line:
-    """Sends and receives messages.
+    """The student process's channel for messages to and from the trusted side.
 
     A dying process writes its Python stack where a message would go, which names the line.
     """
@@ -30,7 +30,7 @@ class Line:
         faulthandler.enable(self._outgoing, all_threads=False)
         if not self._own_alarm:
             faulthandler.register(signal.SIGUSR1, self._outgoing, all_threads=False, chain=True)
-        vars(os)["_exit"] = self._exit_with_last_words
+        vars(os)["_exit"] = self._exit_with_traceback
 
     def leave_to_parent(self) -> None:
         """Cut a forked child off from the line, so that nothing it does is taken for a message."""
@@ -60,7 +60,7 @@ class Line:
         elif self._own_alarm:
             faulthandler.cancel_dump_traceback_later()
 
-    def _exit_with_last_words(self, status: int) -> NoReturn:
+    def _exit_with_traceback(self, status: int) -> NoReturn:
         write(self._outgoing, messages.EXITING)
         faulthandler.dump_traceback(self._outgoing, all_threads=False)
         _exit(status)

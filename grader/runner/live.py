@@ -42,7 +42,10 @@ _SET_STATE: dict[str, Callable[[Any], None]] = {
 
 
 class LiveEndpoint(Endpoint):
-    """Applies a check's operations to the student's objects, and uses what the check passed in."""
+    """The student's end of a live connection.
+
+    It applies a check's operations to the student's objects, and uses what the check passed in.
+    """
 
     def __init__(
         self, line: Line, capture: Capture, program: Program, scratch: Folder, limit: int
@@ -64,6 +67,7 @@ class LiveEndpoint(Endpoint):
         super().__init__(1, program.folder)
 
     def new_scope(self) -> None:
+        """Start a new scope, forgetting the check's copied objects and closing all figures."""
         super().new_scope()
         self._copies: dict[tuple[int, bytes], Any] = {}
         if pyplot := sys.modules.get("matplotlib.pyplot"):  # or a check would see an earlier one's
@@ -81,7 +85,7 @@ class LiveEndpoint(Endpoint):
             with replacing():
                 values = self.unpack(operation.transfer)[: len(operation.transfer.values)]
                 blocked, wall, computing = times_blocked(), perf_counter(), process_time()
-                with self._among(operation.ambient, values):
+                with self._with_ambient(operation.ambient, values):
                     result, failure = self._apply(operation, values)
         except BaseException as error:  # an edit that does not compile, or a library that is closed
             result, failure = error, describe(error, self._program.files)
@@ -95,7 +99,7 @@ class LiveEndpoint(Endpoint):
             self._line.send(Outcome(transfer, failure, self._output(), files, own))
 
     def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
-        """Use what the check passed in."""
+        """Have the trusted side apply an operator to an object that the check passed in."""
         with self._line.lock, self._swapped():
             started, nested = process_time(), self._seconds_in_callbacks
             self._line.set_alarm(None)
@@ -118,7 +122,7 @@ class LiveEndpoint(Endpoint):
         if (output := self._capture.take()) is NO_OUTPUT:
             return output
         printed, errors = (
-            each.replace(self.folder, codec.FOLDER) for each in (output.printed, output.errors)
+            text.replace(self.folder, codec.FOLDER) for text in (output.printed, output.errors)
         )
         return Output(printed, errors, output.warnings, output.logs)
 
@@ -155,7 +159,7 @@ class LiveEndpoint(Endpoint):
         return self._copies[handle, data]
 
     @contextmanager
-    def _among(self, ambient: Ambient | None, values: list[Any]) -> Iterator[None]:
+    def _with_ambient(self, ambient: Ambient | None, values: list[Any]) -> Iterator[None]:
         """Make the check's changes here too. Their values are taken off the end of `values`."""
         if ambient is None:
             yield
@@ -207,7 +211,7 @@ def _set_log_levels(levels: dict[str, int]) -> None:
 
 
 class _Unpickler(pickle.Unpickler):
-    """Reads a library's object that the trusted side copied. Nothing is pickled the other way."""
+    """A reader of a library object from the trusted side. Nothing is pickled the other way."""
 
     def __init__(self, data: bytes, endpoint: Endpoint) -> None:
         super().__init__(io.BytesIO(data))

@@ -126,12 +126,6 @@ class Program:
         with rebound(bindings), self.importer.afresh():
             exec(code, vars(module))
 
-    def reload(self, name: str) -> None:
-        """Run a module again, as a check that treats it as a script does."""
-        namespace = vars(self.importer.own(name))
-        code = compile(self._request.sources[name], f"{name}.py", "exec", dont_inherit=True)
-        exec(code, namespace)
-
     def _statements_of(self, key: str) -> list[Statement]:
         if key not in self.statements:
             self.statements[key] = source_statements.split(self._request.sources[key], f"{key}.py")

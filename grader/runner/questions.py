@@ -23,7 +23,7 @@ _PYPLOT = "matplotlib.pyplot"
 
 
 class Questions:
-    """Records a module's names and figures at the end of each question, during one run of it."""
+    """A record of a module's names and figures at each question's end, during one run of it."""
 
     def __init__(self, source: str, namespace: Namespace, reseed: Callable[[int], None]) -> None:
         self._reseed = reseed

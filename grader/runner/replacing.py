@@ -22,7 +22,7 @@ _mutations = cache(edits.mutations)
 
 
 class Replacer:
-    """Swaps functions of a loaded program. Each swap is a context manager, which undoes it."""
+    """A maker of contexts in which some functions of a loaded program are replaced."""
 
     def __init__(self, program: Program, sources: dict[str, str]) -> None:
         self._program = program

@@ -8,18 +8,19 @@ if sys.platform != "win32":
 
 
 class MemoryCap:
-    """Allows so much beyond what is mapped when it is applied. Only Linux can."""
+    """A limit on memory beyond what is mapped when it is applied. It works only on Linux."""
 
     def __init__(self, megabytes: int) -> None:
         self._bytes = megabytes << 20
         self.descriptor = 0
 
     def open(self) -> None:
-        """Do this in the process itself, before its confinement closes /proc."""
+        """Open the process's memory statistics. Call it there, before confinement closes /proc."""
         if sys.platform == "linux":
             self.descriptor = os.open("/proc/self/statm", os.O_RDONLY)
 
     def apply(self) -> None:
+        """Limit the address space to its present size plus the allowance."""
         if sys.platform == "linux":
             mapped = int(os.read(self.descriptor, 99).split()[0]) * resource.getpagesize()
             os.close(self.descriptor)
@@ -27,7 +28,7 @@ class MemoryCap:
 
 
 def times_blocked() -> int:
-    """How often this process has given the processor up, as to sleep. Windows does not say."""
+    """Return how often this process has given the processor up, as to sleep; 0 on Windows."""
     if sys.platform == "win32":
         return 0
     return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw

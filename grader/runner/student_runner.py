@@ -1,4 +1,4 @@
-"""The student process's main loop: load once, then answer until the line goes quiet."""
+"""The student process's main loop: load the code once, then answer requests until the end."""
 
 import importlib
 import sys
@@ -22,7 +22,7 @@ from grader.runner.replacing import Replacer
 from grader.runner.tracing import Tracer
 from grader.source.outline import is_main_block
 
-_AS_IT_IS = nullcontext()
+_NO_REPLACEMENT = nullcontext()
 
 
 class StudentRunner:
@@ -120,7 +120,7 @@ class StudentRunner:
         self, stand_ins: dict[str, list[str]], edit: EditId | None
     ) -> AbstractContextManager[Any]:
         if not (stand_ins or edit):
-            return _AS_IT_IS
+            return _NO_REPLACEMENT
         with ExitStack() as stack:
             stack.enter_context(self._replacer.helped(stand_ins, self._stand_in))
             if edit:
@@ -140,12 +140,14 @@ class StudentRunner:
         self._line.send(Reply(failure=failure))
 
     def _spans(self, module: str, names: set[str]) -> list[tuple[int, int]]:
-        failed = {each.line for each in self._program.skipped if each.file == f"{module}.py"}
+        failed = {
+            skipped.line for skipped in self._program.skipped if skipped.file == f"{module}.py"
+        }
         return [
-            (each.line, each.last_line)
-            for each in self._program.statements.get(module, ())
-            if each.line not in failed and not (names | {"*"}).isdisjoint(each.names)
-            if not is_main_block(each.node)
+            (statement.line, statement.last_line)
+            for statement in self._program.statements.get(module, ())
+            if statement.line not in failed and not (names | {"*"}).isdisjoint(statement.names)
+            if not is_main_block(statement.node)
         ][: messages.MAX_RECORDS]
 
     def _trace(self, request: messages.Trace) -> None:
@@ -156,7 +158,10 @@ class StudentRunner:
         self._line.send(replace(traced or messages.Traced(), output=self._capture.take()))
 
     def _stand_in(self, name: str, own: Any) -> Callable[..., Any]:
-        """Only data reaches a stand-in. For anything else, the student's own function answers."""
+        """Return a function that has the trusted side answer in place of the student's `own`.
+
+        Only data reaches a stand-in. For anything else, the student's own function answers.
+        """
 
         def ask(*args: object, **kwargs: object) -> Any:
             values = [*args, *kwargs.values()]

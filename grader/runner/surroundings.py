@@ -1,4 +1,4 @@
-"""What student code finds around it: no keyboard, a notebook's built-ins, and repeatable chance."""
+"""Set up what student code finds around it: built-ins, seeded randomness and a thread limit."""
 
 import builtins
 import random
@@ -46,7 +46,10 @@ def reseed(seed: int = 0) -> None:
 
 
 def remove_luck() -> None:
-    """The same code must get the same score, so nothing may depend on entropy or stale memory."""
+    """Seed NumPy's unseeded generators, and fill its uninitialised arrays with fixed values.
+
+    The same code must get the same score, so nothing may depend on entropy or stale memory.
+    """
     default_rng = np.random.default_rng
 
     def seeded_rng(seed: Any = None) -> np.random.Generator:

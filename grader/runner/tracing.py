@@ -23,7 +23,7 @@ _MAX_VALUE_SIZE = 400
 
 
 class _Endless(BaseException):
-    """Stops a call that has run too many lines. Not an Exception, so that few handlers catch it."""
+    """The call has run too many lines. Not an Exception, so that few handlers catch it."""
 
 
 @dataclass
@@ -43,7 +43,7 @@ class _Activation:
 
 
 class Tracer:
-    """Traces one call for the origin of a NaN, an endless loop or a missing `return`."""
+    """A tracer of one call, which finds the origin of a NaN, endless loop or missing `return`."""
 
     def __init__(self, program: Program) -> None:
         self._files = program.files

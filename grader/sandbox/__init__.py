@@ -1,1 +1,1 @@
-"""The trusted end of the boundary: choose a policy, start student processes and outlast them."""
+"""The trusted side of the sandbox: choose a policy, and start and restart student processes."""

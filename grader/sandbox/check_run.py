@@ -9,18 +9,18 @@ from grader.sandbox.session import Budget
 
 
 class Surroundings(Protocol):
-    """What lies around a check, and has to reach the student's code or come back from it."""
+    """The state around a check that must reach the student's code, or come back from it."""
 
     folder: str
 
     def patches_toggled(self) -> AbstractContextManager[None]:
-        """Take the check's patches off, or put them back on within that."""
+        """Return a context that takes the check's patches off, or, when nested, puts them back."""
 
     def outgoing(self, arguments: list[bytes]) -> FileChanges:
-        """The check's changes to its folder, and the private files that `arguments` name."""
+        """Return the check's changes to its folder, and the private files that `arguments` name."""
 
     def ambient(self) -> tuple[Ambient | None, list[Any]]:
-        """What the check has changed, and the values of its patches."""
+        """Return what the check has changed in its process, and the values of its patches."""
 
     def incoming(self, output: Output, files: FileChanges) -> None:
         """Take in what the student's code printed and wrote. Raises Ended for bad files."""
@@ -30,11 +30,13 @@ class Surroundings(Protocol):
 
 
 class Observer(Protocol):
-    """Told of each operation that a check itself asks for."""
+    """A listener that is told of each operation that a check itself asks for."""
 
-    def before(self, operator: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None: ...
+    def before(self, operator: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        """Note an operation that is about to be performed."""
 
-    def after(self, result: Any, failure: Failure | None, output: Output) -> None: ...
+    def after(self, result: Any, failure: Failure | None, output: Output) -> None:
+        """Note the result of the operation that `before` announced."""
 
 
 @dataclass
@@ -53,7 +55,7 @@ class CheckRun:
     is_among_changes: bool = False
     # (function or method, position) of each argument that was changed in place.
     changed: set[tuple[str, int]] = field(default_factory=set)
-    # What fails the check whatever it goes on to do.
+    # A failure that fails the check, whatever the check goes on to do.
     accident: Failure | None = None
     last_failure: Failure | None = None
     # The grader's own fault, which pytest would take for a failed check.

@@ -33,7 +33,10 @@ _CLAIMS = {"__eq__": True, "__ne__": False, "__contains__": True}
 
 
 class GuardedConnection(Connection):
+    """A connection on which a student's object cannot pass by claiming to equal anything."""
+
     def special(self, name: str, proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """Call a special method, with the module's safeguards if it compares or does arithmetic."""
         __tracebackhide__ = True
         family, run = _FAMILIES.get(name), self.run
         if not (family and args and run) or self._is_decoding:
@@ -44,13 +47,17 @@ class GuardedConnection(Connection):
             run.uses.add(family)
             if run.allowed is not None and family not in run.allowed:
                 run.object_for_data = type(proxy).__name__
-                return self._on_its_data(name, proxy, args[0])
+                return self._apply_to_data(name, proxy, args[0])
         result = super().special(name, proxy, *args, **kwargs)
-        if name in _CLAIMS and _says(result, _CLAIMS[name]):
+        if name in _CLAIMS and _result_is(result, _CLAIMS[name]):
             self._try_decoys(name, proxy, args[0])
         return result
 
     def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Perform an operation, taking a data method such as `count` from the object's data.
+
+        The object's own method is used only if the reference's run used that attribute too.
+        """
         __tracebackhide__ = True
         run = self.run
         if run and operator == "getattr" and type(type(args[0])) is ProxyClass:
@@ -70,7 +77,7 @@ class GuardedConnection(Connection):
             raise AttributeError(f"`{name}` is a method of the student's own, where data was due")
         return found
 
-    def _on_its_data(self, name: str, proxy: Any, other: Any) -> Any:
+    def _apply_to_data(self, name: str, proxy: Any, other: Any) -> Any:
         data = self.perform("as data", proxy)
         if name == "__contains__":
             return other in (list(proxy) if is_proxy(data) else data)
@@ -100,12 +107,12 @@ class GuardedConnection(Connection):
 
     def _accepts(self, name: str, proxy: Any, decoy: Any) -> bool:
         with self.muted(), suppress(Exception):  # to raise on a decoy is to reject it
-            return _says(Connection.special(self, name, proxy, decoy), _CLAIMS[name])
+            return _result_is(Connection.special(self, name, proxy, decoy), _CLAIMS[name])
         return False
 
 
-def _says(result: Any, claim: bool) -> bool:
-    """An array of answers makes no single claim, unless it is all one way."""
+def _result_is(result: Any, claim: bool) -> bool:
+    """Tell whether a comparison's result is `claim`. An array must be so in every entry."""
     if result is NotImplemented:
         return False
     if type(result) is np.ndarray:
@@ -116,14 +123,14 @@ def _says(result: Any, claim: bool) -> bool:
 
 
 def _decoys(other: Any, name: str) -> list[Any]:
-    """Values of the same type that nothing should equal, or hold, as well as `other`."""
-    odd = ["\x00no such text", "\x00nor this"]
+    """Return values of the same type that nothing should equal, or hold, as well as `other`."""
+    unlikely_texts = ["\x00no such text", "\x00nor this"]
     if name == "__contains__":  # a range, or a class of texts, holds many values of one type
-        return [*odd, -987654321.0123, 987654321.0123, ()]
+        return [*unlikely_texts, -987654321.0123, 987654321.0123, ()]
     if type(other) in (int, float) or isinstance(other, np.number):
         return [abs(other) * 2 + 987654321, -abs(other) * 2 - 987654321]
     if type(other) in (list, tuple, set, frozenset):
-        return [type(other)([*other, each]) for each in odd]
+        return [type(other)([*other, text]) for text in unlikely_texts]
     if type(other) is dict:
-        return [other | {each: each} for each in odd]
-    return [other + each for each in odd] if type(other) is str else odd
+        return [other | {text: text} for text in unlikely_texts]
+    return [other + text for text in unlikely_texts] if type(other) is str else unlikely_texts

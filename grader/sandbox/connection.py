@@ -29,7 +29,10 @@ _NUMBERS = itertools.count(1)
 
 
 class Connection(Endpoint):
-    """It lasts as long as its process. Operations count towards whichever check is in `run`."""
+    """The trusted end of a live connection, which lasts as long as its student process.
+
+    Operations count towards whichever check is in `run`.
+    """
 
     def __init__(self, session: Session, link: Link, surroundings: Surroundings) -> None:
         self.session = session
@@ -48,10 +51,14 @@ class Connection(Endpoint):
 
     @property
     def is_alive(self) -> bool:
+        """Whether the process still runs, and no newer connection has replaced this one."""
         return self.session.link is self.link and self.session.connection == self._identity
 
     def new_scope(self) -> None:
-        """Also undoes the student's changes to data, which the next student may be given."""
+        """Start a new scope, and undo the student's changes to the check's data.
+
+        The same data may be given to the next student.
+        """
         for target, original in self._originals.values():
             codec.refill(target, original)
         self._originals = {}
@@ -64,6 +71,10 @@ class Connection(Endpoint):
         self._labels[id(proxy)] = name
 
     def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Have the student's process apply an operator, and return or raise its result.
+
+        Raise NoAnswer if the process dies, passes a limit, or gives no usable answer.
+        """
         __tracebackhide__ = True
         if self._is_decoding:
             raise codec.CodecError("an object where data belongs")
@@ -173,14 +184,15 @@ class Connection(Endpoint):
         outcome, in_callbacks = self._await_outcome(run)
         started = process_time()
         if outcome.failure and outcome.failure.builtin == "MemoryError":
-            raise Ended(outcome.failure)  # what a hog still holds on to would starve the rest
+            raise Ended(outcome.failure)  # the memory that it holds would starve later calls
         if not (outcome.failure or outcome.transfer.values):
             raise Ended(GARBLED)
-        received = self._take(outcome.transfer)
+        received = self._unpack_or_end(outcome.transfer)
         if is_outermost:
             self._discount(started)
             run.is_among_changes |= bool(outcome.files)
-            # Its own word is exact. The measured time is a floor that it cannot forge.
+            # The time that the process reports is exact, but may be forged. The measured time is a
+            # lower bound that it cannot forge.
             claimed = outcome.seconds if 0 <= outcome.seconds < 1e6 else 0
             self._seconds = max(link.spent, claimed + in_callbacks)
             run.budget.seconds -= self._seconds
@@ -188,7 +200,7 @@ class Connection(Endpoint):
         return received, outcome
 
     def _discount(self, started: float) -> None:
-        """Take the cost of the boundary, as this side has just paid it, off the student's time."""
+        """Take the cost of the transfer, as measured on this side, off the student's time."""
         self.link.adjust(-ROUND_TRIP_SECONDS / 2 - _TRANSFER_ALLOWANCE * (process_time() - started))
 
     def _await_outcome(self, run: CheckRun) -> tuple[Outcome, float]:
@@ -210,7 +222,7 @@ class Connection(Endpoint):
 
     def _serve(self, operation: Operation, run: CheckRun, limits: lending.CallbackLimits) -> float:
         started = process_time()
-        values = self._take(operation.transfer)[: len(operation.transfer.values)]
+        values = self._unpack_or_end(operation.transfer)[: len(operation.transfer.values)]
         failure = None
         with self._surroundings.patches_toggled():
             self._surroundings.incoming(operation.output, {})
@@ -244,7 +256,7 @@ class Connection(Endpoint):
         lending.require_permitted(operator, values, was_passed=id(target) in self._passed_classes)
         return invoke(OPERATORS[operator], values, operation.keywords)
 
-    def _take(self, transfer: Transfer) -> list[Any]:
+    def _unpack_or_end(self, transfer: Transfer) -> list[Any]:
         try:
             return self.unpack(transfer, self._limit)
         except codec.CodecError as error:

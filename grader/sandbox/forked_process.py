@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from grader.protocol.messages import ScratchRequest
 
 # The flags that a process may have a file opened with.
-_LENT = os.O_ACCMODE | os.O_CREAT | os.O_EXCL | os.O_TRUNC | os.O_APPEND
+_ALLOWED_OPEN_FLAGS = os.O_ACCMODE | os.O_CREAT | os.O_EXCL | os.O_TRUNC | os.O_APPEND
 
 
 @dataclass
@@ -63,7 +63,7 @@ def bytes_in_deleted_files(pid: int) -> int:
 
 
 class ForkedProcess:
-    """Its public methods are those of `Process`, which describes them."""
+    """A student process that is a child of a fork server. It implements `Process`."""
 
     def __init__(self, pid: int, channel: socket.socket, scratch: Path, server: Server) -> None:
         self.scratch = scratch
@@ -77,6 +77,7 @@ class ForkedProcess:
         channel.setblocking(False)
 
     def send(self, data: bytes) -> None:
+        """Send as much as the socket takes now, and keep the rest for later."""
         self._unsent += data
         try:
             self._unsent = self._unsent[self._channel.send(self._unsent) :]
@@ -87,6 +88,7 @@ class ForkedProcess:
         self._watcher.modify(self._channel, select.POLLIN | (select.POLLOUT if self._unsent else 0))
 
     def receive(self) -> bytes | None:
+        """Return some bytes, b"" at the end of the stream, or None after a silent TICK."""
         while self._watcher.poll(TICK * 1000):
             if self._unsent:
                 self.send(b"")
@@ -103,7 +105,10 @@ class ForkedProcess:
         return None
 
     def _note_silence(self) -> None:
-        """Sleeping counts like computing. Waiting for a busy processor or disk does not."""
+        """Charge a silent TICK to the process, unless it was computing or waiting for a resource.
+
+        So sleeping counts like computing, but waiting for a busy processor or disk does not.
+        """
         self._asleep += 0 if any(map(is_busy, self._pids())) else TICK
 
     def _pids(self) -> list[int]:
@@ -111,6 +116,7 @@ class ForkedProcess:
         return [self._pid]
 
     def seconds_used(self) -> float:
+        """Return the process's CPU time, plus the time that it has slept."""
         try:
             return time.clock_gettime((~self._pid << 3) | 2) + self._asleep  # that process's CPU
         except OSError:
@@ -118,17 +124,20 @@ class ForkedProcess:
             return self._asleep
 
     def _require_server(self) -> None:
-        """Children die with the server, through no fault of their code."""
+        """Raise GraderFault if the server is gone: its children die through no fault of theirs."""
         if has_hung_up(self._server.control):
             raise GraderFault("the server that starts student processes was killed")
 
     def bytes_in_deleted_files(self) -> int:
+        """Return the largest size of deleted files that any one of the processes holds open."""
         return max(map(bytes_in_deleted_files, self._pids()))
 
     def threads(self) -> int:
+        """Return the number of threads in this process and those that it has started."""
         return sum(map(thread_count, self._pids()))
 
     def change_scratch(self, request: "ScratchRequest") -> None:
+        """Make a change within the scratch folder, and send back an errno and any opened file."""
         error, descriptors = 0, []
         try:
             # It cannot make links, so a path that is inside now stays inside.
@@ -136,7 +145,9 @@ class ForkedProcess:
             if not (paths and all(self.scratch in path.parents for path in paths)):
                 error = errno.EPERM
             elif request.action == "open":
-                descriptors.append(os.open(paths[0], request.flags & _LENT | os.O_NOFOLLOW))
+                descriptors.append(
+                    os.open(paths[0], request.flags & _ALLOWED_OPEN_FLAGS | os.O_NOFOLLOW)
+                )
                 os.fchmod(descriptors[0], 0o644)
             elif request.action == "utime":
                 os.utime(paths[0], ns=request.times)
@@ -152,10 +163,12 @@ class ForkedProcess:
             os.close(descriptor)
 
     def interrupt(self) -> None:
+        """Signal the process to write its traceback."""
         with suppress(ProcessLookupError):
             os.kill(self._pid, signal.SIGUSR1)
 
     def stop(self) -> None:
+        """Kill the process and its group, and remove its scratch folder."""
         # Once the server is gone its children are reaped, and this id may be somebody else's.
         if not has_hung_up(self._server.control):
             os.kill(self._pid, signal.SIGKILL)

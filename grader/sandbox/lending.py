@@ -36,7 +36,7 @@ _BEHAVIOUR = ("call", "special", "await", "contents", "copy", "deepcopy", "list"
 
 
 def stays_here(value: Any) -> bool:
-    """Whether an object is lent as a handle, rather than copied or sent by name."""
+    """Tell whether an object is lent as a handle, rather than copied or sent by name."""
     kind = type(value)
     if is_proxy(value) or issubclass(kind, BaseException | io.IOBase) or hasattr(kind, "__next__"):
         return True
@@ -44,14 +44,17 @@ def stays_here(value: Any) -> bool:
         return True
     if kind in (types.MethodType, types.BuiltinMethodType, types.MethodWrapperType):
         return not isinstance(value.__self__, types.ModuleType | types.NoneType | type) or (
-            isinstance(value.__self__, type) and _is_the_checks(value.__self__)
+            isinstance(value.__self__, type) and _belongs_to_checks(value.__self__)
         )
     is_named = issubclass(kind, type) or kind is types.FunctionType or hasattr(kind, "cache_info")
-    return _is_the_checks(value if is_named else kind)
+    return _belongs_to_checks(value if is_named else kind)
 
 
 def pickled(value: Any, pack_handle: Callable[[Any], bytes]) -> bytes | None:
-    """None if it cannot be copied. Any of the check's own objects inside it become handles."""
+    """Return a pickled copy of an object, or None if it cannot be pickled.
+
+    Any of the check's own objects inside it become handles.
+    """
 
     class Pickler(pickle.Pickler):
         def persistent_id(self, part: Any) -> bytes | None:
@@ -66,7 +69,10 @@ def pickled(value: Any, pack_handle: Callable[[Any], bytes]) -> bytes | None:
 
 
 def require_permitted(operator: str, values: list[Any], *, was_passed: bool) -> None:
-    """`was_passed` is False for a class that the student knows only as the type of an object."""
+    """Raise unless student code may apply this operator to an object that the check lent.
+
+    `was_passed` is False for a class that the student knows only as the type of an object.
+    """
     target = values[1] if operator == "special" else values[0]
     if operator in ("getattr", "setattr", "delattr"):
         if not (type(values[1]) is str and _is_public(target, values[1], operator)):
@@ -77,7 +83,7 @@ def require_permitted(operator: str, values: list[Any], *, was_passed: bool) -> 
         raise TypeError("the check did not pass this class in")
 
 
-def _is_the_checks(named: Any) -> bool:
+def _belongs_to_checks(named: Any) -> bool:
     module = str(getattr(named, "__module__", ""))
     return not is_library(module) or module.partition(".")[0] in _TEST_TOOLS
 
@@ -91,7 +97,7 @@ def _is_harmless(kind: type) -> bool:
 
 
 def _is_plain_class(kind: type) -> bool:
-    is_safe = all(_is_harmless(each) or issubclass(each, BaseException) for each in kind.__mro__)
+    is_safe = all(_is_harmless(base) or issubclass(base, BaseException) for base in kind.__mro__)
     return _is_own(kind) and is_safe and not issubclass(kind, io.IOBase)
 
 
@@ -104,7 +110,7 @@ def _is_public(target: Any, name: str, operator: str) -> bool:
     if kind in _RESUMABLE:
         return name in _RESUMING
     classes = (*target.__mro__, *kind.__mro__) if issubclass(kind, type) else kind.__mro__
-    if owner := next((each for each in classes if name in own_members(each)), None):
+    if owner := next((base for base in classes if name in own_members(base)), None):
         is_mocked = owner is kind and kind.__module__ == "unittest.mock"  # each has its own class
         return is_mocked or (_is_harmless(owner) and (_is_own(classes[0]) or owner is not object))
     is_mock = kind.__module__ == "unittest.mock"
@@ -112,7 +118,7 @@ def _is_public(target: Any, name: str, operator: str) -> bool:
 
 
 class CallbackLimits:
-    """Stops a callback that the student's arguments have made endless or huge."""
+    """Limits of time and memory on a callback, which a student's arguments could make run away."""
 
     def __init__(self, stack: ExitStack, memory_mb: int) -> None:
         self._can_interrupt = (
@@ -128,10 +134,13 @@ class CallbackLimits:
                 resource.setrlimit(resource.RLIMIT_AS, (mapped + ((memory_mb + 1024) << 20), hard))
                 stack.callback(resource.setrlimit, resource.RLIMIT_AS, (soft, hard))
         if self._can_interrupt:
-            stack.callback(signal.signal, signal.SIGPROF, signal.signal(signal.SIGPROF, _give_up))
+            stack.callback(
+                signal.signal, signal.SIGPROF, signal.signal(signal.SIGPROF, _raise_timeout)
+            )
 
     @contextmanager
     def at_most(self, seconds: float) -> Iterator[None]:
+        """Raise Ended in this context after so much CPU time. Only Linux's main thread can."""
         if self._can_interrupt:
             setitimer(signal.ITIMER_PROF, max(seconds, 0.01))
         try:
@@ -141,5 +150,5 @@ class CallbackLimits:
                 setitimer(signal.ITIMER_PROF, 0)
 
 
-def _give_up(*details: object) -> NoReturn:
+def _raise_timeout(*details: object) -> NoReturn:
     raise Ended(Failure("time"))

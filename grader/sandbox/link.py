@@ -1,4 +1,4 @@
-"""The trusted end of the line to one student process: framing, limits, and last words."""
+"""The trusted end of the channel to one student process: framing, limits and final tracebacks."""
 
 import math
 import re
@@ -29,6 +29,8 @@ class Ended(BaseException):
 
 
 class Link:
+    """The channel to one student process, which holds that process to its limits while it waits."""
+
     def __init__(self, process: Process, limits: Limits, initial_bytes: int) -> None:
         # Any one thing that takes longer than this raises TooSlowForNow.
         self.seconds_for_now = math.inf
@@ -41,6 +43,7 @@ class Link:
         self.allow(_START_SECONDS)
 
     def await_ready(self) -> None:
+        """Wait for the process's first message. Raise GraderFault if it could not start."""
         try:
             self.receive()
         except Ended:
@@ -51,21 +54,27 @@ class Link:
         """Start the clock on the next thing that the process is asked to do."""
         self._started = self._process.seconds_used()
         self._allowed = seconds
-        self._patience = max(seconds, 1) * _BACKSTOP_FACTOR
+        self._wall_seconds_left = max(seconds, 1) * _BACKSTOP_FACTOR
 
     def adjust(self, seconds: float) -> None:
         """Add to the time spent, or take off what went on the boundary's own work."""
         self._started -= seconds
-        self._patience -= seconds * _BACKSTOP_FACTOR
+        self._wall_seconds_left -= seconds * _BACKSTOP_FACTOR
 
     @property
     def spent(self) -> float:
+        """The seconds charged to the process since `allow` was last called."""
         return self._process.seconds_used() - self._started
 
     def send(self, message: messages.Message) -> None:
+        """Send a message, without blocking."""
         self._process.send(messages.frame(message))
 
     def receive(self) -> messages.Response:
+        """Return the next message, after serving any requests to change the scratch folder.
+
+        Raise Ended if the process dies or passes a limit.
+        """
         while isinstance(message := self._next_message(), messages.ScratchRequest):
             self._process.change_scratch(message)
             self.inspect()
@@ -93,9 +102,11 @@ class Link:
             buffer += data or b""
 
     def close(self) -> None:
+        """Stop the process."""
         self._process.stop()
 
     def inspect_resources(self, unlisted_bytes: int = 0) -> None:
+        """Raise Ended if the process uses too much disk or too many threads."""
         if disk_used(self._process.scratch) + unlisted_bytes > self._disk_limit:
             raise Ended(Failure("disk"))
         if self._process.threads() > 2 * MAX_THREADS:
@@ -106,9 +117,11 @@ class Link:
         if (passed := monotonic() - self._inspected) < TICK:
             return
         self._inspected += passed
-        self._patience -= min(passed, 4 * TICK)  # any more, and the grader itself was paused
+        self._wall_seconds_left -= min(
+            passed, 4 * TICK
+        )  # any more, and the grader itself was paused
         self.inspect_resources(self._process.bytes_in_deleted_files())
-        if self.spent > self._allowed or self._patience < 0:
+        if self.spent > self._allowed or self._wall_seconds_left < 0:
             self._process.interrupt()
             self._end(timed_out=True)
         if self.spent > self.seconds_for_now:
@@ -116,19 +129,23 @@ class Link:
 
     def _end(self, *, timed_out: bool, more: bool = True) -> NoReturn:
         """Read the stack that a dying process prints, for the student's innermost line."""
-        patience = monotonic() + 1
-        while more and monotonic() < patience and len(self._buffer) < 1 << 16:
+        deadline = monotonic() + 1
+        while more and monotonic() < deadline and len(self._buffer) < 1 << 16:
             data = self._process.receive()
             more = data != b""
             self._buffer += data or b""
-        words = bytes(self._buffer[: 1 << 16])
+        final_output = bytes(self._buffer[: 1 << 16])
         # Students' files are compiled under relative paths, and all others under absolute ones.
-        found = _STACK_LINE.search(words)
+        found = _STACK_LINE.search(final_output)
         file, line = (found[1].decode(), int(found[2])) if found else ("", 0)
-        if timed_out or words.startswith(b"Timeout"):
+        if timed_out or final_output.startswith(b"Timeout"):
             raise Ended(Failure("time", file=file, line=line))
         raise Ended(
-            Failure("exit" if words.startswith(messages.EXITING) else "crash", file=file, line=line)
+            Failure(
+                "exit" if final_output.startswith(messages.EXITING) else "crash",
+                file=file,
+                line=line,
+            )
         )
 
 

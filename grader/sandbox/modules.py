@@ -16,7 +16,7 @@ _LOCAL = ("__spec__", "__loader__", "__package__", "__path__", "__name__", "__fi
 
 
 class ModuleProxy(ModuleType):
-    """Stands for a module in the student's process."""
+    """A proxy for a module in the student's process."""
 
     def __init__(self, name: str, connection: Connection) -> None:
         super().__init__(name)
@@ -71,7 +71,7 @@ class ModuleProxy(ModuleType):
         return self._connection.perform("getattr", self, "__doc__")
 
     def _pin(self, name: str) -> None:
-        """A function that a check holds must stay itself when its name is given to another."""
+        """Tie a function that a check holds to its present object, before its name is rebound."""
         if (function := self._functions.pop(name)) is not None:
             self._connection.alias(function, self._connection.perform("getattr", self, name))
 
@@ -101,7 +101,7 @@ def finish_importing(module: ModuleProxy) -> None:
 
 
 def unobserved(value: Any) -> AbstractContextManager[None]:
-    """Within it, what is done with a student's module or object is in no transcript."""
+    """Return a context in which the use of a student's module or object is not transcribed."""
     if type(value) is ModuleProxy:
         peer = value._connection
     else:
@@ -115,7 +115,7 @@ def provide(module: ModuleProxy, name: str, value: Any) -> None:
 
 
 def know_functions(module: ModuleProxy, names: Collection[str]) -> None:
-    """These can be called in one round trip, without first being asked for."""
+    """Tell a proxy its module's functions, so that a call to one takes a single round trip."""
     connection = module._connection
     _state(module)["_functions"] = _Functions(module.__name__, connection, set(names))
 

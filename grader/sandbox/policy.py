@@ -26,6 +26,7 @@ _SYSTEM = (
 
 
 def method_for(mode: ConfinementMode) -> Method:
+    """Return the best means of confinement here. Raise UserError if one is required and lacking."""
     if mode == "off":
         return "none"
     if sys.platform == "linux":
@@ -45,6 +46,7 @@ def method_for(mode: ConfinementMode) -> Method:
 def make_policy(
     course: Course, assignment: Assignment, mode: ConfinementMode, private: Iterable[Path] = ()
 ) -> SandboxConfig:
+    """Return the sandbox's settings for an assignment, with `private` among the closed paths."""
     method = method_for(mode)
     imports, limits = assignment.config.imports, assignment.config.limits
     basics = (method, limits.memory_mb, limits.disk_mb, str(assignment.shared_data or ""))
@@ -63,7 +65,7 @@ def make_policy(
     secrets += [folder for folder in others if any((folder / name).exists() for name in packages)]
     # conda keeps time zones and fonts under its prefix.
     folders = ("lib", "share/zoneinfo", "fonts")
-    shared = [Path(prefix, each) for prefix in (sys.prefix, sys.base_prefix) for each in folders]
+    shared = [Path(prefix, name) for prefix in (sys.prefix, sys.base_prefix) for name in folders]
     readable = [*libraries, *shared, *map(Path, _SYSTEM), *filter(None, [assignment.shared_data])]
     interpreters = (Path(sys.executable).parent, Path(sys.executable).resolve().parent)
     programs = [Path("/bin"), Path("/usr/bin"), *interpreters, Path(sys.prefix, "pyvenv.cfg")]
@@ -73,7 +75,10 @@ def make_policy(
 
 
 def _landlock_abi() -> int:
-    """The kernel's Landlock version, or 0. STATGRADE_LANDLOCK_ABI caps it, to mimic older ones."""
+    """Return the kernel's Landlock version, or 0.
+
+    STATGRADE_LANDLOCK_ABI caps it, to mimic older kernels.
+    """
     cap = os.environ.get("STATGRADE_LANDLOCK_ABI") or str(landlock_version())
     if not cap.isdecimal():
         raise UserError(f"STATGRADE_LANDLOCK_ABI is `{cap}`", "Give a whole number, or unset it.")
@@ -81,7 +86,7 @@ def _landlock_abi() -> int:
 
 
 def _library_folders() -> list[Path]:
-    """Where Python and its packages are: not all of sys.path, which may hold a checkout."""
+    """Return where Python and its packages are: not all of sys.path, which may hold a checkout."""
     found = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")]
     found += map(Path, site.getsitepackages())
     found += (Path(entry) for entry in sys.path if entry.endswith("-packages"))
@@ -89,9 +94,14 @@ def _library_folders() -> list[Path]:
 
 
 def _packages_of_other_pythons(own: list[Path]) -> list[Path]:
-    """These folders lie among the system's libraries, which student code may read."""
+    """Return the package folders of other installed Pythons.
+
+    They lie among the system's libraries, which student code may read.
+    """
     prefixes = {sys.base_prefix, "/usr", "/usr/local"}
-    found = (each for it in prefixes for each in Path(it).glob("lib*/python3*/*-packages"))
+    found = (
+        folder for prefix in prefixes for folder in Path(prefix).glob("lib*/python3*/*-packages")
+    )
     used = {folder.resolve() for folder in own}
     return [folder for folder in found if folder.resolve() not in used]
 

@@ -39,45 +39,52 @@ _BAD_NAME = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errn
 
 
 class Process(Protocol):
+    """A running student process, with its scratch folder."""
+
     scratch: Path
 
     def send(self, data: bytes) -> None:
-        """Never blocks. A dead process shows as the end of what it sends, not as an error here."""
+        """Send bytes without blocking. A dead process is reported by `receive`, and not here."""
 
     def receive(self) -> bytes | None:
-        """Some bytes; b"" at the end; None when a TICK passed in silence."""
+        """Return some bytes, b"" at the end of the stream, or None after a silent TICK."""
 
     def seconds_used(self) -> float:
-        """A clock for the time limits."""
+        """Return the reading of the clock that the time limits use."""
 
     def bytes_in_deleted_files(self) -> int:
-        """Disk that it holds open, but that no listing shows."""
+        """Return the size of the files that the process holds open, but that no listing shows."""
 
-    def threads(self) -> int: ...
+    def threads(self) -> int:
+        """Return how many threads the process has."""
 
     def change_scratch(self, request: "ScratchRequest") -> None:
-        """Do this for a process that may not, and tell it how that went."""
+        """Change the scratch folder for a process that may not, and tell it the result."""
 
     def interrupt(self) -> None:
-        """Ask for last words."""
+        """Ask the process to write its traceback, before it is stopped."""
 
-    def stop(self) -> None: ...
+    def stop(self) -> None:
+        """Kill the process, and remove its scratch folder."""
 
 
 class Launcher(Protocol):
+    """A source of fresh student processes."""
+
     # For the grader's own temporary folders. Student code cannot open it, and `close` removes it.
     root: Path
 
     def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> Process:
         """Start a fresh process, in a fresh folder that holds `files`."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Release the launcher's own processes, and remove `root`."""
 
 
 def python_command(module: str, *arguments: str) -> list[str]:
-    """Run `module.main()` in a fresh interpreter that finds the same packages as this one.
+    """Return the command to run `module.main()` in a fresh interpreter with this one's packages.
 
-    Collection starts switched off, since imports make no garbage; `main` switches it on.
+    Garbage collection starts switched off, since imports make no garbage; `main` switches it on.
     """
     path = list(dict.fromkeys([*filter(None, sys.path), str(PACKAGE.parent)]))
     start = (
@@ -87,12 +94,13 @@ def python_command(module: str, *arguments: str) -> list[str]:
 
 
 def new_scratch(parent: Path | None = None) -> Path:
+    """Make and return an empty folder, in `parent` or in the system's temporary folder."""
     folder = Path(tempfile.mkdtemp(prefix="statgrade-", dir=parent))
     return folder if parent else folder.resolve()
 
 
 def fill(scratch: Path, files: Mapping[str, bytes]) -> None:
-    """For a student's files only: it leaves out what cannot be written under its name."""
+    """Write a student's files into a scratch folder, leaving out any whose name cannot be used."""
     for name, content in files.items():
         try:
             write_files(scratch, {name: content})
@@ -104,7 +112,10 @@ def fill(scratch: Path, files: Mapping[str, bytes]) -> None:
 
 
 def disk_used(folder: Path, depth: int = 0) -> int:
-    """Every entry counts as at least one block, so that empty ones are not free."""
+    """Return the bytes used in a folder. Every entry but a link counts as at least one block.
+
+    Otherwise empty files and folders would be free.
+    """
     total = 0
     if depth > _MAX_DEPTH:
         return sys.maxsize
@@ -119,6 +130,7 @@ def disk_used(folder: Path, depth: int = 0) -> int:
 
 
 def remove_scratch(folder: Path) -> None:
+    """Remove a scratch folder, however deeply it is nested."""
     try:
         shutil.rmtree(folder, ignore_errors=True)
     except RecursionError:  # before Python 3.13, `rmtree` recurses for each level

@@ -33,7 +33,7 @@ class ProcessFamily(ForkedProcess):
     def __init__(
         self, pid: int, channel: socket.socket, scratch: Path, server: Server, most: int, asks: int
     ) -> None:
-        """`most` others may run at once. The kernel's questions come on the descriptor `asks`."""
+        """Allow `most` other processes at once. The kernel asks on the descriptor `asks`."""
         super().__init__(pid, channel, scratch, server)
         self._most = most
         self._questions = asks
@@ -41,6 +41,7 @@ class ProcessFamily(ForkedProcess):
         self._either.register(asks, select.POLLIN)
 
     def receive(self) -> bytes | None:
+        """Return bytes as `ForkedProcess` does, or answer one question from the kernel."""
         self._either.register(
             self._channel, select.POLLIN | (select.POLLOUT if self._unsent else 0)
         )
@@ -64,6 +65,7 @@ class ProcessFamily(ForkedProcess):
         return super().seconds_used() + ticks / os.sysconf("SC_CLK_TCK")
 
     def stop(self) -> None:
+        """Kill the whole family, and remove its scratch folder."""
         os.close(self._questions)  # from now on, none of them can start another
         super().stop()
 

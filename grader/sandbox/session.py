@@ -1,4 +1,4 @@
-"""One student's code as a service that outlasts its accidents: a dead process is replaced."""
+"""Run one student's code as a service, whose process is replaced whenever it dies."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -28,7 +28,7 @@ ROUND_TRIP_SECONDS = 0.0003
 
 @dataclass
 class Budget:
-    """What one exercise may still use."""
+    """The time, restarts and operations that one exercise may still use."""
 
     per_call: float
     seconds: float
@@ -40,16 +40,19 @@ class Budget:
 
     @classmethod
     def of(cls, config: AssignmentConfig) -> Self:
+        """Return the full budget that an assignment gives to one exercise."""
         return cls(config.limits.seconds, config.limits.exercise_seconds)
 
     @property
     def exhaustion(self) -> Failure | None:
+        """The failure to report if the time or the restarts have run out, or else None."""
         if self.seconds <= 0:
             return Failure("total time")
         return Failure("not run") if self.accidents <= 0 else None
 
     @property
     def allowance(self) -> float:
+        """The seconds that the next call may take."""
         return min(self.per_call, self.seconds)
 
 
@@ -72,6 +75,7 @@ class Code:
 
     @cached_property
     def imported(self) -> set[str]:
+        """The modules of installed packages that the sources import."""
         own = {key.partition("/")[0] for key in self.sources}
         found = libraries.imported_by(self.sources.values())
         return {name for name in found if name.partition(".")[0] not in own}
@@ -94,6 +98,8 @@ class StandIns:
 
 
 class Session:
+    """One student's code, loaded in a process that is started on demand and after each death."""
+
     def __init__(self, launcher: Launcher, config: AssignmentConfig, code: Code) -> None:
         self.code = code
         self.config = config
@@ -104,7 +110,7 @@ class Session:
         # The functions of the main module, in the present process.
         self.functions: frozenset[str] = frozenset()
         self.link: Link | None = None
-        # As the link's.
+        # Passed to each link: anything that takes longer than this raises TooSlowForNow.
         self.seconds_for_now = math.inf
         # The number of the live connection that the process last heard from.
         self.connection = 0
@@ -133,7 +139,7 @@ class Session:
             self.stand_ins, self.edit = before
 
     def ask(self, calls: Sequence[Call], budget: Budget) -> list[Reply]:
-        """One reply for each call, in one round trip unless something goes wrong."""
+        """Return one reply for each call, in one round trip unless something goes wrong."""
         replies: list[Reply] = []
         if self.edit:
             calls = [replace(call, edit=self.edit) for call in calls]
@@ -152,7 +158,7 @@ class Session:
         return replies
 
     def lose(self, failure: Failure, budget: Budget) -> Failure:
-        """End the process after an accident, and name the limit that applied."""
+        """End the process after an accident, and return a failure that names the limit hit."""
         if failure.cause == "time" and budget.seconds < budget.per_call:
             failure = replace(failure, cause="total time")
         budget.seconds -= self.link.spent if self.link else 0
@@ -161,8 +167,8 @@ class Session:
         return failure
 
     def trace(self, call: Call, seconds: float) -> messages.Traced:
-        """Watch a call. It shows nothing if the process does not outlast it."""
-        request = messages.Trace(call, seconds, self._standing_in)
+        """Trace a call line by line. The result is empty if the process dies meanwhile."""
+        request = messages.Trace(call, seconds, self._stand_in_functions)
         traced = self.converse(request, Budget(seconds, seconds), lambda _: None)
         return traced if isinstance(traced, messages.Traced) else messages.Traced()
 
@@ -189,19 +195,19 @@ class Session:
         return None if message else heard
 
     @property
-    def _standing_in(self) -> dict[str, list[str]]:
+    def _stand_in_functions(self) -> dict[str, list[str]]:
         return self.stand_ins.functions if self.stand_ins else {}
 
     def _exchange(
         self, link: Link, calls: Sequence[Call], budget: Budget, replies: list[Reply]
     ) -> None:
         link.allow(budget.allowance)
-        link.send(messages.Calls(list(calls), budget.per_call, self._standing_in))
+        link.send(messages.Calls(list(calls), budget.per_call, self._stand_in_functions))
         for _ in calls:
             reply = self.hear(link, budget)
             if not isinstance(reply, Reply):
                 raise Ended(GARBLED)
-            # What a hog still holds on to would starve the next function.
+            # The memory that the process still holds would starve the next function.
             if reply.failure and reply.failure.builtin == "MemoryError":
                 raise Ended(reply.failure)
             replies.append(reply)
@@ -210,7 +216,7 @@ class Session:
         link.inspect_resources()
 
     def hear(self, link: Link, budget: Budget) -> messages.Response:
-        """The next message that is not a call to a stand-in, which is answered."""
+        """Return the next message, after answering any calls to stand-ins that come first."""
         while isinstance(message := link.receive(), messages.HelperCall) and self.stand_ins:
             budget.callbacks -= 1
             if budget.callbacks < 0:
@@ -230,10 +236,10 @@ class Session:
                 self._load(self.link, progress)
             except Ended as ended:
                 self.close()
-                self._learn(ended.failure, progress[-1] if progress else None)
+                self._note_load_failure(ended.failure, progress[-1] if progress else None)
         return self.link
 
-    def _learn(self, failure: Failure, culprit: messages.Running | None) -> None:
+    def _note_load_failure(self, failure: Failure, culprit: messages.Running | None) -> None:
         avoid = self.code.avoid
         if not culprit or (culprit.file, culprit.position) in avoid:
             self.code.unloadable = failure

@@ -23,7 +23,10 @@ from grader.sandbox.process import (
 
 
 class Spawner:
-    """One process is started ahead of need, so that its imports overlap with the caller's."""
+    """A `Launcher` that starts each student process as a fresh interpreter.
+
+    One process is started ahead of need, so that its imports overlap with the caller's.
+    """
 
     def __init__(self, memory_mb: int, data: Path | None) -> None:
         self._memory_mb = memory_mb
@@ -37,6 +40,7 @@ class Spawner:
         self._spare = self._spare or SpawnedProcess(self._memory_mb, self.root)
 
     def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> "SpawnedProcess":
+        """Return a fresh process, in a folder that holds `files` and a copy of the data."""
         if self._spare and not kind.is_plain:
             process, self._spare = self._spare, None
         else:
@@ -47,13 +51,17 @@ class Spawner:
         return process
 
     def close(self) -> None:
+        """Stop the spare process, and remove all scratch folders."""
         if self._spare:
             self._spare.stop()
         remove_scratch(self.root)
 
 
 class SpawnedProcess:
-    """Pipes cannot be polled on Windows, so a thread serves each direction."""
+    """A student process that is a fresh interpreter. It implements `Process`.
+
+    Pipes cannot be polled on Windows, so a thread serves each direction.
+    """
 
     def __init__(self, memory_mb: int, root: Path, *, is_plain: bool = False) -> None:
         self.scratch = new_scratch(root)
@@ -89,30 +97,36 @@ class SpawnedProcess:
         self._inbox.put(b"")
 
     def send(self, data: bytes) -> None:
+        """Queue bytes for the writing thread."""
         self._outbox.put(data)
 
     def receive(self) -> bytes | None:
+        """Return some bytes, b"" at the end of the stream, or None after a silent TICK."""
         try:
             return self._inbox.get(timeout=TICK)
         except queue.Empty:
             return None
 
     def seconds_used(self) -> float:
+        """Return the wall clock, which every system has."""
         return time.monotonic()
 
     def bytes_in_deleted_files(self) -> int:
+        """Return 0, since this is not measured for an unconfined process."""
         return 0
 
     def threads(self) -> int:
+        """Return 1, since threads are not counted for an unconfined process."""
         return 1
 
     def change_scratch(self, request: object) -> None:
-        """It is unconfined, and changes its own files."""
+        """Do nothing: an unconfined process changes its own files."""
 
     def interrupt(self) -> None:
-        """Its own alarm is about to ring."""
+        """Do nothing: the process's own alarm is about to write its traceback."""
 
     def stop(self) -> None:
+        """Kill the process and any group that it leads, and remove its scratch folder."""
         self._stopped = True
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):

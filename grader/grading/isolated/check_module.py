@@ -34,7 +34,7 @@ from grader.sandbox.session import Budget
 
 
 class CheckModule:
-    """Imports a file of checks, and runs one of its cases on whatever stands for the solution."""
+    """An imported file of checks, whose cases can be run on whatever stands for the solution."""
 
     def __init__(
         self,

@@ -12,7 +12,7 @@ from grader.protocol.contents import is_library
 
 
 class Clock:
-    """Counts the check's own computing and sleeping, and the time of the student's calls.
+    """A clock that counts the check's own computing and sleeping, and the student's calls.
 
     Only the checks and `timeit` read it. Other libraries, such as asyncio, need the real time.
     """

@@ -27,7 +27,7 @@ def derive_seed(secret: str, name: str) -> int:
 
 
 class TemporaryFolders:
-    """Makes folders within the checks' own, under names that are the same on every run."""
+    """A maker of folders within the checks' own, under names that are the same on every run."""
 
     def __init__(self, root: Path) -> None:
         self._root = root

@@ -57,7 +57,7 @@ class CannotCross(BaseException):
 
 
 class Guard:
-    """Watches all that one file of checks does in the trusted process."""
+    """A monitor of all that one file of checks does in the trusted process."""
 
     def __init__(self, folder: str, rules: Rules, is_in_check: Callable[[], bool]) -> None:
         # While it is learning, the checks are on code that is trusted, and what they do is noted.

@@ -22,7 +22,7 @@ from grader.sandbox.session import Budget, Session
 
 
 class LiveRun:
-    """Connects a file of checks to each student's process in turn, with no trace of the last."""
+    """A runner of a file of checks on each student's process in turn, with no trace of the last."""
 
     def __init__(self, checks: CheckModule) -> None:
         # Student code has held some of the file's own objects since it was imported.

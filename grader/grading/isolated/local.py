@@ -13,7 +13,7 @@ from grader.model.course import Assignment
 
 
 class LocalSolution:
-    """Finds a name among the assignment's scripts, and then in its modules."""
+    """A solution in this process, which finds a name among its scripts and then its modules."""
 
     def __init__(
         self,

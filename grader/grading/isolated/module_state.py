@@ -30,7 +30,7 @@ def fingerprint(modules: list[ModuleType]) -> bytes | None:
 
 
 class _StatePickler(pickle.Pickler):
-    """Writes what code holds, where pickle would write only its name. Nothing ever loads it."""
+    """A pickler that writes what code holds, rather than its name. Nothing loads the result."""
 
     def __init__(self, stream: io.BytesIO, own_modules: set[str]) -> None:
         super().__init__(stream)

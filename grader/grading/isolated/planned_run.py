@@ -57,7 +57,7 @@ def _decoded(reply: Reply, limit: int, case: Case) -> tuple[Any, BaseException |
 
 
 class _PlannedModule:
-    """Stands for a module that can be asked only the calls of `plan`, in their order."""
+    """A substitute for a module, which accepts only the calls of `plan`, in their order."""
 
     def __init__(self, plan: list[Call], answer: Callable[[int], Any]) -> None:
         self.made = 0

@@ -38,7 +38,10 @@ def read_case(assignment: Assignment, file: Path, id: str, item: pytest.Function
 
 
 def _exercise_named_by(assignment: Assignment, test: str) -> str:
-    """`Stack.push` is checked by `test_stack_push...`, or by `TestStack.test_push...`."""
+    """Return the exercise that a test's name refers to.
+
+    `Stack.push` is checked by `test_stack_push...`, or by `TestStack.test_push...`.
+    """
     owner, _, function = test.rpartition("::")
     owner = owner.removeprefix("Test").removesuffix("Test")
     own = function.removeprefix("test_")

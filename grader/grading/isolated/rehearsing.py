@@ -76,7 +76,10 @@ def _list_cases(suite: Suite, session: Session) -> list[Case]:
 
 
 def _budget(suite: Suite) -> Budget:
-    """An imported test that needs more than the usual operations is left to the plain run."""
+    """Return the budget for rehearsing one case.
+
+    An imported test that needs more than the usual operations is left to the plain run.
+    """
     assignment = suite.checks.assignment
     budget = Budget.of(assignment.config)
     if not assignment.rules.has_plain_run:

@@ -39,7 +39,7 @@ def run_script(runner: Runner, file: str, /, *arguments: object, stdin: str = ""
 def run_here(
     program: Callable[[str], object], file: str, arguments: list[str] | None, typed: str | None
 ) -> None:
-    """A Runner for trusted code, in this process. `program` is given the file's name."""
+    """Run a trusted script in this process, as a `Runner`. `program` is given the file's name."""
     before = sys.argv, sys.stdin
     sys.argv, sys.stdin = [file, *(arguments or ())], io.StringIO(typed)
     try:
@@ -49,7 +49,7 @@ def run_here(
 
 
 def redirections(runner: Runner, files: Collection[str]) -> list[Patch]:
-    """Patches by which `subprocess.run` and `runpy` run these files in the student's process."""
+    """Return patches that send `subprocess.run` and `runpy` of these files to the student side."""
     real_run = subprocess.run
 
     def own(path: Any) -> str | None:

@@ -29,7 +29,11 @@ class WorkFolder:
         data: Path | None,
         disk_mb: int,
     ) -> None:
-        """The student's folder starts with `shared` too. It gets a `private` file only by name."""
+        """Make the folder in `root`, and fill it.
+
+        The student's folder starts with `shared` too. It gets a `private` file only when a check
+        passes that file's name.
+        """
         self.path = Path(tempfile.mkdtemp(prefix="checks-", dir=root)).resolve()
         self._files = {**shared, **private}
         self._private = private

@@ -144,8 +144,9 @@ def _regroupings(node: ast.BinOp) -> Iterator[Replacement]:
     """Yield versions of an operation with its brackets moved, or a shape or an inverse mended."""
     left, op, right = node.left, node.op, node.right
     match left, right:
-        case ast.Call(args=[first]), ast.Call(args=[second]):  # log(a) / log(b) for log(a / b)
-            yield "brackets", copy_with(left, args=[ast.BinOp(first, op, second)])
+        case ast.Call(args=[left_arg]), ast.Call(args=[right_arg]):
+            # log(a) / log(b) for log(a / b)
+            yield "brackets", copy_with(left, args=[ast.BinOp(left_arg, op, right_arg)])
     # sum(a) ** 2 for sum(a ** 2)
     if isinstance(left, ast.Call) and left.args and ast.unparse(left.func) != "len":
         yield "brackets", copy_with(left, args=[ast.BinOp(left.args[0], op, right), *left.args[1:]])

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class FileBroker:
-    """Replaces Python's ways of changing a file.
+    """A replacement for Python's ways of changing a file, which asks the trusted side instead.
 
     It is made before NumPy is imported, which keeps its own reference to `open`.
     """
@@ -49,12 +49,12 @@ class FileBroker:
         self._new_request = ScratchRequest
 
     def _chmod(self, path: Any, *rest: Any, **named: Any) -> None:
-        if self._within(path, named.get("dir_fd")) is None:
+        if self._name_in_scratch(path, named.get("dir_fd")) is None:
             self._real["chmod"](path, *rest, **named)
         Path(os.fsdecode(path)).stat()
 
     def _utime(self, path: Any, times: tuple[float, float] | None = None, **named: Any) -> None:
-        if name := self._within(path, named.get("dir_fd")):
+        if name := self._name_in_scratch(path, named.get("dir_fd")):
             read, changed = times or (time.time(), time.time())
             self._ask(
                 "utime", (name,), times=named.get("ns") or (int(read * 1e9), int(changed * 1e9))
@@ -66,21 +66,24 @@ class FileBroker:
         writes = flags & os.O_ACCMODE != os.O_RDONLY
         if writes and self._scratch and path == os.devnull:
             return os.dup(self._nowhere)
-        if name := writes and self._within(path, named.get("dir_fd")):
+        if name := writes and self._name_in_scratch(path, named.get("dir_fd")):
             return self._ask("open", (name,), flags=flags)[0]
         descriptor: int = self._real["open"](path, flags, *rest, **named)
         return descriptor
 
     def _change(self, action: Any, *args: Any, **named: Any) -> None:
         paths = args[: 2 if action == "rename" else 1]
-        names = [self._within(path, named.get("dir_fd")) for path in paths]
+        names = [self._name_in_scratch(path, named.get("dir_fd")) for path in paths]
         if all(names):
             self._ask(action, tuple(map(str, names)))
         else:
             self._real[action](*args, **named)
 
-    def _within(self, path: Any, folder: int | None) -> str | None:
-        """A path's name within the scratch folder; None outside, where the kernel will refuse."""
+    def _name_in_scratch(self, path: Any, folder: int | None) -> str | None:
+        """Return a path's name within the scratch folder, or None if it lies outside.
+
+        The kernel will refuse a change to a path outside.
+        """
         if not self._scratch or isinstance(path, int):
             return None
         start = Path.cwd() if folder is None else Path(f"/proc/self/fd/{folder}").readlink()

@@ -17,7 +17,7 @@ _MAX_OPEN_FILES = 1024
 
 
 class ChildSetup:
-    """Does in the server all that it can, so that little is left for each child to do."""
+    """The setup of student processes, done mostly in the server so that each child starts fast."""
 
     def __init__(self, config: SandboxConfig, scratch_root: Path) -> None:
         self._config = config

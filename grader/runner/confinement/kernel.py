@@ -21,27 +21,31 @@ def _checked(result: int) -> int:
 
 def _widened(arguments: tuple[int | bytes | None, ...]) -> list[object]:
     # These functions are variadic, and ctypes would pass an int as only 32 bits.
-    return [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
+    return [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
 
 
 def syscall(*arguments: int | bytes | None) -> int:
+    """Make a system call by its number, and return its result. Raise OSError if it fails."""
     return _checked(_libc.syscall(*_widened(arguments)))
 
 
 def prctl(option: int, first: int, second: int | bytes = 0) -> None:
+    """Set an option of this process with prctl(2). Raise OSError if it fails."""
     _checked(_libc.prctl(*_widened((option, first, second, 0, 0))))
 
 
 def die_with_parent() -> None:
+    """Have the kernel kill this process when its parent dies."""
     prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def forbid_new_privileges() -> None:
+    """Keep this process from gaining privileges, as Landlock and seccomp require."""
     prctl(_PR_SET_NO_NEW_PRIVS, 1)
 
 
 def drop_capabilities() -> None:
-    """Root keeps only its right to ignore file modes, which Landlock overrules anyway.
+    """Drop all of root's capabilities but that of ignoring file modes, which Landlock overrules.
 
     Without it, root could not import from a Python that is installed in another user's home.
     """

@@ -36,11 +36,13 @@ class LandlockRules:
         self._handled = (1 << _RIGHTS_BY_ABI.get(version, 16)) - 1
         devnull = Path(os.devnull)
         running = _EXECUTE if may_execute else 0
-        self._shared = [(os.open(tree, os.O_PATH), _reading(tree) | running) for tree in readable]
+        self._shared = [
+            (os.open(tree, os.O_PATH), _read_rights(tree) | running) for tree in readable
+        ]
         self._shared.append((os.open(devnull, os.O_PATH), _READ_FILE | _WRITE_FILE))
         trees = [tree for tree in (*readable, devnull) if not _is_covered(tree, readable, private)]
-        grants = [grant for tree in trees for grant in _around(tree, private)]
-        grants += [(root, _reading(root) | _REFER), (Path("/proc"), _READ_FILE)]
+        grants = [grant for tree in trees for grant in _grants_avoiding(tree, private)]
+        grants += [(root, _read_rights(root) | _REFER), (Path("/proc"), _READ_FILE)]
         _restrict((_READ_FILE | _READ_DIR | _REFER) & self._handled, _opened(grants))
 
     def enforce(self, scratch: str, own_files: list[str]) -> None:
@@ -64,26 +66,31 @@ def _opened(grants: list[tuple[Path, int]]) -> Iterator[tuple[int, int]]:
         os.close(descriptor)
 
 
-def _reading(path: Path) -> int:
+def _read_rights(path: Path) -> int:
     return _READ_FILE | (_READ_DIR if path.is_dir() else 0)
 
 
 def _is_covered(tree: Path, readable: list[Path], private: list[Path]) -> bool:
-    """Whether it lies in another readable tree, with nothing private in between."""
-    outer = next((each for each in tree.parents if each in readable or each in private), None)
+    """Tell whether a tree lies in another readable one, with nothing private in between."""
+    outer = next(
+        (parent for parent in tree.parents if parent in readable or parent in private), None
+    )
     return outer is not None and outer not in private
 
 
-def _around(tree: Path, private: list[Path]) -> Iterator[tuple[Path, int]]:
-    """Rules can only allow, so a tree that holds something private is allowed branch by branch."""
+def _grants_avoiding(tree: Path, private: list[Path]) -> Iterator[tuple[Path, int]]:
+    """Yield the grants that allow reading a tree, except for its private paths.
+
+    Rules can only allow, so a tree that holds something private is allowed branch by branch.
+    """
     inside = [path for path in private if path.is_relative_to(tree)]
     if tree in inside:
         return
     if not inside:
-        yield tree, _reading(tree)
+        yield tree, _read_rights(tree)
         return
     yield tree, _READ_DIR  # imports list the folder
     on_the_way = {path.relative_to(tree).parts[0] for path in inside}
     for branch in os.scandir(tree):
         if not branch.is_symlink():
-            yield from _around(Path(branch), inside if branch.name in on_the_way else [])
+            yield from _grants_avoiding(Path(branch), inside if branch.name in on_the_way else [])
