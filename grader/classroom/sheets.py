@@ -42,7 +42,10 @@ def parse_number(text: str, thousands: str = ",") -> float:
 
 @dataclass(frozen=True)
 class SheetRow:
-    """`cells` is as wide as the header. `row["Full name"]` is "" if there is no such column."""
+    """One row of a sheet.
+
+    `cells` is as wide as the header. `row["Full name"]` is "" if there is no such column.
+    """
 
     sheet: "Sheet" = field(repr=False, compare=False)
     line: int

@@ -53,6 +53,8 @@ class Pair:
 
 @dataclass(frozen=True)
 class ClassSimilarity:
+    """The similar pairs and the identical submissions that were found in a class."""
+
     pairs: list[Pair]
     # Each set of students, and perhaps the reference, whose files are the same.
     identical: list[list[str]]
@@ -60,6 +62,8 @@ class ClassSimilarity:
 
 @dataclass(frozen=True)
 class MarkedLine:
+    """A line of one submission, marked if the other submission of its pair has it too."""
+
     number: int
     text: str
     # "rare" or "common" where the other submission has it too.

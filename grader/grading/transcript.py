@@ -109,7 +109,7 @@ class Transcript:
             for position, new in enumerate(now)
             if new != self._call.arguments[position]
         }
-        is_data = not any(used.is_lossy for used in (writer, *self._writers))
+        is_data = not any(encoder.is_lossy for encoder in (writer, *self._writers))
         is_plain = is_data and self._is_named and self._operator == "call"
         if len(self.lines) < _MAX_LINES:
             reply = Reply(value, failure, output, changed)

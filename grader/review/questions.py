@@ -16,6 +16,8 @@ _DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 @dataclass(frozen=True)
 class QuestionText:
+    """An exercise's question and its model answer, as they are shown to a marker."""
+
     text: str
     model: str
     is_code: bool

@@ -25,6 +25,8 @@ _MAX_TITLE = 120
 
 @dataclass
 class TranslatedCheck:
+    """A notebook's test, translated into the code of a check."""
+
     test: Test
     code: str
     # The imports that it needs at the top of its file.

@@ -43,6 +43,8 @@ Progress = Callable[[int, int], None]
 
 @dataclass(frozen=True)
 class BatchOutcome:
+    """The result of grading a class: its record, and how many submissions had to be run."""
+
     record: ClassRecord
     course: Path
     # How many submissions were run, and how many were given their stored marks instead.

@@ -30,12 +30,17 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class GitHubResponse:
+    """The decoded JSON of one response, and the address of its next page, if any."""
+
     content: object
     next_page: str | None
 
 
 class GitHubConnection:
-    """Threads may share it. Requests go one at a time, so a rate limit pauses them all."""
+    """A connection to GitHub's API, which threads may share.
+
+    Requests go one at a time, so a rate limit pauses them all.
+    """
 
     def __init__(self, access: Access, seconds_between_writes: float) -> None:
         self._access = access
