@@ -191,7 +191,7 @@ class Reference:
         require_installed(self.assignment.name, set().union(*map(always_imported, trees)) - own)
 
     def _notebook_seconds(self) -> float:
-        """The time limit that the reference's own run calls for, as a power of two."""
+        """Return the time limit that the reference's own run calls for, as a power of two."""
         unloaded = replace(self.code(self.sources), modules=[])
         budget = Budget(_LONGEST_NOTEBOOK_SECONDS, _LONGEST_NOTEBOOK_SECONDS)
         with Session(self.launcher, self.assignment.config, unloaded) as session:
@@ -205,7 +205,11 @@ class Reference:
     def _require_loaded(self, session: Session) -> None:
         session.start()
         code, file = session.code, self.course.solution(self.assignment.name)
-        skipped = [each.failure for each in code.skipped or () if each.failure.cause != "mended"]
+        skipped = [
+            statement.failure
+            for statement in code.skipped or ()
+            if statement.failure.cause != "mended"
+        ]
         if failure := code.unloadable or next(iter(skipped), None):
             problem = (
                 f"the reference does not load as a student's file must: {describe_failure(failure)}"

@@ -13,7 +13,7 @@ from grader.model.course import Assignment
 
 
 class LocalSolution:
-    """Finds a name among the assignment's scripts, and then in its modules."""
+    """A solution in this process, which finds a name among its scripts and then its modules."""
 
     def __init__(
         self,
@@ -21,9 +21,9 @@ class LocalSolution:
         modules: Callable[[], Iterable[Any]],
         runner: Runner,
     ) -> None:
-        for each in assignment.config.exercises:
-            if each.script:
-                vars(self)[each.name] = partial(run_script, runner, each.script)
+        for exercise in assignment.config.exercises:
+            if exercise.script:
+                vars(self)[exercise.name] = partial(run_script, runner, exercise.script)
         vars(self)["__modules__"] = modules
 
     def __getattr__(self, name: str) -> Any:
