@@ -54,12 +54,12 @@ def thread_count(pid: int) -> int:
     return 0
 
 
-def bytes_in_deleted_files(pid: int) -> int:
-    """Return the size of the files that a process holds open, but that no listing shows."""
+def deleted_files(pid: int) -> dict[int, int]:
+    """Return, by inode, the size of each file that a process holds open but no listing shows."""
     with suppress(OSError):  # it may close one, or die, while we look
         held = [link.stat() for link in Path(f"/proc/{pid}/fd").iterdir()]
-        return sum({file.st_ino: file.st_size for file in held if not file.st_nlink}.values())
-    return 0
+        return {file.st_ino: file.st_size for file in held if not file.st_nlink}
+    return {}
 
 
 class ForkedProcess:
@@ -129,8 +129,11 @@ class ForkedProcess:
             raise GraderFault("the server that starts student processes was killed")
 
     def bytes_in_deleted_files(self) -> int:
-        """Return the largest size of deleted files that any one of the processes holds open."""
-        return max(map(bytes_in_deleted_files, self._pids()))
+        """Return the size of the deleted files that this process and those it started hold open."""
+        sizes: dict[int, int] = {}
+        for pid in self._pids():
+            sizes |= deleted_files(pid)
+        return sum(sizes.values())
 
     def threads(self) -> int:
         """Return the number of threads in this process and those that it has started."""

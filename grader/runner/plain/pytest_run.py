@@ -40,6 +40,8 @@ def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
     if request.salvage is not None:
         plugins.append(Salvage(request.load, request.salvage))
     enforce_import_rules(request.load, watch)
+    if watch:
+        watch.note_builtins()
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=line.leave_to_parent)
     # The course may have a module of this name. Ours are all imported by now.

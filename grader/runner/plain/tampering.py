@@ -4,6 +4,7 @@ It is only for the tests that the isolated run cannot confirm. It shares a proce
 that it watches, so it catches the usual tricks, and not code that is written to defeat it.
 """
 
+import builtins
 import doctest  # noqa: F401  (so that the snapshot has it, whoever imports it first)
 import gc
 import os
@@ -12,7 +13,7 @@ import threading
 import traceback
 import unittest
 import unittest.mock
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from operator import is_
@@ -67,6 +68,10 @@ class TamperWatch:
         self._is_looking = threading.local()
         sys.addaudithook(self._hear)
 
+    def note_builtins(self) -> None:
+        """Take the built-ins as they now are, since setting up a run changes a few of them."""
+        self._framework = self._framework | _snapshot([builtins])
+
     def note_tests(self) -> None:
         """Take the tests' own modules as they now are, once they have been imported."""
         modules = (sys.modules.get(name) for name in self._hidden_modules)
@@ -115,11 +120,11 @@ def control_tests(session: pytest.Session) -> list[pytest.Item]:
 
 class _ControlTest(pytest.Item):
     def runtest(self) -> None:
-        one, two = [1], [2]
+        actual, expected = [1], [2]
         if self.name == "<assertEqual>":
-            unittest.TestCase().assertEqual(one, two)
+            unittest.TestCase().assertEqual(actual, expected)
         else:
-            assert one == (pytest.approx(two) if self.name == "<approx>" else two)
+            assert actual == (pytest.approx(expected) if self.name == "<approx>" else expected)
 
 
 @cache
@@ -130,7 +135,7 @@ def framework_snapshot() -> Snapshot:
     return _snapshot(module for name, module in modules if f"{name}.".startswith(prefixes))
 
 
-def _snapshot(modules: Iterator[ModuleType]) -> Snapshot:
+def _snapshot(modules: Iterable[ModuleType]) -> Snapshot:
     namespaces: dict[str, Mapping[str, Any]] = {}
     for module in modules:
         namespaces[module.__name__] = vars(module)

@@ -146,7 +146,8 @@ def test_a_dask_cluster_with_a_worker_killed_in_mid_run(grade, start, tmp_path):
             return any(
                 "Seccomp:\t2" in Path(f"/proc/{student}/status").read_text()
                 for first in servers
-                for server in children(first)
+                for library_host in children(first)
+                for server in children(library_host)
                 for student in children(server)
             )
         except OSError:
