@@ -68,7 +68,7 @@ _ROUNDS, _ROUNDS_IF_LOADING_IS_WARM = 9, 5
 _MAIN = "typical_work"
 
 
-def up_numpy() -> None:
+def warm_numpy() -> None:
     """Import NumPy's usual parts, and load and call some typical work."""
     for name in _MODULES:
         importlib.import_module(name)
@@ -78,7 +78,7 @@ def up_numpy() -> None:
     _rehearse(_WITH_NUMPY, _ROUNDS)
 
 
-def up_libraries(modules: Iterable[str]) -> None:
+def warm_libraries(modules: Iterable[str]) -> None:
     """Import these, and use once each library that does much on first use."""
     for name in modules:
         with suppress(ImportError):  # a student's own import will fail likewise, and say so
@@ -91,7 +91,7 @@ def up_libraries(modules: Iterable[str]) -> None:
                 exec(source, {"np": np})
 
 
-def up_pytest(root: Path) -> None:
+def warm_pytest(root: Path) -> None:
     """Run pytest on some typical tests, in a temporary folder within `root`."""
     from grader.runner.plain import pytest_run, tampering
 

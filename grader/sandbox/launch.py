@@ -8,6 +8,7 @@ from grader.sandbox.process import Launcher
 
 
 def launcher_for(policy: SandboxConfig) -> Launcher:
+    """Return the fork server on Linux, and elsewhere a launcher that starts each process anew."""
     if sys.platform == "linux":
         from grader.sandbox.forked import ForkServer
 

@@ -71,7 +71,7 @@ class PytestSession:
     def collect(
         self, module: ModuleType, conftest: ModuleType | None
     ) -> dict[str, pytest.Function]:
-        """The module's tests. Earlier ones are forgotten."""
+        """Return the module's cases, by id. Those of earlier modules are forgotten."""
         manager = self._config.pluginmanager
         for earlier in self._modules:
             if manager.is_registered(earlier):
@@ -92,7 +92,7 @@ class PytestSession:
         return by_case_id(self._session.genitems(node))
 
     def run(self, item: pytest.Item) -> BaseException | None:
-        """What made the test fail or skip, if anything did."""
+        """Run a case, and return what made it fail or skip, if anything did."""
         if self._last and self._last.parent is not item.parent:
             self.tear_down(item)
         self._errors = []
@@ -122,5 +122,6 @@ class PytestSession:
         return pytest.TestReport(item.nodeid, ("", 0, ""), {}, verdict, None, phase)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        """Raise CollectionError if pytest could not list a file's or a class's tests."""
         if report.failed:
             raise CollectionError(report.longreprtext.strip().splitlines()[-1].removeprefix("E "))

@@ -27,7 +27,7 @@ _UNCHANGED = Ambient()
 class CheckSurroundings:
     """Carries a check's changes to the student's process, and the student's effects back.
 
-    Its public methods are those of `sandbox.check_run.Surroundings`, which describes them.
+    It implements `sandbox.check_run.Surroundings`.
     """
 
     def __init__(
@@ -87,6 +87,7 @@ class CheckSurroundings:
 
     @contextmanager
     def patches_toggled(self) -> Iterator[None]:
+        """Within this context, the patches are off if they were on, and on if they were off."""
         self._patches.toggle()
         try:
             yield
@@ -94,9 +95,11 @@ class CheckSurroundings:
             self._patches.toggle()
 
     def outgoing(self, arguments: list[bytes]) -> FileChanges:
+        """Return the files to send along with an operation that has these encoded arguments."""
         return self.work.outgoing(arguments)
 
     def ambient(self) -> tuple[Ambient | None, list[Any]]:
+        """Return what the check has changed in its process, and the values of its patches."""
         patches, here = self._patches.of_the_check(), Path.cwd()
         ambient = Ambient(
             [(owner, name) for owner, name, _ in patches],
@@ -111,6 +114,7 @@ class CheckSurroundings:
         return (None, []) if ambient == _UNCHANGED else (ambient, [value for *_, value in patches])
 
     def incoming(self, output: Output, files: FileChanges) -> None:
+        """Repeat here what the student's code printed, logged, warned of and wrote."""
         self.guard.has_used_work = True
         if files:
             self.guard.has_taken_files = True
@@ -127,4 +131,5 @@ class CheckSurroundings:
             warnings.warn(message, category if issubclass(category, Warning) else UserWarning, 1)
 
     def charge(self, seconds: float, waited: float) -> None:
+        """Move the check's clock on by `seconds`, in place of the time that it `waited`."""
         self.clock.charge(seconds, waited)

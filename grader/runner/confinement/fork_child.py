@@ -32,7 +32,7 @@ class ChildSetup:
 
         surroundings.remove_luck()
         surroundings.limit_threads()
-        warm.up_numpy()
+        warm.warm_numpy()
 
     def import_libraries(self, libraries: list[str]) -> None:
         """Import these once, for every kind of process that needs them."""
@@ -40,7 +40,7 @@ class ChildSetup:
 
         os.umask(0o022)
         os.environ["MPLCONFIGDIR"] = str(self._scratch_root / "matplotlib")
-        warm.up_libraries(libraries)
+        warm.warm_libraries(libraries)
         del os.environ["MPLCONFIGDIR"]
 
     def prepare(self, kind: ProcessKind) -> None:
@@ -51,7 +51,7 @@ class ChildSetup:
 
         config, self._pid = self._config, os.getpid()
         if kind.is_plain:
-            warm.up_pytest(self._scratch_root)
+            warm.warm_pytest(self._scratch_root)
         # threadpoolctl, which scikit-learn uses, looks there for the libraries that are loaded.
         self._own_files = ["/proc/self/maps"] if set(kind.libraries) - {"pandas"} else []
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -72,7 +72,7 @@ def run_pytest(file: str, plugins: list[object]) -> None:
 
 
 def _make_repeatable() -> None:
-    """The same code must get the same score, whatever the luck and the load."""
+    """Seed all chance, so that the same code gets the same score whatever the luck and load."""
     surroundings.reseed()
     if hypothesis := sys.modules.get("hypothesis"):
         hypothesis.settings.register_profile(
