@@ -53,10 +53,13 @@ def grade(
 
     Raises UserError if the course, the work or this machine does not allow that.
     """
-    path, found = Path(work).resolve(), Course.find(_path(course))
-    setup = Setup(found.root, assignment, "off" if unconfined else "required", private=(path,))
-    files = _read(found.assignment(assignment), path)
-    with _prepared(setup) as (grading, _):
+    path = Path(work).resolve()
+    found_course = Course.find(_path(course))
+    setup = Setup(
+        found_course.root, assignment, "off" if unconfined else "required", private=(path,)
+    )
+    files = _read_work(found_course.assignment(assignment), path)
+    with _prepare_marking(setup) as (grading, _):
         marked = mark_submission(grading, files)
         return Graded(result_of(grading, path.stem, marked), marked, setup)
 
@@ -65,7 +68,7 @@ def explain(graded: Graded) -> Result:
     """Return the same marks, with findings, examples and notes on those that were lost."""
     result = copy.deepcopy(graded.result)
     with (
-        _prepared(graded._setup) as (grading, reference),
+        _prepare_marking(graded._setup) as (grading, reference),
         prepare_diagnostics(grading, AnswerKeyCache(reference)) as diagnostics,
     ):
         for problem in explain_losses(diagnostics, graded._marked, result):
@@ -101,7 +104,8 @@ def grade_class(
 
 
 @contextmanager
-def _prepared(setup: Setup) -> Iterator[tuple[Grading, Reference]]:
+def _prepare_marking(setup: Setup) -> Iterator[tuple[Grading, Reference]]:
+    """Start the sandbox, test that it confines, and prepare the assignment's checks."""
     course = Course(setup.course)
     assignment = course.assignment(setup.assignment)
     policy = make_policy(course, assignment, setup.confinement, setup.private)
@@ -115,7 +119,8 @@ def _prepared(setup: Setup) -> Iterator[tuple[Grading, Reference]]:
             yield grading, reference
 
 
-def _read(assignment: Assignment, path: Path) -> Work:
+def _read_work(assignment: Assignment, path: Path) -> Work:
+    """Collect the assignment's files from a file, notebook, folder or zip."""
     if not path.exists():
         raise UserError("there is no such file or folder", "Correct the path.", path)
     try:

@@ -24,7 +24,7 @@ from grader.grading.marks import marks_for
 from grader.grading.method_marks import MethodMarks
 from grader.grading.prepared import Grading
 from grader.grading.reference import Reference
-from grader.grading.setup import checks_alone, shortfalls
+from grader.grading.setup import grading_with_checks_only, reasons_for_lost_marks
 from grader.grading.submission import mark_checked_exercises
 from grader.model.course import Assignment, Course
 from grader.reports.assets import page_assets
@@ -144,7 +144,7 @@ class _Verifier:
 
     def _hidden(self, seed: str) -> Grading:
         if seed not in self._gradings:
-            self._gradings[seed] = checks_alone(self._reference, seed)
+            self._gradings[seed] = grading_with_checks_only(self._reference, seed)
         return self._gradings[seed]
 
     def _unexposed(self, name: str) -> Iterator[str]:
@@ -175,7 +175,10 @@ class _Verifier:
 
     def _shortfalls(self, grading: Grading, solution: Path) -> list[str]:
         where = solution.relative_to(self._course.root).as_posix()
-        return [f"{where} {problem}" for problem in shortfalls(grading, self._code(solution))]
+        return [
+            f"{where} {problem}"
+            for problem in reasons_for_lost_marks(grading, self._code(solution))
+        ]
 
     def _stub_marks(self, grading: Grading) -> list[str]:
         if not self._assignment.stub.exists():

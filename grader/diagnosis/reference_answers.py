@@ -51,7 +51,7 @@ class ReferenceAnswers:
         public = [line.call for case in self._keys.public.rehearsal.cases for line in case.lines]
         for seed in _THROWAWAY_SEEDS:
             if seed not in self._fresh_suites:
-                self._fresh_suites[seed], _ = reference.try_out(reference.hidden_file, seed)
+                self._fresh_suites[seed], _ = reference.rehearse_file(reference.hidden_file, seed)
             suite = self._fresh_suites[seed]
             cases = (case for case in suite.rehearsal.cases if case.id in secret)
             yield suite, [case for case in cases if is_shareable(case, secret[case.id], public)]

@@ -14,24 +14,39 @@ from grader.sandbox.session import Session
 def mark_with_authored_checks(
     grading: Grading, session: Session, names: Collection[str]
 ) -> dict[str, MarkedExercise]:
-    """Mark the named exercises, and the exercises that they use as helpers."""
+    """Mark the named exercises, and the exercises that they use as helpers.
+
+    An exercise that calls a wrong helper gets follow-through marks: it is run again with a
+    stand-in, which is the reference's version of that helper.
+    """
     outline = session.code.outline
     order = [name for name in grading.assignment.checked if grading.cases(name)]
-    reach = {name: _reach(grading, name, order, outline) for name in order}
+    reach = {name: _names_used_by(grading, name, order, outline) for name in order}
     # Asking for one exercise marks its helpers too, or it would be blamed for their faults.
     needed = set(names).union(*(reach.get(name, ()) for name in names))
     marked: dict[str, MarkedExercise] = {}
     for name in _helpers_first([name for name in order if name in needed], reach):
-        broken = {
-            helper: earlier
-            for helper, earlier in marked.items()
-            if helper in reach[name] and _is_function(grading, helper, session)
-            # Two that lean on each other get no stand-ins, or neither would need any work.
-            if name not in reach[helper] and (not earlier.marks.perfect or earlier.used_stand_ins)
-        }
+        broken = _broken_helpers(grading, session, name, marked, reach)
         marked[name] = _mark_exercise(grading, session, name, broken, order)
     follow_through_values(grading, session.code, marked)
     return marked
+
+
+def _broken_helpers(
+    grading: Grading,
+    session: Session,
+    name: str,
+    marked: dict[str, MarkedExercise],
+    reach: dict[str, set[str]],
+) -> dict[str, MarkedExercise]:
+    """Return the functions that `name` uses which lost marks, or needed a stand-in themselves."""
+    return {
+        helper: earlier
+        for helper, earlier in marked.items()
+        if helper in reach[name] and _is_function(grading, helper, session)
+        # Two functions that call each other get no stand-ins, or both could pass with no work.
+        if name not in reach[helper] and (not earlier.marks.perfect or earlier.used_stand_ins)
+    }
 
 
 def _mark_exercise(
@@ -41,34 +56,39 @@ def _mark_exercise(
     broken: dict[str, MarkedExercise],
     order: list[str],
 ) -> MarkedExercise:
-    """Mark an exercise as it is, and again with the reference in place of its `broken` helpers."""
+    """Mark an exercise as it is, and again with the reference in place of its `broken` helpers.
+
+    The better score counts. The second run is skipped if the first is perfect.
+    """
     if failure := forbidden_use(grading, name, session.code.outline):
         points = grading.assignment.exercises[name].points
         return MarkedExercise(no_marks(points, grading.cases(name), failure), failure)
     stand_in = grading.stand_in
-    # A helper that never returns has had its time already.
-    waits_on_a_hang = any("time" in helper.marks.causes for helper in broken.values())
-    alone = None if waits_on_a_hang and stand_in else run_exercise(grading, session, name)
+    # A helper that timed out would only time out again, so skip the run that would call it.
+    has_hanging_helper = any("time" in helper.marks.causes for helper in broken.values())
+    unaided = None if has_hanging_helper and stand_in else run_exercise(grading, session, name)
     functions = (
-        {} if alone and alone.perfect else _to_stand_in(grading, session, name, broken, order)
+        {}
+        if unaided and unaided.perfect
+        else _functions_to_replace(grading, session, name, broken, order)
     )
     if not (stand_in and functions):
-        marks = alone or run_exercise(grading, session, name)
+        marks = unaided or run_exercise(grading, session, name)
         return MarkedExercise(marks, broken_helpers=list(broken))
 
-    helpers = stand_in.stand_ins(functions)
+    stand_ins = stand_in.stand_ins(functions)
     # A helper's own marks are settled by now, so what its stand-in says cannot add to them.
-    with session.altered(helpers):
+    with session.altered(stand_ins):
         helped = run_exercise(grading, session, name)
-    if helpers.used and alone and not helped.perfect:
+    if stand_ins.used and unaided and not helped.perfect:
         # The caller may rely on the list or Series that the student's own helper gives.
         with session.altered(stand_in.stand_ins(functions, imitate=True)):
             imitated = run_exercise(grading, session, name)
         helped = imitated if imitated.score > helped.score else helped
-    if alone and alone.score > helped.score:
-        return MarkedExercise(alone, broken_helpers=list(broken))
+    if unaided and unaided.score > helped.score:
+        return MarkedExercise(unaided, broken_helpers=list(broken))
     # Earlier assignments are not marked here. Only a gain shows that one of them is at fault.
-    used = sorted(helpers.used) if broken or not alone or helped.score > alone.score else []
+    used = sorted(stand_ins.used) if broken or not unaided or helped.score > unaided.score else []
     lacks_a_module = any(not session.code.sources.get(module) for module in functions)
     return MarkedExercise(
         helped,
@@ -78,7 +98,7 @@ def _mark_exercise(
     )
 
 
-def _to_stand_in(
+def _functions_to_replace(
     grading: Grading, session: Session, name: str, broken: Collection[str], order: list[str]
 ) -> dict[str, list[str]]:
     """Return the functions that the reference may answer for while `name` is marked, by module."""
@@ -98,7 +118,7 @@ def _to_stand_in(
     return functions
 
 
-def _reach(grading: Grading, name: str, order: list[str], outline: Outline) -> set[str]:
+def _names_used_by(grading: Grading, name: str, order: list[str], outline: Outline) -> set[str]:
     """Return what an exercise may use, with the earlier questions that those names answer."""
     if not grading.rules.has_notebook_questions:
         return outline.reach(name)
@@ -112,6 +132,7 @@ def _reach(grading: Grading, name: str, order: list[str], outline: Outline) -> s
 
 
 def _is_function(grading: Grading, name: str, session: Session) -> bool:
+    """Tell whether an exercise is a top-level function, the only kind that has a stand-in."""
     if grading.stand_in:
         return name in grading.stand_in.modules
     return "." not in name and (name in session.functions or name not in session.code.outline.spans)

@@ -20,16 +20,22 @@ class Case(Struct, eq=False):
     title: str
     hint: str = ""
     weight: float = 1
+    # What is special about its input, such as "ties". Empty for an ordinary one.
     feature: str = ""
-    # The rest is from the reference's run.
+
+    # The other fields are recorded from the reference's run.
+    # Each use of `agrees`, with the answer that it expects.
     steps: list[Step] = []
+    # What the check did with the code, as lines that an example can show.
     lines: list[TranscriptLine] = []
+    # The names, operators and exceptions that the check met. A live run is compared with these.
     uses: frozenset[str] = frozenset()
+    # How often the check asked something of the code, and the code of the check.
     operations: int = 0
     callbacks: int = 0
     # All its calls, if none depends on an answer, so that they can be made ahead of the check.
     plan: list[Call] = []
-    # Its calls can be made again on their own, to the same effect.
+    # Its calls can be made again on their own, to the same effect. Unrelated to the plain run.
     is_plain: bool = False
 
     @property
@@ -89,6 +95,7 @@ class Rehearsal(Struct):
     uses: frozenset[str] = frozenset()
     # (function or method, position) of each argument that the reference changes.
     changes: frozenset[tuple[str, int]] = frozenset()
+    # Exercises with `order: inferred`, whose reference was seen to put its answers in order.
     plainly_ordered: frozenset[str] = frozenset()
     # A run may leave a trace in the file's own objects, so it is imported anew for each student.
     has_state: bool = False

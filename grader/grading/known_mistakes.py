@@ -15,7 +15,7 @@ from grader.grading.course_code import import_solution, running_here
 from grader.grading.isolated.local import LocalSolution, run_locally
 from grader.grading.isolated.scripts import run_here
 from grader.grading.isolated.suite import Suite
-from grader.grading.marks import Observed, objection
+from grader.grading.marks import Observed, mismatch_message
 from grader.grading.reference import Reference
 from grader.grading.transcript import TranscriptLine
 from grader.protocol.messages import Reply, module_name
@@ -44,7 +44,7 @@ def observed(mistake: Mistake, reference: Reference, suite: Suite) -> dict[Case,
 
     with running_here(reference.course, reference.assignment):
         return {
-            case: list(map(reply, case.lines)) if case.plan else objection(result.error)
+            case: list(map(reply, case.lines)) if case.plan else mismatch_message(result.error)
             for case, result in results.items()
             if result.error
         }

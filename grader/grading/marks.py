@@ -12,7 +12,8 @@ from grader.protocol.messages import Failure, Reply
 # A function that overwrites its arguments keeps this share of what its answers earn.
 SHARE_IF_ARGUMENTS_CHANGE = 0.9
 
-# What work did in a case: its replies to the case's plan, or else the check's `objection`.
+# What a student's code did in a failed case, for comparing it with a known mistake: its replies
+# to the case's planned calls or, if the case has no plan, the text from `mismatch_message`.
 Observed = list[Reply] | str
 
 
@@ -31,11 +32,13 @@ class Marks:
 
     score: float
     checks: list[CheckResult]
+    # The code overwrote an argument that the reference leaves alone.
     changes_arguments: bool = False
     # What went wrong in the failed cases. On hidden input, only their causes may reach a student.
     failures: tuple[Failure, ...] = ()
+    # Exercises in which an answer was right but for the order of its rows or columns.
     disputed_orders: frozenset[str] = frozenset()
-    # It is part of `score`.
+    # The credit for behaving as a known mistake. `score` already includes it.
     method_marks: MethodCredit | None = None
     # The ids of the failed cases.
     failed: frozenset[str] = frozenset()
@@ -47,7 +50,7 @@ class Marks:
 
     @property
     def all_right(self) -> bool:
-        """Whether every case passed."""
+        """Whether every case passed. Points may still be lost for changing an argument."""
         return not self.failed
 
     @property
@@ -74,8 +77,9 @@ class MarkedExercise:
     stand_ins: dict[str, list[str]] = field(default_factory=dict)
     used_stand_ins: list[str] = field(default_factory=list)
 
-    # For an imported test: as the fields of ExerciseResult that have these names.
+    # For an imported test: whether it earned marks that the isolated run confirmed.
     proved: bool | None = None
+    # What plain pytest gave it, if that score waits for a person.
     plain_score: float | None = None
 
 
@@ -86,7 +90,10 @@ def marks_for(
     *,
     changes_arguments: bool = False,
 ) -> Marks:
-    """Share an exercise's points among its checks, and add up those that the results earn."""
+    """Share an exercise's points among its checks, and add up those that the results earn.
+
+    If the best of `credits` earns more than that, the difference is added as method marks.
+    """
     checks = checks_of(results)
     failed = {case for case, result in results.items() if result.error}
     earned = _earned(points, checks, failed)
@@ -117,19 +124,19 @@ def no_marks(points: float, cases: Iterable[Case], failure: Failure) -> Marks:
     return marks_for(points, dict.fromkeys(cases, CaseResult(NoAnswer(failure), failure)))
 
 
-def share(points: float, outcomes: Sequence[tuple[float, int, int]]) -> list[float]:
+def share_points(points: float, outcomes: Sequence[tuple[float, int, int]]) -> list[float]:
     """Return what each (weight, cases passed, cases) earns of `points`."""
     total = sum(weight for weight, _, _ in outcomes)
     return [points * weight / total * passed / cases for weight, passed, cases in outcomes]
 
 
-def objection(error: BaseException | None) -> str:
-    """Return what a check found wrong with an answer. Empty if it had none, or found it right."""
+def mismatch_message(error: BaseException | None) -> str:
+    """Return what a check found wrong with an answer, or "" if `error` is not a Mismatch."""
     return str(error) if isinstance(error, Mismatch) else ""
 
 
 def _earned(points: float, checks: list[Check], failed: Collection[Case]) -> list[float]:
-    return share(
+    return share_points(
         points, [(check.weight, _passed(check, failed), len(check.cases)) for check in checks]
     )
 

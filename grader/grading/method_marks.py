@@ -1,4 +1,4 @@
-"""Tell in which hidden cases a student's work behaves as a mistake that carries credit."""
+"""Give method marks: partial credit for wrong answers that match a catalogued mistake's."""
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -11,7 +11,7 @@ from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.grading.course_code import running_here
 from grader.grading.isolated.suite import Suite
 from grader.grading.known_mistakes import results_of
-from grader.grading.marks import Credit, Observed, objection
+from grader.grading.marks import Credit, Observed, mismatch_message
 from grader.grading.reference import Reference
 from grader.protocol.messages import Call, Reply
 
@@ -27,7 +27,7 @@ class MethodMarks:
         self._suite = suite
         self._answer = cache(self._mistaken_answer)
         self._matches_mistake = lru_cache(_REMEMBERED)(self._compare)
-        self._objection = cache(self._mistaken_objection)
+        self._message = cache(self._mistaken_message)
 
     def credits(self, exercise: str, failed: dict[Case, Observed]) -> Iterator[Credit]:
         """Yield the credit of each mistake that accounts for most of the wrong answers."""
@@ -50,7 +50,7 @@ class MethodMarks:
 
     def _behaves_as(self, mistake: Mistake, case: Case, seen: Observed) -> bool:
         if isinstance(seen, str):
-            return seen == self._objection(mistake, case)
+            return seen == self._message(mistake, case)
         pairs = zip(case.plan, seen, strict=True)
         own = [(call, reply.value) for call, reply in pairs if call.function == mistake.exercise]
         return bool(own) and all(self._matches_mistake(mistake, *answer) for answer in own)
@@ -65,8 +65,10 @@ class MethodMarks:
         with running_here(self._reference.course, self._reference.assignment):
             return value_of(mistake.reply(call))
 
-    def _mistaken_objection(self, mistake: Mistake, case: Case) -> str:
-        return objection(results_of(mistake, self._reference, self._suite, [case])[case].error)
+    def _mistaken_message(self, mistake: Mistake, case: Case) -> str:
+        return mismatch_message(
+            results_of(mistake, self._reference, self._suite, [case])[case].error
+        )
 
 
 def _is_answer(seen: str | list[Reply]) -> bool:

@@ -28,7 +28,8 @@ class Grading:
     suite: Suite
     # The tests of the plain run, if the rules have one.
     plain_suite: PlainSuite | None = None
-    # These two add marks. They need the reference, so practice does without them.
+    # These two need the reference, so practice does without them. The first answers in place of
+    # a student's wrong helper, for follow-through marks. The second gives a known mistake credit.
     stand_in: "ReferenceStandIn | None" = None
     method_marks: "MethodMarks | None" = None
 

@@ -95,7 +95,7 @@ def unprovable_tests(reference: Reference, slowest: float) -> list[Fault]:
     """
     tests = [exercise.test for exercise in reference.assignment.config.exercises]
     try:
-        suite, faults = reference.try_out(reference.hidden_file, reference.course.seed)
+        suite, faults = reference.rehearse_file(reference.hidden_file, reference.course.seed)
     except UserError as error:
         reason = f"the isolated run cannot import the tests: {error.problem}"
         return [Fault(test, "", reason) for test in tests]

@@ -154,7 +154,7 @@ class Reference:
         """Rehearse the public checks for the isolated run. Raises UserError if any is unsound."""
         return self._sound_suite(self.public_file, seed="")
 
-    def try_out(self, file: CheckFile, seed: str) -> tuple[Suite, list[Fault]]:
+    def rehearse_file(self, file: CheckFile, seed: str) -> tuple[Suite, list[Fault]]:
         """Rehearse a file of checks in the isolated run, and return it with its unsound cases."""
         use_reference(self.course)  # another course may have been opened since
         assignment, rehearsal = self.assignment, Rehearsal(self.interface)
@@ -163,20 +163,21 @@ class Reference:
         )
         suite = Suite(checks)
         if all(exercise.proved is False for exercise in assignment.config.exercises):
-            return suite, []
+            return suite, []  # an imported suite, none of whose tests the isolated run can run
         with open_session(self.launcher, assignment.config, self.session.code) as session:
             self._require_loaded(session)
             faults = rehearse(suite, session)
-        checks.ask_reference = self._step
+        checks.ask_reference = self._expected_step
         return suite, faults
 
     def _sound_suite(self, file: CheckFile, seed: str) -> Suite:
-        suite, faults = self.try_out(file, seed)
+        suite, faults = self.rehearse_file(file, seed)
         if faults:
             raise UnsoundChecks(faults)
         return suite
 
     def _require_current(self) -> None:
+        """Raise UserError if the source notebook has changed since the assignment was made."""
         name, made_from = self.assignment.name, self.assignment.config.source
         file = self.course.source(name)
         if made_from and file.exists() and self.course.source_fingerprint(name) != made_from:
@@ -235,8 +236,11 @@ class Reference:
             remedy = "Define each, or take its exercise out of assignment.yaml."
             raise UserError(f"it does not define {names}", remedy, file)
 
-    def _step(self, call: Call) -> Step | None:
-        """Return what the reference makes of a call; None unless that is a matter of data alone."""
+    def _expected_step(self, call: Call) -> Step | None:
+        """Ask the reference a call that it did not meet in rehearsal, and return the step.
+
+        Return None if the call involves objects or effects, which only a rehearsal can record.
+        """
         if call.function in self.interface.procedures or any(map(holds_objects, call.values())):
             return None
         [reply] = self.replies([call])

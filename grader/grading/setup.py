@@ -1,4 +1,4 @@
-"""Prepare an assignment for grading by its hidden checks, and prove it on the reference."""
+"""Prepare an assignment's hidden checks, and test that the reference gets full marks on them."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -17,14 +17,18 @@ from grader.sandbox.session import Code
 
 @contextmanager
 def prepare_grading(reference: Reference) -> Iterator[Grading]:
-    """Give all that marking needs. Raises UserError unless the reference gets full marks."""
-    grading = checks_alone(reference, reference.course.seed)
+    """Yield the Grading with which every student is marked.
+
+    Raises UserError unless the reference, marked as a student is, gets full marks.
+    """
+    grading = grading_with_checks_only(reference, reference.course.seed)
     with closing(ReferenceStandIn(reference, grading.suite.rehearsal)) as stand_in:
         method_marks = MethodMarks(reference, grading.suite)
         grading = replace(grading, stand_in=stand_in, method_marks=method_marks)
-        # A judge is first called now, so the guard has yet to see what that does.
+        # Rehearsal compares no answers, so this is the first call of the functions in judges.py.
+        # The guard must learn what they do, or it would refuse that when a student is marked.
         with grading.suite.checks.surroundings.guard.trusting(learns=True):
-            problems = shortfalls(grading, reference.code(reference.sources))
+            problems = reasons_for_lost_marks(grading, reference.code(reference.sources))
         if problems:
             raise UserError(
                 f"graded as a student is, the reference {problems[0]}",
@@ -34,8 +38,11 @@ def prepare_grading(reference: Reference) -> Iterator[Grading]:
         yield grading
 
 
-def checks_alone(reference: Reference, seed: str) -> Grading:
-    """Rehearse the hidden checks, for grading that has no follow-through and no method marks."""
+def grading_with_checks_only(reference: Reference, seed: str) -> Grading:
+    """Run the hidden checks on the reference, and return a Grading that marks by them alone.
+
+    It gives no follow-through marks and no method marks; `prepare_grading` adds those.
+    """
     assignment, plain_suite = reference.assignment, None
     if assignment.rules.has_plain_run:
         settle_untried_tests(reference)
@@ -51,8 +58,11 @@ def checks_alone(reference: Reference, seed: str) -> Grading:
     return grading
 
 
-def shortfalls(grading: Grading, code: Code) -> list[str]:
-    """List why trusted code does not get full marks. Each reason completes "The solution ..."."""
+def reasons_for_lost_marks(grading: Grading, code: Code) -> list[str]:
+    """Mark a trusted solution, and list why it does not get full marks.
+
+    Each reason completes the sentence "The solution ...".
+    """
     with grading.session(code) as session:
         exercises = mark_checked_exercises(grading, session, grading.assignment.checked)
     problems = [

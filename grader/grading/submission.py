@@ -15,18 +15,22 @@ from grader.model.work import Work
 from grader.sandbox.session import Session
 
 # Code that takes more than this share of a call's time may be put off until the others are marked.
-_SHARE_OF_THE_LIMIT_FOR_NOW = 1 / 8
+_SHARE_OF_LIMIT_BEFORE_DEFERRING = 1 / 8
 
 
 @dataclass(frozen=True)
 class MarkedSubmission:
-    """All that marking has shown. It can be pickled, so that another process can explain it."""
+    """The marks of one submission, with the failures behind them.
+
+    It can be pickled, so that another process can explain it.
+    """
 
     # The exercises that were marked, in the assignment's order.
     names: list[str]
     # None for work that cannot be read, and then `unreadable` says why.
     submitted: SubmittedCode | None
     unreadable: str = ""
+    # By exercise: those that checks mark, and those that a person marks.
     checked: dict[str, MarkedExercise] = field(default_factory=dict)
     written: dict[str, FoundAnswer] = field(default_factory=dict)
 
@@ -37,11 +41,12 @@ class MarkedSubmission:
 
 
 def mark_submission(
-    grading: Grading, work: Work, only: Collection[str] = (), *, waits: bool = True
+    grading: Grading, work: Work, only: Collection[str] = (), *, defer_slow_code: bool = False
 ) -> MarkedSubmission:
     """Mark all of the exercises, or `only` some.
 
-    Unless it `waits`, it raises TooSlowForNow for code that may be in an endless loop.
+    With `defer_slow_code`, it raises TooSlowForNow well before the time limit, so that the caller
+    can mark other students first and come back to code that may be in an endless loop.
     """
     assignment = grading.assignment
     names = [
@@ -55,8 +60,8 @@ def mark_submission(
         return MarkedSubmission(names, None, str(problem))
     with grading.session(submitted.code) as session:
         # A notebook's cells may rightly take much of the limit.
-        if not (waits or grading.rules.has_notebook_questions):
-            session.seconds_for_now = _seconds_for_now(grading)
+        if defer_slow_code and not grading.rules.has_notebook_questions:
+            session.seconds_for_now = _seconds_before_deferring(grading)
         written = {
             name: find_written_answer(grading, submitted, session, name)
             for name in names
@@ -71,8 +76,10 @@ def mark_checked_exercises(
 ) -> dict[str, MarkedExercise]:
     """Mark those of the named exercises that have checks, and hold any mark that is in doubt."""
     session.start()
-    mark = mark_with_both_runs if grading.rules.has_plain_run else mark_with_authored_checks
-    exercises = mark(grading, session, names)
+    if grading.rules.has_plain_run:
+        exercises = mark_with_both_runs(grading, session, names)
+    else:
+        exercises = mark_with_authored_checks(grading, session, names)
     for name, marked in exercises.items():
         if grading.rules.is_final and not (marked.marks.all_right or marked.doubt):
             parts = definitions_of(grading, name, session.code.outline)
@@ -81,8 +88,11 @@ def mark_checked_exercises(
     return exercises
 
 
-def _seconds_for_now(grading: Grading) -> float:
+def _seconds_before_deferring(grading: Grading) -> float:
+    """Return how long one call may take before its submission is put off until later."""
     slowest = grading.suite.rehearsal.slowest
     if grading.plain_suite:
         slowest = max(slowest, grading.plain_suite.slowest)
-    return max(grading.assignment.config.limits.seconds * _SHARE_OF_THE_LIMIT_FOR_NOW, 4 * slowest)
+    return max(
+        grading.assignment.config.limits.seconds * _SHARE_OF_LIMIT_BEFORE_DEFERRING, 4 * slowest
+    )

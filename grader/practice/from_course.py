@@ -10,7 +10,7 @@ from grader.grading.answer_key import AnswerKey
 from grader.grading.check_file import CheckFile
 from grader.grading.reference import Reference
 from grader.grading.requirements import installed_plugins
-from grader.grading.setup import checks_alone
+from grader.grading.setup import grading_with_checks_only
 from grader.model.course import Assignment, Course
 from grader.model.versions import versions_for
 from grader.reports.assets import page_assets
@@ -22,7 +22,7 @@ def record_key(
 ) -> tuple[AnswerKey, CheckFile]:
     """The answer key, and the public checks that it is for."""
     with Reference(course, assignment, launcher) as reference:
-        hidden = checks_alone(reference, course.seed).suite.rehearsal
+        hidden = grading_with_checks_only(reference, course.seed).suite.rehearsal
         key_cache = AnswerKeyCache(reference)
         public = key_cache.public.rehearsal
         # What the reference shows on hidden input must hold at home too.

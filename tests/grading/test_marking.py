@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import UserError
-from grader.grading.marks import share
+from grader.grading.marks import share_points
 from tests.support import edit, examining, exercise, small_course
 
 CHECKS = """
@@ -135,9 +135,9 @@ outcomes = st.lists(
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.floats(0.01, 1000), outcomes)
 def test_score_arithmetic(points, checks):
-    earned = share(points, checks)
-    maxima = share(points, [(weight, cases, cases) for weight, _, cases in checks])
+    earned = share_points(points, checks)
+    maxima = share_points(points, [(weight, cases, cases) for weight, _, cases in checks])
     assert sum(maxima) == pytest.approx(points)
     assert all(0 <= got <= most for got, most in zip(earned, maxima, strict=True))
     assert [got == 0 for got in earned] == [passed == 0 for _, passed, _ in checks]
-    assert share(points, checks[::-1])[::-1] == pytest.approx(earned)
+    assert share_points(points, checks[::-1])[::-1] == pytest.approx(earned)

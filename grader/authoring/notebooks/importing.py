@@ -174,7 +174,7 @@ def _faults(draft: Course, name: str) -> dict[int, str]:
         Reference(draft, assignment, launcher) as reference,
     ):
         files_of_checks = reference.hidden_file, reference.public_file
-        faults = [f for it in files_of_checks for f in reference.try_out(it, draft.seed)[1]]
+        faults = [f for it in files_of_checks for f in reference.rehearse_file(it, draft.seed)[1]]
     return {numbers[it.test]: it.reason.replace("the reference", "the solution") for it in faults}
 
 

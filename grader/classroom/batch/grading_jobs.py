@@ -46,7 +46,7 @@ def job_grader(
             if job.marked:
                 marked = pickle.loads(job.marked)
             else:
-                marked = mark_submission(grading, work, waits=job.stage != "quick marks")
+                marked = mark_submission(grading, work, defer_slow_code=job.stage == "quick marks")
             result = result_of(grading, job.student, marked)
             result.provenance = stamp(work)
             if marked.has_lost_marks and not job.marked and job.stage != "at once":

@@ -14,15 +14,22 @@ from grader.protocol.proxies import ARITHMETIC, OPERATOR_FUNCTIONS, is_proxy, pe
 
 
 class Agreeing:
-    """A wrapper that compares each use of a student's module, function or object."""
+    """A wrapper that compares each use of a student's module, function or object.
+
+    In `agrees.f(x)`, `__getattr__` wraps the student's `f`, and `__call__` hands it to
+    `Comparison.step`. The module's own wrapper has the empty name. A wrapper keeps its state under
+    dunder names, so that it hides no attribute of its target.
+    """
 
     __agreeing__: tuple[Comparison, str, Any]
 
     def __init__(
-        self, comparison: Comparison, name: str, target: Any, *, of_module: bool = False
+        self, comparison: Comparison, name: str, target: Any, *, is_module_member: bool = False
     ) -> None:
         state = comparison, name, target
-        vars(self).update(__agreeing__=state, __of_module__=of_module, __key__=object())
+        vars(self).update(
+            __agreeing__=state, __is_module_member__=is_module_member, __key__=object()
+        )
         if is_proxy(target):
             peer_of(target if isinstance(target, type) else type(target)).alias(self, target)
 
@@ -35,7 +42,7 @@ class Agreeing:
         if isinstance(value, type) and issubclass(value, BaseException):
             return value
         if callable(value):
-            return Agreeing(comparison, name, value, of_module=not own_name)
+            return Agreeing(comparison, name, value, is_module_member=not own_name)
         return compared_call(comparison, name, lambda: value, [])
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -44,7 +51,7 @@ class Agreeing:
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
         comparison, name, target = _mark_used(self)
-        is_function = vars(self)["__of_module__"] and not isinstance(target, type)
+        is_function = vars(self)["__is_module_member__"] and not isinstance(target, type)
         values = [*args, *kwargs.values()]
         return compared_call(
             comparison, name, target, values, tuple(kwargs), is_function=is_function

@@ -28,8 +28,8 @@ _FIGURES = ("Figure", "Axes")
 class Comparison:
     """The recorder and comparer of the steps in one run of one check.
 
-    Without `expected`, it only records the steps. `ask` has the reference answer a call that it did
-    not meet in rehearsal, and is None where the reference is not available.
+    Without `expected`, it only records the steps. `ask_reference` has the reference answer a call
+    that it did not meet in rehearsal, and is None where the reference is not available.
     """
 
     def __init__(
@@ -38,7 +38,7 @@ class Comparison:
         exercise: str,
         folder: str,
         expected: list[Step] | None,
-        ask: Callable[[Call], Step | None] | None = None,
+        ask_reference: Callable[[Call], Step | None] | None = None,
         procedures: frozenset[str] = frozenset(),
     ) -> None:
         self.steps: list[Step] = []
@@ -52,9 +52,9 @@ class Comparison:
         self._exercise = exercise
         self._folder = folder
         self._expected = expected
-        self._ask = ask
+        self._ask_reference = ask_reference
         self._procedures = procedures
-        self._count = 0
+        self._steps_compared = 0
 
     def step(
         self,
@@ -87,16 +87,19 @@ class Comparison:
             else:
                 continue
             del self.unexamined[key]
-        missed = [step for step in (self._expected or [])[self._count :] if not step.is_function]
+        missed = [
+            step for step in (self._expected or [])[self._steps_compared :] if not step.is_function
+        ]
         if missed:
             raise WrongKind("wrong-type", f"`{missed[0].call.function}` should be a value")
 
     def _record(
         self, call: Call, function: Any, values: list[Any], is_function: bool
     ) -> tuple[Any, Step]:
+        """Make a call on the reference, and keep what came of it as the step to expect."""
         try:
             result, effects = self._call_with_effects(
-                function, values, call, call.function in self._procedures
+                function, values, call, effects_count=call.function in self._procedures
             )
         except (Exception, SystemExit) as error:
             self.steps.append(Step(call, raised=type(error).__name__, is_function=is_function))
@@ -106,13 +109,21 @@ class Comparison:
         value = writer.pack(_described(_comparable_result(result), is_constructor))
         changed = tuple(effects.changed if effects else self._changed_arguments(call, values))
         self.steps.append(
-            Step(call, value, "", effects, changed, is_function, writer.holds_objects)
+            Step(
+                call,
+                value,
+                effects=effects,
+                changed=changed,
+                is_function=is_function,
+                has_objects=writer.holds_objects,
+            )
         )
         return result, self.steps[-1]
 
     def _compare(
         self, call: Call, function: Any, values: list[Any], is_function: bool
     ) -> tuple[Any, Step]:
+        """Make a call on the student's code. Raise a Mismatch unless it does as the reference."""
         __tracebackhide__ = True
         expected = self._expected_for(call, is_function)
         if is_function and expected.call != call and not holds_objects(expected.call.values()):
@@ -125,7 +136,9 @@ class Comparison:
         try:
             if expected.effects:
                 draws = expected.effects.has_figure
-                result, effects = self._call_with_effects(function, values, call, True, draws)
+                result, effects = self._call_with_effects(
+                    function, values, call, effects_count=True, may_draw=draws
+                )
             else:
                 result, effects = invoke(function, values, call.keywords), None
         except (Exception, SystemExit) as error:
@@ -148,12 +161,13 @@ class Comparison:
         return result, expected
 
     def _expected_for(self, call: Call, is_function: bool) -> Step:
+        """Return the next recorded step or, if the call differs, the reference's new answer."""
         assert self._expected is not None
-        recorded = self._expected[self._count : self._count + 1]
-        self._count += 1
+        recorded = self._expected[self._steps_compared : self._steps_compared + 1]
+        self._steps_compared += 1
         if recorded and recorded[0].call == call:
             return recorded[0]
-        if is_function and self._ask and (answered := self._ask(call)):
+        if is_function and self._ask_reference and (answered := self._ask_reference(call)):
             return answered
         if recorded and recorded[0].call.function == call.function:
             return recorded[0]
@@ -166,6 +180,7 @@ class Comparison:
         function: Any,
         values: list[Any],
         call: Call,
+        *,
         effects_count: bool,
         may_draw: bool = True,
     ) -> tuple[Any, Effects | None]:

@@ -49,7 +49,8 @@ class CheckModule:
         self.assignment = assignment
         self.rehearsal = rehearsal
         self.answer_rules = answer_rules
-        # Answers a call that the reference did not meet in rehearsal. A handout has none.
+        # Answers a call that the reference did not meet in rehearsal. It is set by
+        # `Reference.rehearse_file`, so a handout has none.
         self.ask_reference: Callable[[Call], Step | None] | None = None
         # The line to the student's process, during live runs.
         self.connection: Connection | None = None
@@ -87,9 +88,9 @@ class CheckModule:
     @cached_property
     def pytest_session(self) -> PytestSession:
         """The pytest that runs these checks. It is started when it is first needed."""
-        is_foreign = self.assignment.rules.has_plain_run
-        folder = self.surroundings.work.path if is_foreign else self.file.path.parent
-        return PytestSession(folder, self.fixtures, strict_markers=not is_foreign)
+        is_imported_suite = self.assignment.rules.has_plain_run
+        folder = self.surroundings.work.path if is_imported_suite else self.file.path.parent
+        return PytestSession(folder, self.fixtures, strict_markers=not is_imported_suite)
 
     def import_once(self, local: dict[str, Any] | None = None) -> CaseResult | None:
         """Import the file unless that is done, and return what prevents it, if anything does.
@@ -122,7 +123,9 @@ class CheckModule:
     ) -> BaseException | None:
         """Run a case with `solution` as its `student`, and return what made it fail, if anything.
 
-        `pyplot` gives the module that the solution draws with.
+        pytest calls the check, and takes its `student` and `agrees` from fixtures.py. Each call
+        through `agrees` goes to the Comparison that is made here. `pyplot` gives the module that
+        the solution draws with.
         """
         if not (item := self.items.get(case.id)):
             return LookupError("this check is no longer in its file")
@@ -202,12 +205,12 @@ class CheckModule:
     def _collect(self) -> None:
         path = self.file.path
         # An imported suite finds its data beside itself.
-        is_foreign = self.assignment.rules.has_plain_run
-        place = self.surroundings.work.path / path.name if is_foreign else path
+        is_imported_suite = self.assignment.rules.has_plain_run
+        place = self.surroundings.work.path / path.name if is_imported_suite else path
         conftest = None
         if source := self.file.support.get(CONFTEST):
-            conftest = _executed("conftest", source, place.with_name(CONFTEST), CONFTEST)
-        module = _executed(path.stem, self.file.source, place, str(path))
+            conftest = _execute_as_module("conftest", source, place.with_name(CONFTEST), CONFTEST)
+        module = _execute_as_module(path.stem, self.file.source, place, str(path))
         self.items = self.pytest_session.collect(module, conftest)
         own = (name for name in sys.modules if name in self._helpers or is_of_reference(name))
         self.modules = [module, *filter(None, [conftest]), *(sys.modules[name] for name in own)]
@@ -218,7 +221,7 @@ def _compiled(source: str | bytes, shown_as: str) -> CodeType:
     return compile(source, shown_as, "exec", dont_inherit=True)
 
 
-def _executed(name: str, source: str | bytes, file: Path, shown_as: str) -> ModuleType:
+def _execute_as_module(name: str, source: str | bytes, file: Path, shown_as: str) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(file)
     exec(_compiled(source, shown_as), vars(module))

@@ -25,10 +25,10 @@ class LiveRun:
     """A runner of a file of checks on each student's process in turn, with no trace of the last."""
 
     def __init__(self, checks: CheckModule) -> None:
-        # Student code has held some of the file's own objects since it was imported.
+        # Student code was handed some of the file's own objects, and may have changed them.
         self.has_lent = False
         self._checks = checks
-        # The session, stand-ins and edit that the checks last ran on, and the cases that did.
+        # The session, stand-ins and edit that the checks last ran on, and the cases run on them.
         self._subject: tuple[object, ...] = (None, None, None)
         self._already_run: set[str] = set()
         self._reuses_state = False

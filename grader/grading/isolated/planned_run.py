@@ -12,7 +12,11 @@ from grader.protocol.proxies import SPECIALS
 
 
 def run_on_replies(checks: CheckModule, case: Case, replies: list[Reply]) -> CaseResult | None:
-    """Run a case on the replies to its plan. Return None if the check asks for more than that."""
+    """Run a case on the replies to its plan. Return None if the check asks for more than that.
+
+    No student code runs here. The check's `student` is a _PlannedModule, whose functions return the
+    fetched replies in turn, through `answer` below.
+    """
     if obstacle := checks.import_once():
         return obstacle
     limit = checks.assignment.config.limits.answer_mb << 20
@@ -30,7 +34,7 @@ def run_on_replies(checks: CheckModule, case: Case, replies: list[Reply]) -> Cas
 
     planned = _PlannedModule(case.plan, answer)
     error = checks.run(case, planned)
-    if planned.has_strayed:
+    if planned.has_left_plan:
         return None
     if isinstance(error, CannotCross):
         return CaseResult(error, REFUSED)
@@ -40,12 +44,12 @@ def run_on_replies(checks: CheckModule, case: Case, replies: list[Reply]) -> Cas
     return CaseResult(error, failure, frozenset(), frozenset(checks.answer_rules.disputed_orders))
 
 
-def makes_its_calls_unanswered(checks: CheckModule, case: Case) -> bool:
+def calls_are_independent_of_answers(checks: CheckModule, case: Case) -> bool:
     """Tell whether a check, run again, makes the calls of its plan before it uses any answer."""
     planned = _PlannedModule(case.plan, lambda _: _Unusable())
     checks.import_once()
     checks.run(case, planned, compares=False)
-    return planned.made == len(case.plan) and not planned.has_strayed
+    return planned.calls_made == len(case.plan) and not planned.has_left_plan
 
 
 def _decoded(reply: Reply, limit: int, case: Case) -> tuple[Any, BaseException | None]:
@@ -60,27 +64,29 @@ class _PlannedModule:
     """A substitute for a module, which accepts only the calls of `plan`, in their order."""
 
     def __init__(self, plan: list[Call], answer: Callable[[int], Any]) -> None:
-        self.made = 0
+        self.calls_made = 0
         # The check asked for something else, so it must be run live.
-        self.has_strayed = False
+        self.has_left_plan = False
         self._plan, self._answer = plan, answer
 
     def __getattr__(self, name: str) -> Any:
         def function(*args: object, **kwargs: object) -> Any:
             __tracebackhide__ = True
-            if [Call.of(name, *args, **kwargs)] != self._plan[self.made : self.made + 1]:
-                self._stray()
-            self.made += 1
-            return self._answer(self.made - 1)
+            if [Call.of(name, *args, **kwargs)] != self._plan[
+                self.calls_made : self.calls_made + 1
+            ]:
+                self._leave_plan()
+            self.calls_made += 1
+            return self._answer(self.calls_made - 1)
 
         if name.startswith("__"):
             raise AttributeError(name)
         if all(call.function != name for call in self._plan):
-            self._stray()
+            self._leave_plan()
         return function
 
-    def _stray(self) -> NoReturn:
-        self.has_strayed = True
+    def _leave_plan(self) -> NoReturn:
+        self.has_left_plan = True
         _end_the_check()
 
 

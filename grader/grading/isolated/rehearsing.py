@@ -11,7 +11,7 @@ from grader.grading.comparison.steps import settle_effects
 from grader.grading.faults import Fault, describe_failure
 from grader.grading.isolated.guard import CannotCross
 from grader.grading.isolated.module_state import fingerprint
-from grader.grading.isolated.planned_run import makes_its_calls_unanswered
+from grader.grading.isolated.planned_run import calls_are_independent_of_answers
 from grader.grading.isolated.reading_cases import read_case
 from grader.grading.isolated.suite import Suite
 from grader.grading.transcript import Transcript
@@ -76,7 +76,7 @@ def _list_cases(suite: Suite, session: Session) -> list[Case]:
 
 
 def _budget(suite: Suite) -> Budget:
-    """Return the budget for rehearsing one case.
+    """Return the budget for rehearsing all the cases of one exercise.
 
     An imported test that needs more than the usual operations is left to the plain run.
     """
@@ -158,7 +158,7 @@ def _settle_plans(suite: Suite) -> None:
     # The grader cannot tell when a check reads the clock through `datetime`.
     may_plan = not (suite.rehearsal.has_state or "datetime" in suite.checks.file.imported_packages)
     for case in suite.rehearsal.cases:
-        if case.plan and not (may_plan and makes_its_calls_unanswered(suite.checks, case)):
+        if case.plan and not (may_plan and calls_are_independent_of_answers(suite.checks, case)):
             case.plan = []
 
 

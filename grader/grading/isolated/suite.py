@@ -15,8 +15,8 @@ from grader.protocol.calling import NoAnswer
 from grader.protocol.messages import Reply
 from grader.sandbox.session import Budget, Session
 
-# Times as many operations and callbacks as the reference needed, beyond the usual budget.
-_ROOM = 10
+# Beyond the usual budget, code may use this many times the reference's operations and callbacks.
+_BUDGET_MULTIPLE = 10
 _MAX_KEPT_RESULTS = 200_000
 _FAILED = AssertionError("the check failed")
 _pack = msgspec.msgpack.Encoder().encode
@@ -40,8 +40,8 @@ class Suite:
     def budget(self, exercise: str) -> Budget:
         """Return what a student's code may use in all the cases of an exercise."""
         budget, cases = Budget.of(self.checks.assignment.config), self.cases(exercise)
-        budget.operations += _ROOM * sum(case.operations for case in cases)
-        budget.callbacks += _ROOM * sum(case.callbacks for case in cases)
+        budget.operations += _BUDGET_MULTIPLE * sum(case.operations for case in cases)
+        budget.callbacks += _BUDGET_MULTIPLE * sum(case.callbacks for case in cases)
         return budget
 
     def run(
@@ -49,16 +49,18 @@ class Suite:
     ) -> Iterator[tuple[Case, CaseResult, list[Reply]]]:
         """Yield each case with its result, and with the replies to its plan if it has one.
 
-        They run in the order of the file, since the student's module may have state.
+        The calls of neighbouring planned cases are sent in one batch, and each check then runs on
+        the replies. Any other case runs live. Cases keep the order of the file, since the student's
+        module may have state.
         """
         for is_planned, group in groupby(cases, lambda case: bool(case.plan)):
             batch = list(group)
             session.question = batch[0].exercise
             replies = iter(session.ask([call for case in batch for call in case.plan], budget))
             for case in batch:
-                own = list(islice(replies, len(case.plan)))
-                result = self._from_replies(case, own) if is_planned else None
-                yield case, result or self.live.run(case, session, budget), own
+                case_replies = list(islice(replies, len(case.plan)))
+                result = self._run_planned(case, case_replies) if is_planned else None
+                yield case, result or self.live.run(case, session, budget), case_replies
 
     def passes(self, exercise: str, session: Session, budget: Budget) -> bool:
         """Tell whether every case of an exercise passes. It stops at the first that does not."""
@@ -68,8 +70,11 @@ class Suite:
             for _, result, _ in self.run([case], session, budget)
         )
 
-    def _from_replies(self, case: Case, replies: list[Reply]) -> CaseResult | None:
-        """Return None if the replies are not enough to go on."""
+    def _run_planned(self, case: Case, replies: list[Reply]) -> CaseResult | None:
+        """Run a case on the replies to its plan, or reuse the result of identical replies.
+
+        Return None if the replies are not enough to go on, so that the case must be run live.
+        """
         key = case, hashlib.blake2b(_pack(replies), digest_size=20).digest()
         if result := self._results_by_replies.get(key):
             return result
@@ -77,7 +82,8 @@ class Suite:
             return CaseResult(NoAnswer(accident), accident)
         if not all(reply.is_whole for reply in replies):
             return None
-        if self.live.has_lent:  # these replies may be another student's
+        # An earlier student may have changed the checks' objects, so import the file anew.
+        if self.live.has_lent:
             self.live.disconnect()
         result = run_on_replies(self.checks, case, replies)
         if result is None:
