@@ -70,13 +70,15 @@ class Bench:
 
     def __init__(self, reference: Reference, diagnostics: Diagnostics) -> None:
         def without_mistakes(exercise: str) -> ExerciseKey:
-            return msgspec.structs.replace(diagnostics.key(exercise), mistakes=[], behaviours=[])
+            return msgspec.structs.replace(
+                diagnostics.exercise_key(exercise), mistakes=[], behaviours=[]
+            )
 
         self.catalogue = {
             (mistake.exercise, mistake.id): mistake for mistake in reference.catalogue
         }
         self.diagnostics, self._grading = diagnostics, diagnostics.grading
-        self._uninformed = replace(diagnostics, key=without_mistakes)
+        self._uninformed = replace(diagnostics, exercise_key=without_mistakes)
         self._assignment = reference.assignment
         self._reference = reference
         self._solution = COURSE.solution(self._assignment.name)

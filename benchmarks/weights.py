@@ -153,7 +153,7 @@ def _tools(bench: Bench, name: str, rows: Rows) -> Tools:
     diagnostics, source = bench.diagnostics, bench.solution
     assert diagnostics.reference
     solutions = diagnostics.reference.solutions
-    request, key = repair_request(name, source, diagnostics.key(name), solutions)
+    request, key = repair_request(name, source, diagnostics.exercise_key(name), solutions)
     assert key
     expected = ExpectedAnswers(key, diagnostics.grading.suite.answer_rules)
 

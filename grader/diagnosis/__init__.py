@@ -7,7 +7,7 @@ One finding goes from `explain_losses` to the Result through these modules:
       general/errors.py       the code is missing or broken, so nothing needs to run
       wrong_calls.py          plain calls give wrong answers. It tries, in this order:
         general/errors.py       an exception, or an answer of the wrong form
-        general/matching.py     a mistake from the catalogue
+        general/matching.py     a mistake from the catalogue, `reference/mistakes/`
         numeric/                a pattern in the wrong answers
       general/replay.py       a check of several steps fails
       figures.py              draws the assignment's plots from the student's functions

@@ -27,10 +27,15 @@ _log = logging.getLogger(__name__)
 
 
 def explain_exercise(failed: FailedExercise) -> None:
-    """Give the exercise's result its findings, example and figures."""
+    """Give the exercise's result its findings, example and figures.
+
+    This is where each Finding becomes a Diagnosis, the form in which a Result stores it.
+    """
     submission, result = failed.submission, failed.result
     try:
-        with failed.session.altered(failed.diagnostics.grading.stand_ins(failed.marked.stand_ins)):
+        # Use the stand-ins that marking used, so that a wrong helper is not blamed twice.
+        stand_ins = failed.diagnostics.grading.stand_ins(failed.marked.stand_ins)
+        with failed.session.altered(stand_ins):
             obvious = _finding_without_running(failed)
             findings = [obvious] if obvious else _findings_from_examples(failed)
     except (GraderFault, UserError, OSError):
@@ -86,9 +91,9 @@ def _unusable_helper(failed: FailedExercise) -> str:
 
 
 def _findings_from_examples(failed: FailedExercise) -> list[Finding]:
-    """Explain the first thing that fails: a plain call, a public check, or a fresh input."""
+    """Explain the first thing that fails: a sample call, a public check, or a fresh input."""
     name, result, marks = failed.name, failed.result, failed.marked.marks
-    grading, key = failed.diagnostics.grading, failed.diagnostics.key(name)
+    grading, key = failed.diagnostics.grading, failed.diagnostics.exercise_key(name)
     with failed.noting_judge_errors():
         evidence = _run_samples(failed, key)
     result.behaviour = fingerprint(result, *evidence.behaviour())
@@ -103,7 +108,7 @@ def _findings_from_examples(failed: FailedExercise) -> list[Finding]:
             _show_example(failed, evidence, finding.trials[0])
         return [finding]
 
-    suite = failed.diagnostics.public()
+    suite = failed.diagnostics.public_suite()
     cases = [case for case in suite.cases(name) if not (key.samples and case.is_plain)]
     findings = _explain_failing_cases(failed, suite, cases)
     if findings is None and grading.assignment.exercises[name].public:
@@ -117,6 +122,7 @@ def _findings_from_examples(failed: FailedExercise) -> list[Finding]:
 
 
 def _run_samples(failed: FailedExercise, key: ExerciseKey) -> Evidence:
+    """Call the student's function on each of the key's samples, and compare the answers."""
     replies = failed.session.ask([sample.call for sample in key.samples], failed.budget())
     return Evidence.gather(failed.name, key, failed.diagnostics.grading.suite.answer_rules, replies)
 
@@ -147,7 +153,7 @@ def _explain_failing_cases(
         replays = replay_cases(suite, cases, session, failed.budget())
     if not any(replay.result.error for replay in replays):
         return None
-    key = failed.diagnostics.key(failed.name)
+    key = failed.diagnostics.exercise_key(failed.name)
     findings, shown = findings_from_replays(failed.name, replays, key, session.code, session.config)
     result.example = shown.example(session.config.show_expected)
     seen = objections({replay.case: replay.result for replay in replays})
@@ -162,7 +168,7 @@ def _explain_fresh_inputs(failed: FailedExercise) -> list[Finding] | None:
     name, diagnostics = failed.name, failed.diagnostics
     if not (reference := diagnostics.reference):
         return None
-    budget, has_samples = failed.budget(), bool(diagnostics.key(name).samples)
+    budget, has_samples = failed.budget(), bool(diagnostics.exercise_key(name).samples)
     hidden = diagnostics.grading.suite.cases(name)
     lost = [case for case in hidden if case.id in failed.marked.marks.failed]
     for suite, cases in reference.fresh_cases(lost):
@@ -174,7 +180,7 @@ def _explain_fresh_inputs(failed: FailedExercise) -> list[Finding] | None:
                 how = _how_it_fails(failed, budget, line.call, line.reply)
             if how:
                 key = reference.key_with_smallest(
-                    line.call, partial(_fails_so, failed, budget, how)
+                    line.call, partial(_fails_the_same_way, failed, budget, how)
                 )
                 if (evidence := _run_samples(failed, key)).wrong:
                     return _explain_wrong_calls(failed, evidence)
@@ -194,7 +200,7 @@ def _how_it_fails(failed: FailedExercise, budget: Budget, call: Call, expected: 
     return type(objection).__name__
 
 
-def _fails_so(
+def _fails_the_same_way(
     failed: FailedExercise, budget: Budget, how: str, call: Call, expected: Reply
 ) -> bool:
     return _how_it_fails(failed, budget, call, expected) == how

@@ -1,6 +1,7 @@
 """Add findings, examples and notes to a Result whose marks are settled.
 
-All that the student's code says here, it says in a process that has seen no hidden input.
+The student's code runs here in a fresh process that has seen no hidden input, so that its answers
+and output may be shown to the student.
 """
 
 import re
@@ -41,7 +42,7 @@ def explain_losses(diagnostics: Diagnostics, marked: MarkedSubmission, result: R
             # Where the two runs disagree, no mark is lost until a person says so.
             elif exercise.status == "passed" or exercise.plain_score is not None:
                 continue
-            elif not exercise.score and (blank := _left_blank(name, assignment, code)):
+            elif not exercise.score and (blank := _name_left_blank(name, assignment, code)):
                 message = f"`{blank}` is not written yet."
                 exercise.diagnosis = Diagnosis("error", "unanswered", message)
             else:
@@ -63,12 +64,12 @@ def _notes(
             notes.append(
                 Note(f"Your answer to `{exercise.name}` is too long. {exercise.over_limit}")
             )
-    earlier = grading.assignment.config.uses
+    earlier_assignments = grading.assignment.config.uses
     answers_wrongly = any(
         exercise.example and exercise.example.difference for exercise in exercises
     )
-    if earlier and answers_wrongly and not grading.rules.is_final:
-        modules = ", ".join(f"`{module}.py`" for module in earlier)
+    if earlier_assignments and answers_wrongly and not grading.rules.is_final:
+        modules = ", ".join(f"`{module}.py`" for module in earlier_assignments)
         notes.append(Note(f"A mistake in {modules} would show here too. Check those first."))
     return notes
 
@@ -112,7 +113,7 @@ def _only_own_failures(name: str, assignment: Assignment, code: Code) -> Iterato
         code.skipped, code.outline.invalid[:] = skipped, invalid
 
 
-def _left_blank(name: str, assignment: Assignment, code: Code) -> str:
+def _name_left_blank(name: str, assignment: Assignment, code: Code) -> str:
     """Return the name of an answer that is still `...` or a stub, or "" if there is none."""
     exercise = assignment.exercises[name]
     source = code.sources[code.main]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from grader.diagnosis.general.evidence import SampleTrial
 from grader.model.result import Kind
 
+# How many findings an exercise's result keeps.
 MAX_FINDINGS = 3
 # No small edit mends these errors, or their message has already said what does.
 _NOT_FOR_REPAIR = (
@@ -18,7 +19,10 @@ _NOT_FOR_REPAIR = (
 
 @dataclass(frozen=True)
 class Finding:
-    """A message for the student, with the line that it is about if that is known."""
+    """A message for the student, with the line that it is about if that is known.
+
+    `explain_exercise` stores it in the Result as a Diagnosis.
+    """
 
     kind: Kind
     id: str
@@ -39,7 +43,10 @@ class Finding:
 
 
 def costliest_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Sort findings by the examples that they account for. An ordinary one counts for more."""
+    """Sort findings by how many wrong examples they account for, the most first.
+
+    An ordinary example counts three times as much as one with a special feature, such as ties.
+    """
 
     def cost(finding: Finding) -> int:
         return sum(1 if trial.sample.feature else 3 for trial in finding.trials)

@@ -18,10 +18,11 @@ class Diagnostics:
     """The inputs that are not secret, and what the reference makes of them."""
 
     grading: Grading
-    # Gives an exercise's part of the answer key.
-    key: Callable[[str], ExerciseKey]
+    # Gives an exercise's part of the answer key. In grading it is `AnswerKeyCache.exercise`
+    # (recording.py), which records that part on first use. A handout has it stored.
+    exercise_key: Callable[[str], ExerciseKey]
     plots: dict[str, Plot]
     # Gives the public checks. They are rehearsed only when somebody has lost marks.
-    public: Callable[[], Suite]
+    public_suite: Callable[[], Suite]
     # None in practice, where there is no reference.
     reference: "ReferenceAnswers | None" = None

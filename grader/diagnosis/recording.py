@@ -98,6 +98,7 @@ class AnswerKeyCache:
         )
 
     def _record(self, name: str) -> ExerciseKey:
+        """Record one exercise's samples, and what each of its known mistakes does on them."""
         catalogue = [mistake for mistake in self.reference.catalogue if mistake.exercise == name]
         cases = self.public.cases(name)
         samples = self._samples(name, cases)

@@ -16,5 +16,9 @@ def prepare_diagnostics(grading: Grading, key_cache: AnswerKeyCache) -> Iterator
     with closing(RightSolutions(key_cache.reference)) as solutions:
         reference = ReferenceAnswers(key_cache, solutions)
         yield Diagnostics(
-            grading, key_cache.exercise, key_cache.plots, lambda: key_cache.public, reference
+            grading,
+            exercise_key=key_cache.exercise,
+            plots=key_cache.plots,
+            public_suite=lambda: key_cache.public,
+            reference=reference,
         )

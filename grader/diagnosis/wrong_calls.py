@@ -1,4 +1,7 @@
-"""Find what is wrong with a function's answers to the examples. A false lead is worse than none."""
+"""Find what is wrong with a function's answers to the examples.
+
+Each step says nothing unless its evidence is strong, since a false lead is worse than none.
+"""
 
 from dataclasses import replace
 from functools import cache
@@ -22,7 +25,7 @@ _SIDE_EFFECTS = ("not-finite", "overflow", "should-raise")
 def findings_from_wrong_calls(failed: FailedExercise, evidence: Evidence) -> list[Finding]:
     """Explain the wrong examples by errors, known mistakes, patterns and lastly a repair."""
     session = failed.session
-    with_guides = cache(lambda: _with_guides(failed, evidence))
+    with_irregular_inputs = cache(lambda: _with_irregular_inputs(failed, evidence))
     error_of = {
         trial: error
         for trial in evidence.wrong
@@ -32,9 +35,9 @@ def findings_from_wrong_calls(failed: FailedExercise, evidence: Evidence) -> lis
     answered = [trial for trial in evidence.wrong if trial not in error_of]
 
     known = matching.match(evidence, evidence.key.mistakes)
-    # Labels agree by chance on a few small examples.
+    # An answer chosen from a few labels can match by chance, so confirm it on more inputs.
     if known and all(is_choice(trial.expected, trial.args) for trial in evidence.wrong):
-        known = matching.match(with_guides(), with_guides().key.mistakes)
+        known = matching.match(with_irregular_inputs(), with_irregular_inputs().key.mistakes)
     if known and known.complete:
         if answered:
             return [known.finding(answered)]
@@ -47,48 +50,57 @@ def findings_from_wrong_calls(failed: FailedExercise, evidence: Evidence) -> lis
 
     if not mistakes:
         if patterns.two_classes_only(evidence) and (
-            limit := patterns.two_classes_only(with_guides())
+            two_classes := patterns.two_classes_only(with_irregular_inputs())
         ):
-            return with_repair(failed, evidence.key, [limit.accounting_for(evidence.wrong)])
-        # With a wrong formula, a NaN on some special input is a side effect, and would mislead.
-        if any(not trial.sample.feature for trial in answered):
-            error_of = {
-                trial: error
-                for trial, error in error_of.items()
-                if not (trial.sample.feature and error.id in _SIDE_EFFECTS)
-            }
+            return with_repair(failed, evidence.key, [two_classes.accounting_for(evidence.wrong)])
+        if any(not trial.sample.feature for trial in answered):  # so the formula itself is wrong
+            error_of = _without_side_effects(error_of)
     error_free = replace(
         evidence, trials=[trial for trial in evidence.trials if trial not in error_of]
     )
 
-    causes = [mistake.finding(answered) for mistake in mistakes]
-    is_whole_story = bool(mistakes) and not known
     if answered and not mistakes:
-        exact = _exact_relations(failed, error_free)
-        # A relation between real numbers leaves no room for another fault. One of integers may.
-        is_whole_story = (
-            bool(exact)
-            and is_real(answered[0].expected)
-            and not any(map(patterns.is_partial, exact))
-        )
-        causes = [relation.accounting_for(answered) for relation in exact]
-        if not exact and (
-            fitted := patterns.relation(error_free, session.config.show_expected, fitted=True)
-        ):
-            causes = [fitted.accounting_for(answered)]
+        causes, explains_all_answers = _relations(failed, error_free, answered)
+    else:
+        causes = [mistake.finding(answered) for mistake in mistakes]
+        # A pair fits every answer, whereas `known` is by now a match on only some of them.
+        explains_all_answers = bool(mistakes) and not known
 
     findings = costliest_first([*_distinct_errors(error_of, evidence, session), *causes])
     if known and (others := patterns.special_cases(known.unexplained - error_of.keys())):
         findings.append(others)
     if answered and not causes:
         return _with_hints_and_repair(failed, error_free, findings)
-    if (is_whole_story and not error_of) or not any(finding.is_repairable for finding in findings):
+    if (explains_all_answers and not error_of) or not any(
+        finding.is_repairable for finding in findings
+    ):
         return findings
     is_cause_known = bool(causes) and not any(map(patterns.is_partial, findings))
     return with_repair(failed, evidence.key, findings, is_cause_known=is_cause_known)
 
 
-def _with_guides(failed: FailedExercise, evidence: Evidence) -> Evidence:
+def _without_side_effects(error_of: dict[SampleTrial, Finding]) -> dict[SampleTrial, Finding]:
+    """Drop the errors that a wrong formula may cause on a special input, as they would mislead."""
+    return {
+        trial: error
+        for trial, error in error_of.items()
+        if not (trial.sample.feature and error.id in _SIDE_EFFECTS)
+    }
+
+
+def _relations(
+    failed: FailedExercise, evidence: Evidence, answered: list[SampleTrial]
+) -> tuple[list[Finding], bool]:
+    """Return how the wrong answers relate to the right ones, and whether that is the only fault."""
+    if exact := _exact_relations(failed, evidence):
+        # A relation between real numbers leaves no room for another fault. One of integers may.
+        is_only_fault = is_real(answered[0].expected) and not any(map(patterns.is_partial, exact))
+        return [relation.accounting_for(answered) for relation in exact], is_only_fault
+    fitted = patterns.relation(evidence, failed.session.config.show_expected, fitted=True)
+    return [fitted.accounting_for(answered)] if fitted else [], False
+
+
+def _with_irregular_inputs(failed: FailedExercise, evidence: Evidence) -> Evidence:
     """Return the evidence with irregular inputs added, if there is a reference to answer them."""
     if not (reference := failed.diagnostics.reference):
         return evidence

@@ -20,6 +20,7 @@ class Sample(Struct, frozen=True):
 
     call: Call
     expected: Reply
+    # What is special about the input, such as "ties". Empty for an ordinary one.
     feature: str
     # By the docstring's names: n, p and K, say, and the class sizes as n_k.
     sizes: dict[str, int | list[int]]

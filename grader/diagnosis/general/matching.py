@@ -1,4 +1,8 @@
-"""Findings of the kind `mistake`: the code answers as a recorded wrong function, or two, would."""
+"""Findings of the kind `mistake`: the code gives the answers of a known mistake, or of two.
+
+A mistake is a wrong function in the course's `reference/mistakes/`, and its docstring is the
+message. diagnosis/recording.py has recorded its answer to each example, as a Recording.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,7 +25,7 @@ _COMBINATIONS: tuple[Callable[..., Any], ...] = (
     lambda first, second, right: first + second - right,
     lambda first, second, right: first * second / right,
 )
-_TELLING_FOR_A_PAIR = 3
+_MIN_WRONG_ANSWERS_FOR_A_PAIR = 3
 
 
 @dataclass(frozen=True)
@@ -43,8 +47,10 @@ class Match:
 def match(evidence: Evidence, recordings: Sequence[Recording]) -> Match | None:
     """Return the recording that gives the student's answers, if there is one.
 
-    It tries all the examples, then leaves out those that a second fault may have touched. That is
-    one special kind at most, since two formulas may agree on all the ordinary examples.
+    It tries all the examples first. Then it leaves out those that a second fault may have touched:
+    those without an answer, those with a malformed one, and lastly those with one special feature.
+    It never leaves out two features, since different formulas may agree on all the ordinary
+    examples.
     """
     answered = [trial for trial in evidence.trials if trial.actual is not NOTHING]
     well_formed = [
@@ -60,7 +66,7 @@ def match(evidence: Evidence, recordings: Sequence[Recording]) -> Match | None:
     @cache
     def agrees(number: int, trial: SampleTrial) -> bool:
         reply = recordings[number].replies[trial.number]
-        return _agrees(evidence, trial, value_of(reply)) and _fails_alike(trial, reply)
+        return _is_same_answer(evidence, trial, value_of(reply)) and _fails_alike(trial, reply)
 
     for trials in (evidence.trials, answered, well_formed, *all_but_one):
         complete = trials is evidence.trials
@@ -105,24 +111,32 @@ def _explains(
     needed: int,
 ) -> bool:
     """Tell whether a recording agrees on these examples, with at least `needed` wrong ones."""
-    # Where only the recorded function crashes, another wording of its mistake need not.
+    # Skip examples on which only the recorded function crashes: the student may have written the
+    # same mistake in a way that does not.
     compared = [
         trial
         for trial in trials
         if not recording.replies[trial.number].failure or trial.actual is NOTHING
     ]
-    telling = [trial for trial in compared if trial.objection and trial.actual is not NOTHING]
-    return len(compared) >= 2 and len(telling) >= needed and all(map(agrees, telling + compared))
+    wrongly_answered = [
+        trial for trial in compared if trial.objection and trial.actual is not NOTHING
+    ]
+    return (
+        len(compared) >= 2
+        and len(wrongly_answered) >= needed
+        and all(map(agrees, wrongly_answered + compared))
+    )
 
 
-def _agrees(evidence: Evidence, trial: SampleTrial, value: Any) -> bool:
+def _is_same_answer(evidence: Evidence, trial: SampleTrial, value: Any) -> bool:
     """Tell whether the student's answer to an example is this recorded value."""
     if trial.actual is NOTHING or value is NOTHING:
         return trial.actual is value
     if trial.sample.expected.failure:  # where it should raise, one array is as wrong as another
         return type(trial.actual) is type(value)
     call = trial.sample.call
-    # A rule that judges by properties would call any right answer like any other.
+    # A judge that tests properties finds all right answers alike, so a right answer matches only
+    # if the recorded one is right too.
     if not trial.objection and not evidence.answer_rules.alike(call, value, trial.expected):
         return False
     return evidence.answer_rules.alike(call, trial.actual, value)
@@ -131,7 +145,7 @@ def _agrees(evidence: Evidence, trial: SampleTrial, value: Any) -> bool:
 def match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> list[Match]:
     """Return the only two mistakes whose combined effects give the answers, or else []."""
     trials = [trial for trial in evidence.trials if trial.shaped is not NOTHING]
-    if sum(bool(trial.objection) for trial in trials) < _TELLING_FOR_A_PAIR:
+    if sum(bool(trial.objection) for trial in trials) < _MIN_WRONG_ANSWERS_FOR_A_PAIR:
         return []
     trials.sort(key=lambda trial: not trial.objection)
     answers = [
@@ -141,18 +155,18 @@ def match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> list[Matc
         (first, second)
         for (first, first_answers), (second, second_answers) in combinations(answers, 2)
         if any(
-            _fits(evidence, trials, combine, first_answers, second_answers)
+            _pair_fits(evidence, trials, combine, first_answers, second_answers)
             for combine in _COMBINATIONS
         )
     ]
     return (
-        [Match(recording.id, recording.message, False) for recording in fitting[0]]
+        [Match(recording.id, recording.message, complete=False) for recording in fitting[0]]
         if len(fitting) == 1
         else []
     )
 
 
-def _fits(
+def _pair_fits(
     evidence: Evidence,
     trials: list[SampleTrial],
     combine: Callable[..., Any],
@@ -160,7 +174,7 @@ def _fits(
     second_answers: list[Any],
 ) -> bool:
     """Tell whether two mistakes' answers, combined in this way, give the student's."""
-    telling = 0
+    wrong_answers = 0
     for trial in trials:
         try:
             given = (first_answers[trial.number], second_answers[trial.number], trial.expected)
@@ -175,5 +189,5 @@ def _fits(
             continue
         if not evidence.answer_rules.alike(trial.sample.call, trial.actual, both):
             return False
-        telling += bool(trial.objection)
-    return telling >= _TELLING_FOR_A_PAIR
+        wrong_answers += bool(trial.objection)
+    return wrong_answers >= _MIN_WRONG_ANSWERS_FOR_A_PAIR
