@@ -25,7 +25,10 @@ class Decision(Struct, frozen=True, omit_defaults=True):
 
 
 class Adjustments(Struct, frozen=True, omit_defaults=True):
-    """It is stored in result.json, so it holds only what its own student may see."""
+    """What changes a student's score after marking: lateness, and the instructor's decisions.
+
+    It is stored in result.json, so it holds only what its own student may see.
+    """
 
     name: str = ""
     # ISO 8601, in the policy's time zone if there is a policy. `due` includes any extension.
@@ -51,14 +54,20 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
 
     @property
     def handed_in(self) -> datetime | None:
+        """`submitted_at` as a datetime, or None if the time is not known."""
         return datetime.fromisoformat(self.submitted_at) if self.submitted_at else None
 
     @property
     def scored(self) -> set[str]:
         """The exercises to which a person gave a score. The empty name stands for the total."""
-        return {each.exercise for each in self.decisions if each.score is not None}
+        return {decision.exercise for decision in self.decisions if decision.score is not None}
 
     @property
     def open_doubts(self) -> tuple[str, ...]:
-        """A total settles any doubt about the work or its time, but not two scores that differ."""
-        return ("disputed",) * bool(self.disputed) + (() if "" in self.scored else self.doubts)
+        """The reasons why the score is not final.
+
+        A total from a person settles any doubt about the work or its time, but not a dispute
+        between two scores.
+        """
+        doubts = () if "" in self.scored else self.doubts
+        return ("disputed", *doubts) if self.disputed else doubts

@@ -30,7 +30,7 @@ class Identity(Struct, frozen=True, omit_defaults=True):
         return self.platform.get("group", "")
 
 
-# It says what settles a problem, beside acknowledging it.
+# A problem's kind decides what, other than acknowledging it, can settle it.
 ProblemKind = Literal[
     "note",
     "stray",  # a file of the download that is nobody's
@@ -100,6 +100,7 @@ class Member(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def submission(self) -> str:
+        """A digest of the work that was graded, or "" if none was."""
         return self.provenance.submission if self.provenance else ""
 
     def basis(self, exercise: str) -> tuple[str, float]:
@@ -118,6 +119,8 @@ class Change(Struct, frozen=True):
 
 
 class ClassRecord(Struct, kw_only=True):
+    """The contents of class.json: a run's options, its students and its problems."""
+
     format: Literal[1] = 1
     assignment: str
     title: str
@@ -152,7 +155,10 @@ class ClassRecord(Struct, kw_only=True):
     grading_decisions: str = ""
 
     def fingerprint(self, problem: Problem) -> str:
-        """It changes with the work, so that an acknowledged problem then returns."""
+        """Return the digest under which a problem is acknowledged.
+
+        It changes with the student's work, so that an acknowledged problem then returns.
+        """
         member = self.members.get(problem.subject)
         return digest((problem.subject, problem.message, member.files if member else ""))
 
@@ -166,9 +172,11 @@ class ClassRecord(Struct, kw_only=True):
         return [name for name, is_proved in self.proved.items() if not is_proved]
 
     def is_open(self, problem: Problem) -> bool:
+        """Tell whether the instructor has yet to acknowledge a problem."""
         return not self.acknowledged or self.fingerprint(problem) not in self.acknowledged
 
     def name_of(self, student: str) -> str:
+        """Return a student's name, or their id if the name is not known."""
         member = self.members.get(student) or self.departed.get(student)
         return (member and member.identity.name) or student
 
@@ -183,13 +191,15 @@ class ClassRecord(Struct, kw_only=True):
     @property
     def unmarked(self) -> int:
         """How many submissions have a written answer that awaits its mark."""
-        waiting = (each for each in self.members.values() if each.status in ("pending", "held"))
-        return sum(None in each.scores.values() for each in waiting)
+        waiting = (
+            member for member in self.members.values() if member.status in ("pending", "held")
+        )
+        return sum(None in member.scores.values() for member in waiting)
 
     @property
     def submissions(self) -> str:
         """A digest of all the work that was graded."""
-        return digest([(key, each.submission) for key, each in self.members.items()])
+        return digest([(student, member.submission) for student, member in self.members.items()])
 
 
 def is_final(marks: Member | Result) -> bool:
@@ -198,7 +208,11 @@ def is_final(marks: Member | Result) -> bool:
         return False
     decided = marks.adjustments.scored
     if marks.status == "unreadable" and "" not in decided:
-        names = marks.scores if isinstance(marks, Member) else [e.name for e in marks.exercises]
+        names = (
+            marks.scores
+            if isinstance(marks, Member)
+            else [exercise.name for exercise in marks.exercises]
+        )
         return bool(names) and decided.issuperset(names)
     return "" in decided or marks.status in ("graded", "timeout")
 
@@ -216,7 +230,7 @@ def waiting_tests(result: Result) -> list[ExerciseResult]:
 
 
 def why_not_final(marks: Member | Result) -> str:
-    """A few words on what the score waits for; nothing if it is final."""
+    """Return a few words on what the score waits for, or "" if it is final."""
     if is_final(marks):
         return ""
     return _NOT_FINAL[next(iter(marks.adjustments.open_doubts), marks.status)]
@@ -237,7 +251,7 @@ _NOT_FINAL = {
 
 
 def group_of(exercise: ExerciseResult) -> str:
-    """What the dashboard and the decisions sheet call those who share this wrong behaviour."""
+    """Return the name of the group of students who share this wrong behaviour, or ""."""
     return f"group-{digest((exercise.name, exercise.behaviour))}" if exercise.behaviour else ""
 
 
@@ -258,13 +272,14 @@ def finding_groups(exercise: ExerciseResult) -> dict[str, Diagnosis]:
 def answer_digests(result: Result) -> dict[str, str]:
     """For each answer that a person marks, a digest that ignores space at the ends of lines."""
     return {
-        each.name: digest(
-            ([line.rstrip() for line in each.answer.strip().splitlines()], each.images), 16
+        exercise.name: digest(
+            ([line.rstrip() for line in exercise.answer.strip().splitlines()], exercise.images), 16
         )
-        for each in result.exercises
-        if each.answer is not None
+        for exercise in result.exercises
+        if exercise.answer is not None
     }
 
 
 def digest(value: object, length: int = 8) -> str:
+    """Return a short hash of a value's `ascii` text."""
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:length]

@@ -47,6 +47,8 @@ class Tolerance(Settings, frozen=True):
 
 
 class Limits(Settings, frozen=True):
+    """The time, memory, disk and processes that a student's code may use."""
+
     # Time spent computing or sleeping in one call; waiting for a busy processor does not count.
     seconds: Positive = 2.0
     memory_mb: Annotated[int, Meta(ge=32)] = 384
@@ -62,13 +64,18 @@ class Limits(Settings, frozen=True):
 
 
 class Imports(Settings, frozen=True):
-    """Beyond the standard library: with `allow`, only these; and never those in `forbid`."""
+    """Which packages beyond the standard library a student may import.
+
+    With `allow`, only those; and never those in `forbid`.
+    """
 
     allow: tuple[Name, ...] | None = None
     forbid: tuple[Name, ...] = ()
 
 
 class Exercise(Settings, frozen=True):
+    """One entry under `exercises` in assignment.yaml."""
+
     name: ExerciseName
     points: Positive
     formula: str = ""
@@ -145,6 +152,8 @@ class AssignmentConfig(Settings, frozen=True):
 
 
 class CourseConfig(Settings, frozen=True):
+    """The contents of course.yaml."""
+
     format: Literal[1]
     title: str
     # Teaching order. Assignments that are not listed follow, by name.
@@ -152,5 +161,7 @@ class CourseConfig(Settings, frozen=True):
 
 
 class SeedFile(Settings, frozen=True):
+    """The contents of seed.yaml."""
+
     format: Literal[1]
     seed: Annotated[str, Meta(min_length=16)]

@@ -52,12 +52,13 @@ class Assignment:
 
     @property
     def earlier(self) -> list["Assignment"]:
-        """Those that it uses. A handout keeps their settings within its own folder."""
+        """The earlier assignments that it uses. A handout keeps their settings in `uses/`."""
         home = self.folder / "uses" if (self.folder / "uses").is_dir() else self.folder.parent
         return [Assignment(name, home / name) for name in self.config.uses]
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
+        """Its exercises by name, in the order of assignment.yaml."""
         return {exercise.name: exercise for exercise in self.config.exercises}
 
     @cached_property
@@ -71,10 +72,12 @@ class Assignment:
 
     @property
     def filename(self) -> str:
+        """The name of the main file that the student writes."""
         return f"{self.name}.py"
 
     @property
     def stub(self) -> Path:
+        """The main file as it is handed out."""
         return self.folder / self.filename
 
     @property
@@ -97,6 +100,7 @@ class Assignment:
 
     @property
     def data(self) -> Path:
+        """The folder of data that the course's assignments share."""
         return self.folder.parent / "data"
 
     @property
@@ -108,7 +112,7 @@ class Assignment:
     @cached_property
     def top_level_names(self) -> set[str]:
         """What the main file is expected to define."""
-        own = (name for each in self.config.exercises for name in each.definitions)
+        own = (name for exercise in self.config.exercises for name in exercise.definitions)
         has_own_stub = self.rules.has_plain_run and self.stub.exists()
         stub = self.stub.read_text("utf-8", "replace") if has_own_stub else ""
         stubbed = re.findall(r"^(?:(?:async )?def |class |(?=\w+ *=))(\w+)", stub, re.MULTILINE)
@@ -117,7 +121,7 @@ class Assignment:
     @property
     def filenames(self) -> list[str]:
         """All the files that the student writes."""
-        scripts = (each.script for each in self.config.exercises if each.script)
+        scripts = (exercise.script for exercise in self.config.exercises if exercise.script)
         return list(dict.fromkeys([self.filename, *self.config.files, *scripts]))
 
     @cached_property
@@ -126,9 +130,11 @@ class Assignment:
         return read_files(self.folder / "given")
 
     def forbidden_names(self, exercise: str) -> set[str]:
+        """Return the names that an exercise may not use, the assignment's own included."""
         return {*self.config.forbid_names, *self.exercises[exercise].forbid_names}
 
     def tolerance(self, exercise: str) -> Tolerance:
+        """Return an exercise's own tolerance, or else the assignment's."""
         own = self.exercises.get(exercise)
         return (own and own.tolerance) or self.config.tolerance
 
@@ -182,14 +188,17 @@ class Course:
 
     @cached_property
     def seed(self) -> str:
+        """The secret from which the hidden checks draw their inputs."""
         return read_settings(self.reference / "seed.yaml", SeedFile).seed
 
     @property
     def names(self) -> list[str]:
+        """The names of the assignments, in teaching order."""
         found = sorted(file.parent.name for file in self.exercises.glob("*/assignment.yaml"))
         return [name for name in dict.fromkeys([*self.config.order, *found]) if name in found]
 
     def assignment(self, name: str) -> Assignment:
+        """Return the assignment of this name. Raises UserError if there is none."""
         if name not in self.names and self.source(name).is_file():
             problem = "the assignment has not been made from this notebook yet"
             raise UserError(problem, f"Run `statgrade stubs {name}`.", self.source(name))
@@ -209,7 +218,10 @@ class Course:
         return self.reference / f"{name}.ipynb"
 
     def source_fingerprint(self, name: str) -> str:
-        """Of its cells' text alone, so that merely running the notebook changes nothing."""
+        """Return a digest of the source notebook's cells.
+
+        Outputs are left out, so that merely running the notebook changes nothing.
+        """
         try:
             cells = json.loads(self.source(name).read_bytes())["cells"]
             texts = ["".join(cell["source"]).splitlines() for cell in cells]
@@ -232,14 +244,16 @@ class Course:
         return self.reference / "checks" / f"test_{name}.py"
 
     def mistakes(self, name: str) -> Path:
+        """Return the file of an assignment's catalogued mistakes."""
         return self.reference / "mistakes" / f"{name}.py"
 
     def alternatives(self, name: str) -> list[Path]:
-        """Each is a file, or a folder where the solution has several."""
+        """Return an assignment's other right solutions: each a file, or a folder of several."""
         found = (self.reference / "alternatives" / name).glob("[!_.]*")
-        return sorted(each for each in found if each.suffix == ".py" or each.is_dir())
+        return sorted(path for path in found if path.suffix == ".py" or path.is_dir())
 
     def released(self, name: str) -> Path:
+        """Return the file of the versions that an assignment's last handout pinned."""
         return self.reference / "released" / f"{name}.yaml"
 
     def equivalents(self, name: str) -> Path:

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 
 class Curve(Struct, frozen=True, tag="curve"):
+    """A line through points."""
+
     x: list[float | None]
     y: list[float | None]
     label: str = ""
@@ -44,6 +46,8 @@ Layer = Curve | Rule | Dots | Regions | Counts
 
 
 class Figure(Struct, frozen=True):
+    """One drawn plot: its labels and its layers."""
+
     title: str
     x_label: str
     y_label: str
@@ -51,6 +55,8 @@ class Figure(Struct, frozen=True):
 
 
 class Picture(Struct, frozen=True):
+    """A plot as the reference draws it, with the exercises that it shows."""
+
     exercises: list[str]
     expected: Figure
 

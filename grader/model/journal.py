@@ -9,6 +9,8 @@ from grader.model.adjustments import PytestMarks
 
 
 class _Action(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
+    """Base of each thing that a marker can decide."""
+
     student: str = ""
     # A digest of the work that was on show, by which a later change to it is noticed.
     basis: str = ""
@@ -22,6 +24,7 @@ class _Action(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
 
     @property
     def about(self) -> tuple[str, ...]:
+        """The parts of `key` beside the action's kind and its student."""
         return ()
 
     @property
@@ -31,6 +34,8 @@ class _Action(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
 
 
 class RubricItem(_Action, frozen=True, tag="item"):
+    """A reusable comment on an exercise, with the points that it adds or takes away."""
+
     id: str
     exercise: str
     points: float
@@ -46,7 +51,10 @@ class RubricItem(_Action, frozen=True, tag="item"):
 
 
 class Mark(_Action, frozen=True, tag="mark"):
-    """For a student or a `group`. Without an exercise, it is about the whole submission."""
+    """A score, rubric items or a comment, for a student or a `group`.
+
+    Without an exercise, it is about the whole submission.
+    """
 
     group: str = ""
     exercise: str = ""
@@ -79,6 +87,8 @@ class Settlement(_Action, frozen=True, tag="settle"):
 
 
 class LineComment(_Action, frozen=True, tag="line"):
+    """A comment on one line of a student's code."""
+
     file: str
     line: int
     label: str
@@ -91,10 +101,14 @@ class LineComment(_Action, frozen=True, tag="line"):
 
 
 class FileChoice(_Action, frozen=True, tag="file"):
+    """The choice of which file to grade, where several could be the answer."""
+
     path: str
 
 
 class RosterMatch(_Action, frozen=True, tag="match"):
+    """The choice of the roster's row to which some work belongs."""
+
     row: str
 
 
@@ -110,6 +124,8 @@ class Time(_Action, frozen=True, tag="time"):
 
 
 class Acknowledgement(_Action, frozen=True, tag="seen"):
+    """A note that the instructor has seen a problem, which dismisses it."""
+
     # From `ClassRecord.fingerprint`.
     problem: str
     regarding: str

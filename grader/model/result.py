@@ -22,7 +22,10 @@ Status = Literal[
 
 
 class Diagnosis(Struct, frozen=True):
-    """Messages are plain text, with `backticks` around code."""
+    """A finding as it is stored: one reason why an exercise lost marks.
+
+    The message is plain text, with `backticks` around code.
+    """
 
     kind: Kind
     id: str
@@ -67,6 +70,8 @@ class MethodCredit(Struct, frozen=True):
 
 
 class ExerciseResult(Struct, kw_only=True):
+    """One exercise's score, with the feedback on it."""
+
     name: str
     # "stopped": it lost marks by running out of time.
     status: Literal["passed", "failed", "stopped", "pending", "marked", "fault"]
@@ -125,6 +130,8 @@ class Provenance(Struct, frozen=True):
 
 
 class Result(Struct, kw_only=True):
+    """The contents of result.json: one student's scores and feedback for one assignment."""
+
     format: Literal[1] = 1
     assignment: str
     student: str
@@ -141,7 +148,7 @@ class Result(Struct, kw_only=True):
 
 
 def tally(exercises: list[ExerciseResult]) -> tuple[Status, float | None]:
-    """The status and total of a graded submission, before any penalty."""
+    """Return the status and total of a graded submission, before any penalty."""
     statuses = {exercise.status for exercise in exercises}
     if "fault" in statuses:
         return "fault", None

@@ -21,7 +21,10 @@ class Released(Settings, frozen=True):
 
 
 def versions_for(modules: Iterable[str]) -> dict[str, str]:
-    """By distribution. A module that is not installed here has none."""
+    """Return the versions of Python, the core packages and these modules, by distribution.
+
+    A module that is not installed here is left out.
+    """
     packages = {module.partition(".")[0] for module in modules} - {*_ALWAYS}
     providers = metadata.packages_distributions() if packages else {}
     names = {*_ALWAYS, *(name for package in packages for name in providers.get(package, ()))}
@@ -29,7 +32,10 @@ def versions_for(modules: Iterable[str]) -> dict[str, str]:
 
 
 def installed_version(name: str) -> str:
-    """Empty if it is not installed. Python's is given without its patch number."""
+    """Return a distribution's version, or "" if it is not installed.
+
+    Python's is given without its patch number.
+    """
     if name == PYTHON:
         return ".".join(platform.python_version_tuple()[:2])
     try:
@@ -46,10 +52,10 @@ def differences(pinned: dict[str, str]) -> Iterator[tuple[str, str, str]]:
 
 
 def release_notice(course: Course, assignment: Assignment) -> str:
-    """Says so if this machine does not have what the handout told students to use."""
+    """Return a warning if this machine lacks the versions that the handout pins, or else ""."""
     file = course.released(assignment.name)
     pinned = read_settings(file, Released).versions if file.exists() else {}
-    found = ", ".join(f"{name} {own}, not {due}" for name, due, own in differences(pinned))
+    found = ", ".join(f"{name} {own}, not {wanted}" for name, wanted, own in differences(pinned))
     return found and (
         f"This was graded with other versions than the handout pins: {found}. Work that passed at "
         "home may have lost marks. Install the handout's requirements.txt, and grade again."

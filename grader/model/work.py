@@ -29,7 +29,7 @@ class WrittenAnswer(Struct, frozen=True):
 
 
 class Work(Struct, frozen=True, omit_defaults=True):
-    """Files by relative POSIX path. The graded module is always `<assignment>.py`."""
+    """One student's files, by relative POSIX path. The graded module is `<assignment>.py`."""
 
     files: dict[str, bytes]
     # For a module made from a notebook: (first line, cell number) of each code cell, in order.
@@ -37,9 +37,11 @@ class Work(Struct, frozen=True, omit_defaults=True):
     written: dict[str, WrittenAnswer] = {}
 
     def digest(self) -> str:
+        """Return a hash that changes whenever the work does."""
         return hashlib.sha256(msgspec.msgpack.encode(self, order="sorted")).hexdigest()[:16]
 
     def place(self, file: str, line: int) -> Place:
+        """Return a line's place, labelled by its cell if the file was made from a notebook."""
         cells = self.cells.get(file, [])
         index = bisect.bisect_right(cells, line, key=lambda cell: cell[0])
         if not index:

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
-from grader.classroom.batch.jobs import Done
+from grader.classroom.batch.jobs import JobOutcome
 from grader.classroom.final_score import apply_adjustments
 from grader.classroom.journal import Journal
 from grader.classroom.store import Store
@@ -254,7 +254,7 @@ def test_two_hundred_students_with_one_cause_are_one_decision(room, review, monk
     def replay(setup, jobs, count, scheduler):
         for job in jobs:
             copy = apply_adjustments(replace(result, student=job.student), job.adjustments)
-            yield Done(copy, "page", evidence=evidence)
+            yield JobOutcome(copy, "page", evidence=evidence)
 
     monkeypatch.setattr("grader.classroom.batch.run.mark_all", replay)
     shutil.rmtree(room.inbox)

@@ -11,8 +11,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.classroom.batch.jobs import Backlog, Done, Job, Setup
-from grader.classroom.batch.provenance import stamper
+from grader.classroom.batch.jobs import Backlog, Job, JobOutcome, Setup
+from grader.classroom.batch.provenance import provenance_maker
 from grader.classroom.batch.worker import Worker, worker
 from grader.errors import GraderFault, UserError
 from grader.files import read_files, write_files
@@ -31,20 +31,24 @@ _TASKS_PER_WORKER = 3
 _one_at_a_time = threading.Lock()
 
 
-class Grader(distributed.WorkerPlugin):
-    """Sent to every worker, those that join later included; it holds the course until teardown."""
+class GradingPlugin(distributed.WorkerPlugin):
+    """A Dask plugin that holds a copy of the course, and grades jobs with it.
 
-    def __init__(self, setup: Setup, files: dict[str, bytes], stamp: Provenance) -> None:
+    Dask sends it to every worker, those that join later included.
+    """
+
+    def __init__(self, setup: Setup, files: dict[str, bytes], provenance: Provenance) -> None:
         self._setup = setup
         self._files = files
-        self._stamp = stamp
+        self._provenance = provenance
         self._stack = ExitStack()
-        self._do: Worker | None = None
+        self._do_job: Worker | None = None
 
-    def grade(self, jobs: list[Job]) -> list[Done]:
+    def grade(self, jobs: list[Job]) -> list[JobOutcome]:
+        """Do these jobs. The first call prepares the assignment."""
         with _one_at_a_time:
-            self._do = self._do or self._start()
-            return list(map(self._do, jobs))
+            self._do_job = self._do_job or self._start()
+            return list(map(self._do_job, jobs))
 
     def _start(self) -> Worker:
         root = Path(tempfile.mkdtemp(prefix="statgrade-course-"))
@@ -54,24 +58,26 @@ class Grader(distributed.WorkerPlugin):
         # Where the file system is shared after all, the sender's folders are closed too.
         private = (*self._setup.private, Course(self._setup.course).reference)
         setup = replace(self._setup, course=root, private=private)
-        theirs, ours = self._stamp.versions, stamper(setup)(Work({})).versions
-        if theirs != ours:
+        on_sender, on_worker = self._provenance.versions, provenance_maker(setup)(Work({})).versions
+        if on_sender != on_worker:
             remedy = "Use the same environment on every machine, so that grades cannot differ."
-            raise UserError(f"a worker has {ours}, but this machine has {theirs}", remedy)
+            raise UserError(f"a worker has {on_worker}, but this machine has {on_sender}", remedy)
         return self._stack.enter_context(worker(setup))
 
     def teardown(self, worker: distributed.Worker) -> None:
+        """Stop grading, and delete the copy of the course."""
         with _one_at_a_time:
             self._stack.close()
 
 
-def _grade(plugin: str, jobs: list[Job]) -> list[Done]:
+def _grade(plugin: str, jobs: list[Job]) -> list[JobOutcome]:
     grader = distributed.get_worker().plugins[plugin]
-    assert isinstance(grader, Grader)
+    assert isinstance(grader, GradingPlugin)
     return grader.grade(jobs)
 
 
-def on_cluster(setup: Setup, backlog: Backlog, address: str) -> Iterator[Done]:
+def on_cluster(setup: Setup, backlog: Backlog, address: str) -> Iterator[JobOutcome]:
+    """Do the backlog's jobs on the Dask cluster at `address`, and yield each outcome."""
     course = Course(setup.course)
     files = read_files(course.exercises, course.root) | read_files(course.reference, course.root)
     name = f"statgrade-{uuid.uuid4().hex}"
@@ -82,9 +88,11 @@ def on_cluster(setup: Setup, backlog: Backlog, address: str) -> Iterator[Done]:
             str(error), "Check that the scheduler is running at that address."
         ) from None
     with client:
-        client.register_plugin(Grader(setup, files, stamper(setup)(Work({}))), name=name)
+        client.register_plugin(
+            GradingPlugin(setup, files, provenance_maker(setup)(Work({}))), name=name
+        )
         try:
-            yield from _share(client, name, backlog)
+            yield from _run_backlog(client, name, backlog)
         except distributed.KilledWorker as error:
             raise GraderFault(f"the cluster's workers keep dying: {error}") from None
         finally:
@@ -92,7 +100,7 @@ def on_cluster(setup: Setup, backlog: Backlog, address: str) -> Iterator[Done]:
                 client.unregister_worker_plugin(name)
 
 
-def _share(client: Any, plugin: str, backlog: Backlog) -> Iterator[Done]:
+def _run_backlog(client: Any, plugin: str, backlog: Backlog) -> Iterator[JobOutcome]:
     """Keep a few tasks queued for each worker. The scheduler redoes those of a dead one."""
     running: Any = distributed.as_completed()
 
@@ -103,7 +111,7 @@ def _share(client: Any, plugin: str, backlog: Backlog) -> Iterator[Done]:
 
     top_up()
     for task in running:
-        for done in task.result():
-            backlog.note(done)
-            yield done
+        for outcome in task.result():
+            backlog.add_follow_up(outcome)
+            yield outcome
         top_up()

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from grader.classroom.batch.jobs import Done, Job, Setup
-from grader.classroom.batch.provenance import stamper
+from grader.classroom.batch.jobs import Job, JobOutcome, Setup
+from grader.classroom.batch.provenance import provenance_maker
 from grader.diagnosis.explain import explain_losses
 from grader.diagnosis.recording import AnswerKeyCache
 from grader.diagnosis.setup import prepare_diagnostics
@@ -29,12 +29,16 @@ from grader.sandbox.self_test import prove_confinement
 @contextmanager
 def job_grader(
     setup: Setup, assignment: Assignment, launcher: Launcher, policy: SandboxConfig
-) -> Iterator[tuple[Callable[[Job, Work], Done], FeedbackPages]]:
-    """Give the function that grades a job's work, and the one that makes a result's page."""
+) -> Iterator[tuple[Callable[[Job, Work], JobOutcome], FeedbackPages]]:
+    """Prepare the assignment. Yield a function that grades a job's work, and a maker of pages.
+
+    Unless the job's stage is "at once", work that lost marks is only marked, and its explanation is
+    handed back as a follow-up job.
+    """
     course = Course(setup.course)
     if policy.method != "none":
         prove_confinement(launcher, course, assignment)
-    stamp = stamper(setup)
+    provenance_of = provenance_maker(setup)
     general_notices = list(filter(None, [release_notice(course, assignment)]))
     with (
         Reference(course, assignment, launcher) as reference,
@@ -42,22 +46,24 @@ def job_grader(
         prepare_diagnostics(grading, key_cache := AnswerKeyCache(reference)) as diagnostics,
     ):
 
-        def grade(job: Job, work: Work) -> Done:
-            if job.marked:
-                marked = pickle.loads(job.marked)
+        def grade(job: Job, work: Work) -> JobOutcome:
+            if job.pickled_marks:
+                marked = pickle.loads(job.pickled_marks)
             else:
                 marked = mark_submission(grading, work, defer_slow_code=job.stage == "quick marks")
             result = result_of(grading, job.student, marked)
-            result.provenance = stamp(work)
-            if marked.has_lost_marks and not job.marked and job.stage != "at once":
-                return Done(result, "", rest=replace(job, marked=pickle.dumps(marked)))
-            crashes = explain_losses(diagnostics, marked, result)
-            notices = (*general_notices, *crashes, *order_notices(grading, marked))
+            result.provenance = provenance_of(work)
+            if marked.has_lost_marks and not job.pickled_marks and job.stage != "at once":
+                return JobOutcome(
+                    result, follow_up=replace(job, pickled_marks=pickle.dumps(marked))
+                )
+            diagnosis_notices = explain_losses(diagnostics, marked, result)
+            notices = (*general_notices, *diagnosis_notices, *order_notices(grading, marked))
             evidence = {
                 name: printable(exercise.evidence)
                 for name, exercise in marked.checked.items()
                 if exercise.evidence
             }
-            return Done(result, "", notices=notices, evidence=evidence)
+            return JobOutcome(result, notices=notices, evidence=evidence)
 
         yield grade, FeedbackPages(assignment, page_assets(key_cache))

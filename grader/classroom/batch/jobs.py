@@ -25,29 +25,36 @@ class Setup(Struct, frozen=True):
 
 
 class Job(Struct, frozen=True):
-    """Grade `subject` if it is work; if it is a result already, only adjust and render it."""
+    """One student's work to grade, or a result that only needs its adjustments and its page."""
 
     student: str
     subject: Work | Result
     adjustments: Adjustments = Adjustments()
-    # "at once" does the whole job. Otherwise a worker may hand the rest back as a later stage.
+    # "at once": mark and explain, with no follow-up job.
+    # "quick marks": hand back slow code, or the explaining of lost marks, as a follow-up job.
+    # "slow marks": the follow-up for slow code, which now gets its full time limit.
     stage: Literal["at once", "quick marks", "slow marks"] = "at once"
-    # If only the feedback is left: what marking showed, as the worker that marked it pickled it.
-    marked: bytes = b""
+    # The pickled MarkedSubmission, if the work is marked and only its feedback is left to do.
+    pickled_marks: bytes = b""
 
 
-class Done(Struct, frozen=True):
-    # With a `rest`, its scores are settled but it has no feedback yet; or it is None.
+class JobOutcome(Struct, frozen=True):
+    """What a worker hands back for one job."""
+
+    # None if the code was too slow for now. With a `follow_up`, it has scores but no feedback.
     result: Result | None
-    page: str
+    # The student's feedback page. Empty until the result is complete.
+    page: str = ""
     # What broke in the grader or its checks. It may quote hidden code: for the instructor only.
     faults: tuple[str, ...] = ()
     # What else the instructor should hear about this work. It holds no mark back.
     notices: tuple[str, ...] = ()
-    rest: Job | None = None
-    # As `Member.evidence`: for the instructor only.
+    # The part of the job that is left for later.
+    follow_up: Job | None = None
+    # By test, why its pass was not confirmed. It may quote hidden code: for the instructor only.
     evidence: dict[str, str] = {}
-    # As `ClassRecord.proved`, which for an early import is known only once a worker has started.
+    # For each imported test, whether the isolated run can confirm its passes. Where
+    # assignment.yaml does not say, that is known only once a worker has started.
     proved: dict[str, bool] | None = None
 
 
@@ -60,11 +67,16 @@ class Backlog:
         self._feedback: deque[Job] = deque()
 
     def take(self, most: int) -> list[Job]:
-        """Jobs of one kind; none if there is nothing for now, though others may leave a rest."""
+        """Remove and return up to `most` jobs of one kind.
+
+        None may be waiting now, and yet a job that is still running may add a follow-up.
+        """
         later = self._slow or self._feedback
         new = list(islice(self._new, most))
         return new or [later.popleft() for _ in range(min(most, len(later)))]
 
-    def note(self, done: Done) -> None:
-        if done.rest:
-            (self._feedback if done.rest.marked else self._slow).append(done.rest)
+    def add_follow_up(self, outcome: JobOutcome) -> None:
+        """Queue the part of a job that its worker left for later, if there is one."""
+        if job := outcome.follow_up:
+            queue = self._feedback if job.pickled_marks else self._slow
+            queue.append(job)

@@ -29,7 +29,11 @@ def _versions() -> dict[str, str]:
     return {"statgrade": f"{__version__}+{build}", "python": platform.python_version()}
 
 
-def stamper(setup: Setup) -> Callable[[Work], Provenance]:
+def provenance_maker(setup: Setup) -> Callable[[Work], Provenance]:
+    """Return a function that gives the Provenance of any work that is graded with this setup.
+
+    The course's files are read and hashed here, once for all students.
+    """
     course = Course(setup.course)
     checks = _digest(course.root, _inputs(course, setup.assignment))
     seed = hashlib.sha256(f"fingerprint {course.seed}".encode()).hexdigest()[:16]
@@ -42,7 +46,10 @@ def stamper(setup: Setup) -> Callable[[Work], Provenance]:
 
 
 def _inputs(course: Course, name: str) -> Iterable[Path]:
-    """Everything in the course but what plainly belongs to another assignment or to authoring."""
+    """Yield the course's files that may affect this assignment's marks.
+
+    That is all but those that plainly belong to another assignment or to authoring.
+    """
     assignment = course.assignment(name)
     others = set(course.names) - {name, *assignment.config.uses}
     yield from (file for file in assignment.folder.rglob("*") if file != assignment.statement)

@@ -1,11 +1,14 @@
-"""What a results folder remembers: leaving an option off must not change anyone's grade."""
+"""Recall the course, roster and policy that a results folder was graded with.
+
+Leaving an option off in a later run must not change anyone's grade.
+"""
 
 import os
 from collections.abc import Collection
 from pathlib import Path
 
 from grader.classroom.batch.jobs import Setup
-from grader.classroom.batch.provenance import stamper
+from grader.classroom.batch.provenance import provenance_maker
 from grader.classroom.store import Store
 from grader.errors import UserError
 from grader.model.class_record import BUNDLED_COURSE
@@ -15,7 +18,7 @@ from grader.paths import BUNDLED
 
 
 def course_of(out: Path, given: Path | None) -> Course:
-    """The given course, else the one that `out` was graded with, else the nearest."""
+    """Return the given course, else the one that `out` was graded with, else the nearest."""
     last = Store(out).last_class()
     if given or not last:
         return Course.find(given)
@@ -25,8 +28,8 @@ def course_of(out: Path, given: Path | None) -> Course:
             return Course.find(folder)
     # The course has moved, or the folder does not name it. Its seed tells it from any other.
     nearest = Course.find()
-    seeds = {each.provenance.seed for each in last.members.values() if each.provenance}
-    if seeds and stamper(Setup(nearest.root, last.assignment))(Work({})).seed not in seeds:
+    seeds = {member.provenance.seed for member in last.members.values() if member.provenance}
+    if seeds and provenance_maker(Setup(nearest.root, last.assignment))(Work({})).seed not in seeds:
         raise UserError(
             f"this class was graded with another course than the one in {nearest.root}",
             "Say where its course is with --course DIR.",
@@ -36,7 +39,10 @@ def course_of(out: Path, given: Path | None) -> Course:
 
 
 def course_label(course: Path, out: Path) -> str:
-    """How `out` names its course. A course that is copied takes the results inside it along."""
+    """Return the name under which `out` remembers its course.
+
+    It is a relative path if `out` is inside the course, so that the two can be copied together.
+    """
     if course == BUNDLED:
         return BUNDLED_COURSE
     inside = out.resolve().is_relative_to(course)
@@ -46,7 +52,7 @@ def course_label(course: Path, out: Path) -> str:
 def remembered_file(
     kind: str, given: Path | None, last: str | None, forget: Collection[str]
 ) -> Path | None:
-    """The roster or policy that was given, else the last one unless `forget` names its kind."""
+    """Return the given roster or policy, else the last one unless `forget` names its kind."""
     if given:
         return given.absolute()
     if last is None or kind in forget:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.classroom.all_decisions import AllDecisions
 from grader.classroom.attention import copy_of, doubts, stale_time
 from grader.classroom.batch.jobs import Job, Setup
-from grader.classroom.batch.provenance import stamper
+from grader.classroom.batch.provenance import provenance_maker
 from grader.classroom.batch.remembered import course_label, remembered_file
 from grader.classroom.batch.workers import mark_all
 from grader.classroom.catalogued import catalogued_ids
@@ -53,6 +53,7 @@ class BatchOutcome:
 
     @property
     def faulty(self) -> bool:
+        """Whether the grader or a check broke on anybody's work."""
         return any(member.status == "fault" for member in self.record.members.values())
 
 
@@ -83,7 +84,7 @@ def grade_class(
     course = Course(setup.course)
     assignment = course.assignment(setup.assignment)
     store = Store(out)
-    private = (each.resolve() for each in (path, out) if each)
+    private = (place.resolve() for place in (path, out) if place)
     setup = replace(setup, private=(*setup.private, *private))
     if path:
         _check_folder(store, path)
@@ -102,7 +103,7 @@ def grade_class(
             raise UserError("--group-work needs the groups", "Give a --roster that has them.")
         last.find_copies = find_copies if path else last.find_copies
         journal = Journal(store.journal)
-        matches = {each.student: each.row for each in journal.latest(RosterMatch)}
+        matches = {match.student: match.row for match in journal.latest(RosterMatch)}
         earlier = [] if drop_absent else read_received(store)
         with receive(
             path,
@@ -113,16 +114,20 @@ def grade_class(
             group_work=last.group_work,
             matches=matches,
         ) as intake:
-            submissions = {each.identity.student: each for each in intake.submissions}
+            submissions = {
+                submission.identity.student: submission for submission in intake.submissions
+            }
             marks_only = {} if drop_absent else add_marks_without_files(store, last, submissions)
             if not path:
                 _add_missing(last, submissions)
-            names = Names(each.identity for each in submissions.values())
+            names = Names(submission.identity for submission in submissions.values())
             outdated = _apply_file_choices(journal, names, submissions)
-            problems = [each for each in intake.problems if each not in outdated]
-            problems += [each for each in last.problems if each.kind == "stray" and not path]
+            problems = [problem for problem in intake.problems if problem not in outdated]
+            problems += [
+                problem for problem in last.problems if problem.kind == "stray" and not path
+            ]
             sheet = Decisions(store.decisions, assignment, names)
-            run = _Run(
+            run = _ClassRun(
                 setup=setup,
                 assignment=assignment,
                 store=store,
@@ -134,8 +139,8 @@ def grade_class(
                 marks_only=marks_only,
                 policy=Policy(policy, names, journal.latest(Time)) if policy else None,
                 decisions=AllDecisions(sheet, journal, assignment, names),
-                regrade=_named(regrade, names, submissions, out),
-                public=PublicSolutions(course, assignment) if last.find_copies else None,
+                regrade=_students_to_regrade(regrade, names, submissions, out),
+                public_solutions=PublicSolutions(course, assignment) if last.find_copies else None,
                 progress=progress,
                 on_grades=on_grades,
             )
@@ -146,17 +151,25 @@ def grade_class(
         write_reports(store, record, Overview(store.results(record), record.catalogued))
         # Last of all, so that a run which is cut short is compared with the same earlier one.
         store.save_class(record)
-    kept = [key for key, each in record.members.items() if each.provenance and key not in run.ran]
+    kept = [
+        student
+        for student, member in record.members.items()
+        if member.provenance and student not in run.ran
+    ]
     return BatchOutcome(record, setup.course, len(run.ran), len(kept))
 
 
 @dataclass(kw_only=True)
-class _Run:
+class _ClassRun:
+    """One run over a class: it makes the jobs, stores their outcomes and builds the record."""
+
     setup: Setup
     assignment: Assignment
     store: Store
+    # The record of the previous run, with this run's options written into it.
     last: ClassRecord
     intake: Intake
+    # False if no PATH was given, so that the work kept in the folder is graded.
     has_download: bool
     journal: Journal
     submissions: dict[str, Submission]
@@ -165,64 +178,73 @@ class _Run:
     policy: Policy | None
     decisions: AllDecisions
     regrade: Collection[str]
-    public: PublicSolutions | None
+    public_solutions: PublicSolutions | None
     progress: Progress
     on_grades: Callable[[], None]
+    # The students whose results are complete.
     members: dict[str, Member] = field(default_factory=dict)
-    # What the results ask of the instructor: that which holds a score back, and the rest.
+    # For the instructor: problems that hold a score back, and problems that do not.
     doubts: list[Problem] = field(default_factory=list)
     remarks: list[Problem] = field(default_factory=list)
+    # Decisions that were made about work or marks that have since changed.
     overtaken: list[Problem] = field(default_factory=list)
+    # The students whose code is run, rather than given its stored marks.
     ran: set[str] = field(default_factory=set)
-    begun: bool = False
+    has_begun_writing: bool = False
 
-    def grade(self, count: int, scheduler: str | None) -> None:
-        count = max(1, min(count, len(self.submissions)))
+    def grade(self, workers: int, scheduler: str | None) -> None:
+        """Run the jobs and store each result.
+
+        If everyone has a score while some feedback is still to come, write grades.csv at once.
+        """
+        workers = max(1, min(workers, len(self.submissions)))
         # Those who have their scores, but not yet their feedback.
         unexplained: dict[str, Member] = {}
-        has_grades = False
-        for done in mark_all(self.setup, self._jobs(), count, scheduler):
-            if not (result := done.result):
+        has_written_grades = False
+        for outcome in mark_all(self.setup, self._jobs(), workers, scheduler):
+            if not (result := outcome.result):
                 continue
-            if done.proved is not None:
-                # Before `_begin` stores it: the run after an interruption may start no worker.
-                self.last.proved = done.proved
-            self._begin()
-            if done.rest:
+            if outcome.proved is not None:
+                # Set it before the record is first saved, since the run after an interruption may
+                # start no worker.
+                self.last.proved = outcome.proved
+            self._begin_writing()
+            if outcome.follow_up:
                 unexplained[result.student] = self._member(result)
             else:
                 unexplained.pop(result.student, None)
                 if result.student in self.ran:
-                    self.store.save_notices(result.student, done.notices)
-                    self.store.save_evidence(result.student, done.evidence)
-                self.store.save(result, done.page)
-                self._admit(result, done.faults)
+                    self.store.save_notices(result.student, outcome.notices)
+                    self.store.save_evidence(result.student, outcome.evidence)
+                self.store.save(result, outcome.page)
+                self._add_member(result, outcome.faults)
             is_marked = len(unexplained) + len(self.members) == len(self.submissions)
-            if is_marked and unexplained and not has_grades:
-                has_grades = True
+            if is_marked and unexplained and not has_written_grades:
+                has_written_grades = True
                 self._write_grades(unexplained | self.members)
-        self._begin()
+        self._begin_writing()
 
     def _write_grades(self, members: dict[str, Member]) -> None:
-        points = {name: each.points for name, each in self.assignment.exercises.items()}
+        points = {name: exercise.points for name, exercise in self.assignment.exercises.items()}
         in_order = {student: members[student] for student in self.submissions}
         write_grades(self.store, in_order, self.assignment.max_score, points)
         self.on_grades()
 
     def record(self) -> ClassRecord:
+        """Return the finished record of the class, with all its problems for the instructor."""
         members = {student: self.members[student] for student in self.submissions}
         known = self.last.departed | self.last.members
-        departed = {student: each for student, each in known.items() if student not in members}
-        absent = [student for student, each in members.items() if each.is_absent]
-        known_as = {name for each in members.values() for name in each.identity.aliases}
+        departed = {student: member for student, member in known.items() if student not in members}
+        absent = [student for student, member in members.items() if member.is_absent]
+        known_as = {name for member in members.values() for name in member.identity.aliases}
         decided = [*self.overtaken, *self.decisions.problems(members.values())]
         problems = [
             *sorted(self.doubts, key=lambda problem: problem.subject),
             *sorted(self.remarks, key=lambda problem: problem.subject),
             *self.intake.problems,
             *(
-                Problem(each, _MARKS_ONLY if each in self.marks_only else _ABSENT)
-                for each in absent
+                Problem(student, _MARKS_ONLY if student in self.marks_only else _ABSENT)
+                for student in absent
             ),
             *(self.policy.problems if self.policy else ()),
             *sorted(decided, key=lambda problem: problem.subject),
@@ -253,27 +275,31 @@ class _Run:
             changes=list(changes(self.last.members, members)),
         )
 
-    def _begin(self) -> None:
+    def _begin_writing(self) -> None:
         """Make the first changes to the folder.
 
         They wait for the first result, since a worker may yet find that it cannot grade at all.
         """
-        if self.begun:
+        if self.has_begun_writing:
             return
-        self.begun = True
+        self.has_begun_writing = True
         self.store.save_class(replace(self.last, finished=False))
         save_received(self.store, self.intake.received)
         for folder in self.store.students.glob("*/"):
             if folder.is_dir() and folder.name not in self.submissions:
                 self.store.set_aside(folder.name)
 
-    def _before(self, student: str) -> Member | None:
+    def _last_member(self, student: str) -> Member | None:
         return self.last.members.get(student) or self.last.departed.get(student)
 
     def _jobs(self) -> Iterator[Job]:
-        stamp = stamper(self.setup)
+        """Yield a job for each student whose stored result is missing or out of date.
+
+        A student whose stored result still holds gets no job, and is added to `members` here.
+        """
+        provenance_of = provenance_maker(self.setup)
         for student, submission in self.submissions.items():
-            before, stored = self._before(student), self.store.result(student)
+            before, stored = self._last_member(student), self.store.result(student)
             if submission.is_earlier and before and "moodle" in before.identity.platform:
                 # Moodle's times are in the worksheet, and a new one is not about the old work.
                 time = before.adjustments.handed_in or submission.submitted_at
@@ -281,22 +307,22 @@ class _Run:
             adjustments = (self.policy.adjustments if self.policy else without_policy)(submission)
             adjustments = self.decisions.adjust(student, adjustments)
             subject = self.marks_only.get(student) or self._read(submission)
-            provenance = stamp(subject) if isinstance(subject, Work) else subject.provenance
+            provenance = provenance_of(subject) if isinstance(subject, Work) else subject.provenance
             if before and provenance and before.submission == provenance.submission:
                 adjustments = replace(adjustments, groups=before.adjustments.groups)
             if isinstance(subject, Work) and student not in self.regrade:
-                sound = stored and stored.status != "fault" and not (before and before.faults)
-                if stored and sound and stored.provenance == provenance:
+                is_reusable = stored and stored.status != "fault" and not (before and before.faults)
+                if stored and is_reusable and stored.provenance == provenance:
                     subject = replace(stored, student=student)
             if isinstance(subject, Work):
                 self.ran.add(student)
             elif stored and apply_adjustments(subject, adjustments) == stored:
-                self._admit(stored, ())
+                self._add_member(stored, ())
                 continue
             yield Job(student, subject, adjustments, "quick marks")
 
     def _read(self, submission: Submission) -> Work | Result:
-        """The student's files, or the result that stands in for them."""
+        """Return the student's files, or a result that says they are missing or refused."""
         student, refusal = submission.identity.student, submission.refusal
         if submission.read and not refusal:
             try:
@@ -317,14 +343,14 @@ class _Run:
         self, result: Result, faults: tuple[str, ...] = (), notices: tuple[str, ...] = ()
     ) -> Member:
         student = result.student
-        submission, before = self.submissions[student], self._before(student)
+        submission, before = self.submissions[student], self._last_member(student)
         was_absent = bool(before and before.is_absent)
         member = Member(
             identity=submission.identity,
             status=result.status,
             score=result.score,
             scores={exercise.name: exercise.score for exercise in result.exercises},
-            auto_scores={each.name: each.auto_score or 0 for each in result.exercises},
+            auto_scores={exercise.name: exercise.auto_score or 0 for exercise in result.exercises},
             adjustments=result.adjustments,
             provenance=result.provenance,
             faults=faults,
@@ -341,17 +367,18 @@ class _Run:
         member.timed_work = (before.timed_work if before and same_time else "") or member.submission
         return member
 
-    def _admit(self, result: Result, faults: tuple[str, ...]) -> None:
+    def _add_member(self, result: Result, faults: tuple[str, ...]) -> None:
+        """Count a student's result as complete, and collect its problems for the instructor."""
         student = result.student
         notices = self.store.notices(student) if result.provenance else ()
         self.members[student] = member = self._member(result, faults, notices)
         if any(exercise.plain_score is not None for exercise in result.exercises):
             member.evidence = self.store.evidence(student)
-        copied = self.public.copied(result.sources) if self.public else ""
+        copied = self.public_solutions.copied(result.sources) if self.public_solutions else ""
         remarks = [*([copy_of(copied)] if copied else []), *stale_time(member), *member.notices]
         self.doubts += doubts(result, member.evidence)
         self.remarks += [Problem(student, message) for message in remarks]
-        self.overtaken += self.decisions.review(member, self._before(student))
+        self.overtaken += self.decisions.review(member, self._last_member(student))
         self.progress(len(self.members), len(self.submissions))
 
 
@@ -372,7 +399,7 @@ _GONE = (
 
 def _add_missing(last: ClassRecord, submissions: dict[str, Submission]) -> None:
     """Keep those whom the last download listed without work, of whom the folder has no files."""
-    aliases = {name for each in submissions.values() for name in each.identity.aliases}
+    aliases = {name for submission in submissions.values() for name in submission.identity.aliases}
     for student, member in last.members.items():
         now = submissions.get(student)
         has_work = bool(now.read or now.refusal) if now else student in aliases
@@ -393,8 +420,10 @@ def _apply_file_choices(
     return settled
 
 
-def _named(wanted: Collection[str], names: Names, everyone: Collection[str], out: Path) -> set[str]:
-    """The students whom --regrade names."""
+def _students_to_regrade(
+    wanted: Collection[str], names: Names, everyone: Collection[str], out: Path
+) -> set[str]:
+    """Return the ids of the students whom --regrade names."""
     students: set[str] = set()
     for name in wanted:
         found = everyone if name == EVERYONE else names.find(name, out, "--regrade")

@@ -8,7 +8,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from grader.classroom.batch.jobs import Done, Job, Setup
+from grader.classroom.batch.jobs import Job, JobOutcome, Setup
 from grader.classroom.final_score import apply_adjustments
 from grader.errors import GraderFault, TooSlowForNow, UserError
 from grader.model.course import Assignment, Course
@@ -18,7 +18,7 @@ from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
 
 # Does one job.
-Worker = Callable[[Job], Done]
+Worker = Callable[[Job], JobOutcome]
 
 
 @contextmanager
@@ -34,43 +34,51 @@ def worker(setup: Setup) -> Iterator[Worker]:
         # Imported only now, while the fork server is busy with its own imports.
         from grader.classroom.batch.grading_jobs import job_grader
 
-        grade, page = stack.enter_context(job_grader(setup, assignment, launcher, policy))
+        grade, render_page = stack.enter_context(job_grader(setup, assignment, launcher, policy))
         # Only now, since preparing to grade settles what assignment.yaml leaves unsaid.
         tests = (exercise for exercise in assignment.config.exercises if exercise.test)
         proved = {test.name: bool(test.proved) for test in tests}
 
-        def do(job: Job) -> Done:
+        def do_job(job: Job) -> JobOutcome:
             if isinstance(job.subject, Work):
-                done = _surviving_faults(partial(grade, job, job.subject), job, assignment)
+                outcome = _surviving_faults(partial(grade, job, job.subject), job, assignment)
             else:
-                done = Done(job.subject, "")
-            if not done.result:
-                return done
-            result = apply_adjustments(done.result, job.adjustments)
+                outcome = JobOutcome(job.subject)
+            if not outcome.result:
+                return outcome
+            result = apply_adjustments(outcome.result, job.adjustments)
             return replace(
-                done, result=result, page="" if done.rest else page(result), proved=proved
+                outcome,
+                result=result,
+                page="" if outcome.follow_up else render_page(result),
+                proved=proved,
             )
 
-        yield do
+        yield do_job
 
 
-def _surviving_faults(grade: Callable[[], Done], job: Job, assignment: Assignment) -> Done:
-    """A killed fork server is restarted, so after a GraderFault once more may do."""
+def _surviving_faults(
+    grade: Callable[[], JobOutcome], job: Job, assignment: Assignment
+) -> JobOutcome:
+    """Call `grade`, and turn a breakdown of the grader into a result with the status "fault".
+
+    A GraderFault gets one more try, since a fork server that was killed is restarted.
+    """
     for _ in range(2):
         try:
             return grade()
         except TooSlowForNow:
-            return Done(None, "", rest=replace(job, stage="slow marks"))
+            return JobOutcome(None, follow_up=replace(job, stage="slow marks"))
         except (UserError, OSError):
             raise
         except Exception as error:
             fault = traceback.format_exc()
             if not isinstance(error, GraderFault):
                 break
-    return Done(faulted(assignment, job.student), "", (fault,))
+    return JobOutcome(fault_result(assignment, job.student), faults=(fault,))
 
 
-def faulted(assignment: Assignment, student: str) -> Result:
+def fault_result(assignment: Assignment, student: str) -> Result:
     """Return the result of work on which the grader broke down. It has no score."""
     return Result(
         assignment=assignment.name,

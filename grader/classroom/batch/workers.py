@@ -3,14 +3,18 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from grader.classroom.batch.jobs import Backlog, Done, Job, Setup
+from grader.classroom.batch.jobs import Backlog, Job, JobOutcome, Setup
 from grader.classroom.batch.worker import worker
 
 
 def mark_all(
     setup: Setup, jobs: Iterable[Job], count: int, scheduler: str | None = None
-) -> Iterator[Done]:
-    """Results come in any order. Jobs are taken only as workers become free."""
+) -> Iterator[JobOutcome]:
+    """Do the jobs on up to `count` workers, and yield their outcomes in any order.
+
+    A job that leaves a follow-up has several outcomes. Jobs are taken from `jobs` only as workers
+    become free. With a `scheduler`, the workers are those of that Dask cluster.
+    """
     jobs = iter(jobs)
     first = list(islice(jobs, count))
     if not first:
@@ -25,8 +29,8 @@ def mark_all(
 
         yield from in_pool(setup, backlog, len(first))
     else:
-        with worker(setup) as do:
+        with worker(setup) as do_job:
             while next_jobs := backlog.take(1):
-                done = do(*next_jobs)
-                backlog.note(done)
-                yield done
+                outcome = do_job(*next_jobs)
+                backlog.add_follow_up(outcome)
+                yield outcome

@@ -1,4 +1,4 @@
-"""`statgrade grade`."""
+"""The `statgrade grade` command: it reads the options, and leaves the work to `grade_class`."""
 
 import sys
 from pathlib import Path

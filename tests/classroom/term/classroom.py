@@ -6,7 +6,7 @@ import sys
 
 from click.testing import CliRunner
 
-from grader.classroom.batch.jobs import Done
+from grader.classroom.batch.jobs import JobOutcome
 from grader.classroom.final_score import apply_adjustments
 from grader.cli.main import main
 from grader.model.result import CheckResult, Diagnosis, ExerciseResult, Provenance, Result, tally
@@ -131,7 +131,7 @@ class QuickMarker:
         # By student: what the engine has to tell the instructor.
         self.notices = {}
 
-    def stamper(self, setup):
+    def provenance_maker(self, setup):
         return lambda work: Provenance(work.digest(), self.checks, "seed", {}, "none")
 
     def mark_all(self, setup, jobs, count, scheduler=None):
@@ -148,7 +148,7 @@ class QuickMarker:
                 "feedback/adjustments.html.j2", result=result
             )
             notices = self.notices.get(job.student, ()) if job.student in self.marked else ()
-            yield Done(result, page, faults, notices)
+            yield JobOutcome(result, page, faults, notices)
 
     def _mark(self, student, work):
         text, functions = work.files["sums.py"].decode(), {}
@@ -173,7 +173,7 @@ class QuickMarker:
             score=score,
             max_score=20,
             exercises=exercises,
-            provenance=self.stamper(None)(work),
+            provenance=self.provenance_maker(None)(work),
             sources={"sums.py": text},
         )
 

@@ -7,7 +7,7 @@ from tests.classroom.term.classroom import Classroom, QuickMarker
 def marker(monkeypatch):
     quick = QuickMarker()
     monkeypatch.setattr("grader.classroom.batch.run.mark_all", quick.mark_all)
-    monkeypatch.setattr("grader.classroom.batch.run.stamper", quick.stamper)
+    monkeypatch.setattr("grader.classroom.batch.run.provenance_maker", quick.provenance_maker)
     return quick
 
 
