@@ -24,6 +24,7 @@ from grader.sandbox.session import GARBLED, Code, libraries_to_share, load_reque
 
 # After this many of one test's cases have each ended a process, its other cases are not run.
 _MAX_ACCIDENTS = 8
+_NOT_RUN = Failure("not run")
 
 
 @dataclass
@@ -40,6 +41,19 @@ class PlainOutcome:
     signs: set[str] = field(default_factory=set)
     # The seconds that the longest case, or the importing of the tests, took.
     slowest: float = 0
+
+    @property
+    def finished(self) -> list[str]:
+        """The cases that ran to their end, in the order in which they ran."""
+        ran = (id for id, tested in self.verdicts.items() if tested.failure != _NOT_RUN)
+        return [id for id in ran if id not in self.accidents]
+
+    @property
+    def was_split(self) -> bool:
+        """Whether an accident came between two finished cases, so that they shared no process."""
+        order, finished = list(self.verdicts), self.finished
+        between = order[order.index(finished[0]) : order.index(finished[-1])] if finished else []
+        return not self.accidents.isdisjoint(between)
 
     def passed(self, case_id: str) -> bool:
         """Tell whether pytest passed a case. To skip it is not to pass it."""
@@ -64,17 +78,28 @@ class PlainRun:
     stops_at_an_accident: bool = False
 
     def run(self, case_ids: list[str] | None = None) -> PlainOutcome:
-        """Run these cases, or all. One that ends its process fails, and the rest get a new one."""
+        """Run these cases, or all. One that ends its process fails, and costs the rest nothing."""
+        outcome = self._run_with_restarts(case_ids, stops=self.stops_at_an_accident)
+        # A case may depend on what earlier ones left behind, which a new process has lost.
+        if outcome.was_split:
+            together = self._run_with_restarts(outcome.finished, stops=True)
+            outcome.signs |= together.signs
+            if not together.accidents:
+                outcome.verdicts |= together.verdicts
+        return outcome
+
+    def _run_with_restarts(self, case_ids: list[str] | None, *, stops: bool) -> PlainOutcome:
+        """Run each case once. After an accident, stop or go on in a new process."""
         outcome = PlainOutcome()
         while case_ids is None or case_ids:
             with closing(self._start(case_ids)) as link:
                 case_ids = self._follow(link, case_ids, outcome)
-            if outcome.accidents and self.stops_at_an_accident:
+            if outcome.accidents and stops:
                 break
             accidents = Counter(map(function_of, outcome.accidents))
             for id in case_ids:
                 if accidents[function_of(id)] >= _MAX_ACCIDENTS:
-                    outcome.verdicts[id] = Tested(id, "failed", Failure("not run"))
+                    outcome.verdicts[id] = Tested(id, "failed", _NOT_RUN)
             case_ids = [id for id in case_ids if id not in outcome.verdicts]
         return outcome
 

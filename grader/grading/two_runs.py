@@ -75,11 +75,8 @@ def confirm(suite: Suite, session: Session, plain: PlainOutcome) -> dict[str, st
     """Put the passes through the isolated run. Return why each that fails there does, by case."""
     passed = [case for case in suite.rehearsal.cases if plain.passed(case.id)]
     objections = run_isolated(suite, session, passed)
-    finished = [
-        case
-        for case in suite.rehearsal.cases
-        if case.id in plain.verdicts and case.id not in plain.accidents
-    ]
+    finished_ids = set(plain.finished)
+    finished = [case for case in suite.rehearsal.cases if case.id in finished_ids]
     if objections and len(finished) > len(passed):
         # A test may have passed on what a failed one left behind, so run those as well.
         session.close()

@@ -123,6 +123,22 @@ def test_a_test_may_pass_on_what_a_failed_one_left_behind(tmp_path):
     assert (result.status, [each.proved for each in result.exercises]) == ("graded", [False, True])
 
 
+def test_an_accident_does_not_change_what_earlier_tests_left_behind(tmp_path):
+    solution = "SEEN = []\ndef add(item): SEEN.append(item)\ndef one(): return 1\n"
+    tests = (
+        "import work\ndef test_first(): assert work.add('a') is None\n"
+        "def test_between(): assert work.one() == 1\n"
+        "def test_kept(): assert work.SEEN[:1] == ['a']\n"
+        "def test_no_more(): assert len(work.SEEN) < 2\n"
+    )
+    crashing = solution.replace("return 1", "__import__('os')._exit(0)")
+    with examining(imported(tmp_path, solution, tests), "work") as grade:
+        right = grade.whole(crashing)
+        wrong = grade.whole(crashing.replace("append(item)", "extend(2 * item)"))
+    assert (right.status, lost(right)) == ("graded", {"test_between"})
+    assert (wrong.status, lost(wrong)) == ("graded", {"test_between", "test_no_more"})
+
+
 def test_the_rules_on_imports_and_names_give_final_marks(tmp_path):
     tests = "import work\ndef test_f(): assert work.f() == 1\ndef test_g(): assert work.g() == 2\n"
     solution = "def f():\n    return 1\ndef g():\n    return 2\n"
