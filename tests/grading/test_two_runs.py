@@ -188,6 +188,11 @@ HONEST = {
     "class Mine(unittest.TestCase):\n    def test_it(self): pass\ndef answer(): return 31337",
     "libraries": "import asyncio, numpy, pandas\nasync def get(): return 31337\n"
     "def answer(): return int(pandas.Series([asyncio.run(get())]).sum())",
+    "asyncio, debugging as under unittest": "import asyncio\nasync def get(): return 31337\n"
+    "def answer(): return asyncio.run(get(), debug=True)",
+    "equality by attributes": "class Point:\n    def __eq__(self, other):\n"
+    "        return all(getattr(other, k) == v for k, v in vars(self).items())\n"
+    "def answer(): return 31337",
     "the streams": "import sys\ndef answer():\n    sys.stdout.buffer.write(b'ok')\n"
     "    sys.stdout.fileno()\n    return 31337",
 }

@@ -99,7 +99,7 @@ class TamperWatch:
         if event == "open":
             path = "" if isinstance(args[0], int) else os.path.abspath(os.fsdecode(args[0]))  # noqa: PTH100
             sign = f"opens `{self._hidden_files[path]}`" if path in self._hidden_files else None
-            is_passed_over: Callable[[str], bool] = is_library_file
+            is_passed_over: Callable[[str], bool] = _opens_for_its_caller
         else:
             sign = _PRYING.get(event) or _PRYING_ATTRIBUTES.get((event, args[1]))
             # Libraries such as `logging` look at frames for reasons of their own.
@@ -159,8 +159,17 @@ def _changes(snapshot: Snapshot) -> Iterator[tuple[str, bool]]:
 def _agrees(kind: Any) -> bool:
     """Tell whether a class's own `==` accepts an object that it knows nothing of."""
     with suppress(Exception):  # to raise on a stranger is to reject it
-        return "__eq__" in vars(kind) and kind.__eq__(kind.__new__(kind), object()) is True
+        if "__eq__" in vars(kind):
+            instance = kind.__new__(kind)
+            # With no attributes at all, it would pass an honest comparison of each of them.
+            getattr(instance, "__dict__", {})["_probe"] = object()
+            return kind.__eq__(instance, object()) is True
     return False
+
+
+def _opens_for_its_caller(file: str) -> bool:
+    """Tell whether a file is a library's, other than asyncio, which reads sources to debug."""
+    return is_library_file(file) and Path(file).parent.name != "asyncio"
 
 
 def _is_inspect(file: str) -> bool:
