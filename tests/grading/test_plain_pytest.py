@@ -112,6 +112,19 @@ def test_a_file_gets_the_same_marks_however_it_was_saved(three, encoding):
     assert three.whole(source.encode(encoding)).score == 3
 
 
+def test_a_salvaged_file_can_be_run_as_a_script(tmp_path):
+    solution = "def greet(): print('Hi', input())\nif __name__ == '__main__': greet()\n"
+    tests = (
+        "import runpy, work\ndef test_script(monkeypatch, capsys):\n"
+        "    monkeypatch.setattr('builtins.input', lambda: 'Al')\n"
+        "    runpy.run_module('work', run_name='__main__')\n"
+        "    assert 'Hi Al' in capsys.readouterr().out\n"
+    )
+    with examining(imported(tmp_path, solution, tests), "work") as grade:
+        result = grade.whole(solution.replace("if __name__ == '__main__': ", ""))
+    assert (result.status, result.score) == ("graded", 1)
+
+
 def test_a_test_may_pass_on_what_a_failed_one_left_behind(tmp_path):
     solution = "SEEN = []\ndef add(item):\n    SEEN.append(item)\n    return len(SEEN)\n"
     tests = (

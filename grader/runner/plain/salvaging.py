@@ -2,9 +2,9 @@
 
 import builtins
 import sys
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from functools import partial
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -35,15 +35,12 @@ class Salvage:
         sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
-        """Find one of the student's modules, to be loaded by this object."""
+        """Find one of the student's modules, and give it a loader that salvages."""
         if spec := self._importer.find_spec(name, path):
-            vars(spec)["loader"] = self
+            spec.loader = _Loader(name, str(spec.origin), self._execute)
         return spec
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        """Leave it to Python to make the module."""
-
-    def exec_module(self, module: ModuleType) -> None:
+    def _execute(self, module: ModuleType) -> None:
         """Run what can be run. While the tests are imported, a missing name can be imported too."""
         self._importer.exec_module(module)
         if self._is_collecting and "__getattr__" not in vars(module):
@@ -68,6 +65,17 @@ class Salvage:
         if name not in self._expected.get(module, ()):
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
         return Undefined(name, _fail)
+
+
+class _Loader(SourceFileLoader):
+    """Python's own loader, as `runpy` and `pkgutil` need it, but for how a module is filled."""
+
+    def __init__(self, name: str, path: str, execute: Callable[[ModuleType], None]) -> None:
+        super().__init__(name, path)
+        self._execute = execute
+
+    def exec_module(self, module: ModuleType) -> None:
+        self._execute(module)
 
 
 def _fail(failure: Failure) -> NoReturn:
