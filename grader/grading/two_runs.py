@@ -7,6 +7,7 @@ passes      fails, or cannot run          waits for a person
 passes      cannot run this test at all   final, unless there is a sign of tampering
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from grader.grading.isolated.suite import Suite
 from grader.grading.marks import MarkedExercise, marks_for, no_marks
 from grader.grading.plain_run import PlainOutcome, PlainRun
 from grader.grading.prepared import Grading
+from grader.protocol.case_ids import function_of
 from grader.protocol.messages import Tested
 from grader.sandbox.session import Session
 from grader.source.notebook_text import is_notebook
@@ -81,7 +83,15 @@ def confirm(suite: Suite, session: Session, plain: PlainOutcome) -> dict[str, st
         # A test may have passed on what a failed one left behind, so run those as well.
         session.close()
         again = run_isolated(suite, session, finished)
-        objections = {id: reason for id, reason in objections.items() if id in again}
+        # The runs may number a test's cases differently, as when they come from a set. So it is
+        # enough that as many pass in this one.
+        shortfall = Counter(case.test for case in passed)
+        shortfall -= Counter(case.test for case in finished if case.id not in again)
+        objections = {
+            id: reason
+            for id, reason in objections.items()
+            if id in again and function_of(id) in shortfall
+        }
     return objections
 
 

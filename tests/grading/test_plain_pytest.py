@@ -152,6 +152,16 @@ def test_an_accident_does_not_change_what_earlier_tests_left_behind(tmp_path):
     assert (wrong.status, lost(wrong)) == ("graded", {"test_between", "test_no_more"})
 
 
+def test_cases_from_a_set_are_confirmed_whatever_their_order(tmp_path):
+    tests = (
+        "import pytest, work\n@pytest.mark.parametrize('letter', list(set('abcdefghijklmnop')))\n"
+        "def test_up(letter): assert work.up(letter) == letter.upper()\n"
+    )
+    with examining(imported(tmp_path, "def up(x): return x.upper()", tests), "work") as grade:
+        result = grade.whole("def up(x): return x.upper() if x < 'i' else x")
+    assert (result.status, result.score) == ("graded", 8)
+
+
 def test_the_rules_on_imports_and_names_give_final_marks(tmp_path):
     tests = "import work\ndef test_f(): assert work.f() == 1\ndef test_g(): assert work.g() == 2\n"
     solution = "def f():\n    return 1\ndef g():\n    return 2\n"
