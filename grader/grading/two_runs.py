@@ -48,7 +48,7 @@ def mark_with_both_runs(
 def _run_with_salvage(grading: Grading, session: Session, case_ids: list[str]) -> PlainOutcome:
     """Run pytest on the code as it is. If that does not load whole, a salvaged copy adds passes."""
     assert grading.plain_suite
-    code, modules = session.code, grading.suite.rehearsal.interface.modules
+    code = session.code
     as_it_is = PlainRun(
         grading.launcher,
         grading.assignment,
@@ -57,7 +57,7 @@ def _run_with_salvage(grading: Grading, session: Session, case_ids: list[str]) -
         grading.plain_suite.watched,
         seconds_for_now=session.seconds_for_now,
     )
-    salvaged = replace(as_it_is, salvage={name: names.defined for name, names in modules.items()})
+    salvaged = replace(as_it_is, salvage=names_to_salvage(grading))
     # Only salvage can load a notebook's cells, or get past a statement that ends its process.
     if code.avoid or is_notebook(code.sources[code.main]):
         return salvaged.run(case_ids)
@@ -71,6 +71,12 @@ def _run_with_salvage(grading: Grading, session: Session, case_ids: list[str]) -
         outcome.accidents |= {id for id in second.accidents if not outcome.passed(id)}
         outcome.signs |= second.signs
     return outcome
+
+
+def names_to_salvage(grading: Grading) -> dict[str, list[str]]:
+    """Return the names that the solution defines, by module."""
+    modules = grading.suite.rehearsal.interface.modules
+    return {name: names.defined for name, names in modules.items()}
 
 
 def confirm(suite: Suite, session: Session, plain: PlainOutcome) -> dict[str, str]:

@@ -244,6 +244,14 @@ def test_a_public_test_is_explained_without_the_hidden_ones(tmp_path):
         assert "31337" not in grade.page(result)
 
 
+def test_a_public_test_is_explained_on_the_salvaged_code(tmp_path):
+    tests = "import inspect, work\ndef test_it():\n    assert 'sum' in inspect.getsource(work.f)\n"
+    course = imported(tmp_path, "def f(): return sum([])", tests, public=True)
+    with examining(course, "work") as grade:
+        result = grade.whole("def f(): return 0\ninput()\n")
+    assert "The test fails at `assert 'sum' in" in result.exercises[0].diagnosis.message
+
+
 def test_a_test_that_the_isolated_run_cannot_fail_is_not_proved(tmp_path):
     solution = "import sys\ndef mark():\n    sys.marks = 1 + 1\n"
     tests = (

@@ -5,16 +5,24 @@ from grader.diagnosis.general import errors
 from grader.grading.check_file import CheckFile
 from grader.grading.plain_run import PlainRun
 from grader.grading.prepared import Grading
+from grader.grading.two_runs import names_to_salvage
 from grader.protocol.messages import clip
 from grader.sandbox.session import Code
+from grader.source.notebook_text import is_notebook
 
 
 def failure_in_public_test(
     grading: Grading, public_tests: CheckFile, code: Code, exercise: str
 ) -> Finding | None:
     """Run a test again, in a process that holds no hidden one, and say how it fails there."""
+    needs_salvage = code.skipped or code.avoid or is_notebook(code.sources[code.main])
     run = PlainRun(
-        grading.launcher, grading.assignment, public_tests, code, stops_at_an_accident=True
+        grading.launcher,
+        grading.assignment,
+        public_tests,
+        code,
+        salvage=names_to_salvage(grading) if needs_salvage else None,
+        stops_at_an_accident=True,
     )
     outcome = run.run([case.id for case in grading.cases(exercise)])
     tested = next((tested for tested in outcome.verdicts.values() if tested.failure), None)
