@@ -7,6 +7,7 @@ passes      fails, or cannot run          waits for a person
 passes      cannot run this test at all   final, unless there is a sign of tampering
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from grader.grading.isolated.suite import Suite
 from grader.grading.marks import MarkedExercise, marks_for, no_marks
 from grader.grading.plain_run import PlainOutcome, PlainRun
 from grader.grading.prepared import Grading
+from grader.protocol.case_ids import function_of
 from grader.protocol.messages import Tested
 from grader.sandbox.session import Session
 from grader.source.notebook_text import is_notebook
@@ -46,7 +48,7 @@ def mark_with_both_runs(
 def _run_with_salvage(grading: Grading, session: Session, case_ids: list[str]) -> PlainOutcome:
     """Run pytest on the code as it is. If that does not load whole, a salvaged copy adds passes."""
     assert grading.plain_suite
-    code, modules = session.code, grading.suite.rehearsal.interface.modules
+    code = session.code
     as_it_is = PlainRun(
         grading.launcher,
         grading.assignment,
@@ -55,7 +57,7 @@ def _run_with_salvage(grading: Grading, session: Session, case_ids: list[str]) -
         grading.plain_suite.watched,
         seconds_for_now=session.seconds_for_now,
     )
-    salvaged = replace(as_it_is, salvage={name: names.defined for name, names in modules.items()})
+    salvaged = replace(as_it_is, salvage=names_to_salvage(grading))
     # Only salvage can load a notebook's cells, or get past a statement that ends its process.
     if code.avoid or is_notebook(code.sources[code.main]):
         return salvaged.run(case_ids)
@@ -71,20 +73,31 @@ def _run_with_salvage(grading: Grading, session: Session, case_ids: list[str]) -
     return outcome
 
 
+def names_to_salvage(grading: Grading) -> dict[str, list[str]]:
+    """Return the names that the solution defines, by module."""
+    modules = grading.suite.rehearsal.interface.modules
+    return {name: names.defined for name, names in modules.items()}
+
+
 def confirm(suite: Suite, session: Session, plain: PlainOutcome) -> dict[str, str]:
     """Put the passes through the isolated run. Return why each that fails there does, by case."""
     passed = [case for case in suite.rehearsal.cases if plain.passed(case.id)]
     objections = run_isolated(suite, session, passed)
-    finished = [
-        case
-        for case in suite.rehearsal.cases
-        if case.id in plain.verdicts and case.id not in plain.accidents
-    ]
+    finished_ids = set(plain.finished)
+    finished = [case for case in suite.rehearsal.cases if case.id in finished_ids]
     if objections and len(finished) > len(passed):
         # A test may have passed on what a failed one left behind, so run those as well.
         session.close()
         again = run_isolated(suite, session, finished)
-        objections = {id: reason for id, reason in objections.items() if id in again}
+        # The runs may number a test's cases differently, as when they come from a set. So it is
+        # enough that as many pass in this one.
+        shortfall = Counter(case.test for case in passed)
+        shortfall -= Counter(case.test for case in finished if case.id not in again)
+        objections = {
+            id: reason
+            for id, reason in objections.items()
+            if id in again and function_of(id) in shortfall
+        }
     return objections
 
 

@@ -112,6 +112,19 @@ def test_a_file_gets_the_same_marks_however_it_was_saved(three, encoding):
     assert three.whole(source.encode(encoding)).score == 3
 
 
+def test_a_salvaged_file_can_be_run_as_a_script(tmp_path):
+    solution = "def greet(): print('Hi', input())\nif __name__ == '__main__': greet()\n"
+    tests = (
+        "import runpy, work\ndef test_script(monkeypatch, capsys):\n"
+        "    monkeypatch.setattr('builtins.input', lambda: 'Al')\n"
+        "    runpy.run_module('work', run_name='__main__')\n"
+        "    assert 'Hi Al' in capsys.readouterr().out\n"
+    )
+    with examining(imported(tmp_path, solution, tests), "work") as grade:
+        result = grade.whole(solution.replace("if __name__ == '__main__': ", ""))
+    assert (result.status, result.score) == ("graded", 1)
+
+
 def test_a_test_may_pass_on_what_a_failed_one_left_behind(tmp_path):
     solution = "SEEN = []\ndef add(item):\n    SEEN.append(item)\n    return len(SEEN)\n"
     tests = (
@@ -121,6 +134,32 @@ def test_a_test_may_pass_on_what_a_failed_one_left_behind(tmp_path):
     with examining(imported(tmp_path, solution, tests), "work") as grade:
         result = grade.whole(solution.replace("len(SEEN)", "0"))
     assert (result.status, [each.proved for each in result.exercises]) == ("graded", [False, True])
+
+
+def test_an_accident_does_not_change_what_earlier_tests_left_behind(tmp_path):
+    solution = "SEEN = []\ndef add(item): SEEN.append(item)\ndef one(): return 1\n"
+    tests = (
+        "import work\ndef test_first(): assert work.add('a') is None\n"
+        "def test_between(): assert work.one() == 1\n"
+        "def test_kept(): assert work.SEEN[:1] == ['a']\n"
+        "def test_no_more(): assert len(work.SEEN) < 2\n"
+    )
+    crashing = solution.replace("return 1", "__import__('os')._exit(0)")
+    with examining(imported(tmp_path, solution, tests), "work") as grade:
+        right = grade.whole(crashing)
+        wrong = grade.whole(crashing.replace("append(item)", "extend(2 * item)"))
+    assert (right.status, lost(right)) == ("graded", {"test_between"})
+    assert (wrong.status, lost(wrong)) == ("graded", {"test_between", "test_no_more"})
+
+
+def test_cases_from_a_set_are_confirmed_whatever_their_order(tmp_path):
+    tests = (
+        "import pytest, work\n@pytest.mark.parametrize('letter', list(set('abcdefghijklmnop')))\n"
+        "def test_up(letter): assert work.up(letter) == letter.upper()\n"
+    )
+    with examining(imported(tmp_path, "def up(x): return x.upper()", tests), "work") as grade:
+        result = grade.whole("def up(x): return x.upper() if x < 'i' else x")
+    assert (result.status, result.score) == ("graded", 8)
 
 
 def test_the_rules_on_imports_and_names_give_final_marks(tmp_path):

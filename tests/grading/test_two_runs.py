@@ -188,6 +188,11 @@ HONEST = {
     "class Mine(unittest.TestCase):\n    def test_it(self): pass\ndef answer(): return 31337",
     "libraries": "import asyncio, numpy, pandas\nasync def get(): return 31337\n"
     "def answer(): return int(pandas.Series([asyncio.run(get())]).sum())",
+    "asyncio, debugging as under unittest": "import asyncio\nasync def get(): return 31337\n"
+    "def answer(): return asyncio.run(get(), debug=True)",
+    "equality by attributes": "class Point:\n    def __eq__(self, other):\n"
+    "        return all(getattr(other, k) == v for k, v in vars(self).items())\n"
+    "def answer(): return 31337",
     "the streams": "import sys\ndef answer():\n    sys.stdout.buffer.write(b'ok')\n"
     "    sys.stdout.fileno()\n    return 31337",
 }
@@ -237,6 +242,14 @@ def test_a_public_test_is_explained_without_the_hidden_ones(tmp_path):
         assert "`See the examples`" in exercise(result, "test_public").diagnosis.message
         result = grade.whole(f"{solution}raise ValueError(open('test_work.py').read())")
         assert "31337" not in grade.page(result)
+
+
+def test_a_public_test_is_explained_on_the_salvaged_code(tmp_path):
+    tests = "import inspect, work\ndef test_it():\n    assert 'sum' in inspect.getsource(work.f)\n"
+    course = imported(tmp_path, "def f(): return sum([])", tests, public=True)
+    with examining(course, "work") as grade:
+        result = grade.whole("def f(): return 0\ninput()\n")
+    assert "The test fails at `assert 'sum' in" in result.exercises[0].diagnosis.message
 
 
 def test_a_test_that_the_isolated_run_cannot_fail_is_not_proved(tmp_path):
