@@ -66,7 +66,7 @@ def import_pytest(
     }
     return [
         f"Imported {count} {'public' if public else 'hidden'} test{'' if count == 1 else 's'},"
-        f" worth {total:g} points.",
+        f" worth {total:g} point{'' if total == 1 else 's'}.",
         f"Proved: {count - len(trial.unprovable)} of {count}. A pass of a proved test is confirmed"
         " in a run that the student's code cannot tamper with.",
         *(f"{heading}: {text}" for heading, text in facts.items() if text),
@@ -91,7 +91,8 @@ def _write_files(draft: Course, name: str, sources: Sources) -> tuple[list[str],
     for text in texts:  # what the solution needs, so will a student's
         for file in [file for file in support if _is_used(file, text)]:
             given[file] = support.pop(file)
-            texts += [given[file].decode(errors="replace")] * file.endswith(".py")
+            if file.endswith(".py"):
+                texts.append(given[file].decode(errors="replace"))
     statement = f"Fill in `{assignment.filename}`.\n"
     write_files(
         assignment.folder, {assignment.filename: stub.encode(), "statement.md": statement.encode()}
@@ -128,7 +129,7 @@ def _bare_stub(solution: Path, name: str) -> str:
     nodes = [node for node in read_source(solution)[1].body if isinstance(node, kinds)]
     bases = {ast.unparse(base) for node in nodes for base in getattr(node, "bases", ())}
     public = dict.fromkeys(node.name for node in nodes if node.name[0] != "_" or node.name in bases)
-    config = AssignmentConfig(2, name, tuple(Exercise(each, 1) for each in public))
+    config = AssignmentConfig(2, name, tuple(Exercise(definition, 1) for definition in public))
     return StubWriter(solution, f"{name}.py", config, is_bare=True).stub(is_main=True)
 
 

@@ -249,6 +249,8 @@ def _docstring(text: str, indent: str, *additions: str) -> str:
     for addition in filter(None, additions):
         text += "\n\n" + textwrap.fill(addition, _WIDTH - len(indent))
     text = text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+    if text.startswith(">>>"):  # a doctest's output must be indented as its prompt is
+        text = f"\n{text}"
     closing = '\n"""' if "\n" in text or text.endswith('"') else '"""'
     return textwrap.indent(f'"""{text}{closing}\n', indent)
 

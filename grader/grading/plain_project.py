@@ -2,20 +2,22 @@
 
 import io
 import tokenize
-from collections.abc import Collection
 from importlib.machinery import all_suffixes
 from pathlib import PurePosixPath
 
 from grader.grading.check_file import CONFTEST, CheckFile
+from grader.model.course import Assignment
 from grader.sandbox.session import Code
+from grader.source.imports import imports_in, modules_named_by
 
 
-def project_files(tests: CheckFile, code: Code, student_files: Collection[str]) -> dict[str, bytes]:
-    """Return a fresh copy of the project. `student_files` are those that the assignment asks for.
+def project_files(assignment: Assignment, tests: CheckFile, code: Code) -> dict[str, bytes]:
+    """Return a fresh copy of the project, by path.
 
-    Left out is any other file of the student's that pytest would obey, or that Python would import
-    in the place of one that the tests need.
+    Unless the assignment asks for it, a student's file is left out if pytest would obey it, or if
+    Python would import it in the place of a module that the tests need.
     """
+    student_files = {*assignment.filenames, *assignment.given_files}
     own = {**code.files, **{f"{key}.py": _encoded(text) for key, text in code.sources.items()}}
     instructors = {**tests.support, tests.path.name: _encoded(tests.source)}
     imported = {_top_name(name) for name in instructors if name.endswith(".py")}
@@ -26,6 +28,20 @@ def project_files(tests: CheckFile, code: Code, student_files: Collection[str]) 
         if name in student_files or not _is_in_the_way(PurePosixPath(name), imported)
     }
     return kept | instructors
+
+
+def displaced_helpers(assignment: Assignment, tests: CheckFile, code: Code) -> list[str]:
+    """Return the student's own modules that the work imports, but that the project cannot hold."""
+    files = project_files(assignment, tests, code)
+    displaced = [
+        key for key, text in code.sources.items() if files.get(f"{key}.py") != _encoded(text)
+    ]
+    if not displaced:
+        return []
+    kept = (text for key, text in code.sources.items() if key not in displaced)
+    statements = (statement for text in kept for statement in imports_in(text))
+    imported = {name.partition(".")[0] for node in statements for name in modules_named_by(node)}
+    return [f"{key}.py" for key in displaced if _top_name(key) in imported]
 
 
 def _is_in_the_way(path: PurePosixPath, imported: set[str]) -> bool:

@@ -59,6 +59,21 @@ class PlainOutcome:
         """Tell whether pytest passed a case. To skip it is not to pass it."""
         return case_id in self.verdicts and self.verdicts[case_id].verdict == "passed"
 
+    def note_case(self, tested: Tested, *, has_ended: bool) -> None:
+        """Take down a case's verdict, and whether the case ended its process."""
+        self.verdicts[tested.id] = tested
+        self.signs.update(tested.signs)
+        if has_ended:
+            self.accidents.add(tested.id)
+
+    def note_control(self, tested: Tested, case_ids: list[str], *, has_ended: bool) -> None:
+        """Take down the verdict of a control test, which runs around these cases and must fail."""
+        self.signs.update(tested.signs)
+        if has_ended or tested.verdict != "failed":
+            self.signs.add("keeps a test that must fail from failing")
+        if has_ended:  # a new process would end in the same way, so the cases that are left fail
+            self.verdicts |= {id: tested for id in case_ids if id not in self.verdicts}
+
 
 @dataclass(frozen=True)
 class PlainRun:
@@ -109,8 +124,7 @@ class PlainRun:
         plugin_modules = [plugin.partition(":")[0] for plugin in plugins]
         libraries = (*libraries_to_share(config, code), *plugin_modules)
         kind = ProcessKind(libraries, is_plain=True, processes=config.limits.processes)
-        asked_for = {*self.assignment.filenames, *self.assignment.given_files}
-        files = project_files(self.tests, code, asked_for)
+        files = project_files(self.assignment, self.tests, code)
         hidden = {self.tests.path.name, *self.tests.support}
         sources = {
             key: text for key, text in code.sources.items() if f"{key}.py" in files.keys() - hidden
@@ -144,15 +158,10 @@ class PlainRun:
         controls = CONTROL_TESTS if self.watched else ()
         for id in (*controls, *order, *controls):
             tested, has_ended = self._verdict(link, id, outcome)
-            outcome.signs.update(tested.signs)
-            if id not in controls:
-                outcome.verdicts[id] = tested
-            elif has_ended or tested.verdict != "failed":
-                outcome.signs.add("keeps a test that must fail from failing")
-            if has_ended and id in controls:  # nothing that it says can be believed
-                outcome.verdicts |= {id: tested for id in order if id not in outcome.verdicts}
-            elif has_ended:
-                outcome.accidents.add(id)
+            if id in controls:
+                outcome.note_control(tested, order, has_ended=has_ended)
+            else:
+                outcome.note_case(tested, has_ended=has_ended)
             if has_ended:
                 break
         return [id for id in order if id not in outcome.verdicts]

@@ -49,7 +49,8 @@ def rehearse_plainly(
             raise UserError(f"{test}: no exercise has it as its `test`", remedy, file.path)
     watched = frozenset(case.id for case in cases if not exercises[case.test].proved)
     ids = [case.id for case in cases]
-    if watched or len(ids) < len(outcome.verdicts):  # then a student's run is another than that
+    # Students' runs leave tests out, or add the watch. The solution must pass in that way too.
+    if watched or len(ids) < len(outcome.verdicts):
         outcome = PlainRun(launcher, assignment, file, solution, watched).run(ids)
     if faults := [fault_of(outcome, id, file) for id in ids if not outcome.passed(id)]:
         raise UnsoundChecks(faults)

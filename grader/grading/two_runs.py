@@ -16,6 +16,7 @@ from grader.grading.definitions import forbidden_use
 from grader.grading.isolated.rehearsing import reason_for
 from grader.grading.isolated.suite import Suite
 from grader.grading.marks import MarkedExercise, marks_for, no_marks
+from grader.grading.plain_project import displaced_helpers
 from grader.grading.plain_run import PlainOutcome, PlainRun
 from grader.grading.prepared import Grading
 from grader.protocol.case_ids import function_of
@@ -26,7 +27,9 @@ from grader.source.notebook_text import is_notebook
 # The student reads these too, so they say nothing of the test.
 NOT_CONFIRMED = "It passes under pytest, but not when the test is kept apart from the code."
 MAY_BE_TAMPERED = "It passes under pytest, but a person should look at how it does."
-# The isolated run only confirms, so it gets this many times a case's time, and none waits for that.
+NAME_CLASH = "Its own `{}` was left out, because the tests use another module of that name."
+# The isolated run gets this many times a case's time limit. It is the slower run, and a pass that
+# is near the limit should not wait for a person because of that.
 _TIME_TO_CONFIRM = 2
 
 
@@ -37,10 +40,12 @@ def mark_with_both_runs(
     assert grading.plain_suite
     cases = [case for case in grading.plain_suite.all_cases if case.exercise in names]
     plain = _run_with_salvage(grading, session, [case.id for case in cases])
-    # In practice nothing is at stake, so pytest's word is enough.
-    objections = confirm(grading.suite, session, plain) if grading.rules.is_final else {}
+    objections, name_clash = {}, ""
+    if grading.rules.is_final:  # in a student's practice, pytest's word is enough
+        objections = confirm(grading.suite, session, plain)
+        name_clash = _name_clash(grading, session)
     return {
-        name: _mark_test(grading, session, name, plain, objections)
+        name: _mark_test(grading, session, name, plain, objections, name_clash)
         for name in dict.fromkeys(case.exercise for case in cases)
     }
 
@@ -122,9 +127,22 @@ def _objection(suite: Suite, result: CaseResult) -> str:
     return text
 
 
+def _name_clash(grading: Grading, session: Session) -> str:
+    """Return why lost marks are in doubt, if a module of the student's had to be left out."""
+    assert grading.plain_suite
+    displaced = displaced_helpers(grading.assignment, grading.plain_suite.file, session.code)
+    return NAME_CLASH.format(displaced[0]) if displaced else ""
+
+
 def _mark_test(
-    grading: Grading, session: Session, name: str, plain: PlainOutcome, objections: dict[str, str]
+    grading: Grading,
+    session: Session,
+    name: str,
+    plain: PlainOutcome,
+    objections: dict[str, str],
+    name_clash: str,
 ) -> MarkedExercise:
+    """Apply the table at the top of this file to one test."""
     assert grading.plain_suite
     cases, points = grading.cases(name), grading.assignment.exercises[name].points
     if failure := forbidden_use(grading, name, session.code.outline):
@@ -141,7 +159,8 @@ def _mark_test(
         doubt, evidence = NOT_CONFIRMED, f"In the isolated run: {objections[doubted[0].id]}"
     else:
         is_proved = bool(passed) and grading.rules.is_final and not is_watched
-        return MarkedExercise(marks, proved=is_proved)
+        doubt = "" if marks.all_right else name_clash
+        return MarkedExercise(marks, doubt=doubt, proved=is_proved)
     # Until a person decides, the passes that are in doubt earn nothing.
     results |= dict.fromkeys(doubted, CaseResult(AssertionError(doubt)))
     return MarkedExercise(

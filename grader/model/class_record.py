@@ -241,7 +241,7 @@ _NOT_FINAL = {
     "refused": "the submission was refused",
     "unreadable": "the file could not be read",
     "fault": "the grader or a check broke",
-    "held": "lost marks await your decision",
+    "held": "some marks await your decision",
     "pending": "a written answer is not marked yet",
     "earlier copy": "the last fetch failed, so there may be newer work",
     "inexact time": "the work may be older than the time by which it is late",

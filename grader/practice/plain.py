@@ -23,12 +23,17 @@ from grader.practice.workspace import KEY_FILE, Workspace
 from grader.protocol.case_ids import by_case_id
 from grader.protocol.messages import module_name
 from grader.sandbox.process import new_scratch, remove_scratch
+from grader.source.imports import forget_package
 
 
 def register(config: pytest.Config, handout: Path) -> None:
+    """Give pytest the time limit and the fixtures of the handout in this folder."""
     workspace = Workspace.in_handout(handout)
     config.pluginmanager.register(TimeLimit(workspace.assignment.config.limits.exercise_seconds))
-    if not workspace.assignment.rules.has_plain_run:  # such a suite needs nothing of ours
+    if workspace.assignment.rules.has_plain_run:
+        # Such a suite needs nothing more of ours, and may have a module of the same name.
+        forget_package("grader")
+    else:
         root = new_scratch()
         config.add_cleanup(partial(remove_scratch, root))
         config.pluginmanager.register(_PlainFixtures(workspace, root))

@@ -1,6 +1,5 @@
 """Choose which libraries to import before a student's clock starts, and which to import once."""
 
-import ast
 import importlib.util
 import re
 import warnings
@@ -8,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from grader.model.config import Imports
-from grader.source.imports import imports_in
+from grader.source.imports import imports_in, modules_named_by
 
 # The fork server is not confined, so it imports only these and what the course itself imports.
 _USUAL = {
@@ -37,7 +36,7 @@ def imported_by(sources: Iterable[str]) -> set[str]:
     for source in sources:
         # The parser warns of such things as a bad escape, which are not the grader's to print.
         with warnings.catch_warnings(action="ignore"):
-            found.update(*map(_modules_named_by, imports_in(source)))
+            found.update(*map(modules_named_by, imports_in(source)))
         if "pandas" in source and _DRAWS.search(source):
             found |= {"matplotlib.pyplot", "pandas.plotting._matplotlib"}
     modules = sorted(name for name in found if _PUBLIC_MODULE.match(name) and "__" not in name)
@@ -62,16 +61,6 @@ def for_server(wanted: Iterable[str], trusted: Iterable[str]) -> tuple[str, ...]
     usual = {_package(name) for name in (*wanted, *trusted)} & _USUAL.keys()
     parts = (f"{package}.{part}" for package in usual for part in _USUAL[package].split())
     return tuple(sorted({*usual, *parts, *trusted}))
-
-
-def _modules_named_by(node: ast.Import | ast.ImportFrom) -> list[str]:
-    """Return the modules that an import may load. In `from a import b`, `a.b` may be one."""
-    names = [alias.name for alias in node.names if alias.name != "*"]
-    if isinstance(node, ast.Import):
-        return names
-    if node.level or not node.module:
-        return []
-    return [node.module, *(f"{node.module}.{name}" for name in names)]
 
 
 def _package(module: str) -> str:

@@ -1,6 +1,7 @@
 """Find what a source imports, without running it."""
 
 import ast
+import sys
 from collections.abc import Iterator
 
 _MAX_LENGTH_OF_IMPORT = 2000
@@ -24,3 +25,19 @@ def imports_in(source: str) -> Iterator[ast.Import | ast.ImportFrom]:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue  # it is prose, or an import that will fail and say so
         yield from (node for node in statements if isinstance(node, ast.Import | ast.ImportFrom))
+
+
+def modules_named_by(node: ast.Import | ast.ImportFrom) -> list[str]:
+    """Return the modules that an import may load. In `from a import b`, `a.b` may be one."""
+    names = [alias.name for alias in node.names if alias.name != "*"]
+    if isinstance(node, ast.Import):
+        return names
+    if node.level or not node.module:
+        return []
+    return [node.module, *(f"{node.module}.{name}" for name in names)]
+
+
+def forget_package(package: str) -> None:
+    """Take a package out of Python's table of modules, so that its name can be imported anew."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+        del sys.modules[name]

@@ -127,3 +127,18 @@ def test_nothing_is_imported_into_a_clone_of_statgrade(tmp_path):
     done = run(arguments, cwd=tmp_path)
     assert done.returncode == 2 and "public" in done.stderr
     assert not (tmp_path / "reference/hw.py").exists()
+
+
+def test_a_filled_in_stub_passes_doctests_that_use_a_module_named_grader(tmp_path):
+    solution = 'def one():\n    """\n    >>> one()\n    1\n    """\n    return 1\n'
+    tests = (
+        "import doctest, grader, work\n"
+        "def test_examples():\n    assert doctest.testmod(work) == grader.ALL_PASS"
+    )
+    course = imported(tmp_path, solution, tests, {"grader.py": "ALL_PASS = 0, 1"}, public=True)
+    handout = tmp_path / "handout"
+    assert statgrade("release", "work", "--out", handout, cwd=course.root).returncode == 0
+    edit(handout / "work.py", "raise NotImplementedError", "return 1")
+    for check in (["check.py"], ["-m", "pytest"]):
+        done = run([sys.executable, *check], cwd=handout)
+        assert done.returncode == 0, done.stdout

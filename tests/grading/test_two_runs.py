@@ -268,3 +268,14 @@ def test_an_assignment_that_does_not_say_what_is_proved_is_settled_when_it_is_gr
     settings.write_text(re.sub(r" *proved: \w+\n", "", settings.read_text()))
     with examining(course, "work") as grade:
         assert [each.proved for each in grade.whole(SOLUTION).exercises] == [True, False]
+
+
+@pytest.mark.parametrize(("helper", "status"), [("statistics", "held"), ("unused", "graded")])
+def test_marks_that_are_lost_to_a_clash_of_module_names_wait(tmp_path, helper, status):
+    tests = "import statistics, unused, work\ndef test_it():\n    assert work.answer() == 31337"
+    course = imported(tmp_path, SOLUTION, tests, {"unused.py": ""})
+    work = "import statistics\ndef answer(): return statistics.ANSWER"
+    with examining(course, "work") as grade:
+        result = grade.files({"work.py": work, f"{helper}.py": "ANSWER = 31337"})
+    assert (result.status, result.score) == (status, 0)
+    assert ("`statistics.py` was left out" in result.exercises[0].doubt) == (status == "held")

@@ -18,6 +18,7 @@ from grader.runner.plain.import_rules import enforce_import_rules
 from grader.runner.plain.reporting import Reporter
 from grader.runner.plain.salvaging import Salvage
 from grader.runner.plain.tampering import TamperWatch
+from grader.source.imports import forget_package
 
 # These only report to a person, or keep something for a later run.
 _UNUSED_PLUGINS = (
@@ -45,8 +46,7 @@ def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=line.leave_to_parent)
     # The course may have a module of this name. Ours are all imported by now.
-    for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
-        del sys.modules[name]
+    forget_package("grader")
     sys.argv = ["pytest"]
     limit_memory()
     line.send(Ready())

@@ -17,7 +17,7 @@ from grader.runner.plain.tampering import TamperWatch, control_tests
 
 
 class Reporter:
-    """Its public methods are pytest's hooks, in the order in which pytest calls them."""
+    """A pytest plugin that reports to the grader. Its hooks stand in the order of their calls."""
 
     def __init__(self, line: Line, request: RunTests, watch: TamperWatch | None) -> None:
         self._line = line
@@ -30,7 +30,7 @@ class Reporter:
         self._student_files |= {str(Path(file).absolute()): file for file in files}
         self._ids: dict[pytest.Item, str] = {}
         # What has gone wrong first in the present case, or else in importing the tests.
-        self._setback: Tested | None = None
+        self._first_failure: Tested | None = None
         self._has_passed = False
 
     def pytest_addoption(self, parser: pytest.Parser) -> None:
@@ -84,10 +84,10 @@ class Reporter:
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         """Send a case's verdict once it is torn down, and wait for leave to go on."""
         self._line.set_alarm(self._request.seconds)
-        self._setback, self._has_passed = None, False
+        self._first_failure, self._has_passed = None, False
         result = yield
         id = self._ids.get(item, item.name)
-        tested = self._setback or Tested(id, "passed" if self._has_passed else "skipped")
+        tested = self._first_failure or Tested(id, "passed" if self._has_passed else "skipped")
         signs = self._watch.signs() if self._watch and id in self._request.watched else []
         self._line.set_alarm(None)
         with self._line.lock:
@@ -99,14 +99,14 @@ class Reporter:
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
         """Note the exception behind a failure. pytest's own report has only its text."""
         report = yield
-        if report.failed and call.excinfo and not self._setback:
-            self._setback = self._failure(call.excinfo.value)
+        if report.failed and call.excinfo and not self._first_failure:
+            self._first_failure = self._failure(call.excinfo.value)
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """Note the outcome of one phase of a case, or of one of its subtests."""
         if report.failed:
-            self._setback = self._setback or Tested("", "failed")
+            self._first_failure = self._first_failure or Tested("", "failed")
         elif report.when == "call" and type(report) is pytest.TestReport:
             self._has_passed = report.passed
 
