@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from grader.cli import commands
+from grader.cli.repeated_options import refuse_repeated_options
 from grader.reports.console import plain_errors
 from grader.version import __version__
 
@@ -25,6 +26,14 @@ class _Commands(click.Group):
             importlib.import_module(f"{commands.__name__}.{name}"), name
         )
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if name and command:
+            refuse_repeated_options(ctx, name, command, rest)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
         with plain_errors():
