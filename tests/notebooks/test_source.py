@@ -37,7 +37,7 @@ def test_what_students_get(code, student):
     ("cells", "cause"),
     [
         ([QUESTION, "# BEGIN SOLUTION\nx = 1", TEST], "cell 2: `BEGIN SOLUTION` has no"),
-        ([QUESTION, "x = 1  # SOLUTON", TEST], "cell 2: line 1 has a marker that is misspelt"),
+        ([QUESTION, "x = 1  # SOLUTON", TEST], "cell 2: `x = 1  # SOLUTON` looks like"),
         ([QUESTION, "x = max(1,\n  0)  # SOLUTION", TEST], "whose start would show"),
         ([QUESTION, "x = 1", TEST], "use nothing that a solution sets"),
         ([QUESTION, SOLUTION, TEST, "# hidden tests\nx == 1"], "cell 4: this looks like"),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from grader.authoring.notebooks.checks import AS_THE_SOLUTION
 from grader.authoring.notebooks.importing import Foreign, ForeignCell, ForeignQuestion, ForeignTest
+from grader.authoring.notebooks.near_misses import resembles
 from grader.authoring.notebooks.source import read_cells
 from grader.collecting.cells import Cell
 from grader.collecting.choose import listed
@@ -13,13 +14,15 @@ from grader.files import read_files
 
 
 def _region(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?ms)^[^\n]*BEGIN {name}[^\n]*\n(.*?)(?:^[^\n]*END {name}[^\n]*\n?|\Z)")
+    return re.compile(rf"(?ms)^[^\n]*BEGIN {name}[^\n]*\n(.*?)^[^\n]*END {name}[^\n]*\n?")
 
 
 _HIDDEN = _region("HIDDEN TESTS")
 _MARK_SCHEME = _region("MARK SCHEME")
 _SOLUTION = _region("SOLUTION")
-_AUTOTEST = re.compile(r"(?m)^([ \t]*)### *(HASHED +)?AUTOTEST +(.*)")
+_AUTOTEST = re.compile(r"(?m)^([ \t]*)#(.*?)AUTOTEST +(.*)")
+# A comment that starts with this word and goes on means nothing to nbgrader.
+_SOLUTION_IN_A_SENTENCE = re.compile(r"(?m)^([ \t]*#+ *)SOLUTION(?=[ :,-]+[a-z])")
 
 
 def read_nbgrader(file: Path) -> Foreign:
@@ -28,6 +31,8 @@ def read_nbgrader(file: Path) -> Foreign:
     above: list[ForeignCell] = []
     for number, cell in enumerate(cells, 1):
         noted = cell.noted("nbgrader")
+        if problem := _bad_marker(cell.source):
+            raise UserError(problem, "Nothing was imported.", file, f"cell {number}")
         if not (noted.get("grade") or noted.get("task")):
             above += _converted(number, cell)
             continue
@@ -53,13 +58,26 @@ def read_nbgrader(file: Path) -> Foreign:
     return foreign
 
 
+def _bad_marker(text: str) -> str | None:
+    for name in ("HIDDEN TESTS", "MARK SCHEME", "SOLUTION"):
+        if unpaired := re.search(f"(BEGIN|END) {name}", _region(name).sub("", text)):
+            return f"`{unpaired[0]}` has no `{'END' if unpaired[1] == 'BEGIN' else 'BEGIN'} {name}`"
+    for line in _AUTOTEST.finditer(text):
+        for word in re.findall(r"\w+", line[2]):
+            if word != "HASHED" and resembles(word, "HASHED"):
+                return f"`{word}` looks like `HASHED`, but is misspelt"
+    return None
+
+
 def _is_locked(cell: Cell) -> bool:
     return bool(cell.noted("nbgrader").get("locked") and not cell.noted("nbgrader").get("grade"))
 
 
 def _converted(number: int, cell: Cell) -> list[ForeignCell]:
     noted, schemes = cell.noted("nbgrader"), _MARK_SCHEME.findall(cell.source)
-    cell.source = _MARK_SCHEME.sub("", cell.source)
+    cell.source = _HIDDEN.sub("", _MARK_SCHEME.sub("", cell.source))
+    if cell.is_code:
+        cell.source = _SOLUTION_IN_A_SENTENCE.sub(r"\1Solution", cell.source)
     has_markers = _SOLUTION.search(cell.source)
     cell.source = _SOLUTION.sub(_marked, cell.source)
     if noted.get("solution") and not has_markers:
@@ -86,13 +104,14 @@ def _tests(number: int, code: str, points: float) -> list[ForeignTest]:
         def calls(line: re.Match[str]) -> str:
             parts = [part.strip() for part in line[3].split(";") if part.strip()]
             code = "; ".join(f"{AS_THE_SOLUTION}({part})" for part in parts)
-            return line[1] + (code if with_hashed or not line[2] else "pass")
+            return line[1] + (code if with_hashed or "HASHED" not in line[2] else "pass")
 
         # The value that such a cell ends in is only shown, and is no part of the test.
         return f"{_AUTOTEST.sub(calls, text).rstrip()}\npass"
 
-    whole = written_out(_HIDDEN.sub(r"\1", code), with_hashed=True)
-    visible = written_out(_HIDDEN.sub("", code), with_hashed=False)
+    code = _MARK_SCHEME.sub("", code)
+    whole = written_out(_SOLUTION.sub(r"\1", _HIDDEN.sub(r"\1", code)), with_hashed=True)
+    visible = written_out(_SOLUTION.sub("", _HIDDEN.sub("", code)), with_hashed=False)
     if whole == visible:
         return [ForeignTest(number, whole, points, False)]
     has_code = re.search(r"(?m)^(?!pass$)\s*\w", re.sub(r'(?s)""".*?"""', "", visible))

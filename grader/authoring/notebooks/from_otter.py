@@ -5,7 +5,10 @@ import re
 from pathlib import Path
 from typing import Any
 
+from grader.authoring.notebooks import otter_markers
 from grader.authoring.notebooks.importing import Foreign, ForeignCell, ForeignQuestion, ForeignTest
+from grader.authoring.notebooks.near_misses import resembles
+from grader.authoring.notebooks.solutions import BadMarker
 from grader.authoring.notebooks.source import read_cells, read_yaml
 from grader.collecting.cells import Cell
 from grader.collecting.handed_out import CHECKING
@@ -16,15 +19,12 @@ from grader.files import read_files
 _BOUNDARY = re.compile(
     r"\s*#+ *(ASSIGNMENT CONFIG|(?:BEGIN|END) (?:QUESTION|PROMPT|SOLUTION|TESTS))\b", re.IGNORECASE
 )
-_FENCED = re.compile(r"\s*```otter\n(.*?)\n```\s*", re.DOTALL)
-_IGNORED_CELL = re.compile(r"\s*#+ *IGNORE[ #]*(\n|\Z)", re.IGNORECASE)
-_IGNORED_LINE = re.compile(r"^.*# *IGNORE *(\n|\Z)", re.IGNORECASE | re.MULTILINE)
-_HIDDEN = re.compile(r"\s*#+ *HIDDEN\b.*\n?", re.IGNORECASE)
+_HIDDEN = re.compile(r"\s*#.*\bHIDDEN\b.*\n?", re.IGNORECASE)
 _TEST_CONFIG = re.compile(
-    r"""\s*["']{3} *# *BEGIN TEST CONFIG *\n(.*?)["']{3};? *# *END TEST CONFIG *\n?""",
+    r"""\s*(?:\w+ *= *)?["']{1,3} *# *BEGIN *TEST *CONFIG[^\n]*\n"""
+    r"""(.*?)["']{1,3};? *# *END *TEST *CONFIG[^\n]*\n?""",
     re.DOTALL | re.IGNORECASE,
 )
-_SEED_LINE = re.compile(r"(?im)(?<=\S) *# *SEED *$")
 _PLUGIN = re.compile(r"(?ims)^[ \t]*# *BEGIN PLUGIN.*?# *END PLUGIN.*?$")
 
 
@@ -48,16 +48,11 @@ class _Reader:
 
     def read(self) -> Foreign:
         for number, cell in enumerate(read_cells(self._file), 1):
-            fenced = _FENCED.fullmatch(cell.source)
-            text = fenced[1] if fenced else cell.source
-            if (fenced or cell.cell_type == "raw") and (boundary := _BOUNDARY.match(text)):
-                self._boundary(number, boundary[1].upper(), text)
-            elif _IGNORED_CELL.match(text):
-                self._foreign.losses.append(f"Cell {number} is marked IGNORE, and is left out.")
-            elif self._block == "TESTS":
-                self._add_test(number, cell)
-            else:
-                self._add_cell(number, cell)
+            for part in otter_markers.unfenced(cell):
+                try:
+                    self._read_cell(number, part)
+                except BadMarker as error:
+                    raise self._error(number, str(error)) from None
         if self._question:
             raise self._error(self._question.number, "this question has no `# END QUESTION`")
         if not self._foreign.questions:
@@ -68,6 +63,20 @@ class _Reader:
         if names := ", ".join(self._without_points):
             self._foreign.losses.append(f"These state no points, and are given 1 each: {names}.")
         return self._foreign
+
+    def _read_cell(self, number: int, cell: Cell) -> None:
+        if cell.cell_type == "raw" and (boundary := _BOUNDARY.match(cell.source)):
+            self._boundary(number, boundary[1].upper(), cell.source)
+        elif otter_markers.is_ignored(cell):
+            self._foreign.losses.append(f"Cell {number} is marked IGNORE, and is left out.")
+        elif meant := otter_markers.boundary_meant_by(cell):
+            raise BadMarker(f"`{cell.source.strip()}` hides nothing: write `{meant}` in a raw cell")
+        else:
+            cell.source = otter_markers.without_ignored_lines(cell.source)
+            if self._block == "TESTS":
+                self._add_test(number, cell)
+            else:
+                self._add_cell(number, cell)
 
     def _boundary(self, number: int, kind: str, text: str) -> None:
         way, _, block = kind.partition(" ")
@@ -136,8 +145,7 @@ class _Reader:
     def _code(self, number: int, code: str) -> str:
         if _PLUGIN.search(code):
             self._foreign.losses.append(f"Cell {number} calls a plugin, which is left out.")
-        code = CHECKING.sub("", _PLUGIN.sub("", _IGNORED_LINE.sub("", code)))
-        code = _SEED_LINE.sub("  # SOLUTION NO PROMPT", code)
+        code = otter_markers.with_plain_markers(CHECKING.sub("", _PLUGIN.sub("", code)))
         if isinstance(seed := self._config.get("seed"), dict) and seed.get("variable"):
             prompt = f'""" # BEGIN PROMPT\n{seed["variable"]} = {seed.get("student_value")}'
             code = re.sub(
@@ -159,7 +167,9 @@ class _Reader:
         if stated := _TEST_CONFIG.match(code):
             code, config = code[stated.end() :], read_yaml(stated[1], self._file, number)
         is_hidden = bool(config.pop("hidden", False) or hidden or _HIDDEN.match(code))
-        code, hint = _IGNORED_LINE.sub("", code), str(config.pop("failure_message", None) or "")
+        if not is_hidden:
+            _require_no_misspelt_hidden(code, config)
+        hint = str(config.pop("failure_message", None) or "")
         output = None
         only_defines = re.fullmatch(r"\s*def test_.*(?:\n(?:[ \t].*)?)*", code)
         if only_defines or not self._config.get("ok_format", True):
@@ -199,6 +209,11 @@ class _Reader:
             for test, share in zip(question.tests, self._shares(points, question), strict=True):
                 test.points = share
             question.points = sum(test.points for test in question.tests)
+            if not any(_is_answer(added.cell) for added in question.cells):
+                losses.append(
+                    f"`{question.name}` has no marked solution, so students get all of its code."
+                    " If that holds the answer, mark it with `# SOLUTION`."
+                )
         if config.pop("all_or_nothing", False) and question.tests:
             _make_all_or_nothing(question)
         self._unused += [f"a question's {key}" for key in config]
@@ -226,6 +241,15 @@ class _Reader:
 
     def _error(self, number: int, problem: str) -> UserError:
         return UserError(problem, "Nothing was imported.", self._file, f"cell {number}")
+
+
+def _require_no_misspelt_hidden(code: str, config: dict[str, Any]) -> None:
+    comment = re.match(r"\s*#.*", code)
+    for word in (*map(str, config), *re.findall(r"[A-Za-z]+", comment[0] if comment else "")):
+        if resembles(word, "HIDDEN"):
+            raise BadMarker(f"`{word}` does not hide this test: start the cell with `# HIDDEN`")
+    if re.search(r"(?im)^\s*hidden *: *true\b", code):
+        raise BadMarker("its TEST CONFIG is misspelt or is not at the top, so does not hide it")
 
 
 def _is_answer(cell: Cell) -> bool:

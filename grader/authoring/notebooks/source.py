@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from grader.authoring.notebooks.near_misses import near_miss
 from grader.authoring.notebooks.solutions import BadMarker, Versions, split_versions
 from grader.collecting.cells import Cell, read_notebook
 from grader.errors import Refusal, UserError
@@ -99,6 +100,8 @@ def read_source_notebook(file: Path) -> Source:
         elif kind == "END QUESTION":
             question = None
         elif kind.endswith("SETUP"):
+            if not kind.startswith("HIDDEN"):
+                _require_nothing_hidden(number, text, source)
             source.setup.append(Test(number, text, kind.startswith("HIDDEN")))
         elif kind.endswith("TEST"):
             if not question:
@@ -133,29 +136,37 @@ def _extend(question: Question, source: Source) -> None:
 
 
 def _piece(number: int, cell: Cell, kind: str, text: str, source: Source) -> Piece:
-    if kind:
-        versions = Versions(text, "", text) if kind == "SOLUTION" else Versions("", text, "")
-        return Piece(number, cell, versions, True)
+    if kind == "SOLUTION":
+        return Piece(number, cell, Versions(text, "", text), True)
     has_tests = cell.is_code and re.search(r"^def test_\w*\(.*\b(student|agrees)\b", text, re.M)
-    if has_tests or NEARLY_A_HEADING.match(text):
+    if not kind and (has_tests or NEARLY_A_HEADING.match(text)):
         remedy = "Start it with `# TEST`, `# HIDDEN TEST`, `# SOLUTION` or `# QUESTION`, alone."
         raise source.error(number, "this looks like a cell that students must not get", remedy)
     try:
-        is_marked = cell.is_code or re.search(r"(?i)#+ *BEGIN +SOLUTION", text)
-        versions = split_versions(text) if is_marked else Versions(text, text, "")
+        versions = split_versions(text, is_code=cell.is_code)
     except BadMarker as error:
-        remedy = "Put a solution between `# BEGIN SOLUTION` and `# END SOLUTION`."
+        remedy = (
+            "Put a solution between `# BEGIN SOLUTION` and `# END SOLUTION`."
+            " Reword a line that is not meant as a marker."
+        )
         raise source.error(number, str(error), remedy) from None
+    if kind == "PROMPT":
+        return Piece(number, cell, Versions("", versions.student, versions.secret), True)
     return Piece(number, cell, versions, versions.solution != versions.student)
+
+
+def _require_nothing_hidden(number: int, code: str, source: Source) -> None:
+    if complaint := near_miss(code, is_code=True):
+        remedy = "Give what is hidden a `# HIDDEN TEST` cell of its own, or reword the comment."
+        raise source.error(number, f"students would see all of this test: {complaint}", remedy)
 
 
 def _test(number: int, text: str, is_hidden: bool, source: Source) -> Test:
     options = {}
     while option := _OPTION.match(text):
         options[option[1]], text = option[2].strip(), text[option.end() :]
-    if not is_hidden and re.search(r"#+ *(BEGIN )?HIDDEN\b", text):
-        remedy = "Give what is hidden a `# HIDDEN TEST` cell of its own."
-        raise source.error(number, "students would see all of this test", remedy)
+    if not is_hidden:
+        _require_nothing_hidden(number, _OUTPUT.split(text)[0], source)
     if not re.fullmatch(r"\d+(\.\d*)?(e-?\d+)?", weight := options.get("weight", "1")):
         raise source.error(number, f"its weight is `{weight}`", "Give a number, 0 or more.")
     code, *below = _OUTPUT.split(text, maxsplit=1)
