@@ -10,7 +10,7 @@ import msgspec
 import yaml
 from msgspec.structs import replace
 
-from grader.authoring.leaks import find_leaks
+from grader.authoring.leaks import find_leaks, starter_passes
 from grader.authoring.stubs import drifted_stubs
 from grader.authoring.vendor import engine_files, modules_run_by
 from grader.collecting.cells import Cell, write_notebook
@@ -18,6 +18,8 @@ from grader.collecting.handed_out import cells_of_stub, framed
 from grader.errors import UserError
 from grader.files import read_files, write_files
 from grader.grading.check_file import CheckFile
+from grader.grading.reference import Reference
+from grader.grading.setup import grading_with_checks_only
 from grader.model.config import Exercise
 from grader.model.course import Assignment, Course
 from grader.model.versions import PYTHON
@@ -29,6 +31,7 @@ from grader.reports.pages import render
 from grader.reports.statement import statement_html
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
+from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget
 
 # What `python check.py`, plain pytest and the checks themselves start from, or import by name.
@@ -87,6 +90,8 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
         raise UserError("this is not the stub that the reference generates", remedy, drifted[0])
     with closing(launcher_for(make_policy(course, assignment, "optional"))) as launcher:
         key, checks = record_key(course, assignment, launcher)
+        if not assignment.rules.has_authored_checks:
+            _require_unsolved_starter(course, assignment, launcher)
 
     own = read_files(assignment.folder)
     files = {name: own.pop(name, b"") for name in assignment.filenames} | assignment.given_files
@@ -117,8 +122,6 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
     }
     files |= {name: render(f"handout/{it}", **values).encode() for name, it in _GENERATED.items()}
     files[".python-version"] = f"{key.versions[PYTHON]}\n".encode()
-    if leaks := find_leaks(course, assignment, files):
-        raise UserError("refusing to release: " + "; ".join(leaks), "Take it out of exercises/.")
     entries, templates = [*_ENTRIES], [*_ENGINE_TEMPLATES]
     if as_notebook:
         # The copy tells `check.py` where each question is, as the course's own tells the grader.
@@ -129,10 +132,28 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
         entries, templates = [*entries, *_NOTEBOOK_ENTRIES], [*templates, "notebook/*"]
     if assignment.rules.has_notebook_questions:
         del files["statement.html"]
+    if leaks := find_leaks(course, assignment, files):
+        remedy = (
+            "Take it out of what students get. If it is a helper of public tests, make those tests"
+            " hidden. If students are meant to have it, put it in the starter or in a public test."
+        )
+        raise UserError("\n  ".join(["refusing to release, since in the handout:", *leaks]), remedy)
     engine = engine_files(modules_run_by(*entries, without=_NOT_IN_A_HANDOUT), templates)
     unused = (name for name in own if name not in beside)
     left = [name for name in unused if not name.startswith(("given/", "support/"))]
     return Handout(files | engine, key.versions, left)
+
+
+def _require_unsolved_starter(course: Course, assignment: Assignment, launcher: Launcher) -> None:
+    """An imported starter may hold any part of the solution, so only running it tells."""
+    with Reference(course, assignment, launcher) as reference:
+        if starter_passes(reference, grading_with_checks_only(reference, course.seed)):
+            is_notebook = assignment.rules.has_notebook_questions
+            raise UserError(
+                "refusing to release, since what students start from passes every test",
+                "Mark the solutions in it." if is_notebook else "Take the solution out of it.",
+                course.source(assignment.name) if is_notebook else assignment.stub,
+            )
 
 
 def _notebook_of_stub(assignment: Assignment, statement: str) -> bytes:

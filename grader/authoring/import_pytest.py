@@ -107,18 +107,27 @@ def _write_files(draft: Course, name: str, sources: Sources) -> tuple[list[str],
 def _support(sources: Sources) -> dict[str, bytes]:
     """By their paths from the tests, or else from the solution. A conftest.py comes unasked."""
     homes = [file.resolve().parent for file in (sources.tests, sources.solution)]
+    # A folder of helpers may hold these too, and may be handed out whole.
+    not_support = {sources.tests.resolve(), sources.solution.resolve()}
     files: dict[str, bytes] = {}
     for path in (*filter(Path.is_file, [homes[0] / CONFTEST]), *map(Path.resolve, sources.support)):
         home = next((home for home in homes if home in path.parents), path.parent)
         own = {path.relative_to(home).as_posix(): path.read_bytes()} if path.is_file() else {}
-        files |= own or read_files(path, home)
+        files |= own or {
+            name: content
+            for name, content in read_files(path, home).items()
+            if (home / name).resolve() not in not_support
+        }
     return files
 
 
 def _is_used(file: str, source: str) -> bool:
     path = Path(file)
     if path.suffix != ".py":
-        return any(re.search(rf"[\"'/]{re.escape(part)}[\"'/]", source) for part in path.parts)
+        # Naming one file of a folder does not name the others, which may be expected answers.
+        others = r"(?!/[\w./-]+\.\w+[\"'])"
+        named = (rf"[\"'/]{re.escape(part)}{others}[\"'/]" for part in path.parts)
+        return any(re.search(pattern, source) for pattern in named)
     package = re.escape(path.parts[0].removesuffix(".py"))
     return bool(re.search(rf"^\s*(from {package}\b|import .*\b{package}\b)", source, re.MULTILINE))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from grader.authoring.leaks import find_leaks
+from grader.authoring.leaks import find_leaks, starter_passes
 from grader.authoring.mutants import Mutant, mutants_of, read_equivalents
 from grader.authoring.stubs import drifted_stubs
 from grader.diagnosis.general.evidence import Evidence
@@ -183,11 +183,11 @@ class _Verifier:
     def _stub_marks(self, grading: Grading) -> list[str]:
         if not self._assignment.stub.exists():
             return []
+        if self._is_imported:
+            passes_all = starter_passes(self._reference, grading)
+            return ["The stub passes every test."] if passes_all else []
         with grading.session(self._code(self._assignment.folder)) as session:
             marked = mark_checked_exercises(grading, session, self._checked)
-        if self._is_imported:
-            passes_all = all(exercise.marks.perfect for exercise in marked.values())
-            return ["The stub passes every test."] if passes_all else []
         earning = (name for name in self._checked if marked[name].marks.score)
         return [f"The stub earns marks for `{name}`." for name in earning]
 
