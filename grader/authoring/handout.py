@@ -90,7 +90,7 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
         raise UserError("this is not the stub that the reference generates", remedy, drifted[0])
     with closing(launcher_for(make_policy(course, assignment, "optional"))) as launcher:
         key, checks = record_key(course, assignment, launcher)
-        if not assignment.rules.has_authored_checks:
+        if not (assignment.rules.has_authored_checks or assignment.config.refactoring):
             _require_unsolved_starter(course, assignment, launcher)
 
     own = read_files(assignment.folder)
@@ -145,13 +145,17 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
 
 
 def _require_unsolved_starter(course: Course, assignment: Assignment, launcher: Launcher) -> None:
-    """An imported starter may hold any part of the solution, so only running it tells."""
+    """Refuse a starter that passes every test. It may rightly hold any part of the solution."""
     with Reference(course, assignment, launcher) as reference:
         if starter_passes(reference, grading_with_checks_only(reference, course.seed)):
             is_notebook = assignment.rules.has_notebook_questions
+            remedy = (
+                "Take the solution out of it. If the task is to improve working code, put"
+                " `refactoring: true` in assignment.yaml."
+            )
             raise UserError(
                 "refusing to release, since what students start from passes every test",
-                "Mark the solutions in it." if is_notebook else "Take the solution out of it.",
+                "Mark the solutions in it." if is_notebook else remedy,
                 course.source(assignment.name) if is_notebook else assignment.stub,
             )
 

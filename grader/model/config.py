@@ -133,6 +133,8 @@ class AssignmentConfig(Settings, frozen=True):
     left_out: tuple[str, ...] = ()
     # The installed pytest plugins that an imported suite needs, by their entry points' names.
     plugins: tuple[str, ...] = ()
+    # An imported starter is meant to pass every test already, so `release` does not refuse it.
+    refactoring: bool = False
     # The fingerprint of the source notebook, if the assignment's files are generated from one.
     source: str = ""
     # When a notebook is graded, each cell starts with `random` and NumPy seeded with this;

@@ -9,7 +9,7 @@ from grader.authoring.scaffold import start_course
 from grader.errors import UserError
 from grader.files import read_files
 from tests.notebooks.making import Raw, Text, course_with
-from tests.support import imported, statgrade, write_texts
+from tests.support import append, imported, statgrade, write_texts
 
 SOLUTION = """
 import math
@@ -112,6 +112,14 @@ def test_release_refuses_a_key_and_a_solved_starter(tmp_path):
     course.assignment("work").stub.write_text("def double(n):\n    return n + n\n")
     with pytest.raises(UserError, match=r"work\.py: .* passes every test"):
         make_handout(course, course.assignment("work"))
+
+
+def test_a_starter_that_works_can_be_released_for_refactoring(tmp_path):
+    tests = "import work\ndef test_double():\n    assert work.double(3) == 6\n"
+    course = imported(tmp_path, "def double(x):\n    return 2 * x\n", tests)
+    course.assignment("work").stub.write_text("def double(n):\n    return n + n\n")
+    append(course.exercises / "work/assignment.yaml", "refactoring: true\n")
+    assert b"n + n" in make_handout(course, course.assignment("work")).files["work.py"]
 
 
 def test_a_folder_of_support_gives_only_what_is_used(tmp_path):

@@ -322,7 +322,7 @@ def test_rules_go_round_a_private_folder_inside_a_readable_one(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).touch()
     (tmp_path / "shortcut").symlink_to(tmp_path / "grader")
-    grants = dict(landlock._around(tmp_path, [tmp_path / "grader"]))
+    grants = dict(landlock._grants_avoiding(tmp_path, [tmp_path / "grader"]))
     assert grants == {tmp_path: 0b1000, tmp_path / "library": 0b1100}
 
 
