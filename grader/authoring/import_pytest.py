@@ -55,7 +55,14 @@ def import_pytest(
     count, total = len(trial.exercises), sum(exercise.points for exercise in trial.exercises)
     settings = root / "exercises" / name / "assignment.yaml"
     raised = (f"{limit} {value:g}" for limit, value in trial.raised_limits.items())
+    practice = (exercise.test for exercise in trial.exercises if not exercise.points)
+    secret = [test for test, said in trial.decorators.items() if public and said.is_secret]
+    columns = (test for test, said in trial.decorators.items() if said.leaderboard)
+    kind = "public test" if public else "hidden test"
     facts = {
+        "Worth 0 as on Gradescope, so only for practice": ", ".join(practice),
+        "Not public, because of @visibility or @hide_errors": ", ".join(secret),
+        "Run, but their values go to no leaderboard": ", ".join(columns),
         "Not proved, so only watched for tampering": _listed(trial.unprovable),
         "Handed out to students": ", ".join(given),
         "Kept with the hidden tests": ", ".join(private),
@@ -65,7 +72,7 @@ def import_pytest(
         "Left out, as they cannot be graded": _listed(trial.refused),
     }
     return [
-        f"Imported {count} {'public' if public else 'hidden'} test{'' if count == 1 else 's'},"
+        f"Imported {count} {'test' if secret else kind}{'' if count == 1 else 's'},"
         f" worth {total:g} point{'' if total == 1 else 's'}.",
         f"Proved: {count - len(trial.unprovable)} of {count}. A pass of a proved test is confirmed"
         " in a run that the student's code cannot tamper with.",

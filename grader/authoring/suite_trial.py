@@ -1,5 +1,6 @@
 """Take the solution through an imported suite, and write the assignment's settings from that."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -19,6 +20,7 @@ from grader.grading.setup import prepare_grading
 from grader.model.config import Exercise, Limits
 from grader.model.course import Course
 from grader.protocol.case_ids import function_of
+from grader.protocol.messages import Decorators
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
 
@@ -40,6 +42,8 @@ class Trial:
     plugins: tuple[str, ...] = ()
     # The limits that the solution ran into.
     exceeded: set[str] = field(default_factory=set)
+    # For each graded test that has any of gradescope-utils' decorators, what they say.
+    decorators: dict[str, Decorators] = field(default_factory=dict)
 
 
 def try_suite(draft: Course, name: str, *, public: bool) -> Trial:
@@ -112,7 +116,7 @@ def _verdicts(first: PlainOutcome, second: PlainOutcome, public: bool) -> Trial:
     assert first.collected
     trial = Trial()
     passed: Counter[str] = Counter()
-    weights = {}
+    decorated: dict[str, Decorators] = {}
     for case in first.collected.cases:
         test, tested = function_of(case.id), first.verdicts[case.id]
         if tested.verdict == "failed":
@@ -122,18 +126,30 @@ def _verdicts(first: PlainOutcome, second: PlainOutcome, public: bool) -> Trial:
         elif tested.verdict == "passed" and not second.passed(case.id):
             trial.refused.setdefault(test, "passed on the solution once, and then failed")
         passed[test] += tested.verdict == "passed"
-        weights[test] = case.weight
+        if case.decorators:
+            decorated[test] = case.decorators
+            if (case.decorators.out_of or 0) < 0:
+                trial.refused[test] = "its weight is negative"
     sound = [test for test in passed if test not in trial.refused]
     trial.switched_off = [test for test in sound if not passed[test]]
     graded = [test for test in sound if passed[test]]
     short_names = Counter(test.rpartition("::")[2] for test in graded)
-    for test in graded:
-        short, weight = test.rpartition("::")[2], weights[test]
-        # Each case is worth a point, unless gradescope-utils' `@weight` says otherwise.
-        points = weight if weight and weight > 0 else passed[test]
+    trial.decorators = {test: decorated[test] for test in graded if test in decorated}
+    decorators = {test: decorated.get(test, Decorators()) for test in graded}
+    for test in sorted(graded, key=lambda test: _position(decorators[test].number)):
+        short = test.rpartition("::")[2]
+        # In a suite that was written for Gradescope, only a weight gives points.
+        points = (decorators[test].out_of or 0) if decorated else passed[test]
+        is_public = public and not decorators[test].is_secret
         own_name = short if short_names[short] == 1 else test.replace("::", "_")
-        trial.exercises.append(Exercise(own_name, points, test=test, public=public))
+        trial.exercises.append(Exercise(own_name, points, test=test, public=is_public))
     return trial
+
+
+def _position(number: str) -> tuple[bool, list[str | int]]:
+    """Return a key that sorts 1.2 before 1.10, and a test without a number last."""
+    parts = re.split(r"(\d+)", number)
+    return not number, [int(part) if part.isdecimal() else part for part in parts]
 
 
 def _write_settings(draft: Course, name: str, trial: Trial) -> None:

@@ -27,7 +27,8 @@ def apply_adjustments(result: Result, adjustments: Adjustments) -> Result:
         # The instructor's total is final: nothing is deducted from it, and nothing awaited.
         status, score = "graded" if status in ("pending", "held") else status, marks[""]
     elif score is not None:
-        deducted = min(score, round(result.max_score * adjustments.penalty_percent / 100, 2))
+        penalty = round(result.max_score * adjustments.penalty_percent / 100, 2)
+        deducted = min(max(score, 0.0), penalty)
         score = round(score - deducted, 2)
 
     of_intake = {*result.adjustments.notes, *adjustments.notes}

@@ -39,8 +39,13 @@ def explain_losses(diagnostics: Diagnostics, marked: MarkedSubmission, result: R
             name = session.question = exercise.name
             if name in marked.written:
                 _explain_unanswered(exercise, marked.written[name], assignment, submitted)
-            # Where the two runs disagree, no mark is lost until a person says so.
-            elif exercise.status == "passed" or exercise.plain_score is not None:
+            # Where the two runs disagree, no mark is lost until a person says so. A diagnosis that
+            # is there already is the instructor's message, and all that may be said.
+            elif (
+                exercise.status == "passed"
+                or exercise.plain_score is not None
+                or exercise.diagnosis
+            ):
                 continue
             elif not exercise.score and (blank := _name_left_blank(name, assignment, code)):
                 message = f"`{blank}` is not written yet."

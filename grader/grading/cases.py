@@ -8,7 +8,7 @@ from msgspec import Struct
 from grader.grading.comparison.steps import Step
 from grader.grading.transcript import TranscriptLine
 from grader.protocol.case_ids import function_of
-from grader.protocol.messages import Call, Failure
+from grader.protocol.messages import Call, Decorators, Failure
 from grader.sandbox.check_run import CheckRun
 
 
@@ -38,6 +38,9 @@ class Case(Struct, eq=False):
     # Its calls can be made again on their own, to the same effect. Unrelated to the plain run.
     is_plain: bool = False
 
+    # For an imported test: what gradescope-utils' decorators say of it.
+    decorators: Decorators = Decorators()
+
     @property
     def test(self) -> str:
         """The test function that it is a case of, as `function` or `Class::method`."""
@@ -58,6 +61,8 @@ class CaseResult:
     disputed_orders: frozenset[str] = frozenset()
     # The details of a live run.
     run: CheckRun | None = field(default=None, repr=False)
+    # What an imported test gave to `set_score`. If that is short of its weight, there is an error.
+    score: float | None = None
 
 
 class ModuleNames(Struct, frozen=True):

@@ -59,6 +59,18 @@ class PlainOutcome:
         """Tell whether pytest passed a case. To skip it is not to pass it."""
         return case_id in self.verdicts and self.verdicts[case_id].verdict == "passed"
 
+    @property
+    def scores(self) -> dict[str, float]:
+        """What each case that called `set_score` gave to it."""
+        return {
+            id: tested.score for id, tested in self.verdicts.items() if tested.score is not None
+        }
+
+    def earns(self, case_id: str) -> bool:
+        """Tell whether a case passed, or else set a score above zero."""
+        tested = self.verdicts.get(case_id)
+        return self.passed(case_id) or bool(tested and (tested.score or 0) > 0)
+
     def note_case(self, tested: Tested, *, has_ended: bool) -> None:
         """Take down a case's verdict, and whether the case ended its process."""
         self.verdicts[tested.id] = tested

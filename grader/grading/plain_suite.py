@@ -1,6 +1,6 @@
 """An imported suite's cases, as the plain run of the solution shows them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from grader.errors import UserError
 from grader.grading.cases import Case
@@ -9,7 +9,7 @@ from grader.grading.faults import Fault, UnsoundChecks, describe_failure
 from grader.grading.plain_run import PlainOutcome, PlainRun
 from grader.model.course import Assignment
 from grader.protocol.case_ids import function_of
-from grader.protocol.messages import CollectedCase, Tested
+from grader.protocol.messages import CollectedCase, Decorators, Tested
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Code
 
@@ -26,6 +26,8 @@ class PlainSuite:
     usual_signs: frozenset[str] = frozenset()
     # The seconds that the solution's longest case took.
     slowest: float = 0
+    # What the solution's cases gave to `set_score`. One above its weight shows extra credit.
+    solution_scores: dict[str, float] = field(default_factory=dict)
 
     def cases(self, exercise: str) -> list[Case]:
         """Return an exercise's cases, in the order of the file."""
@@ -43,7 +45,8 @@ def rehearse_plainly(
     for found in collected_cases(outcome, file):
         test = function_of(found.id)
         if test in exercises and outcome.verdicts[found.id].verdict != "skipped":
-            cases.append(Case(found.id, exercises[test].name, found.title))
+            decorators = found.decorators or Decorators()
+            cases.append(Case(found.id, exercises[test].name, found.title, decorators=decorators))
         elif test not in (*exercises, *config.left_out):
             remedy = "Add it to `exercises` in assignment.yaml, or to `left_out`."
             raise UserError(f"{test}: no exercise has it as its `test`", remedy, file.path)
@@ -54,7 +57,8 @@ def rehearse_plainly(
         outcome = PlainRun(launcher, assignment, file, solution, watched).run(ids)
     if faults := [fault_of(outcome, id, file) for id in ids if not outcome.passed(id)]:
         raise UnsoundChecks(faults)
-    return PlainSuite(file, cases, watched, frozenset(outcome.signs), outcome.slowest)
+    signs = frozenset(outcome.signs)
+    return PlainSuite(file, cases, watched, signs, outcome.slowest, outcome.scores)
 
 
 def collected_cases(outcome: PlainOutcome, file: CheckFile) -> list[CollectedCase]:

@@ -6,7 +6,7 @@ variant of the solution that pytest fails. No student's work has a say in that.
 
 import ast
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace as replace_fields
 
 from msgspec.structs import replace
@@ -32,6 +32,8 @@ _TIME_ROOM = 5
 _WRONG_VARIANTS = 8
 # A wrong variant is taken to be endless after this, and five times the solution's slowest case.
 _VARIANT_SECONDS = 0.1
+# Half of the last digit to which marks are rounded.
+_SCORE_STEP = 0.005
 
 
 def settle_untried_tests(reference: Reference) -> None:
@@ -142,15 +144,21 @@ def _blind_tests(
     )
     if is_unfinished or not failed:
         return set()
-    objections = _objections(reference, suite, cases, variant)
+    # A part mark is matched if the isolated run does not reach a score that is just above it.
+    just_above = {id: score + _SCORE_STEP for id, score in plain.scores.items()}
+    objections = _objections(reference, suite, cases, variant, just_above)
     return {case.test for case in failed if case.id not in objections}
 
 
 def _objections(
-    reference: Reference, suite: Suite, cases: list[Case], code: Code
+    reference: Reference,
+    suite: Suite,
+    cases: list[Case],
+    code: Code,
+    claimed: Mapping[str, float] | None = None,
 ) -> dict[str, str]:
     with Session(reference.launcher, reference.assignment.config, code) as session:
-        objections = run_isolated(suite, session, cases)
+        objections = run_isolated(suite, session, cases, claimed)
         suite.live.disconnect()
     return objections
 

@@ -5,23 +5,15 @@ from grader.grading.prepared import Grading
 from grader.grading.submission import MarkedSubmission
 from grader.grading.submission_code import SubmittedCode
 from grader.grading.written_answers import FoundAnswer
-from grader.model.result import ExerciseResult, Note, Result, tally
+from grader.model.result import Diagnosis, ExerciseResult, Note, Result, tally
 from grader.model.work import Place
+from grader.protocol.messages import Decorators
 
 
 def result_of(grading: Grading, student: str, marked: MarkedSubmission) -> Result:
     """Return the record of a student's scores, which has nothing in it from a hidden input."""
     assignment, submitted = grading.assignment, marked.submitted
-    exercises = [
-        ExerciseResult(
-            name=name,
-            status="failed",
-            score=0,
-            auto_score=0,
-            max_score=assignment.exercises[name].points,
-        )
-        for name in marked.names
-    ]
+    exercises = [_unmarked(grading, name) for name in marked.names]
     result = Result(
         assignment=assignment.name,
         student=student,
@@ -39,6 +31,7 @@ def result_of(grading: Grading, student: str, marked: MarkedSubmission) -> Resul
             _fill_in_answer(exercise, marked.written[exercise.name])
         else:
             _fill_in_marks(exercise, marked.checked[exercise.name])
+            _hide_errors(exercise, _decorators(grading, exercise.name).hide_errors)
     result.status, result.score = tally(exercises)
     result.sources, result.cells = submitted.sources(assignment), submitted.work.cells
     return result
@@ -58,6 +51,31 @@ def order_notices(grading: Grading, marked: MarkedSubmission) -> list[str]:
             f" {outcome}. Settle it in assignment.yaml, with `order: counts` or `order: by label`."
         )
     return notices
+
+
+def _decorators(grading: Grading, name: str) -> Decorators:
+    return next((case.decorators for case in grading.cases(name)), Decorators())
+
+
+def _unmarked(grading: Grading, name: str) -> ExerciseResult:
+    decorators = _decorators(grading, name)
+    return ExerciseResult(
+        name=name,
+        status="failed",
+        score=0,
+        auto_score=0,
+        max_score=grading.assignment.exercises[name].points,
+        visibility=decorators.visibility,
+        number=decorators.number,
+        tags=decorators.tags,
+    )
+
+
+def _hide_errors(exercise: ExerciseResult, message: str) -> None:
+    """Give a failed test the instructor's message, if it has one, in place of any diagnosis."""
+    if message and exercise.status != "passed" and exercise.plain_score is None:
+        exercise.diagnosis = Diagnosis("error", "hidden-error", message)
+        exercise.findings = [exercise.diagnosis]
 
 
 def _place_of(name: str, submitted: SubmittedCode) -> Place | None:

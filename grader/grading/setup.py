@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
+from msgspec import structs
+
 from grader.errors import UserError
 from grader.grading.faults import describe_failure
 from grader.grading.method_marks import MethodMarks
+from grader.grading.plain_suite import PlainSuite
 from grader.grading.prepared import Grading
 from grader.grading.provable import settle_untried_tests
 from grader.grading.reference import Reference
 from grader.grading.stand_in import ReferenceStandIn
 from grader.grading.submission import mark_checked_exercises
+from grader.model.course import Assignment
 from grader.sandbox.session import Code
 
 
@@ -47,6 +51,7 @@ def grading_with_checks_only(reference: Reference, seed: str) -> Grading:
     if assignment.rules.has_plain_run:
         settle_untried_tests(reference)
         plain_suite = reference.plain_suite(reference.hidden_file)
+        _withhold_secret_tests(assignment, plain_suite)
     suite = reference.hidden_suite(seed)
     grading = Grading(assignment, assignment.rules, reference.launcher, suite, plain_suite)
     for name in assignment.checked:
@@ -56,6 +61,16 @@ def grading_with_checks_only(reference: Reference, seed: str) -> Grading:
             )
             raise UserError(f"no check covers `{name}`", remedy, reference.hidden_file.path)
     return grading
+
+
+def _withhold_secret_tests(assignment: Assignment, plain_suite: PlainSuite) -> None:
+    """Make no test public that its decorators hide, whatever assignment.yaml says."""
+    secret = {case.exercise for case in plain_suite.all_cases if case.decorators.is_secret}
+    exercises = tuple(
+        structs.replace(exercise, public=False) if exercise.name in secret else exercise
+        for exercise in assignment.config.exercises
+    )
+    assignment.adjust(exercises=exercises)
 
 
 def reasons_for_lost_marks(grading: Grading, code: Code) -> list[str]:

@@ -81,7 +81,8 @@ def mark_checked_exercises(
     else:
         exercises = mark_with_authored_checks(grading, session, names)
     for name, marked in exercises.items():
-        if grading.rules.is_final and not (marked.marks.all_right or marked.doubt):
+        is_at_stake = grading.rules.is_final and grading.assignment.exercises[name].points
+        if is_at_stake and not (marked.marks.all_right or marked.doubt):
             parts = definitions_of(grading, name, session.code.outline)
             doubt = doubt_about(marked.marks.failures, parts, session.code)
             exercises[name] = replace(marked, doubt=doubt)

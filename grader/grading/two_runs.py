@@ -5,21 +5,27 @@ fails       need not run                  final
 passes      passes                        final, and proved
 passes      fails, or cannot run          waits for a person
 passes      cannot run this test at all   final, unless there is a sign of tampering
+
+A score above zero from `set_score` is treated as a pass, which the isolated run confirms by giving
+as much. A test that is worth nothing never waits.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from grader.grading.cases import Case, CaseResult
 from grader.grading.definitions import forbidden_use
 from grader.grading.isolated.rehearsing import reason_for
 from grader.grading.isolated.suite import Suite
-from grader.grading.marks import MarkedExercise, marks_for, no_marks
+from grader.grading.marks import MarkedExercise, no_marks
+from grader.grading.part_marks import marks_of_test, score_of
 from grader.grading.plain_project import displaced_helpers
 from grader.grading.plain_run import PlainOutcome, PlainRun
+from grader.grading.plain_suite import PlainSuite
 from grader.grading.prepared import Grading
 from grader.protocol.case_ids import function_of
+from grader.protocol.decorators import is_less
 from grader.protocol.messages import Tested
 from grader.sandbox.session import Session
 from grader.source.notebook_text import is_notebook
@@ -70,10 +76,15 @@ def _run_with_salvage(grading: Grading, session: Session, case_ids: list[str]) -
     failed = [tested for tested in outcome.verdicts.values() if tested.verdict != "passed"]
     if failed and (code.skipped or any(tested.is_import_failure for tested in failed)):
         second = salvaged.run([id for id in case_ids if id not in outcome.accidents])
-        outcome.verdicts |= {
-            id: tested for id, tested in second.verdicts.items() if not outcome.passed(id)
+        before, after = outcome.scores, second.scores
+        no_worse = {
+            id: tested
+            for id, tested in second.verdicts.items()
+            if not outcome.passed(id)
+            and (second.passed(id) or after.get(id, 0) >= before.get(id, 0))
         }
-        outcome.accidents |= {id for id in second.accidents if not outcome.passed(id)}
+        outcome.verdicts |= no_worse
+        outcome.accidents |= second.accidents & no_worse.keys()
         outcome.signs |= second.signs
     return outcome
 
@@ -86,14 +97,15 @@ def names_to_salvage(grading: Grading) -> dict[str, list[str]]:
 
 def confirm(suite: Suite, session: Session, plain: PlainOutcome) -> dict[str, str]:
     """Put the passes through the isolated run. Return why each that fails there does, by case."""
-    passed = [case for case in suite.rehearsal.cases if plain.passed(case.id)]
-    objections = run_isolated(suite, session, passed)
+    passed = [case for case in suite.rehearsal.cases if plain.earns(case.id)]
+    claimed = {id: score for id, score in plain.scores.items() if plain.earns(id)}
+    objections = run_isolated(suite, session, passed, claimed)
     finished_ids = set(plain.finished)
     finished = [case for case in suite.rehearsal.cases if case.id in finished_ids]
     if objections and len(finished) > len(passed):
         # A test may have passed on what a failed one left behind, so run those as well.
         session.close()
-        again = run_isolated(suite, session, finished)
+        again = run_isolated(suite, session, finished, claimed)
         # The runs may number a test's cases differently, as when they come from a set. So it is
         # enough that as many pass in this one.
         shortfall = Counter(case.test for case in passed)
@@ -106,13 +118,27 @@ def confirm(suite: Suite, session: Session, plain: PlainOutcome) -> dict[str, st
     return objections
 
 
-def run_isolated(suite: Suite, session: Session, cases: Iterable[Case]) -> dict[str, str]:
-    """Run an imported suite's cases in the isolated run. Return why each that fails does."""
+def run_isolated(
+    suite: Suite,
+    session: Session,
+    cases: Iterable[Case],
+    claimed: Mapping[str, float] | None = None,
+) -> dict[str, str]:
+    """Run an imported suite's cases in the isolated run. Return why each that fails does.
+
+    A case with a score in `claimed` need not pass, but must score as much.
+    """
     objections = {}
     for case in cases:
         budget = suite.budget(case.exercise)
         budget.per_call = budget.seconds = _TIME_TO_CONFIRM * budget.seconds
-        if (result := suite.live.run(case, session, budget)).error:
+        result = suite.live.run(case, session, budget)
+        if claimed and case.id in claimed:
+            if is_less(score := score_of(case, result), claimed[case.id]):
+                lower = f"it scores {score:g}, where pytest gave {claimed[case.id]:g}"
+                has_no_score = result.error and result.score is None
+                objections[case.id] = _objection(suite, result) if has_no_score else lower
+        elif result.error:
             objections[case.id] = _objection(suite, result)
     return objections
 
@@ -148,23 +174,31 @@ def _mark_test(
     if failure := forbidden_use(grading, name, session.code.outline):
         return MarkedExercise(no_marks(points, cases, failure), failure, proved=False)
     results = {case: _as_result(plain.verdicts.get(case.id)) for case in cases}
-    marks = marks_for(points, results)
-    passed = [case for case in cases if plain.passed(case.id)]
+    marks = marks_of_test(points, results)
+    passed = [case for case in cases if plain.earns(case.id)]
     is_watched = cases[0].id in grading.plain_suite.watched
     signs = sorted(plain.signs - grading.plain_suite.usual_signs)
     if is_watched and signs and passed:
         doubted, doubt = passed, MAY_BE_TAMPERED
         evidence = f"The isolated run cannot run this test, and the code {'; '.join(signs)}."
+    elif is_watched and (doubted := _with_unusual_scores(grading.plain_suite, results)):
+        doubt = MAY_BE_TAMPERED
+        evidence = (
+            "The isolated run cannot run this test, and its score is above both its weight and"
+            " the solution's."
+        )
     elif doubted := [case for case in passed if case.id in objections]:
         doubt, evidence = NOT_CONFIRMED, f"In the isolated run: {objections[doubted[0].id]}"
     else:
         is_proved = bool(passed) and grading.rules.is_final and not is_watched
-        doubt = "" if marks.all_right else name_clash
+        doubt = name_clash if points and not marks.all_right else ""
         return MarkedExercise(marks, doubt=doubt, proved=is_proved)
+    if not (points or marks.score):
+        return MarkedExercise(marks, proved=False)
     # Until a person decides, the passes that are in doubt earn nothing.
     results |= dict.fromkeys(doubted, CaseResult(AssertionError(doubt)))
     return MarkedExercise(
-        marks_for(points, results),
+        marks_of_test(points, results),
         doubt=doubt,
         evidence=evidence,
         proved=False,
@@ -172,8 +206,21 @@ def _mark_test(
     )
 
 
+def _with_unusual_scores(suite: PlainSuite, results: dict[Case, CaseResult]) -> list[Case]:
+    """Return the cases that claim more extra credit than the solution gets."""
+    return [
+        case
+        for case, result in results.items()
+        if is_less(
+            max(case.decorators.out_of or 0, suite.solution_scores.get(case.id, 0)),
+            score_of(case, result),
+        )
+    ]
+
+
 def _as_result(tested: Tested | None) -> CaseResult:
+    score = tested.score if tested else None
     if tested and tested.verdict == "passed":
-        return CaseResult()
+        return CaseResult(score=score)
     failure = tested.failure if tested and not tested.is_failed_assertion else None
-    return CaseResult(AssertionError("pytest did not pass it"), failure)
+    return CaseResult(AssertionError("pytest did not pass it"), failure, score=score)

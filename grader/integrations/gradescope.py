@@ -30,6 +30,8 @@ from grader.sandbox.policy import make_policy
 
 OPTIONS_FILE = "gradescope.json"
 Visibility = Literal["visible", "after_due_date", "after_published"]
+# A test's own visibility can only put off the time at which it is shown.
+_FROM_SOONEST = ("visible", "after_due_date", "after_published", "hidden")
 _WHEN = {"after_due_date": "after the deadline", "after_published": "once grades are published"}
 
 
@@ -53,10 +55,12 @@ class Metadata(Struct):
 class _Test(Struct, omit_defaults=True):
     name: str
     output: str
-    visibility: Visibility
+    visibility: str
     status: Literal["passed", "failed"] | None = None
     score: float | None = None
     max_score: float | None = None
+    number: str = ""
+    tags: tuple[str, ...] = ()
 
 
 class _Results(Struct):
@@ -156,13 +160,20 @@ def _hidden_tests(result: Result, visibility: Visibility) -> list[_Test]:
         else _Test(
             each.name,
             plain_text(each, result),
-            visibility,
+            _later(visibility, each.visibility or visibility),
             _status(each),
             each.score,
             each.max_score,
+            each.number,
+            each.tags,
         )
         for each in result.exercises
     ]
+
+
+def _later(default: Visibility, own: str) -> str:
+    """Return the visibility that shows a test later. One that is misspelt hides it."""
+    return max(default, own, key=_FROM_SOONEST.index) if own in _FROM_SOONEST else "hidden"
 
 
 def _status(exercise: ExerciseResult) -> Literal["passed", "failed"]:

@@ -77,7 +77,8 @@ class Exercise(Settings, frozen=True):
     """One entry under `exercises` in assignment.yaml."""
 
     name: ExerciseName
-    points: Positive
+    # An exercise that is worth 0 is for practice.
+    points: Small
     formula: str = ""
     hints: tuple[str, ...] = ()
     tolerance: Tolerance | None = None

@@ -1,4 +1,4 @@
-"""result.json: the one record behind every page and export. Its student may see all of it."""
+"""result.json: the one record behind every page and export. It holds no hidden input."""
 
 from typing import Literal
 
@@ -105,6 +105,10 @@ class ExerciseResult(Struct, kw_only=True):
     proved: bool | None = None
     # What plain pytest gave a test of an imported suite, where that waits for a person.
     plain_score: float | None = None
+    # What gradescope-utils' decorators say of such a test. Feedback leaves out a "hidden" one.
+    visibility: str = ""
+    number: str = ""
+    tags: tuple[str, ...] = ()
     place: Place | None = None
 
     def __post_init__(self) -> None:

@@ -23,6 +23,8 @@ ALL_MODULES = "*"
 CONTROL_TESTS = ("<assert>", "<assertEqual>", "<approx>")
 NOT_ALLOWED = "is not allowed in this assignment"
 
+MAX_SCORE = 1e6
+Score = Annotated[float, Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 # Changes to a folder, by relative path: new content, or None for gone. A folder's name ends in /.
 FileChanges = dict[Text, bytes | None]
@@ -443,13 +445,36 @@ class RunTests(Message, frozen=True, kw_only=True):
     seconds: float
 
 
+class Decorators(Record, frozen=True):
+    """What gradescope-utils' decorators say of a test. An absent one leaves the default."""
+
+    # From `@weight` or `@partial_credit`.
+    weight: Score | None = None
+    number: Text = ""
+    visibility: Text = ""
+    # What a student is told in place of why the test failed.
+    hide_errors: Text = ""
+    # The column of the leaderboard that the test fills.
+    leaderboard: Text = ""
+    tags: Annotated[tuple[Text, ...], Meta(max_length=MAX_RECORDS)] = ()
+
+    @property
+    def out_of(self) -> float | None:
+        """The weight, if the test is scored. One for the leaderboard never is."""
+        return None if self.leaderboard else self.weight
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether students must not be given the test's code."""
+        return self.visibility not in ("", "visible") or bool(self.hide_errors)
+
+
 class CollectedCase(Record, frozen=True):
     """One of the items that pytest has found."""
 
     id: Text
     title: Text
-    # What gradescope-utils' `@weight` says that its test is worth.
-    weight: float | None = None
+    decorators: Decorators | None = None
 
 
 class Tested(Message, frozen=True):
@@ -465,6 +490,8 @@ class Tested(Message, frozen=True):
     is_import_failure: bool = False
     # The signs of tampering so far. Each completes "The code ...".
     signs: Annotated[list[Text], Meta(max_length=MAX_RECORDS)] = []
+    # What the case gave to `set_score`. If that is short of its weight, it has failed.
+    score: Score | None = None
 
     @property
     def is_failed_assertion(self) -> bool:

@@ -23,6 +23,7 @@ from grader.model.class_record import (
 )
 from grader.model.result import Diagnosis, Example, ExerciseResult, Result
 from grader.paths import TEMPLATES
+from grader.reports.explanation import share_earned
 from grader.reports.pages import render
 from grader.reports.text import printable
 from grader.source.notebook_text import code_of_question
@@ -50,6 +51,8 @@ class Misconception:
 class ExerciseOverview:
     max_score: float
     scores: list[float] = field(default_factory=list)
+    # For each of `scores`, how much of the exercise was right, from 0 to 1.
+    shares: list[float] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)
     # By check title. Only those whose code ran count: a stub fails every check.
     failures: Counter[str] = field(default_factory=Counter)
@@ -60,11 +63,11 @@ class ExerciseOverview:
 
     @property
     def full(self) -> int:
-        return sum(score >= self.max_score for score in self.scores)
+        return self.shares.count(1)
 
     @property
     def zero(self) -> int:
-        return self.scores.count(0)
+        return self.shares.count(0)
 
     @property
     def suspect_checks(self) -> dict[str, int]:
@@ -108,6 +111,7 @@ class Overview:
             overview.unmarked += 1
         else:
             overview.scores.append(exercise.score)
+            overview.shares.append(share_earned(exercise))
         if exercise.answer is not None:
             overview.answers[student] = exercise.answer
         if exercise.checks and not any(each.id in _NEVER_RAN for each in exercise.findings):
@@ -169,7 +173,8 @@ def render_dashboard(
     """
     members = record.members
     scores = [member.score for member in members.values() if member.score is not None]
-    tenths = Counter(min(int(round(10 * score / record.max_score, 6)), 9) for score in scores)
+    shares = (max(score, 0) / (record.max_score or 1) for score in scores)
+    tenths = Counter(min(int(round(10 * share, 6)), 9) for share in shares)
     findings = sorted(overview.findings.values(), key=lambda finding: -len(finding.students))
     script = (TEMPLATES / "dashboard" / "table.js").read_text(encoding="utf-8")
     values = {

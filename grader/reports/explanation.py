@@ -31,6 +31,32 @@ def is_passed(exercise: ExerciseResult) -> bool:
     return exercise.status == "passed" or is_accepted
 
 
+def share_earned(exercise: ExerciseResult) -> float:
+    """Return how much of an exercise is right, from 0 to 1. One worth nothing is all or none."""
+    if not exercise.max_score:
+        return float(is_passed(exercise) or exercise.status == "marked")
+    return min(max((exercise.score or 0) / exercise.max_score, 0), 1)
+
+
+def without_hidden_tests(result: Result) -> Result:
+    """Return a result as its student is shown it: a "hidden" test counts only in the total."""
+    hidden = {exercise.name for exercise in result.exercises if exercise.visibility == "hidden"}
+    if not hidden:
+        return result
+    # A comment that a marker wrote to the student is still passed on.
+    decisions = tuple(
+        decision
+        for decision in result.adjustments.decisions
+        if decision.exercise not in hidden or (decision.comment and not decision.settles)
+    )
+    return replace(
+        result,
+        exercises=[exercise for exercise in result.exercises if exercise.name not in hidden],
+        notes=[*result.notes, Note("The total includes tests that are not shown.")],
+        adjustments=replace(result.adjustments, decisions=decisions),
+    )
+
+
 def is_wrong(exercise: ExerciseResult) -> bool:
     return exercise.status in ("failed", "stopped") and not is_passed(exercise)
 

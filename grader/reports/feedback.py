@@ -9,7 +9,13 @@ from grader.model.course import Assignment
 from grader.model.figure import PageAssets
 from grader.model.result import ExerciseResult, Result
 from grader.model.work import Work
-from grader.reports.explanation import cause, is_passed, with_telling_hints
+from grader.reports.explanation import (
+    cause,
+    is_passed,
+    share_earned,
+    with_telling_hints,
+    without_hidden_tests,
+)
 from grader.reports.highlight import highlight
 from grader.reports.pages import render
 from grader.reports.plots import figure_html
@@ -56,6 +62,7 @@ class FeedbackPages:
         }
 
     def __call__(self, result: Result) -> str:
+        result = without_hidden_tests(result)
         written = [each for each in result.exercises if each.answer is not None]
         unconfirmed = {test.name: test for test in waiting_tests(result)}
         checked = [
@@ -83,6 +90,7 @@ class FeedbackPages:
             passed=passed,
             unconfirmed=unconfirmed,
             cause=cause,
+            share_earned=share_earned,
             checks={each.name: with_telling_hints(each) for each in checked},
             written=written,
             waiting=[each for each in written if each.score is None and result.status == "pending"],
@@ -99,7 +107,10 @@ class FeedbackPages:
 
 def _has_full_marks(exercise: ExerciseResult) -> bool:
     """By its mark, which an instructor may have set, rather than by its checks."""
-    return exercise.score is not None and exercise.score >= exercise.max_score
+    if exercise.score is None or exercise.score < exercise.max_score:
+        return False
+    # A test can fail and lose nothing, as when it is worth 0.
+    return is_passed(exercise) or exercise.score != exercise.auto_score
 
 
 def _listings(result: Result) -> dict[str, Listing]:

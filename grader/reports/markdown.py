@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from itertools import chain
 
 from grader.model.result import ExerciseResult, Result
-from grader.reports.explanation import explain, is_passed, is_unstarted, noted, out_of
+from grader.reports.explanation import (
+    explain,
+    is_passed,
+    is_unstarted,
+    noted,
+    out_of,
+    without_hidden_tests,
+)
 from grader.reports.text import points, printable
 
 # An issue holds 65,536 characters, and a job summary 1 MiB.
@@ -24,7 +31,8 @@ _STATUSES = {
 def summary(result: Result, title: str, remark: str) -> str:
     """`remark` is trusted Markdown. Blocks are left out whole, so that no fence stays open."""
     kept, room = [], MAX_BYTES - len(_CUT) - 1
-    for block in chain([f"## {_prose(title)}: {out_of(result)}", remark], _blocks(result)):
+    blocks = _blocks(without_hidden_tests(result))
+    for block in chain([f"## {_prose(title)}: {out_of(result)}", remark], blocks):
         room -= len(block.encode()) + 2
         if room < 0:
             kept.append(_CUT)

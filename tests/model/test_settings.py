@@ -22,7 +22,7 @@ def test_yaml_as_editors_save_it(tmp_path, encoding):
     [
         ("points: 5", "ponts: 5", r"line 5 .*unknown setting `ponts`\nDid you mean `points`\?"),
         ("points: 5", "points: five", r"line 5 \(exercises.0.points\): Expected a number"),
-        ("points: 5", "points: -5", r"line 5 .*> 0"),
+        ("points: 5", "points: -5", r"line 5 .*>= 0"),
         ("points: 5", "points: .nan", "line 5"),
         ("    points: 5\n", "", r"line 4 .*missing setting `points`\nAdd it"),
         ("    points: 5", "\tpoints: 5", r"line 5: .*\nIndent with spaces"),

@@ -26,6 +26,7 @@ from grader.grading.isolated.surroundings import CheckSurroundings
 from grader.grading.isolated.work_folder import WorkFolder
 from grader.model.course import Assignment
 from grader.protocol.calling import NoAnswer
+from grader.protocol.decorators import take_score
 from grader.protocol.messages import Call, module_name
 from grader.protocol.undefined import require_defined
 from grader.sandbox.check_run import CheckRun
@@ -59,6 +60,8 @@ class CheckModule:
         self.modules: list[ModuleType] = []
         # Why the file could not be imported, if it could not.
         self.import_failure: CaseResult | None = None
+        # What the last case gave to `set_score`, if anything.
+        self.score: float | None = None
         self._is_imported = False
         self._seed = seed
 
@@ -127,6 +130,7 @@ class CheckModule:
         through `agrees` goes to the Comparison that is made here. `pyplot` gives the module that
         the solution draws with.
         """
+        self.score = None
         if not (item := self.items.get(case.id)):
             return LookupError("this check is no longer in its file")
         self.answer_rules.disputed_orders.clear()
@@ -142,16 +146,18 @@ class CheckModule:
         self.fixtures.solution = solution
         self.fixtures.comparison = comparison if compares else None
         with self._active(case.id):
+            function = item.function
             try:
                 if self._may_lack_names:
                     parameters = item.callspec.params if hasattr(item, "callspec") else {}
-                    require_defined(item.function, parameters.values())
+                    require_defined(function, parameters.values())
                 error = self.pytest_session.run(item)
             except NoAnswer as undefined:
                 error = undefined
             except pytest.exit.Exception:
                 error = CannotCross("it calls pytest.exit")
-        return self.surroundings.guard.refusal or error or comparison.mismatch
+            self.score, shortfall = take_score(function)
+        return self.surroundings.guard.refusal or error or comparison.mismatch or shortfall
 
     def run_script(self, file: str, arguments: list[str] | None, typed: str | None) -> None:
         """Run one of the student's files as a program, in the student's process."""

@@ -70,7 +70,8 @@ class LiveRun:
         if failure and failure.builtin == "StopIteration" and not isinstance(error, StopIteration):
             failure = run.accident  # that is only how a loop ends
         disputed = frozenset(checks.answer_rules.disputed_orders)
-        return CaseResult(error, failure, frozenset(run.changed), disputed, run)
+        score = None if run.accident else checks.score
+        return CaseResult(error, failure, frozenset(run.changed), disputed, run, score)
 
     def connect(self, session: Session, case_id: str = "") -> CaseResult | None:
         """Connect to the session's process, and import the checks. Return what prevents that."""

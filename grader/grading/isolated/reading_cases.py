@@ -10,6 +10,8 @@ from grader.errors import UserError
 from grader.grading.cases import Case
 from grader.model.course import Assignment
 from grader.protocol.case_ids import function_of, title_of
+from grader.protocol.decorators import decorators_of
+from grader.protocol.messages import Decorators
 
 T = TypeVar("T", str, float)
 
@@ -21,7 +23,8 @@ def read_case(assignment: Assignment, file: Path, id: str, item: pytest.Function
     if assignment.rules.has_plain_run:
         for exercise in assignment.config.exercises:
             if exercise.test == test and exercise.proved is not False:
-                return Case(id, exercise.name, title_of(item))
+                decorators = decorators_of(item.function) or Decorators()
+                return Case(id, exercise.name, title_of(item), decorators=decorators)
         return None
     weight = _mark(file, item, "weight", 1.0)
     if not 0 < weight < 1e6:

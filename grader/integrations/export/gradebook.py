@@ -28,7 +28,7 @@ def write_gradebook(classes: Sequence[ClassRecord], out: Path) -> Report:
             if score is not None:
                 total, possible = total + score, possible + record.max_score
         complete = not any(isinstance(cell, str) for cell in cells)
-        percent = round(100 * total / possible, 2) if complete else None
+        percent = round(100 * total / possible, 2) if complete and possible else None
         sums: list[Cell] = [round(total, 2), round(possible, 2)] if possible else [None, None]
         rows.append([who.student, who.name, who.email, *cells, *sums, percent])
     titles = [f"{record.assignment} ({record.max_score:g})" for record in classes]

@@ -51,7 +51,7 @@ class Report:
 
     def scale(self, record: ClassRecord, maximum: float | None) -> float:
         """The factor from our points to the site's."""
-        if not maximum or maximum == record.max_score:
+        if not (maximum and record.max_score) or maximum == record.max_score:
             return 1
         self.remarks.append(f"Scores are scaled from {record.max_score:g} to {maximum:g} points.")
         return maximum / record.max_score

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from grader.protocol.calling import NoAnswer, describe
 from grader.protocol.case_ids import by_case_id, title_of
+from grader.protocol.decorators import decorators_of, take_score
 from grader.protocol.messages import Collected, CollectedCase, Failure, RunTests, Tested, clip
 from grader.runner.line import Line
 from grader.runner.plain.tampering import TamperWatch, control_tests
@@ -85,9 +86,15 @@ class Reporter:
         """Send a case's verdict once it is torn down, and wait for leave to go on."""
         self._line.set_alarm(self._request.seconds)
         self._first_failure, self._has_passed = None, False
+        function = getattr(item, "function", None)  # a control test has none
         result = yield
         id = self._ids.get(item, item.name)
         tested = self._first_failure or Tested(id, "passed" if self._has_passed else "skipped")
+        score, shortfall = take_score(function)
+        if shortfall and tested.verdict == "passed":
+            tested = self._failure(shortfall)
+        if tested.verdict != "skipped":
+            tested = replace(tested, score=score)
         signs = self._watch.signs() if self._watch and id in self._request.watched else []
         self._line.set_alarm(None)
         with self._line.lock:
@@ -140,6 +147,4 @@ class Reporter:
 
 
 def _described(id: str, item: pytest.Function) -> CollectedCase:
-    weight = getattr(item.function, "__weight__", None)
-    is_number = isinstance(weight, int | float)
-    return CollectedCase(clip(id), clip(title_of(item)), weight if is_number else None)
+    return CollectedCase(clip(id), clip(title_of(item)), decorators_of(item.function))
