@@ -2,8 +2,10 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+from grader.errors import UserError
+from grader.grading.cases import Case
 from grader.grading.check_file import CONFTEST, CheckFile
 from grader.model.course import Assignment
 from grader.source.statements import bound_by
@@ -35,6 +37,19 @@ def public_part(file: CheckFile, assignment: Assignment) -> CheckFile:
                 words |= _words(ast.parse(support[name]))
     source = f"{ast.unparse(tree)}\n" if tests else ""
     return CheckFile(assignment.public_checks, source, support if tests else {})
+
+
+def require_no_secret_test(public: CheckFile, cases: Iterable[Case]) -> None:
+    """Raise UserError if a helper, which goes whole, holds a test that its decorators hide."""
+    secret = {case.test.rpartition("::")[2] for case in cases if case.decorators.is_secret}
+    helpers = {name: text for name, text in public.support.items() if name.endswith(".py")}
+    for name, text in helpers.items():
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, Function) and node.name in secret:
+                raise UserError(
+                    f"the public tests need `{name}`, which holds the hidden test `{node.name}`",
+                    "Move that test into the file of tests.",
+                )
 
 
 def _without_hidden_tests(

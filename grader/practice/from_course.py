@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.diagnosis.recording import AnswerKeyCache
 from grader.grading.answer_key import AnswerKey
 from grader.grading.check_file import CheckFile
+from grader.grading.public_tests import require_no_secret_test
 from grader.grading.reference import Reference
 from grader.grading.requirements import installed_plugins
 from grader.grading.setup import grading_with_checks_only
@@ -22,7 +23,10 @@ def record_key(
 ) -> tuple[AnswerKey, CheckFile]:
     """The answer key, and the public checks that it is for."""
     with Reference(course, assignment, launcher) as reference:
-        hidden = grading_with_checks_only(reference, course.seed).suite.rehearsal
+        grading = grading_with_checks_only(reference, course.seed)
+        if grading.plain_suite:
+            require_no_secret_test(reference.public_file, grading.plain_suite.all_cases)
+        hidden = grading.suite.rehearsal
         key_cache = AnswerKeyCache(reference)
         public = key_cache.public.rehearsal
         # What the reference shows on hidden input must hold at home too.

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from grader.authoring.handout import make_handout
 from grader.errors import UserError
 from grader.grading.two_runs import MAY_BE_TAMPERED, NOT_CONFIRMED
 from grader.integrations.gradescope import _hidden_tests
@@ -194,6 +195,24 @@ def test_a_secret_test_reaches_no_handout_even_if_it_is_made_public(course, tmp_
     (tmp_path / "work.py").write_text(SQUARE)
     checked = run([sys.executable, "check.py", "--html"], cwd=tmp_path)
     assert "work: 7 / 12" in checked.stdout, checked.stdout + checked.stderr
+
+
+def test_a_helper_that_holds_a_secret_test_is_not_released(tmp_path):
+    mixin = """
+    from decorators import visibility
+    class Mixin:
+        @visibility("hidden")
+        def test_inherited(self): assert self.double(2) == 4
+    """
+    tests = """
+    import mixin, work
+    class TestIt(mixin.Mixin):
+        double = staticmethod(work.double)
+        def test_open(self): assert self.double(1) == 2
+    """
+    course = imported(tmp_path, SOLUTION, tests, SUPPORT | {"mixin.py": mixin}, public=True)
+    with pytest.raises(UserError, match="holds the hidden test `test_inherited`"):
+        make_handout(course, course.assignment("work"))
 
 
 def test_a_solution_that_falls_short_and_a_negative_weight_are_refused(tmp_path):
