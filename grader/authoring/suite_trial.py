@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +22,7 @@ from grader.protocol.case_ids import function_of
 from grader.protocol.messages import Decorators
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
+from grader.sandbox.process import Launcher
 
 # What a limit is raised to, if the solution runs into it.
 _GENEROUS = {"seconds": 30, "memory_mb": 2048, "disk_mb": 256, "answer_mb": 64}
@@ -48,22 +48,30 @@ class Trial:
 
 def try_suite(draft: Course, name: str, *, public: bool) -> Trial:
     """Write the draft's assignment.yaml, and prove that the solution then gets full marks."""
-    trial = _try(draft, name, {}, public)
-    if trial.exceeded:
-        trial = _try(draft, name, {limit: _GENEROUS[limit] for limit in trial.exceeded}, public)
-    if trial.exercises:
-        _write_settings(draft, name, trial)
-        with _reference(draft, name) as reference, prepare_grading(reference):
-            pass
+    with ExitStack() as stack:
+        launcher = stack.enter_context(_launcher_with(draft, name, {}))
+        trial = _try(draft, name, launcher, public)
+        if trial.exceeded:
+            generous = {limit: _GENEROUS[limit] for limit in trial.exceeded}
+            launcher = stack.enter_context(_launcher_with(draft, name, generous))
+            trial = _try(draft, name, launcher, public)
+        if trial.exercises:
+            _write_settings(draft, name, trial)
+            reference = stack.enter_context(Reference(draft, draft.assignment(name), launcher))
+            stack.enter_context(prepare_grading(reference))
     return trial
 
 
-def _try(draft: Course, name: str, limits: dict[str, float], public: bool) -> Trial:
+def _launcher_with(draft: Course, name: str, limits: dict[str, float]) -> closing[Launcher]:
+    """Write settings that have these limits, and start a launcher that enforces them."""
     # The tests are not known until pytest has listed them.
-    _write_settings(
-        draft, name, Trial([Exercise("unknown", 1, test="unknown")], raised_limits=limits)
-    )
-    with _reference(draft, name) as reference:
+    placeholder = Exercise("unknown", 1, test="unknown")
+    _write_settings(draft, name, Trial([placeholder], raised_limits=limits))
+    return closing(launcher_for(make_policy(draft, draft.assignment(name), "optional")))
+
+
+def _try(draft: Course, name: str, launcher: Launcher, public: bool) -> Trial:
+    with Reference(draft, draft.assignment(name), launcher) as reference:
         assignment, file = reference.assignment, reference.hidden_file
         first = fit_to_solution(reference)
         collected_cases(first, file)
@@ -89,16 +97,6 @@ def _try(draft: Course, name: str, limits: dict[str, float], public: bool) -> Tr
     }
     trial.plugins = assignment.config.plugins
     return trial
-
-
-@contextmanager
-def _reference(draft: Course, name: str) -> Iterator[Reference]:
-    assignment = draft.assignment(name)
-    with (
-        closing(launcher_for(make_policy(draft, assignment, "optional"))) as launcher,
-        Reference(draft, assignment, launcher) as reference,
-    ):
-        yield reference
 
 
 def _require_use_of_solution(reference: Reference, outcome: PlainOutcome) -> None:
