@@ -25,7 +25,7 @@ from grader.sandbox.policy import make_policy
 from grader.sandbox.process import Launcher
 
 # What a limit is raised to, if the solution runs into it.
-_GENEROUS = {"seconds": 30, "memory_mb": 2048, "disk_mb": 256, "answer_mb": 64}
+_GENEROUS: dict[str, float] = {"seconds": 30, "memory_mb": 2048, "disk_mb": 256, "answer_mb": 64}
 
 
 @dataclass
