@@ -8,6 +8,8 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import pytest
+
 from grader.authoring.import_pytest import Sources, import_pytest
 from grader.authoring.scaffold import new_assignment, start_course
 from grader.authoring.synthetic import splice
@@ -190,3 +192,10 @@ def authored(root, settings, solution, checks, **more):
     course = start_course(root)
     write_texts(root, files | more)
     return course
+
+
+def slow_unless(values, quick):
+    """Parameters of which `make test` runs only those in `quick`, and `make test-slow` the rest."""
+    return [
+        pytest.param(value, marks=() if value in quick else pytest.mark.slow) for value in values
+    ]

@@ -178,6 +178,7 @@ def test_the_assignment_is_released(course, name):
 
 
 @each_assignment
+@pytest.mark.slow
 def test_the_assignment_verifies(course, name):
     said = succeed(course, "verify", name, "--seeds", "0")
     assert "ok   the reference gets full marks" in said

@@ -65,6 +65,7 @@ def test_a_borrowed_value_does_not_blame_a_line_for_the_faults_above_it(lda):
     assert not any(line and line.startswith("out.append") for _, line, _ in findings)
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_blamed_and_not_the_helper_that_it_calls(lda):
     code = (
         "def pooled_variance(x, y):\n"

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.diagnosis import ASSIGNMENTS, Entry, bench_for, entries
 from grader.diagnosis import repair_findings
+from tests.support import slow_unless
 
 # Searching for an edit is slow, so only every so many mistakes are tried without the catalogue.
 STRIDE = 13
@@ -20,7 +21,7 @@ FAULTY_LINES = {
 }
 
 
-@pytest.fixture(scope="module", params=ASSIGNMENTS)
+@pytest.fixture(scope="module", params=slow_unless(ASSIGNMENTS, ["lda"]))
 def course_part(request):
     with bench_for(request.param) as bench:
         yield bench, entries("rewritten", request.param)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.grading.suites import KINDS
-from tests.support import append, examining, imported, lost, run, write_texts
+from tests.support import append, examining, imported, lost, run, slow_unless, write_texts
 
 
 def plain_verdicts(folder, kind, work):
@@ -24,7 +24,11 @@ def plain_verdicts(folder, kind, work):
     return verdicts
 
 
-@pytest.mark.parametrize("name", KINDS)
+# These have the most edits, and each edit costs a pytest process.
+LARGE = ["models, tables and figures", "streams, files and patches", "generators and variables"]
+
+
+@pytest.mark.parametrize("name", slow_unless(KINDS, KINDS.keys() - LARGE))
 def test_right_and_wrong_work_get_pytests_verdicts(tmp_path, name):
     kind, failures = KINDS[name], 0
     if not importlib.util.find_spec(kind.needs):

@@ -111,6 +111,7 @@ def test_no_student_process_outlives_a_killed_grader(start, tmp_path, jobs):
     assert eventually(lambda: not list(tmp_path.glob("scratch/statgrade-*")))
 
 
+@pytest.mark.slow
 def test_results_are_the_same_for_any_job_count_and_under_load(start, tmp_path):
     write_demo_classes(COURSE, tmp_path / "copy")
     # Each run is the other's load.
