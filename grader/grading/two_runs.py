@@ -98,7 +98,9 @@ def names_to_salvage(grading: Grading) -> dict[str, list[str]]:
 def confirm(suite: Suite, session: Session, plain: PlainOutcome) -> dict[str, str]:
     """Put the passes through the isolated run. Return why each that fails there does, by case."""
     passed = [case for case in suite.rehearsal.cases if plain.earns(case.id)]
-    claimed = {id: score for id, score in plain.scores.items() if plain.earns(id)}
+    # The plain run may report a score for any case, but only a test with a weight is marked by it.
+    weighted = {case.id for case in passed if case.decorators.out_of is not None}
+    claimed = {id: score for id, score in plain.scores.items() if id in weighted}
     objections = run_isolated(suite, session, passed, claimed)
     finished_ids = set(plain.finished)
     finished = [case for case in suite.rehearsal.cases if case.id in finished_ids]
@@ -107,13 +109,13 @@ def confirm(suite: Suite, session: Session, plain: PlainOutcome) -> dict[str, st
         session.close()
         again = run_isolated(suite, session, finished, claimed)
         # The runs may number a test's cases differently, as when they come from a set. So it is
-        # enough that as many pass in this one.
+        # enough that as many pass in this one. A score must be confirmed by its own case.
         shortfall = Counter(case.test for case in passed)
         shortfall -= Counter(case.test for case in finished if case.id not in again)
         objections = {
             id: reason
             for id, reason in objections.items()
-            if id in again and function_of(id) in shortfall
+            if id in again and (id in claimed or function_of(id) in shortfall)
         }
     return objections
 

@@ -160,6 +160,13 @@ def test_a_report_written_to_the_line_proves_nothing(grade, controls, is_seen):
     assert (watched.score, bool(watched.doubt)) == ((0, True) if is_seen else (1, False))
 
 
+def test_a_made_up_score_does_not_excuse_a_test_from_passing_in_isolation(grade):
+    work = dedent(WRITES_TO_THE_LINE).format(controls="failed")
+    with_score = work.replace('else "passed")', 'else "passed", None, 0, False, [], 0.0)')
+    proved, _ = grade.whole(with_score).exercises
+    assert (proved.score, proved.plain_score, proved.proved) == (0, 1, False)
+
+
 @pytest.mark.parametrize(
     "files",
     [
