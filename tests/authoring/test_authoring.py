@@ -86,6 +86,7 @@ SLIPS = {
 }
 
 
+@pytest.mark.slow
 def test_each_kind_in_the_guide_is_graded_and_explained(shop):
     right = solution_of(shop)
     with examining(shop, "shop") as grade:
@@ -99,6 +100,7 @@ def test_each_kind_in_the_guide_is_graded_and_explained(shop):
             assert "To work on" in grade.page(result)
 
 
+@pytest.mark.slow
 def test_each_kind_in_the_guide_is_handed_out_and_checked(shop, tmp_path):
     (shop.exercises / "shop/roster.csv").write_text("private")
     done = statgrade("release", "shop", "--out", tmp_path, cwd=shop.root)

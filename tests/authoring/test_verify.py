@@ -2,10 +2,10 @@ import pytest
 
 from grader.authoring.verify import verify
 from grader.errors import UserError
-from tests.support import COURSE, append, edit, small_course, statgrade
+from tests.support import COURSE, append, edit, slow_unless, small_course, statgrade
 
 
-@pytest.mark.parametrize("name", COURSE.names)
+@pytest.mark.parametrize("name", slow_unless(COURSE.names, ["lda", "estimators"]))
 def test_the_bundled_course_is_sound(name):
     # Further seeds triple the time, so only `make verify` tries them on every assignment.
     seeds = "2" if name == "lda" else "0"

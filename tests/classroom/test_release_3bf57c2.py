@@ -28,7 +28,7 @@ import yaml
 from grader.classroom.journal import Journal
 from grader.classroom.store import Store
 from grader.grading.answer_key import AnswerKey
-from tests.support import ROOT, command, statgrade
+from tests.support import ROOT, command, slow_unless, statgrade
 
 each_assignment = pytest.mark.parametrize("name", ["words", "stock", "adder", "heat", "series"])
 
@@ -146,7 +146,9 @@ def test_the_answer_key_opens_whole(course):
 
 
 @each_assignment
-@pytest.mark.parametrize("has_download", [True, False], ids=["download", "kept-work"])
+@pytest.mark.parametrize(
+    "has_download", slow_unless([True, False], [True]), ids=["download", "kept-work"]
+)
 def test_a_regrade_gives_the_same_scores_and_keeps_every_decision(
     course, store, name, has_download
 ):

@@ -25,7 +25,14 @@ def plain_verdicts(folder, kind, work):
 
 
 # These have the most edits, and each edit costs a pytest process.
-LARGE = ["models, tables and figures", "streams, files and patches", "generators and variables"]
+LARGE = [
+    "models, tables and figures",
+    "streams, files and patches",
+    "generators and variables",
+    "classes",
+    "scripts",
+    "functions, objects and effects",
+]
 
 
 @pytest.mark.parametrize("name", slow_unless(KINDS, KINDS.keys() - LARGE))

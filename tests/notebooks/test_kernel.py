@@ -45,6 +45,7 @@ def kernel_in(folder):
         manager.shutdown_kernel()
 
 
+@pytest.mark.slow
 def test_a_source_notebook_from_release_to_grade(tmp_path):
     course = course_with(tmp_path / "course", "prices", PRICES)
     handout, options = tmp_path / "class/ann", ("--course", course.root)

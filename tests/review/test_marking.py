@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from click.testing import CliRunner
 
 from grader.cli.main import main
@@ -25,6 +26,7 @@ def exported(room):
     return {row[0]: row[3] for row in list(csv.reader(file.read_text().splitlines()))[1:]}
 
 
+@pytest.mark.slow
 def test_sixty_answers_are_marked_with_two_keys_each_and_the_marks_last(room, review):
     kinds = {f"s{number:02}": "weak" if number % 3 else "good" for number in range(60)}
     for student, kind in kinds.items():

@@ -72,7 +72,9 @@ def reachable(packages, root):
 
 
 @pytest.mark.parametrize(
-    ("site", "user"), [("git", "this user"), ("wheel", "an ordinary user")], indirect=["site"]
+    ("site", "user"),
+    [pytest.param("git", "this user", marks=pytest.mark.slow), ("wheel", "an ordinary user")],
+    indirect=["site"],
 )
 def test_demo_and_grade(site, user):
     identity = {}

@@ -105,7 +105,8 @@ def test_no_student_process_outlives_a_killed_grader(start, tmp_path, jobs):
     grader = start(
         command("grade", "seqs", "class", "--out", "out", "--course", "course", "-j", jobs)
     )
-    eventually(lambda: len(list(tmp_path.glob("scratch/*/*/awake"))) == jobs)
+    # Unlike `Path.glob`, this passes over a folder that is removed while it looks.
+    eventually(lambda: sum("awake" in files for *_, files in os.walk(tmp_path)) == jobs)
     grader.kill()
     eventually(lambda: not processes_in(tmp_path / "scratch"))
     assert eventually(lambda: not list(tmp_path.glob("scratch/statgrade-*")))
@@ -127,6 +128,7 @@ def test_results_are_the_same_for_any_job_count_and_under_load(start, tmp_path):
     assert all(score < 100 for name, score in marks.items() if name.startswith("mistake"))
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_with_a_worker_killed_in_mid_run(grade, start, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"tcp://127.0.0.1:{probe.getsockname()[1]}"

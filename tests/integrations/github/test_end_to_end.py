@@ -60,6 +60,7 @@ def instructor_pushes(hub, files):
     hub.push("org/course", files)
 
 
+@pytest.mark.slow
 def test_a_class_from_release_to_feedback(hub, course, tmp_path):
     engine("release", "totals", "--course", course.root, "--out", tmp_path / "handout")
     for login in LOGINS[:3]:
