@@ -1,6 +1,5 @@
 """The student process's main loop: load the code once, then answer requests until the end."""
 
-import importlib
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext, redirect_stdout, suppress
@@ -67,9 +66,7 @@ class StudentRunner:
             self._line.set_alarm(request.seconds)
             self._line.send(progress)
 
-        for library in request.preload:
-            with suppress(Exception):  # the student's own import will fail likewise, and say so
-                importlib.import_module(library)
+        surroundings.preload(request.preload)
         self._limit_memory()
         self._line.send(messages.Ready())
         self._answer_bytes = request.answer_bytes

@@ -1,9 +1,11 @@
 """Set up what student code finds around it: built-ins, seeded randomness and a thread limit."""
 
 import builtins
+import importlib
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import numpy as np
@@ -37,6 +39,13 @@ STUDENT_BUILTINS: dict[str, Any] = {
     "exit": _exit,
     "quit": _exit,
 }
+
+
+def preload(libraries: Iterable[str]) -> None:
+    """Import the libraries that the student's code needs, before its clock and limits start."""
+    for library in libraries:
+        with suppress(Exception):  # the student's own import will fail likewise, and say so
+            importlib.import_module(library)
 
 
 def reseed(seed: int = 0) -> None:

@@ -1,11 +1,9 @@
 """Run real pytest on the project in the current folder, and report each verdict."""
 
-import importlib
 import os
 import pkgutil
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -31,9 +29,7 @@ def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
     """Answer one RunTests. `limit_memory` is called before any of the student's code runs."""
     request = line.receive()
     assert isinstance(request, RunTests)
-    for library in request.load.preload:
-        with suppress(Exception):  # the student's own import will fail likewise, and say so
-            importlib.import_module(library)
+    surroundings.preload(request.load.preload)
     plugins: list[object] = list(map(pkgutil.resolve_name, request.plugins))
     _make_repeatable()
     watch = TamperWatch(request) if request.watched else None
