@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,15 +9,13 @@ from typing import Any
 import yaml
 
 from grader.authoring.drafting import drafting
-from grader.authoring.notebooks.generating import Generator
 from grader.authoring.notebooks.source import NEARLY_A_HEADING
+from grader.authoring.notebooks.trial import failing_tests
 from grader.collecting.cells import Cell, write_notebook
 from grader.errors import UserError
 from grader.files import write_files
-from grader.grading.reference import FailedLine, Reference
+from grader.grading.reference import FailedLine
 from grader.model.course import Course
-from grader.sandbox.launch import launcher_for
-from grader.sandbox.policy import make_policy
 
 _GENEROUS = {"seconds": 60, "memory_mb": 2048, "disk_mb": 256, "answer_mb": 64}
 
@@ -144,7 +141,7 @@ def _is_proved(foreign: Foreign, draft: Course, name: str, file: Path) -> bool:
     cells = list(foreign.cells())
     draft.source(name).write_text(write_notebook(each.cell for each in cells), encoding="utf-8")
     try:
-        faults = {cells[at - 1].number: it for at, it in _faults(draft, name).items()}
+        faults = {cells[at - 1].number: it for at, it in failing_tests(draft, name).items()}
     except UserError as error:
         if _raise_limits(foreign, str(error)) or _switch_off(error, cells, foreign.losses):
             return False
@@ -158,24 +155,6 @@ def _is_proved(foreign: Foreign, draft: Course, name: str, file: Path) -> bool:
         for question in foreign.questions:
             _leave_out(question, faults, foreign.losses)
     return not faults
-
-
-def _faults(draft: Course, name: str) -> dict[int, str]:
-    """Why each test that the solution does not pass fails, by its cell."""
-    generator = Generator(draft, name)
-    files = generator.files()
-    write_files(
-        draft.root, {str(f.relative_to(draft.root)): it.encode() for f, it in files.items()}
-    )
-    assignment = draft.assignment(name)
-    numbers = {each: check.test.number for check in generator.checks for each in check.functions}
-    with (
-        closing(launcher_for(make_policy(draft, assignment, "optional"))) as launcher,
-        Reference(draft, assignment, launcher) as reference,
-    ):
-        files_of_checks = reference.hidden_file, reference.public_file
-        faults = [f for it in files_of_checks for f in reference.rehearse_file(it, draft.seed)[1]]
-    return {numbers[it.test]: it.reason.replace("the reference", "the solution") for it in faults}
 
 
 def _raise_limits(foreign: Foreign, complaints: str) -> bool:
