@@ -41,7 +41,7 @@ def doubts(result: Result, evidence: Mapping[str, str]) -> Iterator[Problem]:
             held[each.doubt, each.answer is None].append(each.name)
     for (doubt, is_code), names in held.items():
         remedy = ", or mend the cause and grade with `--regrade`" if is_code else ""
-        listed = ", ".join(f"`{name}`" for name in names)
+        listed = ", ".join(f"`{result.label_of(name)}`" for name in names)
         message = f"The mark for {listed} waits. {doubt} Give it a score{remedy}."
         yield Problem(result.student, message, "score", tuple(names))
 

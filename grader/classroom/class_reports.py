@@ -11,8 +11,11 @@ def write_reports(store: Store, record: ClassRecord, overview: Overview) -> None
     write_dashboard(store, record, overview)
     if store.similarity.exists():
         _date_similarity(store, is_stale=record.compared != record.submissions)
-    points = {name: each.max_score for name, each in overview.exercises.items()}
-    write_grades(store, record.members, record.max_score, points)
+    columns = {
+        name: (record.label_of(name), exercise.max_score)
+        for name, exercise in overview.exercises.items()
+    }
+    write_grades(store, record.members, record.max_score, columns)
     if not (store.decisions.exists() or store.decisions.with_suffix(".xlsx").exists()):
         _start_decisions(store, record, overview)
 
@@ -33,10 +36,14 @@ def _date_similarity(store: Store, *, is_stale: bool) -> None:
 
 
 def write_grades(
-    store: Store, members: dict[str, Member], max_score: float, points: dict[str, float]
+    store: Store,
+    members: dict[str, Member],
+    max_score: float,
+    columns: dict[str, tuple[str, float]],
 ) -> None:
+    """Write grades.csv. `columns` holds each exercise's label and points, by its name."""
     header = ["student", "name", "score", "max_score", "status", "days_late", "penalty"]
-    header += [f"{name} (of {worth:g})" for name, worth in points.items()]
+    header += [f"{label} (of {worth:g})" for label, worth in columns.values()]
     header.append("not_final")
     rows: list[list[Cell]] = [
         [
@@ -47,7 +54,7 @@ def write_grades(
             member.status,
             member.adjustments.days_late or ("unknown" if member.adjustments.late else None),
             member.adjustments.deducted or None,
-            *map(member.scores.get, points),
+            *map(member.scores.get, columns),
             why_not_final(member),
         ]
         for student, member in members.items()
@@ -59,7 +66,15 @@ def write_grades(
 def _start_decisions(store: Store, record: ClassRecord, overview: Overview) -> None:
     # The answers are not copied here, where they would outlive a new submission.
     rows: list[list[Cell]] = [
-        [student, name, None, "", "", record.members[student].identity.name, exercise.max_score]
+        [
+            student,
+            record.label_of(name),
+            None,
+            "",
+            "",
+            record.members[student].identity.name,
+            exercise.max_score,
+        ]
         for name, exercise in overview.exercises.items()
         for student in exercise.answers
         if record.members[student].scores[name] is None

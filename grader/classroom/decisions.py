@@ -126,11 +126,16 @@ class Decisions:
 
     def _read(self, row: SheetRow, group: str) -> Decision:
         exercises = self._assignment.exercises
-        by_case = {name.casefold(): each for name, each in exercises.items()}
+        by_case = {
+            spelling.casefold(): exercise
+            for exercise in exercises.values()
+            for spelling in (exercise.label, exercise.name)
+        }
         name = row["exercise"]
         exercise = exercises.get(name) or by_case.get(name.casefold())
         if exercise is None and name.casefold() not in ("", "total"):
-            remedy = f"Write `total`, or one of: {', '.join(exercises)}."
+            labels = ", ".join(known.label for known in exercises.values())
+            remedy = f"Write `total`, or one of: {labels}."
             raise row.error(f"there is no exercise `{name}`", remedy, "exercise")
         score = row.number("score")
         # Without quotes, a decimal comma makes 4,5 a score of 4 with the comment "5".

@@ -61,6 +61,7 @@ def _unmarked(grading: Grading, name: str) -> ExerciseResult:
     decorators = _decorators(grading, name)
     return ExerciseResult(
         name=name,
+        title=grading.assignment.exercises[name].title,
         status="failed",
         score=0,
         auto_score=0,

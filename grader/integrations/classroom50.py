@@ -38,7 +38,7 @@ def main(bundle: Path) -> None:
         Path("release-body.md").write_text(practice_summary(workspace, result), encoding="utf-8")
         whole = [_in_whole_points(exercise) for exercise in result.exercises]
         tests = [
-            {"test-name": each.name, "passed": each.status == "passed", **_scores([each])}
+            {"test-name": each.label, "passed": each.status == "passed", **_scores([each])}
             for each in whole
         ]
         output.write_text(json.dumps(identity | _scores(whole) | {"tests": tests}, indent=2))

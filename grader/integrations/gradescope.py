@@ -136,7 +136,7 @@ def _grade(root: Path) -> _Results:
         lines.append(f"Public checks: {out_of(public)}. They do not count towards your score.")
         lines.append(f"Your score comes from hidden checks, which you will see {when}.")
         tests[:0] = (
-            _Test(f"Public: {each.name}", plain_text(each, public), "visible", _status(each))
+            _Test(f"Public: {each.label}", plain_text(each, public), "visible", _status(each))
             for each in public.exercises
         )
     return _Results(result.score, "\n".join(lines), tests)
@@ -155,10 +155,10 @@ def _practice(course: Course, setup: Setup, upload: Workspace, work: Work) -> Re
 
 def _hidden_tests(result: Result, visibility: Visibility) -> list[_Test]:
     return [
-        _Test(each.name, f"A person marks this answer:\n{printable(each.answer)}", visibility)
+        _Test(each.label, f"A person marks this answer:\n{printable(each.answer)}", visibility)
         if each.answer is not None
         else _Test(
-            each.name,
+            each.label,
             plain_text(each, result),
             _later(visibility, each.visibility or visibility),
             _status(each),

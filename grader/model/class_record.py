@@ -148,6 +148,8 @@ class ClassRecord(Struct, kw_only=True):
     catalogued: list[str] = []
     # For each test of an imported suite, whether the isolated run can confirm its passes.
     proved: dict[str, bool] = {}
+    # The title of each exercise that has one, by its name.
+    titles: dict[str, str] = {}
     # The subject of each problem that the instructor has acknowledged, by its `fingerprint`.
     acknowledged: dict[str, str] = {}
     # Digests of the marking page's decisions that are applied: all, and those that take a run.
@@ -174,6 +176,10 @@ class ClassRecord(Struct, kw_only=True):
     def is_open(self, problem: Problem) -> bool:
         """Tell whether the instructor has yet to acknowledge a problem."""
         return not self.acknowledged or self.fingerprint(problem) not in self.acknowledged
+
+    def label_of(self, exercise: str) -> str:
+        """Return an exercise's title, or its name if it has none."""
+        return self.titles.get(exercise, exercise)
 
     def name_of(self, student: str) -> str:
         """Return a student's name, or their id if the name is not known."""

@@ -79,6 +79,8 @@ class Exercise(Settings, frozen=True):
     name: ExerciseName
     # An exercise that is worth 0 is for practice.
     points: Small
+    # What people see in place of the name, where that means nothing to them.
+    title: str = ""
     formula: str = ""
     hints: tuple[str, ...] = ()
     tolerance: Tolerance | None = None
@@ -97,6 +99,11 @@ class Exercise(Settings, frozen=True):
     proved: bool | None = None
     order: Order | None = None
     forbid_names: tuple[ForbiddenName, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """What people call it: its title, or else its name."""
+        return self.title or self.name
 
     @property
     def definitions(self) -> tuple[str, ...]:
@@ -150,6 +157,9 @@ class AssignmentConfig(Settings, frozen=True):
         names = [exercise.name for exercise in self.exercises]
         if repeated := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"exercise `{min(repeated)}` is listed twice")
+        titles = [exercise.title for exercise in self.exercises if exercise.title != exercise.name]
+        if shared := [title for title in titles if title and (titles + names).count(title) > 1]:
+            raise ValueError(f"two exercises are called `{shared[0]}`")
         if not self.source and (odd := [n for n in names if not re.match(_DEFINITION, n)]):
             raise ValueError(f"exercise `{odd[0]}` is not a name that Python code can define")
 

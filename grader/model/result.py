@@ -73,6 +73,7 @@ class ExerciseResult(Struct, kw_only=True):
     """One exercise's score, with the feedback on it."""
 
     name: str
+    title: str = ""
     # "stopped": it lost marks by running out of time.
     status: Literal["passed", "failed", "stopped", "pending", "marked", "fault"]
     # `auto_score` is what the checks gave; `score` is that, or what a person decided instead.
@@ -115,6 +116,11 @@ class ExerciseResult(Struct, kw_only=True):
         if self.diagnosis and not self.findings:  # version 0.1.0 stored only one
             self.findings = [self.diagnosis]
 
+    @property
+    def label(self) -> str:
+        """What people call it: its title, or else its name."""
+        return self.title or self.name
+
 
 class Note(Struct, frozen=True):
     """Something about the submission as a whole, such as a statement that was skipped."""
@@ -149,6 +155,10 @@ class Result(Struct, kw_only=True):
     # The student's own modules, by file name, and their notebook cells as in `Work.cells`.
     sources: dict[str, str] = {}
     cells: dict[str, list[tuple[int, int]]] = {}
+
+    def label_of(self, name: str) -> str:
+        """Return what people call the exercise of this name."""
+        return next((exercise.label for exercise in self.exercises if exercise.name == name), name)
 
 
 def tally(exercises: list[ExerciseResult]) -> tuple[Status, float | None]:

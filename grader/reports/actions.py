@@ -26,7 +26,7 @@ def annotations(result: Result) -> Iterator[str]:
     tried = [each for each in result.exercises if is_wrong(each) and not is_unstarted(each)]
     for exercise in tried[:_PER_LEVEL] if result.status != "unreadable" else ():
         place = (exercise.diagnosis and exercise.diagnosis.place) or exercise.place
-        yield _command("error", f"{exercise.name}: {out_of(exercise)}", cause(exercise), place)
+        yield _command("error", f"{exercise.label}: {out_of(exercise)}", cause(exercise), place)
 
 
 def _command(level: str, title: str, message: str, place: Place | None) -> str:

@@ -143,8 +143,8 @@ def needs_you(record: ClassRecord, overview: Overview) -> list[Problem]:
     for name, exercise in overview.exercises.items():
         for title, count in exercise.suspect_checks.items():
             message = (
-                f"Nearly everyone fails a check of `{name}`. Is the check right, and the statement "
-                f"clear? {count} of {exercise.ran}: {title}"
+                f"Nearly everyone fails a check of `{record.label_of(name)}`. Is the check right, "
+                f"and the statement clear? {count} of {exercise.ran}: {title}"
             )
             problems.append(Problem(name, message))
     return list(filter(record.is_open, dict.fromkeys(problems)))

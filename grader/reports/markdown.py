@@ -44,7 +44,7 @@ def summary(result: Result, title: str, remark: str) -> str:
 def _blocks(result: Result) -> Iterator[str]:
     if result.exercises:
         rows = (
-            f"| `{each.name}` | {out_of(each)} | {_status(each)} |" for each in result.exercises
+            f"| `{each.label}` | {out_of(each)} | {_status(each)} |" for each in result.exercises
         )
         yield "\n".join(["| Exercise | Score | Result |", "|---|--:|---|", *rows])
     adjustments = result.adjustments
@@ -54,13 +54,13 @@ def _blocks(result: Result) -> Iterator[str]:
             f"Points deducted: {points(adjustments.deducted)}."
         )
     for decision in adjustments.decisions:
-        about = f"`{decision.exercise}`" if decision.exercise else "the whole"
+        about = f"`{result.label_of(decision.exercise)}`" if decision.exercise else "the whole"
         score = "" if decision.score is None else f"The score is {points(decision.score)}. "
         yield f"**From your instructor, on {about}:** {score}{_prose(decision.comment)}"
     yield from (f"**Note:** {_prose(noted(note))}" for note in result.notes[:20])
     for exercise in result.exercises:
         if not is_unstarted(exercise) and (remarks := explain(exercise, result)):
-            yield f"### `{exercise.name}`: {out_of(exercise)}"
+            yield f"### `{exercise.label}`: {out_of(exercise)}"
             for each in remarks:
                 text = f"\n{_fenced(each.text)}" if each.verbatim else f" {_prose(each.text)}"
                 yield f"**{_prose(each.label)}:**{text}"

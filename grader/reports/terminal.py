@@ -36,11 +36,11 @@ def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> 
         yield from _hints(assignment, exercise, hints)
         yield ""
     if unstarted and not tried and hints:
-        yield style(unstarted[0].name, bold=True)
+        yield style(unstarted[0].label, bold=True)
         yield from _hints(assignment, unstarted[0], hints)
         yield ""
     for each in blocked:
-        yield _wrapped(style("blocked", fg="yellow", bold=True), f"{each.name}: {cause(each)}")
+        yield _wrapped(style("blocked", fg="yellow", bold=True), f"{each.label}: {cause(each)}")
     groups = {
         ("also wrong", "red"): tried[_IN_DETAIL:],
         ("to do", "yellow"): unstarted,
@@ -48,7 +48,7 @@ def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> 
         ("passes", "green"): [each for each in result.exercises if each.status == "passed"],
     }
     for (label, colour), exercises in groups.items():
-        if names := ", ".join(each.name for each in exercises):
+        if names := ", ".join(each.label for each in exercises):
             yield _wrapped(style(label, fg=colour, bold=True), names)
     yield f"\n{style(f'{assignment.name}: {out_of(result)}', bold=True)} on the public checks."
     if tried or unstarted:
@@ -58,7 +58,7 @@ def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> 
 
 
 def _details(exercise: ExerciseResult, result: Result) -> Iterator[str]:
-    name = style(exercise.name, bold=True)
+    name = style(exercise.label, bold=True)
     yield f"{style('WRONG', fg='red', bold=True)} {name}  {out_of(exercise)}"
     for remark in explain(exercise, result):
         # The checks' titles add little to a diagnosis or an example.

@@ -25,11 +25,12 @@ def what(graded: GradedClass, action: Action) -> str:
                 points(graded.decisions.score(action)),
                 *graded.decisions.comment(action).split("\n"),
             )
-            return f"`{action.exercise or 'total'}`: {' · '.join(filter(None, parts))}"
+            about = graded.record.label_of(action.exercise) or "total"
+            return f"`{about}`: {' · '.join(filter(None, parts))}"
         case Settlement():
-            return _settled([action])
+            return _settled(graded, [action])
         case RubricItem():
-            return f"Rubric of `{action.exercise}`: {action.text}"
+            return f"Rubric of `{graded.record.label_of(action.exercise)}`: {action.text}"
         case LineComment():
             return f"`{action.file}`, {action.label}: {action.comment}"
         case Time():
@@ -44,12 +45,15 @@ def summary_of(graded: GradedClass, entry: Entry) -> str:
     """Say what a whole entry did. Only settlements are about several exercises at once."""
     first = entry.actions[0]
     settlements = [action for action in entry.actions if isinstance(action, Settlement)]
-    return _settled(settlements) if settlements and not first.withdrawn else what(graded, first)
+    if settlements and not first.withdrawn:
+        return _settled(graded, settlements)
+    return what(graded, first)
 
 
-def _settled(settlements: list[Settlement]) -> str:
+def _settled(graded: GradedClass, settlements: list[Settlement]) -> str:
     tests = {settlement.exercise for settlement in settlements}
-    named = f"{len(tests)} tests" if len(tests) > 1 else f"`{settlements[0].exercise}`"
+    first = graded.record.label_of(settlements[0].exercise)
+    named = f"{len(tests)} tests" if len(tests) > 1 else f"`{first}`"
     return f"pytest's marks {settlements[0].pytest_marks} for {named}"
 
 

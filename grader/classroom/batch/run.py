@@ -225,9 +225,12 @@ class _ClassRun:
         self._begin_writing()
 
     def _write_grades(self, members: dict[str, Member]) -> None:
-        points = {name: exercise.points for name, exercise in self.assignment.exercises.items()}
+        columns = {
+            name: (exercise.label, exercise.points)
+            for name, exercise in self.assignment.exercises.items()
+        }
         in_order = {student: members[student] for student in self.submissions}
-        write_grades(self.store, in_order, self.assignment.max_score, points)
+        write_grades(self.store, in_order, self.assignment.max_score, columns)
         self.on_grades()
 
     def record(self) -> ClassRecord:
@@ -261,6 +264,11 @@ class _ClassRun:
             self.last,
             title=self.assignment.config.title,
             max_score=self.assignment.max_score,
+            titles={
+                name: exercise.title
+                for name, exercise in self.assignment.exercises.items()
+                if exercise.title
+            },
             # A file that came by email does not move the class to another site.
             platform=(self.last.platform if absent else "")
             or self.intake.platform

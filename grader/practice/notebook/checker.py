@@ -49,7 +49,7 @@ class Checker:
     def saved(self, history: History) -> Display:
         result = self._runner.check(())
         changed = [
-            f"`{each.name}` scores {points(each.score)} in the saved file, but scored"
+            f"`{each.label}` scores {points(each.score)} in the saved file, but scored"
             f" {points(live)} when you checked it in the kernel."
             for each in result.exercises
             if (live := self._live_scores.get(each.name, each.score)) != each.score
