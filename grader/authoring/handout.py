@@ -82,6 +82,13 @@ class Handout:
 def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = False) -> Handout:
     """An assignment that was written as a notebook is always handed out as one."""
     as_notebook |= assignment.rules.has_notebook_questions
+    if assignment.config.needs_starter:
+        raise UserError(
+            "refusing to release, since nothing says which parts of it are the solution",
+            "Delete the assignment, and import it again with --starter and the notebook that"
+            " students start from. It can be graded as it is.",
+            course.source(assignment.name),
+        )
     if as_notebook and any(e.script == assignment.filename for e in assignment.config.exercises):
         problem = f"`{assignment.filename}` is run as a script, which a notebook cannot be"
         raise UserError(problem, "Release it without --notebook.")

@@ -9,13 +9,16 @@ from grader.model.config import Exercise
 from grader.model.course import Assignment
 
 UNANSWERED = "_Write your answer here._"
-# Lines that only serve checking, with our handouts or with Otter's. The grader leaves them out.
+# Lines that only serve checking, with our handouts, Otter's or OK's. The grader leaves them out.
 CHECKING = re.compile(
     r"^(?:import sys; sys\.path\.append\(\"\w+\.zip/\w+\"\)"
     r"|from check import check, check_saved"
     r"|check_saved\(\)|import otter|\w+ *= *otter\.Notebook\([^()]*\)"
     r"|grader\.(?:check_all|export|to_pdf|run_plugin|add_plugin_files)\([^()]*\)"
-    r"|(?:grader\.)?check\( *[\"'](?P<question>[\w.-]+)[\"'] *\))[ \t;]*(?:#.*)?$",
+    r"|from client\.api\.notebook import Notebook|from gofer\.ok import check"
+    r"|ok *= *Notebook\([^()]*\)|(?:_ *= *)?ok\.(?:auth|backup|submit)\([^()]*\)"
+    r"|(?:_ *= *)?(?:(?:grader\.)?check|ok\.grade)"
+    r"\( *[\"'](?:tests/)?(?P<question>[\w.-]+?)(?:\.py)?[\"'] *\))[ \t;]*(?:#.*)?$",
     re.MULTILINE,
 )
 _LAST_WORDS = """## Before you hand in

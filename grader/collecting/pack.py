@@ -17,6 +17,7 @@ from grader.collecting.choose import (
     scan_source,
 )
 from grader.collecting.handed_out import handed_out
+from grader.collecting.several_notebooks import join_notebooks
 from grader.collecting.tree import Files, Node, Walk, amount
 from grader.errors import Refusal
 from grader.model.course import Assignment
@@ -79,6 +80,8 @@ class Packer:
         if sum(node.size for node in sources) > MAX_SEARCHED_BYTES:
             raise Refusal(f"The code files pass the limit of {amount(MAX_SEARCHED_BYTES)}.")
         packing = Packing(self.assignment, self._originals)
+        if self.assignment.config.notebooks:
+            packing.notes, packing.doubts = join_notebooks(files, self.assignment, self._originals())
         main = self._take(self.assignment, files, packing)
         linked = listed(path for path, node in files.items() if not node.open)
         links = linked and f"Links are not followed: {linked}."

@@ -150,7 +150,11 @@ class AssignmentConfig(Settings, frozen=True):
     cell_seed: Annotated[int, Meta(ge=0, lt=2**32)] | None = None
     seed_variable: Name | None = None
     # The tool that the source notebook was first written for.
-    imported_from: Literal["", "otter", "nbgrader"] = ""
+    imported_from: Literal["", "otter", "nbgrader", "notebook"] = ""
+    # The notebooks that were joined into the source notebook, which students may hand in apart.
+    notebooks: tuple[str, ...] = ()
+    # Nothing says which of the source notebook's cells students may have, so `release` refuses.
+    needs_starter: bool = False
 
     def __post_init__(self) -> None:
         _require_forbiddable(self.forbid_names)

@@ -1,16 +1,25 @@
-"""Read a source notebook of nbgrader's. Each graded cell becomes a question."""
+"""Read a source notebook of nbgrader's, or a solved handout. Each graded cell becomes a question."""
 
 import re
 from pathlib import Path
 
 from grader.authoring.notebooks.checks import AS_THE_SOLUTION
-from grader.authoring.notebooks.importing import Foreign, ForeignCell, ForeignQuestion, ForeignTest
+from grader.authoring.notebooks.foreign import (
+    Foreign,
+    ForeignCell,
+    ForeignQuestion,
+    ForeignTest,
+    Origin,
+)
 from grader.authoring.notebooks.near_misses import resembles
-from grader.authoring.notebooks.source import read_cells
+from grader.authoring.notebooks.starter import (
+    CellPair,
+    paired_with_itself,
+    paired_with_starter,
+    withhold_code,
+)
 from grader.collecting.cells import Cell
-from grader.collecting.choose import listed
 from grader.errors import UserError
-from grader.files import read_files
 
 
 def _region(name: str) -> re.Pattern[str]:
@@ -25,37 +34,73 @@ _AUTOTEST = re.compile(r"(?m)^([ \t]*)#(.*?)AUTOTEST +(.*)")
 _SOLUTION_IN_A_SENTENCE = re.compile(r"(?m)^([ \t]*#+ *)SOLUTION(?=[ :,-]+[a-z])")
 
 
-def read_nbgrader(file: Path) -> Foreign:
-    foreign, cells = Foreign({"imported_from": "nbgrader"}), read_cells(file)
-    # The cells since the last graded one.
-    above: list[ForeignCell] = []
-    for number, cell in enumerate(cells, 1):
-        noted = cell.noted("nbgrader")
-        if problem := _bad_marker(cell.source):
-            raise UserError(problem, "Nothing was imported.", file, f"cell {number}")
-        if not (noted.get("grade") or noted.get("task")):
-            above += _converted(number, cell)
-            continue
-        if not isinstance(points := noted.get("points"), int | float):
-            raise UserError("it has no points", "Nothing was imported.", file, f"cell {number}")
-        question = ForeignQuestion(number, str(noted.get("grade_id", "")), points, [])
-        if noted.get("solution") or noted.get("task") or not cell.is_code:
-            is_prompt = above and not (above[-1].cell.is_code or noted.get("task"))
-            question.cells = ([above.pop()] if is_prompt else []) + _converted(number, cell)
-            question.is_written = True
-            foreign.parts += above
-        else:
-            question.cells, question.tests = above, _tests(number, cell.source, points)
-        foreign.parts.append(question)
-        above = []
-    foreign.parts += above
-    if not foreign.questions:
+def has_graded_cell(cells: list[Cell]) -> bool:
+    """Return whether nbgrader would give points for any of these cells."""
+    return any(map(_is_graded, cells))
+
+
+def read_nbgrader(file: Path, starter: Path | None = None) -> Foreign:
+    """Read a notebook whose cells have nbgrader's metadata."""
+    foreign = Foreign(file, {"imported_from": "nbgrader"})
+    pairs = paired_with_starter(file, starter) if starter else paired_with_itself(file)
+    cells = [pair.cell for pair in pairs]
+    if not any(cell.noted("nbgrader") for cell in cells):
         remedy = "Give the notebook from nbgrader's source/ folder."
         raise UserError("none of its cells is graded", remedy, file)
+    is_handout = _is_handout(cells)
+    foreign.is_like_a_submission = is_handout
+    if is_handout and not starter:
+        # Whoever solved it may have written in any cell, or in new ones.
+        foreign.settings["needs_starter"] = True
+        withhold_code([pair for pair in pairs if not pair.cell.noted("nbgrader").get("locked")])
+    # The cells since the last graded one.
+    above: list[ForeignCell] = []
+    for pair in pairs:
+        cell, noted = pair.cell, pair.cell.noted("nbgrader")
+        if problem := _bad_marker(cell.source):
+            foreign.problems.append(f"{pair.origin}: {problem}")
+        elif not _is_graded(cell):
+            above += _converted(pair)
+        elif (points := _points_of(cell)) is None:
+            foreign.problems.append(f"{pair.origin}: it has no points")
+        else:
+            question = ForeignQuestion(pair.origin, str(noted.get("grade_id", "")), points, [])
+            if noted.get("solution") or noted.get("task") or not cell.is_code:
+                is_prompt = above and not (above[-1].cell.is_code or noted.get("task"))
+                question.cells = ([above.pop()] if is_prompt else []) + _converted(pair)
+                question.is_written = True
+                if not any(added.is_answer for added in question.cells):
+                    question.cells.append(ForeignCell.unknown_answer(pair.origin))
+                foreign.parts += above
+            else:
+                question.cells, question.tests = above, _tests(pair, points)
+            foreign.parts.append(question)
+            above = []
+    foreign.parts += above
     if any(cell.is_code and _is_locked(cell) for cell in cells):
         foreign.losses.append("Locked code cells are handed out, but not restored for grading.")
-    _add_files(foreign, file, "\n".join(cell.source for cell in cells))
     return foreign
+
+
+def with_plain_markers(text: str) -> str:
+    """Return a cell's text with its regions of solution spelt as in a source notebook."""
+    return _SOLUTION.sub(_marked, _SOLUTION_IN_A_SENTENCE.sub(r"\1Solution", text))
+
+
+def _is_handout(cells: list[Cell]) -> bool:
+    """nbgrader adds checksums to what it hands out, and takes the markers away."""
+    has_checksums = any("checksum" in cell.noted("nbgrader") for cell in cells)
+    return has_checksums and not any(_SOLUTION.search(cell.source) for cell in cells)
+
+
+def _is_graded(cell: Cell) -> bool:
+    return bool(cell.noted("nbgrader").get("grade") or cell.noted("nbgrader").get("task"))
+
+
+def _points_of(cell: Cell) -> float | None:
+    """The first versions of nbgrader stored them as text."""
+    points = str(cell.noted("nbgrader").get("points"))
+    return float(points) if re.fullmatch(r"\d*\.?\d+", points) else None
 
 
 def _bad_marker(text: str) -> str | None:
@@ -73,21 +118,17 @@ def _is_locked(cell: Cell) -> bool:
     return bool(cell.noted("nbgrader").get("locked") and not cell.noted("nbgrader").get("grade"))
 
 
-def _converted(number: int, cell: Cell) -> list[ForeignCell]:
-    noted, schemes = cell.noted("nbgrader"), _MARK_SCHEME.findall(cell.source)
-    cell.source = _HIDDEN.sub("", _MARK_SCHEME.sub("", cell.source))
-    if cell.is_code:
-        cell.source = _SOLUTION_IN_A_SENTENCE.sub(r"\1Solution", cell.source)
-    has_markers = _SOLUTION.search(cell.source)
-    cell.source = _SOLUTION.sub(_marked, cell.source)
-    if noted.get("solution") and not has_markers:
-        cells = [ForeignCell.headed(number, "SOLUTION", cell)]
-    else:
-        cells = [ForeignCell.plain(number, cell)]
-    # A task's answer has no cell of its own, and its mark scheme is for markers alone.
-    if schemes or (not noted.get("solution") and (noted.get("task") or noted.get("grade"))):
-        text = "".join(schemes) or "None is given."
-        cells.append(ForeignCell.headed(number, "SOLUTION", Cell("markdown", text)))
+def _converted(pair: CellPair) -> list[ForeignCell]:
+    noted, schemes = pair.cell.noted("nbgrader"), _MARK_SCHEME.findall(pair.cell.source)
+    has_markers = _SOLUTION.search(pair.cell.source)
+    for cell in filter(None, (pair.solved, pair.given)):
+        cell.source = with_plain_markers(_HIDDEN.sub("", _MARK_SCHEME.sub("", cell.source)))
+    if noted.get("solution") and not has_markers and pair.is_same:
+        pair.given = None
+    cells = pair.foreign_cells()
+    # A mark scheme is for markers alone.
+    if schemes:
+        cells.append(ForeignCell(pair.origin, Cell("markdown", "".join(schemes)), "SOLUTION"))
     return cells
 
 
@@ -97,7 +138,7 @@ def _marked(region: re.Match[str]) -> str:
     return f"{indent}# BEGIN SOLUTION\n{region[1].rstrip()}\n{indent}# END SOLUTION\n"
 
 
-def _tests(number: int, code: str, points: float) -> list[ForeignTest]:
+def _tests(pair: CellPair, points: float) -> list[ForeignTest]:
     """A cell earns all its points or none, so its visible part alone is only for trying."""
 
     def written_out(text: str, *, with_hashed: bool) -> str:
@@ -109,29 +150,13 @@ def _tests(number: int, code: str, points: float) -> list[ForeignTest]:
         # The value that such a cell ends in is only shown, and is no part of the test.
         return f"{_AUTOTEST.sub(calls, text).rstrip()}\npass"
 
-    code = _MARK_SCHEME.sub("", code)
+    origin: Origin = pair.origin
+    code = _MARK_SCHEME.sub("", pair.cell.source)
+    given = _MARK_SCHEME.sub("", pair.given.source if pair.given else "")
     whole = written_out(_SOLUTION.sub(r"\1", _HIDDEN.sub(r"\1", code)), with_hashed=True)
-    visible = written_out(_SOLUTION.sub("", _HIDDEN.sub("", code)), with_hashed=False)
+    visible = written_out(_SOLUTION.sub("", _HIDDEN.sub("", given)), with_hashed=False)
     if whole == visible:
-        return [ForeignTest(number, whole, points, False)]
+        return [ForeignTest(origin, whole, points, False)]
     has_code = re.search(r"(?m)^(?!pass$)\s*\w", re.sub(r'(?s)""".*?"""', "", visible))
-    public = [ForeignTest(number, visible, 0, False)] if has_code else []
-    return [*public, ForeignTest(number, whole, points, True)]
-
-
-def _add_files(foreign: Foreign, file: Path, text: str) -> None:
-    """Those beside the notebook that it names. The folder may hold what students must not get."""
-    left = []
-    for path in sorted(file.parent.glob("[!.]*")):
-        name = re.escape(path.name.removesuffix(".py"))
-        is_named = re.search(rf"[\"'(/]{name}[\"')/]|(?:import|from) +{name}\b", text)
-        if path.suffix == ".ipynb" or not is_named:
-            left += [path.name] * (path.name not in (file.name, "__pycache__"))
-        else:
-            own = {path.name: path.read_bytes()} if path.is_file() else {}
-            foreign.given |= own or read_files(path, file.parent)
-    if left:
-        foreign.losses.append(
-            f"Not handed out, as the notebook does not use them: {listed(left)}."
-            " Each notebook is imported on its own."
-        )
+    public = [ForeignTest(origin, visible, 0, False)] if has_code else []
+    return [*public, ForeignTest(origin, whole, points, True)]

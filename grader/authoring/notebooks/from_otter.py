@@ -1,13 +1,22 @@
-"""Read a master notebook in the format of Otter Assign."""
+"""Read a notebook that was written for Otter: a master of Otter Assign's, or a solved handout."""
 
 import ast
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from grader.authoring.notebooks import otter_markers
-from grader.authoring.notebooks.importing import Foreign, ForeignCell, ForeignQuestion, ForeignTest
+from grader.authoring.notebooks import old_otter, otter_markers
+from grader.authoring.notebooks.foreign import (
+    Foreign,
+    ForeignCell,
+    ForeignQuestion,
+    ForeignTest,
+    Origin,
+)
+from grader.authoring.notebooks.from_otter_handout import read_otter_handout, stored_tests
 from grader.authoring.notebooks.near_misses import resembles
+from grader.authoring.notebooks.otter_tests import BadTest, OtterTests, as_points, called
 from grader.authoring.notebooks.solutions import BadMarker
 from grader.authoring.notebooks.source import read_cells, read_yaml
 from grader.collecting.cells import Cell
@@ -19,7 +28,7 @@ from grader.files import read_files
 _BOUNDARY = re.compile(
     r"\s*#+ *(ASSIGNMENT CONFIG|(?:BEGIN|END) (?:QUESTION|PROMPT|SOLUTION|TESTS))\b", re.IGNORECASE
 )
-_HIDDEN = re.compile(r"\s*#.*\bHIDDEN\b.*\n?", re.IGNORECASE)
+_HIDDEN = re.compile(r"\s*#.*(?:\bHIDDEN\b|HIDDENTEST).*\n?", re.IGNORECASE)
 _TEST_CONFIG = re.compile(
     r"""\s*(?:\w+ *= *)?["']{1,3} *# *BEGIN *TEST *CONFIG[^\n]*\n"""
     r"""(.*?)["']{1,3};? *# *END *TEST *CONFIG[^\n]*\n?""",
@@ -28,78 +37,124 @@ _TEST_CONFIG = re.compile(
 _PLUGIN = re.compile(r"(?ims)^[ \t]*# *BEGIN PLUGIN.*?# *END PLUGIN.*?$")
 
 
-def read_otter(file: Path) -> Foreign:
-    return _Reader(file).read()
+def read_otter(file: Path, starter: Path | None = None) -> Foreign:
+    """Read a master in either format, or a solved handout with its tests."""
+    cells = read_cells(file)
+    if not is_otter_master(cells):
+        if stored_tests(file):
+            return read_otter_handout(file, starter)
+        remedy = "Give the master notebook, or a solved handout with its tests."
+        raise UserError("it has no `BEGIN QUESTION`, and no tests of Otter's", remedy, file)
+    if starter:
+        raise UserError("a master makes its own starter", "Leave --starter out.", file)
+    if _is_in_present_format(cells):
+        return _MasterReader(file).read(enumerate(cells, 1))
+    return _MasterReader(file).read(old_otter.in_present_format(cells))
 
 
-class _Reader:
+def is_otter_master(cells: list[Cell]) -> bool:
+    """Return whether these cells state questions for Otter Assign, in either format."""
+    return _is_in_present_format(cells) or old_otter.is_old_master(cells)
+
+
+def _is_in_present_format(cells: list[Cell]) -> bool:
+    parts = (part for cell in cells for part in otter_markers.unfenced(cell))
+    return any(_boundary_in(part) == "BEGIN QUESTION" for part in parts)
+
+
+def _boundary_in(cell: Cell) -> str | None:
+    found = _BOUNDARY.match(cell.source) if cell.cell_type == "raw" else None
+    return found[1].upper() if found else None
+
+
+class _MasterReader:
     def __init__(self, file: Path) -> None:
         self._file = file
-        self._foreign = Foreign({"imported_from": "otter"})
+        self._foreign = Foreign(file, {"imported_from": "otter"})
         self._config: dict[str, Any] = {}
         self._question: ForeignQuestion | None = None
         self._question_config: dict[str, Any] = {}
-        # The points that each of the question's tests states for itself.
-        self._stated: list[float | None] = []
+        self._tests = OtterTests()
         self._block = ""
         # The settings that have no counterpart.
         self._unused: list[str] = []
+        self._ignored: list[str] = []
         self._without_points: list[str] = []
+        self._without_tests: list[str] = []
 
-    def read(self) -> Foreign:
-        for number, cell in enumerate(read_cells(self._file), 1):
+    def read(self, cells: Iterable[tuple[int, Cell]]) -> Foreign:
+        foreign = self._foreign
+        for number, cell in cells:
+            origin = Origin(self._file, number)
             for part in otter_markers.unfenced(cell):
                 try:
-                    self._read_cell(number, part)
-                except BadMarker as error:
-                    raise self._error(number, str(error)) from None
+                    self._read_cell(origin, part)
+                except (BadMarker, BadTest) as error:
+                    foreign.problems.append(f"{origin}: {error}")
+                except UserError as error:
+                    foreign.problems.append(f"{origin}: {error.problem}")
         if self._question:
-            raise self._error(self._question.number, "this question has no `# END QUESTION`")
-        if not self._foreign.questions:
-            remedy = "Give the master notebook, in the format of Otter 4 or later."
-            raise UserError("it has no raw `# BEGIN QUESTION` cell", remedy, self._file)
-        if unused := ", ".join(dict.fromkeys(self._unused)):
-            self._foreign.losses.insert(0, f"These settings have no effect: {unused}.")
-        if names := ", ".join(self._without_points):
-            self._foreign.losses.append(f"These state no points, and are given 1 each: {names}.")
-        return self._foreign
+            problem = "this question has no `# END QUESTION`"
+            foreign.problems.append(f"{self._question.origin}: {problem}")
+        lists = {
+            "These settings have no effect": self._unused,
+            "These cells are marked IGNORE, and are left out": self._ignored,
+            "These state no points, and are given 1 each": self._without_points,
+            "These have no test and are not manual, so are not marked": self._without_tests,
+        }
+        foreign.losses += [
+            f"{heading}: {', '.join(dict.fromkeys(names))}."
+            for heading, names in lists.items()
+            if names
+        ]
+        return foreign
 
-    def _read_cell(self, number: int, cell: Cell) -> None:
-        if cell.cell_type == "raw" and (boundary := _BOUNDARY.match(cell.source)):
-            self._boundary(number, boundary[1].upper(), cell.source)
+    def _read_cell(self, origin: Origin, cell: Cell) -> None:
+        if boundary := _boundary_in(cell):
+            self._boundary(origin, boundary, cell.source)
         elif otter_markers.is_ignored(cell):
-            self._foreign.losses.append(f"Cell {number} is marked IGNORE, and is left out.")
+            self._ignored.append(str(origin.number))
         elif meant := otter_markers.boundary_meant_by(cell):
             raise BadMarker(f"`{cell.source.strip()}` hides nothing: write `{meant}` in a raw cell")
         else:
             cell.source = otter_markers.without_ignored_lines(cell.source)
             if self._block == "TESTS":
-                self._add_test(number, cell)
+                self._add_test(origin, cell)
             else:
-                self._add_cell(number, cell)
+                self._add_cell(origin, cell)
 
-    def _boundary(self, number: int, kind: str, text: str) -> None:
+    def _boundary(self, origin: Origin, kind: str, text: str) -> None:
         way, _, block = kind.partition(" ")
         if kind == "ASSIGNMENT CONFIG":
-            self._configure(read_yaml(text, self._file, number))
-        elif kind == "BEGIN QUESTION" and not self._question:
-            self._question_config, self._stated = read_yaml(text, self._file, number), []
-            self._question = ForeignQuestion(
-                number, str(self._question_config.pop("name", "")), 0, []
-            )
-        elif kind == "END QUESTION" and self._question and not self._block:
-            self._finish(self._question)
-            self._question = None
-        elif block != "QUESTION" and self._block == ("" if way == "BEGIN" else block):
-            self._block = block if way == "BEGIN" else ""
+            self._configure(read_yaml(text, self._file, origin.number))
+        elif block == "QUESTION":
+            # Whatever is wrong here, the next question is read as it was meant.
+            is_in_place = bool(self._question) == (way == "END") and not self._block
+            question, self._question, self._block = self._question, None, ""
+            if question:
+                self._finish(question)
+            if way == "BEGIN":
+                self._start_question(origin, text)
+            if not is_in_place:
+                raise BadMarker(f"`# {kind}` is out of place")
         else:
-            raise self._error(number, f"`# {kind}` is out of place")
+            is_in_place = self._block == ("" if way == "BEGIN" else block)
+            self._block = block if way == "BEGIN" else ""
+            if not is_in_place:
+                raise BadMarker(f"`# {kind}` is out of place")
+
+    def _start_question(self, origin: Origin, text: str) -> None:
+        self._question = ForeignQuestion(origin, "", 0, [])
+        self._question_config, self._tests = {}, OtterTests()
+        self._question_config = read_yaml(text, self._file, origin.number)
+        self._question.name = str(self._question_config.pop("name", ""))
 
     def _configure(self, config: dict[str, Any]) -> None:
         foreign = self._foreign
         if shared := config.pop("config_file", None):
-            [content] = self._files([shared]).values()
-            config = read_yaml(content.decode("utf-8-sig"), self._file.parent / shared, 1) | config
+            for content in self._files([shared]).values():
+                text = content.decode("utf-8-sig")
+                config = read_yaml(text, self._file.parent / shared, 1) | config
         for key in ("files", "student_files"):
             foreign.given |= self._files(config.pop(key, None) or [])
         foreign.private |= self._files(config.pop("autograder_files", None) or [])
@@ -122,29 +177,26 @@ class _Reader:
     def _files(self, paths: list[str]) -> dict[str, bytes]:
         """By their paths from the notebook; or by their names, if they lie outside its folder."""
         home, files = self._file.resolve().parent, dict[str, bytes]()
-        for path in ((home / each).resolve() for each in paths):
+        for path in ((home / written).resolve() for written in paths):
             root = home if home in path.parents else path.parent
             if not path.exists():
-                problem = f"it names `{path.relative_to(root)}`, which is not there"
-                raise UserError(problem, "Put it where the notebook says.", self._file)
+                self._foreign.problems.append(
+                    f"{self._file.name}: it names `{path.relative_to(root)}`, which is not there"
+                )
             own = {path.relative_to(root).as_posix(): path.read_bytes()} if path.is_file() else {}
             files |= own or read_files(path, root)
         return files
 
-    def _add_cell(self, number: int, cell: Cell) -> None:
+    def _add_cell(self, origin: Origin, cell: Cell) -> None:
         if cell.is_code:
-            cell.source = self._code(number, cell.source)
-        if self._block == "PROMPT":
-            added = ForeignCell.headed(number, "PROMPT", cell)
-        elif self._block == "SOLUTION" and not cell.is_code:
-            added = ForeignCell.headed(number, "SOLUTION", cell)
-        else:
-            added = ForeignCell.plain(number, cell)
+            cell.source = self._code(origin, cell.source)
+        is_whole = self._block == "PROMPT" or (self._block == "SOLUTION" and not cell.is_code)
+        added = ForeignCell(origin, cell, self._block if is_whole else "")
         (self._question.cells if self._question else self._foreign.parts).append(added)
 
-    def _code(self, number: int, code: str) -> str:
+    def _code(self, origin: Origin, code: str) -> str:
         if _PLUGIN.search(code):
-            self._foreign.losses.append(f"Cell {number} calls a plugin, which is left out.")
+            self._foreign.losses.append(f"{origin} calls a plugin, which is left out.")
         code = otter_markers.with_plain_markers(CHECKING.sub("", _PLUGIN.sub("", code)))
         if isinstance(seed := self._config.get("seed"), dict) and seed.get("variable"):
             prompt = f'""" # BEGIN PROMPT\n{seed["variable"]} = {seed.get("student_value")}'
@@ -155,17 +207,15 @@ class _Reader:
             )
         return code
 
-    def _add_test(self, number: int, cell: Cell) -> None:
+    def _add_test(self, origin: Origin, cell: Cell) -> None:
         if not (cell.is_code and cell.source.strip() and self._question):
-            self._foreign.losses.append(
-                f"Cell {number} is among tests but is none, so is left out."
-            )
+            self._foreign.losses.append(f"{origin} is no test of a question, so is left out.")
             return
         code, config = cell.source, {}
         if hidden := _HIDDEN.match(code):
             code = code[hidden.end() :]
         if stated := _TEST_CONFIG.match(code):
-            code, config = code[stated.end() :], read_yaml(stated[1], self._file, number)
+            code, config = code[stated.end() :], read_yaml(stated[1], self._file, origin.number)
         is_hidden = bool(config.pop("hidden", False) or hidden or _HIDDEN.match(code))
         if not is_hidden:
             _require_no_misspelt_hidden(code, config)
@@ -173,74 +223,56 @@ class _Reader:
         output = None
         only_defines = re.fullmatch(r"\s*def test_.*(?:\n(?:[ \t].*)?)*", code)
         if only_defines or not self._config.get("ok_format", True):
-            code = self._called(number, code)
+            code = called(_function_in(code))
         elif cell.outputs or cell.execution_count:
             output = cell.shown
-        self._stated.append(config.pop("points", None))
-        self._question.tests.append(ForeignTest(number, code, 0, is_hidden, hint, output))
+        test = ForeignTest(origin, code, 0, is_hidden, hint, output)
+        self._tests.add(test, config.pop("points", None))
         self._unused += [f"a test's {key}" for key, value in config.items() if value]
 
-    def _called(self, number: int, code: str) -> str:
-        """The body of an exception-based test, whose parameters are the notebook's names."""
-        try:
-            nodes = ast.parse(as_python(code)).body
-        except SyntaxError as error:
-            raise self._error(number, f"line {error.lineno} is not valid Python") from None
-        if not (function := next((n for n in nodes if isinstance(n, ast.FunctionDef)), None)):
-            raise self._error(number, "with `ok_format: false`, a test must define a function")
-        function.args.args = [each for each in function.args.args if each.arg != "env"]
-        call = f"{function.name}({', '.join(each.arg for each in function.args.args)})"
-        return re.sub(r"\benv\['(\w+)'\]", r"\1", f"{ast.unparse(function)}\n_ = {call}")
-
     def _finish(self, question: ForeignQuestion) -> None:
-        config, losses = self._question_config, self._foreign.losses
-        points = config.pop("points", None)
-        if config.pop("manual", False):
-            losses += [f"`{question.name}` is manual, so its tests are left out."] * bool(
-                question.tests
-            )
-            self._without_points += [question.name] * (points is None)
-            question.tests, question.is_written = [], True
-            question.points = 1 if points is None else self._number(points, question)
-            if not any(_is_answer(each.cell) for each in question.cells):
-                blank = Cell("markdown", "None is given.")
-                question.cells.append(ForeignCell.headed(question.number, "SOLUTION", blank))
-        else:
-            for test, share in zip(question.tests, self._shares(points, question), strict=True):
-                test.points = share
-            question.points = sum(test.points for test in question.tests)
-            if not any(_is_answer(added.cell) for added in question.cells):
-                losses.append(
-                    f"`{question.name}` has no marked solution, so students get all of its code."
-                    " If that holds the answer, mark it with `# SOLUTION`."
-                )
-        if config.pop("all_or_nothing", False) and question.tests:
-            _make_all_or_nothing(question)
+        config, tests, foreign = self._question_config, self._tests, self._foreign
+        tests.points = config.pop("points", None)
+        tests.is_all_or_nothing = bool(config.pop("all_or_nothing", False))
+        is_manual = config.pop("manual", False)
         self._unused += [f"a question's {key}" for key in config]
-        self._foreign.parts.append(question)
+        try:
+            if is_manual:
+                self._make_written(question)
+            elif tests.tests:
+                tests.give_to(question)
+        except BadTest as error:
+            foreign.problems.append(f"{question.origin}: {error}")
+        if not (is_manual or tests.tests):
+            self._without_tests.append(question.name)
+            foreign.parts += question.cells
+            return
+        if not any(added.is_answer for added in question.cells):
+            foreign.losses.append(
+                f"`{question.name}` has no marked solution, so students get all of its code."
+                " If that holds the answer, mark it with `# SOLUTION`."
+            )
+        foreign.parts.append(question)
 
-    def _shares(self, total: Any, question: ForeignQuestion) -> list[float]:
-        """As Otter divides a question's points among its tests."""
-        stated = self._stated
-        if isinstance(total, dict):
-            total = self._number(total.get("each"), question) * len(stated)
-        if isinstance(total, list):
-            if len(total) != len(stated):
-                raise self._error(question.number, "it does not list points for each of its tests")
-            stated, total = total, None
-        fixed = sum(self._number(each, question) for each in stated if each is not None)
-        rest = self._number(total, question) - fixed if total is not None else 0 if fixed else 1
-        if rest < 0:
-            raise self._error(question.number, "its tests have more points than it has")
-        return [rest / stated.count(None) if each is None else each for each in stated]
+    def _make_written(self, question: ForeignQuestion) -> None:
+        points = self._tests.points
+        if self._tests.tests:
+            self._foreign.losses.append(f"`{question.name}` is manual, so its tests are left out.")
+        if points is None:
+            self._without_points.append(question.name)
+        if not any(added.is_answer for added in question.cells):
+            question.cells.append(ForeignCell.unknown_answer(question.origin))
+        question.is_written, question.points = True, 1 if points is None else as_points(points)
 
-    def _number(self, points: object, question: ForeignQuestion) -> float:
-        if not isinstance(points, int | float) or points < 0:
-            raise self._error(question.number, f"`{points}` is not a number of points")
-        return points
 
-    def _error(self, number: int, problem: str) -> UserError:
-        return UserError(problem, "Nothing was imported.", self._file, f"cell {number}")
+def _function_in(code: str) -> ast.FunctionDef:
+    try:
+        nodes = ast.parse(as_python(code)).body
+    except SyntaxError as error:
+        raise BadTest(f"line {error.lineno} is not valid Python") from None
+    if not (function := next((node for node in nodes if isinstance(node, ast.FunctionDef)), None)):
+        raise BadTest("with `ok_format: false`, a test must define a function")
+    return function
 
 
 def _require_no_misspelt_hidden(code: str, config: dict[str, Any]) -> None:
@@ -250,22 +282,3 @@ def _require_no_misspelt_hidden(code: str, config: dict[str, Any]) -> None:
             raise BadMarker(f"`{word}` does not hide this test: start the cell with `# HIDDEN`")
     if re.search(r"(?im)^\s*hidden *: *true\b", code):
         raise BadMarker("its TEST CONFIG is misspelt or is not at the top, so does not hide it")
-
-
-def _is_answer(cell: Cell) -> bool:
-    return bool(re.search(r"# *(BEGIN )?(SOLUTION|PROMPT)", cell.source))
-
-
-def _make_all_or_nothing(question: ForeignQuestion) -> None:
-    """Give all its points to one hidden test, which is all its tests in a row."""
-    lines = ["from grader.kit import shows"]
-    for test in question.tests:
-        body = ast.parse(as_python(test.code)).body or [ast.Pass()]
-        if isinstance(last := body[-1], ast.Expr):
-            last.value = ast.Call(ast.Name("show"), [last.value], [])
-        block = ast.parse(f"with shows({test.output!r}) as show: pass")
-        vars(block.body[0])["body"] = body
-        lines.append(ast.unparse(block))
-        test.points = 0
-    whole = ForeignTest(question.number, "\n".join(lines), question.points, True)
-    question.tests = [*(test for test in question.tests if not test.is_hidden), whole]

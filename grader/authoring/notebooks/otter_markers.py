@@ -18,6 +18,7 @@ _SEED_LINE = re.compile(r"(?im)(?<=\S) *# *SEED *$")
 _BEGIN_SOLUTION = re.compile(r"(?m)^([ \t]*# BEGIN SOLUTION(?: NO PROMPT)?).*")
 _END_SOLUTION = re.compile(r"(?m)^([ \t]*[^#\s].*?) *(# END SOLUTION)[ \t]*$")
 _SOLUTION_LINE = re.compile(r"(?m)^([ \t]*[^#\s].*?# ?SOLUTION(?: NO PROMPT)?).*")
+_WRITTEN_SOLUTION = re.compile(r"(?im)^(?:<strong>|\*\*)solution:?(?:</strong>|\*\*)")
 _BLOCKS = ("QUESTION", "PROMPT", "SOLUTION", "TESTS")
 
 
@@ -36,6 +37,11 @@ def unfenced(cell: Cell) -> Iterator[Cell]:
 def is_ignored(cell: Cell) -> bool:
     """Return whether Otter leaves a whole cell out."""
     return bool(_IGNORED_CELL.match(cell.source))
+
+
+def is_written_solution(cell: Cell) -> bool:
+    """Return whether a text cell has a line that starts with a bold "Solution"."""
+    return not cell.is_code and bool(_WRITTEN_SOLUTION.search(cell.source))
 
 
 def without_ignored_lines(text: str) -> str:

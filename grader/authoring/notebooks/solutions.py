@@ -45,7 +45,7 @@ def split_versions(text: str, *, is_code: bool = True) -> Versions:
         prompt = _PROMPT.fullmatch(line)
         if not block and (begin := _BEGIN.fullmatch(line)):
             block = "SOLUTION"
-            student += [] if begin[1] else [f"{indent}..."]
+            student += [] if begin[1] else [f"{_gap_indent(indent, student)}..."]
         elif not block and prompt and prompt[1].upper() == "BEGIN":
             block = "PROMPT"
         elif (block == "SOLUTION" and _END.fullmatch(line)) or (block == "PROMPT" and prompt):
@@ -75,6 +75,14 @@ def split_versions(text: str, *, is_code: bool = True) -> Versions:
     if marked_lines:
         _require_whole_statements("\n".join(solution), marked_lines, shown_lines)
     return Versions(*("\n".join(lines) for lines in (solution, student, secret)))
+
+
+def _gap_indent(indent: str, above: list[str]) -> str:
+    """A marker need not be indented, but the gap that it leaves may be the whole body of a block."""
+    code = (line.partition("#")[0].rstrip() for line in reversed(above))
+    last = next(filter(None, code), "")
+    outer = last[: len(last) - len(last.lstrip())]
+    return f"{outer}    " if last.endswith(":") and len(indent) <= len(outer) else indent
 
 
 def _require_whole_statements(code: str, marked: dict[int, int], shown: set[int]) -> None:

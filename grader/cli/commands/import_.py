@@ -48,31 +48,62 @@ def from_pytest(
     click.echo("\n".join(report))
 
 
+notebooks_argument = click.argument(
+    "notebooks", type=EXISTING, nargs=-1, required=True, metavar="NOTEBOOK..."
+)
+starters_option = click.option(
+    "--starter",
+    "starters",
+    type=EXISTING,
+    multiple=True,
+    metavar="NOTEBOOK",
+    help="What students start from, if no markers say. Give one for each notebook, in order.",
+)
+
+
+@import_.command("notebook")
+@click.argument("name")
+@notebooks_argument
+@starters_option
+@course_option
+def from_notebook(
+    name: str, notebooks: tuple[Path, ...], starters: tuple[Path, ...], course_folder: Path | None
+) -> None:
+    """Make the assignment NAME from solved notebooks, or from a folder of them.
+
+    Their tests may be Otter's, OK's, nbgrader's, plain assertions, or a module beside them. It
+    goes into the nearest course. Where there is none, this folder becomes one.
+    """
+    from grader.authoring.notebooks.importing import import_notebook
+
+    click.echo("\n".join(import_notebook(course_folder, name, notebooks, starters=starters)))
+
+
 @import_.command("otter")
 @click.argument("name")
-@click.argument("notebook", type=EXISTING_FILE)
+@notebooks_argument
+@starters_option
 @course_option
-def from_otter(name: str, notebook: Path, course_folder: Path | None) -> None:
-    """Make the assignment NAME from a master notebook of Otter Assign's.
-
-    It goes into the nearest course. Where there is none, this folder becomes one.
-    """
+def from_otter(
+    name: str, notebooks: tuple[Path, ...], starters: tuple[Path, ...], course_folder: Path | None
+) -> None:
+    """Do as `import notebook` does, for a notebook that must be Otter's."""
     from grader.authoring.notebooks.from_otter import read_otter
     from grader.authoring.notebooks.importing import import_notebook
 
-    click.echo("\n".join(import_notebook(course_folder, name, notebook, read_otter)))
+    click.echo("\n".join(import_notebook(course_folder, name, notebooks, read_otter, starters)))
 
 
 @import_.command("nbgrader")
 @click.argument("name")
-@click.argument("notebook", type=EXISTING_FILE)
+@notebooks_argument
+@starters_option
 @course_option
-def from_nbgrader(name: str, notebook: Path, course_folder: Path | None) -> None:
-    """Make the assignment NAME from a notebook in nbgrader's source/ folder.
-
-    It goes into the nearest course. Where there is none, this folder becomes one.
-    """
+def from_nbgrader(
+    name: str, notebooks: tuple[Path, ...], starters: tuple[Path, ...], course_folder: Path | None
+) -> None:
+    """Do as `import notebook` does, for a notebook that must be nbgrader's."""
     from grader.authoring.notebooks.from_nbgrader import read_nbgrader
     from grader.authoring.notebooks.importing import import_notebook
 
-    click.echo("\n".join(import_notebook(course_folder, name, notebook, read_nbgrader)))
+    click.echo("\n".join(import_notebook(course_folder, name, notebooks, read_nbgrader, starters)))

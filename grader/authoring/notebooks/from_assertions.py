@@ -1,0 +1,196 @@
+"""Read a notebook whose tests are plain assertions, or functions in a module beside it."""
+
+import ast
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.authoring.notebooks.foreign import Foreign, ForeignCell, ForeignQuestion, ForeignTest
+from grader.authoring.notebooks.from_nbgrader import with_plain_markers
+from grader.authoring.notebooks.starter import (
+    CellPair,
+    paired_with_itself,
+    paired_with_starter,
+    statements_in,
+    withhold_code,
+)
+from grader.authoring.notebooks.plain_tests import (
+    NAMED_AS_A_TEST,
+    KnownFunctions,
+    questions_of_test_files,
+)
+from grader.source.statements import bound_by
+
+_MARKER = re.compile(r"#+ *(?:(?:BEGIN|END) +SOLUTION|(?<=\S) *#+ *SOLUTION)|\S +#+ *SOLUTION\b")
+_HIDDEN_REGION = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS[^\n]*\n(.*?)^[^\n]*END HIDDEN TESTS.*?$")
+_HIDDEN_CELL = re.compile(r"\s*#+ *HIDDEN(?: TESTS?)?[ #]*\n", re.IGNORECASE)
+_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+def read_assertions(file: Path, starter: Path | None = None) -> Foreign:
+    """Read any solved notebook. Each cell that tests something is worth a point, whole or not at all.
+
+    The test cells that follow one answer make one question.
+    """
+    if starter:
+        return _Reader(file, knows_answers=True).read(paired_with_starter(file, starter))
+    pairs = paired_with_itself(file)
+    for pair in pairs:
+        for cell in filter(None, (pair.solved, pair.given)):
+            cell.source = with_plain_markers(cell.source)
+    marked = _Reader(file, knows_answers=True).read(pairs)
+    # One stray marker does not show that all the answers are marked.
+    answered = (question for question in marked.questions if question.cells)
+    if all(any(added.is_answer for added in question.cells) for question in answered):
+        return marked
+    pairs = paired_with_itself(file)
+    withhold_code(pairs)
+    unmarked = _Reader(file, knows_answers=False).read(pairs)
+    unmarked.settings["needs_starter"] = True
+    return unmarked
+
+
+class _Reader:
+    def __init__(self, file: Path, *, knows_answers: bool) -> None:
+        self._foreign = Foreign(file, {"imported_from": "notebook"}, is_like_a_submission=True)
+        self._knows_answers = knows_answers
+        self._functions = KnownFunctions(file.parent)
+        # The cells since the last test.
+        self._above: list[ForeignCell] = []
+
+    def read(self, pairs: list[CellPair]) -> Foreign:
+        foreign = self._foreign
+        for pair in pairs:
+            tests = self._take_tests(pair) if pair.cell.is_code else []
+            self._above += pair.foreign_cells()
+            if tests:
+                self._add(pair, tests)
+        if not foreign.questions and (questions := questions_of_test_files(foreign)):
+            questions[0].cells, self._above = self._above, []
+            foreign.parts += questions
+        foreign.parts += self._above
+        return foreign
+
+    def _add(self, pair: CellPair, tests: list[ForeignTest]) -> None:
+        questions = self._foreign.questions
+        has_answer = any(added.cell.is_code and added.is_answer for added in self._above)
+        has_code = any(added.cell.is_code for added in self._above)
+        if questions and not (has_answer or (has_code and not pair.given)):
+            if not has_code:  # only prose lies between this test and the last
+                questions[-1].cells += self._above
+                questions[-1].tests += tests
+                questions[-1].points += 1
+                self._above = []
+                return
+        name = _name_of(self._above, tests[-1]) or f"q{len(questions) + 1}"
+        self._foreign.parts.append(ForeignQuestion(pair.origin, name, 1, self._above, tests))
+        self._above = []
+
+    def _take_tests(self, pair: CellPair) -> list[ForeignTest]:
+        """Cut what a cell tests out of both of its versions, and return that as tests."""
+        code = pair.cell.source
+        statements = statements_in(code) or []
+        self._functions.note(statements)
+        if not any(map(self._functions.is_test, statements)):
+            self._note_unread_verdicts(pair, statements)
+            return []
+        answer, test = self._split(pair, statements)
+        if pair.solved:
+            pair.solved = replace(pair.solved, source=answer)
+        shown = ""
+        if pair.given:
+            given, shown = self._split_given(pair.given.source, code, answer, test)
+            pair.given = replace(pair.given, source=given)
+        elif not self._knows_answers:
+            shown = test
+        if _HIDDEN_CELL.match(shown):
+            shown = ""
+        whole, shown = _HIDDEN_REGION.sub(r"\1", test), _HIDDEN_REGION.sub("", shown)
+        # The value that such a cell ends in is only shown, and is no part of the test.
+        if whole.split() == shown.split():
+            return [ForeignTest(pair.origin, f"{whole.rstrip()}\npass", 1, False)]
+        self._foreign.is_like_a_submission = False
+        tests = [ForeignTest(pair.origin, f"{whole.rstrip()}\npass", 1, True)]
+        if any(map(self._functions.is_test, statements_in(shown) or [])):
+            tests.insert(0, ForeignTest(pair.origin, f"{shown.rstrip()}\npass", 0, False))
+        return tests
+
+    def _split(self, pair: CellPair, statements: list[ast.stmt]) -> tuple[str, str]:
+        """A cell's answer and its test. An assertion within the answer is moved to the test."""
+        lines = pair.cell.source.split("\n")
+        is_test = self._functions.is_test
+        last_own = max(self._own_lines(pair, statements), default=0)
+        tests_within = [
+            node for node in statements if is_test(node) and (node.end_lineno or 0) < last_own
+        ]
+        moved = {
+            number for node in tests_within for number in range(node.lineno, _end_of(node) + 1)
+        }
+        answer, test = list[str](), list[str]()
+        for number, line in enumerate(lines, 1):
+            (test if number > last_own or number in moved else answer).append(line)
+        return "\n".join(answer).rstrip(), "\n".join(test).strip("\n")
+
+    def _own_lines(self, pair: CellPair, statements: list[ast.stmt]) -> list[int]:
+        """The lines on which a part of a cell that students write ends."""
+        others = [node for node in statements if not self._functions.is_test(node)]
+        if pair.is_same:  # only markers can say that students write any of it
+            lines = enumerate(pair.cell.source.split("\n"), 1)
+            marked = [number for number, line in lines if _MARKER.search(line)]
+            holders = [node for node in statements if any(_holds(node, line) for line in marked)]
+            return [*marked, *map(_end_of, holders)]
+        if pair.solved and pair.given:
+            given = {line.strip() for line in pair.given.source.split("\n")}
+            lines = enumerate(pair.solved.source.split("\n"), 1)
+            new = [number for number, line in lines if line.strip() not in {*given, ""}]
+            return [_end_of(node) for node in others if any(_holds(node, line) for line in new)]
+        if not pair.solved:
+            return []
+        # What stands above the first assertion may be an answer, so it is run as the student has it.
+        first = min(node.lineno for node in statements if node not in others)
+        if self._knows_answers:  # the starter lacks this cell, so it is a hidden test or an answer
+            others = [node for node in others if isinstance(node, _Definition)]
+            others = [node for node in others if not NAMED_AS_A_TEST.search(getattr(node, "name"))]
+        return [
+            _end_of(node) for node in others if node.lineno < first or isinstance(node, _Definition)
+        ]
+
+    def _split_given(self, given: str, code: str, answer: str, test: str) -> tuple[str, str]:
+        """What students start from in a cell, and what they see of its test."""
+        if given == code:
+            return answer, test
+        if not answer.strip():
+            return "", given
+        lines = given.rstrip().split("\n")
+        of_test = {"", *(line.strip() for line in test.split("\n"))}
+        end = len(lines)
+        while end and lines[end - 1].strip() in of_test:
+            end -= 1
+        return "\n".join(lines[:end]), "\n".join(lines[end:])
+
+    def _note_unread_verdicts(self, pair: CellPair, statements: list[ast.stmt]) -> None:
+        for name in self._functions.called_without_assertions(statements):
+            self._foreign.losses.append(
+                f"{pair.origin}: `{name}` asserts nothing, so it can fail nobody and earns no"
+                " points. To grade by it, make it raise an AssertionError where it finds a fault."
+            )
+
+
+def _end_of(node: ast.stmt) -> int:
+    return node.end_lineno or node.lineno
+
+
+def _holds(node: ast.stmt, line: int) -> bool:
+    return node.lineno <= line <= _end_of(node)
+
+
+def _name_of(cells: list[ForeignCell], test: ForeignTest) -> str | None:
+    """The name that a question's cells set and its test uses: a function's, if there is one."""
+    codes = (added.cell.source for added in cells if added.cell.is_code and added.is_answer)
+    statements = [node for code in codes for node in statements_in(code) or []]
+    statements.sort(key=lambda node: isinstance(node, _Definition))
+    used = set(re.findall(r"\w+", test.code))
+    own = (node for node in statements if not isinstance(node, ast.Import | ast.ImportFrom))
+    names = [name for node in own for name in bound_by(node) if name in used]
+    return names[-1] if names else None
