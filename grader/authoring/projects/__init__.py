@@ -1,0 +1,1 @@
+"""Import a project of Python files, with its tests."""
