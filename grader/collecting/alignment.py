@@ -40,10 +40,20 @@ class Alignment:
         """Those of which any cell was found."""
         return {self._originals[at].question for at in self._found} - {""}
 
+    @property
+    def test_cells(self) -> set[int]:
+        """The positions of the student's copies of the test cells that were handed out."""
+        return {found for at, found in self._found.items() if self._originals[at].role == "test"}
+
     def end_of(self, question: str) -> int | None:
         """How many cells lie above the end of a question. None if it runs to the bottom."""
-        if not (own := [at for at, it in enumerate(self._originals) if it.question == question]):
+        own = [at for at, it in enumerate(self._originals) if it.question == question]
+        if not own:
             return None
+        if self._originals[own[-1]].role == "test":
+            test = own.pop()
+            if own[-1] not in self._found and test in self._found:
+                return self._found[test]
         answers = [self._found[at] + 1 for at in own if at in self._found]
         if own[-1] in self._found:
             return max(answers)
@@ -118,7 +128,7 @@ class Alignment:
 
     def _by_text(self, at: int, original: Cell) -> int | None:
         """Text that is handed out twice says too little on its own."""
-        if original.role != "given" or not (text := _words(original)):
+        if original.role not in ("given", "test") or not (text := _words(original)):
             return None
         same = [each for each in self._free() if self._texts[each] == text]
         is_unique = same and sum(each.source == original.source for each in self._originals) == 1

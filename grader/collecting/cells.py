@@ -14,9 +14,11 @@ from msgspec import Struct
 from grader.errors import Refusal
 
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+# With one of these tags, Jupyter's runner or Otter passes over a cell.
+_NOT_RUN = ("skip-execution", "otter_ignore")
 _MAX_IMAGE_CHARACTERS = 1 << 21
 
-Role = Literal["given", "answer", "check"]
+Role = Literal["given", "answer", "check", "test"]
 
 
 class Cell(Struct):
@@ -53,6 +55,18 @@ class Cell(Struct):
         """As Jupyter, Colab, our handouts and nbgrader's give them."""
         noted = self.noted("statgrade").get("id"), self.noted("nbgrader").get("grade_id")
         return {id for id in (self.id, self.metadata.get("id"), *noted) if isinstance(id, str)}
+
+    @property
+    def is_skipped(self) -> bool:
+        """Whether it is marked as one that is not run with the rest."""
+        tags = self.metadata.get("tags")
+        is_tagged = isinstance(tags, list) and any(tag in tags for tag in _NOT_RUN)
+        return is_tagged or bool(self.noted("otter").get("ignore"))
+
+    @property
+    def lasting_metadata(self) -> dict[str, Any]:
+        """The metadata that a copy needs in order to be skipped if this cell is."""
+        return {"tags": [_NOT_RUN[0]]} if self.is_code and self.is_skipped else {}
 
     def noted(self, tool: str) -> dict[str, Any]:
         found = self.metadata.get(tool)

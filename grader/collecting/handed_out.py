@@ -52,6 +52,13 @@ def check_cell(question: str) -> Cell:
     return Cell.of("code", f'check("{question}")', question, question, "check")
 
 
+def public_test_cell(question: str, code: str) -> Cell:
+    """Return a public test as a handout has it. The grader runs its own copy in its place."""
+    cell = Cell.of("code", code, f"{question}-test", question, "test")
+    cell.metadata["editable"] = False
+    return cell
+
+
 def answer_cell(exercise: Exercise, id: str) -> Cell:
     text = UNANSWERED.replace(
         ".", f", in at most {exercise.words} words." if exercise.words else "."

@@ -1,6 +1,7 @@
 """Turn a Jupyter or Colab notebook into one module, without running any of it."""
 
 import ast
+import json
 import re
 import warnings
 from collections import defaultdict
@@ -88,7 +89,10 @@ def module_of(
     ):
         raise Refusal(f"`{name}` has too many magic lines (% and !) for the size of its cells.")
     alignment, exercises = Alignment(cells, originals), config.exercises if config else ()
-    landmarks = _landmarks(alignment, exercises)
+    in_ipython = bool(config and config.in_ipython)
+    landmarks = _landmarks(
+        alignment, exercises, originals, _otter_checks(cells) if in_ipython else {}
+    )
     written = (each.name for each in exercises if each.written and originals)
     module = Module(b"", answers={each: alignment.written(each) for each in written})
     imported, names = imports("\n".join(texts)), {each.name for each in exercises}
@@ -98,17 +102,24 @@ def module_of(
         lines.append(
             notebook_text.SEED.format(config.cell_seed, config.seed_variable or "").rstrip()
         )
+    tests = alignment.test_cells | _nbgrader_tests(cells, names)
     for number, cell in enumerate(cells, 1):
         lines += landmarks[number - 1]
-        if number not in code_by_number or _is_nbgrader_test(cell, names):
+        if number not in code_by_number or number - 1 in tests or cell.is_skipped:
             continue
-        code, target = _unwrap(_without_checking(cell.source, names))
-        if target and target != filename:
+        typed = _without_checking(cell.source, names)
+        code, target = _unwrap(typed)
+        if in_ipython:
+            code = notebook_text.without_marks(code)
+        elif target and target != filename:
             module.written[target] = module.written.get(target, b"") + _encode(f"{code}\n")
             if target.removesuffix(".py") in imported:
                 continue
         if code.strip():
             lines.append(notebook_text.CELL.format(number))
+            # %%time changes nothing, and its cell is easier to explain as plain statements.
+            if in_ipython and (magic := _CELL_MAGIC.match(typed)) and magic[2] != "time":
+                lines.append(notebook_text.MAGIC.format(json.dumps(typed[magic.start(1) :])))
             module.cells.append((len(lines) + 1, number))
             lines += [*_sealed(_without_magics(code)).rstrip().split("\n"), ""]
     lines += [*landmarks[len(cells)], ""] if landmarks[len(cells)] else []
@@ -122,23 +133,51 @@ def as_python(code: str) -> str:
     return _without_magics(_unwrap(code)[0])
 
 
-def _landmarks(alignment: Alignment, exercises: Collection[Exercise]) -> dict[int, list[str]]:
+def _landmarks(
+    alignment: Alignment,
+    exercises: Collection[Exercise],
+    originals: list[Cell],
+    known_ends: dict[str, int],
+) -> dict[int, list[str]]:
     """The comments that say where questions start and end, by the number of cells above them."""
     found = defaultdict(list)
+    tests = {cell.question: cell.source for cell in originals if cell.role == "test"}
     for each in (each for each in exercises if each.definitions and not each.script):
         names = dict.fromkeys(name.partition(".")[0] for name in each.definitions)
         if each.written and (cells := alignment.answer_cells(each.name)):
             found[cells.start].append(notebook_text.START.format(each.name))
             found[cells.stop].append(notebook_text.END.format(each.name, "").rstrip())
-        elif not each.written and (end := alignment.end_of(each.name)) is not None:
+        elif not each.written and (
+            (end := known_ends.get(each.name, alignment.end_of(each.name))) is not None
+        ):
             found[end].append(notebook_text.END.format(each.name, ", ".join(names)))
+            if each.name in tests:
+                found[end].append(notebook_text.TEST.format(json.dumps(tests[each.name])))
     return found
 
 
-def _is_nbgrader_test(cell: Cell, names: set[str]) -> bool:
-    """The grader has its own copy of such a cell, and runs that."""
-    noted = cell.noted("nbgrader")
-    return bool(noted.get("grade") and not noted.get("solution") and cell.ids & names)
+def _otter_checks(cells: list[Cell]) -> dict[str, int]:
+    """Return how many cells lie above the end of each question's last check, which Otter counts."""
+    return {
+        call["question"]: number
+        for number, cell in enumerate(cells, 1)
+        if cell.is_code and not cell.is_skipped
+        for call in CHECKING.finditer(cell.source)
+        if call["question"] and call[0].startswith("grader.")
+    }
+
+
+def _nbgrader_tests(cells: list[Cell], names: set[str]) -> set[int]:
+    """Return the positions of nbgrader's test cells, of which the grader has its own copies.
+
+    Of several cells with one id, nbgrader takes the last for the test, and runs the others.
+    """
+    last = {}
+    for position, cell in enumerate(cells):
+        noted = cell.noted("nbgrader")
+        if noted.get("grade") and not noted.get("solution") and (ids := cell.ids & names):
+            last[min(ids)] = position
+    return set(last.values())
 
 
 def _without_checking(code: str, names: set[str]) -> str:

@@ -40,6 +40,8 @@ class Case(Struct, eq=False):
 
     # For an imported test: what gradescope-utils' decorators say of it.
     decorators: Decorators = Decorators()
+    # For one of nbgrader's test cells: it fails if it writes to standard error.
+    must_be_silent: bool = False
 
     @property
     def test(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from grader.grading.cases import Case, CaseResult
+from grader.grading.comparison.expected_output import PartScore
 from grader.grading.marks import Marks, marks_for
 
 
@@ -29,4 +30,6 @@ def score_of(case: Case, result: CaseResult) -> float:
     """Return what a case scored, out of its test's weight."""
     if result.score is not None:
         return result.score
+    if type(result.error) is PartScore:
+        return result.error.score
     return 0 if result.error else case.decorators.out_of or 0

@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -24,13 +25,15 @@ from grader.grading.isolated.check_module import CheckModule
 from grader.grading.isolated.rehearsing import rehearse
 from grader.grading.isolated.suite import Suite
 from grader.grading.notebook_session import open_session
+from grader.grading.notebook_suite import rehearse_notebook
+from grader.grading.notebook_tests import tests_in
 from grader.grading.plain_suite import PlainSuite, rehearse_plainly
 from grader.grading.public_tests import public_part
 from grader.grading.requirements import always_imported, require_installed
 from grader.grading.submission_code import code_of
 from grader.model.course import Assignment, Course
 from grader.protocol import codec
-from grader.protocol.messages import Call, Reply
+from grader.protocol.messages import Call, Decorators, Reply
 from grader.protocol.services import TURN_TO
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget, Code, Session
@@ -140,8 +143,14 @@ class Reference:
         seconds = self.assignment.config.limits.seconds
         return self.session.ask(calls, Budget(seconds, seconds * (2 + len(calls))))
 
-    def plain_suite(self, file: CheckFile) -> PlainSuite:
-        """Take the solution through the plain run of a file. Raises UserError if it fails there."""
+    def plain_suite(self, file: CheckFile, watched: frozenset[str] = frozenset()) -> PlainSuite:
+        """Take the solution through the plain run of a file. Raises UserError if it fails there.
+
+        `watched` is for a notebook: the cases that the isolated run cannot confirm.
+        """
+        if self.assignment.rules.has_notebook_run:
+            solution = self.code(self.sources)
+            return rehearse_notebook(self.launcher, self.assignment, file, solution, watched)
         return rehearse_plainly(self.launcher, self.assignment, file, self.code(self.sources))
 
     def hidden_suite(self, seed: str) -> Suite:
@@ -154,24 +163,36 @@ class Reference:
         """Rehearse the public checks for the isolated run. Raises UserError if any is unsound."""
         return self._sound_suite(self.public_file, seed="")
 
-    def rehearse_file(self, file: CheckFile, seed: str) -> tuple[Suite, list[Fault]]:
-        """Rehearse a file of checks in the isolated run, and return it with its unsound cases."""
+    def rehearse_file(
+        self, file: CheckFile, seed: str, without: Collection[str] = ()
+    ) -> tuple[Suite, list[Fault]]:
+        """Rehearse a file of checks in the isolated run, and return it with its unsound cases.
+
+        Those of an imported notebook are left to its plain run, as are the tests in `without`.
+        """
         use_reference(self.course)  # another course may have been opened since
         assignment, rehearsal = self.assignment, Rehearsal(self.interface)
         checks = CheckModule(
             file, assignment, rehearsal, self.answer_rules, seed, self.launcher.root
         )
         suite = Suite(checks)
-        if all(exercise.proved is False for exercise in assignment.config.exercises):
+        is_unproved = all(exercise.proved is False for exercise in assignment.config.exercises)
+        if is_unproved and assignment.rules.has_plain_run:
             return suite, []  # an imported suite, none of whose tests the isolated run can run
         with open_session(self.launcher, assignment.config, self.session.code) as session:
-            self._require_loaded(session)
-            faults = rehearse(suite, session)
+            if assignment.rules.has_notebook_run:
+                faults = _rehearse_what_can_be(suite, session, without)
+            else:
+                self._require_loaded(session)
+                faults = rehearse(suite, session)
         checks.ask_reference = self._expected_step
         return suite, faults
 
     def _sound_suite(self, file: CheckFile, seed: str) -> Suite:
         suite, faults = self.rehearse_file(file, seed)
+        if self.assignment.rules.has_notebook_run:
+            compared = {test.name for test in tests_in(file) if test.is_compared}
+            faults = [fault for fault in faults if fault.test in compared]
         if faults:
             raise UnsoundChecks(faults)
         return suite
@@ -189,6 +210,9 @@ class Reference:
         files = (*self.sources, *self.trees, *self.hidden_file.support, "reference")
         own = {re.split(r"[/.]", file)[0] for file in files}
         own |= {file.stem for file in self.assignment.folder.glob("*.py")}
+        own |= set(
+            re.findall(r"%%(?:write)?file\b.*?(\w+)\.py", self.sources[self.assignment.name])
+        )
         require_installed(self.assignment.name, set().union(*map(always_imported, trees)) - own)
 
     def _notebook_seconds(self) -> float:
@@ -250,3 +274,20 @@ class Reference:
         if has_effects or reply.has_objects:
             return None
         return Step(call, reply.value, changed=tuple(reply.changed), is_function=True)
+
+
+def _rehearse_what_can_be(suite: Suite, session: Session, without: Collection[str]) -> list[Fault]:
+    """Rehearse an imported notebook's checks, and keep in `suite` only those that are sound."""
+    try:
+        faults = rehearse(suite, session, without)
+    except UserError as error:
+        suite.live.disconnect()
+        suite.rehearsal.is_complete = True
+        reason = f"the isolated run cannot import the tests: {error.problem}"
+        faults = [Fault(test.name, "", reason) for test in tests_in(suite.checks.file) if test.name]
+    unsound = {fault.test for fault in faults}
+    suite.rehearsal.cases = [case for case in suite.rehearsal.cases if case.test not in unsound]
+    points = {test.id: test.out_of for test in tests_in(suite.checks.file)}
+    for case in suite.rehearsal.cases:
+        case.decorators = Decorators(weight=points.get(case.id) or None)
+    return faults

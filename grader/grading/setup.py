@@ -9,6 +9,7 @@ from msgspec import structs
 from grader.errors import UserError
 from grader.grading.faults import describe_failure
 from grader.grading.method_marks import MethodMarks
+from grader.grading.notebook_proofs import suites_of_notebook
 from grader.grading.plain_suite import PlainSuite
 from grader.grading.prepared import Grading
 from grader.grading.provable import settle_untried_tests
@@ -52,7 +53,10 @@ def grading_with_checks_only(reference: Reference, seed: str) -> Grading:
         settle_untried_tests(reference)
         plain_suite = reference.plain_suite(reference.hidden_file)
         _withhold_secret_tests(assignment, plain_suite)
-    suite = reference.hidden_suite(seed)
+    if assignment.rules.has_notebook_run:
+        plain_suite, suite = suites_of_notebook(reference)
+    else:
+        suite = reference.hidden_suite(seed)
     grading = Grading(assignment, assignment.rules, reference.launcher, suite, plain_suite)
     for name in assignment.checked:
         if not grading.cases(name):
@@ -83,7 +87,7 @@ def reasons_for_lost_marks(grading: Grading, code: Code) -> list[str]:
     problems = [
         f"has line {skipped.line} skipped: {describe_failure(skipped.failure)}"
         for skipped in code.skipped or ()
-        if not grading.rules.has_plain_run
+        if not grading.plain_suite
     ]
     for name, marked in exercises.items():
         marks = marked.marks

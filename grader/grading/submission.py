@@ -7,6 +7,7 @@ from grader.grading.authored_checks import mark_with_authored_checks
 from grader.grading.definitions import definitions_of
 from grader.grading.doubts import doubt_about
 from grader.grading.marks import MarkedExercise
+from grader.grading.notebook_marks import mark_notebook
 from grader.grading.prepared import Grading
 from grader.grading.submission_code import SubmittedCode, Unreadable, read_work
 from grader.grading.two_runs import mark_with_both_runs
@@ -78,6 +79,8 @@ def mark_checked_exercises(
     session.start()
     if grading.rules.has_plain_run:
         exercises = mark_with_both_runs(grading, session, names)
+    elif grading.rules.has_notebook_run:
+        exercises = mark_notebook(grading, session, names)
     else:
         exercises = mark_with_authored_checks(grading, session, names)
     for name, marked in exercises.items():

@@ -11,14 +11,14 @@ as much. A test that is worth nothing never waits.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 
 from grader.grading.cases import Case, CaseResult
 from grader.grading.definitions import forbidden_use
 from grader.grading.isolated.rehearsing import reason_for
 from grader.grading.isolated.suite import Suite
-from grader.grading.marks import MarkedExercise, no_marks
+from grader.grading.marks import MarkedExercise, Marks, no_marks
 from grader.grading.part_marks import marks_of_test, score_of
 from grader.grading.plain_project import displaced_helpers
 from grader.grading.plain_run import PlainOutcome, PlainRun
@@ -51,7 +51,7 @@ def mark_with_both_runs(
         objections = confirm(grading.suite, session, plain)
         name_clash = _name_clash(grading, session)
     return {
-        name: _mark_test(grading, session, name, plain, objections, name_clash)
+        name: mark_by_table(grading, session, name, plain, objections, name_clash)
         for name in dict.fromkeys(case.exercise for case in cases)
     }
 
@@ -138,7 +138,7 @@ def run_isolated(
         if claimed and case.id in claimed:
             if is_less(score := score_of(case, result), claimed[case.id]):
                 lower = f"it scores {score:g}, where pytest gave {claimed[case.id]:g}"
-                has_no_score = result.error and result.score is None
+                has_no_score = result.error and result.score is None and not score
                 objections[case.id] = _objection(suite, result) if has_no_score else lower
         elif result.error:
             objections[case.id] = _objection(suite, result)
@@ -162,26 +162,29 @@ def _name_clash(grading: Grading, session: Session) -> str:
     return NAME_CLASH.format(displaced[0]) if displaced else ""
 
 
-def _mark_test(
+def mark_by_table(
     grading: Grading,
     session: Session,
     name: str,
     plain: PlainOutcome,
     objections: dict[str, str],
-    name_clash: str,
+    name_clash: str = "",
+    marks_of: Callable[[float, dict[Case, CaseResult]], Marks] = marks_of_test,
 ) -> MarkedExercise:
-    """Apply the table at the top of this file to one test."""
+    """Apply the table at the top of this file to one test, or to a notebook's question."""
     assert grading.plain_suite
     cases, points = grading.cases(name), grading.assignment.exercises[name].points
     if failure := forbidden_use(grading, name, session.code.outline):
         return MarkedExercise(no_marks(points, cases, failure), failure, proved=False)
     results = {case: _as_result(plain.verdicts.get(case.id)) for case in cases}
-    marks = marks_of_test(points, results)
+    marks = marks_of(points, results)
     passed = [case for case in cases if plain.earns(case.id)]
-    is_watched = cases[0].id in grading.plain_suite.watched
+    watched = [case for case in passed if case.id in grading.plain_suite.watched]
+    is_watched = any(case.id in grading.plain_suite.watched for case in cases)
+    unconfirmed = [case for case in passed if case.id in objections]
     signs = sorted(plain.signs - grading.plain_suite.usual_signs)
-    if is_watched and signs and passed:
-        doubted, doubt = passed, MAY_BE_TAMPERED
+    if watched and signs:
+        doubted, doubt = [*watched, *unconfirmed], MAY_BE_TAMPERED
         evidence = f"The isolated run cannot run this test, and the code {'; '.join(signs)}."
     elif is_watched and (doubted := _with_unusual_scores(grading.plain_suite, results)):
         doubt = MAY_BE_TAMPERED
@@ -189,7 +192,7 @@ def _mark_test(
             "The isolated run cannot run this test, and its score is above both its weight and"
             " the solution's."
         )
-    elif doubted := [case for case in passed if case.id in objections]:
+    elif doubted := unconfirmed:
         doubt, evidence = NOT_CONFIRMED, f"In the isolated run: {objections[doubted[0].id]}"
     else:
         is_proved = bool(passed) and grading.rules.is_final and not is_watched
@@ -200,7 +203,7 @@ def _mark_test(
     # Until a person decides, the passes that are in doubt earn nothing.
     results |= dict.fromkeys(doubted, CaseResult(AssertionError(doubt)))
     return MarkedExercise(
-        marks_of_test(points, results),
+        marks_of(points, results),
         doubt=doubt,
         evidence=evidence,
         proved=False,

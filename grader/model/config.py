@@ -95,6 +95,8 @@ class Exercise(Settings, frozen=True):
     public: bool = False
     # Whether the isolated run confirms this test's passes. None until that has been tried.
     proved: bool | None = None
+    # In a notebook that runs in IPython: it earns nothing unless all of its tests pass.
+    all_or_nothing: bool = False
     order: Order | None = None
     forbid_names: tuple[ForbiddenName, ...] = ()
 
@@ -142,6 +144,8 @@ class AssignmentConfig(Settings, frozen=True):
     # or, if one is named, with this variable set to it.
     cell_seed: Annotated[int, Meta(ge=0, lt=2**32)] | None = None
     seed_variable: Name | None = None
+    # The notebook runs in IPython with its tests put back, and the isolated run confirms passes.
+    in_ipython: bool = False
     # The tool that the source notebook was first written for.
     imported_from: Literal["", "otter", "nbgrader"] = ""
 

@@ -256,5 +256,9 @@ class Course:
         """Return the file of the versions that an assignment's last handout pinned."""
         return self.reference / "released" / f"{name}.yaml"
 
+    def proofs(self, name: str) -> Path:
+        """Return the file that says which of an imported notebook's tests are proved."""
+        return self.reference / "proved" / f"{name}.yaml"
+
     def equivalents(self, name: str) -> Path:
         return self.reference / "equivalents" / f"{name}.yaml"

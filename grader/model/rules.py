@@ -11,6 +11,8 @@ class Rules(Struct, frozen=True, kw_only=True):
     # Each exercise is a test of an imported suite. Real pytest runs it beside the student's code,
     # and the isolated run only confirms its passes.
     has_plain_run: bool
+    # The same for an imported notebook, whose tests run in IPython among the student's cells.
+    has_notebook_run: bool
     # The assignment was written as a notebook, so an answer is read where its question ends.
     has_notebook_questions: bool
     # The checks were written for statgrade. Those of another tool mean only what they assert.
@@ -24,6 +26,7 @@ def rules_for(config: AssignmentConfig) -> Rules:
     is_test_suite = any(exercise.test for exercise in config.exercises)
     return Rules(
         has_plain_run=is_test_suite,
+        has_notebook_run=config.in_ipython,
         has_notebook_questions=bool(config.source),
-        has_authored_checks=not (is_test_suite or config.imported_from),
+        has_authored_checks=not (is_test_suite or config.imported_from or config.in_ipython),
     )

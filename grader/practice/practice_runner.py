@@ -38,7 +38,8 @@ class PracticeRunner:
         answer_rules.plainly_ordered = key.rehearsal.plainly_ordered
         suite = Suite(CheckModule(file, assignment, key.rehearsal, answer_rules, "", launcher.root))
         rules = replace(assignment.rules, is_final=False)
-        plain_suite = PlainSuite(file, key.plain_cases) if rules.has_plain_run else None
+        is_plain = rules.has_plain_run or rules.has_notebook_run
+        plain_suite = PlainSuite(file, key.plain_cases) if is_plain else None
         self._grading = Grading(assignment, rules, launcher, suite, plain_suite)
         plots = read_plots(assignment) if draws else {}
         self._diagnostics = Diagnostics(

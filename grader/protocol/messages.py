@@ -137,6 +137,8 @@ class Load(Message, frozen=True, kw_only=True):
     exercises: frozenset[str]
     # If given, only the top-level statements that define one of these names are run.
     needed: set[str] | None = None
+    # The main module is an imported notebook, which has an IPython shell.
+    has_shell: bool = False
     seconds: float
     answer_bytes: int
 
@@ -445,6 +447,58 @@ class RunTests(Message, frozen=True, kw_only=True):
     seconds: float
 
 
+class RunNotebook(Message, frozen=True, kw_only=True):
+    """A request to start a notebook's plain run. It gets Ready, and each later request a Tested."""
+
+    load: Load
+    # An error costs only its statement, and not the rest of its cell.
+    salvages: bool
+    cell_seed: int | None
+    seed_variable: str | None
+    # Whether any test is watched for tampering, and the files that the student may not read.
+    is_watched: bool
+    hidden_files: list[str]
+    seconds: float
+
+
+class RunCell(Message, frozen=True):
+    """A request to run one of the student's cells, which starts on this line of their module."""
+
+    code: str
+    line: int
+
+
+class NotebookTest(Record, frozen=True):
+    """One test of an imported notebook, as it is run in the student's shell."""
+
+    # Both are empty for code that only prepares for tests.
+    question: str
+    # The name of its translation, which the isolated run has.
+    name: str
+    kind: Literal["cell", "doctest", "script"]
+    code: str
+    # As in nbgrader, a number that it ends in is its score, out of this many points.
+    is_scored: bool = False
+    out_of: float = 0
+    # It compares values with the solution's, which only the isolated run can do.
+    is_compared: bool = False
+    title: str = ""
+    hint: str = ""
+    weight: float = 1
+
+    @property
+    def id(self) -> str:
+        """The id of its case in both runs; empty if it has none."""
+        return self.name and f"{self.name}[0]"
+
+
+class RunNotebookTest(Message, frozen=True):
+    """A request to run a test, and perhaps to look for tampering."""
+
+    test: NotebookTest
+    is_watched: bool
+
+
 class Decorators(Record, frozen=True):
     """What gradescope-utils' decorators say of a test. An absent one leaves the default."""
 
@@ -492,6 +546,8 @@ class Tested(Message, frozen=True):
     signs: Annotated[list[Text], Meta(max_length=MAX_RECORDS)] = []
     # What the case gave to `set_score`. If that is short of its weight, it has failed.
     score: Score | None = None
+    # In a notebook: it wrote to standard error.
+    has_warned: bool = False
 
     @property
     def is_failed_assertion(self) -> bool:
@@ -537,6 +593,9 @@ Request = (
     | Outcome
     | RunTests
     | Proceed
+    | RunNotebook
+    | RunCell
+    | RunNotebookTest
 )
 Response = (
     Ready

@@ -8,6 +8,8 @@ Method = Literal["landlock", "user", "none"]
 
 # The number of the system call `kill`, by processor.
 KILL_CALLS = {"x86_64": 62, "aarch64": 129}
+# The module that brings IPython's shell. It is imported like a library, and only for notebooks.
+NOTEBOOK_SHELL = "grader.runner.shell_cells"
 MAX_THREADS = 128
 TOO_MANY_THREADS = f"at most {MAX_THREADS} threads may run at once"
 

@@ -13,7 +13,7 @@ from inspect import CO_COROUTINE
 from itertools import islice
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.protocol.calling import describe
 from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, module_name
@@ -29,9 +29,14 @@ from grader.source import statements as source_statements
 from grader.source.outline import Function, build_outline, computes_nothing
 from grader.source.statements import LAZY_ANNOTATIONS, Statement
 
+if TYPE_CHECKING:  # it brings IPython, which only an imported notebook needs
+    from grader.runner.shell_cells import ShellCells
+
 Namespace = dict[str, Any]
 
 _MAX_ITEMS = 10_000
+# After this many accidents in loading a notebook, its test cells are left out: each may be another.
+_ACCIDENTS_BEFORE_TESTS_ARE_LEFT_OUT = 2
 
 # The name by which a class body reports a member that failed.
 _REPORT = "__statgrade_skipped__"
@@ -187,6 +192,11 @@ class Program:
         if key == self._request.main and (is_notebook or notebook_text.has_questions(source)):
             run = self._questions = Questions(source, namespace, reseed)
             run.corrections = corrections or {}
+        cells = None
+        if key == self._request.main and self._request.has_shell:
+            from grader.runner.shell_cells import ShellCells
+
+            cells = ShellCells(module, file, source)
         # Where no end of a question is marked, an answer is put right wherever it is set.
         unmarked = {
             name: value
@@ -196,9 +206,10 @@ class Program:
         }
         # The graded functions whose names were set again, each with the line that did so.
         overwritten: dict[str, tuple[Any, int]] = {}
-        for position, statement in enumerate(statements):
-            if run:
-                run.advance(statement.line)
+        for position, written in enumerate(statements):
+            self._advance(written.line, file, run, cells)
+            if not (statement := cells.as_run(written) if cells else written):
+                continue
             at_risk = {
                 name: namespace[name]
                 for name in statement.names
@@ -210,13 +221,34 @@ class Program:
             overwritten |= {name: (function, statement.line) for name, function in at_risk.items()}
             if unmarked:
                 namespace |= {name: unmarked[name] for name in statement.names if name in unmarked}
-        if run:
-            run.advance(sys.maxsize)
+        self._advance(sys.maxsize, file, run, cells)
         for name in _shadowed_builtins(statements, namespace) if is_notebook else ():
             del namespace[name]
         self._restore_functions(overwritten, file, namespace)
         if run:
             run.finish()
+
+    def _advance(
+        self, line: int, file: str, run: Questions | None, cells: "ShellCells | None"
+    ) -> None:
+        """Pass the marks above a line of a notebook, and let IPython run the cells that it must."""
+        avoid = self._request.avoid
+        for part in cells.due(line) if cells else ():
+            assert cells
+            if run:
+                run.advance(part.line)
+            is_test = isinstance(part, notebook_text.QuestionEnd)
+            if is_test and len(avoid) >= _ACCIDENTS_BEFORE_TESTS_ARE_LEFT_OUT:
+                continue
+            # Such a cell is no statement, so the negative of its line serves as its position.
+            if not (failure := avoid.get((file, -part.line))):
+                if self._loading:
+                    self._announce(Running(file, -part.line, part.line))
+                failure = cells.run(part)
+            if failure and not is_test:
+                self.skipped.append(Skipped(file, failure.line or part.line, (), failure))
+        if run:
+            run.advance(line)
 
     def _restore_functions(
         self, overwritten: dict[str, tuple[Any, int]], file: str, namespace: Namespace

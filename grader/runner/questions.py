@@ -14,7 +14,13 @@ from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
-from grader.source.notebook_text import MAX_FIGURES, code_of_question
+from grader.source.notebook_text import (
+    MAX_FIGURES,
+    CodeCell,
+    QuestionEnd,
+    code_of_question,
+    parts_of,
+)
 
 Namespace = dict[str, Any]
 
@@ -32,6 +38,15 @@ class Questions:
         self._ahead = [(n, found) for n, line in lines if (found := _LANDMARK.fullmatch(line))]
         self._ahead.reverse()
         self._source = source
+        parts = parts_of(source)
+        ends = [part for part in parts if isinstance(part, QuestionEnd)]
+        self._tests = {end.question: end.test for end in ends}
+        # The code that the module has only in comments, with its lines.
+        self._for_ipython = [(end.line, end.test) for end in ends] + [
+            (part.line, part.code)
+            for part in parts
+            if isinstance(part, CodeCell) and part.has_magic
+        ]
         self._seed = re.search(r"^# Seed of each cell: (\d+) ?(\w*)$", source, re.MULTILINE)
         self._namespace = namespace
         self._snapshots: dict[str, Namespace] = {}
@@ -113,9 +128,11 @@ class Questions:
         Those are the question's answers, and whatever both the question and later code use.
         """
         names = dict(self._namespace)
+        tested = _words(self._tests.get(question, ""))
         below = _words(self._source.split("\n", line)[-1])
+        below = below.union(*(_words(code) for start, code in self._for_ipython if start > line))
         exposed = {id(names[name]) for name in below & names.keys()}
-        used = _words(code_of_question(self._source, question) or "") & names.keys()
+        used = (_words(code_of_question(self._source, question) or "") | tested) & names.keys()
         at_risk = {*self._answers[question], *(name for name in used if id(names[name]) in exposed)}
         memo: dict[int, Any] = {}
         for name in sorted(at_risk & names.keys()) if below else ():

@@ -103,6 +103,13 @@ def warm_pytest(root: Path) -> None:
     tampering.framework_snapshot()
 
 
+def warm_notebook_run() -> None:
+    """Import all that the plain run of a notebook needs. Its shell has been made already."""
+    from grader.runner.plain import notebook_run, pytest_run, tampering  # noqa: F401
+
+    tampering.framework_snapshot()
+
+
 def _rehearse(source: str, rounds: int) -> None:
     """Load and call it as a student's file, so that the interpreter has adapted to that work."""
     load = messages.Load(

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.errors import GraderFault, UserError
-from grader.protocol.sandbox_config import ProcessKind, SandboxConfig
+from grader.protocol.sandbox_config import NOTEBOOK_SHELL, ProcessKind, SandboxConfig
 from grader.sandbox.forked_process import ForkedProcess, Server, has_hung_up
 from grader.sandbox.process import (
     REPEATABLE,
@@ -90,7 +90,10 @@ class ForkServer:
             # Take the nearest that there is. The child imports the rest for itself.
             loaded = (known.libraries for known in self._servers)
             within = (libraries for libraries in loaded if set(libraries) <= set(kind.libraries))
-            kind = replace(kind, libraries=max(within, key=len, default=()))
+            # But not the shell, whose files a confined process may be unable to read.
+            least = (NOTEBOOK_SHELL,) if NOTEBOOK_SHELL in kind.libraries else ()
+            enough = (libraries for libraries in within if set(least) <= set(libraries))
+            kind = replace(kind, libraries=max(enough, key=len, default=least))
         known = self._servers.get(kind)
         if known and not has_hung_up(known.control):
             return known

@@ -39,6 +39,8 @@ def imported_by(sources: Iterable[str]) -> set[str]:
             found.update(*map(modules_named_by, imports_in(source)))
         if "pandas" in source and _DRAWS.search(source):
             found |= {"matplotlib.pyplot", "pandas.plotting._matplotlib"}
+        if "run_line_magic('pylab'" in source:
+            found |= {"matplotlib.pyplot", "pylab"}
     modules = sorted(name for name in found if _PUBLIC_MODULE.match(name) and "__" not in name)
     return {name for name in modules[:_MAX_MODULES] if _is_installed(_package(name))}
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from grader.model.config import AssignmentConfig
 from grader.protocol import messages
 from grader.protocol.messages import Call, EditId, Failure, HelperReply, Reply, Skipped
-from grader.protocol.sandbox_config import ProcessKind
+from grader.protocol.sandbox_config import NOTEBOOK_SHELL, ProcessKind
 from grader.sandbox import libraries
 from grader.sandbox.link import Ended, Link, start_process
 from grader.sandbox.process import Launcher
@@ -281,8 +281,12 @@ def libraries_to_share(config: AssignmentConfig, code: Code) -> tuple[str, ...]:
     """Return the libraries that this code's process should find imported by its fork server."""
     return libraries.for_server(
         libraries.permitted(code.imported, config.imports),
-        libraries.permitted(code.course_imports, config.imports),
+        [*libraries.permitted(code.course_imports, config.imports), *_shell_for(config)],
     )
+
+
+def _shell_for(config: AssignmentConfig) -> list[str]:
+    return [NOTEBOOK_SHELL] if config.in_ipython else []
 
 
 def load_request(config: AssignmentConfig, code: Code) -> messages.Load:
@@ -292,17 +296,19 @@ def load_request(config: AssignmentConfig, code: Code) -> messages.Load:
     if len(code.avoid) >= _LOAD_ACCIDENTS:
         needed = set(exercises).union(*map(code.outline.reach, exercises))
     forbidden = (exercise.forbid_names for exercise in config.exercises)
+    wanted = libraries.permitted(code.imported | code.course_imports, config.imports)
     return messages.Load(
         main=code.main,
         sources=code.sources,
         modules=[code.main] if code.modules is None else code.modules,
-        preload=libraries.permitted(code.imported | code.course_imports, config.imports),
+        preload=[*wanted, *_shell_for(config)],
         allow=config.imports.allow,
         forbid=config.imports.forbid,
         forbidden_names=frozenset(config.forbid_names).union(*forbidden),
         avoid=code.avoid,
         exercises=exercises,
         needed=needed,
+        has_shell=config.in_ipython,
         seconds=config.limits.seconds,
         answer_bytes=config.limits.answer_mb << 20,
     )

@@ -1,5 +1,9 @@
 """The comments by which a module that was made from a notebook marks its cells and questions."""
 
+import json
+import re
+from dataclasses import dataclass
+
 HEADER = "# The code cells of a notebook"
 CELL = "# Cell {}"
 START = "# Start of question {}"
@@ -7,7 +11,72 @@ START = "# Start of question {}"
 END = "# End of question {}: {}"
 # Filled with the seed, and the variable that takes it, if any.
 SEED = "# Seed of each cell: {} {}"
+# In a notebook that runs in IPython. Each is filled with some code, as a JSON string.
+# Below CELL: a cell that starts with a cell magic, as it was typed.
+MAGIC = "# Cell magic: {}"
+# Below END: the public test that has its place there.
+TEST = "# Test cell: {}"
 MAX_FIGURES = 8
+
+_MARK = re.compile(
+    r"^# (?:Cell \d+|Start of question .*|End of question (?P<question>[\w.-]+):.*"
+    r'|Cell magic: (?P<magic>".*")|Test cell: (?P<test>".*"))$',
+    re.MULTILINE,
+)
+
+
+@dataclass
+class CodeCell:
+    """One of a student's cells, and the lines that it has in their module."""
+
+    lines: range
+    code: str
+    # It starts with a cell magic, so those lines only resemble its code.
+    has_magic: bool = False
+
+    @property
+    def line(self) -> int:
+        """Its first line."""
+        return self.lines.start
+
+
+@dataclass
+class QuestionEnd:
+    """The line on which a question ends, and the public test cell that stands there, if any."""
+
+    line: int
+    question: str
+    test: str = ""
+
+
+def parts_of(source: str) -> list[CodeCell | QuestionEnd]:
+    """Return a module's cells and the ends of its questions. Without marks it is one cell."""
+    parts: list[CodeCell | QuestionEnd] = []
+    lines, first, magic = source.split("\n"), 1, ""
+    for number, line in enumerate([*lines, CELL.format(0)], 1):
+        if not (mark := _MARK.fullmatch(line)):
+            continue
+        own = lines[first - 1 : number - 1]
+        if magic or any(text.strip()[:1] not in ("", "#") for text in own):
+            parts.append(CodeCell(range(first, number), magic or "\n".join(own), bool(magic)))
+        first, magic = number + 1, _decoded(mark["magic"])
+        if mark["question"]:
+            parts.append(QuestionEnd(number, mark["question"]))
+        elif mark["test"] and parts and isinstance(parts[-1], QuestionEnd):
+            parts[-1].line, parts[-1].test = number, _decoded(mark["test"])
+    return parts
+
+
+def without_marks(code: str) -> str:
+    """Return a cell's code with each comment that would pass for one of our marks set apart."""
+    return _MARK.sub(lambda mark: f"# {mark[0][1:]}", code)
+
+
+def _decoded(text: str | None) -> str:
+    try:
+        return str(json.loads(text)).encode(errors="replace").decode() if text else ""
+    except ValueError:  # a comment of the student's own, in a file that was never a notebook
+        return ""
 
 
 def is_notebook(source: str) -> bool:

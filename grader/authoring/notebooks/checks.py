@@ -6,6 +6,7 @@ so that nothing which a student redefines can judge their work.
 """
 
 import ast
+import doctest
 import re
 from dataclasses import dataclass, field
 from textwrap import indent
@@ -21,6 +22,8 @@ _Import = ast.Import | ast.ImportFrom
 _Scope = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _MAX_TITLE = 120
+# These mean the notebook's own namespace, which a translation does not run in.
+_ABOUT_THE_NAMESPACE = frozenset({"globals", "locals", "vars", "dir", "eval", "exec"})
 
 
 @dataclass
@@ -34,6 +37,11 @@ class TranslatedCheck:
     # The notebook's names that it uses.
     reads: set[str]
     functions: list[str]
+    title: str = ""
+    # It uses statgrade's fixtures or its kit, so it has no meaning in a student's notebook.
+    is_for_statgrade: bool = False
+    # The points of which the number that it ends in is a part, if it is scored so.
+    out_of: float = 0
 
 
 @dataclass
@@ -41,6 +49,8 @@ class Translator:
     """Is told of the notebook's code and of its tests, in their order."""
 
     source: Source
+    # The tests also run as they are written, so a translation only has to confirm their passes.
+    in_ipython: bool = False
     # What the notebook has defined so far, but by importing.
     defined: set[str] = field(default_factory=set)
     _imports: dict[str, str] = field(default_factory=dict)
@@ -70,14 +80,28 @@ class Translator:
             if are_given and isinstance(node, ast.FunctionDef) and _only_judges(node):
                 self._helpers[node.name] = [(node, False)]
 
-    def check(self, question: str, test: Test) -> TranslatedCheck:
-        statements = self.parse(test.code, test.number)
+    def check(self, question: str, test: Test, out_of: float = 0) -> TranslatedCheck:
+        """Translate a test. With `out_of`, a number that it ends in is its score."""
+        statements = self._statements_of(test)
         marks = [f"@pytest.mark.exercise({question!r})"]
         marks += [f"@pytest.mark.weight({test.weight!r})"] * (test.weight not in (0, 1))
         marks += [f"@pytest.mark.hint({test.hint!r})"] * bool(test.hint)
         if any(map(_is_check, statements)):
             return self._of_functions(test, statements, marks)
-        return self._of_statements(question, test, statements, marks)
+        return self._of_statements(question, test, statements, marks, out_of)
+
+    def _statements_of(self, test: Test) -> list[ast.stmt]:
+        if not (self.in_ipython and test.is_transcript):
+            return self.parse(test.code, test.number)
+        try:
+            examples = doctest.DocTestParser().get_examples(test.code)
+        except ValueError as error:
+            raise self.source.error(test.number, f"it is not a doctest: {error}") from None
+        statements = []
+        for example in examples:
+            shown = example.want.replace(doctest.BLANKLINE_MARKER, "")
+            statements += _showing(self.parse(example.source, test.number), shown)
+        return list(map(ast.fix_missing_locations, statements))
 
     def _note_import(self, node: _Import) -> None:
         for alias in node.names:
@@ -106,12 +130,11 @@ class Translator:
                 lines[first - 1 : first - 1] = marks
         reads = set(re.findall(r"\b(?:student|agrees)\.(\w+)", test.code))
         used = set[str]().union(*(_names(node, ast.Load) for node in statements))
-        return TranslatedCheck(
-            test, "\n".join(lines).strip("\n"), self._needed_imports(used), reads, functions
-        )
+        code, imports = "\n".join(lines).strip("\n"), self._needed_imports(used)
+        return TranslatedCheck(test, code, imports, reads, functions, test.title, True)
 
     def _of_statements(
-        self, question: str, test: Test, statements: list[ast.stmt], marks: list[str]
+        self, question: str, test: Test, statements: list[ast.stmt], marks: list[str], out_of: float
     ) -> TranslatedCheck:
         docstring = ast.get_docstring(ast.Module(statements, []))
         statements = statements[bool(docstring) :]
@@ -119,6 +142,8 @@ class Translator:
         self.note(list(stars), are_given=True)
         statements = [node for node in statements if node not in stars]
         shown = "; ".join(ast.unparse(node).partition("\n")[0] for node in statements)
+        if self.in_ipython and test.is_transcript:
+            shown = "; ".join(re.findall(r">>> (.*)", test.code))
         title = "A hidden test." if test.is_hidden else f"`{shown[:_MAX_TITLE]}`"
         title = test.title or (docstring or title).partition("\n")[0]
 
@@ -134,8 +159,17 @@ class Translator:
         module = _ToStudent(theirs, fixture).visit(module)
         lines = ["student_ = student"] * (fixture != "student")
         lines += [f"{name} = {fixture}.{name}" for name in borrowed]
-        if test.output is not None or (statements and isinstance(statements[-1], ast.Expr)):
+        ends_in_a_value = bool(statements) and isinstance(statements[-1], ast.Expr)
+        is_scored = self.in_ipython and self.source.settings.get("imported_from") == "nbgrader"
+        if test.output is not None or (ends_in_a_value and not is_scored):
             module.body = _showing(module.body, test.output)
+        elif ends_in_a_value and out_of and not test.code.rstrip().endswith(";"):
+            module.body[-1:] = ast.parse(
+                f"_scores(({ast.unparse(module.body[-1])}), {out_of})"
+            ).body
+        if self.in_ipython and (unknown := (used - own - theirs) & _ABOUT_THE_NAMESPACE):
+            problem = f"`{min(unknown)}` cannot reach the notebook's names from here"
+            lines.append(f"raise NotImplementedError({problem!r})")
         lines.append(ast.unparse(ast.fix_missing_locations(module)))
         name = self._unique(f"test_{re.sub(r'[^a-zA-Z0-9_]', '_', question)}")
         code = "\n".join(lines).replace(f"{AS_THE_SOLUTION}(", "_agree_on(agrees, ")
@@ -143,7 +177,8 @@ class Translator:
         fixtures = "student, agrees" if AS_THE_SOLUTION in used else "student"
         text = "\n".join([*marks, f"def {name}({fixtures}):", code])
         reads = (used & theirs) | set(borrowed)
-        return TranslatedCheck(test, text, self._needed_imports(used - own), reads, [name])
+        imports, uses_the_kit = self._needed_imports(used - own), "grader.kit" in test.code
+        return TranslatedCheck(test, text, imports, reads, [name], title, uses_the_kit, out_of)
 
     def _with_helpers(self, statements: list[ast.stmt], is_hidden: bool) -> list[ast.stmt]:
         """Under the given functions, and the statements of earlier tests, that these need."""

@@ -9,14 +9,23 @@ from typing import Any
 import msgspec
 import yaml
 
+from grader.authoring.notebooks.as_written import cell_to_hand_out, tests_as_written
 from grader.authoring.notebooks.checks import TranslatedCheck, Translator
-from grader.authoring.notebooks.source import Piece, Question, read_cells, read_source_notebook
+from grader.authoring.notebooks.source import (
+    Piece,
+    Question,
+    Test,
+    read_cells,
+    read_source_notebook,
+)
 from grader.collecting.cells import Cell, Role, write_notebook
-from grader.collecting.handed_out import answer_cell, check_cell, framed
+from grader.collecting.handed_out import answer_cell, check_cell, framed, public_test_cell
 from grader.collecting.notebook import module_of
 from grader.errors import UserError
+from grader.grading.notebook_tests import listing_of
 from grader.model.config import AssignmentConfig, Exercise
 from grader.model.course import Assignment, Course
+from grader.protocol.messages import NotebookTest
 from grader.source.statements import bound_by
 
 # A first figure or a first model is slow on a student's own machine.
@@ -30,7 +39,12 @@ class Generator:
         self._course = course
         self._assignment = Assignment(name, course.exercises / name)
         self._source = read_source_notebook(course.source(name))
-        self._translator = Translator(self._source)
+        self._tool = str(self._source.settings.get("imported_from", ""))
+        self._in_ipython = bool(
+            self._source.settings.get("in_ipython", self._is_in_ipython_by_default())
+        )
+        self._translator = Translator(self._source, self._in_ipython)
+        self._as_written: list[tuple[TranslatedCheck, NotebookTest]] = []
         self._student: list[Cell] = []
         self._solution: list[Cell] = []
         self._exercises: list[Exercise] = []
@@ -44,6 +58,12 @@ class Generator:
                 self._add_question(part)
             else:
                 self._add_piece(part)
+
+    def _is_in_ipython_by_default(self) -> bool:
+        """An import is, unless an earlier release made it: its marks must stay as they were."""
+        settings = self._assignment.folder / "assignment.yaml"
+        is_older = settings.exists() and "\nin_ipython: " not in settings.read_text("utf-8-sig")
+        return bool(self._tool) and not is_older
 
     def files(self) -> dict[Path, str]:
         course, assignment, name = self._course, self._assignment, self._assignment.name
@@ -73,10 +93,19 @@ class Generator:
             shown = (cell.attachments or {}).items()
             attachments = {n: it for n, it in shown if f"attachment:{n}" in versions.student}
             self._student[-1].attachments = attachments
+            self._student[-1].metadata |= cell.lasting_metadata
         self._solution.append(Cell.of(cell.cell_type, versions.solution, id, question, role))
-        if not cell.is_code:
+        self._solution[-1].metadata |= cell.lasting_metadata
+        if not cell.is_code or cell.is_skipped:
             return []
-        statements = self._translator.parse(versions.solution, piece.number)
+        try:
+            statements = self._translator.parse(versions.solution, piece.number)
+        except UserError:
+            if not self._in_ipython:
+                raise
+            # Jupyter runs none of such a cell, and goes on. It may be there to show an error.
+            self._solution[-1].source = ""
+            return []
         for node in statements:
             text = "\n".join(versions.solution.split("\n")[node.lineno - 1 : node.end_lineno])
             is_given = text in versions.student
@@ -117,15 +146,34 @@ class Generator:
             cell = next(each for each in self._student[first:] if each.role == "answer")
             cell.id = cell.metadata["statgrade"]["id"] = check_cell(name).id
         if not exercise.written:
-            checks = [self._translator.check(name, test) for test in question.tests]
+            checks = [self._translated(question, test, exercise) for test in question.tests]
             self.checks += checks
             names = exercise.answers or self._answers(question, own, checks)
             is_definition = any(getattr(node, "name", "") == name for node in own)
             settings |= {} if is_definition and names == (name,) else {"answers": list(names)}
             self._solution.append(check_cell(name))
             self._student.append(check_cell(name))
+            if self._in_ipython:
+                self._add_tests_as_written(question, checks)
         self._settings.append(settings)
         self._exercises.append(self._converted(settings, Exercise, question.number))
+
+    def _translated(self, question: Question, test: Test, exercise: Exercise) -> TranslatedCheck:
+        if not (self._in_ipython and self._tool == "nbgrader"):
+            return self._translator.check(question.name, test)
+        # Earlier releases imported each test with this line below it, which would hide its score.
+        test.code = test.code.rstrip().removesuffix("\npass")
+        return self._translator.check(question.name, test, test.weight if exercise.points else 0)
+
+    def _add_tests_as_written(self, question: Question, checks: list[TranslatedCheck]) -> None:
+        for check in checks:
+            self._as_written += [
+                (check, test) for test in tests_as_written(question, check, self._tool)
+            ]
+        if code := cell_to_hand_out(checks, self._tool):
+            # Below the check, which must see the answers before a test has changed them.
+            self._solution.append(public_test_cell(question.name, code))
+            self._student.append(public_test_cell(question.name, code))
 
     def _add_blank(self, exercise: Exercise, piece: Piece, answers: list[Piece]) -> None:
         """Give the student a cell to answer in, where a solution leaves none of its kind."""
@@ -153,7 +201,7 @@ class Generator:
             found = found | {question.name}
         if not found and self._source.settings.get("imported_from"):
             found = reads or bound
-        if not found:
+        if not (found or self._in_ipython):
             problem = f"the tests of `{question.name}` use nothing that a solution sets"
             remedy = "Mark the solution, or list the names to be checked under `answers`."
             raise self._source.error(question.number, problem, remedy)
@@ -164,6 +212,7 @@ class Generator:
         settings = {"format": 2, "title": name} | own
         if isinstance(limits := own.get("limits", {}), dict):
             settings["limits"] = {"seconds": _LEAST_SECONDS} | limits
+        settings |= {"in_ipython": True} if self._in_ipython else {}
         given = [name for name in dict.fromkeys(self._given) if name not in self._solved]
         settings |= {"given": given} if given else {}
         settings |= {"source": self._course.source_fingerprint(name), "exercises": self._settings}
@@ -177,13 +226,15 @@ class Generator:
             raise self._source.error(number, str(error).replace("$.", ""), remedy) from None
 
     def _module(self, cells: list[Cell], originals: list[Cell]) -> str:
-        """It can be imported without IPython, as a catalogue of mistakes needs."""
+        """That of an authored notebook can be imported without IPython, as its mistakes need."""
         name = self._assignment.filename
         module = module_of(name, cells, name, self._config, originals)
         if module.written:
             problem = f"it writes `{min(module.written)}` with %%writefile"
             raise UserError(problem, "Put that file in given/ instead.", self._source.file)
         header, _, code = module.source.decode().partition("\n")
+        if self._in_ipython:
+            return f"{header}\n{_NOTICE}{_NOT_FOR_LINTERS}{code.rstrip()}\n"
         code = re.sub(r"(?m)^get_ipython\(\)\..*", r"# \g<0>", code)
         display = "display = print\n" * bool(re.search(r"(?<![\w.])display\(", code))
         return f"{header}\n{_NOTICE}{_NOT_FOR_LINTERS}{display}{code.rstrip()}\n"
@@ -196,9 +247,17 @@ class Generator:
             if (check.test.weight if is_hidden else not check.test.is_hidden)
         ]
         imports = ["import pytest", *(line for check in checks for line in check.imports)]
-        for helper in ("agree_on", "shows"):
+        for helper in ("agree_on", "scores", "shows"):
             if any(f"_{helper}(" in check.code for check in checks):
                 imports.append(f"from grader.kit import {helper} as _{helper}")
         setup = [each.code for each in self._source.setup if is_hidden or not each.is_hidden]
+        if self._in_ipython:
+            # A module that only the notebook has must cost no test but those that use it.
+            imports = [f"try: {line}\nexcept ImportError: pass" for line in imports]
         head = _NOTICE + _NOT_FOR_LINTERS + "\n".join(dict.fromkeys(imports))
-        return "\n\n\n".join([head, *setup, *(check.code for check in checks)]) + "\n"
+        parts = [head, *setup, *(check.code for check in checks)]
+        if self._in_ipython:
+            tests = [NotebookTest("", "", "cell", code) for code in setup]
+            tests += [test for check, test in self._as_written if check in checks]
+            parts.append(listing_of(tests))
+        return "\n\n\n".join(parts) + "\n"

@@ -35,6 +35,11 @@ class Test:
     # What it must show, if that is stated.
     output: str | None = None
 
+    @property
+    def is_transcript(self) -> bool:
+        """Whether it is written as a doctest, with each output below its `>>>` line."""
+        return self.code.lstrip().startswith(">>> ")
+
 
 @dataclass
 class Piece:

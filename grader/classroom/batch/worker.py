@@ -36,7 +36,7 @@ def worker(setup: Setup) -> Iterator[Worker]:
 
         grade, render_page = stack.enter_context(job_grader(setup, assignment, launcher, policy))
         # Only now, since preparing to grade settles what assignment.yaml leaves unsaid.
-        tests = (exercise for exercise in assignment.config.exercises if exercise.test)
+        tests = (test for test in assignment.config.exercises if test.proved is not None)
         proved = {test.name: bool(test.proved) for test in tests}
 
         def do_job(job: Job) -> JobOutcome:

@@ -1,7 +1,6 @@
 """Check a notebook's test by the output that it shows. Text is compared, and never evaluated."""
 
 import io
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 
@@ -10,9 +9,22 @@ import numpy as np
 from grader.grading.comparison.agrees import Agreeing, compared_call
 from grader.grading.comparison.values import Mismatch
 from grader.protocol.messages import clip
+from grader.protocol.shown_values import number_shown_by, without_numpy_types
 
-# NumPy 2 wraps its scalars in their types, which a test that was saved under NumPy 1 lacks.
-_SCALAR = re.compile(r"np\.(?:(True|False)_|(?:u?int\d+|float\d+|str_)\(([^()]*)\))")
+
+class PartScore(Mismatch):
+    """A test cell has ended in a score that is short of its points."""
+
+    def __init__(self, score: float, out_of: float) -> None:
+        super().__init__(f"the test gives {score:g} of its {out_of:g} points")
+        self.score = score
+
+
+def scores(value: object, out_of: float) -> None:
+    """Raise PartScore if the value that a test cell ends in is a part mark, as in nbgrader."""
+    __tracebackhide__ = True
+    if (number := number_shown_by(value)) is not None and 0 <= number < out_of:
+        raise PartScore(number, out_of)
 
 
 @contextmanager
@@ -45,5 +57,5 @@ def agree_on(agrees: object, value: object) -> None:
 
 
 def _normalised(text: str) -> str:
-    lines = _SCALAR.sub(lambda found: found[1] or found[2], text).splitlines()
+    lines = without_numpy_types(text).splitlines()
     return "\n".join(map(str.rstrip, lines)).strip("\n")

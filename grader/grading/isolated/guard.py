@@ -5,6 +5,7 @@ share a process. Here that would carry the student's code across the boundary. S
 each risky thing that the checks do on the reference, and then allows exactly those.
 """
 
+import inspect
 import os
 import signal
 import sys
@@ -96,11 +97,15 @@ class Guard:
 
     def patches(self) -> list[Patch]:
         """Return the patches that refuse to limit or measure this process for an imported test."""
-        if not self._rules.has_plain_run:
+        if not (self._rules.has_plain_run or self._rules.has_notebook_run):
             return []
+        # A notebook's function has its source only in the shell that defined it.
+        in_a_shell = (
+            {inspect: ("getsource", "getsourcelines")} if self._rules.has_notebook_run else {}
+        )
         return [
             (module, name, self._refusing(f"{module.__name__}.{name}"))
-            for module, names in _ABOUT_THE_PROCESS.items()
+            for module, names in (_ABOUT_THE_PROCESS | in_a_shell).items()
             for name in names
             if hasattr(module, name)
         ]
@@ -111,7 +116,7 @@ class Guard:
             return
         risk = _RISKS.get(event)
         if risk is None:
-            if self._rules.has_plain_run:
+            if self._rules.has_plain_run or self._rules.has_notebook_run:
                 self._refusing(event)()
             return
         action = self._action(event, args)

@@ -1,5 +1,6 @@
 """Take the reference through a file of checks, to learn what each does and that each is sound."""
 
+from collections.abc import Collection
 from unittest import SkipTest
 
 import pytest
@@ -24,10 +25,13 @@ _MAX_OPERATIONS = 1_000_000
 _SWITCHING_OFF = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
 
 
-def rehearse(suite: Suite, session: Session) -> list[Fault]:
-    """Fill in `suite.rehearsal` from the reference in `session`. Return the cases that it fails."""
+def rehearse(suite: Suite, session: Session, without: Collection[str] = ()) -> list[Fault]:
+    """Fill in `suite.rehearsal` from the reference in `session`. Return the cases that it fails.
+
+    The tests in `without` are left out.
+    """
     checks, rehearsal = suite.checks, suite.rehearsal
-    cases = _list_cases(suite, session)
+    cases = [case for case in _list_cases(suite, session) if case.test not in without]
     # A file that imports the student's module is taken to keep state, without looking.
     before = None if checks.imports_student else fingerprint(checks.modules)
     budgets = {case.exercise: _budget(suite) for case in cases}

@@ -15,6 +15,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from grader.collecting.notebook import as_python
+from grader.grading.check_file import CheckFile
+from grader.grading.notebook_tests import tests_in
 from grader.model.course import Assignment
 from grader.model.work import Work
 from grader.source.notebook_text import HEADER
@@ -49,6 +51,10 @@ def live_work(
     wanted = {name.partition(".")[0] for name in wanted}
     checks = assignment.public_checks.read_text("utf-8-sig")
     pattern = r"(\w+)" if assignment.rules.has_plain_run else r"(?:student_?|agrees)\.(\w+)"
+    if assignment.rules.has_notebook_run:  # its tests run among the notebook's names
+        tests = tests_in(CheckFile(assignment.public_checks, checks))
+        codes = (test.code for test in tests if test.question in exercises)
+        wanted.update(re.findall(r"\w+", "\n".join(codes)))
     writer = _ModuleWriter(namespace, history)
     for name in sorted(wanted.union(re.findall(pattern, checks))):
         writer.add(name)

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from grader.protocol.sandbox_config import ProcessKind, SandboxConfig
+from grader.protocol.sandbox_config import NOTEBOOK_SHELL, ProcessKind, SandboxConfig
 from grader.runner.confinement import kernel, landlock, seccomp
 from grader.runner.confinement.file_broker import FileBroker
 from grader.runner.resources import MemoryCap
@@ -50,7 +50,9 @@ class ChildSetup:
         from grader.runner.serving import server_for
 
         config, self._pid = self._config, os.getpid()
-        if kind.is_plain:
+        if kind.is_plain and NOTEBOOK_SHELL in kind.libraries:
+            warm.warm_notebook_run()
+        elif kind.is_plain:
             warm.warm_pytest(self._scratch_root)
         # threadpoolctl, which scikit-learn uses, looks there for the libraries that are loaded.
         self._own_files = ["/proc/self/maps"] if set(kind.libraries) - {"pandas"} else []

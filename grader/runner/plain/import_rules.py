@@ -25,7 +25,11 @@ def enforce_import_rules(load: Load, watch: TamperWatch | None) -> None:
     def checked_import(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        if not level and globals and globals.get("__file__") in student_files:
+        is_students = globals and globals.get("__file__") in student_files
+        # A notebook's cell has no file, and shares its globals with the tests.
+        if load.has_shell and not is_students:
+            is_students = sys._getframe(1).f_code.co_filename == f"{load.main}.py"
+        if not level and is_students:
             package = name.partition(".")[0]
             is_unlisted = load.allow is not None and package not in {*always_allowed, *load.allow}
             if package in load.forbid or is_unlisted:

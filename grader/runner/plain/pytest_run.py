@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import pytest
 
-from grader.protocol.messages import Ready, RunTests
+from grader.protocol.messages import Ready, RunNotebook, RunTests
 from grader.runner import surroundings
 from grader.runner.line import Line
 from grader.runner.plain.import_rules import enforce_import_rules
@@ -28,6 +28,10 @@ _UNUSED_PLUGINS = (
 def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
     """Answer one RunTests. `limit_memory` is called before any of the student's code runs."""
     request = line.receive()
+    if isinstance(request, RunNotebook):
+        from grader.runner.plain.notebook_run import serve_notebook  # it brings IPython
+
+        serve_notebook(line, request, limit_memory)
     assert isinstance(request, RunTests)
     surroundings.preload(request.load.preload)
     plugins: list[object] = list(map(pkgutil.resolve_name, request.plugins))

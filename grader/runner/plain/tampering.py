@@ -25,7 +25,14 @@ import numpy.testing  # noqa: F401  (likewise)
 import pytest
 
 from grader.protocol.contents import is_library_file, own_members
-from grader.protocol.messages import CONTROL_TESTS, MAX_RECORDS, RunTests, clip, module_name
+from grader.protocol.messages import (
+    CONTROL_TESTS,
+    MAX_RECORDS,
+    RunNotebook,
+    RunTests,
+    clip,
+    module_name,
+)
 
 # By dotted name: a module's or a class's namespace, and a copy of it as it was.
 Snapshot = dict[str, tuple[Mapping[str, Any], dict[str, Any]]]
@@ -33,6 +40,7 @@ Snapshot = dict[str, tuple[Mapping[str, Any], dict[str, Any]]]
 _FRAMEWORK = (
     *("builtins", "doctest", "unittest", "pytest", "_pytest", "pluggy", "math", "numpy.testing"),
     *("grader.runner.plain", "grader.runner.line"),
+    *("grader.runner.notebook_shell", "IPython.core.interactiveshell"),
 )
 # Python's audit events by which code reaches into a running test.
 _PRYING = {
@@ -53,10 +61,12 @@ _PYTHONS_OWN = ("__warningregistry__", "__slotnames__", "__annotations__", "_")
 class TamperWatch:
     """Gathers the signs. The solution's run shows which of them are the tests' own doing."""
 
-    def __init__(self, request: RunTests) -> None:
+    def __init__(self, request: RunTests | RunNotebook) -> None:
         files = [f"{key}.py" for key in request.load.sources]
         self._student_files = {*files, *(str(Path(file).absolute()) for file in files)}
         self._student_modules = set(map(module_name, request.load.sources))
+        if request.load.has_shell:
+            self._student_modules.add("__main__")
         self._hidden_files = {str(Path(file).absolute()): file for file in request.hidden_files}
         self._hidden_modules = {
             module_name(file[:-3]) for file in request.hidden_files if file.endswith(".py")
