@@ -1,1 +1,1 @@
-"""The courses that benchmarks/real_notebooks.py imports, and the tools that it holds them against."""
+"""The courses that benchmarks/real_notebooks.py imports, and the tools of those courses."""

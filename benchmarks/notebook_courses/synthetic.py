@@ -68,7 +68,9 @@ def _with_a_slip(code: str, chance: Random) -> str:
     return "\n".join(lines)
 
 
-def secrets_in_handout(handout: Path, solved: Path, theirs: Path | None, names: list[str]) -> list[str]:
+def secrets_in_handout(
+    handout: Path, solved: Path, theirs: Path | None, names: list[str]
+) -> list[str]:
     """Return the lines of solutions and hidden tests that our handout has, and theirs has not.
 
     `solved` and `theirs` are folders. Without a handout of theirs, marked lines are the secrets.
@@ -78,7 +80,9 @@ def secrets_in_handout(handout: Path, solved: Path, theirs: Path | None, names: 
         public = "\n".join(text for name in names for text in _texts(theirs / name))
     else:
         marked = r"(?s:#+ *BEGIN SOLUTION.*?END SOLUTION)|.*# *SOLUTION"
-        public = re.sub(marked, "", "\n".join(text for name in names for text in _texts(solved / name)))
+        public = re.sub(
+            marked, "", "\n".join(text for name in names for text in _texts(solved / name))
+        )
         secret = "\n".join(re.findall(marked, secret))
     for case in _otter_cases(solved, names):
         if case.get("hidden"):
@@ -91,7 +95,9 @@ def secrets_in_handout(handout: Path, solved: Path, theirs: Path | None, names: 
     lines = {line.partition("#")[0].strip() for line in secret.split("\n")}
     long = (line for line in lines if len(line) >= _LEAST_SECRET and "otter" not in line)
     public = _squeezed(public)
-    return sorted(line for line in long if _squeezed(line) in ours and _squeezed(line) not in public)
+    return sorted(
+        line for line in long if _squeezed(line) in ours and _squeezed(line) not in public
+    )
 
 
 def _texts(file: Path) -> list[str]:

@@ -107,7 +107,9 @@ class Workbench:
         for path in self.source.iterdir():
             if path.is_dir() and any(path.glob("*.py")) and path.name != "tests":
                 shutil.copytree(path, bundle / path.name, dirs_exist_ok=True)
-        left_out = re.compile(r"\..*|tests|otter_config\.json|.*\.(ipynb|zip|pdf)|requirements\.txt")
+        left_out = re.compile(
+            r"\..*|tests|otter_config\.json|.*\.(ipynb|zip|pdf)|requirements\.txt"
+        )
         files = [path.name for path in bundle.iterdir() if not left_out.fullmatch(path.name)]
         options = "--no-requirements", "--no-environment", "-o", self.folder / "bundle.zip"
         self._run("otter", "generate", *options, *files, folder=bundle)
@@ -145,7 +147,9 @@ class Workbench:
         scores = {}
         for file in self.folder.glob("ran-*.ipynb"):
             cells = [cell for cell in json.loads(file.read_bytes())["cells"] if "outputs" in cell]
-            for question, pattern in (texts or {TOTAL: r"(?m)^(assert\b|[\w.]*assert\w*\()"}).items():
+            for question, pattern in (
+                texts or {TOTAL: r"(?m)^(assert\b|[\w.]*assert\w*\()"}
+            ).items():
                 scores[file.stem.removeprefix("ran-"), question] = sum(
                     all(output["output_type"] != "error" for output in cell["outputs"])
                     for cell in cells

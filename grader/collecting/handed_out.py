@@ -51,8 +51,10 @@ def framed(name: str, cells: list[Cell]) -> list[Cell]:
     ]
 
 
-def check_cell(question: str) -> Cell:
-    return Cell.of("code", f'check("{question}")', question, question, "check")
+def check_cell(question: str, title: str = "") -> Cell:
+    """Return the cell that checks a question, and so marks where it ends."""
+    comment = f"  # {' '.join(title.split())}" if title else ""
+    return Cell.of("code", f'check("{question}"){comment}', question, question, "check")
 
 
 def public_test_cell(question: str, code: str) -> Cell:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from grader.collecting.alignment import Alignment
+from grader.collecting.assertions import with_checks_for_assertions
 from grader.collecting.cells import Cell, read_notebook
 from grader.collecting.handed_out import CHECKING
 from grader.collecting.tree import amount
@@ -82,6 +83,8 @@ def module_of(
     originals: list[Cell],
 ) -> Module:
     code_by_number = code_cells(name, cells)
+    if config and config.imported_from == "notebook":
+        cells = with_checks_for_assertions(cells, originals)
     texts = code_by_number.values()
     if (
         sum(len(_MAYBE_MAGIC.findall(code)) * max(len(code), 1000) for code in texts)
@@ -163,7 +166,7 @@ def _otter_checks(cells: list[Cell]) -> dict[str, int]:
         for number, cell in enumerate(cells, 1)
         if cell.is_code and not cell.is_skipped
         for call in CHECKING.finditer(cell.source)
-        if call["question"] and call[0].startswith("grader.")
+        if call["question"] and re.search(r"grader\.|ok\.grade", call[0])
     }
 
 

@@ -81,7 +81,9 @@ class Packer:
             raise Refusal(f"The code files pass the limit of {amount(MAX_SEARCHED_BYTES)}.")
         packing = Packing(self.assignment, self._originals)
         if self.assignment.config.notebooks:
-            packing.notes, packing.doubts = join_notebooks(files, self.assignment, self._originals())
+            packing.notes, packing.doubts = join_notebooks(
+                files, self.assignment, self._originals()
+            )
         main = self._take(self.assignment, files, packing)
         linked = listed(path for path, node in files.items() if not node.open)
         links = linked and f"Links are not followed: {linked}."

@@ -123,7 +123,9 @@ def _only_one(
 ) -> PurePosixPath:
     """Files that differ are never chosen among, since the one with the right name may be blank."""
     if len({tuple(cell.source for cell in notebooks[path]) for path in paths}) > 1:
-        raise Refusal(f"Several files could be `{name}`: {listed(paths)}. Hand in only one of them.")
+        raise Refusal(
+            f"Several files could be `{name}`: {listed(paths)}. Hand in only one of them."
+        )
     return paths[0]
 
 

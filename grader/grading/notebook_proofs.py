@@ -97,7 +97,7 @@ def settle_proofs(reference: Reference) -> Proofs:
         objections = run_isolated(suite, session, candidates())
         suite.live.disconnect()
     unproved |= {function_of(id): reason for id, reason in objections.items()}
-    for variant in _wrong_variants(reference):
+    for variant in wrong_variants(reference):
         blind = _blind_tests(reference, suite, candidates(), variant, slowest)
         unproved |= dict.fromkeys(blind, "the isolated run passes work that fails in the notebook")
     return Proofs(1, reference.assignment.config.source, unproved)
@@ -142,7 +142,7 @@ def _blind_tests(
     return [case.test for case in failed if case.id not in objections]
 
 
-def _wrong_variants(reference: Reference) -> Iterator[Code]:
+def wrong_variants(reference: Reference) -> Iterator[Code]:
     """Yield the solution with slips in it: each variant has one in every few of its answers.
 
     A whole notebook is run for each, so a variant of one slip would try too few of its questions.

@@ -213,6 +213,7 @@ class Reference:
         own |= set(
             re.findall(r"%%(?:write)?file\b.*?(\w+)\.py", self.sources[self.assignment.name])
         )
+        own |= set(self.assignment.config.optional_libraries)
         require_installed(self.assignment.name, set().union(*map(always_imported, trees)) - own)
 
     def _notebook_seconds(self) -> float:

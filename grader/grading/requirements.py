@@ -23,7 +23,8 @@ class MissingLibraries(UserError):
     """An assignment needs packages that are not installed."""
 
     def __init__(self, assignment: str, packages: Iterable[str]) -> None:
-        names = sorted(_DISTRIBUTIONS.get(package, package) for package in packages)
+        self.packages = sorted(packages)
+        names = self.names = sorted(_DISTRIBUTIONS.get(name, name) for name in self.packages)
         super().__init__(
             f"`{assignment}` needs what is not installed here: {', '.join(names)}",
             f"Run: python -m pip install {' '.join(names)}",

@@ -157,6 +157,8 @@ class AssignmentConfig(Settings, frozen=True):
     imported_from: Literal["", "otter", "nbgrader", "notebook"] = ""
     # The notebooks that were joined into the source notebook, which students may hand in apart.
     notebooks: tuple[str, ...] = ()
+    # Libraries that the source notebook imports, but without which it passes all of its tests.
+    optional_libraries: tuple[Name, ...] = ()
     # Nothing says which of the source notebook's cells students may have, so `release` refuses.
     needs_starter: bool = False
 

@@ -33,7 +33,7 @@ def public_text(folder, read, theirs):
     """All that is generated for students, without running anything."""
     foreign, course = read(write_notebook(folder / "old/hw.ipynb", *theirs)), Course(folder)
     course.reference.mkdir()
-    course.source("hw").write_text(cells.write_notebook(made.cell for made in foreign.cells()))
+    course.source("hw").write_text(cells.write_notebook(made.written() for made in foreign.cells()))
     files = Generator(course, "hw").files()
     names = ("hw.ipynb", "hw.py", "test_hw.py")
     return "\n".join(files[course.exercises / "hw" / name] for name in names)

@@ -80,13 +80,17 @@ def _used_by(text: str, entries: list[Path]) -> dict[str, bytes]:
     texts, waiting = [text], list(entries)
     for user in texts:
         imported = {
-            module.partition(".")[0] for node in imports_in(user) for module in modules_named_by(node)
+            module.partition(".")[0]
+            for node in imports_in(user)
+            for module in modules_named_by(node)
         }
         for path in list(waiting):
             if not (path.name.removesuffix(".py") in imported or _is_path_in(path, user)):
                 continue
             waiting.remove(path)
-            found = {path.name: path.read_bytes()} if path.is_file() else read_files(path, path.parent)
+            found = (
+                {path.name: path.read_bytes()} if path.is_file() else read_files(path, path.parent)
+            )
             for name, content in found.items():
                 if not name.endswith(".ipynb") and "/." not in name:
                     files[name] = content
@@ -95,11 +99,15 @@ def _used_by(text: str, entries: list[Path]) -> dict[str, bytes]:
 
 
 def _is_path_in(path: Path, text: str) -> bool:
-    """Whether a text has a path, or a link, that starts with this entry of the notebook's folder."""
+    """Whether a text has a path or link that starts with this entry of the notebook's folder."""
     name = re.escape(path.name)
     if path.is_dir():
-        return bool(re.search(rf"""["'(](?:\./)?{name}[/\\]|["'](?:\./)?{name}["']""", text))
-    return bool(re.search(rf"""(?:["'(]|%run +|src=)(?:\./)?{name}(?![\w.])""", text))
+        pattern = rf"""["'`(=](?:\./)?{name}[/\\]|["'](?:\./)?{name}["']"""
+    elif path.suffix in (".py", ""):  # a mention in a sentence is too little to hand out code
+        pattern = rf"""(?:["'(]|%run +|%load +)(?:\./)?{name}(?:["')]|$)"""
+    else:
+        pattern = rf"(?<![\w/.-])(?:\./)?{name}(?![\w-])"
+    return bool(re.search(pattern, text, re.MULTILINE))
 
 
 def _names(name: str, text: str) -> bool:

@@ -52,7 +52,8 @@ class ForeignCell:
             first_line = f"# {self.heading}\n"
         elif NEARLY_A_HEADING.match(cell.source):  # it only happens to start like a heading
             first_line = "#\n" if cell.is_code else "<!-- -->\n"
-        return Cell(cell.cell_type, first_line + cell.source, attachments=cell.attachments)
+        source, metadata = first_line + cell.source, cell.lasting_metadata
+        return Cell(cell.cell_type, source, metadata=metadata, attachments=cell.attachments)
 
 
 @dataclass(eq=False)
@@ -89,6 +90,7 @@ class ForeignQuestion:
     cells: list[ForeignCell]
     tests: list[ForeignTest] = field(default_factory=list)
     is_written: bool = False
+    is_all_or_nothing: bool = False
     title: str = ""
 
     @property
@@ -103,6 +105,8 @@ class ForeignQuestion:
             settings["title"] = self.title
         if self.is_written:
             settings["written"] = True
+        elif self.is_all_or_nothing:
+            settings["all_or_nothing"] = True
         # The tests of a practice question still decide whether it is right.
         is_weighted = any(test.points for test in self.tests)
         return [
@@ -136,6 +140,17 @@ class Foreign:
     def questions(self) -> list[ForeignQuestion]:
         """Its questions, in order."""
         return [part for part in self.parts if isinstance(part, ForeignQuestion)]
+
+    @property
+    def has_marked_answers(self) -> bool:
+        """Whether each question with tests and code of its own has a marked solution in that code.
+
+        One stray marker does not show that a notebook's answers would be kept from students.
+        """
+        tested = (question for question in self.questions if question.tests)
+        code = [[added for added in question.cells if added.cell.is_code] for question in tested]
+        marked = [any(added.is_answer for added in cells) for cells in code if cells]
+        return bool(marked) and all(marked)
 
     def cells(self) -> Iterator[ForeignCell]:
         """Yield all the cells of the source notebook."""

@@ -8,6 +8,12 @@ from msgspec.structs import replace
 
 from grader.authoring.notebooks.foreign import Foreign, ForeignCell, ForeignQuestion, ForeignTest
 from grader.authoring.notebooks.from_nbgrader import with_plain_markers
+from grader.authoring.notebooks.naming import unused_name
+from grader.authoring.notebooks.plain_tests import (
+    NAMED_AS_A_TEST,
+    KnownFunctions,
+    questions_of_test_files,
+)
 from grader.authoring.notebooks.starter import (
     CellPair,
     paired_with_itself,
@@ -15,24 +21,18 @@ from grader.authoring.notebooks.starter import (
     statements_in,
     withhold_code,
 )
-from grader.authoring.notebooks.plain_tests import (
-    NAMED_AS_A_TEST,
-    KnownFunctions,
-    questions_of_test_files,
-)
 from grader.source.statements import bound_by
 
-_MARKER = re.compile(r"#+ *(?:(?:BEGIN|END) +SOLUTION|(?<=\S) *#+ *SOLUTION)|\S +#+ *SOLUTION\b")
-_HIDDEN_REGION = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS[^\n]*\n(.*?)^[^\n]*END HIDDEN TESTS.*?$")
+_MARKER = re.compile(r"#+ *(?:(?:BEGIN|END) +)?SOLUTION\b")
+_HIDDEN_REGION = re.compile(
+    r"(?ms)^[^\n]*BEGIN HIDDEN TESTS[^\n]*\n(.*?)^[^\n]*END HIDDEN TESTS.*?$"
+)
 _HIDDEN_CELL = re.compile(r"\s*#+ *HIDDEN(?: TESTS?)?[ #]*\n", re.IGNORECASE)
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 def read_assertions(file: Path, starter: Path | None = None) -> Foreign:
-    """Read any solved notebook. Each cell that tests something is worth a point, whole or not at all.
-
-    The test cells that follow one answer make one question.
-    """
+    """Read any solved notebook. Each cell that tests something is a question, worth a point."""
     if starter:
         return _Reader(file, knows_answers=True).read(paired_with_starter(file, starter))
     pairs = paired_with_itself(file)
@@ -40,9 +40,7 @@ def read_assertions(file: Path, starter: Path | None = None) -> Foreign:
         for cell in filter(None, (pair.solved, pair.given)):
             cell.source = with_plain_markers(cell.source)
     marked = _Reader(file, knows_answers=True).read(pairs)
-    # One stray marker does not show that all the answers are marked.
-    answered = (question for question in marked.questions if question.cells)
-    if all(any(added.is_answer for added in question.cells) for question in answered):
+    if marked.has_marked_answers or not marked.questions:
         return marked
     pairs = paired_with_itself(file)
     withhold_code(pairs)
@@ -58,6 +56,7 @@ class _Reader:
         self._functions = KnownFunctions(file.parent)
         # The cells since the last test.
         self._above: list[ForeignCell] = []
+        self._answers: list[ForeignCell] = []
 
     def read(self, pairs: list[CellPair]) -> Foreign:
         foreign = self._foreign
@@ -73,17 +72,10 @@ class _Reader:
         return foreign
 
     def _add(self, pair: CellPair, tests: list[ForeignTest]) -> None:
-        questions = self._foreign.questions
-        has_answer = any(added.cell.is_code and added.is_answer for added in self._above)
-        has_code = any(added.cell.is_code for added in self._above)
-        if questions and not (has_answer or (has_code and not pair.given)):
-            if not has_code:  # only prose lies between this test and the last
-                questions[-1].cells += self._above
-                questions[-1].tests += tests
-                questions[-1].points += 1
-                self._above = []
-                return
-        name = _name_of(self._above, tests[-1]) or f"q{len(questions) + 1}"
+        """Add a question, which is named after what it tests."""
+        self._answers += [added for added in self._above if added.cell.is_code and added.is_answer]
+        taken = [question.name for question in self._foreign.questions]
+        name = unused_name(_name_of(self._answers, tests[-1]) or f"q{len(taken) + 1}", set(taken))
         self._foreign.parts.append(ForeignQuestion(pair.origin, name, 1, self._above, tests))
         self._above = []
 
@@ -147,11 +139,13 @@ class _Reader:
             return [_end_of(node) for node in others if any(_holds(node, line) for line in new)]
         if not pair.solved:
             return []
-        # What stands above the first assertion may be an answer, so it is run as the student has it.
+        # What stands above the first assertion may be an answer, so the student's own is run.
         first = min(node.lineno for node in statements if node not in others)
         if self._knows_answers:  # the starter lacks this cell, so it is a hidden test or an answer
             others = [node for node in others if isinstance(node, _Definition)]
-            others = [node for node in others if not NAMED_AS_A_TEST.search(getattr(node, "name"))]
+            others = [
+                node for node in others if not NAMED_AS_A_TEST.search(getattr(node, "name", ""))
+            ]
         return [
             _end_of(node) for node in others if node.lineno < first or isinstance(node, _Definition)
         ]
@@ -186,11 +180,12 @@ def _holds(node: ast.stmt, line: int) -> bool:
 
 
 def _name_of(cells: list[ForeignCell], test: ForeignTest) -> str | None:
-    """The name that a question's cells set and its test uses: a function's, if there is one."""
-    codes = (added.cell.source for added in cells if added.cell.is_code and added.is_answer)
-    statements = [node for code in codes for node in statements_in(code) or []]
-    statements.sort(key=lambda node: isinstance(node, _Definition))
+    """The latest function that these cells define and a test uses, or else the latest variable."""
     used = set(re.findall(r"\w+", test.code))
-    own = (node for node in statements if not isinstance(node, ast.Import | ast.ImportFrom))
-    names = [name for node in own for name in bound_by(node) if name in used]
-    return names[-1] if names else None
+    for added in reversed(cells):
+        statements = statements_in(added.cell.source) or []
+        statements.sort(key=lambda node: isinstance(node, _Definition))
+        own = (node for node in statements if not isinstance(node, ast.Import | ast.ImportFrom))
+        if names := [name for node in own for name in bound_by(node) if name in used]:
+            return names[-1]
+    return None

@@ -1,4 +1,4 @@
-"""Read a source notebook of nbgrader's, or a solved handout. Each graded cell becomes a question."""
+"""Read a source notebook of nbgrader's, or a solved handout. A graded cell is a question."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,6 @@ from grader.authoring.notebooks.foreign import (
     ForeignCell,
     ForeignQuestion,
     ForeignTest,
-    Origin,
 )
 from grader.authoring.notebooks.near_misses import resembles
 from grader.authoring.notebooks.starter import (
@@ -147,10 +146,9 @@ def _tests(pair: CellPair, points: float) -> list[ForeignTest]:
             code = "; ".join(f"{AS_THE_SOLUTION}({part})" for part in parts)
             return line[1] + (code if with_hashed or "HASHED" not in line[2] else "pass")
 
-        # The value that such a cell ends in is only shown, and is no part of the test.
-        return f"{_AUTOTEST.sub(calls, text).rstrip()}\npass"
+        return _AUTOTEST.sub(calls, text).rstrip() or "pass"
 
-    origin: Origin = pair.origin
+    origin = pair.origin
     code = _MARK_SCHEME.sub("", pair.cell.source)
     given = _MARK_SCHEME.sub("", pair.given.source if pair.given else "")
     whole = written_out(_SOLUTION.sub(r"\1", _HIDDEN.sub(r"\1", code)), with_hashed=True)

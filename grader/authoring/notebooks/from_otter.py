@@ -19,6 +19,7 @@ from grader.authoring.notebooks.near_misses import resembles
 from grader.authoring.notebooks.otter_tests import BadTest, OtterTests, as_points, called
 from grader.authoring.notebooks.solutions import BadMarker
 from grader.authoring.notebooks.source import read_cells, read_yaml
+from grader.authoring.notebooks.starter import CellPair, paired_with_starter
 from grader.collecting.cells import Cell
 from grader.collecting.handed_out import CHECKING
 from grader.collecting.notebook import as_python
@@ -45,11 +46,10 @@ def read_otter(file: Path, starter: Path | None = None) -> Foreign:
             return read_otter_handout(file, starter)
         remedy = "Give the master notebook, or a solved handout with its tests."
         raise UserError("it has no `BEGIN QUESTION`, and no tests of Otter's", remedy, file)
-    if starter:
-        raise UserError("a master makes its own starter", "Leave --starter out.", file)
+    reader = _MasterReader(file, paired_with_starter(file, starter) if starter else [])
     if _is_in_present_format(cells):
-        return _MasterReader(file).read(enumerate(cells, 1))
-    return _MasterReader(file).read(old_otter.in_present_format(cells))
+        return reader.read(enumerate(cells, 1))
+    return reader.read(old_otter.in_present_format(cells))
 
 
 def is_otter_master(cells: list[Cell]) -> bool:
@@ -68,8 +68,10 @@ def _boundary_in(cell: Cell) -> str | None:
 
 
 class _MasterReader:
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, pairs: list[CellPair]) -> None:
         self._file = file
+        # Some masters have gaps and no markers. Then a solved copy is given, with that as starter.
+        self._changed = {pair.origin: pair for pair in pairs if not pair.is_same}
         self._foreign = Foreign(file, {"imported_from": "otter"})
         self._config: dict[str, Any] = {}
         self._question: ForeignQuestion | None = None
@@ -188,11 +190,19 @@ class _MasterReader:
         return files
 
     def _add_cell(self, origin: Origin, cell: Cell) -> None:
+        cells = self._question.cells if self._question else self._foreign.parts
+        pair = self._changed.get(origin)
+        is_solved_copy = pair and pair.cell.source == cell.source
         if cell.is_code:
             cell.source = self._code(origin, cell.source)
         is_whole = self._block == "PROMPT" or (self._block == "SOLUTION" and not cell.is_code)
         added = ForeignCell(origin, cell, self._block if is_whole else "")
-        (self._question.cells if self._question else self._foreign.parts).append(added)
+        if pair and is_solved_copy and not added.is_answer:
+            if pair.given and pair.given.is_code:
+                pair.given.source = CHECKING.sub("", pair.given.source)
+            cells.extend(CellPair(origin, cell, pair.given).foreign_cells())
+        else:
+            cells.append(added)
 
     def _code(self, origin: Origin, code: str) -> str:
         if _PLUGIN.search(code):

@@ -52,9 +52,7 @@ def read_otter_handout(file: Path, starter: Path | None) -> Foreign:
     pairs = paired_with_itself(file)
     _withhold_written_answers(pairs)
     marked = _HandoutReader(file).read(pairs, has_markers=True)
-    # One stray marker does not show that all the answers are marked.
-    checked = [question for question in marked.questions if question.cells and question.tests]
-    if checked and all(_has_marked_code(question) for question in checked):
+    if marked.has_marked_answers:
         return marked
     pairs = paired_with_itself(file)
     _withhold_written_answers(pairs)
@@ -62,10 +60,6 @@ def read_otter_handout(file: Path, starter: Path | None) -> Foreign:
     unmarked = _HandoutReader(file).read(pairs, has_markers=False)
     unmarked.settings["needs_starter"] = True
     return unmarked
-
-
-def _has_marked_code(question: ForeignQuestion) -> bool:
-    return any(added.cell.is_code and added.is_answer for added in question.cells)
 
 
 def _withhold_written_answers(pairs: list[CellPair]) -> None:
@@ -117,7 +111,9 @@ class _HandoutReader:
         for name in unchecked:  # Otter runs these once the notebook has ended
             self._add_checked(Origin(self._file), name)
         if names := self._without_points:
-            foreign.losses.append(f"These state no points, and are given 1 each: {', '.join(names)}.")
+            foreign.losses.append(
+                f"These state no points, and are given 1 each: {', '.join(names)}."
+            )
         self._read_seed()
         return foreign
 

@@ -53,6 +53,8 @@ class Generator:
         # The names that solutions have set so far.
         self._solved: set[str] = set()
         self.checks: list[TranslatedCheck] = []
+        # By its number in the solution, the number that each cell has in the source notebook.
+        self.source_numbers: dict[int, int] = {}
         for part in self._source.parts:
             if isinstance(part, Question):
                 self._add_question(part)
@@ -96,6 +98,7 @@ class Generator:
             self._student[-1].metadata |= cell.lasting_metadata
         self._solution.append(Cell.of(cell.cell_type, versions.solution, id, question, role))
         self._solution[-1].metadata |= cell.lasting_metadata
+        self.source_numbers[len(self._solution)] = piece.number
         if not cell.is_code or cell.is_skipped:
             return []
         try:
@@ -152,7 +155,7 @@ class Generator:
             is_definition = any(getattr(node, "name", "") == name for node in own)
             settings |= {} if is_definition and names == (name,) else {"answers": list(names)}
             self._solution.append(check_cell(name))
-            self._student.append(check_cell(name))
+            self._student.append(check_cell(name, exercise.title))
             if self._in_ipython:
                 self._add_tests_as_written(question, checks)
         self._settings.append(settings)

@@ -35,7 +35,7 @@ def name_questions(foreign: Foreign) -> None:
             titles[part] = latest or "Question"
         name = re.sub(r"[^\w.-]", "_", part.name).lstrip(".-") or "question"
         if name in seen or name != part.name:
-            name = _unused(name, taken)
+            name = unused_name(name, taken)
             foreign.losses.append(f"{part.origin}: the question `{part.name}` is now `{name}`.")
         part.name = name
         seen.add(name)
@@ -47,7 +47,8 @@ def name_questions(foreign: Foreign) -> None:
         question.title = f"{title} ({counts[title]})" if is_shared else title
 
 
-def _unused(name: str, taken: set[str]) -> str:
+def unused_name(name: str, taken: set[str]) -> str:
+    """Return this name, with a number after it if it is taken."""
     options = [name, *(f"{name}-{number}" for number in range(2, len(taken) + 3))]
     return next(option for option in options if option not in taken)
 

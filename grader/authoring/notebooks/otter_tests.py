@@ -4,20 +4,16 @@ Otter runs a test file to read it. Here it is only parsed, since nothing may run
 """
 
 import ast
-import doctest
+import re
 from dataclasses import dataclass, field
 from textwrap import dedent
 from typing import Any
 
 from grader.authoring.notebooks.foreign import ForeignQuestion, ForeignTest, Origin
-from grader.collecting.notebook import as_python
 
 _DECORATOR_PARAMETERS = ("name", "points", "hidden", "success_message", "failure_message")
+_EXAMPLE = re.compile(r"^[ \t]*>>> ", re.MULTILINE)
 _FILE_SETTINGS = ("name", "points", "all_or_nothing", "OK_FORMAT")
-_RUN_BY_DOCTEST = """import doctest
-assert not doctest.DocTestRunner(verbose=False).run(
-    doctest.DocTestParser().get_doctest({!r}, globals(), "test", None, 0)
-).failed"""
 
 
 class BadTest(ValueError):
@@ -45,12 +41,9 @@ class OtterTests:
         for test, share in zip(self.tests, self._shares(), strict=True):
             test.points = share
         question.tests, question.points = self.tests, sum(test.points for test in self.tests)
-        if self.is_all_or_nothing and len(self.tests) > 1:
-            code = _in_a_row([(test.code, test.output) for test in self.tests])
-            public = [test for test in self.tests if not test.is_hidden]
-            for test in public:
-                test.points = 0
-            question.tests = [*public, ForeignTest(question.origin, code, question.points, True)]
+        question.is_all_or_nothing = self.is_all_or_nothing
+        for test in self.tests if self.is_all_or_nothing else ():
+            test.points = 1  # even a test with no points of its own must then pass
 
     def _shares(self) -> list[float]:
         total, stated = self.points, self.stated
@@ -103,7 +96,7 @@ def called(function: ast.FunctionDef) -> str:
 
 
 class _WithoutEnv(ast.NodeTransformer):
-    """Spells `env["x"]` as `x`, which the isolated run can follow, and `env` as `globals()`."""
+    """Spells `env["x"]` as `x`, which the isolated run can follow."""
 
     def __init__(self, function: ast.FunctionDef) -> None:
         names = (node for node in ast.walk(function) if isinstance(node, ast.Name))
@@ -117,34 +110,19 @@ class _WithoutEnv(ast.NodeTransformer):
                 return ast.Name(name, ast.Load())
         return self.generic_visit(node)
 
-    def visit_Name(self, node: ast.Name) -> ast.AST:
-        if node.id == "env" and "env" not in self._locals:
-            return ast.Call(ast.Name("globals", ast.Load()), [], [])
-        return node
-
 
 def _of_ok_format(origin: Origin, test: dict[str, Any]) -> OtterTests:
     found = OtterTests(test.get("points"), bool(test.get("all_or_nothing")))
     for suite in test["suites"]:
         for case in suite["cases"]:
             texts = suite.get("setup"), case["code"], suite.get("teardown")
-            code, output = _of_doctest("\n".join(dedent(text) for text in texts if text))
+            text = "\n".join(dedent(text) for text in texts if text)
             hint = str(case.get("failure_message") or "")
             is_hidden = bool(case.get("hidden", True))
-            if code:
-                found.add(ForeignTest(origin, code, 0, is_hidden, hint, output), case.get("points"))
+            # Any prose above the first example is no part of the test.
+            code = dedent(text[first.start() :]) if (first := _EXAMPLE.search(text)) else ">>> pass"
+            found.add(ForeignTest(origin, code, 0, is_hidden, hint), case.get("points"))
     return found
-
-
-def _of_doctest(text: str) -> tuple[str, str | None]:
-    """The code of a doctest, and what it must show."""
-    examples = doctest.DocTestParser().get_examples(text)
-    if any(example.options or example.exc_msg or "<BLANKLINE>" in example.want for example in examples):
-        return _RUN_BY_DOCTEST.format(text), None
-    if any(example.want for example in examples[:-1]):
-        return _in_a_row([(example.source, example.want) for example in examples]), None
-    code = "".join(example.source for example in examples)
-    return code, examples[-1].want if examples else None
 
 
 def _of_functions(
@@ -179,19 +157,3 @@ def _is_for_otter(node: ast.stmt) -> bool:
     if isinstance(node, ast.Assign):
         return ast.unparse(node.targets[0]) in _FILE_SETTINGS
     return isinstance(node, ast.ImportFrom) and (node.module or "").split(".")[0] == "otter"
-
-
-def _in_a_row(steps: list[tuple[str, str | None]]) -> str:
-    """One test that runs several pieces of code, each of which must show what is stated."""
-    lines = ["from grader.kit import shows"]
-    for code, output in steps:
-        try:
-            body = ast.parse(as_python(code)).body or [ast.Pass()]
-        except SyntaxError as error:
-            raise BadTest(f"a test is not valid Python: {error.msg}") from None
-        if isinstance(last := body[-1], ast.Expr):
-            last.value = ast.Call(ast.Name("_show"), [last.value], [])
-        block = ast.parse(f"with shows({output!r}) as _show: pass")
-        vars(block.body[0])["body"] = body
-        lines.append(ast.unparse(block))
-    return "\n".join(lines)

@@ -67,12 +67,14 @@ def questions_of_test_files(foreign: Foreign) -> list[ForeignQuestion]:
     for path in paths:
         statements = statements_in(path.read_text("utf-8-sig", "replace")) or []
         imports = [node for node in statements if _imports_notebook(node, stem)]
-        tests = [node for node in statements if getattr(node, "name", "").lower().startswith("test")]
+        tests = [
+            node for node in statements if getattr(node, "name", "").lower().startswith("test")
+        ]
         if not imports:
             continue
         helpers = [node for node in statements if node not in (*imports, *tests)]
         for test in tests:
-            name = getattr(test, "name")
+            name = getattr(test, "name", "")
             if not isinstance(test, ast.FunctionDef) or test.args.args or test.decorator_list:
                 foreign.problems.append(
                     f"{path.name}: `{name}` needs pytest to run it. Beside a notebook, a test must"
@@ -92,7 +94,7 @@ def _imports_notebook(node: ast.stmt, stem: str) -> bool:
 
 
 def _aliases(imports: list[ast.stmt]) -> Iterator[str]:
-    for alias in (alias for node in imports for alias in getattr(node, "names")):
+    for alias in (alias for node in imports for alias in getattr(node, "names", ())):
         if alias.asname:
             yield f"{alias.asname} = {alias.name}"
 

@@ -89,7 +89,8 @@ def _joined(notebooks: list[Foreign]) -> Foreign:
         values = {foreign.settings.get(key) for foreign in tested}
         if len(values) > 1:
             whole.problems.append(f"the notebooks differ in `{key}`, so import each on its own")
-        whole.settings |= {key: value for value in values if value is not None}
+        elif values - {None}:
+            whole.settings[key] = values.pop()
     if any(foreign.settings.get("needs_starter") for foreign in notebooks):
         whole.settings["needs_starter"] = True
     whole.settings["notebooks"] = names
@@ -104,7 +105,9 @@ def _joined(notebooks: list[Foreign]) -> Foreign:
             whole.parts.append(ForeignCell(Origin(foreign.file), start))
         for files, own in ((whole.given, foreign.given), (whole.private, foreign.private)):
             clashes = [name for name in own if files.setdefault(name, own[name]) != own[name]]
-            whole.problems += [f"two notebooks use different files called `{name}`" for name in clashes]
+            whole.problems += [
+                f"two notebooks use different files called `{name}`" for name in clashes
+            ]
         whole.parts += foreign.parts
         whole.losses += foreign.losses
         whole.problems += foreign.problems

@@ -78,7 +78,7 @@ def split_versions(text: str, *, is_code: bool = True) -> Versions:
 
 
 def _gap_indent(indent: str, above: list[str]) -> str:
-    """A marker need not be indented, but the gap that it leaves may be the whole body of a block."""
+    """A marker need not be indented, but the gap it leaves may be the whole body of a block."""
     code = (line.partition("#")[0].rstrip() for line in reversed(above))
     last = next(filter(None, code), "")
     outer = last[: len(last) - len(last.lstrip())]
