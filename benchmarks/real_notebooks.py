@@ -16,14 +16,14 @@ from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 
-from benchmarks.measure import print_table, run, scratch, stored_results
+from benchmarks.measure import print_table, scratch, stored_results
 from benchmarks.notebook_courses.courses import FOUND_LATER, KNOWN, RealAssignment
 from benchmarks.notebook_courses.synthetic import secrets_in_handout, wrong_version
-from benchmarks.notebook_courses.tools import TOTAL, Scores, Workbench
+from benchmarks.notebook_courses.tools import TOTAL, Scores, Workbench, timed
 
 _WRONG_VERSIONS = 3
-_STATGRADE = (sys.executable, "-m", "grader")
 _SAME, _UNEXPLAINED = "same", "unexplained"
 _HEADER = (
     *("Assignment", "Tool", "Import", "Notebooks", "Scores", "The same", "By a rule"),
@@ -57,54 +57,90 @@ class Measured:
 _PLAIN = (_SAME, _UNEXPLAINED)
 
 
+class ToolsRun(msgspec.Struct):
+    """What the course's own tool made of an assignment."""
+
+    solved: str
+    handout: str | None
+    scores: list[tuple[str, str, float]]
+    seconds: float
+
+
 def measure(assignment: RealAssignment, checkouts: Path, solutions: Path, folder: Path) -> Measured:
     """Import one assignment, release it, and have both tools grade the same class."""
     bench, original = Workbench(assignment, folder), checkouts / assignment.folder
-    shutil.copytree(original, bench.source, ignore=shutil.ignore_patterns(".*"))
-    for file in bench.source.glob("*.ipynb"):
-        if file.name not in assignment.notebooks:
-            file.unlink()
-    arguments: list[str | Path] = [bench.source / name for name in assignment.notebooks]
-    for name in assignment.notebooks if assignment.is_unsolved else ():
+    arguments: list[str | Path] = [original / name for name in assignment.notebooks]
+    if not bench.source.exists():
+        bench.copy_from(original)
+    if assignment.is_unsolved:
+        [name] = assignment.notebooks
         shutil.copyfile(solutions / assignment.folder / name, bench.source / name)
-        arguments += ["--starter", original / name]
-    measured = Measured(assignment)
-    command = [*_STATGRADE, "import", "notebook", assignment.name, *arguments, "--course", "course"]
-    cost, report = run(command, folder, exits=(0, 1, 2))
-    measured.seconds.append(cost.seconds)
+        arguments = [bench.source / name, "--starter", original / name]
+    ours = folder / "statgrade"
+    shutil.rmtree(ours, ignore_errors=True)
+    ours.mkdir()
+    seconds, report = _statgrade(ours, "import", "notebook", assignment.name, *arguments)
+    measured = Measured(assignment, seconds=[seconds])
     click.echo(f"== {assignment.name}\n{report}", err=True)
-    if not (folder / "course").exists():
+    if not (ours / "course").exists():
         return measured
-
-    solved, handout = bench.versions()
-    if assignment.handout or assignment.is_unsolved:
-        handout = _handout_in(original, assignment, bench)
-    measured.students = _make_class(assignment, checkouts, solved, handout, folder / "class")
-    measured.handout = _release(assignment, folder, solved, handout)
-    theirs, their_seconds = bench.grade(solved)
-    grade = ["grade", assignment.name, "class", "--out", "results", "--course", "course"]
-    cost, _ = run([*_STATGRADE, *grade, "--jobs", "1"], folder, exits=(0, 1))
-    measured.seconds += [their_seconds, cost.seconds]
-    results = stored_results(folder / "results")
     left_out = set(re.findall(r"a test of `([^`]+)` is left out", report))
     measured.outcome = "in part" if left_out else "whole"
-    measured.verdicts = _compare(theirs, results, left_out)
+
+    theirs = _by_their_tool(bench, checkouts)
+    _, output = _statgrade(ours, "release", assignment.name, "--out", "handout")
+    if (ours / "handout").exists():
+        handout = Path(theirs.handout) if theirs.handout else None
+        names = list(assignment.notebooks)
+        secrets = secrets_in_handout(ours / "handout", Path(theirs.solved), handout, names)
+        click.echo("".join(f"In the handout: {line}\n" for line in secrets), nl=False, err=True)
+        measured.handout = f"{len(secrets)} secret lines" if secrets else "clean"
+    else:
+        measured.handout = "needs a starter" if "--starter" in output else "refused"
+    options = "--out", "results", "--jobs", "1"
+    seconds, _ = _statgrade(ours, "grade", assignment.name, folder / "class", *options)
+    measured.seconds += [theirs.seconds, seconds]
+    measured.students = len(list((folder / "class").iterdir()))
+    scores = {(student, question): score for student, question, score in theirs.scores}
+    measured.verdicts = _compare(scores, stored_results(ours / "results"), left_out)
     return measured
 
 
-def _handout_in(original: Path, assignment: RealAssignment, bench: Workbench) -> Path:
+def _statgrade(folder: Path, *arguments: str | Path) -> tuple[float, str]:
+    command = [sys.executable, "-m", "grader", *arguments, "--course", "course"]
+    return timed(command, folder, (0, 1, 2))
+
+
+def _by_their_tool(bench: Workbench, checkouts: Path) -> ToolsRun:
+    """Make the class and have the tool grade it, unless the work folder holds that already."""
+    assignment, folder = bench.assignment, bench.folder
+    stored, original = folder / "theirs.json", checkouts / assignment.folder
+    if not stored.exists():
+        solved, handout = bench.versions()
+        if assignment.handout or assignment.is_unsolved:
+            handout = _handout_in(original, bench)
+        _make_class(assignment, checkouts, solved, handout, folder / "class")
+        scores, seconds = bench.grade(solved)
+        rows = [(student, question, score) for (student, question), score in scores.items()]
+        made = ToolsRun(str(solved), handout and str(handout), rows, seconds)
+        stored.write_bytes(msgspec.json.encode(made))
+    return msgspec.json.decode(stored.read_bytes(), type=ToolsRun)
+
+
+def _handout_in(original: Path, bench: Workbench) -> Path:
+    assignment = bench.assignment
     if assignment.handout or assignment.tool != "otter" or assignment.graded_copy:
         return original / assignment.handout
     # An unsolved master is made into a handout as a solved one is.
     unsolved = Workbench(assignment, bench.folder / "unsolved")
-    shutil.copytree(original, unsolved.source)
+    unsolved.copy_from(original)
     return unsolved.versions()[0]
 
 
 def _make_class(
     assignment: RealAssignment, checkouts: Path, solved: Path, handout: Path | None, folder: Path
-) -> int:
-    """Write the solution, the starter, the wrong versions and the copies. Return how many."""
+) -> None:
+    """Write the solution, the starter, the wrong versions and the copies."""
     for name in assignment.notebooks:
         starter = handout and handout / name
         texts = {"solution": (solved / name).read_text("utf-8")}
@@ -117,17 +153,6 @@ def _make_class(
         for student, text in texts.items():
             (folder / student).mkdir(parents=True, exist_ok=True)
             (folder / student / name).write_text(text, encoding="utf-8")
-    return len(list(folder.iterdir()))
-
-
-def _release(assignment: RealAssignment, folder: Path, solved: Path, theirs: Path | None) -> str:
-    command = [*_STATGRADE, "release", assignment.name, "--out", "ours", "--course", "course"]
-    _, output = run(command, folder, exits=(0, 2))
-    if not (folder / "ours").exists():
-        return "needs a starter" if "--starter" in output else "refused"
-    secrets = secrets_in_handout(folder / "ours", solved, theirs, list(assignment.notebooks))
-    click.echo("".join(f"In the handout: {line}\n" for line in secrets), nl=False, err=True)
-    return f"{len(secrets)} secret lines" if secrets else "clean"
 
 
 def _compare(theirs: Scores, results: dict[str, Any], left_out: set[str]) -> Counter[str]:
@@ -142,7 +167,7 @@ def _compare(theirs: Scores, results: dict[str, Any], left_out: set[str]) -> Cou
             verdicts[_SAME] += 1
             continue
         rule = _UNEXPLAINED
-        if left_out.intersection(exercise["name"] for exercise in marked):
+        if left_out.intersection(exercise["title"] or exercise["name"] for exercise in marked):
             rule = "test left out"
         elif not all(map(_is_final, marked)):
             rule = "waiting"
@@ -167,15 +192,17 @@ _ALL = {assignment.name: assignment for assignment in (*KNOWN, *FOUND_LATER)}
 @click.argument("checkouts", type=_FOLDER)
 @click.option("--solutions", type=_FOLDER, help="Without it, the unsolved ones are passed over.")
 @click.option("--only", multiple=True, type=click.Choice(list(_ALL)))
-def main(checkouts: Path, solutions: Path | None, only: tuple[str, ...]) -> None:
+@click.option("--keep", type=_FOLDER, help="Work here, and reuse what the tools did last time.")
+def main(checkouts: Path, solutions: Path | None, only: tuple[str, ...], keep: Path | None) -> None:
     """Measure each assignment, and print the table."""
     rows = []
     for assignment in (_ALL[name] for name in only or _ALL):
         if solutions or not assignment.is_unsolved:
-            with scratch() as folder:
+            with scratch() as temporary:
+                folder = (keep or temporary) / assignment.name
                 rows.append(measure(assignment, checkouts, solutions or checkouts, folder).row())
             click.echo(" | ".join(rows[-1]), err=True)
-    print_table("Times are by the wall clock, with one job each.", _HEADER, rows)
+    print_table("Times are processor seconds, with one job each.", _HEADER, rows)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import re
 import shutil
 import sqlite3
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,8 +36,7 @@ _NBCLIENT_BATCH = """
 import nbclient, nbformat, pathlib, sys
 for file in sorted(pathlib.Path("class").glob("*/*.ipynb")):
     notebook = nbformat.read(file, 4)
-    where = {"metadata": {"path": sys.argv[1]}}
-    nbclient.execute(notebook, allow_errors=True, kernel_name="python3", resources=where)
+    nbclient.execute(notebook, cwd=sys.argv[1], allow_errors=True, kernel_name="python3")
     nbformat.write(notebook, f"ran-{file.parent.name}.ipynb")
 """
 _NBGRADER_CONFIG = """
@@ -65,14 +64,28 @@ class Workbench:
         """The copy of the assignment's folder, with its notebooks solved."""
         return self.folder / "source" / "assignment"
 
+    def copy_from(self, original: Path) -> None:
+        """Copy the assignment without its other notebooks, and any settings that it shares."""
+        shutil.copytree(original, self.source, ignore=shutil.ignore_patterns(".*"))
+        for file in self.source.glob("*.ipynb"):
+            if file.name not in self.assignment.notebooks:
+                file.unlink()
+            elif shared := re.search(r"config_file: ([\w./-]+)", file.read_text("utf-8")):
+                settings = (original / shared[1]).read_text("utf-8")
+                settings = re.sub(r"(?m)^requirements:.*", "", settings)  # nothing is installed
+                (self.source / Path(shared[1]).name).write_text(settings, encoding="utf-8")
+                text = file.read_text("utf-8").replace(shared[1], Path(shared[1]).name)
+                file.write_text(text, encoding="utf-8")
+
     def versions(self) -> tuple[Path, Path | None]:
         """Return the folders of the solved notebooks and of the handout, as the tool has them."""
         assignment = self.assignment
+        release = self.folder / "release" / "assignment"
         if assignment.tool == "nbgrader":
             (self.folder / "nbgrader_config.py").write_text(_NBGRADER_CONFIG, encoding="utf-8")
             self._run("nbgrader", "update", "source")
             self._run("nbgrader", "generate_assignment", "assignment")
-            return self.source, self.folder / "release" / "assignment"
+            return self.source, release
         if assignment.tool == "nbclient" or assignment.graded_copy:
             return self.source / assignment.graded_copy, None
         master = self.source / assignment.notebooks[0]
@@ -168,4 +181,15 @@ class Workbench:
             (startup / "numpy_1.py").write_text(code, encoding="utf-8")
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         variables = {"PATH": path, "HOME": str(home), "PIP_NO_INDEX": "1", "OMP_NUM_THREADS": "1"}
-        return run([*_OFFLINE, *command], folder or self.folder, exits=(0,), **variables)[0].seconds
+        return timed([*_OFFLINE, *command], folder or self.folder, **variables)[0]
+
+
+def timed(
+    command: Sequence[str | Path], folder: Path, exits: Sequence[int] = (0,), /, **variables: str
+) -> tuple[float, str]:
+    """Return the processor seconds of a command with all that it starts, and its output."""
+    before = os.times()
+    _, output = run(command, folder, exits=exits, **variables)
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system, output

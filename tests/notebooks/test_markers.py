@@ -5,6 +5,7 @@ import pytest
 from grader.authoring.notebooks.from_nbgrader import read_nbgrader
 from grader.authoring.notebooks.from_otter import read_otter
 from grader.authoring.notebooks.generating import Generator
+from grader.authoring.notebooks.reading import read_notebooks
 from grader.authoring.notebooks.solutions import BadMarker, split_versions
 from grader.collecting import cells
 from grader.errors import UserError
@@ -31,7 +32,10 @@ def region(name, inner="y = 4242", mark="###"):
 
 def public_text(folder, read, theirs):
     """All that is generated for students, without running anything."""
-    foreign, course = read(write_notebook(folder / "old/hw.ipynb", *theirs)), Course(folder)
+    file, course = write_notebook(folder / "old/hw.ipynb", *theirs), Course(folder)
+    foreign = read_notebooks([file], [], read)
+    if foreign.problems:
+        raise UserError(foreign.problems[0])
     course.reference.mkdir()
     course.source("hw").write_text(cells.write_notebook(made.written() for made in foreign.cells()))
     files = Generator(course, "hw").files()

@@ -142,10 +142,8 @@ class _Reader:
         # What stands above the first assertion may be an answer, so the student's own is run.
         first = min(node.lineno for node in statements if node not in others)
         if self._knows_answers:  # the starter lacks this cell, so it is a hidden test or an answer
-            others = [node for node in others if isinstance(node, _Definition)]
-            others = [
-                node for node in others if not NAMED_AS_A_TEST.search(getattr(node, "name", ""))
-            ]
+            definitions = (node for node in others if isinstance(node, _Definition))
+            others = [node for node in definitions if not NAMED_AS_A_TEST.search(node.name)]
         return [
             _end_of(node) for node in others if node.lineno < first or isinstance(node, _Definition)
         ]

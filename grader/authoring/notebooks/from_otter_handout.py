@@ -93,6 +93,9 @@ class _HandoutReader:
         checks = [_checks_in(pair) for pair in pairs]
         calls_left = Counter(name for names in checks for name in names)
         unchecked = [name for name in self._stored if name not in calls_left]
+        if unchecked:  # notebooks that lie together share their folder of tests
+            of_others = set[str]().union(*map(_checked_by, self._file.parent.glob("*.ipynb")))
+            unchecked = [name for name in unchecked if name not in of_others]
         # OK, unlike Otter, gives a question all of its points or none.
         self._is_all_or_nothing = any("ok.grade(" in pair.cell.source for pair in pairs)
         if missing := [name for name in calls_left if name not in self._stored]:
@@ -181,6 +184,12 @@ class _HandoutReader:
         if config.get("seed") is not None:
             self._foreign.settings["cell_seed"] = config["seed"]
             self._foreign.settings["seed_variable"] = config.get("seed_variable")
+
+
+def _checked_by(file: Path) -> set[str]:
+    """The questions that a notebook checks. Its text is searched, since it need not be readable."""
+    text = file.read_text("utf-8", "replace")
+    return set(re.findall(r"""\.(?:check|grade)\(\\?["']([\w.-]+)""", text))
 
 
 def _checks_in(pair: CellPair) -> list[str]:
