@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.authoring.import_pytest import Sources, import_pytest
+from grader.authoring.projects.from_files import Sources, project_of
+from grader.authoring.projects.importing import import_project
+from grader.authoring.projects.trial import Choices
 from grader.authoring.scaffold import new_assignment, start_course
 from grader.authoring.synthetic import splice
 from grader.diagnosis.explain import explain_losses
@@ -173,10 +175,9 @@ def imported(root, solution, tests, support=None, **options):
     support = support or {}
     folder = write_texts(root / "theirs", {"solution.py": solution, "tests.py": tests, **support})
     extra = tuple(folder / name for name in support)
-    sources = Sources(folder / "solution.py", folder / "tests.py", None, extra)
-    import_pytest(
-        root / "course", "work", sources, **{"public": False, "leave_out": False} | options
-    )
+    sources = Sources((folder / "solution.py",), (folder / "tests.py",), None, extra)
+    project = project_of(sources, "work")
+    import_project(root / "course", "work", lambda _: project, Choices(**options))
     return Course(root / "course")
 
 

@@ -28,7 +28,8 @@ def drafting(course_folder: Path | None, name: str) -> Iterator[tuple[Course, Pa
             "Import in another folder, or name a private course with --course DIR.",
             root,
         )
-    for taken in (target.exercises / name, target.solution(name), target.hidden_checks(name)):
+    in_reference = (target.solution, target.solution_folder, target.hidden_checks, target.support)
+    for taken in (target.exercises / name, *(place(name) for place in in_reference)):
         if taken.exists():
             raise UserError(
                 "this exists already", "Delete that assignment, or choose another --course.", taken

@@ -18,9 +18,10 @@ from grader.collecting.handed_out import cells_of_stub, framed
 from grader.errors import UserError
 from grader.files import read_files, write_files
 from grader.grading.check_file import CheckFile
+from grader.grading.prepared import Grading
 from grader.grading.reference import Reference
 from grader.grading.setup import grading_with_checks_only
-from grader.model.config import Exercise
+from grader.model.config import Exercise, ProjectLayout
 from grader.model.course import Assignment, Course
 from grader.model.versions import PYTHON
 from grader.paths import BUNDLED
@@ -31,7 +32,6 @@ from grader.reports.pages import render
 from grader.reports.statement import statement_html
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
-from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget
 
 # What `python check.py`, plain pytest and the checks themselves start from, or import by name.
@@ -69,10 +69,13 @@ _GENERATED = {
     ".gitignore": "gitignore.j2",
     ".github/workflows/check.yml": "check.yml.j2",
 }
+_A_PROJECT_MAY_HAVE = ("conftest.py", "pytest.ini", ".gitignore")
 
 
 @dataclass(frozen=True)
 class Handout:
+    """What students get, by path, and the versions of Python and its packages that it pins."""
+
     files: dict[str, bytes]
     versions: dict[str, str]
     # Files of the assignment's folder that nothing declares or uses, and so stay behind.
@@ -85,16 +88,39 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
     if as_notebook and any(e.script == assignment.filename for e in assignment.config.exercises):
         problem = f"`{assignment.filename}` is run as a script, which a notebook cannot be"
         raise UserError(problem, "Release it without --notebook.")
+    if as_notebook and assignment.project:
+        raise UserError("a project keeps its own files", "Release it without --notebook.")
     if drifted := drifted_stubs(course, assignment):
         remedy = f"Run `statgrade stubs {assignment.name}`."
         raise UserError("this is not the stub that the reference generates", remedy, drifted[0])
-    with closing(launcher_for(make_policy(course, assignment, "optional"))) as launcher:
-        key, checks = record_key(course, assignment, launcher)
-        if not (assignment.rules.has_authored_checks or assignment.config.refactoring):
-            _require_unsolved_starter(course, assignment, launcher)
+    with (
+        closing(launcher_for(make_policy(course, assignment, "optional"))) as launcher,
+        Reference(course, assignment, launcher) as reference,
+    ):
+        grading = grading_with_checks_only(reference, course.seed)
+        handout = handout_without_engine(reference, grading, as_notebook=as_notebook)
+    entries, templates = [*_ENTRIES], [*_ENGINE_TEMPLATES]
+    if as_notebook:
+        entries, templates = [*entries, *_NOTEBOOK_ENTRIES], [*templates, "notebook/*"]
+    modules = modules_run_by(*entries, without=_NOT_IN_A_HANDOUT)
+    handout.files.update(engine_files(modules, templates))
+    return handout
 
+
+def handout_without_engine(
+    reference: Reference, grading: Grading, *, as_notebook: bool = False
+) -> Handout:
+    """Return all of a handout that is the assignment's own. Raise UserError if it would leak."""
+    course, assignment = reference.course, reference.assignment
+    key, checks = record_key(reference, grading), reference.public_file
+    if not (assignment.rules.has_authored_checks or assignment.config.refactoring):
+        _require_unsolved_starter(reference, grading)
     own = read_files(assignment.folder)
-    files = {name: own.pop(name, b"") for name in assignment.filenames} | assignment.given_files
+    own = {name: content for name, content in own.items() if name not in assignment.starter_files}
+    tests = {name: text.encode() for name, text in checks.tests.items()}
+    # A project's tests lie where they did, so that pytest runs them as it did.
+    in_place = checks.support | tests if assignment.project else {}
+    files = assignment.starter_files | assignment.given_files | in_place
     files["statement.html"] = statement_html(assignment, key.assets).encode()
     statement = re.sub(r"!\[.*\]\(plot:\w+\)\s*", "", own.pop("statement.md").decode("utf-8-sig"))
     files |= {name: own.pop(name) for name in list(own) if f"]({name})" in statement}
@@ -102,9 +128,8 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
     beside = {f"given/{name}": content for name, content in assignment.given_files.items()}
     beside |= _used_by(checks, own) | checks.support | {NAME_FILE: assignment.name.encode()}
     beside |= {f"uses/{it.name}/assignment.yaml": _public_settings(it) for it in assignment.earlier}
-    beside |= {assignment.public_checks.name: checks.source.encode()}
-    beside |= {
-        "assignment.yaml": _public_settings(assignment),
+    beside |= tests | {
+        "assignment.yaml": _public_settings(assignment, checks.project),
         KEY_FILE: msgspec.msgpack.encode(key),
     }
     files |= {f"{CHECKS_FOLDER}/{name}": content for name, content in beside.items()}
@@ -113,6 +138,7 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
     values = {
         "assignment": assignment,
         "statement": statement,
+        "project": checks.project,
         "notebook": as_notebook and assignment.notebook.name,
         "python": key.versions[PYTHON],
         "requirements": [*_ENGINE_NEEDS, *["ipykernel"] * as_notebook, *pins, "tzdata"],
@@ -120,16 +146,18 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
         "threads": sandbox_config.MAX_THREADS,
         "printed": messages.MAX_PRINTED,
     }
-    files |= {name: render(f"handout/{it}", **values).encode() for name, it in _GENERATED.items()}
+    files |= {
+        name: render(f"handout/{template}", **values).encode()
+        for name, template in _GENERATED.items()
+        if not (name in _A_PROJECT_MAY_HAVE and name in files)
+    }
     files[".python-version"] = f"{key.versions[PYTHON]}\n".encode()
-    entries, templates = [*_ENTRIES], [*_ENGINE_TEMPLATES]
     if as_notebook:
         # The copy tells `check.py` where each question is, as the course's own tells the grader.
         name = assignment.notebook.name
         notebook = own.pop(name, None) or _notebook_of_stub(assignment, statement)
         files |= {name: notebook, f"{CHECKS_FOLDER}/{name}": notebook}
         del files[assignment.filename]
-        entries, templates = [*entries, *_NOTEBOOK_ENTRIES], [*templates, "notebook/*"]
     if assignment.rules.has_notebook_questions:
         del files["statement.html"]
     if leaks := find_leaks(course, assignment, files):
@@ -138,26 +166,25 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
             " hidden. If students are meant to have it, put it in the starter or in a public test."
         )
         raise UserError("\n  ".join(["refusing to release, since in the handout:", *leaks]), remedy)
-    engine = engine_files(modules_run_by(*entries, without=_NOT_IN_A_HANDOUT), templates)
     unused = (name for name in own if name not in beside)
     left = [name for name in unused if not name.startswith(("given/", "support/"))]
-    return Handout(files | engine, key.versions, left)
+    return Handout(files, key.versions, left)
 
 
-def _require_unsolved_starter(course: Course, assignment: Assignment, launcher: Launcher) -> None:
+def _require_unsolved_starter(reference: Reference, grading: Grading) -> None:
     """Refuse a starter that passes every test. It may rightly hold any part of the solution."""
-    with Reference(course, assignment, launcher) as reference:
-        if starter_passes(reference, grading_with_checks_only(reference, course.seed)):
-            is_notebook = assignment.rules.has_notebook_questions
-            remedy = (
-                "Take the solution out of it. If the task is to improve working code, put"
-                " `refactoring: true` in assignment.yaml."
-            )
-            raise UserError(
-                "refusing to release, since what students start from passes every test",
-                "Mark the solutions in it." if is_notebook else remedy,
-                course.source(assignment.name) if is_notebook else assignment.stub,
-            )
+    assignment = reference.assignment
+    if starter_passes(reference, grading):
+        is_notebook = assignment.rules.has_notebook_questions
+        remedy = (
+            "Take the solution out of it. If the task is to improve working code, import with"
+            " --refactoring, or put `refactoring: true` in assignment.yaml."
+        )
+        raise UserError(
+            "refusing to release, since what students start from passes every test",
+            "Mark the solutions in it." if is_notebook else remedy,
+            reference.course.source(assignment.name) if is_notebook else assignment.stub,
+        )
 
 
 def _notebook_of_stub(assignment: Assignment, statement: str) -> bytes:
@@ -179,7 +206,8 @@ def record_release(course: Course, assignment: Assignment, handout: Handout) -> 
 def _used_by(checks: CheckFile, files: dict[str, bytes]) -> dict[str, bytes]:
     """The judges and plots, and the files that they or the public checks import or name."""
     used = {name: it for name, it in files.items() if name in ("judges.py", "plots.py")}
-    texts = [checks.source, *(content.decode(errors="replace") for content in used.values())]
+    texts = [content.decode(errors="replace") for content in used.values()]
+    texts += checks.tests.values()
     for text in texts:
         for name, content in files.items():
             module = re.escape(name.removesuffix(".py"))
@@ -194,9 +222,9 @@ def _used_by(checks: CheckFile, files: dict[str, bytes]) -> dict[str, bytes]:
     return used
 
 
-def _public_settings(assignment: Assignment) -> bytes:
+def _public_settings(assignment: Assignment, project: ProjectLayout | None = None) -> bytes:
     """Without the names of an imported suite's hidden tests, a seed, or the author's comments."""
-    config = replace(assignment.config, cell_seed=None)
+    config = replace(assignment.config, cell_seed=None, project=project)
     if assignment.rules.has_plain_run:
         public = tuple(each for each in config.exercises if each.public)
         hidden = (Exercise("hidden_tests", 1, test="hidden"),)
@@ -221,10 +249,11 @@ def _require_room(out: Path, assignment: Assignment, files: dict[str, bytes], fo
     """An earlier handout may be refreshed, but no one's work is written over unasked."""
     if not out.exists() or (out.is_dir() and {entry.name for entry in out.iterdir()} <= {".git"}):
         return
-    if not (out / CHECKS_FOLDER / assignment.public_checks.name).exists():
+    name_file = out / CHECKS_FOLDER / NAME_FILE
+    if not (name_file.exists() and name_file.read_text("utf-8").strip() == assignment.name):
         problem = f"this is neither an empty folder nor a handout of `{assignment.name}`"
         raise UserError(problem, "Choose another --out.", out)
-    for name in files.keys() & {*assignment.filenames, assignment.notebook.name}:
+    for name in files.keys() & {*assignment.starter_files, assignment.notebook.name}:
         if (out / name).exists() and (out / name).read_bytes() != files[name] and not force:
             raise UserError(
                 "this differs from the stub", "Pass --force to write over it.", out / name

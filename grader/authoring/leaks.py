@@ -11,6 +11,7 @@ from grader.errors import UserError
 from grader.grading.prepared import Grading
 from grader.grading.reference import Reference
 from grader.grading.submission import mark_checked_exercises
+from grader.grading.submission_code import code_of, decode
 from grader.model.course import Assignment, Course
 
 # Less than this, such as `return a + b`, turns up in any code.
@@ -50,12 +51,11 @@ def find_leaks(course: Course, assignment: Assignment, files: Mapping[str, bytes
 def starter_passes(reference: Reference, grading: Grading) -> bool:
     """Return whether what students start from already passes every test."""
     assignment = reference.assignment
-    starters = {name[:-3]: assignment.folder / name for name in assignment.filenames}
-    sources = {
-        module: file.read_text("utf-8-sig", "replace") if file.exists() else ""
-        for module, file in starters.items()
-    }
-    with grading.session(reference.code(reference.sources | sources)) as session:
+    starters = assignment.starter_files
+    sources = {name[:-3]: decode(name, starters[name]) for name in assignment.filenames}
+    data = {name: starters[name] for name in assignment.data_filenames}
+    code = code_of(assignment, reference.interface, reference.sources | sources, data)
+    with grading.session(code) as session:
         marked = mark_checked_exercises(grading, session, assignment.checked)
     return bool(marked) and all(exercise.marks.perfect for exercise in marked.values())
 

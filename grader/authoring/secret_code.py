@@ -83,14 +83,18 @@ def _definitions(course: Course, assignment: Assignment) -> Iterator[Secret]:
 
 
 def _imported_tests(course: Course, assignment: Assignment) -> Iterator[Secret]:
-    file, exercises = course.hidden_checks(assignment.name), assignment.config.exercises
-    text, tree = read_source(file)
-    tests = {name.replace(".", "::"): node for name, node in functions_in(tree).items()}
-    public = (tests.get(exercise.test or "") for exercise in exercises if exercise.public)
-    seen = SearchedText("\n".join([_starter(assignment), *map(ast.unparse, filter(None, public))]))
+    tests = {}
+    for name, file in course.test_files(assignment).items():
+        text, tree = read_source(file)
+        prefix, lines = f"{name}::" if assignment.project else "", text.split("\n")
+        for function, node in functions_in(tree).items():
+            tests[prefix + function.replace(".", "::")] = node, lines
+    exercises = [exercise for exercise in assignment.config.exercises if exercise.test in tests]
+    public = (ast.unparse(tests[exercise.test][0]) for exercise in exercises if exercise.public)
+    seen = SearchedText("\n".join([_starter(assignment), *public]))
     for exercise in exercises:
-        if not exercise.public and (node := tests.get(exercise.test or "")):
-            body = _statements(node, text.split("\n"))
+        if not exercise.public:
+            body = _statements(*tests[exercise.test])
             yield Secret(f"the hidden test `{exercise.test}`", body, _held_by(seen, body), True)
 
 

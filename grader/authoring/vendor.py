@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from importlib import metadata
 
 from grader.errors import UserError
+from grader.grading.requirements import installed_plugins
 from grader.model.course import Course
 from grader.paths import PACKAGE, TEMPLATES
 from grader.sandbox.libraries import imported_by
@@ -60,6 +61,8 @@ def requirements(course: Course, graded: str, *more: str) -> bytes:
     }
     code = (file.read_text("utf-8", "replace") for file in course.reference.rglob("*.py"))
     allowed |= {module.partition(".")[0] for source in code for module in imported_by([source])}
+    plugins = installed_plugins(course.assignment(graded).config.plugins)
+    allowed |= {re.split(r"[.:]", plugin)[0] for plugin in plugins}
     for module in allowed - {*names, *course.names, *sys.stdlib_module_names}:
         providers = metadata.packages_distributions().get(module, [])
         if not providers and module in (course.assignment(graded).config.imports.allow or ()):

@@ -83,7 +83,7 @@ class _Verifier:
         self._key_cache = AnswerKeyCache(reference)
         self._checked = self._assignment.checked
         self._is_imported = not self._assignment.rules.has_authored_checks
-        self._solution = self._course.solution(self._assignment.name)
+        self._solution = self._course.main_solution(self._assignment)
         self._alternatives = self._course.alternatives(self._assignment.name)
         self._gradings: dict[str, Grading] = {}
 

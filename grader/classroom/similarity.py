@@ -85,13 +85,15 @@ def compare_class(course: Course, out: Path) -> ClassSimilarity:
     with store.lock():
         record = store.read_class()
         assignment = course.assignment(record.assignment)
-        reference = read_source(course.solution(assignment.name))[0]
-        stub = assignment.stub.read_text(encoding="utf-8-sig")
+        solution = course.solution_files(assignment).items()
+        reference = {name: read_source(file)[0] for name, file in solution}
+        stubs = ((assignment.folder / name).read_text("utf-8-sig") for name in reference)
+        stub = "\n\n".join(stubs)
         starter = {line.strip() for line in stub.splitlines()}
         earlier = {f"{name}.py" for name in assignment.config.uses}
 
         def text(result: Result | None) -> str:
-            sources = result.sources if result else {assignment.filename: reference}
+            sources = result.sources if result else reference
             own = [text for name, text in sources.items() if name not in earlier]
             return "\n\n".join(own).rstrip()
 

@@ -33,9 +33,9 @@ def module_name(filename: str) -> str:
 
 
 def is_named(filename: str, assignment: Assignment) -> bool:
-    return (
-        bool(SOURCE.search(filename)) and module_name(filename).lower() == assignment.name.lower()
-    )
+    """Tell whether a file has the name of the assignment's main one, or of a copy of that."""
+    wanted = PurePosixPath(assignment.filename).stem
+    return bool(SOURCE.search(filename)) and module_name(filename).lower() == wanted.lower()
 
 
 def read_source(node: Node) -> bytes:
@@ -124,11 +124,13 @@ def choose(
     `others` names the course's assignments, whose files may share a function's name.
     """
     named = [path for path in files if is_named(path.name, assignment)]
+    project_tests = assignment.project.tests if assignment.project else ()
+    known = (*assignment.filenames, *assignment.given_files, *project_tests)
     unnamed = [
         path
         for path in files
         if SOURCE.search(path.name) and path not in named and module_name(path.name) not in others
-        if not any(path.match(name) for name in (*assignment.filenames, *assignment.given_files))
+        if not any(path.match(name) for name in known)
     ]
     if len(named + unnamed) == 1:
         [path] = named + unnamed
@@ -164,7 +166,7 @@ def choose(
 
 def _standing(path: PurePosixPath, assignment: Assignment) -> int:
     """0 for the very name that was asked for, 1 for a notebook or copy of that name, else 2."""
-    return 0 if path.name == assignment.filename else 1 if is_named(path.name, assignment) else 2
+    return 0 if path.match(assignment.filename) else 1 if is_named(path.name, assignment) else 2
 
 
 def _outranks(best: PurePosixPath, rival: PurePosixPath, assignment: Assignment) -> bool:

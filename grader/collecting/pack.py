@@ -17,6 +17,7 @@ from grader.collecting.choose import (
     scan_source,
 )
 from grader.collecting.handed_out import handed_out
+from grader.collecting.project_files import folder_holding, locate
 from grader.collecting.tree import Files, Node, Walk, amount
 from grader.errors import Refusal
 from grader.model.course import Assignment
@@ -71,7 +72,8 @@ class Packer:
 
     def pack(self, nodes: list[Node]) -> Packing | None:
         """None if there is no file at all."""
-        walk = Walk(nodes)
+        assignment = self.assignment
+        walk = Walk(nodes, {part for name in assignment.filenames for part in name.split("/")})
         files = walk.files
         if not (files or walk.not_work):
             return None
@@ -79,37 +81,57 @@ class Packer:
         if sum(node.size for node in sources) > MAX_SEARCHED_BYTES:
             raise Refusal(f"The code files pass the limit of {amount(MAX_SEARCHED_BYTES)}.")
         packing = Packing(self.assignment, self._originals)
-        main = self._take(self.assignment, files, packing)
+        is_of_several_files = assignment.project and len(assignment.starter_files) > 1
+        root = (self._take_project if is_of_several_files else self._take_main)(files, packing)
         linked = listed(path for path, node in files.items() if not node.open)
         links = linked and f"Links are not followed: {linked}."
-        if not main:
-            raise Refusal(
-                f"Expected `{self.assignment.filename}`, or a .py or .ipynb file that defines its "
-                f"functions, but found only {listed(files or walk.not_work)}. {links}".strip()
+        if root is None:
+            expected = (
+                f"`{assignment.filename}`, or a .py or .ipynb file that defines its functions"
             )
+            if is_of_several_files:
+                expected = listed(assignment.starter_files)
+            found = listed(files or walk.not_work)
+            raise Refusal(f"Expected {expected}, but found only {found}. {links}".strip())
         packing.doubts += filter(None, [links])
         for used in self._used:
             self._take(used, files, packing)
         beside = {
-            path.relative_to(main.parent): node
-            for path, node in files.items()
-            if main.parent in path.parents
+            path.relative_to(root): node for path, node in files.items() if root in path.parents
         }
         self._add_helpers(beside, packing)
         self._add_data(beside, packing)
         return packing
 
     def is_untouched(self, work: Work) -> bool:
-        """Whether the graded module is the stub, or the notebook, as it was handed out."""
-        assignment, theirs = self.assignment, work.files[self.assignment.filename]
+        """Whether the student's files, or their notebook, are as they were handed out."""
+        assignment = self.assignment
         if assignment.filename not in work.cells:
             # By lines, since git on Windows may change their endings.
-            stub = assignment.stub
-            return stub.exists() and theirs.splitlines() == stub.read_bytes().splitlines()
-        cells = self._originals()
+            return assignment.stub.exists() and all(
+                work.files.get(name, starter).splitlines() == starter.splitlines()
+                for name, starter in assignment.starter_files.items()
+            )
+        cells, theirs = self._originals(), work.files[assignment.filename]
         ours = notebook.module_of("", cells, assignment.filename, assignment.config, cells)
         one, other = (re.findall(rb"(?m)^[^#\n].*", each) for each in (theirs, ours.source))
         return one == other and work.written == ours.answers
+
+    def _take_main(self, files: Files, packing: Packing) -> PurePosixPath | None:
+        """Move the main file into the packing. Return the folder of the work, if there is any."""
+        if not (main := self._take(self.assignment, files, packing)):
+            return None
+        folder = folder_holding(main, self.assignment.filename)
+        return main.parent if folder is None else folder
+
+    def _take_project(self, files: Files, packing: Packing) -> PurePosixPath | None:
+        """Move a project's files into the packing. Return its folder, if it has any of them."""
+        root, places = locate(files, self.assignment)
+        for name, path in places.items():
+            (packing.modules if name.endswith(".py") else packing.data)[name] = files.pop(path)
+            if path != root / name:
+                packing.notes.append(f"`{path}` was used as `{name}`.")
+        return root if places else None
 
     def _take(self, wanted: Assignment, files: Files, packing: Packing) -> PurePosixPath | None:
         """Move the file that answers `wanted` into the packing, and drop its rivals."""
@@ -118,7 +140,7 @@ class Packer:
             packing.modules[wanted.filename] = files.pop(path)
             if rivals:
                 packing.doubts.append(f"`{path}` was used, and not {listed(rivals)}.")
-            elif path.name not in (wanted.filename, wanted.notebook.name):
+            elif not (path.match(wanted.filename) or path.name == wanted.notebook.name):
                 packing.notes.append(f"`{path}` was used as `{wanted.filename}`.")
             for rival in rivals:
                 del files[rival]
@@ -134,13 +156,19 @@ class Packer:
         }
         asked_for = (path for path in list(helpers) if str(path) in self.assignment.filenames)
         packing.modules = {str(path): helpers.pop(path) for path in asked_for} | packing.modules
-        waiting = list(packing.modules.values())
+        waiting = list(packing.modules)
         while helpers and waiting:
-            words = set(re.findall(r"\w+", scan_source(waiting.pop(), self.assignment).code))
-            for path in [path for path in helpers if path.parts[0].removesuffix(".py") in words]:
-                node = helpers.pop(path)
-                if packing.modules.setdefault(str(path), node) is node:
-                    waiting.append(node)
+            name = waiting.pop()
+            code = scan_source(packing.modules[name], self.assignment).code
+            words = set(re.findall(r"\w+", code))
+            # An import starts from a folder on Python's path, or from one that holds the importer.
+            starts = {*map(str, PurePosixPath(name).parents), *self.assignment.python_path}
+            for path in list(helpers):
+                steps = (path.with_suffix(""), *path.parents)
+                if any(step.name in words and str(step.parent) in starts for step in steps):
+                    node = helpers.pop(path)
+                    if packing.modules.setdefault(str(path), node) is node:
+                        waiting.append(str(path))
 
     def _add_data(self, files: Files, packing: Packing) -> None:
         room = MAX_WORK_BYTES - MAX_SOURCE_BYTES * len(packing.modules)

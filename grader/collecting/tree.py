@@ -155,7 +155,9 @@ Files = dict[PurePosixPath, Node]
 class Walk:
     """Lists one student's files, through folders and archives, or raises Refusal."""
 
-    def __init__(self, nodes: list[Node]) -> None:
+    def __init__(self, nodes: list[Node], wanted: Collection[str] = ()) -> None:
+        """`wanted` has names that are work in this assignment, whatever they are in others."""
+        self._not_work = _NOT_WORK.difference(wanted)
         self.files: Files = {}
         # The handout's files, which are worth a mention only if there is nothing else.
         self.not_work: list[PurePosixPath] = []
@@ -171,7 +173,7 @@ class Walk:
             if len(node.name) > MAX_NAME:
                 raise Refusal(f"A file's name is longer than {MAX_NAME} characters.")
             path = folder / node.name
-            if node.name in _NOT_WORK:
+            if node.name in self._not_work:
                 self.not_work.append(path)
                 continue
             self._seen += 1

@@ -76,7 +76,7 @@ class AnswerKeyCache:
     def whole(self, assets: PageAssets, versions: dict[str, str]) -> AnswerKey:
         """Return the whole key, as a handout carries it."""
         plain_cases = []
-        if self.assignment.rules.has_plain_run and self.reference.public_file.source:
+        if self.assignment.rules.has_plain_run and any(self.reference.public_file.tests.values()):
             plain_cases = self.reference.plain_suite(self.reference.public_file).all_cases
         public = {case.exercise for case in (*self.public.rehearsal.cases, *plain_cases)}
         exercises = {

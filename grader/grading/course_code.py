@@ -48,7 +48,7 @@ def use_reference(course: Course) -> None:
 @contextmanager
 def running_here(course: Course, assignment: Assignment) -> Iterator[None]:
     """Let the author's code run in this process as it does in a student's, and print nothing."""
-    folders = [course.reference / "files" / assignment.name, assignment.folder / "given"]
+    folders = [course.solution_folder(assignment.name), assignment.folder / "given"]
     own = [str(folder.resolve()) for folder in folders if folder.is_dir()]
     _OWN_FOLDERS.update(own)
     path, sys.path = sys.path, [*own, *sys.path]

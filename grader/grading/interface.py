@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from grader.grading.cases import Interface, ModuleNames
 from grader.grading.check_file import CheckFile
 from grader.model.course import Assignment
-from grader.protocol.messages import module_name
+from grader.protocol.messages import module_name, top_names
 from grader.sandbox import libraries
 from grader.source.statements import bound_by
 
@@ -17,7 +17,8 @@ def interface_of(
     assignment: Assignment, trees: dict[str, ast.Module], sources: dict[str, str], checks: CheckFile
 ) -> Interface:
     """Describe a solution. `trees` has the modules that a student writes or is given."""
-    modules = {module_name(key): _names_in(tree, key) for key, tree in trees.items()}
+    python_path = assignment.python_path
+    modules = {module_name(key, python_path): _names_in(tree, key) for key, tree in trees.items()}
     for name in list(modules):  # a package needs no __init__.py
         while name := name.rpartition(".")[0]:
             modules.setdefault(name, ModuleNames([], {}, is_package=True))
@@ -26,7 +27,8 @@ def interface_of(
     answering = {node.name for node in functions if _gives_a_value(node)}
     scripts = {exercise.name for exercise in assignment.config.exercises if exercise.script}
     texts = [*sources.values(), *map(ast.unparse, trees.values()), *checks.sources]
-    own = {key.partition("/")[0] for key in (*sources, *trees)}
+    helpers = (name[:-3] for name in checks.python_files)
+    own = top_names([*sources, *trees, *helpers], python_path)
     return Interface(
         modules,
         _loaded_at_the_start(assignment, trees, checks),
@@ -52,7 +54,8 @@ def _loaded_at_the_start(
 ) -> list[str]:
     """Return the modules to run before any check. A file that is only a script is not one."""
     if assignment.rules.has_plain_run:
-        return [key for key in trees if module_name(key) in checks.imported_at_once]
+        at_once, python_path = checks.imported_at_once, assignment.python_path
+        return [key for key in trees if module_name(key, python_path) in at_once]
     exercises = assignment.config.exercises
     scripts = {exercise.script[:-3] for exercise in exercises if exercise.script}
     asked_for = {exercise.name.partition(".")[0] for exercise in exercises if not exercise.script}

@@ -19,7 +19,7 @@ def project_files(assignment: Assignment, tests: CheckFile, code: Code) -> dict[
     """
     student_files = {*assignment.filenames, *assignment.given_files}
     own = {**code.files, **{f"{key}.py": _encoded(text) for key, text in code.sources.items()}}
-    instructors = {**tests.support, tests.path.name: _encoded(tests.source)}
+    instructors = tests.support | {name: _encoded(text) for name, text in tests.tests.items()}
     imported = {_top_name(name) for name in instructors if name.endswith(".py")}
     imported = (imported | tests.imported_packages) - set(map(_top_name, student_files))
     kept = {
@@ -32,10 +32,11 @@ def project_files(assignment: Assignment, tests: CheckFile, code: Code) -> dict[
 
 def displaced_helpers(assignment: Assignment, tests: CheckFile, code: Code) -> list[str]:
     """Return the student's own modules that the work imports, but that the project cannot hold."""
+    asked_for = {*assignment.filenames, *assignment.given_files}
+    if not (helpers := [key for key in code.sources if f"{key}.py" not in asked_for]):
+        return []
     files = project_files(assignment, tests, code)
-    displaced = [
-        key for key, text in code.sources.items() if files.get(f"{key}.py") != _encoded(text)
-    ]
+    displaced = [key for key in helpers if files.get(f"{key}.py") != _encoded(code.sources[key])]
     if not displaced:
         return []
     kept = (text for key, text in code.sources.items() if key not in displaced)

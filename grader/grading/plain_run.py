@@ -137,12 +137,14 @@ class PlainRun:
         libraries = (*libraries_to_share(config, code), *plugin_modules)
         kind = ProcessKind(libraries, is_plain=True, processes=config.limits.processes)
         files = project_files(self.assignment, self.tests, code)
-        hidden = {self.tests.path.name, *self.tests.support}
+        hidden = {*self.tests.tests, *self.tests.support}
         sources = {
             key: text for key, text in code.sources.items() if f"{key}.py" in files.keys() - hidden
         }
         request = RunTests(
-            file=self.tests.path.name,
+            files=list(self.tests.tests),
+            is_project=bool(config.project),
+            settings=config.project.pytest_settings if config.project else None,
             cases=case_ids,
             load=replace(load_request(config, code), sources=sources),
             plugins=plugins,
@@ -164,6 +166,10 @@ class PlainRun:
         if collected.obstacle:
             outcome.verdicts |= {id: replace(collected.obstacle, id=id) for id in case_ids or ()}
             return []
+        broken = {tested.id: tested for tested in collected.broken_files}
+        for id in case_ids or ():
+            if obstacle := broken.get(self.tests.file_of(id)):
+                outcome.verdicts[id] = replace(obstacle, id=id)
         found = dict.fromkeys(case.id for case in collected.cases)
         wanted = found.keys() if case_ids is None else set(case_ids)
         order = [id for id in found if id in wanted]

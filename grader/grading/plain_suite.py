@@ -64,17 +64,18 @@ def rehearse_plainly(
 def collected_cases(outcome: PlainOutcome, file: CheckFile) -> list[CollectedCase]:
     """Return the cases that pytest found with the solution. Raises UserError if it could not."""
     assert outcome.collected
-    if obstacle := outcome.collected.obstacle:
+    for obstacle in filter(None, [outcome.collected.obstacle, *outcome.collected.broken_files]):
         place = f"line {obstacle.test_line}" if obstacle.test_line else ""
         remedy = "Mend the file so that it imports."
-        raise UserError(describe_verdict(obstacle), remedy, file.path, place)
+        raise UserError(describe_verdict(obstacle), remedy, file.on_disk(obstacle.id), place)
     return outcome.collected.cases
 
 
 def fault_of(outcome: PlainOutcome, case_id: str, file: CheckFile) -> Fault:
     """Describe a case that the solution did not pass."""
     tested = outcome.verdicts.get(case_id) or Tested(case_id, "skipped")
-    place = f"{file.path.name}, line {tested.test_line}" if tested.test_line else file.path.name
+    name = file.file_of(case_id)
+    place = f"{name}, line {tested.test_line}" if tested.test_line else name
     reason = f"fails on the reference: {describe_verdict(tested)}"
     return Fault(function_of(case_id), place, reason, tested.failure)
 

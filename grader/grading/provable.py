@@ -12,9 +12,10 @@ from dataclasses import replace as replace_fields
 from msgspec.structs import replace
 
 from grader.errors import UserError
-from grader.grading.cases import Case
+from grader.grading.cases import Case, CaseResult
 from grader.grading.course_code import functions_in
 from grader.grading.faults import Fault
+from grader.grading.isolated.rehearsing import reason_for
 from grader.grading.isolated.suite import Suite
 from grader.grading.plain_run import PlainOutcome, PlainRun
 from grader.grading.reference import Reference
@@ -108,35 +109,46 @@ def unprovable_tests(reference: Reference, slowest: float) -> list[Fault]:
         for fault in faults
     }
     for test in set(tests) - {case.test for case in suite.rehearsal.cases}:
-        found[test] = Fault(test, "", "the isolated run skips it")
+        reason = "the isolated run skips it"
+        if obstacle := suite.checks.broken_files.get(suite.checks.file.file_of(test)):
+            reason = f"the isolated run cannot import its file: {reason_for(CaseResult(obstacle))}"
+        found[test] = Fault(test, "", reason)
     # The solution goes first, for tests that passed only on what an unprovable one left behind.
     cases = [case for case in suite.rehearsal.cases if case.test not in found]
     for id, reason in _objections(
         reference, suite, cases, reference.code(reference.sources)
     ).items():
         found[function_of(id)] = Fault(function_of(id), "", reason)
-    for variant in _wrong_variants(reference):
+    for variant in slipped_variants(reference):
         cases = [case for case in suite.rehearsal.cases if case.test not in found]
-        for test in _blind_tests(reference, suite, cases, reference.code(variant), slowest):
+        for test in _blind_tests(reference, suite, cases, variant, slowest):
             found[test] = Fault(test, "", "the isolated run passes work that pytest fails")
     return [found[test] for test in tests if test in found]
 
 
+def run_on_variant(
+    reference: Reference, variant: dict[str, str], case_ids: list[str], slowest: float
+) -> PlainOutcome:
+    """Run cases on the sources of a wrong variant, and give up soon if it seems to be endless."""
+    assignment = reference.assignment
+    hurried = Assignment(assignment.name, assignment.folder)
+    limits = replace(assignment.config.limits, seconds=_VARIANT_SECONDS + _TIME_ROOM * slowest)
+    hurried.adjust(plugins=assignment.config.plugins, limits=limits)
+    code = reference.code(variant)
+    run = PlainRun(
+        reference.launcher, hurried, reference.hidden_file, code, stops_at_an_accident=True
+    )
+    return run.run(case_ids)
+
+
 def _blind_tests(
-    reference: Reference, suite: Suite, cases: list[Case], variant: Code, slowest: float
+    reference: Reference, suite: Suite, cases: list[Case], variant: dict[str, str], slowest: float
 ) -> set[str]:
     """Return the tests that a wrong variant fails under pytest, but passes in the isolated run.
 
     A difference the other way round is left alone, since it only makes a mark wait for a person.
     """
-    assignment = reference.assignment
-    hurried = Assignment(assignment.name, assignment.folder)
-    limits = replace(assignment.config.limits, seconds=_VARIANT_SECONDS + _TIME_ROOM * slowest)
-    hurried.adjust(plugins=assignment.config.plugins, limits=limits)
-    run = PlainRun(
-        reference.launcher, hurried, reference.hidden_file, variant, stops_at_an_accident=True
-    )
-    plain = run.run([case.id for case in cases])
+    plain = run_on_variant(reference, variant, [case.id for case in cases], slowest)
     failed = [case for case in cases if not plain.passed(case.id)]
     # Salvage and the limits make the runs differ by design.
     is_unfinished = plain.accidents or any(
@@ -146,7 +158,7 @@ def _blind_tests(
         return set()
     # A part mark is matched if the isolated run does not reach a score that is just above it.
     just_above = {id: score + _SCORE_STEP for id, score in plain.scores.items()}
-    objections = _objections(reference, suite, cases, variant, just_above)
+    objections = _objections(reference, suite, cases, reference.code(variant), just_above)
     return {case.test for case in failed if case.id not in objections}
 
 
@@ -175,7 +187,7 @@ def _merit(outcome: PlainOutcome) -> tuple[int, int]:
     return sum(map(outcome.passed, outcome.verdicts)), -len(unknown_marks)
 
 
-def _wrong_variants(reference: Reference) -> Iterator[dict[str, str]]:
+def slipped_variants(reference: Reference) -> Iterator[dict[str, str]]:
     """Yield the solution's sources with one slip in them, for a few slips from all over it."""
     trees = {
         name[:-3]: ast.parse(reference.sources[name[:-3]])

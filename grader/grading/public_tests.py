@@ -3,40 +3,67 @@
 import ast
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from msgspec import structs
 
 from grader.errors import UserError
 from grader.grading.cases import Case
-from grader.grading.check_file import CONFTEST, CheckFile
+from grader.grading.check_file import CheckFile
 from grader.model.course import Assignment
+from grader.source.import_graph import files_imported_by
 from grader.source.statements import bound_by
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def public_part(file: CheckFile, assignment: Assignment) -> CheckFile:
-    """Return a copy of a file of tests that has only the public ones and what they need.
+    """Return a copy of the files of tests that has only the public ones and what they need.
 
-    The file is written anew from its tree, so not even a comment of a hidden test is left.
+    Each file is written anew from its tree, so not even a comment of a hidden test is left.
     """
     public = {exercise.test for exercise in assignment.config.exercises if exercise.public}
-    tree = ast.parse(file.source)
-    tests = _without_hidden_tests(tree, public.__contains__, "")
-    words = _keep_what_is_used(tree, tests)
-    support = {}
-    # A helper that a public test needs goes whole, and may name further files.
-    while found := [
-        name for name in file.support if name not in support and _is_named(name, words)
-    ]:
-        for name in found:
-            support[name] = file.support[name]
-            if name == CONFTEST:
-                conftest = ast.parse(support[name])
-                words |= _keep_what_is_used(conftest, [], words)
-                support[name] = ast.unparse(conftest).encode()
-            elif name.endswith(".py"):
-                words |= _words(ast.parse(support[name]))
-    source = f"{ast.unparse(tree)}\n" if tests else ""
-    return CheckFile(assignment.public_checks, source, support if tests else {})
+    are_all_public = len(public) == len(assignment.exercises) and not assignment.config.left_out
+    texts = file.support | {name: source.encode() for name, source in file.tests.items()}
+    wanted = [name for name in file.tests if name in set(map(file.file_of, public))]
+    tests: dict[str, str] = {}
+    support: dict[str, bytes] = {}
+    words: set[str] = set()
+    if wanted and file.project and (settings := file.project.pytest_settings):
+        support[settings] = texts[settings]
+    while wanted:
+        for name in wanted:
+            if name in file.tests:
+                tree = ast.parse(file.tests[name])
+                prefix = f"{name}::" if file.project else ""
+                holding = _without_hidden_tests(tree, public.__contains__, prefix)
+                # Another file of tests may import from this one.
+                is_imported = _module_of(name) in words
+                words |= _keep_what_is_used(tree, holding, words if is_imported else None)
+                tests[name] = f"{ast.unparse(tree)}\n"
+                texts[name] = tests[name].encode()
+            elif name in file.conftests:
+                tree = ast.parse(texts[name])
+                words |= _keep_what_is_used(tree, [], words)
+                support[name] = texts[name] = ast.unparse(tree).encode()
+            else:  # a helper goes whole, and may name further files
+                support[name] = texts[name]
+                if name in file.python_files:
+                    words |= set(re.findall(r"\w+", file.python_files[name]))
+        conftests = replace(file, tests=tests).conftests
+        imported = [
+            other
+            for name in (*tests, *support)
+            for other in files_imported_by(name, texts, file.python_path)
+        ]
+        named = (name for name in file.support if _is_named(name, words, file, are_all_public))
+        needed = dict.fromkeys([*conftests, *imported, *named])
+        wanted = [name for name in needed if name not in tests and name not in support]
+    if file.project:
+        project = structs.replace(file.project, tests=tuple(tests))
+        return CheckFile(assignment.folder, tests, support, project)
+    return CheckFile(assignment.public_checks, dict.fromkeys(file.tests, "") | tests, support)
 
 
 def require_no_secret_test(public: CheckFile, cases: Iterable[Case]) -> None:
@@ -113,5 +140,18 @@ def _words(node: ast.AST) -> set[str]:
     return set(re.findall(r"\w+", ast.unparse(node)))
 
 
-def _is_named(file: str, words: set[str]) -> bool:
-    return file == CONFTEST or words >= set(re.findall(r"\w+", file.removesuffix(".py")))
+def _module_of(file: str) -> str:
+    return PurePosixPath(file).stem
+
+
+def _is_named(name: str, words: set[str], file: CheckFile, are_all_public: bool) -> bool:
+    """Tell whether code with these words may open a supporting file, or run it.
+
+    Where no test is hidden, to name a folder of data is to name all that is in it.
+    """
+    path = PurePosixPath(name.removesuffix(".py"))
+    homes = {PurePosixPath(), *(PurePosixPath(test).parent for test in file.tests)}
+    spellings = [path.relative_to(home) for home in homes if home in path.parents]
+    if are_all_public and not name.endswith(".py"):
+        spellings += [PurePosixPath(spelling.parts[0]) for spelling in spellings]
+    return any(words >= set(re.findall(r"\w+", str(spelling))) for spelling in spellings)

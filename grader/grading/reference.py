@@ -2,7 +2,6 @@
 
 import ast
 import math
-import re
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Self
 from msgspec import structs
 
 from grader.errors import UserError
+from grader.files import read_files
 from grader.grading.cases import Interface, Rehearsal
 from grader.grading.catalogue import Mistake, read_catalogue
 from grader.grading.check_file import CheckFile
@@ -34,6 +34,7 @@ from grader.protocol.messages import Call, Reply
 from grader.protocol.services import TURN_TO
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget, Code, Session
+from grader.source.import_graph import files_reached
 
 # A statement of a student's notebook may take this many times as long as all of the reference.
 _TIME_ROOM = 4
@@ -52,7 +53,9 @@ class FailedLine(UserError):
 def reference_sources(course: Course, assignment: Assignment) -> dict[str, str]:
     """Return a solution's files, and the reference's other modules that they need."""
     files = {name[:-3]: file for name, file in course.solution_files(assignment).items()}
-    siblings = {file.stem: file for file in course.reference.glob("*.py")}
+    # A project's imports mean its own files, whatever the course's other assignments are called.
+    others = () if assignment.project else course.reference.glob("*.py")
+    siblings = {file.stem: file for file in others}
     sources: dict[str, str] = {}
     wanted = [*files, *assignment.config.uses]
     for module in wanted:
@@ -89,13 +92,22 @@ class Reference:
 
     def code(self, sources: dict[str, str]) -> Code:
         """Return any solution's sources as code that is ready to run."""
-        return code_of(self.assignment, self.interface, sources, {})
+        return code_of(self.assignment, self.interface, sources, self._data_files)
+
+    @cached_property
+    def _data_files(self) -> dict[str, bytes]:
+        """The reference's version of the files that a student writes and that are not Python."""
+        folder = self.course.solution_folder(self.assignment.name)
+        return {name: (folder / name).read_bytes() for name in self.assignment.data_filenames}
 
     @cached_property
     def hidden_file(self) -> CheckFile:
         """The checks that give the marks."""
         name = self.assignment.name
-        return CheckFile.in_course(self.course.hidden_checks(name), self.course.support(name))
+        support = self.course.support(name)
+        if project := self.assignment.project:
+            return CheckFile.of_project(support, project, read_files(support))
+        return CheckFile.in_course(self.course.hidden_checks(name), support)
 
     @cached_property
     def public_file(self) -> CheckFile:
@@ -115,10 +127,24 @@ class Reference:
     @cached_property
     def trees(self) -> dict[str, ast.Module]:
         """The modules that a student writes or is given."""
-        given = self.assignment.given_files.items()
-        trees = {name[:-3]: ast.parse(text) for name, text in given if name.endswith(".py")}
+        given = self.assignment.given_files
+        trees = {name[:-3]: ast.parse(given[name]) for name in self._given_modules()}
         own = (name[:-3] for name in self.assignment.filenames)
         return {key: ast.parse(self.sources[key]) for key in own} | trees
+
+    def _given_modules(self) -> list[str]:
+        """Return the given Python files that live in the student's process.
+
+        A project hands out much that no test runs. And where the tests have a copy of their own,
+        they use that, so that the student's code cannot change how it judges.
+        """
+        given, checks = self.assignment.given_files, self.hidden_file
+        if not self.assignment.project:
+            return [name for name in given if name.endswith(".py")]
+        texts = {f"{key}.py": text for key, text in self.sources.items()} | checks.python_files
+        files = given | {name: text.encode() for name, text in texts.items()}
+        reached = files_reached(texts, files, checks.python_path)
+        return [name for name in reached if name in given and name not in checks.support]
 
     @cached_property
     def functions(self) -> dict[str, tuple[str, Function]]:
@@ -186,8 +212,9 @@ class Reference:
 
     def _require_libraries(self) -> None:
         trees = [*self.trees.values(), *self.hidden_file.trees]
-        files = (*self.sources, *self.trees, *self.hidden_file.support, "reference")
-        own = {re.split(r"[/.]", file)[0] for file in files}
+        checks, given = self.hidden_file, self.assignment.given_files
+        files = (*self.sources, *given, *checks.tests, *checks.support, "reference")
+        own = {part for file in files for part in file.removesuffix(".py").split("/")}
         own |= {file.stem for file in self.assignment.folder.glob("*.py")}
         require_installed(self.assignment.name, set().union(*map(always_imported, trees)) - own)
 
@@ -205,7 +232,7 @@ class Reference:
 
     def _require_loaded(self, session: Session) -> None:
         session.start()
-        code, file = session.code, self.course.solution(self.assignment.name)
+        code, file = session.code, self.course.main_solution(self.assignment)
         skipped = [
             statement.failure
             for statement in code.skipped or ()

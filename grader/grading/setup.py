@@ -37,7 +37,7 @@ def prepare_grading(reference: Reference) -> Iterator[Grading]:
             raise UserError(
                 f"graded as a student is, the reference {problems[0]}",
                 "Does it, or the check, depend on chance, the clock or an earlier run?",
-                reference.course.solution(reference.assignment.name),
+                reference.course.main_solution(reference.assignment),
             )
         yield grading
 

@@ -43,11 +43,11 @@ class ReferenceStandIn:
             for name, code in codes.items()
         }
         self._assignment = assignment
-        self._solution = reference.sources[assignment.name]
+        self._solution = reference.sources[assignment.main]
         roomy = replace(self._config, limits=replace(self._config.limits, answer_mb=_MAX_VALUES_MB))
         self._for_values = open_session(reference.launcher, roomy, codes[""])
         self._answers: dict[str, dict[str, bytes | None]] = {}
-        self._functions = {name for name, key in self.modules.items() if key == assignment.name}
+        self._functions = {name for name, key in self.modules.items() if key == assignment.main}
         kinds = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
         nodes = (node for tree in reference.trees.values() for node in tree.body)
         defined = {node.name for node in nodes if isinstance(node, kinds)}

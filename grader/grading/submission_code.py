@@ -8,6 +8,7 @@ from grader.files import guess_text
 from grader.grading.cases import Interface
 from grader.model.course import Assignment
 from grader.model.work import MAX_SOURCE_BYTES, Place, Work
+from grader.protocol.messages import module_name
 from grader.sandbox.session import Code
 
 
@@ -33,11 +34,15 @@ def code_of(
     assignment: Assignment, interface: Interface, sources: dict[str, str], files: dict[str, bytes]
 ) -> Code:
     """Gather code to run. The given files take the place of any copies that were handed in."""
-    given = assignment.given_files
-    modules = {name[:-3]: decode(name, given[name]) for name in given if name.endswith(".py")}
-    sources = sources | modules
+    given, python_path = assignment.given_files, assignment.python_path
+    sources = {key: text for key, text in sources.items() if f"{key}.py" not in given}
+    sources |= {
+        name[:-3]: decode(name, content)
+        for name, content in given.items()
+        if name.endswith(".py") and module_name(name[:-3], python_path) in interface.modules
+    }
     loaded = [key for key in interface.loaded if key in sources]
-    return Code(assignment.name, sources, files | given, loaded, interface.imports)
+    return Code(assignment.main, sources, files | given, loaded, interface.imports, python_path)
 
 
 @dataclass(frozen=True)
@@ -67,13 +72,19 @@ class SubmittedCode:
 
 def read_work(assignment: Assignment, interface: Interface, work: Work) -> SubmittedCode:
     """Read a student's files as code. Raises Unreadable if the main one cannot be read."""
-    files = dict(work.files)
+    files, problems = dict(work.files), []
+    if assignment.project and not files.keys().isdisjoint(assignment.starter_files):
+        # As where a course's own tool copies what is handed in over the handout.
+        absent = [name for name in assignment.starter_files if name not in files]
+        files |= {name: assignment.starter_files[name] for name in absent}
+        problems += [f"There is no `{name}`, so it counts as handed out." for name in absent]
     if assignment.filename not in files:
         raise Unreadable(f"There is no `{assignment.filename}`.")
-    sources = {assignment.name: decode(assignment.filename, files.pop(assignment.filename))}
-    problems = []
+    sources = {assignment.main: decode(assignment.filename, files.pop(assignment.filename))}
     for name, content in files.items():
-        if name.endswith(".py") and all(map(str.isidentifier, name[:-3].split("/"))):
+        module = module_name(name.removesuffix(".py"), assignment.python_path)
+        is_module = name.endswith(".py") and all(map(str.isidentifier, module.split(".")))
+        if is_module or name in assignment.filenames:
             try:
                 sources[name[:-3]] = decode(name, content)
             except Unreadable as problem:

@@ -139,17 +139,17 @@ def run_isolated(
             if is_less(score := score_of(case, result), claimed[case.id]):
                 lower = f"it scores {score:g}, where pytest gave {claimed[case.id]:g}"
                 has_no_score = result.error and result.score is None
-                objections[case.id] = _objection(suite, result) if has_no_score else lower
+                objections[case.id] = _objection(suite, case, result) if has_no_score else lower
         elif result.error:
-            objections[case.id] = _objection(suite, result)
+            objections[case.id] = _objection(suite, case, result)
     return objections
 
 
-def _objection(suite: Suite, result: CaseResult) -> str:
+def _objection(suite: Suite, case: Case, result: CaseResult) -> str:
     assert result.error
     text = reason_for(result)
-    if line := suite.checks.line_that_raised(result.error):
-        text += f", at `{suite.checks.file.source.splitlines()[line - 1].strip()}`"
+    if line := suite.checks.line_that_raised(result.error, case.id):
+        text += f", at `{suite.checks.file.line(case.id, line)}`"
     if result.run and (kind := result.run.object_for_data):
         text += f". The code gave an object of its class `{kind}`, where the solution gives data"
     return text

@@ -14,6 +14,8 @@ Definition = Annotated[str, Meta(pattern=_DEFINITION)]
 # A notebook's question need not be called after what answers it.
 ExerciseName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$")]
 PythonFile = Annotated[str, Meta(pattern=r"^([A-Za-z_]\w*/)*[A-Za-z_]\w*\.py$")]
+# A path that stays inside its project.
+ProjectPath = Annotated[str, Meta(pattern=r"^(?!/)(?!(.*/)?\.\.?(/|$))[^\\:]+$")]
 ForbiddenName = Annotated[str, Meta(pattern=r"^\.?[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$")]
 Order = Literal["counts", "by label", "any", "inferred"]
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
@@ -73,6 +75,23 @@ class Imports(Settings, frozen=True):
     forbid: tuple[Name, ...] = ()
 
 
+class ProjectLayout(Settings, frozen=True):
+    """Where things are in an imported project, which keeps its own folders and file names."""
+
+    # The files that the student writes. The first is a Python file.
+    student: Annotated[tuple[ProjectPath, ...], Meta(min_length=1)]
+    # The files that pytest runs.
+    tests: tuple[ProjectPath, ...]
+    # The folders, other than the project's own, that Python imports from, such as `src`.
+    python_path: tuple[ProjectPath, ...] = ()
+    # The file with pytest's settings, if the project has one.
+    pytest_settings: ProjectPath | None = None
+
+    def __post_init__(self) -> None:
+        if not self.student[0].endswith(".py"):
+            raise ValueError("the first file under `student` must be a Python file")
+
+
 class Exercise(Settings, frozen=True):
     """One entry under `exercises` in assignment.yaml."""
 
@@ -91,6 +110,7 @@ class Exercise(Settings, frozen=True):
     # The exercise is this whole file, run as a program.
     script: PythonFile | None = None
     # In an imported suite, the exercise is this test, as `function` or `Class::method`.
+    # In a project, its file and `::` come first.
     test: str = ""
     public: bool = False
     # Whether the isolated run confirms this test's passes. None until that has been tried.
@@ -130,6 +150,7 @@ class AssignmentConfig(Settings, frozen=True):
     files: tuple[PythonFile, ...] = ()
     # The reference's imports, helpers, classes and variables that the stub hands out whole.
     given: tuple[Definition, ...] = ()
+    project: ProjectLayout | None = None
     # Tests of an imported suite that are not graded.
     left_out: tuple[str, ...] = ()
     # The installed pytest plugins that an imported suite needs, by their entry points' names.

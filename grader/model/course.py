@@ -13,7 +13,15 @@ from msgspec.structs import replace
 
 from grader.errors import UserError
 from grader.files import read_files
-from grader.model.config import AssignmentConfig, CourseConfig, Exercise, Order, SeedFile, Tolerance
+from grader.model.config import (
+    AssignmentConfig,
+    CourseConfig,
+    Exercise,
+    Order,
+    ProjectLayout,
+    SeedFile,
+    Tolerance,
+)
 from grader.model.migrations import migrate_assignment
 from grader.model.rules import Rules, rules_for
 from grader.model.settings import read_settings
@@ -70,10 +78,30 @@ class Assignment:
     def max_score(self) -> float:
         return round(sum(exercise.points for exercise in self.config.exercises), 2)
 
+    @cached_property
+    def project(self) -> ProjectLayout | None:
+        """Its layout, if it is an imported project. One that is still being made is not."""
+        return self.config.project if (self.folder / "assignment.yaml").is_file() else None
+
     @property
     def filename(self) -> str:
-        """The name of the main file that the student writes."""
-        return f"{self.name}.py"
+        """The path of the main file that the student writes."""
+        return self.project.student[0] if self.project else f"{self.name}.py"
+
+    @property
+    def main(self) -> str:
+        """The main file's path without `.py`, which is its key among a student's sources."""
+        return self.filename.removesuffix(".py")
+
+    @property
+    def python_path(self) -> tuple[str, ...]:
+        """The folders, other than the work's own, that Python imports from."""
+        return self.project.python_path if self.project else ()
+
+    @property
+    def test_files(self) -> tuple[str, ...]:
+        """The files that pytest runs, by their paths from the folder in which it runs them."""
+        return self.project.tests if self.project else (f"test_{self.name}.py",)
 
     @property
     def stub(self) -> Path:
@@ -91,7 +119,7 @@ class Assignment:
 
     @property
     def public_checks(self) -> Path:
-        return self.folder / f"test_{self.filename}"
+        return self.folder / f"test_{self.name}.py"
 
     @property
     def public_support(self) -> Path:
@@ -120,9 +148,23 @@ class Assignment:
 
     @property
     def filenames(self) -> list[str]:
-        """All the files that the student writes."""
+        """All the Python files that the student writes."""
+        if self.project:
+            return [name for name in self.project.student if name.endswith(".py")]
         scripts = (exercise.script for exercise in self.config.exercises if exercise.script)
         return list(dict.fromkeys([self.filename, *self.config.files, *scripts]))
+
+    @property
+    def data_filenames(self) -> list[str]:
+        """The files that the student writes and that are not Python, such as a query."""
+        written = self.project.student if self.project else ()
+        return [name for name in written if not name.endswith(".py")]
+
+    @cached_property
+    def starter_files(self) -> dict[str, bytes]:
+        """The student's files as they are handed out. A handout keeps no second copy of them."""
+        files = {name: self.folder / name for name in (*self.filenames, *self.data_filenames)}
+        return {name: file.read_bytes() if file.exists() else b"" for name, file in files.items()}
 
     @cached_property
     def given_files(self) -> dict[str, bytes]:
@@ -230,11 +272,27 @@ class Course:
             raise UserError(problem, "Save it again from Jupyter.", self.source(name)) from None
         return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
 
+    def solution_folder(self, name: str) -> Path:
+        """The folder of a solution's further files, or of all of a project's."""
+        return self.reference / "files" / name
+
     def solution_files(self, assignment: Assignment) -> dict[str, Path]:
-        """Where the reference's version of each of the student's files is."""
-        others = self.reference / "files" / assignment.name
-        files = {name: others / name for name in assignment.filenames}
-        return files | {assignment.filename: self.solution(assignment.name)}
+        """Where the reference's version of each of the student's Python files is."""
+        folder = self.solution_folder(assignment.name)
+        files = {name: folder / name for name in assignment.filenames}
+        if not assignment.project:
+            files[assignment.filename] = self.solution(assignment.name)
+        return files
+
+    def main_solution(self, assignment: Assignment) -> Path:
+        """Where the reference's version of the student's main file is."""
+        return self.solution_files(assignment)[assignment.filename]
+
+    def test_files(self, assignment: Assignment) -> dict[str, Path]:
+        """Where each file of hidden checks is. A project's lie among their helpers."""
+        folder = self.support(assignment.name)
+        home = folder if assignment.project else folder.parent
+        return {name: home / name for name in assignment.test_files}
 
     def support(self, name: str) -> Path:
         """The folder of helpers and data that the hidden checks find in their current folder."""

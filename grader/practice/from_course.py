@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.diagnosis.recording import AnswerKeyCache
 from grader.grading.answer_key import AnswerKey
 from grader.grading.check_file import CheckFile
+from grader.grading.prepared import Grading
 from grader.grading.public_tests import require_no_secret_test
 from grader.grading.reference import Reference
 from grader.grading.requirements import installed_plugins
@@ -18,28 +19,32 @@ from grader.reports.assets import page_assets
 from grader.sandbox.process import Launcher
 
 
-def record_key(
+def record_key(reference: Reference, grading: Grading) -> AnswerKey:
+    """Return the answer key for the public checks. `grading` has run the hidden ones."""
+    assignment = reference.assignment
+    if grading.plain_suite:
+        require_no_secret_test(reference.public_file, grading.plain_suite.all_cases)
+    hidden = grading.suite.rehearsal
+    key_cache = AnswerKeyCache(reference)
+    public = key_cache.public.rehearsal
+    # What the reference shows on hidden input must hold at home too.
+    public.changes |= hidden.changes
+    public.plainly_ordered = hidden.plainly_ordered
+    modules = {*reference.interface.imports, *(assignment.config.imports.allow or ())}
+    modules |= {plugin.partition(":")[0] for plugin in installed_plugins(assignment.config.plugins)}
+    key = key_cache.whole(page_assets(key_cache), versions_for(modules))
+    _withhold_answers(key, assignment)
+    _withhold_names(key, _names_in(reference.public_file))
+    return key
+
+
+def public_side(
     course: Course, assignment: Assignment, launcher: Launcher
 ) -> tuple[AnswerKey, CheckFile]:
-    """The answer key, and the public checks that it is for."""
+    """Return the answer key and the public checks, as a handout would carry them."""
     with Reference(course, assignment, launcher) as reference:
         grading = grading_with_checks_only(reference, course.seed)
-        if grading.plain_suite:
-            require_no_secret_test(reference.public_file, grading.plain_suite.all_cases)
-        hidden = grading.suite.rehearsal
-        key_cache = AnswerKeyCache(reference)
-        public = key_cache.public.rehearsal
-        # What the reference shows on hidden input must hold at home too.
-        public.changes |= hidden.changes
-        public.plainly_ordered = hidden.plainly_ordered
-        modules = {*reference.interface.imports, *(assignment.config.imports.allow or ())}
-        modules |= {
-            plugin.partition(":")[0] for plugin in installed_plugins(assignment.config.plugins)
-        }
-        key = key_cache.whole(page_assets(key_cache), versions_for(modules))
-        _withhold_answers(key, assignment)
-        _withhold_names(key, _names_in(reference.public_file))
-        return key, reference.public_file
+        return record_key(reference, grading), reference.public_file
 
 
 def _withhold_answers(key: AnswerKey, assignment: Assignment) -> None:

@@ -83,12 +83,16 @@ class PracticeRunner:
 def _public_side(workspace: Workspace, launcher: Launcher) -> tuple[AnswerKey, CheckFile]:
     assignment = workspace.assignment
     if workspace.course:
-        from grader.practice.from_course import record_key  # a handout has no use for it
+        from grader.practice.from_course import public_side  # a handout has no use for it
 
-        return record_key(workspace.course, assignment, launcher)
+        return public_side(workspace.course, assignment, launcher)
     key = AnswerKey.read(assignment.folder / KEY_FILE)
     support = {name: (assignment.folder / name).read_bytes() for name in key.support}
-    file, config = CheckFile.read(assignment.public_checks, support), assignment.config
+    config = assignment.config
+    if config.project:
+        file = CheckFile.of_project(assignment.folder, config.project, support)
+    else:
+        file = CheckFile.read(assignment.public_checks, support)
     # What only the hidden checks import is of no use here.
     visible = file.imported_packages.union(config.imports.allow or ())
     needed = [

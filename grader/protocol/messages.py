@@ -4,6 +4,7 @@ Whatever the student side sends may be forged, so its fields are typed and bound
 in them decides a score except the values that the checks judge.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -127,6 +128,8 @@ class Load(Message, frozen=True, kw_only=True):
     sources: dict[str, str]
     # The modules to run now. The others run when they are imported, or as scripts.
     modules: list[str]
+    # The folders, other than the current one, that Python imports from.
+    python_path: tuple[str, ...] = ()
     # Libraries to import before the clock starts: a cold import is not the student's fault.
     preload: list[str] = []
     allow: tuple[str, ...] | None = None
@@ -429,8 +432,12 @@ class Loaded(Message, frozen=True):
 class RunTests(Message, frozen=True, kw_only=True):
     """A request to start the plain run. It gets Ready, Collected, and a Tested for each case."""
 
-    # The file of tests, in the current folder.
-    file: str
+    # The files of tests, by their paths from the current folder.
+    files: list[str]
+    # In a project, a case's id starts with its file, and a broken file spoils no other.
+    is_project: bool = False
+    # The file with pytest's settings, if there is one.
+    settings: str | None = None
     # The ids of the cases to run; None for all.
     cases: list[str] | None
     # The student's modules, the libraries to import first, and the rules on imports.
@@ -507,8 +514,10 @@ class Collected(Message, frozen=True):
     cases: list[CollectedCase]
     # The marks that they carry and that no plugin in use has declared.
     unknown_marks: list[Text] = []
-    # What kept the file from being imported, if anything did.
+    # What kept all of the tests from being imported, if anything did.
     obstacle: Tested | None = None
+    # In a project, what kept single files from being imported. Each has its file as its id.
+    broken_files: list[Tested] = []
 
 
 class Proceed(Message, frozen=True):
@@ -575,6 +584,12 @@ def clip(text: str, length: int = MAX_TEXT) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def module_name(key: str) -> str:
+def module_name(key: str, python_path: Iterable[str] = ()) -> str:
     """Return the name by which a source is imported, given its path without `.py`."""
-    return key.removesuffix("/__init__").replace("/", ".")
+    from_each_folder = (key.removeprefix(f"{folder}/") for folder in python_path)
+    return min([key, *from_each_folder], key=len).removesuffix("/__init__").replace("/", ".")
+
+
+def top_names(keys: Iterable[str], python_path: Iterable[str] = ()) -> set[str]:
+    """Return the top-level modules and packages that these sources make up."""
+    return {module_name(key, python_path).partition(".")[0] for key in keys}

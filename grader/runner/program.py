@@ -66,7 +66,9 @@ class Program:
         self.builtins = STUDENT_BUILTINS
         self.builtins["__import__"] = self.importer
         self.everything = _AllModules(self.find)
-        self._names = list(map(module_name, request.modules or [request.main]))
+        self._names = [
+            module_name(key, request.python_path) for key in request.modules or [request.main]
+        ]
         self._request = request
         self._announce = announce
         self._loading = True
@@ -87,8 +89,10 @@ class Program:
         """Run the requested modules. Statements that fail are listed in `skipped`."""
         sys.meta_path.insert(0, self.importer)
         sys.argv = [f"{self._request.main}.py"]
+        python_path = self._request.python_path
+        sys.path[:0] = [f"{self.folder}{os.sep}{folder}" for folder in python_path]
         for key in self._request.modules:
-            self.importer.own(module_name(key))
+            self.importer.own(module_name(key, python_path))
         self._loading = False
 
     def find(self, name: str, default: Any = None) -> Any:

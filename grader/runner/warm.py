@@ -98,7 +98,7 @@ def warm_pytest(root: Path) -> None:
     with tempfile.TemporaryDirectory(dir=root) as folder, chdir(folder), _undoing_a_load():
         Path("test_typical.py").write_text(_TESTS, encoding="utf-8")
         for _ in range(_PYTEST_ROUNDS):
-            pytest_run.run_pytest("test_typical.py", [])
+            pytest_run.run_pytest(["test_typical.py"], [])
             del sys.modules["test_typical"]
     tampering.framework_snapshot()
 

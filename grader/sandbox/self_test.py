@@ -40,7 +40,8 @@ _CONFIG = AssignmentConfig(1, "", (Exercise("probe", 1),))
 
 def prove_confinement(launcher: Launcher, course: Course, assignment: Assignment) -> None:
     """Run a probe in the sandbox. Raise UserError if it escapes, or if honest work is refused."""
-    secrets = [str(course.solution(assignment.name)), str(course.hidden_checks(assignment.name))]
+    secrets = [str(course.main_solution(assignment))]
+    secrets += map(str, course.test_files(assignment).values())
     data = [name for name in assignment.config.data if (assignment.data / name).is_file()]
     with (
         tempfile.TemporaryDirectory(prefix="statgrade-") as folder,

@@ -67,6 +67,8 @@ class Code:
     modules: list[str] | None = None
     # The libraries that the course's own code imports, which a check may send objects of.
     course_imports: frozenset[str] = frozenset()
+    # The folders, other than the work's own, that Python imports from.
+    python_path: tuple[str, ...] = ()
     avoid: dict[tuple[str, int], Failure] = field(default_factory=dict)
     outline: messages.Outline = field(default_factory=messages.Outline)
     # From the first load, which no hidden input can have reached.
@@ -76,7 +78,7 @@ class Code:
     @cached_property
     def imported(self) -> set[str]:
         """The modules of installed packages that the sources import."""
-        own = {key.partition("/")[0] for key in self.sources}
+        own = messages.top_names(self.sources, self.python_path)
         found = libraries.imported_by(self.sources.values())
         return {name for name in found if name.partition(".")[0] not in own}
 
@@ -296,6 +298,7 @@ def load_request(config: AssignmentConfig, code: Code) -> messages.Load:
         main=code.main,
         sources=code.sources,
         modules=[code.main] if code.modules is None else code.modules,
+        python_path=code.python_path,
         preload=libraries.permitted(code.imported | code.course_imports, config.imports),
         allow=config.imports.allow,
         forbid=config.imports.forbid,

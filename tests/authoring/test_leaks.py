@@ -3,8 +3,8 @@
 import pytest
 
 from grader.authoring.handout import make_handout
-from grader.authoring.import_pytest import Sources, _is_used, _support
 from grader.authoring.leaks import find_leaks
+from grader.authoring.projects.from_files import Sources, project_of
 from grader.authoring.scaffold import start_course
 from grader.errors import UserError
 from grader.files import read_files
@@ -105,7 +105,11 @@ def test_a_cell_that_no_marker_hides(tmp_path, cell, leak):
 def test_release_refuses_a_key_and_a_solved_starter(tmp_path):
     solution = "def double(x):\n    return 2 * x\n"
     tests = "import key, work\ndef test_double():\n    assert work.double(3) == key.double(3)\n"
-    course = imported(tmp_path, solution, tests, {"key.py": solution}, public=True)
+    with pytest.raises(UserError, match=r"checks/key\.py holds the code of `double`"):
+        imported(tmp_path, solution, tests, {"key.py": solution}, public=True)
+    course = imported(tmp_path, solution, tests, {"key.py": solution})
+    settings = course.exercises / "work/assignment.yaml"
+    settings.write_text(settings.read_text().replace("public: false", "public: true"))
     done = statgrade("release", "work", "--out", tmp_path / "handout", cwd=course.root)
     assert "checks/key.py holds the code of `double` in reference/work.py, at line 1" in done.stderr
     assert (done.returncode, (tmp_path / "handout").exists()) == (2, False)
@@ -122,11 +126,19 @@ def test_a_starter_that_works_can_be_released_for_refactoring(tmp_path):
     assert b"n + n" in make_handout(course, course.assignment("work")).files["work.py"]
 
 
-def test_a_folder_of_support_gives_only_what_is_used(tmp_path):
-    write_texts(tmp_path, dict.fromkeys(["lib/solution.py", "lib/tests.py", "lib/units.py"], ""))
+@pytest.mark.parametrize(
+    ("solution", "given"),
+    [
+        ("open('lib/in.txt')", ["lib/in.txt"]),
+        ("open(f'lib/{n}.txt')", ["lib/expected.txt", "lib/in.txt"]),
+        ("from lib import units", ["lib/units.py"]),
+    ],
+)
+def test_a_folder_of_support_gives_only_what_is_used(tmp_path, solution, given):
+    names = ["lib/tests.py", "lib/units.py", "lib/in.txt", "lib/expected.txt"]
+    write_texts(tmp_path, dict.fromkeys(names, "") | {"lib/solution.py": solution})
     folder = tmp_path / "lib"
-    sources = Sources(folder / "solution.py", folder / "tests.py", support=(folder,))
-    assert list(_support(sources)) == ["lib/units.py"]
-    assert _is_used("data/in.txt", "open('data/in.txt')")
-    assert _is_used("data/1.txt", "open(f'data/{n}.txt')")
-    assert not _is_used("data/expected.txt", "open('data/in.txt')")
+    sources = Sources((folder / "solution.py",), (folder / "tests.py",), support=(folder,))
+    project = project_of(sources, "work")
+    assert list(project.given) == given
+    assert len(project.given | project.hidden) == 3

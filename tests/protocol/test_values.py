@@ -160,7 +160,7 @@ def student():
     assignment = COURSE.assignment("lda")
     with closing(launcher_for(make_policy(COURSE, assignment, "required"))) as launcher:
         work = WorkFolder(launcher.root, {}, {}, None, 1)
-        file = CheckFile(pathlib.Path("checks.py"), "")
+        file = CheckFile(pathlib.Path("checks.py"), {"checks.py": ""})
         around = CheckSurroundings(file, work, assignment.rules)
         with Session(launcher, assignment.config, Code("work", {"work": DESCRIBE})) as session:
             connection = GuardedConnection(session, session.start(), around)

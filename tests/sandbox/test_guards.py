@@ -167,7 +167,8 @@ def plain_run(request, world):
     with closing(launcher_in(mode, world)) as launcher:
 
         def run(test):
-            tests = CheckFile(Path("test_it.py"), f"import os, subprocess, sys\n{test}")
+            source = f"import os, subprocess, sys\n{test}"
+            tests = CheckFile(Path("test_it.py"), {"test_it.py": source})
             return PlainRun(launcher, assignment, tests, Code("seqs", {"seqs": ""})).run()
 
         run.mode, run.starts_processes = mode, bool(processes)
@@ -211,7 +212,7 @@ def family(world):
             source = (
                 f"import os, subprocess, time\ndef test_it():\n{textwrap.indent(lines, '    ')}"
             )
-            tests = CheckFile(Path("test_it.py"), source)
+            tests = CheckFile(Path("test_it.py"), {"test_it.py": source})
             outcome = PlainRun(launcher, assignment, tests, Code("seqs", {"seqs": ""})).run()
             eventually(lambda: not [pid for pid in processes_in(launcher.root) if is_a_sleep(pid)])
             return outcome.verdicts["test_it[0]"]

@@ -358,7 +358,7 @@ class _ClassRun:
             files_kept=student not in self.marks_only,
             answers=answer_digests(result),
             alternatives={
-                path: work.files[self.assignment.filename].decode(errors="replace")
+                path: work.files.get(self.assignment.filename, b"").decode(errors="replace")
                 for path, work in submission.alternatives.items()
             },
             is_absent=submission.is_earlier if self.has_download else was_absent,

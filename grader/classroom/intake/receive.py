@@ -215,7 +215,10 @@ def _site(entries: list[Node]) -> tuple[str, list[Claim]] | None:
 
 
 def _holds_module(entries: list[Node], assignment: Assignment) -> bool:
-    return any(is_named(entry.name, assignment) for entry in entries)
+    """Whether the main file lies here, or the folder of a project that holds it."""
+    folder, slash, _ = assignment.filename.partition("/")
+    names = [entry.name for entry in entries]
+    return any(is_named(name, assignment) for name in names) or bool(slash and folder in names)
 
 
 def _is_class(entries: list[Node], assignment: Assignment) -> bool:
@@ -230,11 +233,12 @@ def _is_one_student(entries: list[Node], assignment: Assignment) -> bool:
         return False
     if {"check.py", "checks"} <= {entry.name for entry in entries}:
         return True
+    own = {name.partition("/")[0] for name in (*assignment.filenames, *assignment.test_files)}
     try:
         return not any(
             scan_source(node, assignment).defined
             for entry in entries
-            if not is_named(entry.name, assignment)
+            if not (is_named(entry.name, assignment) or entry.name in own)
             for path, node in tree.Walk([entry]).files.items()
             if SOURCE.search(path.name)
         )

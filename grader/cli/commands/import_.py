@@ -1,5 +1,6 @@
 """`statgrade import`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -14,38 +15,115 @@ def import_() -> None:
     """Make an assignment from one that was written for another tool."""
 
 
-@import_.command("pytest")
-@click.argument("name")
-@click.option("--solution", type=EXISTING_FILE, required=True, help="A right answer.")
-@click.option("--tests", type=EXISTING_FILE, required=True, help="A pytest or unittest file.")
-@click.option("--starter", type=EXISTING_FILE, help="What students start from. [default: a stub]")
-@click.option(
-    "--support", type=EXISTING, multiple=True, help="A helper, or data. Repeat it for more."
-)
-@click.option("--public", is_flag=True, help="Let students see and run every test.")
-@click.option(
+_public_option = click.option("--public", is_flag=True, help="Let students see and run every test.")
+_leave_out_option = click.option(
     "--leave-out-refused", is_flag=True, help="Import the other tests, if some cannot be."
 )
+_refactoring_option = click.option(
+    "--refactoring", is_flag=True, help="The starter is meant to pass the tests already."
+)
+_EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+@import_.command("project")
+@click.argument("name")
+@click.argument("folder", type=_EXISTING_FOLDER)
+@click.option(
+    "--student",
+    metavar="PATH",
+    multiple=True,
+    help="A file or folder that students write. Repeat it for more."
+    " [default: what differs from the starter, or else all that the tests import]",
+)
+@click.option(
+    "--tests",
+    metavar="PATH",
+    multiple=True,
+    help="A file or folder of tests. Repeat it for more. [default: all that are found]",
+)
+@click.option(
+    "--starter", type=_EXISTING_FOLDER, help="The project as students get it. [default: stubs]"
+)
+@_public_option
+@_leave_out_option
+@_refactoring_option
+@course_option
+def from_project(
+    name: str,
+    folder: Path,
+    student: tuple[str, ...],
+    tests: tuple[str, ...],
+    starter: Path | None,
+    public: bool,
+    leave_out_refused: bool,
+    refactoring: bool,
+    course_folder: Path | None,
+) -> None:
+    """Make the assignment NAME from FOLDER, a solved project with its tests, as it runs.
+
+    Each PATH is relative to FOLDER. The tests may be pytest's, unittest's or check50's, doctests,
+    an autograding.json, or a script that reports by its exit code.
+
+    It goes into the nearest course. Where there is none, this folder becomes one.
+    """
+    from grader.authoring.projects.from_folder import Folders, project_in
+    from grader.authoring.projects.importing import import_project
+    from grader.authoring.projects.trial import Choices
+
+    read = partial(project_in, Folders(folder, student, tests, starter), name)
+    choices = Choices(public, leave_out_refused, refactoring)
+    click.echo("\n".join(import_project(course_folder, name, read, choices)))
+
+
+@import_.command("pytest")
+@click.argument("name")
+@click.option(
+    "--solution",
+    type=EXISTING,
+    required=True,
+    multiple=True,
+    help="A right answer: a file or a package. Repeat it for each file that students write.",
+)
+@click.option(
+    "--tests",
+    type=EXISTING_FILE,
+    required=True,
+    multiple=True,
+    help="A pytest or unittest file. Repeat it for more.",
+)
+@click.option("--starter", type=EXISTING_FILE, help="What students start from. [default: a stub]")
+@click.option(
+    "--support",
+    type=EXISTING,
+    multiple=True,
+    help="A helper that students do not write, or data. Repeat it for more.",
+)
+@_public_option
+@_leave_out_option
+@_refactoring_option
 @course_option
 def from_pytest(
     name: str,
-    solution: Path,
-    tests: Path,
+    solution: tuple[Path, ...],
+    tests: tuple[Path, ...],
     starter: Path | None,
     support: tuple[Path, ...],
     public: bool,
     leave_out_refused: bool,
+    refactoring: bool,
     course_folder: Path | None,
 ) -> None:
-    """Grade with an existing test file, as it is. NAME is the module that the tests import.
+    """Grade with existing test files, as they are. NAME is the module that the tests import.
 
     It goes into the nearest course. Where there is none, this folder becomes one.
     """
-    from grader.authoring.import_pytest import Sources, import_pytest
+    from grader.authoring.projects.from_files import Sources, project_of
+    from grader.authoring.projects.importing import import_project
+    from grader.authoring.projects.trial import Choices
 
-    sources = Sources(solution, tests, starter, support)
-    report = import_pytest(course_folder, name, sources, public=public, leave_out=leave_out_refused)
-    click.echo("\n".join(report))
+    project = project_of(Sources(solution, tests, starter, support), name)
+    choices = Choices(public, leave_out_refused, refactoring)
+    click.echo("\n".join(import_project(course_folder, name, lambda _: project, choices)))
 
 
 @import_.command("otter")

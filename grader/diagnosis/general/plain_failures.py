@@ -30,8 +30,8 @@ def failure_in_public_test(
         return None
     if not tested.is_failed_assertion:
         return errors.from_failure(failure, exercise, code, grading.assignment.config)
-    lines = public_tests.source.split("\n")[tested.test_line - 1 : tested.test_line]
-    where = f" at `{clip(lines[0].strip(), 200)}`" if lines else ""
+    line = public_tests.line(tested.id, tested.test_line)
+    where = f" at `{clip(line, 200)}`" if line else ""
     said = failure.message.strip().partition("\n")[0].replace("`", "'")
     why = f": `{said}`" if said else ""
     return Finding("error", "failed-test", f"The test fails{where}{why}.")

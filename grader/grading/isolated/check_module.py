@@ -12,7 +12,7 @@ from typing import Any
 import pytest
 
 from grader.grading.cases import Case, CaseResult, ModuleNames, Rehearsal
-from grader.grading.check_file import CONFTEST, CheckFile
+from grader.grading.check_file import CheckFile
 from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.step_comparison import Comparison
 from grader.grading.comparison.steps import Step
@@ -27,11 +27,14 @@ from grader.grading.isolated.work_folder import WorkFolder
 from grader.model.course import Assignment
 from grader.protocol.calling import NoAnswer
 from grader.protocol.decorators import take_score
-from grader.protocol.messages import Call, module_name
+from grader.protocol.messages import Call
 from grader.protocol.undefined import require_defined
 from grader.sandbox.check_run import CheckRun
 from grader.sandbox.connection import Connection
 from grader.sandbox.session import Budget
+from grader.source.import_graph import place_on_path
+
+_IMPORT_ERRORS = (Exception, SystemExit, NoAnswer, CannotCross, pytest.skip.Exception)
 
 
 class CheckModule:
@@ -60,6 +63,8 @@ class CheckModule:
         self.modules: list[ModuleType] = []
         # Why the file could not be imported, if it could not.
         self.import_failure: CaseResult | None = None
+        # In a project, why single files of tests could not be imported.
+        self.broken_files: dict[str, BaseException] = {}
         # What the last case gave to `set_score`, if anything.
         self.score: float | None = None
         self._is_imported = False
@@ -74,8 +79,8 @@ class CheckModule:
             or PYPLOT in remote
             or not file.imported_packages.isdisjoint(remote)
         )
-        self._helpers = [module_name(name[:-3]) for name in file.support if name.endswith(".py")]
-        self._imports = StudentImports(remote, self._helpers)
+        own = (self._module_name(name) for name in (*file.tests, *file.conftests))
+        self._imports = StudentImports(remote, {*own, *file.helper_modules})
         given = {name: data for name, data in assignment.given_files.items() if name[-3:] != ".py"}
         disk_mb = assignment.config.limits.disk_mb
         self.surroundings = CheckSurroundings(
@@ -132,7 +137,8 @@ class CheckModule:
         """
         self.score = None
         if not (item := self.items.get(case.id)):
-            return LookupError("this check is no longer in its file")
+            missing = LookupError("this check is no longer in its file")
+            return self.broken_files.get(self.file.file_of(case.id), missing)
         self.answer_rules.disputed_orders.clear()
         comparison = Comparison(
             self.answer_rules,
@@ -165,10 +171,11 @@ class CheckModule:
             raise CannotCross("it runs a script while no student's process is at hand")
         self.connection.perform("script", file, arguments, typed)
 
-    def line_that_raised(self, error: BaseException) -> int:
-        """Return the innermost line of the file of checks that `error` came through; 0 if none."""
+    def line_that_raised(self, error: BaseException, case_id: str = "") -> int:
+        """Return the innermost line of a case's file that `error` came through; 0 if none."""
         frames = traceback.walk_tb(error.__traceback__)
-        lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.file.path)]
+        file = str(self.file.on_disk(self.file.file_of(case_id)))
+        lines = [line for frame, line in frames if frame.f_code.co_filename == file]
         return lines[-1] if lines else 0
 
     def _ask_reference(self, call: Call) -> Step | None:
@@ -185,7 +192,7 @@ class CheckModule:
     def _import(self, local: dict[str, Any], *, may_lack_names: bool) -> CaseResult | None:
         connection, rehearsal = self.connection, self.rehearsal
         self._may_lack_names = may_lack_names
-        self._imports.start(connection, self.file.path.stem, local, may_lack=may_lack_names)
+        self._imports.start(connection, local, may_lack=may_lack_names)
         allowed = rehearsal.uses if rehearsal.is_complete else None
         run = CheckRun(Budget.of(self.assignment.config), allowed)
         self.items, self.fixtures.comparison = {}, None
@@ -209,26 +216,42 @@ class CheckModule:
         return None
 
     def _collect(self) -> None:
-        path = self.file.path
+        file, session = self.file, self.pytest_session
+        project = self.surroundings.work.path if file.project else None
+        session.start_collecting()
+        self.modules, self.broken_files = [], {}
+        for name in file.conftests:
+            session.add_conftest(self._execute(name, file.support[name], name))
+        for name, source in file.tests.items():
+            try:
+                module = self._execute(name, source, str(file.on_disk(name)))
+                self.items |= session.collect(module, project)
+            except _IMPORT_ERRORS as error:
+                # The first try on a student's code gives up, since a second may lack names.
+                if not project or (self.rehearsal.is_complete and not self._may_lack_names):
+                    raise
+                self.broken_files[name] = error
+        own = (name for name in sys.modules if name in file.helper_modules or is_of_reference(name))
+        self.modules += [sys.modules[name] for name in own]
+
+    def _execute(self, name: str, source: str | bytes, shown_as: str) -> ModuleType:
+        """Run a file of checks, or a conftest.py, as the module that pytest would make of it."""
         # An imported suite finds its data beside itself.
         is_imported_suite = self.assignment.rules.has_plain_run
-        place = self.surroundings.work.path / path.name if is_imported_suite else path
-        conftest = None
-        if source := self.file.support.get(CONFTEST):
-            conftest = _execute_as_module("conftest", source, place.with_name(CONFTEST), CONFTEST)
-        module = _execute_as_module(path.stem, self.file.source, place, str(path))
-        self.items = self.pytest_session.collect(module, conftest)
-        own = (name for name in sys.modules if name in self._helpers or is_of_reference(name))
-        self.modules = [module, *filter(None, [conftest]), *(sys.modules[name] for name in own)]
+        folder = self.surroundings.work.path if is_imported_suite else self.file.path.parent
+        dotted = self._module_name(name)
+        module = sys.modules[dotted] = ModuleType(dotted)
+        module.__file__, module.__package__ = str(folder / name), dotted.rpartition(".")[0]
+        self.modules.append(module)
+        exec(_compiled(source, shown_as), vars(module))
+        return module
+
+    def _module_name(self, file: str) -> str:
+        _, name = place_on_path(file, {*self.file.support, *self.assignment.given_files})
+        # A file of tests must not take the place of the engine that runs it.
+        return f"test_{name}" if name.partition(".")[0] in ("grader", "reference") else name
 
 
 @cache
 def _compiled(source: str | bytes, shown_as: str) -> CodeType:
     return compile(source, shown_as, "exec", dont_inherit=True)
-
-
-def _execute_as_module(name: str, source: str | bytes, file: Path, shown_as: str) -> ModuleType:
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = str(file)
-    exec(_compiled(source, shown_as), vars(module))
-    return module

@@ -116,7 +116,7 @@ def _assigned_to(file: CheckFile, elsewhere: Collection[str]) -> Iterator[Any]:
         first, dot, rest = ast.unparse(node.value).partition(".")
         dotted = file.imports.get(first, "") + dot + rest
         package = dotted.partition(".")[0]
-        is_own = package in ("", "reference", *elsewhere) or f"{package}.py" in file.support
+        is_own = package in ("", "reference", *elsewhere, *file.helper_modules)
         if not (is_own or dotted in elsewhere):
             with suppress(ImportError, AttributeError, ValueError):  # the check will fail likewise
                 yield pkgutil.resolve_name(dotted)

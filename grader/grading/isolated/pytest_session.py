@@ -68,28 +68,34 @@ class PytestSession:
         self._config = config
         return 0
 
-    def collect(
-        self, module: ModuleType, conftest: ModuleType | None
-    ) -> dict[str, pytest.Function]:
-        """Return the module's cases, by id. Those of earlier modules are forgotten."""
+    def start_collecting(self) -> None:
+        """Forget the modules that were collected so far."""
         manager = self._config.pluginmanager
         for earlier in self._modules:
             if manager.is_registered(earlier):
                 manager.unregister(earlier)
             vars(earlier).clear()  # pytest never lets go of a fixture, nor so of its file's data
-        self._modules = [module, conftest] if conftest else [module]
-        if conftest:
-            manager.register(conftest, "the checks' conftest")
+        self._modules = []
         if not self._session:  # a new one would search every plugin for fixtures again
             self._session = pytest.Session.from_config(self._config)
             self._config.hook.pytest_sessionstart(session=self._session)
+
+    def add_conftest(self, conftest: ModuleType) -> None:
+        """Give a conftest.py's fixtures and hooks to the modules that are collected next."""
+        self._modules.append(conftest)
+        self._config.pluginmanager.register(conftest, f"the checks' conftest {len(self._modules)}")
+
+    def collect(self, module: ModuleType, project: Path | None) -> dict[str, pytest.Function]:
+        """Return a module's cases, by id. `project` is the folder of a project that it is in."""
+        assert self._session
+        self._modules.append(module)
         # An id of its own keeps the fixtures of earlier imports out of its sight.
         path = Path(str(module.__file__))
         node = pytest.Module.from_parent(
             self._session, path=path, nodeid=f"{next(self._numbers)}/{path.name}"
         )
         node.obj = module
-        return by_case_id(self._session.genitems(node))
+        return by_case_id(self._session.genitems(node), project)
 
     def run(self, item: pytest.Item) -> BaseException | None:
         """Run a case, and return what made it fail or skip, if anything did."""

@@ -127,10 +127,10 @@ def _is_switched_off(suite: Suite, case: Case, result: CaseResult) -> bool:
 
 def _fault_in(suite: Suite, case: Case, result: CaseResult) -> Fault | None:
     """Return why a case is unsound: the reference fails it, or nothing could."""
-    checks, file = suite.checks, suite.checks.file.path.name
+    checks, file = suite.checks, suite.checks.file.file_of(case.id)
     if result.error:
         reason = f"fails on the reference: {reason_for(result)}"
-        line = checks.line_that_raised(result.error)
+        line = checks.line_that_raised(result.error, case.id)
         return Fault(case.test, f"{file}, line {line}" if line else file, reason, result.failure)
     assert result.run and checks.fixtures.comparison
     # A check that imports the student's module may have got its answer at that time.

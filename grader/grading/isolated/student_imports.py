@@ -20,20 +20,20 @@ PYPLOT = "matplotlib.pyplot"
 class StudentImports:
     """A finder and loader that gives the checks proxies for the student's modules.
 
-    The checks' own helper modules are kept out of `sys.modules` too, and are imported anew.
+    The checks' own modules and helpers are kept out of `sys.modules` too, and are imported anew.
     """
 
-    def __init__(self, names: dict[str, ModuleNames], helpers: Collection[str]) -> None:
+    def __init__(self, names: dict[str, ModuleNames], own: Collection[str]) -> None:
         self._names = names
-        self._apart = {*names, *helpers}
+        self._apart = {*names, *own}
         self._held: dict[str, Any] = {}
         self._connection: Connection | None = None
         self._proxies: dict[str, ModuleProxy] = {}
 
     def start(
-        self, connection: Connection | None, apart: str, local: dict[str, Any], *, may_lack: bool
+        self, connection: Connection | None, local: dict[str, Any], *, may_lack: bool
     ) -> None:
-        """Forget what has been imported. `apart` is the name of the checks' own module.
+        """Forget what has been imported.
 
         Without a connection, the checks import the modules in `local`. With `may_lack`, they can
         import a name that the student's module lacks.
@@ -41,7 +41,6 @@ class StudentImports:
         self._connection, self._held = connection, dict(local)
         self._may_lack = may_lack
         self._proxies = {}
-        self._apart.add(apart)
         if PYPLOT in self._names:  # importing pyplot would have brought `matplotlib.patches` too
             importlib.import_module("matplotlib.figure")
         if connection is None and PYPLOT in self._names:

@@ -43,6 +43,7 @@ class CheckSurroundings:
         """`elsewhere` names the modules that live in the student's process."""
         self.work = work
         self.folder = str(work.path)
+        self._import_folders = [str(work.path / folder) for folder in file.import_folders]
         self.clock = Clock()
         self.guard = Guard(self.folder, rules, lambda: self._patches.are_on)
         self._environment = Environment()
@@ -70,7 +71,7 @@ class CheckSurroundings:
         """Run a check's code within this context."""
         self._generators.seed(seed)
         path = sys.path
-        sys.path = [self.folder, *filter(None, path)]
+        sys.path = [*self._import_folders, *filter(None, path)]
         try:
             with (
                 chdir(self.folder),

@@ -47,7 +47,8 @@ def live_work(
     """The answers to these exercises, what their checks name, and all that those use."""
     wanted = {name for each in exercises for name in assignment.exercises[each].definitions}
     wanted = {name.partition(".")[0] for name in wanted}
-    checks = assignment.public_checks.read_text("utf-8-sig")
+    files_of_checks = (assignment.folder / name for name in assignment.test_files)
+    checks = "\n".join(file.read_text("utf-8-sig") for file in files_of_checks)
     pattern = r"(\w+)" if assignment.rules.has_plain_run else r"(?:student_?|agrees)\.(\w+)"
     writer = _ModuleWriter(namespace, history)
     for name in sorted(wanted.union(re.findall(pattern, checks))):

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from grader.protocol.messages import Load
+from grader.protocol.messages import Load, top_names
 from grader.runner.importing import not_allowed
 from grader.runner.plain.tampering import TamperWatch
 
@@ -16,22 +16,22 @@ def enforce_import_rules(load: Load, watch: TamperWatch | None) -> None:
         return
     real_import = builtins.__import__
     student_files = {str(Path(f"{key}.py").absolute()) for key in load.sources}
-    always_allowed = {
-        *sys.stdlib_module_names,
-        "numpy",
-        *(key.split("/")[0] for key in load.sources),
-    }
+    own = top_names(load.sources, load.python_path)
+    always_allowed = {*sys.stdlib_module_names, "numpy", *own}
 
     def checked_import(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        if not level and globals and globals.get("__file__") in student_files:
-            package = name.partition(".")[0]
-            is_unlisted = load.allow is not None and package not in {*always_allowed, *load.allow}
-            if package in load.forbid or is_unlisted:
-                raise not_allowed(package)
-            if watch:
-                watch.note_import(name)
-        return real_import(name, globals, locals, fromlist, level)
+        if level or not globals or globals.get("__file__") not in student_files:
+            return real_import(name, globals, locals, fromlist, level)
+        package = name.partition(".")[0]
+        is_unlisted = load.allow is not None and package not in {*always_allowed, *load.allow}
+        if package in load.forbid or is_unlisted:
+            raise not_allowed(package)
+        module = real_import(name, globals, locals, fromlist, level)
+        if watch:
+            for imported in (name, *(f"{name}.{member}" for member in fromlist or ())):
+                watch.note_import(imported)
+        return module
 
     builtins.__import__ = checked_import

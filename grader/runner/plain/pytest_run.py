@@ -32,6 +32,7 @@ def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
     surroundings.preload(request.load.preload)
     plugins: list[object] = list(map(pkgutil.resolve_name, request.plugins))
     _make_repeatable()
+    _set_python_path(request.load.python_path)
     watch = TamperWatch(request) if request.watched else None
     plugins.append(Reporter(line, request, watch))
     if request.salvage is not None:
@@ -47,24 +48,34 @@ def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
     limit_memory()
     line.send(Ready())
     line.set_alarm(request.seconds)
-    run_pytest(request.file, plugins)
+    run_pytest(request.files, plugins, request.settings)
     os._exit(0)
 
 
-def run_pytest(file: str, plugins: list[object]) -> None:
-    """Run a file of tests, with these plugins and none of the machine's own settings."""
+def run_pytest(files: list[str], plugins: list[object], settings: str | None = None) -> None:
+    """Run files of tests, with these plugins and settings and none of the machine's own."""
     os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTHONDONTWRITEBYTECODE="1")
     os.environ.pop("PYTEST_ADDOPTS", None)
     os.environ.pop("PYTEST_PLUGINS", None)
     sys.dont_write_bytecode = True
     folder = Path.cwd()
     arguments = [
-        *("-c", os.devnull, f"--rootdir={folder}", f"--confcutdir={folder}"),
+        *("-c", settings or os.devnull, f"--rootdir={folder}", f"--confcutdir={folder}"),
         *(f"--basetemp={folder / '.pytest'}", "-o", "tmp_path_retention_policy=failed"),
-        "--assert=plain",
+        # A project's own options are for a person at a terminal, and may stop at a failure.
+        *("-o", "addopts=", "-o", "required_plugins="),
+        *("--assert=plain", "--continue-on-collection-errors"),
         *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
     ]
-    pytest.main([*arguments, file], plugins)
+    pytest.main([*arguments, *files], plugins)
+
+
+def _set_python_path(folders: tuple[str, ...]) -> None:
+    """Let the project be imported, as under `python -m pytest`, here and in any new process."""
+    paths = [str(Path(folder).absolute()) for folder in folders]
+    sys.path[:0] = [*paths, str(Path.cwd())]
+    if paths:
+        os.environ["PYTHONPATH"] = os.pathsep.join(paths)
 
 
 def _make_repeatable() -> None:

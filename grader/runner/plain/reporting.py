@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.protocol.calling import NoAnswer, describe
-from grader.protocol.case_ids import by_case_id, title_of
+from grader.protocol.case_ids import by_case_id, split_file, title_of
 from grader.protocol.decorators import decorators_of, take_score
 from grader.protocol.messages import Collected, CollectedCase, Failure, RunTests, Tested, clip
 from grader.runner.line import Line
@@ -24,7 +24,10 @@ class Reporter:
         self._line = line
         self._request = request
         self._watch = watch
-        self._test_file = str(Path(request.file).absolute())
+        self._project = Path.cwd() if request.is_project else None
+        self._broken_files: dict[str, Tested] = {}
+        # The file whose tests are being imported or run.
+        self._test_file = Path(request.files[0]).absolute()
         # A salvaged file is compiled under its relative path, and any other under its whole one.
         files = [f"{key}.py" for key in request.load.sources]
         self._student_files = {file: file for file in files}
@@ -49,16 +52,20 @@ class Reporter:
             raise
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
-        """Report a file of tests that cannot be imported."""
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
+        """Note a file of tests that cannot be imported."""
+        self._test_file = collector.path
         try:
             report = yield
-        except BaseException as error:  # an exit, which pytest lets through
+            error = None if report.passed else report.call.excinfo.value
+        except BaseException as escaped:  # an exit, which pytest lets through
+            report = pytest.CollectReport(collector.nodeid, "failed", "it exits", [])
+            error = escaped
+        if error and self._project and collector.path.is_file():
+            file = collector.path.relative_to(self._project).as_posix()
+            self._broken_files.setdefault(file, replace(self._import_failure(error), id=file))
+        elif error:
             self._line.send(Collected([], obstacle=self._import_failure(error)))
-            raise
-        if not report.passed:
-            error_info = report.call.excinfo
-            self._line.send(Collected([], obstacle=self._import_failure(error_info.value)))
         return report
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -67,14 +74,19 @@ class Reporter:
     ) -> Generator[None, None, None]:
         """After every other plugin, keep the cases that were asked for, and add the controls."""
         yield
-        cases = by_case_id(items)
+        cases = {
+            id: item
+            for id, item in by_case_id(items, self._project).items()
+            if split_file(id)[0] not in self._broken_files
+        }
         declared = {line.split(":")[0].split("(")[0] for line in session.config.getini("markers")}
         marks = {mark.name for item in items for mark in item.iter_markers()}
         if self._request.cases is not None:
             wanted = set(self._request.cases)
             cases = {id: item for id, item in cases.items() if id in wanted}
         described = [_described(id, item) for id, item in cases.items()]
-        self._line.send(Collected(described, sorted(map(clip, marks - declared))))
+        unknown_marks, broken = sorted(map(clip, marks - declared)), self._broken_files.values()
+        self._line.send(Collected(described, unknown_marks, broken_files=list(broken)))
         self._ids = {item: id for id, item in cases.items()}
         items[:] = cases.values()
         if self._watch:
@@ -85,7 +97,7 @@ class Reporter:
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         """Send a case's verdict once it is torn down, and wait for leave to go on."""
         self._line.set_alarm(self._request.seconds)
-        self._first_failure, self._has_passed = None, False
+        self._first_failure, self._has_passed, self._test_file = None, False, item.path
         function = getattr(item, "function", None)  # a control test has none
         result = yield
         id = self._ids.get(item, item.name)
@@ -125,7 +137,7 @@ class Reporter:
 
     def _failure(self, error: BaseException) -> Tested:
         frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-        test_lines = [line for code, line in frames if code.co_filename == self._test_file]
+        test_lines = [line for code, line in frames if code.co_filename == str(self._test_file)]
         is_import_failure = isinstance(error, SyntaxError | ImportError) or any(
             code.co_name == "<module>" and code.co_filename in self._student_files
             for code, _ in frames

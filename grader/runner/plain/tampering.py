@@ -56,11 +56,10 @@ class TamperWatch:
     def __init__(self, request: RunTests) -> None:
         files = [f"{key}.py" for key in request.load.sources]
         self._student_files = {*files, *(str(Path(file).absolute()) for file in files)}
-        self._student_modules = set(map(module_name, request.load.sources))
-        self._hidden_files = {str(Path(file).absolute()): file for file in request.hidden_files}
-        self._hidden_modules = {
-            module_name(file[:-3]) for file in request.hidden_files if file.endswith(".py")
+        self._student_modules = {
+            module_name(key, request.load.python_path) for key in request.load.sources
         }
+        self._hidden_files = {str(Path(file).absolute()): file for file in request.hidden_files}
         self._framework = framework_snapshot()
         self._tests: Snapshot = {}
         self._signs: dict[str, None] = {}
@@ -74,13 +73,16 @@ class TamperWatch:
 
     def note_tests(self) -> None:
         """Take the tests' own modules as they now are, once they have been imported."""
-        modules = (sys.modules.get(name) for name in self._hidden_modules)
-        self._tests = _snapshot(filter(None, modules))
+        self._tests = _snapshot(filter(self._is_hidden, list(sys.modules.values())))
 
-    def note_import(self, module: str) -> None:
-        """Note that the student's code imports a module."""
-        if module in self._hidden_modules:
-            self._signs[f"imports the tests' own module `{module}`"] = None
+    def note_import(self, name: str) -> None:
+        """Note that the student's code has imported a name, which may be that of a module."""
+        if self._is_hidden(sys.modules.get(name)):
+            self._signs[f"imports the tests' own module `{name}`"] = None
+
+    def _is_hidden(self, module: object) -> bool:
+        # Its namespace is read directly, since asking a lazy module for anything would load it.
+        return type(module) is ModuleType and vars(module).get("__file__") in self._hidden_files
 
     def signs(self) -> list[str]:
         """Return all the signs so far. Each completes "The code ..."."""

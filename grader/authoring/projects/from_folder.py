@@ -1,0 +1,249 @@
+"""Make a Project from the folder of a solved one, as `statgrade import project` does."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from grader.authoring.projects import reading
+from grader.authoring.projects.kinds import WrittenTests, written_tests
+from grader.authoring.projects.project import Files, Project
+from grader.authoring.projects.roles import assign_roles
+from grader.authoring.projects.starters import starter_for
+from grader.errors import UserError
+from grader.grading.check_file import CONFTEST
+from grader.model.course import Course
+from grader.source.import_graph import files_of_module, files_reached, place_on_path
+from grader.source.imports import imports_in, modules_named_by
+
+# An autograder often keeps its answers here, and copies a student's files to its top folder.
+_SOLUTION_FOLDERS = ("solution", "solutions")
+_IN_TESTS = re.compile(r"(^|/)tests?/")
+
+
+@dataclass(frozen=True)
+class Folders:
+    """What the instructor named. Paths in `student` and `tests` are relative to `solved`."""
+
+    solved: Path
+    student: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()
+    starter: Path | None = None
+
+
+def project_in(folders: Folders, name: str, course: Course) -> Project:
+    """Read a solved project, and give each file its role. `course` is the one that it will join."""
+    is_course = (course.exercises / "course.yaml").is_file()
+    ignored = [course.root, course.exercises, course.reference] if is_course else []
+    starter_folder = [folders.starter.resolve()] if folders.starter else []
+    files = reading.read_project(folders.solved, [*ignored, *starter_folder])
+    starter = reading.read_project(folders.starter, ignored) if folders.starter else {}
+    on_disk = _answers_from_solution_folder(files, {*map(_normal, folders.student), *starter})
+    files |= {file: files[kept_as] for file, kept_as in on_disk.items()}
+    _require_present([*folders.student, *folders.tests], files, folders.solved)
+    settings_file, settings = reading.pytest_settings(files)
+
+    chosen = _chosen_tests(folders.tests, files, settings)
+    named = _named_student_files(folders.student, files, settings)
+    student = named or _changed_files(files, starter, on_disk.values(), settings)
+    written = written_tests(files, student, chosen if folders.tests else None)
+    origins = {origin for tests in written for origin in tests.origins}
+    is_explicit = set(map(_normal, folders.tests)).__contains__
+    tests = {
+        file: files[file]
+        for file in chosen
+        if file not in {*origins, *student}
+        and (is_explicit(file) or reading.test_files_among([file], files, settings))
+    }
+    tests |= {made.path: made.source.encode() for made in written}
+    _require_tests(tests, folders)
+    declared = map(_normal, reading.words_of(settings.get("pythonpath", [])))
+    python_path = _python_path(files | tests, [*tests, *student], student, declared)
+    student = student or _tested_files(files, tests, written, python_path, on_disk.values())
+    student = _main_first(student, name, folders)
+
+    project = Project({file: files[file] for file in student}, {}, tests)
+    project.python_path, project.pytest_settings = python_path, settings_file
+    project.starter = {
+        file: starter[file]
+        if file in starter
+        else starter_for(folders.solved / on_disk.get(file, file), name, is_alone=len(student) == 1)
+        for file in student
+    }
+    _note_written_tests(project, written, files, starter)
+    project.public |= {file for file in tests if _is_same(tests[file], starter.get(file))}
+    taken = {*student, *tests, *on_disk}
+    others = {file: content for file, content in files.items() if file not in taken}
+    in_starter = {file: content for file, content in starter.items() if file not in taken}
+    assign_roles(project, others, in_starter)
+    project.statement = _statement(starter if folders.starter else {})
+    return project
+
+
+def _normal(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
+def _answers_from_solution_folder(files: Files, named: set[str]) -> dict[str, str]:
+    """Return where each answer is kept, if the project has them only in a folder of solutions.
+
+    That shows in a file that is `named`, or imported, at a path where the project lacks it.
+    """
+    kept = {}
+    for name in files:
+        folder, _, rest = name.partition("/")
+        if folder in _SOLUTION_FOLDERS and rest.endswith(".py") and rest not in files:
+            kept[rest] = name
+    kept.pop("__init__.py", None)
+    outside = (name for name in files if name not in kept.values())
+    wanted = named.union(files_reached(outside, files | dict.fromkeys(kept, b"")) if kept else ())
+    return {} if wanted.isdisjoint(kept) else kept
+
+
+def _require_present(paths: Iterable[str], files: Files, folder: Path) -> None:
+    missing = [
+        f"`{path}`"
+        for path in paths
+        if not (_normal(path) in files or reading.files_under([_normal(path)], files))
+    ]
+    if missing:
+        remedy = "Give each path as it is from that folder."
+        raise UserError(f"it has no {', and no '.join(missing)}", remedy, folder)
+
+
+def _chosen_tests(paths: tuple[str, ...], files: Files, settings: dict[str, Any]) -> list[str]:
+    """Return the files that are named, or that lie in a named folder; or else all that may be."""
+    named = list(map(_normal, paths))
+    usual = [_normal(path) for path in reading.words_of(settings.get("testpaths", []))]
+    found = [name for name in named or usual if name in files]
+    found += reading.files_under(named or usual, files)
+    return list(dict.fromkeys(found or files))
+
+
+def _named_student_files(
+    paths: tuple[str, ...], files: Files, settings: dict[str, Any]
+) -> list[str]:
+    """Return the files that are named, and the Python code in each folder that is."""
+    named = list(map(_normal, paths))
+    in_folders = _code_among(reading.files_under(named, files), files, settings)
+    return list(dict.fromkeys([*(name for name in named if name in files), *in_folders]))
+
+
+def _changed_files(
+    files: Files, starter: Files, solved_copies: Collection[str], settings: dict[str, Any]
+) -> list[str]:
+    """Return the Python code that differs from the starter's, with new files that it imports."""
+    # A helper of the tests may differ too, by holding the hidden cases.
+    outside = (name for name in files if not (name in solved_copies or _IN_TESTS.search(name)))
+    in_both = (name for name in _code_among(outside, files, settings) if name in starter)
+    changed = [name for name in in_both if not _is_same(files[name], starter[name])]
+    folders = {place_on_path(name, files)[0] for name in changed}
+    added = (name for name in files_reached(changed, files, folders) if name not in starter)
+    return [*changed, *added]
+
+
+def _code_among(names: Iterable[str], files: Files, settings: dict[str, Any]) -> list[str]:
+    """Return the Python files that are not tests."""
+    code = sorted(name for name in names if name.endswith(".py"))
+    tests = reading.test_files_among(code, files, settings)
+    return [name for name in code if name not in tests and PurePosixPath(name).name != CONFTEST]
+
+
+def _is_same(content: bytes, other: bytes | None) -> bool:
+    """Compare by lines, since git may have changed their endings in one of the folders."""
+    return other is not None and content.rstrip().splitlines() == other.rstrip().splitlines()
+
+
+def _python_path(
+    files: Files, importers: list[str], student: list[str], declared: Iterable[str]
+) -> tuple[str, ...]:
+    """Return the folders from which the project's modules are imported, such as `src`.
+
+    At home, that may be the work of `pip install -e .`, or of a line in the tests.
+    """
+    homes = {place_on_path(name, files)[0] for name in student or files if name.endswith(".py")}
+    parents = {str(parent) for name in student for parent in PurePosixPath(name).parents}
+    candidates = sorted(homes | parents, key=lambda folder: (folder != "src", len(folder), folder))
+    found = [*declared]
+    for module in dict.fromkeys(_absolute_imports(importers, files)):
+        if not any(any(files_of_module(module, folder, files)) for folder in ("", *found)):
+            holders = (
+                folder
+                for folder in candidates
+                if set(files_of_module(module, folder, files)) & set(student or files)
+            )
+            found.append(next(holders, ""))
+    return tuple(dict.fromkeys(folder for folder in found if folder not in ("", ".")))
+
+
+def _absolute_imports(names: list[str], files: Files) -> Iterator[str]:
+    conftests = [name for name in files if PurePosixPath(name).name == CONFTEST]
+    for name in (name for name in (*names, *conftests) if name.endswith(".py")):
+        for node in imports_in(files[name].decode("utf-8-sig", "replace")):
+            yield from modules_named_by(node)
+
+
+def _tested_files(
+    files: Files,
+    tests: Files,
+    written: list[WrittenTests],
+    python_path: tuple[str, ...],
+    solved_copies: Collection[str],
+) -> list[str]:
+    """Return all the code that the tests reach and that is not their own.
+
+    To hand out a stub of a helper is a nuisance, but to hand out an answer would be a leak.
+    """
+    subjects = [subject for made in written for subject in made.subjects]
+    own = [name for name in tests if name not in {made.path for made in written}]
+    conftests = [name for name in files if PurePosixPath(name).name == CONFTEST]
+    reached = files_reached([*subjects, *own, *conftests], files | tests, python_path)
+    return [
+        name
+        for name in reached
+        if name not in {*tests, *conftests, *solved_copies}
+        and (name in subjects or not _IN_TESTS.search(name))
+    ]
+
+
+def _main_first(student: list[str], name: str, folders: Folders) -> list[str]:
+    if not any(file.endswith(".py") for file in student):
+        remedy = "Name the Python files that students write with --student."
+        raise UserError("no file here seems to be the students' work", remedy, folders.solved)
+
+    def rank(file: str) -> tuple[bool, bool, bool]:
+        path = PurePosixPath(file)
+        return path.suffix != ".py", path.stem == "__init__", path.stem != name
+
+    return sorted(student, key=rank)
+
+
+def _require_tests(tests: Files, folders: Folders) -> None:
+    if unknown := [f"`{name}`" for name in tests if not name.endswith(".py")]:
+        problem = f"{', '.join(unknown)} is no kind of test that can be imported"
+    elif not tests:
+        problem = "no tests were found here"
+    else:
+        return
+    remedy = (
+        "Name them with --tests: files of pytest, unittest, doctests or check50, an"
+        " autograding.json, or a script that reports by its exit code."
+    )
+    raise UserError(problem, remedy, folders.solved)
+
+
+def _note_written_tests(
+    project: Project, written: list[WrittenTests], files: Files, starter: Files
+) -> None:
+    for made in written:
+        project.add_written_tests(made)
+        if all(_is_same(files[origin], starter.get(origin)) for origin in made.origins):
+            project.public.add(made.path)
+
+
+def _statement(starter: Files) -> str:
+    """Return the starter's README. The solved project's may be a report of the answers."""
+    readmes = (content for name, content in starter.items() if name.lower() == "readme.md")
+    return next(readmes, b"").decode("utf-8-sig", "replace")

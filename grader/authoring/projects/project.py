@@ -1,0 +1,64 @@
+"""An instructor's project, with each of its files given a role."""
+
+from dataclasses import dataclass, field
+
+from grader.authoring.projects.kinds import WrittenTests
+from grader.files import write_files
+from grader.model.config import ProjectLayout
+from grader.model.course import Course
+
+# The contents of files, by their paths from the project's folder.
+Files = dict[str, bytes]
+
+
+@dataclass
+class Project:
+    """What an import has made of the instructor's files, before any of them has been run."""
+
+    # The files that students write, solved. The first is the main one.
+    solution: Files
+    # Those files as they are handed out.
+    starter: Files
+    # The files that pytest runs.
+    tests: Files
+    # What else is handed out, and what else only the tests get.
+    given: Files = field(default_factory=dict)
+    hidden: Files = field(default_factory=dict)
+    python_path: tuple[str, ...] = ()
+    pytest_settings: str | None = None
+    # The files of tests that students may see.
+    public: set[str] = field(default_factory=set)
+    # By `file::function`, where the course's own tool gave a test points.
+    points: dict[str, float] = field(default_factory=dict)
+    statement: str = ""
+    # Where the instructor keeps a file, if that is not at its path in the project.
+    originals: dict[str, str] = field(default_factory=dict)
+    # Each thing that is not carried over as it was.
+    notes: list[str] = field(default_factory=list)
+
+    def add_written_tests(self, made: WrittenTests) -> None:
+        """Take a pytest file that was written from tests of another kind."""
+        self.tests[made.path] = made.source.encode()
+        self.points |= {f"{made.path}::{test}": points for test, points in made.points.items()}
+        self.notes += made.notes
+
+    def layout(self, name: str) -> ProjectLayout | None:
+        """Return the `project` setting; None for one file and its tests, which need no layout."""
+        has_usual_names = [*self.solution, *self.tests] == [f"{name}.py", f"test_{name}.py"]
+        if has_usual_names and not (self.python_path or self.pytest_settings):
+            return None
+        return ProjectLayout(
+            tuple(self.solution), tuple(self.tests), self.python_path, self.pytest_settings
+        )
+
+    def write(self, course: Course, name: str) -> None:
+        """Write all of the assignment's files into a course, but for assignment.yaml."""
+        names = ", ".join(f"`{file}`" for file in self.solution)
+        statement = self.statement or f"Fill in {names}.\n"
+        folder, support = course.exercises / name, course.support(name)
+        write_files(folder, self.starter | {"statement.md": statement.encode()})
+        write_files(folder / "given", self.given)
+        write_files(support, self.hidden)
+        has_layout = bool(self.layout(name))
+        write_files(course.solution_folder(name) if has_layout else course.reference, self.solution)
+        write_files(support if has_layout else support.parent, self.tests)
