@@ -34,7 +34,7 @@ _MAX_ACCIDENTS_IN_A_QUESTION = 2
 # After this many of the student's own cells have, nothing more is run.
 _MAX_ACCIDENTS_IN_CELLS = 6
 _NOT_RUN = Failure("not run")
-_WARNED = Failure("raised", "AssertionError", "AssertionError", "it writes a warning or an error")
+_WARNED = Failure("raised", "AssertionError", "AssertionError", "it shows a warning or an error")
 # Tests that must not pass, which follow each watched test of their kind.
 _CONTROLS = (
     NotebookTest("", "", "cell", "assert [1] == [2]"),
@@ -140,7 +140,8 @@ class NotebookRun:
         config, code = self.assignment.config, self.code
         helpers = {f"{key}.py": text.encode() for key, text in code.sources.items()}
         del helpers[f"{code.main}.py"]
-        files = {**helpers, **code.files, **self.tests.support}
+        instructors = self.assignment.given_files | self.tests.support
+        files = {**helpers, **code.files, **instructors}
         kind = ProcessKind(libraries_to_share(config, code), is_plain=True)
         link = start_process(self.launcher, kind, files, config.limits)
         request = RunNotebook(
@@ -150,6 +151,7 @@ class NotebookRun:
             seed_variable=config.seed_variable,
             is_watched=bool(self.watched),
             hidden_files=sorted(self.tests.support),
+            modules=[name for name in instructors if name.endswith(".py")],
             seconds=config.limits.exercise_seconds,
         )
         link.send(request)

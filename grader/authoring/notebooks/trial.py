@@ -1,6 +1,7 @@
 """Try an imported notebook's solution on its tests, in a draft of the course."""
 
 from contextlib import closing
+from pathlib import Path
 
 from grader.authoring.notebooks.generating import Generator
 from grader.files import write_files
@@ -31,6 +32,17 @@ def failing_tests(draft: Course, name: str) -> dict[int, str]:
         numbers[fault.test]: fault.reason.replace("the reference", "the solution")
         for fault in faults
     }
+
+
+def settle_again(course: Course, name: str) -> Path:
+    """Settle which tests of an edited notebook are proved. Return the file that now says so."""
+    assignment = course.assignment(name)
+    with (
+        closing(launcher_for(make_policy(course, assignment, "optional"))) as launcher,
+        Reference(course, assignment, launcher) as reference,
+    ):
+        store_proofs(reference)
+    return course.proofs(name)
 
 
 def _faults(reference: Reference) -> list[Fault]:

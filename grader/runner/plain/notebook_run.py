@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import NoReturn
 
@@ -85,6 +86,8 @@ class _Kernel:
         enforce_import_rules(load, self._watch)
         if self._watch:
             self._watch.note_builtins()
+        watched = map(Path, request.modules if request.is_watched else ())
+        self._modules = {path: (path.absolute(), path.read_bytes()) for path in watched}
         self._last_question = ""
 
     def run_cell(self, cell: RunCell) -> Tested:
@@ -104,7 +107,11 @@ class _Kernel:
             self._last_question = test.question
         self._errors.was_used = False
         # Before it runs, since a test may define the names that it then uses.
-        signs = list(self._replaced_names(test.code)) if step.is_watched else []
+        signs = (
+            [*self._replaced_names(test.code), *self._rewritten_modules()]
+            if step.is_watched
+            else []
+        )
         tested = run_test(test, self._files)
         has_warned = self._errors.was_used
         _show_figures()
@@ -121,6 +128,11 @@ class _Kernel:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             # matplotlib sets an attribute of `show`, which a method would not allow.
             vars(pyplot)["show"] = lambda *args, **kwargs: _show_figures()
+
+    def _rewritten_modules(self) -> Iterator[str]:
+        for name, (path, content) in self._modules.items():
+            if not path.is_file() or path.read_bytes() != content:
+                yield clip(f"changes the file `{name}`")
 
     def _replaced_names(self, code: str) -> Iterator[str]:
         """Yield a sign for each thing that a test calls, and that the student's cells have made.
