@@ -100,6 +100,11 @@ class Packer:
             path.relative_to(root): node for path, node in files.items() if root in path.parents
         }
         self._add_helpers(beside, packing)
+        if assignment.rules.has_notebook_run and not assignment.shared_data:
+            try:
+                beside |= walk.data_in(root)
+            except Refusal as refusal:
+                packing.notes.append(f"The `data` folder was left out. {refusal}")
         self._add_data(beside, packing)
         return packing
 
@@ -173,8 +178,13 @@ class Packer:
     def _add_data(self, files: Files, packing: Packing) -> None:
         room = MAX_WORK_BYTES - MAX_SOURCE_BYTES * len(packing.modules)
         left_out = []
+        # An imported notebook may read a file of any kind, as it could under its own tool.
+        main, code = packing.modules.get(self.assignment.filename), ""
+        if main and files and self.assignment.rules.has_notebook_run:
+            code = scan_source(main, self.assignment).code
         for path, node in files.items():
-            if not (node.open and _DATA.search(path.name)) or SOURCE.search(path.name):
+            is_data = _DATA.search(path.name) or path.name in code
+            if not (node.open and is_data) or SOURCE.search(path.name):
                 continue
             if str(path) in self.assignment.given_files:  # it is put back as it was handed out
                 continue

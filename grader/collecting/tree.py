@@ -161,8 +161,17 @@ class Walk:
         self.files: Files = {}
         # The handout's files, which are worth a mention only if there is nothing else.
         self.not_work: list[PurePosixPath] = []
+        self._passed_over: Files = {}
         self._seen = self._archive_bytes = self._archive_members = 0
         self._visit(nodes, PurePosixPath(), nesting=0)
+
+    def data_in(self, folder: PurePosixPath) -> Files:
+        """Return the files in a folder's `data/`, by their paths from that folder.
+
+        They are listed apart, so that they are never taken for the work. Raises Refusal.
+        """
+        node = self._passed_over.get(folder / "data")
+        return Walk([node], ["data"]).files if node else {}
 
     def _visit(self, nodes: list[Node], folder: PurePosixPath, nesting: int) -> None:
         if len(folder.parts) > MAX_DEPTH:
@@ -175,6 +184,7 @@ class Walk:
             path = folder / node.name
             if node.name in self._not_work:
                 self.not_work.append(path)
+                self._passed_over[path] = node
                 continue
             self._seen += 1
             if self._seen > MAX_FILES:

@@ -1,8 +1,9 @@
 """Find a student's own work, and the assignment that it answers."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from grader.collecting.pack import Packer, Packing
 from grader.collecting.tree import Node, Walk, on_disk
@@ -38,7 +39,12 @@ class Workspace:
 
     def files(self) -> list[Path]:
         """All that may be part of the work."""
-        return [self.folder / path for path in Walk(self._nodes()).files]
+        walk, assignment = Walk(self._nodes()), self.assignment
+        paths = list(walk.files)
+        if assignment.rules.has_notebook_run and not assignment.shared_data:
+            with suppress(Refusal):  # `packing` tells the student of it
+                paths += walk.data_in(PurePosixPath())
+        return [self.folder / path for path in paths]
 
     def packing(self) -> Packing:
         """The work as intake would find it. Raises Refusal."""

@@ -129,7 +129,7 @@ IN_JUPYTER = {
     "written data": ("%%writefile n.txt\n9", "root = int(open('n.txt').read()) ** 0.5"),
     "written module": ("%%writefile own.py\nthree = 3", "from own import three as root"),
     "run": ("%run helper.py", "root = half(6)"),
-    "own data": ("display(1)", "root = int(open('data/three.csv').read())"),
+    "own data": ("display(1)", "root = int(open('data/three.own').read())"),
     "pylab": ("%pylab inline --no-import-all\nplt.plot([1]); plt.show()", "root = np.sqrt(9)"),
     "commands": ("!pip install nothing\n%load_ext autoreload\n%autoreload 2", "root = 3"),
     "main": ("if __name__ == '__main__':\n    three = 3", "root = three"),
@@ -143,7 +143,7 @@ IN_JUPYTER = {
 @pytest.mark.parametrize("case", IN_JUPYTER)
 def test_what_works_in_jupyter_is_passed_and_confirmed(nbgrader, case):
     above, answer = IN_JUPYTER[case]
-    files = {"helper.py": "def half(n):\n    return n / 2\n", "data/three.csv": "3"}
+    files = {"helper.py": "def half(n):\n    return n / 2\n", "data/three.own": "3"}
     result = nbgrader(files, {"root": above}, root=answer)
     assert (lost(result), exercise(result, "root").proved) == ({}, True)
 
