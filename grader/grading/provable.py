@@ -127,14 +127,13 @@ def unprovable_tests(reference: Reference, slowest: float) -> list[Fault]:
 
 
 def run_on_variant(
-    reference: Reference, variant: dict[str, str], case_ids: list[str], slowest: float
+    reference: Reference, code: Code, case_ids: list[str], slowest: float
 ) -> PlainOutcome:
-    """Run cases on the sources of a wrong variant, and give up soon if it seems to be endless."""
+    """Run cases on a wrong variant, and give up soon if it seems to be endless."""
     assignment = reference.assignment
     hurried = Assignment(assignment.name, assignment.folder)
     limits = replace(assignment.config.limits, seconds=_VARIANT_SECONDS + _TIME_ROOM * slowest)
     hurried.adjust(plugins=assignment.config.plugins, limits=limits)
-    code = reference.code(variant)
     run = PlainRun(
         reference.launcher, hurried, reference.hidden_file, code, stops_at_an_accident=True
     )
@@ -142,7 +141,7 @@ def run_on_variant(
 
 
 def _blind_tests(
-    reference: Reference, suite: Suite, cases: list[Case], variant: dict[str, str], slowest: float
+    reference: Reference, suite: Suite, cases: list[Case], variant: Code, slowest: float
 ) -> set[str]:
     """Return the tests that a wrong variant fails under pytest, but passes in the isolated run.
 
@@ -158,7 +157,7 @@ def _blind_tests(
         return set()
     # A part mark is matched if the isolated run does not reach a score that is just above it.
     just_above = {id: score + _SCORE_STEP for id, score in plain.scores.items()}
-    objections = _objections(reference, suite, cases, reference.code(variant), just_above)
+    objections = _objections(reference, suite, cases, variant, just_above)
     return {case.test for case in failed if case.id not in objections}
 
 
@@ -187,8 +186,8 @@ def _merit(outcome: PlainOutcome) -> tuple[int, int]:
     return sum(map(outcome.passed, outcome.verdicts)), -len(unknown_marks)
 
 
-def slipped_variants(reference: Reference) -> Iterator[dict[str, str]]:
-    """Yield the solution's sources with one slip in them, for a few slips from all over it."""
+def slipped_variants(reference: Reference) -> Iterator[Code]:
+    """Yield the solution with one slip in it, for a few slips from all over it."""
     trees = {
         name[:-3]: ast.parse(reference.sources[name[:-3]])
         for name in reference.assignment.filenames
@@ -202,4 +201,4 @@ def slipped_variants(reference: Reference) -> Iterator[dict[str, str]]:
     for key, edit in slips[:: len(slips) // _WRONG_VARIANTS + 1]:
         with edit.applied():
             text = ast.unparse(trees[key])
-        yield reference.sources | {key: text}
+        yield reference.code(reference.sources | {key: text})

@@ -41,6 +41,8 @@ def code_of(
         for name, content in given.items()
         if name.endswith(".py") and module_name(name[:-3], python_path) in interface.modules
     }
+    # Python finds a package, and what is in it, by looking on the disk.
+    files = {f"{key}.py": text.encode() for key, text in sources.items() if "/" in key} | files
     loaded = [key for key in interface.loaded if key in sources]
     return Code(assignment.main, sources, files | given, loaded, interface.imports, python_path)
 

@@ -28,7 +28,6 @@ from grader.protocol.case_ids import function_of
 from grader.protocol.decorators import is_less
 from grader.protocol.messages import Tested
 from grader.sandbox.session import Session
-from grader.source.notebook_text import is_notebook
 
 # The student reads these too, so they say nothing of the test.
 NOT_CONFIRMED = "It passes under pytest, but not when the test is kept apart from the code."
@@ -69,12 +68,11 @@ def _run_with_salvage(grading: Grading, session: Session, case_ids: list[str]) -
         seconds_for_now=session.seconds_for_now,
     )
     salvaged = replace(as_it_is, salvage=names_to_salvage(grading))
-    # Only salvage can load a notebook's cells, or get past a statement that ends its process.
-    if code.avoid or is_notebook(code.sources[code.main]):
+    if code.loads_only_by_salvage:
         return salvaged.run(case_ids)
     outcome = as_it_is.run(case_ids)
     failed = [tested for tested in outcome.verdicts.values() if tested.verdict != "passed"]
-    if failed and (code.skipped or any(tested.is_import_failure for tested in failed)):
+    if failed and (code.loads_in_part or any(tested.is_import_failure for tested in failed)):
         second = salvaged.run([id for id in case_ids if id not in outcome.accidents])
         before, after = outcome.scores, second.scores
         no_worse = {

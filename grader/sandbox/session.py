@@ -16,6 +16,7 @@ from grader.protocol.sandbox_config import ProcessKind
 from grader.sandbox import libraries
 from grader.sandbox.link import Ended, Link, start_process
 from grader.sandbox.process import Launcher
+from grader.source.notebook_text import is_notebook
 
 # After this many top-level statements have ended a process, only those that an exercise needs
 # are run; after twice as many, the file is given up.
@@ -74,6 +75,17 @@ class Code:
     # From the first load, which no hidden input can have reached.
     skipped: list[Skipped] | None = None
     unloadable: Failure | None = None
+
+    @property
+    def loads_in_part(self) -> bool:
+        """Whether loading it in the isolated run had to leave a statement out."""
+        return bool(self.skipped or self.avoid)
+
+    @property
+    def loads_only_by_salvage(self) -> bool:
+        """Whether Python cannot import it: it is a notebook's cells, or a statement never ends."""
+        is_endless = any(failure.cause == "time" for failure in self.avoid.values())
+        return is_endless or is_notebook(self.sources[self.main])
 
     @cached_property
     def imported(self) -> set[str]:

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from grader.authoring.handout import make_handout
 from grader.errors import UserError
 from grader.grading.two_runs import MAY_BE_TAMPERED, NOT_CONFIRMED
 from grader.integrations.gradescope import _hidden_tests
@@ -210,9 +209,8 @@ def test_a_helper_that_holds_a_secret_test_is_not_released(tmp_path):
         double = staticmethod(work.double)
         def test_open(self): assert self.double(1) == 2
     """
-    course = imported(tmp_path, SOLUTION, tests, SUPPORT | {"mixin.py": mixin}, public=True)
     with pytest.raises(UserError, match="holds the hidden test `test_inherited`"):
-        make_handout(course, course.assignment("work"))
+        imported(tmp_path, SOLUTION, tests, SUPPORT | {"mixin.py": mixin}, public=True)
 
 
 def test_a_solution_that_falls_short_and_a_negative_weight_are_refused(tmp_path):

@@ -30,7 +30,7 @@ def project_of(sources: Sources, name: str) -> Project:
     solution = _solution_files(sources, name)
     tests = _test_files(sources, name)
     support = _support(sources, {*solution.values(), *tests.values()})
-    project = Project(_contents(solution), {}, _contents(tests))
+    project = Project(_contents(solution), {}, _contents(tests), has_starter=bool(sources.starter))
     project.originals = {file: str(path) for file, path in (solution | tests).items()}
     for made in written_tests(support | project.solution | project.tests, solution, list(tests)):
         for origin in project.tests.keys() & set(made.origins):
@@ -44,6 +44,7 @@ def project_of(sources: Sources, name: str) -> Project:
     given = used_by_students(project, support)
     project.given = {file: content for file, content in support.items() if file in given}
     project.hidden = {file: content for file, content in support.items() if file not in given}
+    project.leave_gradescope_folders()
     return project
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from grader.authoring.projects import reading
 from grader.authoring.projects.kinds import WrittenTests, written_tests
 from grader.authoring.projects.project import Files, Project
-from grader.authoring.projects.roles import assign_roles
+from grader.authoring.projects.roles import assign_roles, used_by
 from grader.authoring.projects.starters import starter_for
 from grader.errors import UserError
 from grader.grading.check_file import CONFTEST
@@ -72,13 +72,18 @@ def project_in(folders: Folders, name: str, course: Course) -> Project:
         else starter_for(folders.solved / on_disk.get(file, file), name, is_alone=len(student) == 1)
         for file in student
     }
-    _note_written_tests(project, written, files, starter)
-    project.public |= {file for file in tests if _is_same(tests[file], starter.get(file))}
+    for made in written:
+        project.add_written_tests(made)
+    made_from = {file: (file,) for file in tests} | {made.path: made.origins for made in written}
+    project.public = {
+        file for file in tests if _has_starter_all_of(made_from[file], project, files, starter)
+    }
     taken = {*student, *tests, *on_disk}
     others = {file: content for file, content in files.items() if file not in taken}
     in_starter = {file: content for file, content in starter.items() if file not in taken}
     assign_roles(project, others, in_starter)
-    project.statement = _statement(starter if folders.starter else {})
+    project.leave_gradescope_folders()
+    project.statement, project.has_starter = _statement(starter), bool(starter)
     return project
 
 
@@ -234,13 +239,15 @@ def _require_tests(tests: Files, folders: Folders) -> None:
     raise UserError(problem, remedy, folders.solved)
 
 
-def _note_written_tests(
-    project: Project, written: list[WrittenTests], files: Files, starter: Files
-) -> None:
-    for made in written:
-        project.add_written_tests(made)
-        if all(_is_same(files[origin], starter.get(origin)) for origin in made.origins):
-            project.public.add(made.path)
+def _has_starter_all_of(
+    tests: Collection[str], project: Project, files: Files, starter: Files
+) -> bool:
+    """Tell whether students have some tests already. A helper or its data may hold hidden cases."""
+    folders = (folder for name in tests for folder in PurePosixPath(name).parents)
+    conftests = [str(folder / CONFTEST) for folder in folders if str(folder / CONFTEST) in files]
+    unsolved = files | dict.fromkeys(project.solution, b"")
+    used = used_by([*tests, *conftests], unsolved, project) - project.solution.keys()
+    return all(_is_same(files[name], starter.get(name)) for name in (*tests, *used))
 
 
 def _statement(starter: Files) -> str:

@@ -96,6 +96,9 @@ def _report(draft: Draft, trial: Trial, settings: Path) -> list[str]:
         "No wrong variant of the solution fails": ", ".join(trial.weak),
         "Not proved, so only watched for tampering": listed(trial.unprovable),
         "Handed out to students": _some(project.given),
+        "If students are to write one of these, import again and name it as theirs": ", ".join(
+            _finished_helpers(project)
+        ),
         "Kept with the hidden tests": _some(project.hidden),
         "Raised, as the solution needs": ", ".join(raised),
         "pytest plugins that the tests need": ", ".join(trial.plugins),
@@ -115,6 +118,11 @@ def _report(draft: Draft, trial: Trial, settings: Path) -> list[str]:
         "Only a public test can give a student an example, or the line of a repair.",
         f"Next: statgrade grade {draft.name} SUBMISSIONS --out results",
     ]
+
+
+def _finished_helpers(project: Project) -> list[str]:
+    """Return the code that is handed out whole only because the solution imports it."""
+    return [] if project.has_starter else [name for name in project.given if name.endswith(".py")]
 
 
 def _some(files: Collection[str]) -> str:

@@ -1,5 +1,6 @@
 """An instructor's project, with each of its files given a role."""
 
+import re
 from dataclasses import dataclass, field
 
 from grader.authoring.projects.kinds import WrittenTests
@@ -9,6 +10,8 @@ from grader.model.course import Course
 
 # The contents of files, by their paths from the project's folder.
 Files = dict[str, bytes]
+
+_GRADESCOPE_FOLDER = re.compile(rb"/autograder/(submission|source)\b")
 
 
 @dataclass
@@ -31,6 +34,8 @@ class Project:
     # By `file::function`, where the course's own tool gave a test points.
     points: dict[str, float] = field(default_factory=dict)
     statement: str = ""
+    # Whether the instructor gave a starter, and so has said what students get.
+    has_starter: bool = False
     # Where the instructor keeps a file, if that is not at its path in the project.
     originals: dict[str, str] = field(default_factory=dict)
     # Each thing that is not carried over as it was.
@@ -41,6 +46,14 @@ class Project:
         self.tests[made.path] = made.source.encode()
         self.points |= {f"{made.path}::{test}": points for test, points in made.points.items()}
         self.notes += made.notes
+
+    def leave_gradescope_folders(self) -> None:
+        """Make the tests look in the project for what Gradescope keeps in folders of its own."""
+        for files in (self.tests, self.hidden):
+            for name, content in files.items():
+                if name.endswith(".py") and _GRADESCOPE_FOLDER.search(content):
+                    files[name] = _GRADESCOPE_FOLDER.sub(b".", content)
+                    self.notes.append(f"In {name}, Gradescope's folders are now the project's own.")
 
     def layout(self, name: str) -> ProjectLayout | None:
         """Return the `project` setting; None for one file and its tests, which need no layout."""

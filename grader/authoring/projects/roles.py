@@ -35,7 +35,7 @@ def assign_roles(project: Project, others: Files, in_starter: Files) -> None:
 
     conftests = [name for name in others if PurePosixPath(name).name == CONFTEST]
     everything = available | others | project.solution | project.tests
-    for_tests = _used_by([*project.tests, *conftests], everything, project)
+    for_tests = used_by([*project.tests, *conftests], everything, project)
     for name in others:
         if name in for_students:
             is_kept = name in for_tests and _can_be_copied(name, others, project)
@@ -51,10 +51,10 @@ def assign_roles(project: Project, others: Files, in_starter: Files) -> None:
 def used_by_students(project: Project, files: Files) -> set[str]:
     """Return the files that the solution or the starter uses, as a student's work will."""
     versions = project.solution, project.starter
-    return set().union(*(_used_by(own, files | own, project) for own in versions))
+    return set().union(*(used_by(own, files | own, project) for own in versions))
 
 
-def _used_by(start: Iterable[str], files: Files, project: Project) -> set[str]:
+def used_by(start: Iterable[str], files: Files, project: Project) -> set[str]:
     """Return the files that these import, and the data that any of those names."""
     code = files_reached(start, files, project.python_path)
     text = "\n".join(files[name].decode(errors="replace") for name in code if name.endswith(".py"))

@@ -2,12 +2,14 @@
 
 import ast
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import chain
 
 from grader.grading.course_code import functions_in
 from grader.grading.provable import run_on_variant, slipped_variants
 from grader.grading.reference import Reference
 from grader.protocol.case_ids import function_of
+from grader.sandbox.session import Code
 
 # One is false and the other true, so that any test of a function's answer fails on one of them.
 _WRONG_ANSWERS = (None, "a wrong answer")
@@ -33,11 +35,13 @@ def weak_tests(reference: Reference, case_ids: Collection[str], slowest: float) 
 def passes_without_solution(reference: Reference, case_ids: list[str], slowest: float) -> bool:
     """Tell whether these cases all pass even if none of the student's files can be imported."""
     broken = {name[:-3]: "raise ImportError" for name in reference.assignment.filenames}
-    outcome = run_on_variant(reference, reference.sources | broken, case_ids, slowest)
+    outcome = run_on_variant(
+        reference, reference.code(reference.sources | broken), case_ids, slowest
+    )
     return all(map(outcome.passed, case_ids))
 
 
-def _hollow_variants(reference: Reference) -> Iterator[dict[str, str]]:
+def _hollow_variants(reference: Reference) -> Iterator[Code]:
     """Yield the solution with every answer wrong: first of functions alone, then of all else."""
     for hollow in (_hollow_functions, _hollow_statements):
         for answer in _WRONG_ANSWERS:
@@ -46,7 +50,9 @@ def _hollow_variants(reference: Reference) -> Iterator[dict[str, str]]:
             for tree in trees.values():
                 hollow(tree, answer)
             texts = {key: ast.unparse(ast.fix_missing_locations(trees[key])) for key in trees}
-            yield reference.sources | texts
+            code = reference.code(reference.sources | texts)
+            emptied = dict.fromkeys(reference.assignment.data_filenames, b"")
+            yield replace(code, files={**code.files, **emptied})
 
 
 def _hollow_functions(tree: ast.Module, answer: str | None) -> None:

@@ -8,14 +8,13 @@ from grader.grading.prepared import Grading
 from grader.grading.two_runs import names_to_salvage
 from grader.protocol.messages import clip
 from grader.sandbox.session import Code
-from grader.source.notebook_text import is_notebook
 
 
 def failure_in_public_test(
     grading: Grading, public_tests: CheckFile, code: Code, exercise: str
 ) -> Finding | None:
     """Run a test again, in a process that holds no hidden one, and say how it fails there."""
-    needs_salvage = code.skipped or code.avoid or is_notebook(code.sources[code.main])
+    needs_salvage = code.loads_in_part or code.loads_only_by_salvage
     run = PlainRun(
         grading.launcher,
         grading.assignment,

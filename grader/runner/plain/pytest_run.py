@@ -33,6 +33,7 @@ def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
     plugins: list[object] = list(map(pkgutil.resolve_name, request.plugins))
     _make_repeatable()
     _set_python_path(request.load.python_path)
+    _point_gradescope_utils_here()
     watch = TamperWatch(request) if request.watched else None
     plugins.append(Reporter(line, request, watch))
     if request.salvage is not None:
@@ -76,6 +77,13 @@ def _set_python_path(folders: tuple[str, ...]) -> None:
     sys.path[:0] = [*paths, str(Path.cwd())]
     if paths:
         os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+
+
+def _point_gradescope_utils_here() -> None:
+    """Let `check_submitted_files` look in the project, and not in Gradescope's own folder."""
+    if files := sys.modules.get("gradescope_utils.autograder_utils.files"):
+        vars(files)["SUBMISSION_BASE"] = folder = str(Path.cwd())
+        files.check_submitted_files.__defaults__ = (folder,)
 
 
 def _make_repeatable() -> None:
