@@ -70,10 +70,15 @@ class Packer:
         self._originals = cache(partial(handed_out, assignment))
         self._names = {file.parent.name for file in course.glob("*/assignment.yaml")}
 
+    def walk(self, nodes: list[Node]) -> Walk:
+        """List a student's files. A project may ask for some in a folder such as `data`."""
+        wanted = self.assignment.starter_files
+        return Walk(nodes, {part for name in wanted for part in name.split("/")})
+
     def pack(self, nodes: list[Node]) -> Packing | None:
         """None if there is no file at all."""
         assignment = self.assignment
-        walk = Walk(nodes, {part for name in assignment.filenames for part in name.split("/")})
+        walk = self.walk(nodes)
         files = walk.files
         if not (files or walk.not_work):
             return None

@@ -2,6 +2,7 @@
 
 import io
 import tokenize
+from collections.abc import Iterable
 from importlib.machinery import all_suffixes
 from pathlib import PurePosixPath
 
@@ -20,12 +21,13 @@ def project_files(assignment: Assignment, tests: CheckFile, code: Code) -> dict[
     student_files = {*assignment.filenames, *assignment.given_files}
     own = {**code.files, **{f"{key}.py": _encoded(text) for key, text in code.sources.items()}}
     instructors = tests.support | {name: _encoded(text) for name, text in tests.tests.items()}
-    imported = {_top_name(name) for name in instructors if name.endswith(".py")}
-    imported = (imported | tests.imported_packages) - set(map(_top_name, student_files))
+    folders = tests.import_folders
+    needed = _top_names((name for name in instructors if name.endswith(".py")), folders)
+    needed = (needed | tests.imported_packages) - _top_names(student_files, folders)
     kept = {
         name: content
         for name, content in own.items()
-        if name in student_files or not _is_in_the_way(PurePosixPath(name), imported)
+        if name in student_files or not _is_in_the_way(name, needed, folders)
     }
     return kept | instructors
 
@@ -42,19 +44,27 @@ def displaced_helpers(assignment: Assignment, tests: CheckFile, code: Code) -> l
     kept = (text for key, text in code.sources.items() if key not in displaced)
     statements = (statement for text in kept for statement in imports_in(text))
     imported = {name.partition(".")[0] for node in statements for name in modules_named_by(node)}
-    return [f"{key}.py" for key in displaced if _top_name(key) in imported]
+    return [f"{key}.py" for key in displaced if imported & _top_names([key], tests.import_folders)]
 
 
-def _is_in_the_way(path: PurePosixPath, imported: set[str]) -> bool:
-    if path.name == CONFTEST or path.suffix == ".pyc" or str(path) == "__init__.py":
+def _is_in_the_way(file: str, needed: set[str], folders: list[str]) -> bool:
+    path = PurePosixPath(file)
+    # A folder that pytest imports from would no longer be that, if it became a package.
+    makes_a_package = any(path == PurePosixPath(folder, "__init__.py") for folder in folders)
+    if path.name == CONFTEST or path.suffix == ".pyc" or makes_a_package:
         return True
-    is_importable = path.name.endswith(tuple(all_suffixes()))
-    return is_importable and _top_name(str(path)) in imported
+    return file.endswith(tuple(all_suffixes())) and bool(needed & _top_names([file], folders))
 
 
-def _top_name(file: str) -> str:
-    """Return the name under which a file, or the package that holds it, would be imported."""
-    return file.partition("/")[0].partition(".")[0]
+def _top_names(files: Iterable[str], folders: list[str]) -> set[str]:
+    """Return the names by which files, or their packages, can be imported from these folders."""
+    prefixes = [f"{folder}/" if folder else "" for folder in folders]
+    return {
+        file.removeprefix(prefix).partition("/")[0].partition(".")[0]
+        for file in files
+        for prefix in prefixes
+        if file.startswith(prefix)
+    }
 
 
 def _encoded(source: str) -> bytes:

@@ -9,7 +9,7 @@ from grader.protocol import codec
 from grader.protocol.contents import own_members
 from grader.protocol.messages import ALL_MODULES, Call, Failure, Output, Reply
 from grader.protocol.proxies import is_proxy
-from grader.sandbox.modules import FunctionByName, ModuleProxy
+from grader.sandbox.modules import FunctionByName, ModuleProxy, imported_name
 
 _MAX_LINES = 400
 _SIGNS = {
@@ -120,7 +120,7 @@ class Transcript:
             return "plt" if value.__name__.endswith("pyplot") else ""
         if type(value) is FunctionByName or (is_proxy(value) and isinstance(value, type)):
             return self._names.get(id(value)) or str(value.__name__).removeprefix(ALL_MODULES)
-        return self._names.get(id(value)) or _plain_name(type(value))
+        return self._names.get(id(value)) or imported_name(value) or _plain_name(type(value))
 
     def _new_name(self, value: Any) -> str:
         stem, taken = _plain_name(type(value)), set(self._names.values())

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.collecting.pack import Packer, Packing
-from grader.collecting.tree import Node, Walk, on_disk
+from grader.collecting.tree import Node, on_disk
 from grader.errors import Refusal, UserError
 from grader.model.course import Assignment, Course
 from grader.model.work import Work
@@ -38,7 +38,7 @@ class Workspace:
 
     def files(self) -> list[Path]:
         """All that may be part of the work."""
-        return [self.folder / path for path in Walk(self._nodes()).files]
+        return [self.folder / path for path in self._packer.walk(self._nodes()).files]
 
     def packing(self) -> Packing:
         """The work as intake would find it. Raises Refusal."""

@@ -70,6 +70,10 @@ class Connection(Endpoint):
         """Note the name of a function or method, for when it is called."""
         self._labels[id(proxy)] = name
 
+    def label_of(self, proxy: Any) -> str:
+        """Return the name under which the checks got an object; empty if they got it otherwise."""
+        return self._labels.get(id(proxy), "")
+
     def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
         """Have the student's process apply an operator, and return or raise its result.
 

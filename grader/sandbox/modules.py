@@ -109,6 +109,12 @@ def unobserved(value: Any) -> AbstractContextManager[None]:
     return peer.unobserved() if isinstance(peer, Connection) else nullcontext()
 
 
+def imported_name(value: Any) -> str:
+    """Return the name by which the checks imported one of the student's objects, if they did."""
+    peer = peer_of(type(value)) if is_proxy(value) else None
+    return peer.label_of(value) if isinstance(peer, Connection) else ""
+
+
 def provide(module: ModuleProxy, name: str, value: Any) -> None:
     """Let the checks find `value` in the module, without asking the student's process."""
     _state(module)[name] = value

@@ -7,12 +7,14 @@ import sys
 import tempfile
 import zipfile
 from pathlib import Path
+from textwrap import dedent
 
 import msgspec
 import pytest
 
 from grader.integrations.gradescope import Metadata, earns_feedback
 from grader.paths import BUNDLED
+from tests.authoring import shop
 from tests.integrations.github.course import (
     DIAGNOSIS,
     MISTAKEN,
@@ -25,6 +27,7 @@ from tests.integrations.github.course import (
     statgrade,
     write,
 )
+from tests.support import write_texts
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")
 AS_ROOT = sys.platform == "linux" and os.geteuid() == 0
@@ -178,3 +181,14 @@ def test_a_score_that_is_not_final_is_not_posted(root, course):
     install(root, course.root, "totals")
     assert "no score is posted" in submit(root, {"totals.py": b"\0\1\2\xff" * 51}, exits=1)
     assert not (root / "results/results.json").exists()
+
+
+@pytest.mark.slow
+def test_a_project_is_graded_from_files_that_lost_their_folders(root, tmp_path):
+    solved, course = write_texts(tmp_path / "solved", shop.SOLVED), tmp_path / "course"
+    student = [word for name in shop.UNSOLVED for word in ("--student", name)]
+    statgrade("import", "project", "shop", solved, *student, "--public", "--course", course)
+    install(root, course, "shop")
+    work = shop.RIGHT | {"query.sql": "select 1"}
+    results = submit(root, {Path(name).name: dedent(text) for name, text in work.items()})
+    assert results["score"] == 4

@@ -4,7 +4,6 @@ import ast
 from pathlib import Path
 
 from grader.authoring.stubs import StubWriter
-from grader.grading.course_code import read_source
 from grader.model.config import AssignmentConfig, Exercise
 
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -17,7 +16,10 @@ def starter_for(solution: Path, title: str, *, is_alone: bool) -> bytes:
     """
     if solution.suffix != ".py":
         return b""
-    _, tree = read_source(solution)
+    try:
+        tree = ast.parse(solution.read_bytes())
+    except SyntaxError:  # the import lists this with all of its other problems
+        return b""
     if solution.name == "__init__.py" and all(map(_only_gathers_names, tree.body)):
         return solution.read_bytes()
     nodes = [node for node in tree.body if isinstance(node, _DEFINITIONS)]

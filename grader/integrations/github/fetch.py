@@ -19,7 +19,7 @@ from grader.classroom.policy import Policy
 from grader.classroom.store import Store, write_whole
 from grader.collecting.choose import SOURCE, listed
 from grader.collecting.pack import MAX_DATA_BYTES, MAX_WORK_BYTES, Packer
-from grader.collecting.tree import Node, Walk, amount, on_disk
+from grader.collecting.tree import Files, Node, amount, on_disk
 from grader.errors import Refusal, UserError
 from grader.integrations.github.access import Access
 from grader.integrations.github.api import Api, connect
@@ -152,7 +152,7 @@ class _Fetcher:
             history = History(objects, self.packer, until)
             found = history.hand_in(head, self.api.pushes(name, branch))
             nodes = objects.tree(found.commit)
-            archive, remarks = _archive(nodes)
+            archive, remarks = _archive(self.packer.walk(nodes).files)
             work = graded_files(self.packer, nodes)
             untouched = (found.as_created and repository.template_repository) or (
                 work and self._is_stub(work, nodes)
@@ -188,9 +188,8 @@ class _Fetcher:
         return bool(packing and not packing.doubts) and self.packer.is_untouched(work)
 
 
-def _archive(nodes: list[Node]) -> tuple[bytes, list[str]]:
+def _archive(files: Files) -> tuple[bytes, list[str]]:
     """All the code, and as many of the smallest other files as grading could use."""
-    files = Walk(nodes).files
     code = {path for path in files if SOURCE.search(path.name)}
     if sum(files[path].size for path in code) > _MAX_CODE_BYTES:
         raise Refusal(f"The code files pass the limit of {amount(_MAX_CODE_BYTES)}.")

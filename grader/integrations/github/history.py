@@ -100,7 +100,7 @@ class History:
                 return found("GitHub's record leaves a push out", as_created)
         except (Refusal, Unreachable) as error:
             return found(str(error))
-        if earlier and _named_files(earlier) == _named_files(work):
+        if earlier and _named_files(earlier, self.packer) == _named_files(work, self.packer):
             return found("this one changed only data files that the code does not name")
         return found()
 
@@ -114,11 +114,13 @@ def _exists(commit: str) -> bool:
     return bool(commit.strip("0"))
 
 
-def _named_files(work: Work) -> dict[str, bytes]:
+def _named_files(work: Work, packer: Packer) -> dict[str, bytes]:
     """The code, and the data files that it names. It might still read others, by a pattern."""
     code = b"\n".join(content for name, content in work.files.items() if name.endswith(".py"))
     return {
         name: content
         for name, content in work.files.items()
-        if name.endswith(".py") or PurePosixPath(name).name.encode() in code
+        if name.endswith(".py")
+        or name in packer.assignment.data_filenames
+        or PurePosixPath(name).name.encode() in code
     }
