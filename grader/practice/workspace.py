@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from grader.collecting.pack import Packer, Packing
-from grader.collecting.tree import Node, Walk, on_disk
+from grader.collecting.tree import Node, on_disk
 from grader.errors import Refusal, UserError
 from grader.model.course import Assignment, Course
 from grader.model.work import Work
@@ -39,7 +39,7 @@ class Workspace:
 
     def files(self) -> list[Path]:
         """All that may be part of the work."""
-        walk, assignment = Walk(self._nodes()), self.assignment
+        walk, assignment = self._packer.walk(self._nodes()), self.assignment
         paths = list(walk.files)
         if assignment.rules.has_notebook_run and not assignment.shared_data:
             with suppress(Refusal):  # `packing` tells the student of it

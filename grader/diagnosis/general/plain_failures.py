@@ -10,7 +10,6 @@ from grader.grading.prepared import Grading
 from grader.grading.two_runs import names_to_salvage
 from grader.protocol.messages import Tested, clip
 from grader.sandbox.session import Code
-from grader.source.notebook_text import is_notebook
 
 
 def failure_in_public_test(
@@ -19,7 +18,7 @@ def failure_in_public_test(
     """Run a test again, in a process that holds no hidden one, and say how it fails there."""
     if grading.rules.has_notebook_run:
         return _failure_in_notebook(grading, public_tests, code, exercise)
-    needs_salvage = code.skipped or code.avoid or is_notebook(code.sources[code.main])
+    needs_salvage = code.loads_in_part or code.loads_only_by_salvage
     run = PlainRun(
         grading.launcher,
         grading.assignment,
