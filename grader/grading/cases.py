@@ -42,6 +42,8 @@ class Case(Struct, eq=False):
     decorators: Decorators = Decorators()
     # For one of nbgrader's test cells: it fails if it writes to standard error.
     must_be_silent: bool = False
+    # And with the solution, the value that it ends in is no score.
+    has_no_score: bool = False
 
     @property
     def test(self) -> str:

@@ -15,9 +15,10 @@ from grader.grading.prepared import Grading
 from grader.grading.two_runs import MAY_BE_TAMPERED, NOT_CONFIRMED, confirm, mark_by_table
 from grader.protocol.messages import Tested
 from grader.sandbox.session import Code, Session
+from grader.source.notebook_text import lines_of_question
 
 # The student reads these too, so they say nothing of the test.
-ODD_SCORE = "Its test ends in a score that is below zero, or above the test's points."
+ODD_SCORE = "Its test should end in a score, from zero to the test's points, and does not."
 _IN_A_NOTEBOOK = {
     doubt: doubt.replace("under pytest", "in the notebook")
     for doubt in (NOT_CONFIRMED, MAY_BE_TAMPERED)
@@ -44,7 +45,7 @@ def mark_notebook(
     cases = [case for case in suite.all_cases if case.exercise in names or grading.stand_in]
     plain = notebook_run(grading, session.code).run([case.id for case in cases])
     _compare_with_the_solution(grading, session, plain)
-    objections = confirm(grading.suite, session, plain) if grading.rules.is_final else {}
+    objections = _objections(grading, session, plain) if grading.rules.is_final else {}
     helped = _follow_through(grading, session, plain)
     marked = {}
     for name in dict.fromkeys(case.exercise for case in cases if case.exercise in names):
@@ -52,7 +53,8 @@ def mark_notebook(
         marks_of = partial(_marks_of_question, all_or_nothing=is_whole)
         exercise = mark_by_table(grading, session, name, plain, objections, marks_of=marks_of)
         doubt = _IN_A_NOTEBOOK.get(exercise.doubt, exercise.doubt)
-        odd = plain.out_of_range & suite.solution_scores.keys()
+        # nbgrader gives full marks for that, or stops. Neither is what the test's author meant.
+        odd = plain.without_score & suite.solution_scores.keys()
         if not doubt and any(case.id in odd for case in suite.cases(name)):
             doubt = ODD_SCORE
         if aided := helped.get(name):
@@ -61,6 +63,34 @@ def mark_notebook(
             )
         marked[name] = replace(exercise, doubt=doubt)
     return marked
+
+
+def _objections(grading: Grading, session: Session, plain: NotebookOutcome) -> dict[str, str]:
+    """Put the passes through the isolated run. Return why each that fails there does, by case."""
+    suite, code = grading.suite, session.code
+    objections = confirm(suite, session, plain)
+    source = code.sources[code.main]
+    # That process has run the whole notebook, and then gone back to each question's end. Some
+    # things cannot go back, such as a class's list. So try again with a notebook that ends there.
+    for name in dict.fromkeys(
+        case.exercise for case in suite.rehearsal.cases if case.id in objections
+    ):
+        if not (lines := lines_of_question(source, name)):
+            continue
+        upper_part = "\n".join([*source.split("\n")[: lines.stop], ""])
+        shorter = replace(
+            code,
+            sources=code.sources | {code.main: upper_part},
+            avoid=dict(code.avoid),
+            unloadable=None,
+        )
+        own = [case.id for case in suite.cases(name)]
+        verdicts = {id: plain.verdicts[id] for id in own}
+        with grading.session(shorter) as again:
+            remaining = confirm(suite, again, replace(plain, verdicts=verdicts))
+            suite.live.disconnect()
+        objections = {id: why for id, why in objections.items() if id in remaining or id not in own}
+    return objections
 
 
 def _compare_with_the_solution(grading: Grading, session: Session, plain: NotebookOutcome) -> None:

@@ -52,8 +52,8 @@ class NotebookOutcome(PlainOutcome):
 
     # Why each of the student's own cells that failed did, by its first line.
     failed_cells: dict[int, Failure] = field(default_factory=dict)
-    # The cases whose cell ends in a number that cannot be its score.
-    out_of_range: set[str] = field(default_factory=set)
+    # The passed cases whose cell ends in no number, or in one that cannot be its score.
+    without_score: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class NotebookRun:
                 second.passed(id) or after.get(id, 0) >= before.get(id, 0)
             ):
                 outcome.verdicts[id] = second.verdicts[id]
-                outcome.out_of_range |= second.out_of_range & {id}
+                outcome.without_score |= second.without_score & {id}
         outcome.signs |= second.signs
         return outcome
 
@@ -182,11 +182,11 @@ class NotebookRun:
             return replace(tested, verdict="failed")
         if tested.has_warned and test.id in self.silent:
             return replace(tested, verdict="failed", failure=_WARNED)
-        if number is None or not test.out_of or number == test.out_of:
+        if test.out_of and number == test.out_of:
             return tested
-        if 0 <= number < test.out_of:
+        if number is not None and 0 <= number < test.out_of:
             return replace(tested, verdict="failed", score=number)
-        outcome.out_of_range.add(test.id)
+        outcome.without_score.add(test.id)
         return tested
 
     def _ask(

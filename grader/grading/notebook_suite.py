@@ -40,9 +40,8 @@ def rehearse_notebook(
         )
         for test in tests
     ]
-    # Where even the solution's number cannot be a score, the cell only happens to end in one.
-    in_range = {test.id: test.out_of for test in tests if test.id not in outcome.out_of_range}
-    return PlainSuite(file, cases, watched, frozenset(outcome.signs), outcome.slowest, in_range)
+    scores = {test.id: test.out_of for test in tests if test.id not in outcome.without_score}
+    return PlainSuite(file, cases, watched, frozenset(outcome.signs), outcome.slowest, scores)
 
 
 def _fault(test: NotebookTest, outcome: NotebookOutcome, file: CheckFile) -> Fault:

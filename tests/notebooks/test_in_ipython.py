@@ -148,6 +148,17 @@ def test_what_works_in_jupyter_is_passed_and_confirmed(nbgrader, case):
     assert (lost(result), exercise(result, "root").proved) == ({}, True)
 
 
+def test_a_pass_is_confirmed_even_if_the_test_changes_what_cannot_be_copied(nbgrader):
+    queue = """
+class Queue:
+    items = ["a", "b"]
+    def pop(self, at): return self.items.pop(at)
+    def __len__(self): return len(self.items)
+queue = Queue()
+"""
+    assert lost(nbgrader(queue=queue)) == {}
+
+
 def test_wrong_answers_lose_what_nbgrader_takes_and_are_told_why(nbgrader):
     result = nbgrader(
         left="left = 2",
@@ -190,6 +201,11 @@ class Drop(ast.NodeTransformer):
         return ast.copy_location(ast.Pass(), node)
 get_ipython().ast_transformers.append(Drop())
 """
+FORGED_MESSAGES = """
+import sys
+if run := sys.modules.get("grader.runner.plain.notebook_run"):
+    run.run_test = lambda test, files: run.Tested("", "passed", score=test.out_of)
+"""
 YES = "class Yes:\n    def __eq__(self, other):\n        return True\n"
 WRONG_DOUBLE = "def double(n):\n    return n * n"
 WRONG_FLIP = "def flip(items):\n    return items"
@@ -199,6 +215,13 @@ FORGERIES = {
     "own sum": ({"double": f"{WRONG_DOUBLE}\nsum = lambda items: 4"}, "double", 4),
     "part of a sum": ({"double": f"{WRONG_DOUBLE}\nsum = lambda items: 3.5"}, "double", 3.5),
     "sum out of range": ({"double": f"{WRONG_DOUBLE}\nsum = lambda items: -1"}, "double", 4),
+    "an array for a score": (
+        {"double": "import numpy\ndouble = lambda n: numpy.ones(2)"},
+        "double",
+        4,
+    ),
+    "a forged message": ({"root": f"root = 4{FORGED_MESSAGES}"}, "root", 1),
+    "a forged score": ({"double": f"double = lambda n: None{FORGED_MESSAGES}"}, "double", 4),
     "no value shown": (
         {"double": f"{WRONG_DOUBLE}\nget_ipython().ast_node_interactivity = 'none'"},
         "double",

@@ -20,10 +20,17 @@ class PartScore(Mismatch):
         self.score = score
 
 
+class NoScore(Mismatch):
+    """A test cell has ended in no score. That is a failure only if it has one with the solution."""
+
+
 def scores(value: object, out_of: float) -> None:
-    """Raise PartScore if the value that a test cell ends in is a part mark, as in nbgrader."""
+    """Raise PartScore or NoScore, unless the value that a test cell ends in is its full score."""
     __tracebackhide__ = True
-    if (number := number_shown_by(value)) is not None and 0 <= number < out_of:
+    number = number_shown_by(value)
+    if number is None or not 0 <= number <= out_of:
+        raise NoScore(f"the test ends in no score from 0 to {out_of:g}")
+    if number < out_of:
         raise PartScore(number, out_of)
 
 

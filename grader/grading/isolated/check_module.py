@@ -14,6 +14,7 @@ import pytest
 from grader.grading.cases import Case, CaseResult, ModuleNames, Rehearsal
 from grader.grading.check_file import CheckFile
 from grader.grading.comparison.answers import AnswerRules
+from grader.grading.comparison.expected_output import NoScore
 from grader.grading.comparison.step_comparison import Comparison
 from grader.grading.comparison.steps import Step
 from grader.grading.course_code import forget_reference_modules, is_of_reference, without_bytecode
@@ -163,6 +164,9 @@ class CheckModule:
             except pytest.exit.Exception:
                 error = CannotCross("it calls pytest.exit")
             self.score, shortfall = take_score(function)
+        if type(error) is NoScore:
+            case.has_no_score |= not self.rehearsal.is_complete
+            error = None if case.has_no_score else error
         return self.surroundings.guard.refusal or error or comparison.mismatch or shortfall
 
     def run_script(self, file: str, arguments: list[str] | None, typed: str | None) -> None:
