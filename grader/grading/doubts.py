@@ -15,6 +15,10 @@ _NEWER_SYNTAX = {
     ),
     (3, 14): r"""\b[tT]["']|^\s*except\*? [\w.]+, *[\w., ]+:""",
 }
+# A notebook's shell command, as IPython rewrites it, other than one that installs a package.
+_SHELL_COMMAND = re.compile(
+    r"get_ipython\(\)\.system\((?!.*\binstall\b)|run_line_magic\('(?:mkdir|cp|mv)'"
+)
 _NEWER_NAMES = {
     (3, 12): "batched sumprod override binomialvariate walk is_integer",
     (3, 13): "fma kde deprecated replace TypeIs ReadOnly full_match",
@@ -50,6 +54,12 @@ def _reason_to_doubt(failure: Failure, code: Code) -> str:
         return f"It needs {what}, which is neither installed here nor among the files handed in."
     if failure.builtin == "PermissionError" and "[Errno 13]" in failure.message:
         return "It was refused a file outside its own folder."
+    if failure.builtin == "FileNotFoundError" and _SHELL_COMMAND.search(
+        code.sources.get(code.main, "")
+    ):
+        return (
+            "It needs a file that is not there, and has a `!` command, which the grader cannot run."
+        )
     if failure.cause == "syntax" and _is_newer_syntax(failure, code):
         return f"Line {failure.line} may be valid in a newer Python than the grader's {python}."
     is_unknown = failure.builtin in ("ImportError", "AttributeError")

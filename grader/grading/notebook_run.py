@@ -34,7 +34,7 @@ _MAX_ACCIDENTS_IN_A_QUESTION = 2
 # After this many of the student's own cells have, nothing more is run.
 _MAX_ACCIDENTS_IN_CELLS = 6
 _NOT_RUN = Failure("not run")
-_WARNED = Failure("raised", "AssertionError", "AssertionError", "it writes a warning or an error")
+_WARNED = Failure("raised", "AssertionError", "AssertionError", "it shows a warning or an error")
 # Tests that must not pass, which follow each watched test of their kind.
 _CONTROLS = (
     NotebookTest("", "", "cell", "assert [1] == [2]"),
@@ -52,8 +52,8 @@ class NotebookOutcome(PlainOutcome):
 
     # Why each of the student's own cells that failed did, by its first line.
     failed_cells: dict[int, Failure] = field(default_factory=dict)
-    # The cases whose cell ends in a number that cannot be its score.
-    out_of_range: set[str] = field(default_factory=set)
+    # The passed cases whose cell ends in no number, or in one that cannot be its score.
+    without_score: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class NotebookRun:
                 second.passed(id) or after.get(id, 0) >= before.get(id, 0)
             ):
                 outcome.verdicts[id] = second.verdicts[id]
-                outcome.out_of_range |= second.out_of_range & {id}
+                outcome.without_score |= second.without_score & {id}
         outcome.signs |= second.signs
         return outcome
 
@@ -140,7 +140,8 @@ class NotebookRun:
         config, code = self.assignment.config, self.code
         helpers = {f"{key}.py": text.encode() for key, text in code.sources.items()}
         del helpers[f"{code.main}.py"]
-        files = {**helpers, **code.files, **self.tests.support}
+        instructors = self.assignment.given_files | self.tests.support
+        files = {**helpers, **code.files, **instructors}
         kind = ProcessKind(libraries_to_share(config, code), is_plain=True)
         link = start_process(self.launcher, kind, files, config.limits)
         request = RunNotebook(
@@ -150,6 +151,7 @@ class NotebookRun:
             seed_variable=config.seed_variable,
             is_watched=bool(self.watched),
             hidden_files=sorted(self.tests.support),
+            modules=[name for name in instructors if name.endswith(".py")],
             seconds=config.limits.exercise_seconds,
         )
         link.send(request)
@@ -180,11 +182,11 @@ class NotebookRun:
             return replace(tested, verdict="failed")
         if tested.has_warned and test.id in self.silent:
             return replace(tested, verdict="failed", failure=_WARNED)
-        if number is None or not test.out_of or number == test.out_of:
+        if test.out_of and number == test.out_of:
             return tested
-        if 0 <= number < test.out_of:
+        if number is not None and 0 <= number < test.out_of:
             return replace(tested, verdict="failed", score=number)
-        outcome.out_of_range.add(test.id)
+        outcome.without_score.add(test.id)
         return tested
 
     def _ask(

@@ -19,7 +19,7 @@ def listing_of(tests: list[NotebookTest]) -> str:
 
 def tests_in(file: CheckFile) -> tuple[NotebookTest, ...]:
     """Return the tests that a file of checks lists, in their order."""
-    return _listed_in(file.source)
+    return _listed_in("\n".join(file.tests.values()))
 
 
 @lru_cache(maxsize=8)

@@ -16,6 +16,7 @@ from grader.protocol.sandbox_config import NOTEBOOK_SHELL, ProcessKind
 from grader.sandbox import libraries
 from grader.sandbox.link import Ended, Link, start_process
 from grader.sandbox.process import Launcher
+from grader.source.notebook_text import is_notebook
 
 # After this many top-level statements have ended a process, only those that an exercise needs
 # are run; after twice as many, the file is given up.
@@ -67,16 +68,29 @@ class Code:
     modules: list[str] | None = None
     # The libraries that the course's own code imports, which a check may send objects of.
     course_imports: frozenset[str] = frozenset()
+    # The folders, other than the work's own, that Python imports from.
+    python_path: tuple[str, ...] = ()
     avoid: dict[tuple[str, int], Failure] = field(default_factory=dict)
     outline: messages.Outline = field(default_factory=messages.Outline)
     # From the first load, which no hidden input can have reached.
     skipped: list[Skipped] | None = None
     unloadable: Failure | None = None
 
+    @property
+    def loads_in_part(self) -> bool:
+        """Whether loading it in the isolated run had to leave a statement out."""
+        return bool(self.skipped or self.avoid)
+
+    @property
+    def loads_only_by_salvage(self) -> bool:
+        """Whether Python cannot import it: it is a notebook's cells, or a statement never ends."""
+        is_endless = any(failure.cause == "time" for failure in self.avoid.values())
+        return is_endless or is_notebook(self.sources[self.main])
+
     @cached_property
     def imported(self) -> set[str]:
         """The modules of installed packages that the sources import."""
-        own = {key.partition("/")[0] for key in self.sources}
+        own = messages.top_names(self.sources, self.python_path)
         found = libraries.imported_by(self.sources.values())
         return {name for name in found if name.partition(".")[0] not in own}
 
@@ -301,6 +315,7 @@ def load_request(config: AssignmentConfig, code: Code) -> messages.Load:
         main=code.main,
         sources=code.sources,
         modules=[code.main] if code.modules is None else code.modules,
+        python_path=code.python_path,
         preload=[*wanted, *_shell_for(config)],
         allow=config.imports.allow,
         forbid=config.imports.forbid,

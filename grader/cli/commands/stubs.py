@@ -22,5 +22,9 @@ def stubs(assignment: str | None, course_folder: Path | None) -> None:
         chosen = Assignment(name, course.exercises / name) if is_new else course.assignment(name)
         for file in write_stubs(course, chosen):
             click.echo(f"Wrote {file}")
+        if name in sources and course.assignment(name).rules.has_notebook_run:
+            from grader.authoring.notebooks.trial import settle_again
+
+            click.echo(f"Wrote {settle_again(course, name)}")
         if chosen.rules.has_plain_run:
             click.echo(f"Kept {chosen.stub}: an imported assignment's stub is yours to edit.")

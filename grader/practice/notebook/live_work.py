@@ -49,10 +49,11 @@ def live_work(
     """The answers to these exercises, what their checks name, and all that those use."""
     wanted = {name for each in exercises for name in assignment.exercises[each].definitions}
     wanted = {name.partition(".")[0] for name in wanted}
-    checks = assignment.public_checks.read_text("utf-8-sig")
+    files_of_checks = (assignment.folder / name for name in assignment.test_files)
+    checks = "\n".join(file.read_text("utf-8-sig") for file in files_of_checks)
     pattern = r"(\w+)" if assignment.rules.has_plain_run else r"(?:student_?|agrees)\.(\w+)"
     if assignment.rules.has_notebook_run:  # its tests run among the notebook's names
-        tests = tests_in(CheckFile(assignment.public_checks, checks))
+        tests = tests_in(CheckFile.read(assignment.public_checks, {}))
         codes = (test.code for test in tests if test.question in exercises)
         wanted.update(re.findall(r"\w+", "\n".join(codes)))
     writer = _ModuleWriter(namespace, history)
