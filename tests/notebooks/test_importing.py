@@ -80,7 +80,7 @@ def test_otter(tmp_path):
     course, report = imported(tmp_path, OTTER, read_otter)
     assert "3 questions, worth 6 points" in report
     assert "no effect: solutions_pdf" in report
-    assert "Cell 11, a test of `q1`, is left out" in report
+    assert "hw.ipynb, cell 11: a test of `q1` is left out" in report
     assert_keeps_secrets(course)
 
     def handed_in(half, draw):
