@@ -159,6 +159,11 @@ def test_a_test_that_the_starter_lacks_is_hidden(tmp_path):
     assert [secret for secret in ("4242", "'SE'") if secret in text] == []
 
 
+def test_an_assertion_above_every_answer_earns_nothing(tmp_path):
+    solved = ["import sys\nassert sys.version_info > (3, 7)", "x = 1", "assert x"]
+    assert shares(read(tmp_path, solved)) == {"x": [(1, False)]}
+
+
 def test_a_module_of_tests_and_what_only_prints(tmp_path):
     module = "def f_test(f):\n    assert f(1)\ndef g_test(g):\n    print('Wrong' if g(1) else 'OK')"
     solved = ["from public_tests import *", "f = g = abs", "f_test(f)", "g_test(g)"]
@@ -166,6 +171,11 @@ def test_a_module_of_tests_and_what_only_prints(tmp_path):
     assert shares(foreign) == {"f": [(1, False)]}
     assert list(foreign.given) == ["public_tests.py"]
     assert "`g_test` asserts nothing" in foreign.losses[0]
+
+
+def test_a_module_of_tests_that_cannot_be_read_is_a_problem(tmp_path):
+    foreign = read(tmp_path, ["from public_tests import *"], files={"public_tests.py": "+def f():"})
+    assert foreign.problems == ["public_tests.py is not valid Python"]
 
 
 def test_a_test_file_that_imports_the_notebook(tmp_path):

@@ -133,8 +133,8 @@ class Foreign:
     losses: list[str] = field(default_factory=list)
     # Each thing that stops the import. Readers go on, so that all are listed at once.
     problems: list[str] = field(default_factory=list)
-    # Whether the file is just what a student would hand in, and so must get full marks as it is.
-    is_like_a_submission: bool = False
+    # The notebooks, if they are just what a student would hand in: they must get full marks so.
+    submission: list[Path] = field(default_factory=list)
 
     @property
     def questions(self) -> list[ForeignQuestion]:

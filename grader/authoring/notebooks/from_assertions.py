@@ -51,7 +51,7 @@ def read_assertions(file: Path, starter: Path | None = None) -> Foreign:
 
 class _Reader:
     def __init__(self, file: Path, *, knows_answers: bool) -> None:
-        self._foreign = Foreign(file, {"imported_from": "notebook"}, is_like_a_submission=True)
+        self._foreign = Foreign(file, {"imported_from": "notebook"}, submission=[file])
         self._knows_answers = knows_answers
         self._functions = KnownFunctions(file.parent)
         # The cells since the last test.
@@ -69,6 +69,7 @@ class _Reader:
             questions[0].cells, self._above = self._above, []
             foreign.parts += questions
         foreign.parts += self._above
+        foreign.problems += [f"{name} is not valid Python" for name in self._functions.broken]
         return foreign
 
     def _add(self, pair: CellPair, tests: list[ForeignTest]) -> None:
@@ -88,6 +89,8 @@ class _Reader:
             self._note_unread_verdicts(pair, statements)
             return []
         answer, test = self._split(pair, statements)
+        if not self._follows_an_answer(pair, answer):
+            return []  # it checks only what is given, such as a library's version
         if pair.solved:
             pair.solved = replace(pair.solved, source=answer)
         shown = ""
@@ -102,11 +105,20 @@ class _Reader:
         # The value that such a cell ends in is only shown, and is no part of the test.
         if whole.split() == shown.split():
             return [ForeignTest(pair.origin, f"{whole.rstrip()}\npass", 1, False)]
-        self._foreign.is_like_a_submission = False
+        self._foreign.submission = []
         tests = [ForeignTest(pair.origin, f"{whole.rstrip()}\npass", 1, True)]
         if any(map(self._functions.is_test, statements_in(shown) or [])):
             tests.insert(0, ForeignTest(pair.origin, f"{shown.rstrip()}\npass", 0, False))
         return tests
+
+    def _follows_an_answer(self, pair: CellPair, answer: str) -> bool:
+        above = (added.cell for added in (*self._answers, *self._above) if added.is_answer)
+        codes = [answer, *(cell.source for cell in above if cell.is_code)]
+        if self._knows_answers:
+            return any(code.strip() for code in codes)
+        statements = (node for code in codes for node in statements_in(code) or [])
+        others = (node for node in statements if not isinstance(node, ast.Import | ast.ImportFrom))
+        return not all(map(self._functions.is_test, others))
 
     def _split(self, pair: CellPair, statements: list[ast.stmt]) -> tuple[str, str]:
         """A cell's answer and its test. An assertion within the answer is moved to the test."""

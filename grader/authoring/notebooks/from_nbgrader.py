@@ -47,7 +47,7 @@ def read_nbgrader(file: Path, starter: Path | None = None) -> Foreign:
         remedy = "Give the notebook from nbgrader's source/ folder."
         raise UserError("none of its cells is graded", remedy, file)
     is_handout = _is_handout(cells)
-    foreign.is_like_a_submission = is_handout
+    foreign.submission = [file] if is_handout else []
     if is_handout and not starter:
         # Whoever solved it may have written in any cell, or in new ones.
         foreign.settings["needs_starter"] = True

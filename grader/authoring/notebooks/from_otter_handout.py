@@ -80,7 +80,7 @@ def _withhold_written_answers(pairs: list[CellPair]) -> None:
 class _HandoutReader:
     def __init__(self, file: Path) -> None:
         self._file = file
-        self._foreign = Foreign(file, {"imported_from": "otter"}, is_like_a_submission=True)
+        self._foreign = Foreign(file, {"imported_from": "otter"}, submission=[file])
         self._stored = stored_tests(file)
         # The cells since the last question, and the manual question that they are in, if any.
         self._above: list[ForeignCell] = []

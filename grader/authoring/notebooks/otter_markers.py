@@ -40,8 +40,9 @@ def is_ignored(cell: Cell) -> bool:
 
 
 def is_written_solution(cell: Cell) -> bool:
-    """Return whether a text cell has a line that starts with a bold "Solution"."""
-    return not cell.is_code and bool(_WRITTEN_SOLUTION.search(cell.source))
+    """Return whether a text cell has a solution's tag, or a bold "Solution" that starts a line."""
+    is_tagged = "otter_assign_solution_cell" in str(cell.metadata.get("tags"))
+    return not cell.is_code and (is_tagged or bool(_WRITTEN_SOLUTION.search(cell.source)))
 
 
 def without_ignored_lines(text: str) -> str:

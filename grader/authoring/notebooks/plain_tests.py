@@ -25,6 +25,8 @@ class KnownFunctions:
         self._asserting: set[str] = set()
         # Those of a module that are named as tests, but assert nothing.
         self._silent: set[str] = set()
+        # The modules that are named as tests, but are not valid Python.
+        self.broken: list[str] = []
 
     def note(self, statements: list[ast.stmt]) -> None:
         """Take note of the functions that a cell defines or imports."""
@@ -51,7 +53,9 @@ class KnownFunctions:
         return sorted(self._silent.intersection(map(_called_name, calls)))
 
     def _note_module(self, module: str, file: Path) -> None:
-        statements = statements_in(file.read_text("utf-8-sig", "replace")) or []
+        if (statements := statements_in(file.read_text("utf-8-sig", "replace"))) is None:
+            self.broken += [file.name] if NAMED_AS_A_TEST.search(module) else []
+            return
         functions = (node.name for node in statements if isinstance(node, _Function))
         named = {name for name in functions if NAMED_AS_A_TEST.search(f"{module}.{name}")}
         asserting = _asserting_functions(statements)

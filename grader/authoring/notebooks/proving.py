@@ -70,7 +70,7 @@ def _try_grading(foreign: Foreign, draft: Course, name: str) -> Proof:
         prepare_grading(reference) as grading,
     ):
         assert grading.plain_suite
-        if foreign.is_like_a_submission:
+        if foreign.submission:
             foreign.problems += _losses_as_handed_in(foreign, grading)
         failing = list(_failing_cells(reference, cells, generator))
         unfailed = _never_failed(reference, grading.plain_suite.slowest)
@@ -87,13 +87,8 @@ def _try_grading(foreign: Foreign, draft: Course, name: str) -> Proof:
 def _losses_as_handed_in(foreign: Foreign, grading: Grading) -> list[str]:
     """Grade the instructor's own files, as those made from the old handout will be."""
     assignment = grading.assignment
-    files = dict.fromkeys(
-        added.origin.file for added in foreign.cells() if added.heading != "PROMPT"
-    )
-    names = assignment.config.notebooks or [foreign.file.name]
-    solved = {file.name: file for file in reversed(files) if file.name in names}
     try:
-        packing = Packer(assignment).pack([on_disk(file) for file in solved.values()])
+        packing = Packer(assignment).pack([on_disk(file) for file in foreign.submission])
         assert packing
         marked = mark_submission(grading, packing.read())
     except Refusal as refusal:

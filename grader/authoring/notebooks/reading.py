@@ -81,7 +81,7 @@ def _bad_markers(foreign: Foreign) -> list[str]:
 def _joined(notebooks: list[Foreign]) -> Foreign:
     """One notebook made of several, each of which starts with none of the others' names."""
     first, names = notebooks[0], [foreign.file.name for foreign in notebooks]
-    whole = Foreign(first.file, {}, is_like_a_submission=True)
+    whole = Foreign(first.file, {})
     if len(set(names)) < len(names):
         whole.problems.append("two of the notebooks have the same name")
     tested = [foreign for foreign in notebooks if foreign.questions]
@@ -94,6 +94,8 @@ def _joined(notebooks: list[Foreign]) -> Foreign:
     if any(foreign.settings.get("needs_starter") for foreign in notebooks):
         whole.settings["needs_starter"] = True
     whole.settings["notebooks"] = names
+    if all(foreign.submission for foreign in notebooks):
+        whole.submission = [foreign.file for foreign in notebooks]
     uses = Counter(question.name for foreign in notebooks for question in foreign.questions)
     for foreign in notebooks:
         for question in foreign.questions:
@@ -112,7 +114,6 @@ def _joined(notebooks: list[Foreign]) -> Foreign:
         whole.losses += foreign.losses
         whole.problems += foreign.problems
         whole.left_behind += foreign.left_behind
-        whole.is_like_a_submission &= foreign.is_like_a_submission
     carried = {name.partition("/")[0] for name in (*whole.given, *whole.private)}
     whole.left_behind = sorted(set(whole.left_behind) - carried)
     return whole

@@ -41,13 +41,16 @@ class CellPair:
         return bool(self.solved and self.given and _key(self.solved) == _key(self.given))
 
     def foreign_cells(self) -> list[ForeignCell]:
-        """Return the cells that stand for it in a source notebook. Blank ones are left out."""
+        """Return the cells that stand for it in a source notebook."""
         if self.given and self.is_same:
             made = [ForeignCell(self.origin, self.given)]
         else:
             versions = {"PROMPT": self.given, "SOLUTION": self.solved}
             made = [ForeignCell(self.origin, cell, kind) for kind, cell in versions.items() if cell]
-        return [added for added in made if added.cell.source.strip()]
+        if not any(added.cell.source.strip() for added in made):
+            return []
+        # A blank prompt is still the place for the answer.
+        return [added for added in made if added.cell.source.strip() or added.heading == "PROMPT"]
 
 
 def paired_with_starter(file: Path, starter: Path) -> list[CellPair]:
