@@ -158,13 +158,15 @@ def _landmarks(
 
 def _otter_checks(cells: list[Cell]) -> dict[str, int]:
     """Return how many cells lie above the end of each question's last check, which Otter counts."""
-    return {
-        call["question"]: number
-        for number, cell in enumerate(cells, 1)
-        if cell.is_code and not cell.is_skipped
-        for call in CHECKING.finditer(cell.source)
-        if call["question"] and call[0].startswith("grader.")
-    }
+    ends = {}
+    for number, cell in enumerate(cells, 1):
+        if cell.is_code and not cell.is_skipped:
+            calls = (call for call in CHECKING.finditer(cell.source) if call[0].startswith("grader."))
+            ends |= {call["question"]: number for call in calls if call["question"]}
+            # A question that has only hidden tests is named in the metadata of its answer.
+            if isinstance(questions := cell.noted("otter").get("tests"), list):
+                ends |= {str(question): number for question in questions}
+    return ends
 
 
 def _nbgrader_tests(cells: list[Cell], names: set[str]) -> set[int]:

@@ -7,8 +7,12 @@ from nbformat import v4
 from grader.authoring.handout import make_handout, write_handout
 from grader.authoring.notebooks.trial import failing_tests
 from grader.authoring.scaffold import start_course
+from grader.collecting.cells import Cell
+from grader.collecting.notebook import module_of
 from grader.collecting.pack import Packer
 from grader.collecting.tree import on_disk
+from grader.model.config import AssignmentConfig, Exercise
+from grader.source.notebook_text import CodeCell, parts_of
 from tests.notebooks.making import Raw, answered, write_notebook
 from tests.notebooks.test_kernel import kernel_in
 from tests.support import edit, examining, exercise, statgrade
@@ -149,14 +153,8 @@ def test_what_works_in_jupyter_is_passed_and_confirmed(nbgrader, case):
 
 
 def test_a_pass_is_confirmed_even_if_the_test_changes_what_cannot_be_copied(nbgrader):
-    queue = """
-class Queue:
-    items = ["a", "b"]
-    def pop(self, at): return self.items.pop(at)
-    def __len__(self): return len(self.items)
-queue = Queue()
-"""
-    assert lost(nbgrader(queue=queue)) == {}
+    once = "def step(n, seen=[]):\n    seen.append(n)\n    return n + seen.count(n)"
+    assert lost(nbgrader(step=once)) == {}
 
 
 def test_wrong_answers_lose_what_nbgrader_takes_and_are_told_why(nbgrader):
@@ -297,6 +295,20 @@ def test_otters_tests_run_on_a_copy_of_the_names(tmp_path, tmp_path_factory):
     assert [each.proved for each in right.exercises] == [False, True, True]
     assert lost(wrong) == {"card": 1, "drawn": 0, "half": 0}
     assert "should show True, but shows False" in exercise(wrong, "card").diagnosis.message
+
+
+def test_a_question_of_otters_is_read_at_its_last_check():
+    cells = [
+        Cell("code", "a = 1"),
+        Cell("code", "grader.check('a')"),
+        Cell("code", "b = 1", metadata={"otter": {"tests": ["b"]}}),
+        Cell("code", "a = 2\ngrader.check('a')"),
+        Cell("code", "a = b = 3"),
+    ]
+    config = AssignmentConfig(2, "", (Exercise("a", 1), Exercise("b", 1)), in_ipython=True)
+    parts = parts_of(module_of("hw", cells, "hw.py", config, []).source.decode())
+    order = [part.code.strip() if isinstance(part, CodeCell) else part.question for part in parts]
+    assert order == ["a = 1", "b = 1", "b", "a = 2", "a", "a = b = 3"]
 
 
 def test_the_trial_says_why_the_solution_fails_a_test(tmp_path):
