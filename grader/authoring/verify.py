@@ -243,7 +243,7 @@ class _Verifier:
             found = list(method_marks.credits(name, failed))
             points = self._assignment.exercises[name].points
             before, after = (marks_for(points, results, credits).score for credits in ((), found))
-            if failed and not before <= after < points:
+            if failed and points and not before <= after < points:
                 objections.append(f"Method marks take {label} from {before:g} to {after:g}.")
             if mistake.id not in {each.mistake for each in found}:
                 objections.append(f"{label} gives no wrong answer by which to earn its credit.")

@@ -63,6 +63,8 @@ class CaseResult:
     run: CheckRun | None = field(default=None, repr=False)
     # What an imported test gave to `set_score`. If that is short of its weight, there is an error.
     score: float | None = None
+    # The share of its points that a failed case keeps, if an authored check gave part marks.
+    share_kept: float = 0
 
 
 class ModuleNames(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Turn the results of an exercise's cases into its marks."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.grading.cases import Case, CaseResult, Check, checks_of
@@ -95,19 +95,21 @@ def marks_for(
     If the best of `credits` earns more than that, the difference is added as method marks.
     """
     checks = checks_of(results)
-    failed = {case for case, result in results.items() if result.error}
+    # The failed cases, with the share of its points that each keeps.
+    failed = {case: result.share_kept for case, result in results.items() if result.error}
     earned = _earned(points, checks, failed)
     total, method_marks = sum(earned), None
     for credit in credits:
         # Cases that fail for some other reason as well earn nothing.
-        with_credit = credit.share * sum(_earned(points, checks, failed - credit.cases))
+        unexplained = {case: share for case, share in failed.items() if case not in credit.cases}
+        with_credit = credit.share * sum(_earned(points, checks, unexplained))
         if with_credit > total:
             total = with_credit
             added = round(round(total, 2) - round(sum(earned), 2), 2)
             method_marks = MethodCredit(credit.mistake, credit.share, added) if added else None
     if changes_arguments:
         total *= SHARE_IF_ARGUMENTS_CHANGE
-    rows = zip(checks, earned, _earned(points, checks, ()), strict=True)
+    rows = zip(checks, earned, _earned(points, checks, {}), strict=True)
     return Marks(
         min(points, round(total, 2)),
         [_check_result(check, score, maximum, failed) for check, score, maximum in rows],
@@ -124,7 +126,7 @@ def no_marks(points: float, cases: Iterable[Case], failure: Failure) -> Marks:
     return marks_for(points, dict.fromkeys(cases, CaseResult(NoAnswer(failure), failure)))
 
 
-def share_points(points: float, outcomes: Sequence[tuple[float, int, int]]) -> list[float]:
+def share_points(points: float, outcomes: Sequence[tuple[float, float, int]]) -> list[float]:
     """Return what each (weight, cases passed, cases) earns of `points`."""
     total = sum(weight for weight, _, _ in outcomes)
     return [points * weight / total * passed / cases for weight, passed, cases in outcomes]
@@ -135,17 +137,24 @@ def mismatch_message(error: BaseException | None) -> str:
     return str(error) if isinstance(error, Mismatch) else ""
 
 
-def _earned(points: float, checks: list[Check], failed: Collection[Case]) -> list[float]:
-    return share_points(
-        points, [(check.weight, _passed(check, failed), len(check.cases)) for check in checks]
+def _earned(points: float, checks: list[Check], failed: Mapping[Case, float]) -> list[float]:
+    outcomes = [
+        (check.weight, sum(failed.get(case, 1) for case in check.cases), len(check.cases))
+        for check in checks
+    ]
+    return share_points(points, outcomes)
+
+
+def _check_result(
+    check: Check, score: float, maximum: float, failed: Mapping[Case, float]
+) -> CheckResult:
+    kept = [failed[case] for case in check.cases if case in failed]
+    return CheckResult(
+        check.title,
+        round(score, 2),
+        round(maximum, 2),
+        passed=len(check.cases) - len(kept),
+        cases=len(check.cases),
+        hint=check.hint if kept else "",
+        has_part_marks=any(kept),
     )
-
-
-def _passed(check: Check, failed: Collection[Case]) -> int:
-    return len(set(check.cases).difference(failed))
-
-
-def _check_result(check: Check, score: float, maximum: float, failed: set[Case]) -> CheckResult:
-    passed, cases = _passed(check, failed), len(check.cases)
-    hint = "" if passed == cases else check.hint
-    return CheckResult(check.title, round(score, 2), round(maximum, 2), passed, cases, hint)

@@ -44,6 +44,8 @@ class CheckResult(Struct, frozen=True, omit_defaults=True):
     hint: str = ""
     # Set only by version 0.1.0. A broken check now stops the run.
     fault: bool = False
+    # Some of `score` is for cases that were only partly right.
+    has_part_marks: bool = False
 
 
 class Example(Struct, frozen=True):

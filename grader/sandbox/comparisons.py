@@ -29,6 +29,8 @@ _DATA_METHODS = frozenset(
 )
 # What the reference's run records if its own object accepts the decoys.
 _ACCEPTS_ANYTHING = "accepts anything"
+# What it records if a comparison of its objects gives more than yes or no, as an array's does.
+_RICH_COMPARISONS = "rich comparisons"
 _CLAIMS = {"__eq__": True, "__ne__": False, "__contains__": True}
 
 
@@ -51,6 +53,10 @@ class GuardedConnection(Connection):
         result = super().special(name, proxy, *args, **kwargs)
         if name in _CLAIMS and _result_is(result, _CLAIMS[name]):
             self._try_decoys(name, proxy, args[0])
+        if family in ("==", "<") and not _is_truth_value(result):
+            run.uses.add(_RICH_COMPARISONS)
+            if run.allowed is not None and _RICH_COMPARISONS not in run.allowed:
+                return bool(result)
         return result
 
     def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
@@ -90,7 +96,10 @@ class GuardedConnection(Connection):
             result = getattr(operator, name)(data, other)
         # Its own opinion can still count against it: an `array` never equals a list.
         is_equal = name in _CLAIMS and result is _CLAIMS[name]
-        return Connection.special(self, name, proxy, other) if is_equal else result
+        if not is_equal:
+            return result
+        opinion = Connection.special(self, name, proxy, other)
+        return opinion if _is_truth_value(opinion) else bool(opinion)
 
     def _try_decoys(self, name: str, proxy: Any, other: Any) -> None:
         run = self.run
@@ -109,6 +118,14 @@ class GuardedConnection(Connection):
         with self.muted(), suppress(Exception):  # to raise on a decoy is to reject it
             return _result_is(Connection.special(self, name, proxy, decoy), _CLAIMS[name])
         return False
+
+
+def _is_truth_value(result: Any) -> bool:
+    """Tell whether a comparison's result is safe to count.
+
+    A check may add up comparisons for part marks, where an `==` that gave 10 would count as ten.
+    """
+    return result is NotImplemented or type(result) in (bool, np.bool_)
 
 
 def _result_is(result: Any, claim: bool) -> bool:

@@ -79,6 +79,7 @@ SLIPS = {
     "VAT": ("shop.py", "20 / 120", "20 / 100"),
     "rank": ("shop.py", "items.sort(key=price)", "items.sort()"),
     "receipt": ("shop.py", "    print(total)\n", ""),
+    "coins": ("shop.py", "[2] * (rest // 2)", "[1, 1] * (rest // 2)"),
     "demand_model": ("shop.py", "Regression().fit", "Regression(fit_intercept=False).fit"),
     "demand_plot": ("shop.py", "scatter(prices, sales)", "scatter(sales, prices)"),
     "till": ("till.py", "sys.exit(2)", "sys.exit(1)"),
@@ -111,10 +112,10 @@ def test_each_kind_in_the_guide_is_handed_out_and_checked(shop, tmp_path):
         True,
         False,
     )
-    assert "shop: 0 / 12" in run([sys.executable, "check.py"], cwd=tmp_path).stdout
+    assert "shop: 0 / 16" in run([sys.executable, "check.py"], cwd=tmp_path).stdout
     write_texts(tmp_path, solution_of(shop))
-    assert "shop: 12 / 12" in run([sys.executable, "check.py"], cwd=tmp_path).stdout
-    assert "10 passed" in run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path).stdout
+    assert "shop: 16 / 16" in run([sys.executable, "check.py"], cwd=tmp_path).stdout
+    assert "12 passed" in run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path).stdout
 
 
 COUNTER = """

@@ -1,8 +1,8 @@
-"""The pytest plugin that gives checks `student`, `agrees`, `rng` and `tmp_path`."""
+"""The pytest plugin that gives checks `student`, `agrees`, `part_marks`, `rng` and `tmp_path`."""
 
 import hashlib
 import shutil
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import pytest
 
 from grader.grading.comparison.agrees import Agreeing
 from grader.grading.comparison.step_comparison import Comparison
+from grader.grading.isolated.own_marks import OwnMarks
 
 MARKS = (
     "exercise(name): the exercise that a check belongs to, where its name does not say",
@@ -56,6 +57,7 @@ class Fixtures:
     def __init__(self, seed: str, folder: Path) -> None:
         self._seed = seed
         self._folder = folder
+        self._own_marks: OwnMarks | None = None
 
     def pytest_configure(self, config: pytest.Config) -> None:
         """Declare the marks that a check may carry."""
@@ -64,10 +66,16 @@ class Fixtures:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_pyfunc_call(self) -> Generator[None, object, object]:
-        """After a check has passed, compare the answers that it did not look into."""
+        """After a check has passed, compare the answers that it did not look into.
+
+        Only then do its part marks count, so a check that fails earns nothing.
+        """
+        __tracebackhide__ = True
         result = yield
         if self.comparison:
             self.comparison.finish()
+        if self._own_marks:
+            self._own_marks.require_whole()
         return result
 
     @pytest.fixture
@@ -79,6 +87,13 @@ class Fixtures:
     def agrees(self) -> Any:
         """The student's module, with each answer also compared with the reference's."""
         return Agreeing(self.comparison, "", self.solution) if self.comparison else self.solution
+
+    @pytest.fixture
+    def part_marks(self) -> Iterator[Callable[..., None]]:
+        """A function, `part_marks(earned, out_of=1)`, that gives this case a part of its points."""
+        self._own_marks = OwnMarks(self.comparison)
+        yield self._own_marks.give
+        self._own_marks = None
 
     @pytest.fixture
     def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:

@@ -10,6 +10,7 @@ from grader.grading.cases import Case, CaseResult
 from grader.grading.isolated import scripts
 from grader.grading.isolated.check_module import CheckModule
 from grader.grading.isolated.guard import REFUSED, CannotCross
+from grader.grading.isolated.own_marks import share_kept
 from grader.grading.isolated.student_imports import PYPLOT
 from grader.protocol.calling import NoAnswer
 from grader.protocol.messages import ALL_MODULES
@@ -71,7 +72,8 @@ class LiveRun:
             failure = run.accident  # that is only how a loop ends
         disputed = frozenset(checks.answer_rules.disputed_orders)
         score = None if run.accident else checks.score
-        return CaseResult(error, failure, frozenset(run.changed), disputed, run, score)
+        changed = frozenset(run.changed)
+        return CaseResult(error, failure, changed, disputed, run, score, share_kept(error))
 
     def connect(self, session: Session, case_id: str = "") -> CaseResult | None:
         """Connect to the session's process, and import the checks. Return what prevents that."""

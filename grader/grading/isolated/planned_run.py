@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 from grader.grading.cases import Case, CaseResult
 from grader.grading.isolated.check_module import CheckModule
 from grader.grading.isolated.guard import REFUSED, CannotCross
+from grader.grading.isolated.own_marks import share_kept
 from grader.protocol.calling import NoAnswer, outcome
 from grader.protocol.messages import Call, Failure, Reply
 from grader.protocol.proxies import SPECIALS
@@ -41,7 +42,8 @@ def run_on_replies(checks: CheckModule, case: Case, replies: list[Reply]) -> Cas
     # To give no answer fails the check, even if the check caught that.
     error = next((caught for caught, _ in raised if isinstance(caught, NoAnswer)), error)
     failure = raised[-1][1] if raised and error else None
-    return CaseResult(error, failure, frozenset(), frozenset(checks.answer_rules.disputed_orders))
+    disputed = frozenset(checks.answer_rules.disputed_orders)
+    return CaseResult(error, failure, disputed_orders=disputed, share_kept=share_kept(error))
 
 
 def calls_are_independent_of_answers(checks: CheckModule, case: Case) -> bool:

@@ -11,6 +11,7 @@ from grader.grading.comparison.steps import settle_effects
 from grader.grading.faults import Fault, describe_failure
 from grader.grading.isolated.guard import CannotCross
 from grader.grading.isolated.module_state import fingerprint
+from grader.grading.isolated.own_marks import Shortfall
 from grader.grading.isolated.planned_run import calls_are_independent_of_answers
 from grader.grading.isolated.reading_cases import read_case
 from grader.grading.isolated.suite import Suite
@@ -170,7 +171,7 @@ def _shows_an_order(cases: list[Case]) -> bool:
 def reason_for(result: CaseResult) -> str:
     """Tell an instructor why a case failed in the isolated run. It may quote hidden code."""
     error, failure = result.error, result.failure
-    if isinstance(error, CannotCross):
+    if isinstance(error, CannotCross | Shortfall):
         return str(error)
     if isinstance(error, pytest.FixtureLookupError):
         return f"it asks for an unknown fixture `{error.argname}`"
