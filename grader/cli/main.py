@@ -10,6 +10,7 @@ import click
 from grader.cli import commands
 from grader.cli.repeated_options import refuse_repeated_options
 from grader.reports.console import plain_errors
+from grader.sandbox.launch import sharing_warm_processes
 from grader.version import __version__
 
 
@@ -36,7 +37,7 @@ class _Commands(click.Group):
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
-        with plain_errors():
+        with plain_errors(), sharing_warm_processes():
             return super().invoke(ctx)
 
 

@@ -35,3 +35,25 @@ class ProcessKind(Struct, frozen=True):
     is_plain: bool = False
     # How many other processes it may have running at once.
     processes: int = 0
+
+
+class ImportLibraries(Struct, frozen=True, tag=True):
+    """A request for a host that has imported these libraries as well."""
+
+    libraries: tuple[str, ...]
+
+
+class WarmPytest(Struct, frozen=True, tag=True):
+    """A request for a host that has run pytest as well, on tests of its own."""
+
+
+class ServeStudents(Struct, frozen=True, tag=True):
+    """A request for a server of one kind of student process, with scratch folders in `root`."""
+
+    kind: ProcessKind
+    config: SandboxConfig
+    root: str
+
+
+# What a warm process can be asked to fork.
+ForkRequest = ImportLibraries | WarmPytest | ServeStudents

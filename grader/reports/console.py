@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import click
 
 from grader.errors import GraderFault, UserError
-from grader.memory import collect_rarely
+from grader.memory import collect_rarely, use_one_blas_thread
 from grader.reports.text import printable, spell_out
 
 # A path that is missing, closed or of the wrong kind is the user's to mend, unlike a full disk.
@@ -27,6 +27,7 @@ _THE_USERS = (
 def plain_errors() -> Iterator[None]:
     """End with a message rather than a traceback: exit 2 for the user's errors, 1 for ours."""
     collect_rarely()
+    use_one_blas_thread()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name or formula outside the console's code page must not end the run.
         codecs.register_error("spell-out", spell_out)

@@ -1,8 +1,6 @@
 """Student processes forked from the warm server. Linux only."""
 
-import os
 import socket
-import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -10,53 +8,24 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.errors import GraderFault, UserError
-from grader.protocol.sandbox_config import ProcessKind, SandboxConfig
+from grader.protocol.sandbox_config import ProcessKind, SandboxConfig, ServeStudents
 from grader.sandbox.forked_process import ForkedProcess, Server, has_hung_up
-from grader.sandbox.process import (
-    REPEATABLE,
-    fill,
-    new_scratch,
-    python_command,
-    remove_scratch,
-)
+from grader.sandbox.process import fill, new_scratch, remove_scratch
 from grader.sandbox.process_family import ProcessFamily
+from grader.sandbox.warm_processes import WarmProcesses
 
 _MAX_SERVERS = 8
-# All of the environment that the interpreter may need in order to start.
-_START_UP = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
 
 class ForkServer:
     """A Launcher that forks each process from a server that has its libraries imported already."""
 
-    def __init__(self, config: SandboxConfig) -> None:
+    def __init__(self, config: SandboxConfig, warm: WarmProcesses, *, closes_warm: bool) -> None:
         self._config = config
-        # Do not snatch the processor from a student process at each reply: read them together.
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-        self.root = new_scratch()
-        # Another user may enter a scratch folder whose name it knows, but not list them.
-        self.root.chmod(0o711 if self._config.method == "user" else 0o700)
-        self._start()
-
-    def _start(self) -> None:
-        inherited = os.environ if self._config.method == "none" else _START_UP
-        environment = {name: os.environ[name] for name in inherited if name in os.environ}
-        # Libraries are linked in full as they load, or each child would look its symbols up anew.
-        environment |= REPEATABLE | {"LD_BIND_NOW": "1"}
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._library_hosts: dict[tuple[str, ...], socket.socket] = {}
+        self._warm = warm
+        self._closes_warm = closes_warm
         self._servers: dict[ProcessKind, Server] = {}
-        with theirs:
-            self._process = subprocess.Popen(
-                python_command("grader.runner.confinement.fork_server"),
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                cwd=self.root,
-                env=environment,
-                start_new_session=True,  # Ctrl-C is for the grader, which then closes the sockets
-            )
-        self._control.send(msgspec.msgpack.encode((self._config, str(self.root))))
+        self.root = warm.new_folder()
 
     def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> ForkedProcess:
         """Start a confined process of this kind, in a fresh scratch folder that holds `files`."""
@@ -94,32 +63,22 @@ class ForkServer:
         known = self._servers.get(kind)
         if known and not has_hung_up(known.control):
             return known
-        if has_hung_up(self._control):
-            self._stop()
-            self._start()
-        host = self._library_hosts.get(kind.libraries)
-        if not host or has_hung_up(host):
-            host = self._library_hosts[kind.libraries] = _request_child(
-                self._control, kind.libraries
-            )
-        self._servers[kind] = Server(_request_child(host, kind))
+        request = ServeStudents(kind, self._config, str(self.root))
+        self._servers[kind] = Server(self._warm.start_server(request))
         return self._servers[kind]
 
     def close(self) -> None:
         """End every server and every student's process, and remove their folders."""
-        self._stop()
+        for server in self._servers.values():
+            _end_server(server.control)
         remove_scratch(self.root)
-
-    def _stop(self) -> None:
-        servers = [server.control for server in self._servers.values()]
-        for control in (self._control, *self._library_hosts.values(), *servers):
-            control.close()
-        self._process.wait()
+        if self._closes_warm:
+            self._warm.close()
 
 
-def _request_child(parent: socket.socket, request: object) -> socket.socket:
-    """Have the first process or a library host fork a child, and return the socket to that."""
-    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-    with theirs, suppress(ConnectionError):  # its death shows when the child is asked for anything
-        socket.send_fds(parent, [msgspec.msgpack.encode(request)], [theirs.fileno()])
-    return ours
+def _end_server(control: socket.socket) -> None:
+    """Tell a server to end, and wait until it has, by which time its children are dead."""
+    with control, suppress(OSError):  # it may have ended already
+        control.shutdown(socket.SHUT_WR)
+        while control.recv(4):
+            pass

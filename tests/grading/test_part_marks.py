@@ -73,6 +73,7 @@ def test_accuracy(student, part_marks):
 
 def test_warm_up(agrees):
     agrees.warm_up(1)
+    agrees.warm_up(5)
 '''
 MISTAKES = '''
 from grader.kit import mistake

@@ -1,6 +1,5 @@
 """One worker: it turns jobs into settled results and their pages."""
 
-import os
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 from grader.classroom.batch.jobs import Job, JobOutcome, Setup
 from grader.classroom.final_score import apply_adjustments
 from grader.errors import GraderFault, TooSlowForNow, UserError
+from grader.memory import use_one_blas_thread
 from grader.model.course import Assignment, Course
 from grader.model.result import Result
 from grader.model.work import Work
@@ -26,8 +26,7 @@ def worker(setup: Setup) -> Iterator[Worker]:
     """Prepare to grade, and give the function that does a job. Raises UserError if it cannot."""
     course = Course(setup.course)
     assignment = course.assignment(setup.assignment)
-    # Idle BLAS threads would spin on the other workers' processors.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    use_one_blas_thread()
     with ExitStack() as stack:
         policy = make_policy(course, assignment, setup.confinement, setup.private)
         launcher = stack.enter_context(closing(launcher_for(policy)))

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from grader.protocol.sandbox_config import ProcessKind, SandboxConfig
+from grader.protocol.sandbox_config import Method, ProcessKind, SandboxConfig
 from grader.runner.confinement import kernel, landlock, seccomp
 from grader.runner.confinement.file_broker import FileBroker
 from grader.runner.resources import MemoryCap
@@ -19,14 +19,12 @@ _MAX_OPEN_FILES = 1024
 class ChildSetup:
     """The setup of student processes, done mostly in the server so that each child starts fast."""
 
-    def __init__(self, config: SandboxConfig, scratch_root: Path) -> None:
-        self._config = config
-        self._scratch_root = scratch_root
-        self._data = config.data
+    def __init__(self, method: Method, root: Path) -> None:
+        self._root = root
         self._directory_fds: list[int] = []
-        if config.method == "user":
-            self._open_directory_fds()
-        self._file_broker = FileBroker(config.method) if config.method != "none" else None
+        if method == "user":
+            self._reach_libraries_by_descriptor()
+        self._file_broker = FileBroker(method) if method != "none" else None
         # Only now, so that NumPy comes in by the descriptors and finds the broker's `open`.
         from grader.runner import surroundings, warm
 
@@ -34,24 +32,28 @@ class ChildSetup:
         surroundings.limit_threads()
         warm.warm_numpy()
 
-    def import_libraries(self, libraries: list[str]) -> None:
+    def import_libraries(self, libraries: tuple[str, ...]) -> None:
         """Import these once, for every kind of process that needs them."""
         from grader.runner import warm
 
         os.umask(0o022)
-        os.environ["MPLCONFIGDIR"] = str(self._scratch_root / "matplotlib")
+        os.environ["MPLCONFIGDIR"] = str(self._root / "matplotlib")
         warm.warm_libraries(libraries)
         del os.environ["MPLCONFIGDIR"]
 
-    def prepare(self, kind: ProcessKind) -> None:
-        """Take on all that children of this kind can inherit, so that it is paid for once."""
+    def warm_pytest(self) -> None:
+        """Run pytest once, for every server of the plain run that has the same libraries."""
         from grader.runner import warm
+
+        warm.warm_pytest(self._root)
+
+    def prepare(self, kind: ProcessKind, config: SandboxConfig, scratch_root: Path) -> None:
+        """Take on all that children of this kind can inherit, so that it is paid for once."""
         from grader.runner.line import Line
         from grader.runner.serving import server_for
 
-        config, self._pid = self._config, os.getpid()
-        if kind.is_plain:
-            warm.warm_pytest(self._scratch_root)
+        self._config, self._pid = config, os.getpid()
+        self._data = self._by_descriptor(config.data) if config.method == "user" else config.data
         # threadpoolctl, which scikit-learn uses, looks there for the libraries that are loaded.
         self._own_files = ["/proc/self/maps"] if set(kind.libraries) - {"pandas"} else []
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -73,7 +75,7 @@ class ChildSetup:
                 config.landlock_abi,
                 list(map(Path, readable)),
                 list(map(Path, config.private)),
-                self._scratch_root,
+                scratch_root,
                 may_execute=bool(kind.processes),
             )
         # Each child puts its own socket behind this number, so its runner can be made here.
@@ -132,19 +134,18 @@ class ChildSetup:
         if method != "none":
             self._filter.enforce()
 
-    def _open_directory_fds(self) -> None:
+    def _by_descriptor(self, folder: str) -> str:
+        """Return a path to a folder that another user can follow, though a parent is closed."""
+        if not (folder and Path(folder).is_dir()):
+            return folder
+        self._directory_fds.append(os.open(folder, os.O_PATH))
+        return f"/proc/self/fd/{self._directory_fds[-1]}"
+
+    def _reach_libraries_by_descriptor(self) -> None:
         """Let another user reach a Python that lives in a closed folder, such as root's home."""
-
-        def by_descriptor(folder: str) -> str:
-            if not (folder and Path(folder).is_dir()):
-                return folder
-            self._directory_fds.append(os.open(folder, os.O_PATH))
-            return f"/proc/self/fd/{self._directory_fds[-1]}"
-
-        self._data = by_descriptor(self._data)
         libraries = [entry for entry in sys.path if "python3" in entry or "-packages" in entry]
         for library in sorted(libraries, key=len, reverse=True):
-            opened = sys.path[sys.path.index(library)] = by_descriptor(library)
+            opened = sys.path[sys.path.index(library)] = self._by_descriptor(library)
             for module in list(sys.modules.values()):
                 if isinstance(paths := vars(module).get("__path__"), list):
                     paths[:] = [path.replace(library, opened, 1) for path in paths]

@@ -3,9 +3,10 @@
 Libraries make every fork slower, so the processes form a tree:
 
     the first process     has NumPy
-      a library host        has one set of libraries as well
-        a server              is ready for one kind of run, isolated or plain
-          a student's process
+      a host                has one set of libraries as well
+        a host                for the plain run only: has pytest as well
+          a server              has taken on one policy, and is ready for one kind of run
+            a student's process
 
 A server is told only where a scratch folder is. Each child confines itself, then gets its student's
 code over a socket of its own.
@@ -17,7 +18,7 @@ import signal
 import socket
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from os import _exit  # by name, since the setup replaces it for the children
 from pathlib import Path
@@ -25,54 +26,64 @@ from typing import NoReturn
 
 import msgspec
 
-from grader.protocol.sandbox_config import ProcessKind, SandboxConfig
+from grader.protocol.sandbox_config import (
+    ForkRequest,
+    ImportLibraries,
+    Method,
+    ServeStudents,
+    WarmPytest,
+)
 from grader.runner.confinement.fork_child import ChildSetup
 
 
 def main() -> NoReturn:
-    """Start the library hosts and servers that the grader asks for, until it has gone."""
+    """Start the hosts and servers that the grader asks for, until it has gone."""
     control = socket.socket(fileno=os.dup(0))
     os.dup2(1, 0)
-    greeting = control.recv(1 << 17)
-    config, scratch_root = msgspec.msgpack.decode(greeting, type=tuple[SandboxConfig, str])
-    setup = ChildSetup(config, Path(scratch_root))
-
-    def run_library_host(control: socket.socket, request: bytes) -> None:
-        setup.import_libraries(msgspec.msgpack.decode(request, type=list[str]))
-        _fork_for_each_request(control, run_server)
-
-    def run_server(control: socket.socket, request: bytes) -> None:
-        setup.prepare(msgspec.msgpack.decode(request, type=ProcessKind))
-        _serve(control, setup)
-
-    _fork_for_each_request(control, run_library_host)
-    shutil.rmtree(scratch_root, ignore_errors=True)
+    method, root = msgspec.msgpack.decode(control.recv(1 << 17), type=tuple[Method, str])
+    _fork_for_each_request(control, ChildSetup(method, Path(root)))
+    shutil.rmtree(root, ignore_errors=True)
     _exit(0)
 
 
-def _fork_for_each_request(
-    control: socket.socket, run: Callable[[socket.socket, bytes], None]
-) -> None:
-    """Run each request in a child, on the socket that came with it. Return when all have ended."""
+def _fork_for_each_request(control: socket.socket, setup: ChildSetup) -> None:
+    """Meet each request in a child, on the socket that came with it. Return when all have ended."""
     stderr = sys.stderr  # a server replaces it, for its children
     for request, descriptor in _requests(control):
         if not os.fork():
             control.close()
             try:
-                run(socket.socket(fileno=descriptor), request)
+                _become(request, socket.socket(fileno=descriptor), setup)
             except BaseException:
                 traceback.print_exc(file=stderr)
             _exit(0)
         os.close(descriptor)
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
     with suppress(ChildProcessError):
         while os.wait():
             pass
 
 
+def _become(request: bytes, control: socket.socket, setup: ChildSetup) -> None:
+    """Turn this new process into the host or the server that was asked for."""
+    match msgspec.msgpack.decode(request, type=ForkRequest):
+        case ImportLibraries(libraries):
+            setup.import_libraries(libraries)
+            _fork_for_each_request(control, setup)
+        case WarmPytest():
+            setup.warm_pytest()
+            _fork_for_each_request(control, setup)
+        case ServeStudents(kind, config, root):
+            setup.prepare(kind, config, Path(root))
+            _serve(control, setup)
+
+
 def _requests(control: socket.socket) -> Iterator[tuple[bytes, int]]:
     """Yield each request, with the socket that came with it, until the grader has gone."""
     with suppress(ConnectionError):
-        while (received := socket.recv_fds(control, 1 << 16, 1))[0]:
+        while (received := socket.recv_fds(control, 1 << 17, 1))[0]:
             yield received[0], received[1][0]
 
 
