@@ -45,6 +45,7 @@ class ChildSetup:
         """Run pytest once, for every server of the plain run that has the same libraries."""
         from grader.runner import warm
 
+        gc.freeze()  # pytest collects garbage as it ends, and need not go through the libraries
         warm.warm_pytest(self._root)
 
     def prepare(self, kind: ProcessKind, config: SandboxConfig, scratch_root: Path) -> None:

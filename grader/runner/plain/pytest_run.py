@@ -25,6 +25,13 @@ _UNUSED_PLUGINS = (
 )
 
 
+class _TerminalOptions:
+    def pytest_addoption(self, parser: pytest.Parser) -> None:
+        """Keep the options that the terminal's plugin would have, and build no long tracebacks."""
+        parser.addoption("--tb", dest="tbstyle", default="native")
+        parser.addoption("--verbosity", dest="verbose", type=int, default=0)
+
+
 def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
     """Answer one RunTests. `limit_memory` is called before any of the student's code runs."""
     request = line.receive()
@@ -67,7 +74,7 @@ def run_pytest(files: list[str], plugins: list[object], settings: str | None = N
         *("--assert=plain", "--continue-on-collection-errors"),
         *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
     ]
-    pytest.main([*arguments, *files], plugins)
+    pytest.main([*arguments, *files], [_TerminalOptions(), *plugins])
 
 
 def _set_python_path(folders: tuple[str, ...]) -> None:

@@ -37,11 +37,6 @@ class Reporter:
         self._first_failure: Tested | None = None
         self._has_passed = False
 
-    def pytest_addoption(self, parser: pytest.Parser) -> None:
-        """Keep the options that the terminal's plugin would have, and build no long tracebacks."""
-        parser.addoption("--tb", dest="tbstyle", default="native")
-        parser.addoption("--verbosity", dest="verbose", type=int, default=0)
-
     @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self) -> Generator[None, None, None]:
         """Report a conftest.py that cannot be imported, as when it imports the student's code."""

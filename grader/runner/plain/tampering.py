@@ -128,6 +128,10 @@ class _ControlTest(pytest.Item):
         else:
             assert actual == (pytest.approx(expected) if self.name == "<approx>" else expected)
 
+    def repr_failure(self, excinfo: object, style: object = None) -> str:
+        """Spare pytest its long report, for which it would parse much of its own source."""
+        return "it failed, as it must"
+
 
 @cache
 def framework_snapshot() -> Snapshot:
