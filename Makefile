@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable
+# Faster than pip: it uses every processor, and leaves out the libraries' own tests. Like pip, it
+# passes over files that are not meant to compile.
+COMPILE := $(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib || true
 RUNTIME := .venv/.runtime
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-slow lint verify bench oldest
+.PHONY: install demo test test-slow lint verify bench oldest
 
 demo: $(RUNTIME)
 	$(BIN)/statgrade demo
+
+install: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow" --durations 20
@@ -39,8 +44,10 @@ $(BIN)/python:
 
 $(RUNTIME): pyproject.toml | $(BIN)/python
 	$(INSTALL) .
+	$(COMPILE)
 	touch $@
 
 $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) ".[dev]"
+	$(COMPILE)
 	touch $@

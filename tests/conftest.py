@@ -1,4 +1,5 @@
 import gc
+import os
 
 import pytest
 
@@ -9,6 +10,12 @@ pytest_plugins = ["tests.browser"]
 
 use_one_blas_thread()
 gc.set_threshold(50_000)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are processors, since many tests spend their time waiting."""
+    return len(os.sched_getaffinity(0)) + 1
 
 
 def pytest_collection_finish():

@@ -9,6 +9,7 @@ from importlib import metadata
 from grader.errors import UserError
 from grader.grading.requirements import installed_plugins
 from grader.model.course import Course
+from grader.model.versions import providers_of
 from grader.paths import PACKAGE, TEMPLATES
 from grader.sandbox.libraries import imported_by
 
@@ -64,7 +65,7 @@ def requirements(course: Course, graded: str, *more: str) -> bytes:
     plugins = installed_plugins(course.assignment(graded).config.plugins)
     allowed |= {re.split(r"[.:]", plugin)[0] for plugin in plugins}
     for module in allowed - {*names, *course.names, *sys.stdlib_module_names}:
-        providers = metadata.packages_distributions().get(module, [])
+        providers = providers_of(module)
         if not providers and module in (course.assignment(graded).config.imports.allow or ()):
             problem = f"students may import `{module}`, but it is not installed here"
             raise UserError(problem, "Install it beside statgrade.", course.exercises)

@@ -1,7 +1,8 @@
 """The versions of Python and of the packages on which an assignment's marks depend."""
 
 import platform
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from importlib import metadata
 from typing import Literal
 
@@ -26,9 +27,18 @@ def versions_for(modules: Iterable[str]) -> dict[str, str]:
     A module that is not installed here is left out.
     """
     packages = {module.partition(".")[0] for module in modules} - {*_ALWAYS}
-    providers = metadata.packages_distributions() if packages else {}
-    names = {*_ALWAYS, *(name for package in packages for name in providers.get(package, ()))}
+    names = {*_ALWAYS, *(name for package in packages for name in providers_of(package))}
     return {name: installed_version(name) for name in (PYTHON, *sorted(names))}
+
+
+def providers_of(package: str) -> list[str]:
+    """Return the installed distributions from which a package can be imported."""
+    return _providers().get(package, [])
+
+
+@cache
+def _providers() -> Mapping[str, list[str]]:
+    return metadata.packages_distributions()  # it reads the list of every installed file
 
 
 def installed_version(name: str) -> str:

@@ -165,7 +165,7 @@ def test_a_pause_of_the_grader_costs_nothing(tmp_path):
     with subprocess.Popen(
         arguments, cwd=tmp_path, env=environment, stdout=subprocess.PIPE
     ) as grader:
-        eventually(lambda: list(scratch.glob("*/*/busy")))
+        eventually(lambda: list(scratch.glob("*/*/*/busy")))
         grader.send_signal(signal.SIGSTOP)
         time.sleep(3.5)
         grader.send_signal(signal.SIGCONT)

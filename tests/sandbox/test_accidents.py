@@ -10,24 +10,18 @@ from tests.support import COURSE, edit, examining, exercise, line_at, lost, proc
 
 
 @pytest.fixture(scope="module")
-def scratch(tmp_path_factory):
-    return tmp_path_factory.mktemp("scratch")
-
-
-@pytest.fixture(scope="module")
-def grade(tmp_path_factory, scratch):
+def grade(tmp_path_factory):
     """`lda`, with a short time limit."""
     root = tmp_path_factory.mktemp("course")
     for folder in (COURSE.exercises, COURSE.reference):
         shutil.copytree(folder, root / folder.name)
     limits = "format: 2\nlimits: {seconds: 0.6, memory_mb: 96}"
     edit(root / "exercises/lda/assignment.yaml", "format: 2", limits)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tempfile.tempdir", str(scratch))
-        with examining(Course(root), "lda") as grader:
-            yield grader
+    with examining(Course(root), "lda") as grader:
+        yield grader
+    scratch = grader.reference.launcher.root
     assert processes_in(scratch) == []
-    assert list(scratch.glob("statgrade-*")) == []
+    assert not scratch.exists()
 
 
 PRELUDE = "import ctypes, os, signal, subprocess, sys, time\nEND = time.time() + 40\nHOARD = []\n"
