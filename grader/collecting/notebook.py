@@ -161,7 +161,9 @@ def _otter_checks(cells: list[Cell]) -> dict[str, int]:
     ends = {}
     for number, cell in enumerate(cells, 1):
         if cell.is_code and not cell.is_skipped:
-            calls = (call for call in CHECKING.finditer(cell.source) if call[0].startswith("grader."))
+            calls = (
+                call for call in CHECKING.finditer(cell.source) if call[0].startswith("grader.")
+            )
             ends |= {call["question"]: number for call in calls if call["question"]}
             # A question that has only hidden tests is named in the metadata of its answer.
             if isinstance(questions := cell.noted("otter").get("tests"), list):

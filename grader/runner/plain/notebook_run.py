@@ -2,7 +2,6 @@
 
 import builtins
 import io
-import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -34,8 +33,8 @@ from grader.source.statements import split
 class _Stream(io.TextIOWrapper):
     """An output stream that keeps nothing, but knows whether it has been written to."""
 
-    def __init__(self) -> None:
-        super().__init__(io.FileIO(os.devnull, "w"), "utf-8", "backslashreplace")
+    def __init__(self, descriptor: int) -> None:
+        super().__init__(io.FileIO(descriptor, "w", closefd=False), "utf-8", "backslashreplace")
         self.was_used = False
 
     def write(self, text: str) -> int:
@@ -76,8 +75,8 @@ class _Kernel:
             for name, position in load.avoid
             if name == file and 0 <= position < len(statements)
         }
-        self._errors = _Stream()
-        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), _Stream(), self._errors
+        self._errors = _Stream(2)
+        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), _Stream(1), self._errors
         sys.path.insert(0, "")
         sys.argv, sys.dont_write_bytecode = [file], True
         vars(builtins)["breakpoint"] = surroundings.NOTEBOOK_BUILTINS["breakpoint"]
