@@ -158,7 +158,7 @@ def _landmarks(
 
 def _otter_checks(cells: list[Cell]) -> dict[str, int]:
     """Return how many cells lie above the end of each question's last check, which Otter counts."""
-    ends = {}
+    ends: dict[str, int] = {}
     for number, cell in enumerate(cells, 1):
         if cell.is_code and not cell.is_skipped:
             calls = (

@@ -347,6 +347,19 @@ def test_the_checks_at_home_agree_with_the_grade(nbgrader, tmp_path):
 
 
 @pytest.mark.slow
+def test_code_that_passes_the_time_limit_costs_only_its_own_question(tmp_path, tmp_path_factory):
+    course, _ = imported(tmp_path, "nbgrader", NBGRADER, "\nlimits: {seconds: 1}")
+    with examining(course, "hw") as grader:
+        result = Marker(course, grader, RIGHT, tmp_path_factory)(
+            above={"root": "import time\ntime.sleep(20)\nthree = 3"},
+            root="root = three",
+            step="def step(n):\n    import time\n    time.sleep(20)",
+        )
+    assert lost(result) == {"step": 0}
+    assert exercise(result, "step").status == "stopped"
+
+
+@pytest.mark.slow
 def test_an_edited_notebook_is_settled_again(tmp_path):
     cells = question("a", 1, "a = 1  # SOLUTION", "# TEST\nassert a == 1")
     course, _ = imported(tmp_path, "nbgrader", cells)
