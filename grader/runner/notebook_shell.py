@@ -3,6 +3,9 @@
 Importing this module makes the shell, so a fork server does that once for all of its children.
 """
 
+# IPython's own methods have few annotations.
+# mypy: allow-untyped-calls
+
 import ast
 import linecache
 import re

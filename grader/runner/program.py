@@ -35,7 +35,7 @@ if TYPE_CHECKING:  # it brings IPython, which only an imported notebook needs
 Namespace = dict[str, Any]
 
 _MAX_ITEMS = 10_000
-# After this many accidents in loading a notebook, its test cells are left out: each may be another.
+# After this many accidents in cells that IPython runs, test cells are left out: each may be another.
 _ACCIDENTS_BEFORE_TESTS_ARE_LEFT_OUT = 2
 
 # The name by which a class body reports a member that failed.
@@ -237,12 +237,13 @@ class Program:
     ) -> None:
         """Pass the marks above a line of a notebook, and let IPython run the cells that it must."""
         avoid = self._request.avoid
+        accidents = sum(position < 0 for _, position in avoid)
         for part in cells.due(line) if cells else ():
             assert cells
             if run:
                 run.advance(part.line)
             is_test = isinstance(part, notebook_text.QuestionEnd)
-            if is_test and len(avoid) >= _ACCIDENTS_BEFORE_TESTS_ARE_LEFT_OUT:
+            if is_test and accidents >= _ACCIDENTS_BEFORE_TESTS_ARE_LEFT_OUT:
                 continue
             # Such a cell is no statement, so the negative of its line serves as its position.
             if not (failure := avoid.get((file, -part.line))):
