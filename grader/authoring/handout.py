@@ -21,6 +21,7 @@ from grader.grading.check_file import CheckFile
 from grader.grading.prepared import Grading
 from grader.grading.reference import Reference
 from grader.grading.setup import grading_with_checks_only
+from grader.grading.unstated_effects import exercises_with_effects
 from grader.model.config import Exercise, ProjectLayout
 from grader.model.course import Assignment, Course
 from grader.model.versions import PYTHON
@@ -139,6 +140,11 @@ def handout_without_engine(
         "assignment": assignment,
         "statement": statement,
         "project": checks.project,
+        "with_effects": [
+            name
+            for name in exercises_with_effects(grading.suite)
+            if reference.answer_rules.effects(name) != "optional"
+        ],
         "notebook": as_notebook and assignment.notebook.name,
         "python": key.versions[PYTHON],
         "requirements": [*_ENGINE_NEEDS, *["ipykernel"] * as_notebook, *pins, "tzdata"],

@@ -24,6 +24,11 @@ _KEPT_DECORATORS = (
     "deleter",
 )
 
+_EFFECTS: dict[str | None, str] = {
+    "required": "What it prints, writes, calls or changes is checked, as well as what it returns.",
+    "optional": "Where it returns a value, only that is checked.",
+}
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -192,7 +197,11 @@ class StubWriter:
     def _rules(self, exercise: Exercise, *, states_tolerance: bool) -> list[str]:
         tolerance = exercise.tolerance or self._config.tolerance
         is_stated = exercise.tolerance or (states_tolerance and not self._is_bare)
-        return [_tolerance(tolerance) if is_stated else "", _name_rule(exercise.forbid_names)]
+        return [
+            _tolerance(tolerance) if is_stated else "",
+            _EFFECTS.get(exercise.effects, ""),
+            _name_rule(exercise.forbid_names),
+        ]
 
     def _signature(self, node: Function | ast.ClassDef, indent: str) -> str:
         first = node.body[0]

@@ -75,6 +75,10 @@ class AnswerKey(Struct, frozen=True):
     def read(cls, file: Path) -> "AnswerKey":
         """Read a key from its file. Raise UserError if the file is missing or damaged."""
         try:
-            return msgspec.msgpack.decode(file.read_bytes(), type=cls)
-        except (OSError, msgspec.DecodeError) as error:
+            stored = msgspec.msgpack.decode(file.read_bytes())
+            rehearsal = stored["rehearsal"]
+            if "plainly_ordered" in rehearsal:  # where it stood before there were conventions
+                rehearsal["conventions"] = {"plainly_ordered": rehearsal["plainly_ordered"]}
+            return msgspec.convert(stored, cls)
+        except (OSError, LookupError, TypeError, msgspec.DecodeError) as error:
             raise UserError(str(error), "Restore this file from the handout.", file) from None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from grader.grading.comparison.conventions import Conventions
 from grader.grading.comparison.steps import Step
 from grader.grading.transcript import TranscriptLine
 from grader.protocol.case_ids import function_of
@@ -102,8 +103,7 @@ class Rehearsal(Struct):
     uses: frozenset[str] = frozenset()
     # (function or method, position) of each argument that the reference changes.
     changes: frozenset[tuple[str, int]] = frozenset()
-    # Exercises with `order: inferred`, whose reference was seen to put its answers in order.
-    plainly_ordered: frozenset[str] = frozenset()
+    conventions: Conventions = Conventions()
     # A run may leave a trace in the file's own objects, so it is imported anew for each student.
     has_state: bool = False
     # The seconds that its longest operation took.

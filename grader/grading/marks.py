@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.grading.cases import Case, CaseResult, Check, checks_of
-from grader.grading.comparison.values import Mismatch
+from grader.grading.comparison.values import Mismatch, Undecided
 from grader.model.result import CheckResult, MethodCredit
 from grader.protocol.calling import NoAnswer
 from grader.protocol.messages import Failure, Reply
@@ -42,6 +42,8 @@ class Marks:
     method_marks: MethodCredit | None = None
     # The ids of the failed cases.
     failed: frozenset[str] = frozenset()
+    # Why only a person can tell whether some of those are right.
+    undecided: str = ""
 
     @property
     def causes(self) -> set[str]:
@@ -109,6 +111,7 @@ def marks_for(
             method_marks = MethodCredit(credit.mistake, credit.share, added) if added else None
     if changes_arguments:
         total *= SHARE_IF_ARGUMENTS_CHANGE
+    errors = (result.error for result in results.values())
     rows = zip(checks, earned, _earned(points, checks, {}), strict=True)
     return Marks(
         min(points, round(total, 2)),
@@ -118,6 +121,7 @@ def marks_for(
         frozenset().union(*(result.disputed_orders for result in results.values())),
         method_marks,
         frozenset(case.id for case in failed),
+        next((str(error) for error in errors if isinstance(error, Undecided)), ""),
     )
 
 

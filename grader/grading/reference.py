@@ -15,11 +15,12 @@ from grader.grading.cases import Interface, Rehearsal
 from grader.grading.catalogue import Mistake, read_catalogue
 from grader.grading.check_file import CheckFile
 from grader.grading.comparison.answers import AnswerRules
-from grader.grading.comparison.step_comparison import holds_objects
+from grader.grading.comparison.conventions import Conventions
+from grader.grading.comparison.objects import holds_objects
 from grader.grading.comparison.steps import Step
 from grader.grading.course_code import read_source, running_here, use_reference
 from grader.grading.faults import Fault, UnsoundChecks, describe_failure
-from grader.grading.interface import Function, interface_of
+from grader.grading.interface import Function, imported_packages, interface_of
 from grader.grading.isolated.check_module import CheckModule
 from grader.grading.isolated.rehearsing import rehearse
 from grader.grading.isolated.suite import Suite
@@ -39,6 +40,7 @@ from grader.source.import_graph import files_reached
 # A statement of a student's notebook may take this many times as long as all of the reference.
 _TIME_ROOM = 4
 _LONGEST_NOTEBOOK_SECONDS = 1800
+_ARRAY_LIBRARIES = {"numpy", "pandas", "scipy", "sklearn", "statsmodels", "torch", "datascience"}
 
 
 class FailedLine(UserError):
@@ -76,10 +78,10 @@ class Reference:
         self.course = course
         self.assignment = assignment
         self.launcher = launcher
-        self.answer_rules = AnswerRules(assignment)
         self._require_current()
         self.sources = reference_sources(course, assignment)
         self._require_libraries()
+        self.answer_rules = AnswerRules(assignment, Conventions(uses_arrays=self._uses_arrays()))
         if assignment.rules.has_notebook_questions:
             assignment.allow_seconds(self._notebook_seconds())
         self.session = open_session(launcher, assignment.config, self.code(self.sources))
@@ -161,6 +163,14 @@ class Reference:
         """What the checks may assume of any solution."""
         return interface_of(self.assignment, self.trees, self.sources, self.hidden_file)
 
+    def other_solution(self, solution: Path) -> Code:
+        """Return the reference, with the files of another solution in the place of its own."""
+        files = {self.assignment.filename: solution}
+        if solution.is_dir():
+            files = {name: solution / name for name in self.assignment.filenames}
+        own = {name[:-3]: read_source(file)[0] for name, file in files.items() if file.exists()}
+        return self.code(self.sources | own)
+
     def replies(self, calls: list[Call]) -> list[Reply]:
         """Return the reference's reply to each call."""
         seconds = self.assignment.config.limits.seconds
@@ -173,7 +183,7 @@ class Reference:
     def hidden_suite(self, seed: str) -> Suite:
         """Rehearse the hidden checks for the isolated run. Raises UserError if any is unsound."""
         suite = self._sound_suite(self.hidden_file, seed)
-        self.answer_rules.plainly_ordered = suite.rehearsal.plainly_ordered
+        self.answer_rules.conventions = suite.rehearsal.conventions
         return suite
 
     def public_suite(self) -> Suite:
@@ -209,6 +219,13 @@ class Reference:
         if made_from and file.exists() and self.course.source_fingerprint(name) != made_from:
             problem = "this has changed since the assignment was made from it"
             raise UserError(problem, f"Run `statgrade stubs {name}`.", file)
+
+    def _uses_arrays(self) -> bool:
+        """Tell whether the solution imports an array library, or students are told they may."""
+        trees = (*self.trees.values(), *map(ast.parse, self.sources.values()))
+        imported = imported_packages(node for tree in trees for node in ast.walk(tree))
+        allowed = self.assignment.config.imports.allow or ()
+        return not _ARRAY_LIBRARIES.isdisjoint([*imported, *allowed])
 
     def _require_libraries(self) -> None:
         trees = [*self.trees.values(), *self.hidden_file.trees]
@@ -273,7 +290,12 @@ class Reference:
         [reply] = self.replies([call])
         if reply.failure:
             return Step(call, raised=reply.failure.exception or "an error", is_function=True)
-        has_effects = reply.value == codec.encode(None) and (reply.changed or reply.output.printed)
+        is_optional = self.answer_rules.effects(call.function) == "optional"
+        may_count = reply.value == codec.encode(None) or not is_optional
+        has_effects = may_count and (reply.changed or reply.output.printed)
         if has_effects or reply.has_objects:
             return None
-        return Step(call, reply.value, changed=tuple(reply.changed), is_function=True)
+        changed, is_converted = tuple(reply.changed), not reply.is_whole
+        return Step(
+            call, reply.value, changed=changed, is_function=True, any_container=is_converted
+        )

@@ -44,7 +44,7 @@ def order_notices(grading: Grading, marked: MarkedSubmission) -> list[str]:
     )
     notices = []
     for name in sorted(disputed):
-        is_strict = name in grading.suite.answer_rules.plainly_ordered
+        is_strict = name in grading.suite.answer_rules.conventions.plainly_ordered
         outcome = "lost marks, as the reference's are sorted" if is_strict else "kept their marks"
         notices.append(
             f"Answers to `{name}` that are right but for the order of their rows or columns"

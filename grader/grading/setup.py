@@ -15,6 +15,7 @@ from grader.grading.provable import settle_untried_tests
 from grader.grading.reference import Reference
 from grader.grading.stand_in import ReferenceStandIn
 from grader.grading.submission import mark_checked_exercises
+from grader.grading.unstated_effects import settle_unstated_effects
 from grader.model.course import Assignment
 from grader.sandbox.session import Code
 
@@ -60,6 +61,8 @@ def grading_with_checks_only(reference: Reference, seed: str) -> Grading:
                 "Take it out of assignment.yaml." if plain_suite else f"Add a function test_{name}."
             )
             raise UserError(f"no check covers `{name}`", remedy, reference.hidden_file.path)
+    with suite.checks.surroundings.guard.trusting(learns=True):
+        settle_unstated_effects(reference, grading)
     return grading
 
 

@@ -84,7 +84,9 @@ def mark_checked_exercises(
         is_at_stake = grading.rules.is_final and grading.assignment.exercises[name].points
         if is_at_stake and not (marked.marks.all_right or marked.doubt):
             parts = definitions_of(grading, name, session.code.outline)
-            doubt = doubt_about(marked.marks.failures, parts, session.code)
+            doubt = marked.marks.undecided or doubt_about(
+                marked.marks.failures, parts, session.code
+            )
             exercises[name] = replace(marked, doubt=doubt)
     return exercises
 

@@ -18,6 +18,8 @@ PythonFile = Annotated[str, Meta(pattern=r"^([A-Za-z_]\w*/)*[A-Za-z_]\w*\.py$")]
 ProjectPath = Annotated[str, Meta(pattern=r"^(?!/)(?!(.*/)?\.\.?(/|$))[^\\:]+$")]
 ForbiddenName = Annotated[str, Meta(pattern=r"^\.?[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$")]
 Order = Literal["counts", "by label", "any", "inferred"]
+# Whether what a function does beside returning a value is part of the answer.
+EffectsRule = Literal["required", "optional"]
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Small = Annotated[float, Meta(ge=0, le=1e6)]
 
@@ -116,6 +118,7 @@ class Exercise(Settings, frozen=True):
     # Whether the isolated run confirms this test's passes. None until that has been tried.
     proved: bool | None = None
     order: Order | None = None
+    effects: EffectsRule | None = None
     forbid_names: tuple[ForbiddenName, ...] = ()
 
     @property
@@ -145,6 +148,7 @@ class AssignmentConfig(Settings, frozen=True):
     data: tuple[str, ...] = ()
     show_expected: bool = True
     order: Order | None = None
+    effects: EffectsRule | None = None
     forbid_names: tuple[ForbiddenName, ...] = ()
     # Further files that the student writes.
     files: tuple[PythonFile, ...] = ()

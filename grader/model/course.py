@@ -16,6 +16,7 @@ from grader.files import read_files
 from grader.model.config import (
     AssignmentConfig,
     CourseConfig,
+    EffectsRule,
     Exercise,
     Order,
     ProjectLayout,
@@ -179,6 +180,13 @@ class Assignment:
         """Return an exercise's own tolerance, or else the assignment's."""
         own = self.exercises.get(exercise)
         return (own and own.tolerance) or self.config.tolerance
+
+    def effects(self, exercise: str) -> EffectsRule | None:
+        """Return whether an exercise's effects count beside its value; None if that is unsaid."""
+        own = self.exercises.get(exercise)
+        stated = (own and own.effects) or self.config.effects
+        # Another tool's tests mean only what they assert.
+        return stated or (None if self.rules.has_authored_checks else "optional")
 
     def order(self, exercise: str) -> Order:
         """Return how the order of rows and items counts in an exercise's answers."""

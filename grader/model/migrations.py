@@ -8,5 +8,7 @@ from grader.model.config import AssignmentConfig
 def migrate_assignment(config: AssignmentConfig) -> AssignmentConfig:
     """Return an assignment's settings in the present format."""
     if config.format == 1:
-        return replace(config, format=2, order=config.order or "inferred")
+        return replace(
+            config, format=2, order=config.order or "inferred", effects=config.effects or "optional"
+        )
     return config

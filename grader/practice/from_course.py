@@ -29,7 +29,8 @@ def record_key(reference: Reference, grading: Grading) -> AnswerKey:
     public = key_cache.public.rehearsal
     # What the reference shows on hidden input must hold at home too.
     public.changes |= hidden.changes
-    public.plainly_ordered = hidden.plainly_ordered
+    zeros = public.conventions.tiny_answers_are_zero | hidden.conventions.tiny_answers_are_zero
+    public.conventions = replace(hidden.conventions, tiny_answers_are_zero=zeros)
     modules = {*reference.interface.imports, *(assignment.config.imports.allow or ())}
     modules |= {plugin.partition(":")[0] for plugin in installed_plugins(assignment.config.plugins)}
     key = key_cache.whole(page_assets(key_cache), versions_for(modules))

@@ -57,8 +57,7 @@ class _PlainFixtures(Fixtures):
         )
         super().__init__("", self._work.path)
         self._rehearsal = key.rehearsal
-        self._answer_rules = AnswerRules(assignment)
-        self._answer_rules.plainly_ordered = key.rehearsal.plainly_ordered
+        self._answer_rules = AnswerRules(assignment, key.rehearsal.conventions)
         names = list(map(module_name, key.rehearsal.interface.loaded))
 
         def modules() -> list[Any]:

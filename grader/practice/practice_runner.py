@@ -34,8 +34,7 @@ class PracticeRunner:
         assignment = workspace.assignment
         key, file = _public_side(workspace, launcher)
         self._key = key
-        answer_rules = AnswerRules(assignment)
-        answer_rules.plainly_ordered = key.rehearsal.plainly_ordered
+        answer_rules = AnswerRules(assignment, key.rehearsal.conventions)
         suite = Suite(CheckModule(file, assignment, key.rehearsal, answer_rules, "", launcher.root))
         rules = replace(assignment.rules, is_final=False)
         plain_suite = PlainSuite(file, key.plain_cases) if rules.has_plain_run else None

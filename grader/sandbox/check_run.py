@@ -55,6 +55,8 @@ class CheckRun:
     is_among_changes: bool = False
     # (function or method, position) of each argument that was changed in place.
     changed: set[tuple[str, int]] = field(default_factory=set)
+    # Each call of a lent function that returned nothing, with its encoded arguments.
+    callbacks_made: list[tuple[Any, list[bytes]]] = field(default_factory=list)
     # A failure that fails the check, whatever the check goes on to do.
     accident: Failure | None = None
     last_failure: Failure | None = None

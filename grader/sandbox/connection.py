@@ -241,6 +241,9 @@ class Connection(Endpoint):
             except BaseException as error:
                 result, failure = error, describe(error, ())
             seconds = process_time() - called
+        if operation.operator == "call" and (result is None or lending.is_mock(values[0])):
+            arguments = [codec.encode(value, self._surroundings.folder) for value in values[1:]]
+            run.callbacks_made.append((values[0], arguments))
         try:
             transfer = self.pack([result], self._limit * 4)
         except codec.CodecError:

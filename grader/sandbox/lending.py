@@ -50,6 +50,11 @@ def stays_here(value: Any) -> bool:
     return _belongs_to_checks(value if is_named else kind)
 
 
+def is_mock(value: Any) -> bool:
+    """Tell whether an object is one of `unittest.mock`'s."""
+    return not is_proxy(value) and type(value).__module__ == "unittest.mock"
+
+
 def pickled(value: Any, pack_handle: Callable[[Any], bytes]) -> bytes | None:
     """Return a pickled copy of an object, or None if it cannot be pickled.
 
@@ -113,8 +118,7 @@ def _is_public(target: Any, name: str, operator: str) -> bool:
     if owner := next((base for base in classes if name in own_members(base)), None):
         is_mocked = owner is kind and kind.__module__ == "unittest.mock"  # each has its own class
         return is_mocked or (_is_harmless(owner) and (_is_own(classes[0]) or owner is not object))
-    is_mock = kind.__module__ == "unittest.mock"
-    return _is_own(classes[0]) or is_mock or issubclass(kind, io.IOBase)
+    return _is_own(classes[0]) or is_mock(target) or issubclass(kind, io.IOBase)
 
 
 class CallbackLimits:

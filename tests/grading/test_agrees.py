@@ -11,7 +11,7 @@ from tests.support import authored, examining, exercise
 SETTINGS = """
 exercises:
   - {name: sort_in_place, points: 10}
-  - {name: ranked, points: 10}
+  - {name: ranked, points: 10, effects: optional}
   - {name: show, points: 10}
   - {name: save, points: 10}
   - {name: total, points: 10}

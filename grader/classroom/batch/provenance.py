@@ -16,7 +16,7 @@ from grader.sandbox.libraries import imported_by
 from grader.version import __version__
 
 # What `reference/` holds that no mark depends on. The seed has a fingerprint of its own.
-_NOT_GRADED_WITH = ("alternatives", "equivalents", "released", "demo.yaml", "seed.yaml")
+_NOT_GRADED_WITH = ("equivalents", "released", "demo.yaml", "seed.yaml")
 
 
 @cache

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
+from grader.grading.comparison.closeness import close
 from grader.grading.comparison.replies import NOTHING
-from grader.grading.comparison.values import close, parts
+from grader.grading.comparison.values import parts
 
 
 def near(first: Any, second: Any) -> bool:

@@ -8,8 +8,10 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from grader.grading.comparison.step_comparison import Comparison, holds_objects
+from grader.grading.comparison.objects import holds_objects
+from grader.grading.comparison.step_comparison import Comparison
 from grader.protocol import codec
+from grader.protocol.contents import is_library
 from grader.protocol.proxies import ARITHMETIC, OPERATOR_FUNCTIONS, is_proxy, peer_of
 
 
@@ -40,6 +42,9 @@ class Agreeing:
         comparison, own_name, target = _mark_used(self)
         value = getattr(target, name)
         if isinstance(value, type) and issubclass(value, BaseException):
+            # With `Overdrawn = Exception`, any crash would pass for an Overdrawn.
+            is_own = is_proxy(value) or not is_library(value.__module__)
+            compared_call(comparison, name, lambda: {"is a class of its own": is_own}, [])
             return value
         if callable(value):
             return Agreeing(comparison, name, value, is_module_member=not own_name)
@@ -53,6 +58,8 @@ class Agreeing:
         comparison, name, target = _mark_used(self)
         is_function = vars(self)["__is_module_member__"] and not isinstance(target, type)
         values = [*args, *kwargs.values()]
+        if isinstance(target, type):
+            comparison.examined_classes.add(name)
         return compared_call(
             comparison, name, target, values, tuple(kwargs), is_function=is_function
         )
@@ -63,7 +70,9 @@ class Agreeing:
 
 def _mark_used(wrapper: Agreeing) -> tuple[Comparison, str, Any]:
     """Mark a wrapper as used by the check, and return its comparison, name and target."""
-    wrapper.__agreeing__[0].unexamined.pop(vars(wrapper)["__key__"], None)
+    comparison = wrapper.__agreeing__[0]
+    if answer := comparison.unexamined.pop(vars(wrapper)["__key__"], None):
+        comparison.examined_classes.add(answer[0])
     return wrapper.__agreeing__
 
 
@@ -105,9 +114,13 @@ def _compared_method(name: str, function: Callable[..., Any]) -> Callable[..., A
     def method(self: Agreeing, *args: Any) -> Any:
         __tracebackhide__ = True
         comparison, _, target = _mark_used(self)
-        return compared_call(
-            comparison, name, lambda *values: function(target, *values), list(args)
-        )
+        try:
+            return compared_call(
+                comparison, name, lambda *values: function(target, *values), list(args)
+            )
+        except StopIteration:
+            comparison.exhausted.append(target)
+            raise
 
     return method
 

@@ -1,10 +1,11 @@
-"""Record and compare a call's side effects: output, changed arguments, files and figures."""
+"""Compare a call's side effects: output, changed arguments, files, callbacks, figures."""
 
 from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.grading.comparison.literal import literal
 from grader.grading.comparison.values import Mismatch, WrongValue
@@ -19,7 +20,7 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
 class Effects(Struct, frozen=True, array_like=True):
     """The side effects of one call.
 
-    In the reference's effects, `printed` and `files` are None where anything is accepted.
+    In the reference's effects, `printed`, `files` and `callbacks` are None where anything will do.
     """
 
     printed: str | None = ""
@@ -30,11 +31,18 @@ class Effects(Struct, frozen=True, array_like=True):
     figure: bytes = _NO_FIGURE
     # Whether the effects are the whole answer, so that the student may return anything.
     replaces_value: bool = True
+    # Its calls of the check's functions that return nothing, and so are called for their effect.
+    callbacks: list[Call] | None = []
+    # What it wrote to each stream in memory that it was given, by position.
+    streams: dict[int, str] = {}
+    # The call returned a value too, so that only `effects` in assignment.yaml says if these count.
+    is_beside_value: bool = False
 
     @property
     def has_any(self) -> bool:
         """Whether the call had any side effect."""
-        return bool(self.printed or self.changed or self.files) or self.has_figure
+        effects = self.printed, self.changed, self.files, self.callbacks, self.streams
+        return any(effects) or self.has_figure
 
     @property
     def has_figure(self) -> bool:
@@ -50,12 +58,13 @@ def effects_filter(seen: list[Effects], *, replaces_value: bool) -> Callable[[Ef
     """
     prints = any(effects.printed for effects in seen)
     writes = any(effects.files for effects in seen)
-    return lambda effects: Effects(
-        effects.printed if prints else None,
-        effects.changed,
-        effects.files if writes else None,
-        effects.figure,
-        replaces_value,
+    calls_back = any(effects.callbacks for effects in seen)
+    return lambda effects: replace(
+        effects,
+        printed=effects.printed if prints else None,
+        files=effects.files if writes else None,
+        callbacks=effects.callbacks if calls_back else None,
+        replaces_value=replaces_value,
     )
 
 
@@ -64,13 +73,20 @@ def require_same_effects(
 ) -> None:
     """Raise a Mismatch unless a call's effects agree with the reference's.
 
-    An argument that either side changed is always compared, since on some input the right change is
-    no change.
+    An argument that either side changed is compared, since on some input the right change is no
+    change. Beside a value, only the reference's changes are: any other has a deduction of its own.
     """
     __tracebackhide__ = True
     if expected.printed is not None:
         _require_same_text("what it printed", actual.printed or "", expected.printed)
-    for position in sorted({*expected.changed, *actual.changed}):
+    for position in sorted({*expected.streams, *actual.streams}):
+        written = (effects.streams.get(position, "") for effects in (actual, expected))
+        _require_same_text(f"what it wrote to argument {position + 1}", *written)
+    if expected.callbacks is not None and actual.callbacks is not None:
+        _require_same_callbacks(actual.callbacks, expected.callbacks, call, require)
+    for position in sorted(
+        {*expected.changed, *(() if expected.is_beside_value else actual.changed)}
+    ):
         before = call.arguments[position]
         given, wanted = (effects.changed.get(position, before) for effects in (actual, expected))
         _require_same_values(f"in argument {position + 1} afterwards", require, call, given, wanted)
@@ -79,6 +95,21 @@ def require_same_effects(
         _require_same_files(actual.files or {}, expected.files, _PICTURES if has_figure else ())
     if has_figure:
         _require_same_values("in the figure", require, call, actual.figure, expected.figure)
+
+
+def _require_same_callbacks(
+    actual: list[Call], expected: list[Call], call: Call, require: Callable[[Call, Any, Any], None]
+) -> None:
+    if len(actual) != len(expected):
+        times = f"{len(actual)} time{'' if len(actual) == 1 else 's'}"
+        raise WrongValue(f"it called what it was given {times}, and not {len(expected)}")
+    for number, (given, wanted) in enumerate(zip(actual, expected, strict=True), start=1):
+        where = f"in call {number} of what it was given"
+        if given.function != wanted.function:
+            raise WrongValue(f"{where}, it called the wrong function")
+        if given != wanted:
+            values = (codec.encode(tuple(made.values())) for made in (given, wanted))
+            _require_same_values(where, require, call, *values)
 
 
 def _require_same_files(

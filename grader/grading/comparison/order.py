@@ -30,14 +30,18 @@ def arranged(actual: Any, expected: Any, order: Order) -> tuple[Any, Any]:
         )
     if order == "any" and isinstance(expected, list | np.ndarray) and np.iterable(expected):
         return (
-            (_sorted(actual), _sorted(expected)) if _is_collection(actual) else (actual, expected)
+            (in_sorted_order(actual), in_sorted_order(expected))
+            if _is_collection(actual)
+            else (actual, expected)
         )
     if isinstance(expected, tuple) and isinstance(actual, tuple) and len(actual) == len(expected):
         pairs = [arranged(*pair, order) for pair in zip(actual, expected, strict=True)]
         return tuple(given for given, _ in pairs), tuple(wanted for _, wanted in pairs)
     if isinstance(expected, dict) and isinstance(actual, dict) and actual.keys() == expected.keys():
         both = {key: arranged(actual[key], part, order) for key, part in expected.items()}
-        return tuple({key: pair[side] for key, pair in both.items()} for side in (0, 1))  # type: ignore[return-value]
+        kind = dict if order == "any" else type(expected)  # an OrderedDict asks for its order
+        given = {key: both[key][0] for key in actual}
+        return given, kind((key, wanted) for key, (_, wanted) in both.items())
     return actual, expected
 
 
@@ -63,23 +67,26 @@ def _is_collection(value: Any) -> bool:
 
 
 def _is_numbered(table: Any) -> bool:
-    return list(table.index) == list(range(len(table)))
+    index = table.index
+    return index.dtype.kind in "iu" and bool((index.to_numpy() == np.arange(len(index))).all())
 
 
 def _tables_in_same_order(actual: Any, expected: Any) -> tuple[Any, Any]:
-    axes = {"rows": (list(actual.index), list(expected.index))}
+    axes = {"rows": (actual.index, expected.index)}
     if actual.ndim == expected.ndim == 2:
-        axes["columns"] = list(actual.columns), list(expected.columns)
+        axes["columns"] = actual.columns, expected.columns
     # A default index does not identify rows: one side may simply have reset its index.
-    if _is_numbered(actual) or _is_numbered(expected):
-        del axes["rows"]
-        if Counter(actual.index) == Counter(expected.index):
-            actual = actual.set_axis(expected.index)
+    if (_is_numbered(actual) or _is_numbered(expected)) and _is_reordered(*axes.pop("rows")):
+        actual = actual.set_axis(expected.index)
     for what, (given, wanted) in axes.items():
-        if given != wanted and Counter(given) == Counter(wanted):
-            problem = f"its {what} are in the order {literal(given)}, not {literal(wanted)}"
-            raise WrongKind("wrong-order", problem)
+        if _is_reordered(given, wanted):
+            given, wanted = literal(list(given)), literal(list(wanted))
+            raise WrongKind("wrong-order", f"its {what} are in the order {given}, not {wanted}")
     return actual, expected
+
+
+def _is_reordered(labels: Any, others: Any) -> bool:
+    return not labels.equals(others) and Counter(labels) == Counter(others)
 
 
 def _tables_in_any_order(actual: Any, expected: Any) -> tuple[Any, Any]:
@@ -97,7 +104,8 @@ def _rows_sorted(table: Any) -> Any:
     )
 
 
-def _sorted(items: Any) -> list[Any]:
+def in_sorted_order(items: Any) -> list[Any]:
+    """Return any items in an order that depends only on their values."""
     return sorted(items.tolist() if hasattr(items, "tolist") else items, key=_sort_key)
 
 

@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext, redirect_stdout
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,15 @@ from typing import Any
 from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.effects import Effects, require_same_effects
 from grader.grading.comparison.figures import LastFigure, comparable, drawn
+from grader.grading.comparison.generators import all_items, separate_items, yields_a_container
+from grader.grading.comparison.objects import (
+    holds_objects,
+    public_data,
+    public_data_like,
+    without_objects,
+)
 from grader.grading.comparison.steps import ScriptRun, Step
-from grader.grading.comparison.values import Mismatch, WrongKind, WrongValue, simplified
+from grader.grading.comparison.values import Mismatch, Undecided, WrongKind, WrongValue, simplified
 from grader.protocol import codec
 from grader.protocol.calling import invoke
 from grader.protocol.codec import Opaque
@@ -23,6 +31,11 @@ from grader.protocol.proxies import is_proxy
 # How much of a generator is compared when the check itself takes nothing from it.
 MAX_ITEMS = 1000
 _FIGURES = ("Figure", "Axes")
+_ATTRIBUTES = "its attributes"
+ONLY_EFFECTS_DIFFER = (
+    "It returns the right value, but does not print, write, call or change what the solution does."
+    " In assignment.yaml, `effects: required` or `effects: optional` says whether that counts."
+)
 
 
 class Comparison:
@@ -44,6 +57,14 @@ class Comparison:
         self.steps: list[Step] = []
         # The first mismatch, which fails the check even if the check catches the exception.
         self.mismatch: Mismatch | None = None
+        # Why the check waits for a person, if nothing else fails it.
+        self.undecided: Undecided | None = None
+        # The live run's `CheckRun.callbacks_made`. None where the code runs in this process.
+        self.callbacks_made: list[tuple[Any, list[bytes]]] | None = None
+        # The names of the classes whose objects the check has made or used.
+        self.examined_classes: set[str] = set()
+        # The iterators that the check has taken to their end.
+        self.exhausted: list[Any] = []
         # The (class name, object) of each answer that the check has not used, by a key of its own.
         self.unexamined: dict[object, tuple[str, Any]] = {}
         # Gives the `pyplot` that the code draws with, if the reference draws.
@@ -55,6 +76,11 @@ class Comparison:
         self._ask_reference = ask_reference
         self._procedures = procedures
         self._steps_compared = 0
+        # The functions that the check has passed in, and the calls that it has made.
+        self._callbacks: list[Any] = []
+        self._calls: list[Call] = []
+        # Each call of one of the module's functions, with that function and what it returned.
+        self._results: list[tuple[Call, Any, Any]] = []
 
     def step(
         self,
@@ -68,30 +94,77 @@ class Comparison:
         """Call `function` as the next step, and return its result with the reference's step."""
         __tracebackhide__ = True
         call = Call(name, tuple(codec.encode(value, self._folder) for value in values), keywords)
+        # A function's answer comes from its own arguments, and a method's from earlier ones too.
+        self._calls = [] if is_function else self._calls
+        self._calls.append(call)
+        self._callbacks += [value for value in values if not is_proxy(value) and callable(value)]
+        record_or_compare = self._record if self._expected is None else self._compare
         try:
-            if self._expected is None:
-                return self._record(call, function, values, is_function)
-            return self._compare(call, function, values, is_function)
+            result, step = record_or_compare(call, function, values, is_function)
         except Mismatch as mismatch:
             self.mismatch = self.mismatch or mismatch
             raise
+        if is_function:
+            self._results.append((call, function, result))
+        return result, step
 
     def finish(self) -> None:
-        """Compare the generators and figures that the check itself did not look into."""
+        """Compare the generators, figures and other objects that the check did not look into."""
         __tracebackhide__ = True
         for key, (name, target) in list(self.unexamined.items()):
             if name in _FIGURES:
                 self.step("the figure", lambda answer=target: self._read_figure(answer), [])
             elif name == "iterator":
-                self.step("its items", lambda answer=target: list(islice(answer, MAX_ITEMS)), [])
+                items, _ = self.step("its items", partial(_first_items, target), [])
+                self.exhausted += [target] if len(items) < MAX_ITEMS else []
             else:
                 continue
             del self.unexamined[key]
+        self._compare_attributes()
+        self._compare_kept_items()
         missed = [
             step for step in (self._expected or [])[self._steps_compared :] if not step.is_function
         ]
         if missed:
             raise WrongKind("wrong-type", f"`{missed[0].call.function}` should be a value")
+
+    def _compare_attributes(self) -> None:
+        """Compare the public attributes of each object of a class that the check never used."""
+        __tracebackhide__ = True
+        unexamined = self.unexamined.items()
+        keys = [key for key, (name, _) in unexamined if name not in self.examined_classes]
+        objects = [self.unexamined[key][1] for key in keys[:MAX_ITEMS]]
+        if self._expected is None:
+            data = public_data(objects)
+            if any(type(part) is not Opaque for part in data):
+                self.step(_ATTRIBUTES, lambda: data, [])
+            return
+        if (step := self._next_step()) and step.call.function == _ATTRIBUTES:
+            try:
+                data = public_data_like(objects, codec.decode(step.value, self._folder))
+                self.step(_ATTRIBUTES, lambda: data, [])
+            except Undecided as doubt:
+                self.undecided, self._steps_compared = doubt, self._steps_compared + 1
+
+    def _compare_kept_items(self) -> None:
+        """Run each finished generator again, and compare its items as they are once it has ended.
+
+        The check got a copy of each. That hides a generator that yields one list, and refills it.
+        """
+        __tracebackhide__ = True
+        has_containers = bool(self.exhausted) and any(map(yields_a_container, self.steps))
+        for number, (call, function, result) in enumerate(self._results):
+            name = f"all the items of call {number + 1}"
+            if self._expected is not None:
+                if (step := self._next_step()) and step.call.function == name:
+                    self.step(name, partial(all_items, function, call, self._folder), [])
+                continue
+            is_finished = has_containers and any(result is other for other in self.exhausted)
+            if is_finished and (items := separate_items(function, call, self._folder)):
+                self.step(name, partial(list, items), [])
+
+    def _next_step(self) -> Step | None:
+        return next(islice(self._expected or [], self._steps_compared, None), None)
 
     def _record(
         self, call: Call, function: Any, values: list[Any], is_function: bool
@@ -99,7 +172,7 @@ class Comparison:
         """Make a call on the reference, and keep what came of it as the step to expect."""
         try:
             result, effects = self._call_with_effects(
-                function, values, call, effects_count=call.function in self._procedures
+                function, values, call, is_procedure=call.function in self._procedures
             )
         except (Exception, SystemExit) as error:
             self.steps.append(Step(call, raised=type(error).__name__, is_function=is_function))
@@ -107,7 +180,7 @@ class Comparison:
         is_constructor = isinstance(function, type)  # an instance's attributes are not compared
         writer = codec.Writer(self._folder)
         value = writer.pack(_described(_comparable_result(result), is_constructor))
-        changed = tuple(effects.changed if effects else self._changed_arguments(call, values))
+        changed = tuple(effects.changed)
         self.steps.append(
             Step(
                 call,
@@ -116,6 +189,7 @@ class Comparison:
                 changed=changed,
                 is_function=is_function,
                 has_objects=writer.holds_objects,
+                any_container=writer.is_lossy and not writer.holds_objects,
             )
         )
         return result, self.steps[-1]
@@ -133,26 +207,38 @@ class Comparison:
         is_length = call.function == "__len__"
         if is_length and expected.raised == "TypeError":
             raise TypeError("it has no length")
+        wanted_effects = expected.effects
+        rule = self._answer_rules.effects(self._exercise)
+        if wanted_effects and wanted_effects.is_beside_value and rule == "optional":
+            wanted_effects = None
         try:
-            if expected.effects:
-                draws = expected.effects.has_figure
+            if wanted_effects:
                 result, effects = self._call_with_effects(
-                    function, values, call, effects_count=True, may_draw=draws
+                    function, values, call, is_procedure=True, may_draw=wanted_effects.has_figure
                 )
             else:
                 result, effects = invoke(function, values, call.keywords), None
         except (Exception, SystemExit) as error:
-            if not (expected.raised or (is_length and type(error) is TypeError)):
+            # An unknown name is a slip, and no way of raising, whatever the check would accept.
+            is_slip = isinstance(error, NameError) and type(error).__name__ != expected.raised
+            if is_slip or not (expected.raised or (is_length and type(error) is TypeError)):
                 self.mismatch = self.mismatch or Mismatch(f"it raised `{type(error).__name__}`")
             raise
         if expected.raised:
             problem = "it should have ended" if expected.raised == "StopIteration" else ""
             raise WrongKind("should-raise", problem or f"it should raise `{expected.raised}` here")
         wanted = codec.decode(expected.value, self._folder)
-        if not (expected.effects and expected.effects.replaces_value and wanted is None):
-            self.require(call, _comparable_result(result), wanted)
-        if effects and expected.effects:
-            require_same_effects(effects, expected.effects, call, self.require)
+        if isinstance(result, ScriptRun):
+            _require_same_ending(result, wanted)
+        elif not (wanted_effects and wanted_effects.replaces_value and wanted is None):
+            self.require(call, result, wanted, any_container=expected.any_container)
+        if effects and wanted_effects:
+            try:
+                require_same_effects(effects, wanted_effects, call, self.require)
+            except Mismatch:
+                if rule or not wanted_effects.is_beside_value:
+                    raise
+                self.undecided = Undecided(ONLY_EFFECTS_DIFFER)
         # Undo each change to an argument that the reference does not make. It is penalised by a
         # separate deduction, and must not fail the rest of the check too.
         changed = effects.changed if effects else self._changed_arguments(call, values)
@@ -181,31 +267,44 @@ class Comparison:
         values: list[Any],
         call: Call,
         *,
-        effects_count: bool,
+        is_procedure: bool,
         may_draw: bool = True,
-    ) -> tuple[Any, Effects | None]:
-        """Call `function`, and return its result with its effects.
-
-        The effects are None if the function returns a value, unless `effects_count` is set.
-        """
+    ) -> tuple[Any, Effects]:
+        """Call `function`, and return its result with its effects."""
         __tracebackhide__ = True
         folder, outer = Folder(Path(self._folder), reads_all=True), sys.stdout
         last = LastFigure(self.pyplot() if self.pyplot and may_draw else None, self._read_figure)
+        streams, calls_before = _texts_of_streams(values), len(self.callbacks_made or ())
         with (
             redirect_stdout(io.StringIO()) as stdout,
-            last.capturing() if effects_count else nullcontext(),
+            last.capturing() if is_procedure else nullcontext(),
         ):
             try:
                 result = invoke(function, values, call.keywords)
             finally:
                 outer.write(stdout.getvalue())
-        if not effects_count and result is not None:
-            return result, None
+        is_beside_value = not is_procedure and result is not None
         printed = result.stdout if isinstance(result, ScriptRun) else stdout.getvalue()
-        changes, files = self._changed_arguments(call, values), folder.changes()
         return result, Effects(
-            printed.replace(self._folder, "."), changes, files, codec.encode(last.read())
+            printed.replace(self._folder, "."),
+            self._changed_arguments(call, values),
+            folder.changes(),
+            codec.encode(None if is_beside_value else last.read()),
+            callbacks=self._callbacks_since(calls_before),
+            streams=dict(_texts_of_streams(values).items() - streams.items()),
+            is_beside_value=is_beside_value,
         )
+
+    def _callbacks_since(self, start: int) -> list[Call] | None:
+        """Return the calls of what the check passed in, each named by the function's position."""
+        if self.callbacks_made is None:
+            return None
+        numbers = {id(function): number for number, function in enumerate(self._callbacks)}
+        return [
+            Call(str(numbers[id(function)]), tuple(arguments))
+            for function, arguments in self.callbacks_made[start:]
+            if id(function) in numbers
+        ]
 
     def _read_figure(self, figure: Any) -> Any:
         return comparable(figure) if self._expected is None else drawn(figure)
@@ -218,49 +317,57 @@ class Comparison:
         )
         return {position: data for position, data in now if data != call.arguments[position]}
 
-    def require(self, call: Call, actual: Any, expected: Any) -> None:
-        """Raise a Mismatch unless an answer agrees with the expected one."""
+    def require(
+        self, call: Call, actual: Any, expected: Any, *, any_container: bool = False
+    ) -> None:
+        """Raise a Mismatch unless an answer agrees with the expected one, or may."""
         __tracebackhide__ = True
         if holds_objects(expected):
-            actual, expected = _without_objects(actual, expected)
+            actual, expected = without_objects(actual, expected)
         try:
             self._answer_rules.require(
-                call, simplified(actual), simplified(expected), self._exercise
+                call,
+                simplified(actual),
+                simplified(expected),
+                self._exercise,
+                earlier=self._calls,
+                any_container=any_container,
             )
+        except Undecided as doubt:
+            self.undecided = doubt
         except (TypeError, ValueError, AttributeError, KeyError, IndexError) as error:
             raise WrongValue("it is not the expected answer") from error  # too odd to compare
 
 
+def _first_items(iterator: Any) -> list[Any]:
+    return list(islice(iterator, MAX_ITEMS))
+
+
 def _comparable_result(result: Any) -> Any:
-    return {"exit code": result.code} if isinstance(result, ScriptRun) else result
+    is_script = isinstance(result, ScriptRun)
+    return {"exit code": result.code, "crash": result.crash} if is_script else result
+
+
+def _require_same_ending(run: ScriptRun, expected: dict[str, Any]) -> None:
+    if run.crash and not expected.get("crash"):
+        raise WrongValue(f"it crashed with `{run.crash}`, where it should end by itself")
+    if run.code != expected["exit code"]:
+        raise WrongValue(f"its exit code is {run.code}, and not {expected['exit code']}")
+
+
+def _texts_of_streams(values: list[Any]) -> dict[int, str]:
+    streams = (
+        (position, value.getvalue())
+        for position, value in enumerate(values)
+        if type(value) in (io.StringIO, io.BytesIO) and not value.closed
+    )
+    return {
+        position: text if isinstance(text, str) else text.decode("latin-1")
+        for position, text in streams
+    }
 
 
 def _described(value: Any, is_constructor: bool) -> Any:
     if is_constructor:
         return Opaque(type(value).__name__)
     return Opaque("iterator") if hasattr(type(value), "__next__") else value
-
-
-def holds_objects(value: Any) -> bool:
-    """Tell whether a decoded value is, or contains, an object that is not data."""
-    if isinstance(value, dict | list | tuple):
-        return any(map(holds_objects, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, Opaque)
-
-
-def _without_objects(actual: Any, expected: Any) -> tuple[Any, Any]:
-    """Return both values, with a placeholder wherever the reference has an object.
-
-    Any object but None is accepted there for now, because its behaviour is compared later.
-    """
-    if isinstance(expected, Opaque):
-        return (None, True) if actual is None else (True, True)
-    if isinstance(expected, dict) and isinstance(actual, dict) and actual.keys() == expected.keys():
-        pairs = [_without_objects(actual[key], part) for key, part in expected.items()]
-    elif not holds_objects(expected):
-        return actual, expected
-    elif isinstance(actual, list | tuple) and len(actual) == len(expected):
-        pairs = list(map(_without_objects, actual, expected))
-    else:
-        raise WrongKind("wrong-shape", f"it should hold {len(expected)} things")
-    return tuple(given for given, _ in pairs), tuple(wanted for _, wanted in pairs)

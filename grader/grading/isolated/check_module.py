@@ -149,6 +149,8 @@ class CheckModule:
             self.rehearsal.interface.procedures,
         )
         comparison.pyplot = pyplot if self.rehearsal.interface.draws else None
+        if self.connection and self.connection.run:
+            comparison.callbacks_made = self.connection.run.callbacks_made
         self.fixtures.solution = solution
         self.fixtures.comparison = comparison if compares else None
         with self._active(case.id):
@@ -163,7 +165,8 @@ class CheckModule:
             except pytest.exit.Exception:
                 error = CannotCross("it calls pytest.exit")
             self.score, shortfall = take_score(function)
-        return self.surroundings.guard.refusal or error or comparison.mismatch or shortfall
+        error = self.surroundings.guard.refusal or error or comparison.mismatch
+        return error or shortfall or comparison.undecided
 
     def run_script(self, file: str, arguments: list[str] | None, typed: str | None) -> None:
         """Run one of the student's files as a program, in the student's process."""

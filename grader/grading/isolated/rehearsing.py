@@ -3,11 +3,14 @@
 from unittest import SkipTest
 
 import pytest
+from msgspec.structs import replace
 
 from grader.errors import UserError
 from grader.grading.cases import Case, CaseResult
+from grader.grading.comparison.conventions import Conventions
 from grader.grading.comparison.order import shows_an_order
 from grader.grading.comparison.steps import settle_effects
+from grader.grading.comparison.zeros import tiny_answers_are_zero
 from grader.grading.faults import Fault, describe_failure
 from grader.grading.isolated.guard import CannotCross
 from grader.grading.isolated.module_state import fingerprint
@@ -18,6 +21,7 @@ from grader.grading.isolated.suite import Suite
 from grader.grading.transcript import Transcript
 from grader.protocol import codec
 from grader.protocol.calling import NoAnswer
+from grader.protocol.messages import Call, Reply
 from grader.sandbox.check_run import CheckRun
 from grader.sandbox.session import Budget, Session
 
@@ -46,14 +50,29 @@ def rehearse(suite: Suite, session: Session) -> list[Fault]:
     )
     _settle_effects(suite)
     _settle_plans(suite)
-    rehearsal.plainly_ordered = frozenset(
-        name
-        for name in checks.assignment.checked
-        if checks.assignment.order(name) == "inferred" and _shows_an_order(suite.cases(name))
-    )
     suite.live.disconnect()
+    rehearsal.conventions = _conventions_shown(suite, session)
     checks.surroundings.guard.is_learning = False
     return faults
+
+
+def _conventions_shown(suite: Suite, session: Session) -> Conventions:
+    assignment = suite.checks.assignment
+    steps = (step for case in suite.rehearsal.cases for step in case.steps)
+
+    def ask(call: Call) -> Reply:
+        return session.ask([call], Budget.of(assignment.config))[0]
+
+    plainly_ordered = frozenset(
+        name
+        for name in assignment.checked
+        if assignment.order(name) == "inferred" and _shows_an_order(suite.cases(name))
+    )
+    return replace(
+        suite.answer_rules.conventions,
+        plainly_ordered=plainly_ordered,
+        tiny_answers_are_zero=tiny_answers_are_zero(steps, ask),
+    )
 
 
 def _list_cases(suite: Suite, session: Session) -> list[Case]:
@@ -148,7 +167,8 @@ def _fault_in(suite: Suite, case: Case, result: CaseResult) -> Fault | None:
 def _settle_effects(suite: Suite) -> None:
     for exercise in suite.checks.assignment.checked:
         runs = [case.steps for case in suite.cases(exercise)]
-        settle_effects(runs, suite.rehearsal.interface.procedures)
+        rule = suite.answer_rules.effects(exercise)
+        settle_effects(runs, suite.rehearsal.interface.procedures, rule)
     for case in suite.rehearsal.cases:
         if any(step.effects for step in case.steps):
             case.is_plain, case.plan = False, []

@@ -22,18 +22,19 @@ def run_script(runner: Runner, file: str, /, *arguments: object, stdin: str = ""
     """Run `python file arguments...`. As there, an exception ends it with exit code 1."""
     __tracebackhide__ = True
     code: object = 0
+    crash = ""
     with redirect_stdout(io.StringIO()) as stdout, redirect_stderr(io.StringIO()) as stderr:
         try:
             runner(file, list(map(str, arguments)), stdin)
         except SystemExit as stop:
             code = stop.code or 0
         except Exception as error:
-            code = f"Traceback (most recent call last):\n{type(error).__name__}: {error}"
+            crash = type(error).__name__
+            code = f"Traceback (most recent call last):\n{crash}: {error}"
         if not isinstance(code, int):
             print(code, file=sys.stderr)
-    return ScriptRun(
-        stdout.getvalue(), stderr.getvalue(), code % 256 if isinstance(code, int) else 1
-    )
+    exit_code = code % 256 if isinstance(code, int) else 1
+    return ScriptRun(stdout.getvalue(), stderr.getvalue(), exit_code, crash)
 
 
 def run_here(

@@ -8,6 +8,7 @@ from itertools import groupby, islice
 import msgspec
 
 from grader.grading.cases import Case, CaseResult
+from grader.grading.comparison.values import Undecided
 from grader.grading.isolated.check_module import CheckModule
 from grader.grading.isolated.live_run import LiveRun
 from grader.grading.isolated.planned_run import run_on_replies
@@ -89,7 +90,9 @@ class Suite:
         if result is None:
             return None
         # The exception itself would keep every frame of the run alive.
-        result = replace(result, error=result.error and _FAILED)
+        is_undecided = isinstance(result.error, Undecided)
+        error = Undecided(str(result.error)) if is_undecided else result.error and _FAILED
+        result = replace(result, error=error)
         if len(self._results_by_replies) < _MAX_KEPT_RESULTS:
             self._results_by_replies[key] = result
         return result
