@@ -35,7 +35,7 @@ if TYPE_CHECKING:  # it brings IPython, which only an imported notebook needs
 Namespace = dict[str, Any]
 
 _MAX_ITEMS = 10_000
-# After this many accidents in cells that IPython runs, test cells are left out: each may be another.
+# After this many accidents in cells that IPython runs, test cells are left out of the loading.
 _ACCIDENTS_BEFORE_TESTS_ARE_LEFT_OUT = 2
 
 # The name by which a class body reports a member that failed.
