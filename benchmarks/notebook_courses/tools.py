@@ -22,6 +22,7 @@ Scores = dict[tuple[str, str], float]
 # Under nbclient, the question that stands for all of a notebook's assertion cells.
 TOTAL = "total"
 
+_ASSERTION = r"(?m)^(assert\b|[\w.]*assert\w*\()"
 _OFFLINE = ("unshare", "-rn", "sh", "-c", 'ip link set lo up && exec timeout 900 "$@"', "-")
 _OTTER_BATCH = """
 import json, pathlib
@@ -33,9 +34,12 @@ for file in sorted(pathlib.Path("class").glob("*/*.ipynb")):
 pathlib.Path("scores.json").write_text(json.dumps(scores))
 """
 _NBCLIENT_BATCH = """
-import nbclient, nbformat, pathlib, sys
+import nbclient, nbformat, pathlib, re, sys
 for file in sorted(pathlib.Path("class").glob("*/*.ipynb")):
     notebook = nbformat.read(file, 4)
+    cells = notebook.cells
+    while not (cells[-1].cell_type == "code" and re.search(sys.argv[2], cells[-1].source)):
+        cells.pop()
     nbclient.execute(notebook, cwd=sys.argv[1], allow_errors=True, kernel_name="python3")
     nbformat.write(notebook, f"ran-{file.parent.name}.ipynb")
 """
@@ -154,15 +158,16 @@ class Workbench:
                     yield Path(name).stem, noted.get("grade_id")
 
     def _by_nbclient(self) -> tuple[Scores, float]:
-        """A test cell earns a point if it runs without an error."""
-        seconds = self._run("python", "-c", _NBCLIENT_BATCH, self.source)
-        texts = {name: re.escape(text) for name, text in self.assignment.test_cells.items()}
+        """A test cell earns a point if it runs without an error. Nothing below the last is run."""
+        patterns = {name: re.escape(text) for name, text in self.assignment.test_cells.items()}
+        patterns = patterns or {TOTAL: _ASSERTION}
+        seconds = self._run(
+            "python", "-c", _NBCLIENT_BATCH, self.source, "|".join(patterns.values())
+        )
         scores = {}
         for file in self.folder.glob("ran-*.ipynb"):
             cells = [cell for cell in json.loads(file.read_bytes())["cells"] if "outputs" in cell]
-            for question, pattern in (
-                texts or {TOTAL: r"(?m)^(assert\b|[\w.]*assert\w*\()"}
-            ).items():
+            for question, pattern in patterns.items():
                 scores[file.stem.removeprefix("ran-"), question] = sum(
                     all(output["output_type"] != "error" for output in cell["outputs"])
                     for cell in cells

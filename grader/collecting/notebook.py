@@ -161,13 +161,16 @@ def _landmarks(
 
 def _otter_checks(cells: list[Cell]) -> dict[str, int]:
     """Return how many cells lie above the end of each question's last check, which Otter counts."""
-    return {
-        call["question"]: number
-        for number, cell in enumerate(cells, 1)
-        if cell.is_code and not cell.is_skipped
-        for call in CHECKING.finditer(cell.source)
-        if call["question"] and re.search(r"grader\.|ok\.grade", call[0])
-    }
+    ends: dict[str, int] = {}
+    for number, cell in enumerate(cells, 1):
+        if cell.is_code and not cell.is_skipped:
+            found = CHECKING.finditer(cell.source)
+            calls = (call for call in found if re.search(r"grader\.|ok\.grade", call[0]))
+            ends |= {call["question"]: number for call in calls if call["question"]}
+            # A question that has only hidden tests is named in the metadata of its answer.
+            if isinstance(questions := cell.noted("otter").get("tests"), list):
+                ends |= {str(question): number for question in questions}
+    return ends
 
 
 def _nbgrader_tests(cells: list[Cell], names: set[str]) -> set[int]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from grader.grading.comparison.conventions import Conventions
 from grader.grading.comparison.steps import Step
 from grader.grading.transcript import TranscriptLine
 from grader.protocol.case_ids import function_of
@@ -67,6 +68,8 @@ class CaseResult:
     run: CheckRun | None = field(default=None, repr=False)
     # What an imported test gave to `set_score`. If that is short of its weight, there is an error.
     score: float | None = None
+    # The share of its points that a failed case keeps, if an authored check gave part marks.
+    share_kept: float = 0
 
 
 class ModuleNames(Struct, frozen=True):
@@ -104,8 +107,7 @@ class Rehearsal(Struct):
     uses: frozenset[str] = frozenset()
     # (function or method, position) of each argument that the reference changes.
     changes: frozenset[tuple[str, int]] = frozenset()
-    # Exercises with `order: inferred`, whose reference was seen to put its answers in order.
-    plainly_ordered: frozenset[str] = frozenset()
+    conventions: Conventions = Conventions()
     # A run may leave a trace in the file's own objects, so it is imported anew for each student.
     has_state: bool = False
     # The seconds that its longest operation took.

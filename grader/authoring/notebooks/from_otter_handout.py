@@ -194,7 +194,10 @@ def _checked_by(file: Path) -> set[str]:
 
 def _checks_in(pair: CellPair) -> list[str]:
     calls = CHECKING.finditer(pair.cell.source) if pair.cell.is_code else ()
-    return [call["question"] for call in calls if call["question"]]
+    # A question that has only hidden tests is named in the metadata of its answer.
+    noted = pair.cell.noted("otter").get("tests")
+    silent = [str(name) for name in noted] if isinstance(noted, list) else []
+    return [*silent, *(call["question"] for call in calls if call["question"])]
 
 
 def _without_checking(code: str) -> str:

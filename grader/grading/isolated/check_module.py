@@ -150,6 +150,8 @@ class CheckModule:
             self.rehearsal.interface.procedures,
         )
         comparison.pyplot = pyplot if self.rehearsal.interface.draws else None
+        if self.connection and self.connection.run:
+            comparison.callbacks_made = self.connection.run.callbacks_made
         self.fixtures.solution = solution
         self.fixtures.comparison = comparison if compares else None
         with self._active(case.id):
@@ -167,7 +169,8 @@ class CheckModule:
         if type(error) is NoScore:
             case.has_no_score |= not self.rehearsal.is_complete
             error = None if case.has_no_score else error
-        return self.surroundings.guard.refusal or error or comparison.mismatch or shortfall
+        error = self.surroundings.guard.refusal or error or comparison.mismatch
+        return error or shortfall or comparison.undecided
 
     def run_script(self, file: str, arguments: list[str] | None, typed: str | None) -> None:
         """Run one of the student's files as a program, in the student's process."""
