@@ -40,13 +40,14 @@ def read_assertions(file: Path, starter: Path | None = None) -> Foreign:
         for cell in filter(None, (pair.solved, pair.given)):
             cell.source = with_plain_markers(cell.source)
     marked = _Reader(file, knows_answers=True).read(pairs)
-    if marked.has_marked_answers or not marked.questions:
+    if marked.has_marked_answers:
         return marked
     pairs = paired_with_itself(file)
     withhold_code(pairs)
     unmarked = _Reader(file, knows_answers=False).read(pairs)
     unmarked.settings["needs_starter"] = True
-    return unmarked
+    # Among several notebooks, one that has no tests is reading matter.
+    return unmarked if unmarked.questions else marked
 
 
 class _Reader:
