@@ -162,7 +162,7 @@ def _compare(theirs: Scores, results: dict[str, Any], left_out: set[str]) -> Cou
         marked = [
             exercise for exercise in result["exercises"] if question in (exercise["name"], TOTAL)
         ]
-        ours = sum(exercise["score"] or 0 for exercise in marked)
+        ours = sum(map(_score_of, marked))
         if marked and abs(ours - score) < 0.011 and all(map(_is_final, marked)):
             verdicts[_SAME] += 1
             continue
@@ -178,6 +178,13 @@ def _compare(theirs: Scores, results: dict[str, Any], left_out: set[str]) -> Cou
         verdicts[rule] += 1
         click.echo(f"{student}, {question}: theirs {score:g}, ours {ours:g} ({rule})", err=True)
     return verdicts
+
+
+def _score_of(exercise: dict[str, Any]) -> float:
+    """A practice question counts as a point, as it does in the tool's copy."""
+    return float(
+        exercise["score"] or 0 if exercise["max_score"] else exercise["status"] == "passed"
+    )
 
 
 def _is_final(exercise: dict[str, Any]) -> bool:

@@ -30,7 +30,8 @@ from otter.api import grade_submission
 scores = []
 for file in sorted(pathlib.Path("class").glob("*/*.ipynb")):
     results = grade_submission(str(file.resolve()), "bundle.zip", quiet=True)
-    scores += [(file.parent.name, name, test.score) for name, test in results.results.items()]
+    for test in results.results.values():
+        scores.append((file.parent.name, pathlib.Path(test.path).stem, test.score))
 pathlib.Path("scores.json").write_text(json.dumps(scores))
 """
 _NBCLIENT_BATCH = """
@@ -87,6 +88,9 @@ class Workbench:
         release = self.folder / "release" / "assignment"
         if assignment.tool == "nbgrader":
             (self.folder / "nbgrader_config.py").write_text(_NBGRADER_CONFIG, encoding="utf-8")
+            for file in self.source.glob("*.ipynb"):  # so that a practice cell's verdict shows
+                text = re.sub(r'"points": 0(\.0)?\b(?!\.)', '"points": 1', file.read_text("utf-8"))
+                file.write_text(text, encoding="utf-8")
             self._run("nbgrader", "update", "source")
             self._run("nbgrader", "generate_assignment", "assignment")
             return self.source, release

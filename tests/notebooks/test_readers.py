@@ -242,6 +242,13 @@ def test_the_gap_of_a_solution_is_indented_as_its_block_needs():
     assert split_versions(code).student == "def sign(x):\n    if x < 0:\n        ..."
 
 
+def test_an_import_that_is_the_answer_stays_out_of_the_public_checks(tmp_path):
+    solved = ["import os", "from math import tau as t  # SOLUTION", "assert t > 6 and os.sep"]
+    text = public_text(tmp_path, read(tmp_path, solved))
+    assert "try: import os" in text
+    assert "tau" not in text
+
+
 def test_an_nbgrader_handout_needs_its_starter(tmp_path):
     def handout(answer):
         answer = marked("a", f"def f():\n    {answer}", solution=True, checksum="0")

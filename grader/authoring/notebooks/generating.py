@@ -26,6 +26,8 @@ from grader.grading.notebook_tests import listing_of
 from grader.model.config import AssignmentConfig, Exercise
 from grader.model.course import Assignment, Course
 from grader.protocol.messages import NotebookTest
+from grader.source.edits import copy_with
+from grader.source.imports import imports_in
 from grader.source.statements import bound_by
 
 # A first figure or a first model is slow on a student's own machine.
@@ -242,6 +244,12 @@ class Generator:
         display = "display = print\n" * bool(re.search(r"(?<![\w.])display\(", code))
         return f"{header}\n{_NOTICE}{_NOT_FOR_LINTERS}{display}{code.rstrip()}\n"
 
+    def _imports_shown(self, checks: list[TranslatedCheck]) -> set[str]:
+        """Each name that students' cells or these tests import, as a statement of its own."""
+        texts = [*(cell.source for cell in self._student), *(check.test.code for check in checks)]
+        nodes = imports_in("\n".join(texts).replace(">>> ", ""))
+        return {ast.unparse(copy_with(node, names=[name])) for node in nodes for name in node.names}
+
     def _check_file(self, *, is_hidden: bool) -> str:
         """The grade comes from every test that has weight, public or hidden."""
         checks = [
@@ -249,7 +257,11 @@ class Generator:
             for check in self.checks
             if (check.test.weight if is_hidden else not check.test.is_hidden)
         ]
-        imports = ["import pytest", *(line for check in checks for line in check.imports)]
+        imports = [line for check in checks for line in check.imports]
+        if self._in_ipython and not is_hidden:  # an import may itself be the answer
+            shown = self._imports_shown(checks)
+            imports = [line for line in imports if line in shown]
+        imports.insert(0, "import pytest")
         for helper in ("agree_on", "scores", "shows"):
             if any(f"_{helper}(" in check.code for check in checks):
                 imports.append(f"from grader.kit import {helper} as _{helper}")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -124,14 +125,19 @@ def _never_failed(reference: Reference, slowest: float) -> set[str]:
     waiting = {test.id: test.name for test in tests_in(file) if test.id and not test.is_compared}
     hurried = Assignment(assignment.name, assignment.folder)
     hurried.adjust(limits=replace(assignment.config.limits, seconds=_VARIANT_SECONDS + 5 * slowest))
-    for variant in _variants(reference):
+    starter = reference.code(
+        reference.sources | {assignment.name: assignment.stub.read_text("utf-8")}
+    )
+    for variant in chain(_variants(reference), [starter]):
         if not waiting:
             break
         run = NotebookRun(reference.launcher, hurried, file, variant, stops_at_an_accident=True)
         outcome = run.run(list(waiting))
         for id in list(waiting):
             failure = outcome.verdicts[id].failure
-            if not outcome.passed(id) and not (failure and failure.cause == "not run"):
+            # Even a test that cannot fail stumbles over a name that the starter lacks.
+            is_undefined = failure and variant is starter and failure.builtin == "NameError"
+            if not (outcome.passed(id) or is_undefined or (failure and failure.cause == "not run")):
                 del waiting[id]
     return set(waiting.values())
 
