@@ -25,10 +25,9 @@ class ShellCells:
         vars(module)["__builtins__"]["display"] = vars(builtins)["display"]
         self._file, self._lines = file, source.split("\n")
         parts = parts_of(source)
-        cells = [part for part in parts if isinstance(part, CodeCell)]
-        self._cells = cells
-        last_line = cells[-1].lines.start if cells else 0
-        # A test is run here only for the sake of the cells below it.
+        self._cells = [part for part in parts if isinstance(part, CodeCell)]
+        last_line = parts[-1].line if parts else 0
+        # A test is run here only for the sake of the cells and tests below it.
         self._ahead = [
             part
             for part in parts
