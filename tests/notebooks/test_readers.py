@@ -252,9 +252,11 @@ def test_an_import_that_is_the_answer_stays_out_of_the_public_checks(tmp_path):
 def test_an_nbgrader_handout_needs_its_starter(tmp_path):
     def handout(answer):
         answer = marked("a", f"def f():\n    {answer}", solution=True, checksum="0")
-        return [answer, marked("t", "assert f()", grade=True, points=1, locked=True, checksum="0")]
+        test = marked("t", "assert f()", grade=True, points=1, locked=True, checksum="0")
+        return [marked("example", "# SOLUTION:\nx = 1", locked=True), answer, test]
 
-    assert read(tmp_path, handout("return 'SECRET'")).settings["needs_starter"]
+    alone = read(tmp_path, handout("return 'SECRET'"))
+    assert (alone.settings["needs_starter"], alone.problems) == (True, [])
     foreign = read(tmp_path, handout("return 'SECRET'"), handout("raise NotImplementedError"))
     text = public_text(tmp_path, foreign)
     assert "raise NotImplementedError" in text

@@ -15,6 +15,7 @@ from grader.authoring.notebooks.starter import (
     CellPair,
     paired_with_itself,
     paired_with_starter,
+    reword_solution_comments,
     withhold_code,
 )
 from grader.collecting.cells import Cell
@@ -51,6 +52,7 @@ def read_nbgrader(file: Path, starter: Path | None = None) -> Foreign:
     if is_handout and not starter:
         # Whoever solved it may have written in any cell, or in new ones.
         foreign.settings["needs_starter"] = True
+        reword_solution_comments([*cells, *(pair.given for pair in pairs if pair.given)])
         withhold_code([pair for pair in pairs if not pair.cell.noted("nbgrader").get("locked")])
     # The cells since the last graded one.
     above: list[ForeignCell] = []

@@ -5,6 +5,7 @@ is taken for a part of the solution.
 """
 
 import ast
+import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -56,6 +57,7 @@ class CellPair:
 def paired_with_starter(file: Path, starter: Path) -> list[CellPair]:
     """Pair the cells of a solved notebook with its starter's, in the order of both."""
     solved, given = read_cells(file), read_cells(starter)
+    reword_solution_comments([*solved, *given])
     matcher = SequenceMatcher(None, [*map(_key, solved)], [*map(_key, given)], autojunk=False)
     if matcher.ratio() == 1:
         problem = f"it is the same as {file.name}"
@@ -77,6 +79,16 @@ def paired_with_itself(file: Path) -> list[CellPair]:
     """Pair each cell with a copy, as for a notebook whose markers say what to take out."""
     cells = zip(read_cells(file), read_cells(file), strict=True)
     return [CellPair(Origin(file, number), *both) for number, both in enumerate(cells, 1)]
+
+
+def reword_solution_comments(cells: list[Cell]) -> None:
+    """Keep a comment line such as `# SOLUTION:` from being taken for a misspelt marker.
+
+    This is only for what students were given already: it cannot have been meant to hide anything.
+    """
+    for cell in cells:
+        if cell.is_code:
+            cell.source = re.sub(r"(?m)^([ \t]*#+ *)SOLUTION\b", r"\1Solution", cell.source)
 
 
 def withhold_code(pairs: list[CellPair]) -> None:
