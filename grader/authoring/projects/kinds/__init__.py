@@ -1,14 +1,11 @@
-"""Turn tests that are not for pytest or unittest into ordinary pytest files."""
+"""Turn tests that are not for pytest or unittest into ordinary pytest files.
 
-from collections.abc import Collection, Mapping
+`finding.py` tells the kinds apart. Each has a writer: `doctests.py`, `classroom.py`,
+`check50_checks.py`, `scripts.py` and `printing_tests.py`. What they write starts with a copy of a
+module of `helpers`.
+"""
 
+from grader.authoring.projects.kinds.finding import written_tests
 from grader.authoring.projects.kinds.written import WrittenTests
 
 __all__ = ["WrittenTests", "written_tests"]
-
-
-def written_tests(
-    files: Mapping[str, bytes], student: Collection[str], chosen: Collection[str] | None
-) -> list[WrittenTests]:
-    """Return a pytest file for each of the project's tests that pytest cannot run as they are."""
-    return []

@@ -1,0 +1,100 @@
+"""Tell which kind of tests each file holds, and have the pytest file for it written."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Mapping
+
+from grader.authoring.projects.kinds import doctests
+from grader.authoring.projects.kinds.check50_checks import check50_tests
+from grader.authoring.projects.kinds.check50_settings import SETTINGS_NAMES, is_check50_file
+from grader.authoring.projects.kinds.classroom import classroom_tests
+from grader.authoring.projects.kinds.classroom_settings import (
+    is_table,
+    is_workflow,
+    read_table,
+    read_workflow,
+)
+from grader.authoring.projects.kinds.hand_run_tests import tests_in
+from grader.authoring.projects.kinds.printing_tests import printing_tests
+from grader.authoring.projects.kinds.project import Project, is_named_like_tests
+from grader.authoring.projects.kinds.scripts import is_script, script_tests, shell_script_tests
+from grader.authoring.projects.kinds.written import WrittenTests
+from grader.errors import UserError
+
+
+def written_tests(
+    files: Mapping[str, bytes], student: Collection[str], chosen: Collection[str] | None
+) -> list[WrittenTests]:
+    """Return a pytest file for each of the project's tests that pytest cannot grade as they are.
+
+    `files` is the solved project, by relative POSIX path. `student` has the files that students
+    write, and may be empty. `chosen` has the files of tests, or is None to have them found.
+    Scripts, and tests that only print, are run on the solution. Raises UserError for a file that
+    cannot be read.
+    """
+    project = Project(files, student)
+    if missing := sorted(set(chosen or ()) - files.keys()):
+        raise UserError("there is no such file in the project", file=missing[0])
+    paths = list(_found(project)) if chosen is None else sorted(chosen)
+    # Tools that run other files come first, since those files are then not tests in themselves.
+    paths.sort(
+        key=lambda path: (posixpath.basename(path) not in SETTINGS_NAMES, _order(project, path))
+    )
+    written: list[WrittenTests] = []
+    for path in paths:
+        if not any(path in tests.origins for tests in written):
+            written += filter(None, [_tests_from(project, path, paths)])
+    return written
+
+
+def _order(project: Project, path: str) -> int:
+    if is_check50_file(project, path) or is_workflow(project, path) or is_table(project, path):
+        return 0
+    return 2 if path.endswith(".py") else 1
+
+
+def _found(project: Project) -> Iterator[str]:
+    """Yield the files that may hold tests, when none are named."""
+    paths = sorted(project.files)
+    in_github = [path for path in paths if path.startswith(".github/workflows/")]
+    workflows = [path for path in in_github if is_workflow(project, path)]
+    # A workflow with its own steps does not read the table, which may be left from before.
+    tables = [path for path in paths if posixpath.basename(path) == "autograding.json"]
+    yield from workflows or tables[:1]
+    for path in paths:
+        if is_check50_file(project, path):
+            yield path
+        elif path.endswith(doctests.TEXT_SUFFIXES):
+            if re.search(r"(^|[/_.-])(doc)?tests?([/_.-]|$)", path):
+                yield path
+        elif is_named_like_tests(path) and path not in project.student:
+            yield path
+        elif path.endswith(".py") and (path in project.student or not project.student):
+            if doctests.has_examples(project, path):
+                yield path
+
+
+def _tests_from(project: Project, path: str, all_paths: list[str]) -> WrittenTests | None:
+    """Return the pytest file for one file, or None if it is pytest's own, a helper or data."""
+    if is_check50_file(project, path):
+        return check50_tests(project, path)
+    if is_workflow(project, path):
+        return classroom_tests(project, path, read_workflow(project, path))
+    if is_table(project, path):
+        return classroom_tests(project, path, read_table(project, path))
+    if path.endswith((".sh", ".bash")):
+        return shell_script_tests(project, path)
+    has_examples = doctests.has_examples(project, path)
+    if not path.endswith(".py"):
+        return doctests.text_file_tests(project, path) if has_examples else None
+    if not project.is_python(path) or posixpath.basename(path) == "conftest.py":
+        return None  # pytest will say what is wrong with it
+    tree = project.tree(path)
+    if has_examples and not is_named_like_tests(path):
+        return doctests.module_tests(project, path)
+    if tests_in(tree):
+        return printing_tests(project, path)
+    others = (other for other in all_paths if other != path)
+    if is_script(tree) and path not in project.imported_from(others):
+        return script_tests(project, path)
+    return doctests.module_tests(project, path) if has_examples else None
