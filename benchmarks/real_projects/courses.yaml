@@ -84,7 +84,8 @@
 
 - name: cs336
   shape: PyTorch, relative imports
-  solved: [DhyeyMavani2003/stanford-cs336-assignment1-basics-solution]
+  # In solutions: an empty cs336_basics/__init__.py, since this one asks for its installed version.
+  solved: [DhyeyMavani2003/stanford-cs336-assignment1-basics-solution, "solutions:cs336"]
   # The first downloads a vocabulary, and the others need files of 5 MB or more.
   without: [tests/test_tokenizer.py, tests/test_model.py, tests/test_train_bpe.py]
   student: [cs336_basics/nn_utils.py, tests/adapters.py]
@@ -93,7 +94,8 @@
 
 - name: sentiment
   shape: unittest in `grader.py`, alarms
-  solved: [jaredgrinberg/XCS221_Intro_To_AI/XCS221-A1-master]
+  # In solutions: src/grader.py with word features in test 1b-2 again, where this student changed it.
+  solved: [jaredgrinberg/XCS221_Intro_To_AI/XCS221-A1-master, "solutions:sentiment"]
   student: [src/submission.py]
   options: [--student, src/submission.py]
   tool: unittest
@@ -149,12 +151,16 @@
 
 - name: sorting
   shape: two folders under `src/`
-  solved: [Bishibop/cs-module-project-iterative-sorting]
+  solved:
+    - bloominstituteoftechnology/cs-module-project-iterative-sorting
+    - Amybarba/cs-module-project-iterative-sorting/src/iterative_sorting/iterative_sorting.py -> src/iterative_sorting
+    - BrokenShell/cs-module-project-iterative-sorting/src/searching/searching.py -> src/searching
   starter: bloominstituteoftechnology/cs-module-project-iterative-sorting
   student: [src/searching/searching.py, src/iterative_sorting/iterative_sorting.py]
   tool: pytest
   copies:
     - Amybarba/cs-module-project-iterative-sorting
+    - Bishibop/cs-module-project-iterative-sorting
     - BrokenShell/cs-module-project-iterative-sorting
 
 - name: course_grading
@@ -186,11 +192,13 @@
 
 - name: loops
   shape: "`autograding.json`, shell pipes"
-  solved: [1DS-TB/la-o-de-repeti-o-EnzoPrevitale]
+  solved: [1DS-TB/la-o-de-repeti-o-JoaoBelai]
   student: [exercicio1.py, exercicio2.py, exercicio3.py, exercicio4.py, exercicio5.py,
             exercicio6.py, exercicio7.py, exercicio8.py, exercicio9.py, exercicio10.py]
   tool: classroom
-  copies: [1DS-TB/la-o-de-repeti-o-JoaoBelai, 1DS-TB/la-o-de-repeti-o-trizDamacena]
+  copies:
+    - 1DS-TB/la-o-de-repeti-o-EnzoPrevitale
+    - 1DS-TB/la-o-de-repeti-o-trizDamacena
 
 - name: word_ladder
   shape: pytest, a file of data

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks.real_projects.courses import Work
 
-# A shorter line, such as `return result`, may be anywhere by chance.
-_SHORTEST_LINE = 16
+# A shorter line, such as `return self.title`, may be anywhere by chance.
+_SHORTEST_LINE = 20
 _PLAIN_STATEMENTS = ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Return | ast.Assert | ast.Expr
 
 
@@ -43,9 +43,10 @@ def _telling_lines(source: str) -> Iterator[tuple[str, set[str]]]:
             for node in ast.walk(part)
             if isinstance(node, _PLAIN_STATEMENTS) and not _is_docstring(node)
         }
-        yield getattr(part, "name", "the script"), {
-            line for line in lines if len(line) >= _SHORTEST_LINE
-        }
+        yield (
+            getattr(part, "name", "the script"),
+            {line for line in lines if len(line) >= _SHORTEST_LINE},
+        )
 
 
 def _is_docstring(node: ast.AST) -> bool:

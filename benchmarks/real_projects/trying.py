@@ -26,15 +26,16 @@ from benchmarks.real_projects.verdicts import (
     Agreement,
     ToolRun,
     agreement,
+    common_name,
     plain_environment,
     run_own_tool,
     share_earned,
-    test_key,
 )
 
 _SECONDS_FOR_SOLUTION = 300
 # Most changes to a solution fail a test, but not where little of it is tested.
 _TRIES_FOR_EACH_WRONG_VERSION = 6
+_LEAVE_OUT = "--leave-out-refused"
 _CHECKED_IN_HANDOUT = ("solution", "starter", "wrong-1")
 
 
@@ -78,6 +79,7 @@ class _Trial:
         self.starter = sources.find(course.starter) if course.starter else None
         self.solution = read_work(self.solved, course.student)
         self.copies = [read_work(sources.find(copy), course.student) for copy in course.copies]
+        self.options = [*course.options]
         self.works: dict[str, Work] = {}
         self.theirs: dict[str, ToolRun] = {}
 
@@ -85,10 +87,7 @@ class _Trial:
         self._add("solution", self.solution)
         if "solution" not in self.theirs or not self.theirs["solution"].passed:
             raise Stopped("its own tool passes no test on the solution")
-        start = time.perf_counter()
-        exercises = self._import("hidden")
-        self.outcome.import_seconds = time.perf_counter() - start
-        self._count_imported(exercises)
+        exercises = self._import_hidden()
         handout = self._release("hidden")
         self._search(handout, exercises)
         self._add("starter", read_work(self.starter or handout, self.course.student))
@@ -107,14 +106,34 @@ class _Trial:
         said = done.stdout + done.stderr
         (self.folder / f"{place}-{arguments[0]}.txt").write_text(said, encoding="utf-8")
         if done.returncode:
-            raise Stopped(f"`{arguments[0]}` failed, with {place} tests: {said.strip()[:1500]}")
+            raise Stopped(f"`{arguments[0]}` failed, with {place} tests: {said.strip()}")
 
     def _import(self, place: str, *options: str) -> list[dict[str, Any]]:
         name = self.course.name
         starter = ["--starter", self.starter] if self.starter else []
-        arguments = [name, self.solved, *starter, *self.course.options, *options]
+        arguments = [name, self.solved, *starter, *self.options, *options]
         self._statgrade(place, "import", "project", *arguments)
         return imported.exercises_of(self.folder / place, name)
+
+    def _import_hidden(self) -> list[dict[str, Any]]:
+        """Import with one command. If that is refused, go on with the tests that are not."""
+        start = time.perf_counter()
+        try:
+            exercises = self._import("hidden")
+        except Stopped as refusal:
+            if _LEAVE_OUT not in str(refusal):
+                raise
+            self.outcome.remarks.append(str(refusal))
+            self.options.append(_LEAVE_OUT)
+            start = time.perf_counter()
+            exercises = self._import("hidden")
+        self.outcome.import_seconds = time.perf_counter() - start
+        missing = self.theirs["solution"].passed - set(map(self._key, exercises))
+        self.outcome.is_whole = not missing and _LEAVE_OUT not in self.options
+        self.outcome.tests = len(exercises)
+        self.outcome.proved = sum(bool(exercise.get("proved")) for exercise in exercises)
+        self.outcome.remarks += [f"{test} was not imported" for test in sorted(missing)]
+        return exercises
 
     def _release(self, place: str) -> Path:
         handout = self.folder / f"{place}-handout"
@@ -122,14 +141,7 @@ class _Trial:
         return handout
 
     def _key(self, exercise: dict[str, Any]) -> str:
-        return test_key(exercise["test"], self.course.tool)
-
-    def _count_imported(self, exercises: list[dict[str, Any]]) -> None:
-        missing = self.theirs["solution"].passed - set(map(self._key, exercises))
-        self.outcome.is_whole = not missing
-        self.outcome.tests = len(exercises)
-        self.outcome.proved = sum(bool(exercise.get("proved")) for exercise in exercises)
-        self.outcome.remarks += [f"{test} was not imported" for test in sorted(missing)]
+        return common_name(exercise["test"], self.course.tool)
 
     def _search(self, handout: Path, exercises: list[dict[str, Any]]) -> None:
         """Look for the solution, and for the files of tests of which none is public."""
@@ -203,7 +215,7 @@ class _Trial:
                 self.outcome.remarks.append(f"{found.value}: {student}, {test}: {detail}")
 
     def _compare_with_check(self, results: dict[str, dict[str, Any]]) -> None:
-        """Import again with every test public, and run the handout's check.py as a student would."""
+        """Import again with public tests, and run the handout's check.py as a student would."""
         self.outcome.check_agrees = False
         exercises = self._import("public", "--public")
         handout = self._release("public")

@@ -45,7 +45,7 @@ class ToolRun:
         return {test for test, (share, _) in self.verdicts.items() if share >= 1}
 
 
-def test_key(test: str, tool: str) -> str:
+def common_name(test: str, tool: str) -> str:
     """Return what a test's name in the course's tool and its name in statgrade have in common."""
     if tool not in _TOOLS_WITHOUT_FILES:
         return test.rpartition("/")[2]
@@ -77,7 +77,7 @@ def run_own_tool(course: Course, solved: Path, work: Work, seconds: float) -> To
         if not out.exists():
             return None
         found = json.loads(out.read_bytes())
-    verdicts = {test_key(test, course.tool): mark for test, mark in found["verdicts"].items()}
+    verdicts = {common_name(test, course.tool): mark for test, mark in found["verdicts"].items()}
     if len(verdicts) < len(found["verdicts"]):
         raise ValueError(f"two tests of {course.name} cannot be told apart by name")
     return ToolRun(verdicts, found["broke_off"], time.perf_counter() - start)
