@@ -89,7 +89,7 @@ class _Trial:
             raise Stopped("its own tool passes no test on the solution")
         exercises = self._import_hidden()
         handout = self._release("hidden")
-        self._search(handout, exercises)
+        self._search("hidden", handout, exercises)
         self._add("starter", read_work(self.starter or handout, self.course.student))
         self._add_wrong_versions(wrong_count)
         for number, copy in enumerate(self.copies, 1):
@@ -143,17 +143,17 @@ class _Trial:
     def _key(self, exercise: dict[str, Any]) -> str:
         return common_name(exercise["test"], self.course.tool)
 
-    def _search(self, handout: Path, exercises: list[dict[str, Any]]) -> None:
+    def _search(self, place: str, handout: Path, exercises: list[dict[str, Any]]) -> None:
         """Look for the solution, and for the files of tests of which none is public."""
         files = {exercise["test"].partition("::")[0] for exercise in exercises}
         public = {row["test"].partition("::")[0] for row in exercises if row.get("public")}
-        reference = self.folder / "hidden" / "reference"
+        reference = self.folder / place / "reference"
         hidden = {name: next(reference.rglob(name)).read_bytes() for name in files - public}
         starter_files = self.starter.rglob("*.py") if self.starter else ()
         known = [file.read_bytes() for file in starter_files]
         found = list(handouts.leaks(handout, self.solution | hidden, known))
-        self.outcome.leaks = len(found)
-        self.outcome.remarks += [f"in the handout, {leak}" for leak in found]
+        self.outcome.leaks = (self.outcome.leaks or 0) + len(found)
+        self.outcome.remarks += [f"in the {place} handout, {leak}" for leak in found]
 
     def _run_own_tool(self, work: Work) -> ToolRun | None:
         on_solution = self.theirs.get("solution")
@@ -219,6 +219,7 @@ class _Trial:
         self.outcome.check_agrees = False
         exercises = self._import("public", "--public")
         handout = self._release("public")
+        self._search("public", handout, exercises)
         compared = {
             exercise["name"]
             for exercise in exercises
