@@ -8,6 +8,7 @@ from grader.grading.check_file import CheckFile
 from grader.model.course import Assignment
 from grader.protocol.messages import module_name, top_names
 from grader.sandbox import libraries
+from grader.source.outline import is_main_block
 from grader.source.statements import bound_by
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -68,7 +69,7 @@ def _loaded_at_the_start(
 
 def _names_in(tree: ast.Module, key: str) -> ModuleNames:
     statements = [node for node in tree.body if not isinstance(node, ast.Import | ast.ImportFrom)]
-    defined = [name for node in statements for name in bound_by(node)]
+    defined = [name for node in statements if not is_main_block(node) for name in bound_by(node)]
     relative = (node for node in tree.body if isinstance(node, ast.ImportFrom) and node.level)
     defined += [name for node in relative for name in bound_by(node) if name != "*"]
     aliases = (alias for node in tree.body if isinstance(node, ast.Import) for alias in node.names)

@@ -76,6 +76,9 @@ def project_in(folders: Folders, name: str, course: Course) -> Project:
     project.public |= {file for file in tests if _is_same(tests[file], starter.get(file))}
     taken = {*student, *tests, *on_disk}
     others = {file: content for file, content in files.items() if file not in taken}
+    # Such a file holds all of its tests, and a public one must not bring it into the handout.
+    for replaced in origins - {file for made in written for file in made.needed}:
+        others.pop(replaced, None)
     in_starter = {file: content for file, content in starter.items() if file not in taken}
     assign_roles(project, others, in_starter)
     project.statement = _statement(starter if folders.starter else {})

@@ -34,7 +34,10 @@ def check50_tests(project: Project, path: str) -> WrittenTests:
         included = {file for file in project.files if file.startswith(checks.folder)}
     needed = sorted(included - {*code.origins, *subjects, *project.student})
     # The student's own tests are run by the checks, and are not tests of the assignment.
-    students_tests = filter(is_named_like_tests, subjects)
+    students_tests = list(filter(is_named_like_tests, subjects))
+    if project.student and (unnamed := set(students_tests) - project.student):
+        problem = f"its checks ask students for `{min(unnamed)}`"
+        raise UserError(problem, "Name each file that students write with --student.", path)
     notes = [f"{path}: check50 talks to programs through pipes here, and not through a terminal"]
     if checks.packages:
         notes.append(f"{path}: install its `dependencies` yourself: {', '.join(checks.packages)}")
@@ -42,7 +45,7 @@ def check50_tests(project: Project, path: str) -> WrittenTests:
     settings = f"{work or '.'!r}, {checks.folder or '.'!r}, {rules!r}"
     return WrittenTests(
         origins=(*code.origins, *needed, *students_tests),
-        path=project.free_path(f"{posixpath.basename(checks.folder)}_check50"),
+        path=project.free_path("check50"),
         source=_source(code, settings, path),
         points={},
         subjects=subjects,
@@ -52,7 +55,7 @@ def check50_tests(project: Project, path: str) -> WrittenTests:
 
 
 def _folder_of_work(project: Project, checks: CheckFolder, code: CheckCode, whole: ast.AST) -> str:
-    """Return where check50 is run: the project's root, unless the work is only beside the checks."""
+    """Return where check50 runs: the project's root, unless the work is only beside the checks."""
     text = " ".join(strings_in(whole))
     included = _included_files(project, checks.folder, whole)
     beside = project.named_in(text, checks.folder) - included - set(code.origins)

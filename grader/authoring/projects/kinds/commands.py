@@ -107,7 +107,7 @@ def _pytest_call(project: Project, arguments: list[str]) -> str:
 
 
 def _files_used(project: Project, line: str) -> set[str]:
-    """Return the files that a line names, itself or through shell scripts, or that it would find."""
+    """Return the files that a line or its shell scripts name, or that a test runner would find."""
     lines, files = [line], set()
     for text in lines:
         named = project.named_in(text)

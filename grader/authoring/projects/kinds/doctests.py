@@ -13,7 +13,6 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from grader.authoring.projects.kinds.project import Function, Project
-from grader.authoring.projects.kinds.statements import is_main_guard
 from grader.authoring.projects.kinds.writing import (
     file_source,
     function_source,
@@ -23,6 +22,7 @@ from grader.authoring.projects.kinds.writing import (
 )
 from grader.authoring.projects.kinds.written import WrittenTests
 from grader.errors import UserError
+from grader.source.outline import is_main_block
 
 TEXT_SUFFIXES = (".txt", ".rst", ".md", ".doctest")
 _PYTEST_SETTINGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
@@ -47,7 +47,7 @@ def module_tests(project: Project, path: str) -> WrittenTests | None:
     for owner, text in dict(_docstrings(tree, "")).items():
         if _examples(text, path, owner):
             name = name_for_test(owner or module, tests)
-            call = f"run_examples(vars(tested), {text_literal(text)}{flags})"
+            call = f"run_examples(tested, {text_literal(text)}{flags})"
             tests[name] = function_source(name, f"The examples of {owner or module}", [call])
     if not tests:
         return None
@@ -61,13 +61,13 @@ def module_tests(project: Project, path: str) -> WrittenTests | None:
     if re.search(r"\b(extra)?globs\s*=", project.text(path)):
         notes.append(f"{path}: the examples get the module's names, and no `globs` or `extraglobs`")
     return WrittenTests(
-        # Students need a module that is given to them, so it cannot be kept from them.
-        origins=(path,) if path in project.student or not project.student else (),
+        origins=(path,),
         path=project.free_path(f"{module}_examples"),
         source=file_source([helper_source("examples"), loading, *tests.values()]),
         points={},
         subjects=project.subjects_among([path]),
         notes=tuple(notes),
+        needed=(path,),
     )
 
 
@@ -82,7 +82,7 @@ def text_file_tests(project: Project, path: str) -> WrittenTests | None:
         with suppress(SyntaxError):  # an example may be there to show one
             imported |= project.imported_by(ast.parse(example.source), posixpath.dirname(path))
     stem = PurePosixPath(path).stem
-    call = f'run_examples({{"__name__": "__main__"}}, {text_literal(text)}{_flags(project, None)})'
+    call = f"run_examples(None, {text_literal(text)}{_flags(project, None)})"
     test = function_source(name_for_test(stem, ()), f"The examples in {stem}", [call])
     return WrittenTests(
         origins=(path,),
@@ -110,7 +110,7 @@ def _docstrings(owner: ast.Module | ast.ClassDef, name: str) -> Iterator[tuple[s
                 yield prefix + node.name, ast.get_docstring(node, clean=False) or ""
         elif isinstance(node, ast.Assign):
             yield from _extra_docstrings(node)
-        elif not is_main_guard(node):
+        elif not (isinstance(node, ast.If) and is_main_block(node)):
             pending += reversed(list(ast.iter_child_nodes(node)))
 
 
@@ -141,7 +141,7 @@ def _import_place(project: Project, path: str) -> tuple[str, str]:
 
 
 def _flags(project: Project, module: ast.Module | None) -> str:
-    """Return a further argument for `run_examples`, if the module or pytest's settings have flags."""
+    """Return an argument for `run_examples`, if the module or pytest's settings have flags."""
     stated = [
         ast.unparse(node.value)
         for node in (ast.walk(module) if module else ())

@@ -47,7 +47,7 @@ class PrintingCode:
         return values | {module: PrintedValues.of(tree, self._imported_names(tree))}
 
     def _imported_names(self, tree: ast.Module) -> set[str]:
-        """Return the names that a module imports from the project. A helper may pass the work on."""
+        """Return the names imported from the project. Even a helper may pass the work on."""
         names: set[str] = set()
         for node in ast.walk(tree):
             if isinstance(node, ast.Import | ast.ImportFrom):

@@ -69,9 +69,8 @@ def _found(project: Project) -> Iterator[str]:
                 yield path
         elif is_named_like_tests(path) and path not in project.student:
             yield path
-        elif path.endswith(".py") and (path in project.student or not project.student):
-            if doctests.has_examples(project, path):
-                yield path
+        elif path in (project.student or project.files) and path.endswith(".py"):
+            yield from [path] if doctests.has_examples(project, path) else []
 
 
 def _tests_from(project: Project, path: str, all_paths: list[str]) -> WrittenTests | None:

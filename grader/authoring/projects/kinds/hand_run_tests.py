@@ -5,11 +5,11 @@ import ast
 from grader.authoring.projects.kinds.project import Function
 from grader.authoring.projects.kinds.reporting_style import OwnCode, is_exit, is_print
 from grader.authoring.projects.kinds.statements import (
-    is_main_guard,
     names_in,
     rename,
     without_docstring,
 )
+from grader.source.outline import is_main_block
 
 _DEFINITIONS = Function | ast.ClassDef | ast.Import | ast.ImportFrom
 
@@ -21,7 +21,8 @@ def tests_in(owner: ast.Module | ast.ClassDef) -> list[Function]:
         if isinstance(node, ast.ClassDef) and (node.name.startswith("Test") or node.bases):
             found += tests_in(node)
         elif isinstance(node, Function) and node.name.startswith("test"):
-            if not any("fixture" in ast.unparse(mark) for mark in node.decorator_list):
+            is_fixture = any("fixture" in ast.unparse(mark) for mark in node.decorator_list)
+            if not is_fixture:
                 found.append(node)
     return found
 
@@ -64,7 +65,7 @@ def _script_of(tree: ast.Module) -> list[ast.stmt]:
     script = [
         statement
         for node in without_docstring(tree.body)
-        for statement in (node.body if isinstance(node, ast.If) and is_main_guard(node) else [node])
+        for statement in (node.body if isinstance(node, ast.If) and is_main_block(node) else [node])
     ]
     for runner in [node for node in script if isinstance(node, ast.FunctionDef)]:
         if runner.name in tests or runner.args.args or tests.isdisjoint(names_in(runner)):

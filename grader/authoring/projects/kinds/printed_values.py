@@ -1,6 +1,6 @@
 """Find which of a test's prints may show a value from the work, or one that nobody specifies.
 
-It follows names, whatever their scope or order. So it finds too many, which at worst refuses a test.
+It follows names, whatever their scope or order. So it finds too many, and a test is refused.
 """
 
 import ast
@@ -60,18 +60,17 @@ class PrintedValues:
 
     def _calls_on(self, line: int) -> Iterator[ast.Call]:
         for node in ast.walk(self.tree):
-            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-                if node.lineno <= line <= (node.end_lineno or 0):
-                    yield node.value
+            match node:
+                case ast.Expr(ast.Call() as call) if call.lineno <= line <= (call.end_lineno or 0):
+                    yield call
 
 
 def _imported_from(tree: ast.Module, packages: frozenset[str]) -> set[str]:
     names: set[str] = set()
     for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").split(".")[0] in packages:
-            names.update(bound_by(node))
-        elif isinstance(node, ast.alias) and node.name.split(".")[0] in packages:
-            names.update(bound_by(node))
+        if isinstance(node, ast.ImportFrom | ast.alias):
+            module = node.name if isinstance(node, ast.alias) else node.module or ""
+            names.update(bound_by(node) if module.partition(".")[0] in packages else ())
     return names
 
 
@@ -87,7 +86,7 @@ def _fixtures(tree: ast.Module) -> set[str]:
 
 
 def _carries(node: ast.AST, names: set[str]) -> bool:
-    """Tell whether an expression's value may hold that of one of the names. A truth value does not."""
+    """Tell whether an expression may hold a value of one of the names. A truth value does not."""
     match node:
         case ast.Name():
             return node.id in names

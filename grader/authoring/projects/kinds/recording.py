@@ -63,6 +63,7 @@ def record(
         records.touch()
         environment = {name: text for name, text in os.environ.items() if "PYTEST" not in name}
         environment |= {"PRINTED_RECORDS": str(records), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        environment["PYTHONPATH"] = str(folder / "src")
         options = ["-c", os.devnull, "--rootdir=.", "--confcutdir=.", "-pno:cacheprovider"]
         command = [sys.executable, "-m", "pytest", *options, "-q", "--tb=line", "-rN", path]
         report = _run(command, folder, environment | dict(surroundings), seconds)

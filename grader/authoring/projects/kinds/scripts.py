@@ -154,8 +154,9 @@ def is_script(tree: ast.Module) -> bool:
         if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
             if not ast.unparse(statement).startswith("sys.path."):
                 return True
+        elif isinstance(statement, ast.If | ast.Try):
+            if is_script(ast.Module([*statement.body, *statement.orelse], [])):
+                return True
         elif isinstance(statement, ast.Assert | ast.Raise | ast.For | ast.While | ast.With):
-            return True
-        elif isinstance(statement, ast.If | ast.Try) and is_script(ast.Module(statement.body, [])):
             return True
     return False

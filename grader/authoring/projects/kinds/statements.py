@@ -6,12 +6,6 @@ from collections.abc import Mapping
 from grader.authoring.projects.kinds.project import Function
 
 
-def is_main_guard(node: ast.AST) -> bool:
-    """Tell whether a statement is `if __name__ == "__main__"`."""
-    spellings = ("__name__ == '__main__'", "'__main__' == __name__")
-    return isinstance(node, ast.If) and ast.unparse(node.test) in spellings
-
-
 def names_in(node: ast.AST) -> set[str]:
     """Return the plain names that are used or set under a node."""
     return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}

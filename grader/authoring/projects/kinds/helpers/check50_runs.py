@@ -7,7 +7,6 @@ import contextlib
 import os
 import select
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -31,8 +30,10 @@ class PipedProgram(pexpect.spawnbase.SpawnBase):  # type: ignore[misc]
 
     def __init__(self, command: str, encoding: str, echo: bool, env: dict[str, str]) -> None:
         super().__init__(encoding=encoding)
+        bash, *arguments = shlex.split(command)
         self._process: Any = subprocess.Popen(
-            shlex.split(command),
+            # In the sandbox, bash takes its input for a remote login's, and reads start-up files.
+            [bash, "--norc", *arguments],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -105,7 +106,7 @@ class PipedProgram(pexpect.spawnbase.SpawnBase):  # type: ignore[misc]
 
 @contextlib.contextmanager
 def programs_behind_pipes() -> Iterator[None]:
-    """Have check50 start `PipedProgram`s, for which `python3` is this Python, and end them after."""
+    """Have check50 start `PipedProgram`s, to which `python3` is this Python. End them after."""
     started = []
 
     def start(command: str, **options: Any) -> PipedProgram:
@@ -148,7 +149,7 @@ def run_with_check50(check: Any, work: str, checks: str, rules: list[tuple[str, 
     with contextlib.chdir(work), programs_behind_pipes():
         patterns = [lib50.config.TaggedValue(pattern, tag) for tag, pattern in rules]
         files = lib50.files(patterns)[0] - {Path(__file__).name}
-        with lib50.working_area(files, name="-") as area:
+        with lib50.working_area(files, name="-") as area, contextlib.chdir(area):
             check50.internal.run_root_dir = area.parent
             check50.internal.check_running = True
             try:

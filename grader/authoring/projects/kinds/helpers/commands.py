@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -35,8 +34,10 @@ def run_shell(command: str, typed: str = "", shell: str = "sh", name: str = "sh"
         f'python() {{ {python} "$@"; }}; python3() {{ {python} "$@"; }}; '
         f'pytest() {{ {python} -P -m pytest "$@"; }}\n'
     )
+    # In the sandbox, bash takes its input for a remote login's, and reads start-up files.
+    options = ["--norc"] if shell == "bash" else []
     ended = subprocess.run(
-        [shutil.which(shell) or shell, "-c", functions + command, name],
+        [shell, *options, "-c", functions + command, name],
         input=typed.encode(),
         capture_output=True,
         env={**os.environ, "PATH": path},

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import re
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -14,11 +15,28 @@ def import_from(folder: str, module: str) -> ModuleType:
     return importlib.import_module(module)
 
 
-def run_examples(namespace: Any, examples: str, flags: int = 0) -> None:
-    """Fail unless doctest passes the examples, which run in a copy of `namespace`."""
-    names = dict(namespace.items())
+def run_examples(module: ModuleType | None, examples: str, flags: int = 0) -> None:
+    """Fail unless doctest passes the examples, which start with the module's names, if any."""
+    names: dict[str, Any] = {"__name__": "__main__"}
+    if module:
+        # Whatever else a student's module holds may be unable to cross to the isolated run.
+        words = {"__name__", *re.findall(r"\w+", examples)}
+        wants_all = re.search(r"\b(globals|locals|vars|dir)\(\)", examples)
+        wanted = (name for name in dir(module) if wants_all or name in words)
+        names = {name: getattr(module, name) for name in wanted}
     parsed = doctest.DocTestParser().get_doctest(examples, names, "examples", None, None)
     report: list[str] = []
     runner = doctest.DocTestRunner(verbose=False, optionflags=flags)
-    outcome = runner.run(parsed, out=report.append)
+    set_trace = sys.settrace
+
+    def set_trace_if_new(trace: Any) -> None:
+        if trace is not sys.gettrace():
+            set_trace(trace)
+
+    # doctest ends by setting the trace to what it already is, and no test that sets one is proved.
+    sys.settrace = set_trace_if_new  # type: ignore[assignment]
+    try:
+        outcome = runner.run(parsed, out=report.append)
+    finally:
+        sys.settrace = set_trace
     assert not outcome.failed, "".join(report)
