@@ -25,6 +25,7 @@ class Course(msgspec.Struct, forbid_unknown_fields=True):
     arguments: list[str] = []
     options: list[str] = []
     starter: str | None = None
+    libraries: list[str] = []
     copies: list[str] = []
     by_chance: list[str] = []
 

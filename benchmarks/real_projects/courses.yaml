@@ -6,6 +6,7 @@
 # without    files that are then taken out of it
 # student    the files that students write; the import is not told, unless `options` does so
 # starter    the project as students get it; with none, the import writes stubs
+# libraries  files that the course gives out, and that have lines in common with the solution
 # options    of `statgrade import project`
 # tool       the course's own, as a `run_` function of own_tools.py, which gets `arguments`
 # copies     students' public copies
@@ -75,7 +76,7 @@
   shape: a package, Hypothesis
   solved: [minitorch/minitorch-module-0-Velkymoss]
   student: [minitorch/operators.py, minitorch/module.py]
-  options: [--student, minitorch/operators.py, --student, minitorch/module.py]
+  options: [--student, minitorch/operators.py, --student, minitorch/module.py, --tests, tests]
   tool: pytest
   copies:
     - minitorch/Module-0
@@ -103,11 +104,13 @@
 
 - name: pacman
   shape: its own runner, under pytest
+  # In solutions: test_autograder.py, whose six tests each run one case with `autograder.py -t`.
   solved: [Murf-y/Pacman-Search-Evalution, "solutions:pacman"]
   student: [search.py, searchAgents.py]
   options: [--student, search.py, --student, searchAgents.py, --tests, test_autograder.py]
   tool: pytest
   arguments: [test_autograder.py]
+  libraries: [game.py, ghostAgents.py, util.py]
 
 - name: hw02
   shape: doctests
@@ -178,6 +181,7 @@
     - kyclark/biofx_python/02_rna
     - kyclark/biofx_python/02_rna/solution1_str_replace.py -> rna.py
   student: [rna.py]
+  options: [--student, rna.py]
   tool: pytest
 
 - name: pa2

@@ -129,10 +129,12 @@ class _Trial:
             exercises = self._import("hidden")
         self.outcome.import_seconds = time.perf_counter() - start
         missing = self.theirs["solution"].passed - set(map(self._key, exercises))
-        self.outcome.is_whole = not missing and _LEAVE_OUT not in self.options
+        added = set(map(self._key, exercises)) - set(self.theirs["solution"].verdicts)
+        self.outcome.is_whole = not (missing or added or _LEAVE_OUT in self.options)
         self.outcome.tests = len(exercises)
         self.outcome.proved = sum(bool(exercise.get("proved")) for exercise in exercises)
         self.outcome.remarks += [f"{test} was not imported" for test in sorted(missing)]
+        self.outcome.remarks += [f"{test} is no test of its own tool" for test in sorted(added)]
         return exercises
 
     def _release(self, place: str) -> Path:
@@ -151,6 +153,7 @@ class _Trial:
         hidden = {name: next(reference.rglob(name)).read_bytes() for name in files - public}
         starter_files = self.starter.rglob("*.py") if self.starter else ()
         known = [file.read_bytes() for file in starter_files]
+        known += read_work(self.solved, self.course.libraries).values()
         found = list(handouts.leaks(handout, self.solution | hidden, known))
         self.outcome.leaks = (self.outcome.leaks or 0) + len(found)
         self.outcome.remarks += [f"in the {place} handout, {leak}" for leak in found]
@@ -200,7 +203,7 @@ class _Trial:
         graded = {exercise["name"]: exercise for exercise in result["exercises"]}
         for exercise in exercises:
             test, ours = self._key(exercise), graded.get(exercise["name"])
-            if test in self.course.by_chance:
+            if test in self.course.by_chance or test not in self.theirs["solution"].verdicts:
                 continue
             if ours is None:  # the submission was not graded, which its status tells a person
                 found, detail = Agreement.WAITS, result["status"]
