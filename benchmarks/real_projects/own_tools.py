@@ -87,14 +87,16 @@ def run_unittest(start: str = ".", pattern: str = "test*.py", folder: str = ".")
     suite, names = _discover(start, pattern)
     verdicts.update(dict.fromkeys(names.values(), (0, None)))
 
-    class Recorder(unittest.TextTestResult):
+    class Recorder(unittest.TestResult):
         def addSuccess(self, test: unittest.TestCase) -> None:
             verdicts[names[id(test)]] = 1, None
 
         def addSkip(self, test: unittest.TestCase, reason: str) -> None:
             del verdicts[names[id(test)]]
 
-    unittest.TextTestRunner(resultclass=Recorder, buffer=True).run(suite)
+    result = Recorder()
+    result.buffer = True
+    suite.run(result)
 
 
 def run_gradescope(start: str) -> None:

@@ -113,7 +113,12 @@ class _Trial:
         starter = ["--starter", self.starter] if self.starter else []
         arguments = [name, self.solved, *starter, *self.options, *options]
         self._statgrade(place, "import", "project", *arguments)
-        return imported.exercises_of(self.folder / place, name)
+        exercises = imported.exercises_of(self.folder / place, name)
+        for exercise in exercises:
+            # If the project is one module and its `test_NAME.py`, a test is named without its file.
+            if ".py::" not in exercise["test"]:
+                exercise["test"] = f"test_{name}.py::{exercise['test']}"
+        return exercises
 
     def _import_hidden(self) -> list[dict[str, Any]]:
         """Import with one command. If that is refused, go on with the tests that are not."""
