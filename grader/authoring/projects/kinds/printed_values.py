@@ -7,6 +7,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from grader.authoring.projects.kinds.hand_run_tests import tests_in
 from grader.authoring.projects.kinds.project import Function
 from grader.authoring.projects.kinds.statements import called_name, names_in, strings_in
 from grader.source.statements import bound_by
@@ -77,11 +78,10 @@ def _imported_from(tree: ast.Module, packages: frozenset[str]) -> set[str]:
 def _fixtures(tree: ast.Module) -> set[str]:
     """Return the parameters that pytest fills from fixtures, which may hold anything."""
     names = set()
-    for node in ast.walk(tree):
-        if isinstance(node, Function) and node.name.startswith("test"):
-            marks = " ".join(text for mark in node.decorator_list for text in strings_in(mark))
-            stated = {"self", *marks.replace(",", " ").split()}
-            names |= {parameter.arg for parameter in node.args.args} - stated
+    for test in tests_in(tree):
+        marks = " ".join(text for mark in test.decorator_list for text in strings_in(mark))
+        stated = {"self", *marks.replace(",", " ").split()}
+        names |= {parameter.arg for parameter in test.args.args} - stated
     return names
 
 

@@ -93,13 +93,17 @@ class Project:
         return tuple(path for path in used if self.is_python(path) and not _is_for_tests(path))
 
     def free_path(self, stem: str, folder: str = "") -> str:
-        """Return a path for a new file of tests, which no file has or will be given."""
+        """Return a path for a new file of tests, which no file has or will be given.
+
+        The name is not one that a test runner looks for. A test whose command is `pytest` would
+        find itself, and run itself without end.
+        """
         taken = {posixpath.basename(path) for path in self._taken_paths}
         stem = re.sub(r"\W+", "_", stem).strip("_")
-        name, number = f"test_{stem}.py", 1
+        name, number = f"graded_{stem}.py", 1
         while name in taken:  # pytest cannot import two files of one name, even from two folders
             number += 1
-            name = f"test_{stem}_{number}.py"
+            name = f"graded_{stem}_{number}.py"
         self._taken_paths.add(name)
         return posixpath.join(folder, name)
 

@@ -40,7 +40,7 @@ def run_shell(command: str, typed: str = "", shell: str = "sh", name: str = "sh"
         [shell, *options, "-c", functions + command, name],
         input=typed.encode(),
         capture_output=True,
-        env={**os.environ, "PATH": path},
+        env=_inner_environment() | {"PATH": path},
     )
     return _output_of(ended)
 
@@ -50,7 +50,9 @@ def run_pytest(arguments: list[str], settings: str = os.devnull) -> str:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.xml")
         options = ["-c", settings, "--rootdir=.", "--confcutdir=.", "-pno:cacheprovider"]
-        output = run_python([*arguments, *options, f"--junitxml={report}"])
+        command = [sys.executable, *arguments, *options, f"--junitxml={report}"]
+        ended = subprocess.run(command, input=b"", capture_output=True, env=_inner_environment())
+        output = _output_of(ended)
         assert report.exists(), "The process ended before pytest had finished."
     return output
 
@@ -61,6 +63,12 @@ def run_unittest(arguments: list[str]) -> str:
     output = _output_of(ended)
     assert b"\nRan " in ended.stderr, "The process ended before unittest had finished."
     return output
+
+
+def _inner_environment() -> dict[str, str]:
+    """Return the environment for a command. One such as `pytest *.py` must not start itself."""
+    assert "INSIDE_A_TESTS_COMMAND" not in os.environ, "The command runs this file of tests."
+    return {**os.environ, "INSIDE_A_TESTS_COMMAND": "1"}
 
 
 def _output_of(ended: "subprocess.CompletedProcess[bytes]") -> str:
