@@ -323,10 +323,12 @@ def test_tests_that_print_are_graded_by_their_own_prints_or_refused(verdicts):
 
 
 def test_ordinary_tests_and_their_helpers_are_left_alone():
-    files = TWICE | {
+    illustrated = {"twice.py": TWICE["twice.py"].replace(":", ':\n    ">>> double(1)"')}
+    files = illustrated | {
+        "tests/run_tests.py": "import unittest, twice\nunittest.main(module=None)",
         "tests/checking.py": "import sys\nsys.path.append('.')\ndef same(a, b):\n    assert a == b",
         "tests/conftest.py": "print('starting')",
-        "tests/data.txt": "1 2 3",
+        "tests/data.txt": ">>>> >>>>",
         "tests/test_twice.py": """
             import unittest
             from checking import same
@@ -464,7 +466,8 @@ def test_doctests_tables_and_printing_tests_are_proved(tmp_path):
     files["test_twice.py"] = "from twice import *\ndef test_one():\n    print(double(1) == 2)"
     chatty = files["twice.py"] + "    import sys, fractions\n"
     works = {"right": {"twice.py": chatty}, "wrong": WRONG}
-    said, scores = import_and_grade(tmp_path, files, works)
+    options = [word for name in files for word in ("--tests", name)]
+    said, scores = import_and_grade(tmp_path, files, works, *options)
     assert "Proved: 3 of 3" in said
     assert scores == {"right": [1, 1, 1], "wrong": [0, 0, 0]}
 

@@ -108,7 +108,8 @@ def _pytest_call(project: Project, arguments: list[str]) -> str:
 
 def _files_used(project: Project, line: str) -> set[str]:
     """Return the files that a line or its shell scripts name, or that a test runner would find."""
-    lines, files = [line], set()
+    lines = [line]
+    files: set[str] = set()
     for text in lines:
         named = project.named_in(text)
         for words in re.findall(r"-m +(?:unittest\b([^;&|\n]*)|([\w.]+))", text):

@@ -25,7 +25,7 @@ from grader.errors import UserError
 from grader.source.outline import is_main_block
 
 TEXT_SUFFIXES = (".txt", ".rst", ".md", ".doctest")
-_PYTEST_SETTINGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+PYTEST_SETTINGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 
 
 def has_examples(project: Project, path: str) -> bool:
@@ -34,7 +34,9 @@ def has_examples(project: Project, path: str) -> bool:
         return False
     if project.is_python(path):
         return any(">>>" in text for _, text in _docstrings(project.tree(path), ""))
-    return path.endswith(TEXT_SUFFIXES)
+    # Examples that import nothing cannot test the work, and are most likely data.
+    imports = re.search(rb"(?m)^[ \t]*>>> .*\bimport ", project.files[path])
+    return path.endswith(TEXT_SUFFIXES) and bool(imports)
 
 
 def module_tests(project: Project, path: str) -> WrittenTests | None:
@@ -147,7 +149,7 @@ def _flags(project: Project, module: ast.Module | None) -> str:
         for node in (ast.walk(module) if module else ())
         if isinstance(node, ast.keyword) and node.arg == "optionflags"
     ]
-    for path in _PYTEST_SETTINGS:
+    for path in PYTEST_SETTINGS:
         if path in project.files:
             text = project.text(path)
             stated += re.findall(r"doctest_optionflags\s*=([\sA-Z_\"',\[]*)", text)

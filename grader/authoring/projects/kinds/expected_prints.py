@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from grader.authoring.projects.kinds.printed_values import PrintedValues
-from grader.authoring.projects.kinds.project import Project
+from grader.authoring.projects.kinds.project import Project, is_named_like_tests
 from grader.authoring.projects.kinds.recording import Piece
 from grader.authoring.projects.kinds.writing import text_literal
 from grader.source.statements import bound_by
@@ -27,6 +27,7 @@ class PrintingCode:
         self._folder = posixpath.dirname(path)
         used = project.imported_by(project.tree(path), self._folder)
         used |= project.named_in(project.text(path)) & set(project.python_files)
+        self.uses_work = not all(map(is_named_like_tests, used))
         self.subjects = project.subjects_among(used - {path})
         self._work = project.imported_from(self.subjects)
         helpers = project.imported_from([path]) - self._work - {path}
@@ -97,7 +98,7 @@ def objection_to(
 
 def refusal(reason: str) -> str:
     """Return the body of a test that cannot be graded. The import lists it, as it fails."""
-    message = f"it cannot be graded: {reason}. Make it assert"
+    message = f"it cannot be graded: {reason}"
     return f"raise NotImplementedError({message!r})"
 
 

@@ -14,6 +14,7 @@ from grader.authoring.projects.kinds.classroom_settings import (
     read_table,
     read_workflow,
 )
+from grader.authoring.projects.kinds.expected_prints import PrintingCode
 from grader.authoring.projects.kinds.hand_run_tests import tests_in
 from grader.authoring.projects.kinds.printing_tests import printing_tests
 from grader.authoring.projects.kinds.project import Project, is_named_like_tests
@@ -35,11 +36,9 @@ def written_tests(
     project = Project(files, student)
     if missing := sorted(set(chosen or ()) - files.keys()):
         raise UserError("there is no such file in the project", file=missing[0])
-    paths = list(_found(project)) if chosen is None else sorted(chosen)
+    paths = _found(project) if chosen is None else sorted(chosen)
     # Tools that run other files come first, since those files are then not tests in themselves.
-    paths.sort(
-        key=lambda path: (posixpath.basename(path) not in SETTINGS_NAMES, _order(project, path))
-    )
+    paths.sort(key=lambda path: _turn(project, path))
     written: list[WrittenTests] = []
     for path in paths:
         if not any(path in tests.origins for tests in written):
@@ -47,30 +46,51 @@ def written_tests(
     return written
 
 
-def _order(project: Project, path: str) -> int:
-    if is_check50_file(project, path) or is_workflow(project, path) or is_table(project, path):
+def _turn(project: Project, path: str) -> int:
+    if posixpath.basename(path) in SETTINGS_NAMES:
         return 0
-    return 2 if path.endswith(".py") else 1
+    if is_check50_file(project, path) or is_workflow(project, path) or is_table(project, path):
+        return 1
+    return 3 if path.endswith(".py") else 2
 
 
-def _found(project: Project) -> Iterator[str]:
-    """Yield the files that may hold tests, when none are named."""
+def _found(project: Project) -> list[str]:
+    """Return the files that may hold tests, when none are named."""
     paths = sorted(project.files)
     in_github = [path for path in paths if path.startswith(".github/workflows/")]
     workflows = [path for path in in_github if is_workflow(project, path)]
-    # A workflow with its own steps does not read the table, which may be left from before.
     tables = [path for path in paths if posixpath.basename(path) == "autograding.json"]
-    yield from workflows or tables[:1]
-    for path in paths:
-        if is_check50_file(project, path):
+    # A workflow with its own steps does not read the table, which may be left from before.
+    found = workflows or tables[:1]
+    found += [path for path in paths if _seems_to_hold_tests(project, path)]
+    return found + list(_modules_with_doctests(project, found))
+
+
+def _seems_to_hold_tests(project: Project, path: str) -> bool:
+    if is_check50_file(project, path):
+        return True
+    if path.endswith(doctests.TEXT_SUFFIXES):
+        is_named = re.search(r"(^|[/_.-])(doc)?tests?([/_.-]|$)", path)
+        return bool(is_named) and doctests.has_examples(project, path)
+    if path in project.student or not (is_named_like_tests(path) and project.is_python(path)):
+        return False
+    tree = project.tree(path)
+    return bool(tests_in(tree) or (is_script(tree) and PrintingCode(project, path).uses_work))
+
+
+def _modules_with_doctests(project: Project, others: list[str]) -> Iterator[str]:
+    """Yield the student's modules whose examples are tests.
+
+    Beside other tests, examples are only illustrations, unless the project says to run doctests.
+    """
+    runners = [*others, *(path for path in doctests.PYTEST_SETTINGS if path in project.files)]
+    asks = (re.search(rb"import doctest|--doctest", project.files[path]) for path in runners)
+    are_tests = not others or any(asks)
+    for path in sorted(project.student or project.subjects_among(project.python_files)):
+        is_run = are_tests or b"doctest.testmod" in project.files[path]
+        is_new = path.endswith(".py") and path not in others
+        if is_run and is_new and doctests.has_examples(project, path):
             yield path
-        elif path.endswith(doctests.TEXT_SUFFIXES):
-            if re.search(r"(^|[/_.-])(doc)?tests?([/_.-]|$)", path):
-                yield path
-        elif is_named_like_tests(path) and path not in project.student:
-            yield path
-        elif path in (project.student or project.files) and path.endswith(".py"):
-            yield from [path] if doctests.has_examples(project, path) else []
 
 
 def _tests_from(project: Project, path: str, all_paths: list[str]) -> WrittenTests | None:
@@ -93,7 +113,17 @@ def _tests_from(project: Project, path: str, all_paths: list[str]) -> WrittenTes
         return doctests.module_tests(project, path)
     if tests_in(tree):
         return printing_tests(project, path)
-    others = (other for other in all_paths if other != path)
-    if is_script(tree) and path not in project.imported_from(others):
+    others = [other for other in all_paths if other != path]
+    if is_script(tree) and not _serves_other_tests(project, path, others):
         return script_tests(project, path)
     return doctests.module_tests(project, path) if has_examples else None
+
+
+def _serves_other_tests(project: Project, path: str, others: list[str]) -> bool:
+    """Tell whether a script is a helper of the other files of tests, or only starts them."""
+    is_runner = re.search(r"(?m)^\s*(import|from) .*\b(unittest|pytest)\b", project.text(path))
+    if is_runner and any(
+        tests_in(project.tree(file)) for file in filter(project.is_python, others)
+    ):
+        return True
+    return path in project.imported_from(others)

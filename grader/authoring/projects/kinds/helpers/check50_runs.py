@@ -40,7 +40,10 @@ class PipedProgram(pexpect.spawnbase.SpawnBase):  # type: ignore[misc]
             stderr=subprocess.STDOUT,
             env=env,
         )
+        assert self._process.stdout
         self.pid, self.child_fd = self._process.pid, self._process.stdout.fileno()
+        self.exitstatus: int | None = None
+        self.signalstatus: int | None = None
         self._seconds_left = 0.0
 
     def expect(self, pattern: Any, timeout: float = 30) -> Any:

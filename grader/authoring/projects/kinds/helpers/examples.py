@@ -34,7 +34,7 @@ def run_examples(module: ModuleType | None, examples: str, flags: int = 0) -> No
             set_trace(trace)
 
     # doctest ends by setting the trace to what it already is, and no test that sets one is proved.
-    sys.settrace = set_trace_if_new  # type: ignore[assignment]
+    sys.settrace = set_trace_if_new
     try:
         outcome = runner.run(parsed, out=report.append)
     finally:

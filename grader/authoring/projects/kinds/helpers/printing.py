@@ -6,6 +6,7 @@ import io
 import os
 import sys
 import traceback
+import types
 import typing
 
 
@@ -69,15 +70,17 @@ def _run_script(path: str, work: typing.Collection[str]) -> None:
     file = os.path.abspath(path)  # noqa: PTH100
     with open(file, "rb") as stream:  # noqa: PTH123
         code = compile(stream.read(), file, "exec")
-    arguments, folders = sys.argv, sys.path[:]
-    sys.argv = [path]
+    script = types.ModuleType("__main__")
+    script.__file__ = file
+    arguments, folders, main = sys.argv, sys.path[:], sys.modules["__main__"]
+    sys.argv, sys.modules["__main__"] = [path], script
     sys.path.insert(0, os.path.dirname(file))  # noqa: PTH120
     try:
-        exec(code, {"__name__": "__main__", "__file__": file})
+        exec(code, vars(script))
     except SystemExit as stop:
         files = {frame.f_code.co_filename for frame, _ in traceback.walk_tb(stop.__traceback__)}
         if not set(map(os.path.abspath, files)).isdisjoint(map(os.path.abspath, work)):
             raise RuntimeError("The work ended the script before it had finished.") from stop
         assert stop.code in (None, 0), f"The script exited with {stop.code!r}."
     finally:
-        sys.argv, sys.path[:] = arguments, folders
+        sys.argv, sys.path[:], sys.modules["__main__"] = arguments, folders, main
