@@ -128,15 +128,24 @@ def test_classrooms_table_compares_as_its_runner_does(verdicts):
         entry("exit code", "7", "included", run="python main.py fail"),
         entry("piped", "DONE", "included", run="python3.8 main.py | tr a-z A-Z"),
         entry("part", "made", "exact", run="cat made", setup="pip install x && echo made > made"),
+        entry("script", "7", "included", run="./go.sh", setup="chmod +x missing"),
         entry("bad setup", "7", "included", setup="false"),
     )
+    files["go.sh"] = "#!/bin/bash\npython3 main.py"
     files["main.py"] = """
         import sys
         print(int(input()) + int(input()), "Done", sep="\\n")
         sys.exit(len(sys.argv) - 1)
     """
     [made] = written(files)
-    assert passes(verdicts([made], files)) == {"trimmed", "part", "pattern", "piped", "part_2"}
+    assert passes(verdicts([made], files)) == {
+        "trimmed",
+        "part",
+        "pattern",
+        "piped",
+        "part_2",
+        "script",
+    }
     assert {name: n for name, n in made.points.items() if n} == {
         "test_trimmed": 2,
         "test_too_little": 1.5,

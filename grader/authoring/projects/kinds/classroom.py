@@ -5,6 +5,7 @@ import re
 from grader.authoring.projects.kinds.classroom_settings import ClassroomTest
 from grader.authoring.projects.kinds.commands import command_for, without_installing
 from grader.authoring.projects.kinds.project import Project, is_named_like_tests
+from grader.authoring.projects.kinds.reporting_style import OwnCode
 from grader.authoring.projects.kinds.writing import (
     file_source,
     function_source,
@@ -65,7 +66,12 @@ def _is_part_of_test(project: Project, file: str, test: ClassroomTest) -> bool:
     if not file.endswith(".py") or is_named_like_tests(file):
         return True
     # Where no output is expected, the program that is run does the checking.
-    return bool(project.student) and test.comparison is None
+    if test.comparison or not project.is_python(file):
+        return False
+    if project.student:
+        return True
+    tree = project.tree(file)
+    return project.imported_from([file]) != {file} and OwnCode([tree]).can_fail(tree)
 
 
 def _comparing(test: ClassroomTest, call: str, path: str) -> list[str]:

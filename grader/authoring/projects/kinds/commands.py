@@ -17,6 +17,8 @@ _INSTALLING = re.compile(
     r"(?:(?:python[\d.]* +-m +|uv +)?pip[\d.]*|apt|apt-get|conda|poetry|pipenv)(?: +-\S+)*"
     r" +(?:install|update|upgrade)\b(?:[<>]&|[^;&|\n])*"
 )
+# The sandbox refuses this, and a script is run by its interpreter anyway.
+_MAKING_EXECUTABLE = re.compile(_COMMAND_START + r"(?:sudo +)?chmod +[^;&|\n]*")
 _PYTHON = re.compile(r"(?:/usr/(?:local/)?bin/)?python[\d.]*")
 _PYTEST_SETTINGS = {
     "pytest.ini": "",
@@ -37,9 +39,9 @@ class Command:
 
 
 def without_installing(line: str) -> tuple[str, list[str]]:
-    """Return a line without its commands that install packages, and those commands."""
+    """Return a line without what makes a machine ready, and its commands that install packages."""
     dropped = [found.strip() for found in _INSTALLING.findall(line)]
-    rest = _INSTALLING.sub(" true ", line)
+    rest = _MAKING_EXECUTABLE.sub(" true ", _INSTALLING.sub(" true ", line))
     return re.sub(r"^(\s*true\s*(&&|;|\n|$))+", "", rest).strip().removesuffix(";"), dropped
 
 

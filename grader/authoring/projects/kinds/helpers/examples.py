@@ -39,4 +39,4 @@ def run_examples(module: ModuleType | None, examples: str, flags: int = 0) -> No
         outcome = runner.run(parsed, out=report.append)
     finally:
         sys.settrace = set_trace
-    assert not outcome.failed, "".join(report)
+    assert not outcome.failed, "An example fails.\n" + "".join(report)
