@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from grader.protocol.sandbox_config import Method, ProcessKind, SandboxConfig
+from grader.protocol.sandbox_config import NOTEBOOK_SHELL, Method, ProcessKind, SandboxConfig
 from grader.runner.confinement import kernel, landlock, seccomp
 from grader.runner.confinement.file_broker import FileBroker
 from grader.runner.resources import MemoryCap
@@ -45,6 +45,9 @@ class ChildSetup:
         """Run pytest once, for every server of the plain run that has the same libraries."""
         from grader.runner import warm
 
+        if NOTEBOOK_SHELL in sys.modules:  # a notebook's tests are not run by pytest
+            warm.warm_notebook_run()
+            return
         gc.freeze()  # pytest collects garbage as it ends, and need not go through the libraries
         warm.warm_pytest(self._root)
 
