@@ -2,6 +2,8 @@
 
 import ast
 import math
+import re
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -15,22 +17,25 @@ from grader.grading.cases import Interface, Rehearsal
 from grader.grading.catalogue import Mistake, read_catalogue
 from grader.grading.check_file import CheckFile
 from grader.grading.comparison.answers import AnswerRules
-from grader.grading.comparison.step_comparison import holds_objects
+from grader.grading.comparison.conventions import Conventions
+from grader.grading.comparison.objects import holds_objects
 from grader.grading.comparison.steps import Step
 from grader.grading.course_code import read_source, running_here, use_reference
 from grader.grading.faults import Fault, UnsoundChecks, describe_failure
-from grader.grading.interface import Function, interface_of
+from grader.grading.interface import Function, imported_packages, interface_of
 from grader.grading.isolated.check_module import CheckModule
 from grader.grading.isolated.rehearsing import rehearse
 from grader.grading.isolated.suite import Suite
 from grader.grading.notebook_session import open_session
+from grader.grading.notebook_suite import rehearse_notebook
+from grader.grading.notebook_tests import tests_in
 from grader.grading.plain_suite import PlainSuite, rehearse_plainly
 from grader.grading.public_tests import public_part
 from grader.grading.requirements import always_imported, require_installed
 from grader.grading.submission_code import code_of
 from grader.model.course import Assignment, Course
 from grader.protocol import codec
-from grader.protocol.messages import Call, Reply
+from grader.protocol.messages import Call, Decorators, Reply
 from grader.protocol.services import TURN_TO
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget, Code, Session
@@ -39,6 +44,7 @@ from grader.source.import_graph import files_reached
 # A statement of a student's notebook may take this many times as long as all of the reference.
 _TIME_ROOM = 4
 _LONGEST_NOTEBOOK_SECONDS = 1800
+_ARRAY_LIBRARIES = {"numpy", "pandas", "scipy", "sklearn", "statsmodels", "torch", "datascience"}
 
 
 class FailedLine(UserError):
@@ -76,10 +82,10 @@ class Reference:
         self.course = course
         self.assignment = assignment
         self.launcher = launcher
-        self.answer_rules = AnswerRules(assignment)
         self._require_current()
         self.sources = reference_sources(course, assignment)
         self._require_libraries()
+        self.answer_rules = AnswerRules(assignment, Conventions(uses_arrays=self._uses_arrays()))
         if assignment.rules.has_notebook_questions:
             assignment.allow_seconds(self._notebook_seconds())
         self.session = open_session(launcher, assignment.config, self.code(self.sources))
@@ -161,43 +167,69 @@ class Reference:
         """What the checks may assume of any solution."""
         return interface_of(self.assignment, self.trees, self.sources, self.hidden_file)
 
+    def other_solution(self, solution: Path) -> Code:
+        """Return the reference, with the files of another solution in the place of its own."""
+        files = {self.assignment.filename: solution}
+        if solution.is_dir():
+            files = {name: solution / name for name in self.assignment.filenames}
+        own = {name[:-3]: read_source(file)[0] for name, file in files.items() if file.exists()}
+        return self.code(self.sources | own)
+
     def replies(self, calls: list[Call]) -> list[Reply]:
         """Return the reference's reply to each call."""
         seconds = self.assignment.config.limits.seconds
         return self.session.ask(calls, Budget(seconds, seconds * (2 + len(calls))))
 
-    def plain_suite(self, file: CheckFile) -> PlainSuite:
-        """Take the solution through the plain run of a file. Raises UserError if it fails there."""
+    def plain_suite(self, file: CheckFile, watched: frozenset[str] = frozenset()) -> PlainSuite:
+        """Take the solution through the plain run of a file. Raises UserError if it fails there.
+
+        `watched` is for a notebook: the cases that the isolated run cannot confirm.
+        """
+        if self.assignment.rules.has_notebook_run:
+            solution = self.code(self.sources)
+            return rehearse_notebook(self.launcher, self.assignment, file, solution, watched)
         return rehearse_plainly(self.launcher, self.assignment, file, self.code(self.sources))
 
     def hidden_suite(self, seed: str) -> Suite:
         """Rehearse the hidden checks for the isolated run. Raises UserError if any is unsound."""
         suite = self._sound_suite(self.hidden_file, seed)
-        self.answer_rules.plainly_ordered = suite.rehearsal.plainly_ordered
+        self.answer_rules.conventions = suite.rehearsal.conventions
         return suite
 
     def public_suite(self) -> Suite:
         """Rehearse the public checks for the isolated run. Raises UserError if any is unsound."""
         return self._sound_suite(self.public_file, seed="")
 
-    def rehearse_file(self, file: CheckFile, seed: str) -> tuple[Suite, list[Fault]]:
-        """Rehearse a file of checks in the isolated run, and return it with its unsound cases."""
+    def rehearse_file(
+        self, file: CheckFile, seed: str, without: Collection[str] = ()
+    ) -> tuple[Suite, list[Fault]]:
+        """Rehearse a file of checks in the isolated run, and return it with its unsound cases.
+
+        Those of an imported notebook are left to its plain run, as are the tests in `without`.
+        """
         use_reference(self.course)  # another course may have been opened since
         assignment, rehearsal = self.assignment, Rehearsal(self.interface)
         checks = CheckModule(
             file, assignment, rehearsal, self.answer_rules, seed, self.launcher.root
         )
         suite = Suite(checks)
-        if all(exercise.proved is False for exercise in assignment.config.exercises):
+        is_unproved = all(exercise.proved is False for exercise in assignment.config.exercises)
+        if is_unproved and assignment.rules.has_plain_run:
             return suite, []  # an imported suite, none of whose tests the isolated run can run
         with open_session(self.launcher, assignment.config, self.session.code) as session:
-            self._require_loaded(session)
-            faults = rehearse(suite, session)
+            if assignment.rules.has_notebook_run:
+                faults = _rehearse_what_can_be(suite, session, without)
+            else:
+                self._require_loaded(session)
+                faults = rehearse(suite, session)
         checks.ask_reference = self._expected_step
         return suite, faults
 
     def _sound_suite(self, file: CheckFile, seed: str) -> Suite:
         suite, faults = self.rehearse_file(file, seed)
+        if self.assignment.rules.has_notebook_run:
+            compared = {test.name for test in tests_in(file) if test.is_compared}
+            faults = [fault for fault in faults if fault.test in compared]
         if faults:
             raise UnsoundChecks(faults)
         return suite
@@ -210,12 +242,22 @@ class Reference:
             problem = "this has changed since the assignment was made from it"
             raise UserError(problem, f"Run `statgrade stubs {name}`.", file)
 
+    def _uses_arrays(self) -> bool:
+        """Tell whether the solution imports an array library, or students are told they may."""
+        trees = (*self.trees.values(), *map(ast.parse, self.sources.values()))
+        imported = imported_packages(node for tree in trees for node in ast.walk(tree))
+        allowed = self.assignment.config.imports.allow or ()
+        return not _ARRAY_LIBRARIES.isdisjoint([*imported, *allowed])
+
     def _require_libraries(self) -> None:
         trees = [*self.trees.values(), *self.hidden_file.trees]
         checks, given = self.hidden_file, self.assignment.given_files
         files = (*self.sources, *given, *checks.tests, *checks.support, "reference")
         own = {part for file in files for part in file.removesuffix(".py").split("/")}
         own |= {file.stem for file in self.assignment.folder.glob("*.py")}
+        own |= set(
+            re.findall(r"%%(?:write)?file\b.*?(\w+)\.py", self.sources[self.assignment.name])
+        )
         require_installed(self.assignment.name, set().union(*map(always_imported, trees)) - own)
 
     def _notebook_seconds(self) -> float:
@@ -273,7 +315,29 @@ class Reference:
         [reply] = self.replies([call])
         if reply.failure:
             return Step(call, raised=reply.failure.exception or "an error", is_function=True)
-        has_effects = reply.value == codec.encode(None) and (reply.changed or reply.output.printed)
+        is_optional = self.answer_rules.effects(call.function) == "optional"
+        may_count = reply.value == codec.encode(None) or not is_optional
+        has_effects = may_count and (reply.changed or reply.output.printed)
         if has_effects or reply.has_objects:
             return None
-        return Step(call, reply.value, changed=tuple(reply.changed), is_function=True)
+        changed, is_converted = tuple(reply.changed), not reply.is_whole
+        return Step(
+            call, reply.value, changed=changed, is_function=True, any_container=is_converted
+        )
+
+
+def _rehearse_what_can_be(suite: Suite, session: Session, without: Collection[str]) -> list[Fault]:
+    """Rehearse an imported notebook's checks, and keep in `suite` only those that are sound."""
+    try:
+        faults = rehearse(suite, session, without)
+    except UserError as error:
+        suite.live.disconnect()
+        suite.rehearsal.is_complete = True
+        reason = f"the isolated run cannot import the tests: {error.problem}"
+        faults = [Fault(test.name, "", reason) for test in tests_in(suite.checks.file) if test.name]
+    unsound = {fault.test for fault in faults}
+    suite.rehearsal.cases = [case for case in suite.rehearsal.cases if case.test not in unsound]
+    points = {test.id: test.out_of for test in tests_in(suite.checks.file)}
+    for case in suite.rehearsal.cases:
+        case.decorators = Decorators(weight=points.get(case.id) or None)
+    return faults

@@ -18,6 +18,8 @@ PythonFile = Annotated[str, Meta(pattern=r"^([A-Za-z_]\w*/)*[A-Za-z_]\w*\.py$")]
 ProjectPath = Annotated[str, Meta(pattern=r"^(?!/)(?!(.*/)?\.\.?(/|$))[^\\:]+$")]
 ForbiddenName = Annotated[str, Meta(pattern=r"^\.?[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$")]
 Order = Literal["counts", "by label", "any", "inferred"]
+# Whether what a function does beside returning a value is part of the answer.
+EffectsRule = Literal["required", "optional"]
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Small = Annotated[float, Meta(ge=0, le=1e6)]
 
@@ -115,7 +117,10 @@ class Exercise(Settings, frozen=True):
     public: bool = False
     # Whether the isolated run confirms this test's passes. None until that has been tried.
     proved: bool | None = None
+    # In a notebook that runs in IPython: it earns nothing unless all of its tests pass.
+    all_or_nothing: bool = False
     order: Order | None = None
+    effects: EffectsRule | None = None
     forbid_names: tuple[ForbiddenName, ...] = ()
 
     @property
@@ -145,6 +150,7 @@ class AssignmentConfig(Settings, frozen=True):
     data: tuple[str, ...] = ()
     show_expected: bool = True
     order: Order | None = None
+    effects: EffectsRule | None = None
     forbid_names: tuple[ForbiddenName, ...] = ()
     # Further files that the student writes.
     files: tuple[PythonFile, ...] = ()
@@ -163,6 +169,8 @@ class AssignmentConfig(Settings, frozen=True):
     # or, if one is named, with this variable set to it.
     cell_seed: Annotated[int, Meta(ge=0, lt=2**32)] | None = None
     seed_variable: Name | None = None
+    # The notebook runs in IPython with its tests put back, and the isolated run confirms passes.
+    in_ipython: bool = False
     # The tool that the source notebook was first written for.
     imported_from: Literal["", "otter", "nbgrader"] = ""
 

@@ -16,6 +16,7 @@ from grader.files import read_files
 from grader.model.config import (
     AssignmentConfig,
     CourseConfig,
+    EffectsRule,
     Exercise,
     Order,
     ProjectLayout,
@@ -180,6 +181,13 @@ class Assignment:
         own = self.exercises.get(exercise)
         return (own and own.tolerance) or self.config.tolerance
 
+    def effects(self, exercise: str) -> EffectsRule | None:
+        """Return whether an exercise's effects count beside its value; None if that is unsaid."""
+        own = self.exercises.get(exercise)
+        stated = (own and own.effects) or self.config.effects
+        # Another tool's tests mean only what they assert.
+        return stated or (None if self.rules.has_authored_checks else "optional")
+
     def order(self, exercise: str) -> Order:
         """Return how the order of rows and items counts in an exercise's answers."""
         own = self.exercises.get(exercise)
@@ -313,6 +321,10 @@ class Course:
     def released(self, name: str) -> Path:
         """Return the file of the versions that an assignment's last handout pinned."""
         return self.reference / "released" / f"{name}.yaml"
+
+    def proofs(self, name: str) -> Path:
+        """Return the file that says which of an imported notebook's tests are proved."""
+        return self.reference / "proved" / f"{name}.yaml"
 
     def equivalents(self, name: str) -> Path:
         return self.reference / "equivalents" / f"{name}.yaml"
