@@ -145,6 +145,8 @@ class PlainRun:
             files=list(self.tests.tests),
             is_project=bool(config.project),
             settings=config.project.pytest_settings if config.project else None,
+            run_in=config.run_in,
+            buffer_output=config.buffer_output,
             cases=case_ids,
             load=replace(load_request(config, code), sources=sources),
             plugins=plugins,

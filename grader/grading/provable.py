@@ -5,7 +5,9 @@ variant of the solution that pytest fails. No student's work has a say in that.
 """
 
 import ast
+import copy
 import math
+import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import replace as replace_fields
 
@@ -21,7 +23,6 @@ from grader.grading.plain_run import PlainOutcome, PlainRun
 from grader.grading.reference import Reference
 from grader.grading.requirements import pytest_plugins
 from grader.grading.two_runs import run_isolated
-from grader.model.course import Assignment
 from grader.protocol.case_ids import function_of
 from grader.sandbox.session import Code, Session
 from grader.source.edits import mutations
@@ -54,7 +55,7 @@ def settle_untried_tests(reference: Reference) -> None:
 
 
 def fit_to_solution(reference: Reference) -> PlainOutcome:
-    """Give the assignment the plugins, processes and time that the solution's plain run needs.
+    """Give the assignment the plugins, processes, time and so on that its solution needs.
 
     Return that run's outcome.
     """
@@ -76,7 +77,14 @@ def fit_to_solution(reference: Reference) -> PlainOutcome:
 
     config = assignment.config
     if not (_is_clean(best) or config.limits.processes):
-        adopt_unless_worse(if_equal=False, limits=replace(config.limits, processes=_PROCESSES))
+        # A test that was refused a process may go on to fail for a reason that is worth knowing.
+        limits = replace(config.limits, processes=_PROCESSES)
+        adopt_unless_worse(if_equal=_has_raised(best, "PermissionError"), limits=limits)
+    if _has_raised(best, "AttributeError") and not config.buffer_output:
+        adopt_unless_worse(if_equal=False, buffer_output=True)
+    folder = posixpath.commonpath(map(posixpath.dirname, assignment.test_files))
+    if folder and not (_is_clean(best) or config.run_in):
+        adopt_unless_worse(if_equal=False, run_in=folder)
     if not (_is_clean(best) or config.plugins):
         adopt_unless_worse(if_equal=False, plugins=tuple(sorted(pytest_plugins())))
         for unneeded in assignment.config.plugins:
@@ -131,9 +139,9 @@ def run_on_variant(
 ) -> PlainOutcome:
     """Run cases on a wrong variant, and give up soon if it seems to be endless."""
     assignment = reference.assignment
-    hurried = Assignment(assignment.name, assignment.folder)
+    hurried = copy.copy(assignment)
     limits = replace(assignment.config.limits, seconds=_VARIANT_SECONDS + _TIME_ROOM * slowest)
-    hurried.adjust(plugins=assignment.config.plugins, limits=limits)
+    hurried.adjust(limits=limits)
     run = PlainRun(
         reference.launcher, hurried, reference.hidden_file, code, stops_at_an_accident=True
     )
@@ -177,8 +185,15 @@ def _objections(
 def _is_clean(outcome: PlainOutcome) -> bool:
     """Tell whether pytest passed every case, and knew every mark."""
     collected = outcome.collected
-    is_understood = collected and not (collected.obstacle or collected.unknown_marks)
+    is_understood = collected and not (
+        collected.obstacle or collected.broken_files or collected.unknown_marks
+    )
     return bool(is_understood) and all(map(outcome.passed, outcome.verdicts))
+
+
+def _has_raised(outcome: PlainOutcome, builtin: str) -> bool:
+    failures = (tested.failure for tested in outcome.verdicts.values())
+    return any(failure and failure.builtin == builtin for failure in failures)
 
 
 def _merit(outcome: PlainOutcome) -> tuple[int, int]:

@@ -49,8 +49,8 @@ def public_part(file: CheckFile, assignment: Assignment) -> CheckFile:
                 support[name] = texts[name] = ast.unparse(tree).encode()
             else:  # a helper goes whole, and may name further files
                 support[name] = texts[name]
-                if name in file.python_files:
-                    words |= set(re.findall(r"\w+", file.python_files[name]))
+                if name.endswith(".py"):
+                    words |= set(re.findall(r"\w+", texts[name].decode(errors="replace")))
         conftests = replace(file, tests=tests).conftests
         imported = [
             other

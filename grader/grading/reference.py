@@ -256,7 +256,7 @@ class Reference:
         own = {part for file in files for part in file.removesuffix(".py").split("/")}
         own |= {file.stem for file in self.assignment.folder.glob("*.py")}
         own |= set(
-            re.findall(r"%%(?:write)?file\b.*?(\w+)\.py", self.sources[self.assignment.name])
+            re.findall(r"%%(?:write)?file\b.*?(\w+)\.py", self.sources[self.assignment.main])
         )
         require_installed(self.assignment.name, set().union(*map(always_imported, trees)) - own)
 
@@ -288,7 +288,7 @@ class Reference:
                 self.assignment.rules.has_notebook_questions
                 and failure.file == self.assignment.filename
             ):
-                line = self.sources[self.assignment.name].split("\n")[failure.line - 1]
+                line = self.sources[self.assignment.main].split("\n")[failure.line - 1]
                 # A place in the generated module would mean nothing to the author.
                 reason = describe_failure(structs.replace(failure, line=0))
                 raise FailedLine(line, reason, self.course.source(self.assignment.name))

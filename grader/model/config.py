@@ -161,6 +161,10 @@ class AssignmentConfig(Settings, frozen=True):
     left_out: tuple[str, ...] = ()
     # The installed pytest plugins that an imported suite needs, by their entry points' names.
     plugins: tuple[str, ...] = ()
+    # The folder of a project in which its tests run, if that is not the project's own.
+    run_in: ProjectPath | None = None
+    # The tests read `sys.stdout.getvalue()`, as they can under `unittest --buffer`.
+    buffer_output: bool = False
     # An imported starter is meant to pass every test already, so `release` does not refuse it.
     refactoring: bool = False
     # The fingerprint of the source notebook, if the assignment's files are generated from one.

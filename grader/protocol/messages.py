@@ -440,6 +440,9 @@ class RunTests(Message, frozen=True, kw_only=True):
     is_project: bool = False
     # The file with pytest's settings, if there is one.
     settings: str | None = None
+    # As in assignment.yaml.
+    run_in: str | None = None
+    buffer_output: bool = False
     # The ids of the cases to run; None for all.
     cases: list[str] | None
     # The student's modules, the libraries to import first, and the rules on imports.

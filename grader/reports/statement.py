@@ -26,12 +26,18 @@ def statement_html(assignment: Assignment, sheet: PageAssets) -> str:
 
     def picture(renderer: object, tokens: Sequence[Token], index: int, *rest: object) -> str:
         address = str(tokens[index].attrGet("src"))
+        if assignment.project and not address.startswith("plot:"):  # the page stays offline
+            return str(
+                Markup('<a href="{}">{}</a>').format(address, tokens[index].content or address)
+            )
         if (name := address.removeprefix("plot:")) not in sheet.pictures:
             remedy = "Show a function of plots.py, as ![](plot:its_name)."
             raise UserError(f"there is no plot `{address}`", remedy, file)
         return str(figure_html(sheet.pictures[name].expected))
 
-    markdown = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=formula)
+    markdown = MarkdownIt("commonmark").enable("table")
+    if not assignment.project:  # in a project's README, a dollar is more often a shell's prompt
+        markdown.use(dollarmath_plugin, renderer=formula)
     markdown.add_render_rule("image", picture)
     body = Markup(markdown.render(file.read_text(encoding="utf-8-sig")))
     return render("handout/statement.html.j2", assignment=assignment, body=body)

@@ -104,6 +104,8 @@ def fill(scratch: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         try:
             write_files(scratch, {name: content})
+            if content.startswith(b"#!"):  # a test may start it as `./name`
+                (scratch / name).chmod(0o755)
             os.utime(scratch / name, (0, 0))  # so that a change shows, however soon it comes
         except OSError as error:
             # An archive can hold names that no file system can, and no code could have opened.

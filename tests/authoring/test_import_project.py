@@ -186,3 +186,33 @@ def test_a_file_that_cannot_be_imported_is_listed_with_the_tests_that_fail(tmp_p
     assert "Imported 1 hidden test" in said
     assert "test_b.py: cannot be imported: FileNotFoundError" in said
     assert "test_a.py::test_five: fails on the solution" in said
+
+
+def test_what_the_tests_compare_with_is_never_taken_for_the_students(tmp_path):
+    files = {"twice.py": DOUBLE, "solution/twice.py": DOUBLE}
+    project = read(tmp_path / "a", files | {"test_it.py": f"import solution.twice\n{TEST_DOUBLE}"})
+    assert (list(project.solution), list(project.hidden)) == (["twice.py"], ["solution/twice.py"])
+    files = {"twice.py": DOUBLE, "oracle.py": DOUBLE, "test_it.py": f"import oracle\n{TEST_DOUBLE}"}
+    with pytest.raises(UserError, match=r"imports oracle\.py, twice\.py"):
+        read(tmp_path / "b", files)
+
+
+def test_a_stub_names_the_variables_that_the_tests_use(tmp_path):
+    solution = f"LIMIT = 99\nSECRET = 7\n{DOUBLE}"
+    project = read(tmp_path, {"twice.py": solution, "test_it.py": f"{TEST_DOUBLE}    twice.LIMIT"})
+    assert project.starter["twice.py"].endswith(b"NotImplementedError\n\n\nLIMIT = ...\n")
+
+
+def test_tests_that_need_their_own_folder_a_buffer_or_a_program(tmp_path):
+    tests = """
+        import subprocess, sys
+        def test_program(): assert subprocess.getoutput("./hello.py") == "hello"
+        def test_buffer():
+            import hello
+            assert sys.stdout.getvalue() == open("expected.txt").read()
+    """
+    files = {"hw/hello.py": "#!/usr/bin/env python3\nprint('hello')", "hw/test_it.py": tests}
+    starter = {"hw/hello.py": "", "README.md": "![A fork](fork.png) Run $ a \\b $."}
+    project = read(tmp_path, files | {"hw/expected.txt": "hello\n"}, starter)
+    said = import_project(tmp_path / "course", "work", lambda _: project, Choices())
+    assert said[0].startswith("Imported 2 hidden tests")

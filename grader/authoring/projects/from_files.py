@@ -40,7 +40,7 @@ def project_of(sources: Sources, name: str) -> Project:
         if sources.starter and not index:
             project.starter[file] = sources.starter.read_bytes()
         else:
-            project.starter[file] = starter_for(path, name, is_alone=len(solution) == 1)
+            project.starter[file] = starter_for(path, name, project)
     given = used_by_students(project, support)
     project.given = {file: content for file, content in support.items() if file in given}
     project.hidden = {file: content for file, content in support.items() if file not in given}

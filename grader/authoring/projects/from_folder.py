@@ -47,7 +47,7 @@ def project_in(folders: Folders, name: str, course: Course) -> Project:
 
     chosen = _chosen_tests(folders.tests, files, settings)
     named = _named_student_files(folders.student, files, settings)
-    student = named or _changed_files(files, starter, on_disk.values(), settings)
+    student = named or _changed_files(files, starter, settings)
     written = written_tests(files, student, chosen if folders.tests else None)
     origins = {origin for tests in written for origin in tests.origins}
     is_explicit = set(map(_normal, folders.tests)).__contains__
@@ -61,17 +61,16 @@ def project_in(folders: Folders, name: str, course: Course) -> Project:
     _require_tests(tests, folders)
     declared = map(_normal, reading.words_of(settings.get("pythonpath", [])))
     python_path = _python_path(files | tests, [*tests, *student], student, declared)
-    student = student or _tested_files(files, tests, written, python_path, on_disk.values())
+    student = student or _tested_files(files, tests, written, python_path)
     student = _main_first(student, name, folders)
 
     project = Project({file: files[file] for file in student}, {}, tests)
     project.python_path, project.pytest_settings = python_path, settings_file
-    project.starter = {
-        file: starter[file]
-        if file in starter
-        else starter_for(folders.solved / on_disk.get(file, file), name, is_alone=len(student) == 1)
-        for file in student
-    }
+    for file in student:
+        solved = folders.solved / on_disk.get(file, file)
+        project.starter[file] = (
+            starter[file] if file in starter else starter_for(solved, name, project)
+        )
     for made in written:
         project.add_written_tests(made)
     made_from = {file: (file,) for file in tests} | {made.path: made.origins for made in written}
@@ -139,12 +138,11 @@ def _named_student_files(
     return list(dict.fromkeys([*(name for name in named if name in files), *in_folders]))
 
 
-def _changed_files(
-    files: Files, starter: Files, solved_copies: Collection[str], settings: dict[str, Any]
-) -> list[str]:
+def _changed_files(files: Files, starter: Files, settings: dict[str, Any]) -> list[str]:
     """Return the Python code that differs from the starter's, with new files that it imports."""
     # A helper of the tests may differ too, by holding the hidden cases.
-    outside = (name for name in files if not (name in solved_copies or _IN_TESTS.search(name)))
+    copies = _solved_copies(files)
+    outside = (name for name in files if not (name in copies or _IN_TESTS.search(name)))
     in_both = (name for name in _code_among(outside, files, settings) if name in starter)
     changed = [name for name in in_both if not _is_same(files[name], starter[name])]
     folders = {place_on_path(name, files)[0] for name in changed}
@@ -194,11 +192,7 @@ def _absolute_imports(names: list[str], files: Files) -> Iterator[str]:
 
 
 def _tested_files(
-    files: Files,
-    tests: Files,
-    written: list[WrittenTests],
-    python_path: tuple[str, ...],
-    solved_copies: Collection[str],
+    files: Files, tests: Files, written: list[WrittenTests], python_path: tuple[str, ...]
 ) -> list[str]:
     """Return all the code that the tests reach and that is not their own.
 
@@ -207,12 +201,29 @@ def _tested_files(
     subjects = [subject for made in written for subject in made.subjects]
     own = [name for name in tests if name not in {made.path for made in written}]
     conftests = [name for name in files if PurePosixPath(name).name == CONFTEST]
-    reached = files_reached([*subjects, *own, *conftests], files | tests, python_path)
+    everything = files | tests
+    # What the tests hold their answers against must never be the students' to write.
+    of_tests = {*tests, *conftests, *filter(_IN_TESTS.search, files), *_solved_copies(files)}
+    only_of_tests = {name: text if name in of_tests else b"" for name, text in everything.items()}
+    for name in own:
+        imported = files_reached([name, *conftests], only_of_tests, python_path)
+        tops = {"".join(file.partition("/")[:2]) for file in imported if file not in of_tests}
+        if len(tops) > 1:
+            raise UserError(
+                f"it imports {', '.join(sorted(tops))}, of which any may be its own helper",
+                "Say what students write with --student, or give --starter.",
+                name,
+            )
+    copies = dict.fromkeys(_solved_copies(files), b"")
+    reached = files_reached([*subjects, *own, *conftests], everything | copies, python_path)
+    return [name for name in reached if name in subjects or name not in of_tests]
+
+
+def _solved_copies(files: Files) -> list[str]:
+    """Return the files in a folder of solutions that the project has in their own place too."""
+    places = (name.partition("/") for name in files)
     return [
-        name
-        for name in reached
-        if name not in {*tests, *conftests, *solved_copies}
-        and (name in subjects or not _IN_TESTS.search(name))
+        f"{top}/{rest}" for top, _, rest in places if top in _SOLUTION_FOLDERS and rest in files
     ]
 
 

@@ -101,6 +101,7 @@ def _report(draft: Draft, trial: Trial, settings: Path) -> list[str]:
         ),
         "Kept with the hidden tests": _some(project.hidden),
         "Raised, as the solution needs": ", ".join(raised),
+        "The tests run in": trial.run_in,
         "pytest plugins that the tests need": ", ".join(trial.plugins),
         "Left out, as pytest skips them or expects them to fail": ", ".join(trial.switched_off),
         "Left out, as they cannot be graded": listed(trial.refused),

@@ -45,6 +45,8 @@ class Trial:
     switched_off: list[str] = field(default_factory=list)
     raised_limits: dict[str, float] = field(default_factory=dict)
     plugins: tuple[str, ...] = ()
+    run_in: str | None = None
+    buffer_output: bool = False
     # The limits that the solution ran into.
     exceeded: set[str] = field(default_factory=set)
     # The tests that no wrong variant of the solution fails.
@@ -139,7 +141,9 @@ def _try(draft: Draft, launcher: Launcher, raised: Collection[str]) -> Trial:
     trial.raised_limits = {
         key: value for key, value in asdict(needed).items() if value != defaults[key]
     }
-    trial.plugins = assignment.config.plugins
+    config = assignment.config
+    trial.plugins, trial.run_in = config.plugins, config.run_in
+    trial.buffer_output = config.buffer_output
     return trial
 
 
@@ -252,6 +256,8 @@ def _write_settings(draft: Draft, trial: Trial) -> None:
         "project": layout and {key: value for key, value in asdict(layout).items() if value},
         "limits": trial.raised_limits,
         "plugins": trial.plugins,
+        "run_in": trial.run_in,
+        "buffer_output": trial.buffer_output,
         "refactoring": draft.choices.refactoring,
         "exercises": [
             {key: getattr(exercise, key) for key in fields} for exercise in trial.exercises

@@ -36,6 +36,7 @@ class LandlockRules:
         self._handled = (1 << _RIGHTS_BY_ABI.get(version, 16)) - 1
         devnull = Path(os.devnull)
         running = _EXECUTE if may_execute else 0
+        self._scratch_rights = _SCRATCH | running
         self._shared = [
             (os.open(tree, os.O_PATH), _read_rights(tree) | running) for tree in readable
         ]
@@ -48,7 +49,8 @@ class LandlockRules:
     def enforce(self, scratch: str, own_files: list[str]) -> None:
         """Confine this child. It may also read `own_files`, which are its own under /proc."""
         grants = [(os.open(file, os.O_PATH), _READ_FILE) for file in own_files]
-        _restrict(self._handled, [*self._shared, *grants, (os.open(scratch, os.O_PATH), _SCRATCH)])
+        grants.append((os.open(scratch, os.O_PATH), self._scratch_rights))
+        _restrict(self._handled, [*self._shared, *grants])
 
 
 def _restrict(handled: int, grants: Iterable[tuple[int, int]]) -> None:

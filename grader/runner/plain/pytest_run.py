@@ -3,7 +3,7 @@
 import os
 import pkgutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -60,26 +60,42 @@ def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
     limit_memory()
     line.send(Ready())
     line.set_alarm(request.seconds)
-    run_pytest(request.files, plugins, request.settings)
+    options = ["--capture=sys"] if request.buffer_output else []
+    run_pytest(request.files, plugins, request.settings, options, request.run_in)
     os._exit(0)
 
 
-def run_pytest(files: list[str], plugins: list[object], settings: str | None = None) -> None:
+def run_pytest(
+    files: list[str],
+    plugins: list[object],
+    settings: str | None = None,
+    options: Sequence[str] = (),
+    run_in: str | None = None,
+) -> None:
     """Run files of tests, with these plugins and settings and none of the machine's own."""
     os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTHONDONTWRITEBYTECODE="1")
     os.environ.pop("PYTEST_ADDOPTS", None)
     os.environ.pop("PYTEST_PLUGINS", None)
     sys.dont_write_bytecode = True
     folder = Path.cwd()
+    os.chdir(run_in or folder)
     arguments = [
-        *("-c", settings or os.devnull, f"--rootdir={folder}", f"--confcutdir={folder}"),
+        *options,
+        *(
+            "-c",
+            str(folder / settings) if settings else os.devnull,
+            f"--rootdir={folder}",
+            f"--confcutdir={folder}",
+        ),
         *(f"--basetemp={folder / '.pytest'}", "-o", "tmp_path_retention_policy=failed"),
         # A project's own options are for a person at a terminal, and may stop at a failure.
         *("-o", "addopts=", "-o", "required_plugins="),
         *("--assert=plain", "--continue-on-collection-errors"),
         *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
     ]
-    pytest.main([*arguments, *files], [_TerminalOptions(), *plugins])
+    pytest.main(
+        [*arguments, *(str(folder / file) for file in files)], [_TerminalOptions(), *plugins]
+    )
 
 
 def _set_python_path(folders: tuple[str, ...]) -> None:
