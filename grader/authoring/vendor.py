@@ -1,6 +1,5 @@
 """The engine as files to take along: no handout, workflow or bundle installs it by name."""
 
-import ast
 import re
 import sys
 from collections.abc import Collection, Iterable
@@ -12,6 +11,7 @@ from grader.model.course import Course
 from grader.model.versions import providers_of
 from grader.paths import PACKAGE, TEMPLATES
 from grader.sandbox.libraries import imported_by
+from grader.source.imports import imports_in, modules_named_by
 
 # The pinned packages are known to exist for this Python.
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -42,9 +42,8 @@ def modules_run_by(*entries: str, without: Collection[str] = ()) -> list[str]:
             continue
         found[name] = file.relative_to(PACKAGE).as_posix()
         wanted.append(name.rpartition(".")[0])
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and node.module:
-                wanted += [node.module, *(f"{node.module}.{each.name}" for each in node.names)]
+        for statement in imports_in(file.read_text(encoding="utf-8")):
+            wanted += modules_named_by(statement)
     return list(found.values())
 
 
