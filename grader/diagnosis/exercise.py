@@ -111,9 +111,11 @@ def _findings_from_examples(failed: FailedExercise) -> list[Finding]:
     suite = failed.diagnostics.public_suite()
     cases = [case for case in suite.cases(name) if not (key.samples and case.is_plain)]
     findings = _explain_failing_cases(failed, suite, cases)
-    if findings is None and grading.assignment.exercises[name].public:
+    # A notebook's test may say more in its own words than the isolated run has made of it.
+    is_in_notebook = grading.rules.has_notebook_run and not (findings or failed.hangs)
+    if is_in_notebook or (findings is None and grading.assignment.exercises[name].public):
         in_plain_run = failure_in_public_test(grading, suite.checks.file, failed.session.code, name)
-        findings = [in_plain_run] if in_plain_run else None
+        findings = [in_plain_run] if in_plain_run else findings
     if findings is None:
         findings = _explain_fresh_inputs(failed)
     if findings is None:
