@@ -80,8 +80,8 @@ def fit_to_solution(reference: Reference) -> PlainOutcome:
         # A test that was refused a process may go on to fail for a reason that is worth knowing.
         limits = replace(config.limits, processes=_PROCESSES)
         adopt_unless_worse(if_equal=_has_raised(best, "PermissionError"), limits=limits)
-    if _has_raised(best, "AttributeError") and not config.buffer_output:
-        adopt_unless_worse(if_equal=False, buffer_output=True)
+    if _has_raised(best, "attribute 'getvalue'") and not config.buffer_output:
+        adopt_unless_worse(if_equal=True, buffer_output=True)
     folder = posixpath.commonpath(map(posixpath.dirname, assignment.test_files))
     if folder and not (_is_clean(best) or config.run_in):
         adopt_unless_worse(if_equal=False, run_in=folder)
@@ -191,9 +191,10 @@ def _is_clean(outcome: PlainOutcome) -> bool:
     return bool(is_understood) and all(map(outcome.passed, outcome.verdicts))
 
 
-def _has_raised(outcome: PlainOutcome, builtin: str) -> bool:
+def _has_raised(outcome: PlainOutcome, text: str) -> bool:
+    """Tell whether any case failed with an exception whose class or message has this text."""
     failures = (tested.failure for tested in outcome.verdicts.values())
-    return any(failure and failure.builtin == builtin for failure in failures)
+    return any(failure and text in f"{failure.builtin}: {failure.message}" for failure in failures)
 
 
 def _merit(outcome: PlainOutcome) -> tuple[int, int]:
