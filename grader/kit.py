@@ -4,7 +4,7 @@ from grader.diagnosis.numeric.plotting import Solution, counts, curve, dots, plo
 from grader.grading.catalogue import mistake
 from grader.grading.comparison.answers import Answer
 from grader.grading.comparison.expected_output import agree_on, shows
-from grader.grading.comparison.figures import drawn
+from grader.grading.comparison.figures.summary import drawn
 from grader.grading.comparison.values import Mismatch, assert_close, like
 from grader.grading.isolated.fixtures import case
 from grader.model.figure import Figure

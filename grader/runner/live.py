@@ -18,6 +18,7 @@ import numpy as np
 from grader.protocol import codec
 from grader.protocol.calling import describe, invoke
 from grader.protocol.endpoint import Endpoint, TooManyHandles
+from grader.protocol.figures.watching import FIGURE_OPERATORS
 from grader.protocol.folders import Folder
 from grader.protocol.messages import (
     ALL_MODULES,
@@ -61,6 +62,7 @@ class LiveEndpoint(Endpoint):
         self._seconds_in_callbacks = 0.0
         self._operators: dict[str, Callable[..., Any]] = {
             **OPERATORS,
+            **FIGURE_OPERATORS,
             "import": program.importer.own,
             "script": program.run_script,
         }

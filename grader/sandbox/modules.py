@@ -100,13 +100,19 @@ def finish_importing(module: ModuleProxy) -> None:
     _state(module).update(_expected=(), _libraries={})
 
 
-def unobserved(value: Any) -> AbstractContextManager[None]:
-    """Return a context in which the use of a student's module or object is not transcribed."""
+def connection_of(value: Any) -> Connection | None:
+    """Return the connection to the process that holds a module or an object, if another does."""
     if type(value) is ModuleProxy:
         peer = value._connection
     else:
         peer = peer_of(type(value)) if is_proxy(value) else None
-    return peer.unobserved() if isinstance(peer, Connection) else nullcontext()
+    return peer if isinstance(peer, Connection) else None
+
+
+def unobserved(value: Any) -> AbstractContextManager[None]:
+    """Return a context in which the use of a student's module or object is not transcribed."""
+    connection = connection_of(value)
+    return connection.unobserved() if connection else nullcontext()
 
 
 def imported_name(value: Any) -> str:

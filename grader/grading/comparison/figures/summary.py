@@ -1,15 +1,13 @@
-"""Read what a matplotlib figure shows, however it was drawn."""
+"""`drawn`: what a figure shows, as plain values for a check to assert on."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
+from grader.grading.comparison.figures.fetching import CANNOT_BE_READ, decoded, read_figure
+from grader.grading.comparison.values import Undecided
 from grader.sandbox.modules import unobserved
-
-_DATA = ("points", "bars", "cells", "slices")
 
 
 def drawn(figure: Any, *, colours: bool = False) -> list[dict[str, Any]]:
@@ -18,7 +16,8 @@ def drawn(figure: Any, *, colours: bool = False) -> list[dict[str, Any]]:
     `points` holds the (x, y) of all lines and markers, and `bars` the (centre, height) of all
     upright bars. Both are sorted, so that the order of drawing does not matter. `bar names` has the
     words beneath the bars, `cells` the values of each heat map, and `slices` each share of a pie.
-    A colour bar is no panel.
+    `series` has the `kind`, `label` and `rows` of each line, and of each group of other marks that
+    look alike. Its label is what the legend calls it. A colour bar is no panel.
 
     With `colours`, that entry has a text for each of `points`, which is the same for one colour.
     """
@@ -26,63 +25,9 @@ def drawn(figure: Any, *, colours: bool = False) -> list[dict[str, Any]]:
         return [_panel(axes, colours) for axes in _axes(figure) if axes.get_label() != "<colorbar>"]
 
 
-def comparable(figure: Any) -> list[dict[str, Any]]:
-    """Return what the reference's figure shows. Raise if a blank figure would pass for it."""
-    panels = drawn(figure)
-    is_empty = not any(len(panel[kind]) for panel in panels for kind in _DATA)
-    with unobserved(figure):
-        is_unread = is_empty and any(axes.has_data() for axes in _axes(figure))
-    if is_unread:
-        raise AssertionError(
-            "`agrees` cannot read this kind of plot, so a blank one would pass."
-            " Use `student`, and assert on the figure"
-        )
-    return panels
-
-
-class LastFigure:
-    """A reader of pyplot's current figure, or of the last one that the code closed or cleared."""
-
-    def __init__(self, pyplot: Any, read: Callable[[Any], Any]) -> None:
-        self._pyplot = pyplot
-        self._read = read
-        self._last = None
-
-    def read(self) -> Any:
-        """Return the contents of the latest figure that had any, or None."""
-        with unobserved(self._pyplot):
-            if self._pyplot and self._pyplot.get_fignums():
-                self._last = self._read(self._pyplot.gcf()) or self._last
-        return self._last
-
-    @contextmanager
-    def capturing(self) -> Iterator[None]:
-        """Read the current figure before each `close` or `clf` that is called in this context."""
-        names = ("close", "clf") if self._pyplot else ()
-        with unobserved(self._pyplot):
-            originals = {name: getattr(self._pyplot, name) for name in names}
-        self._patch_pyplot(
-            {name: self._reading_first(original) for name, original in originals.items()}
-        )
-        try:
-            yield
-        finally:
-            self._patch_pyplot(originals)
-
-    def _patch_pyplot(self, functions: dict[str, Any]) -> None:
-        with unobserved(self._pyplot):
-            for name, function in functions.items():
-                setattr(self._pyplot, name, function)
-
-    def _reading_first(self, function: Callable[..., None]) -> Callable[..., None]:
-        def wrapper(*args: Any, **kwargs: Any) -> None:
-            self.read()
-            function(*args, **kwargs)
-
-        return wrapper
-
-
 def _axes(figure: Any) -> list[Any]:
+    if not hasattr(figure, "axes") and not decoded(read_figure(figure)).is_data:
+        raise Undecided(CANNOT_BE_READ)  # another library may have drawn it
     axes = figure.axes
     return axes if type(axes) is list else [axes]
 
@@ -99,6 +44,7 @@ def _panel(axes: Any, colours: bool) -> dict[str, Any]:
     rectangles = _of_kind(patches, "Rectangle")
     bars = _rows([[bar.get_x() + bar.get_width() / 2, bar.get_height()] for bar in rectangles])
     maps = [*axes.images[:], *_of_kind(collections, "QuadMesh", "PolyQuadMesh")]
+    [read] = decoded(read_figure(axes, "read panel")).panels
     panel = {
         "title": axes.get_title(),
         "x label": axes.get_xlabel(),
@@ -108,6 +54,11 @@ def _panel(axes: Any, colours: bool) -> dict[str, Any]:
         "bar names": _words(axes.get_xticklabels()) if len(bars) else [],
         "slices": [(wedge.theta2 - wedge.theta1) / 360 for wedge in _of_kind(patches, "Wedge")],
         "cells": [np.asarray(heat_map.get_array()) for heat_map in maps],
+        "series": [
+            {"kind": marks.kind, "label": marks.label, "rows": marks.rows} for marks in read.marks
+        ],
+        "x scale": read.x.scale,
+        "y scale": read.y.scale,
     }
     if colours:
         colours_by_group = [[line.get_markerfacecolor()] for line in lines] + list(
