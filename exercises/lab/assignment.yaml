@@ -15,7 +15,7 @@ tolerance:
   reason: This leaves room for a solver that stops a little early, but not for a penalty.
 limits:
   seconds: 5
-source: 5ad39203d30a7c32
+source: fef58e598b43526d
 exercises:
 - name: scatter
   points: 8

@@ -35,6 +35,9 @@ def customers(balances, students):
     return pd.DataFrame({"balance": balances, "student": students})
 
 
+import re
+from functools import partial
+
 from reference import lab
 
 
@@ -45,6 +48,21 @@ def points_of(figure):
 def are_among(wanted, points, tolerance):
     """For each wanted (x, y), whether some point is that close to it."""
     return np.array([np.any(np.all(np.abs(points - each) <= tolerance, axis=1)) for each in wanted])
+
+
+def label_of(figure, is_on_it):
+    """What the legend calls the series that has the most points which pass this test."""
+    series = [each for each in drawn(figure)[0]["series"] if each["kind"] in ("line", "points")]
+    best = max(series, key=lambda each: is_on_it(each["rows"]).sum())
+    assert is_on_it(best["rows"]).any()
+    return best["label"].lower()
+
+
+def require_no_mix_up(labels, patterns):
+    """The wording is free. But no label may fit another series' pattern, and not its own."""
+    for label, own in zip(labels, patterns, strict=True):
+        fitting = [pattern for pattern in patterns if re.search(pattern, label)]
+        require(own in fitting or len(fitting) != 1, f"the legend's '{label}' is on the wrong data")
 
 
 def random_customers(rng):
@@ -75,6 +93,19 @@ def test_colours(student):
     assert yes
     assert no
     assert yes.isdisjoint(no)
+
+
+@pytest.mark.exercise('scatter')
+@pytest.mark.weight(2.0)
+def test_legend(student):
+    """A legend, if there is one, names each class rightly."""
+    incomes = [lab.cards["income"][lab.y == event].round(4) for event in (0, 1)]
+    labels = [
+        label_of(student.scatter, lambda rows, own=own: np.isin(rows[:, 1].round(4), own))
+        for own in incomes
+    ]
+    no = r"\b(no|not|(?<!\.)0|false)\b|\bnon|n't"
+    require_no_mix_up(labels, [no, rf"^(?!.*({no})).*(\b(yes|1|true)\b|default)"])
 
 
 @pytest.mark.exercise('boxes')
@@ -114,6 +145,32 @@ def test_curves(student, priors):
     right = np.exp(-((across[:, None] - [-2, 2]) ** 2) / 2) @ priors / np.sqrt(2 * np.pi)
     on_curve = across[(np.abs(up - right) < 1e-4) & (np.abs(across) <= 5)]
     assert np.diff([-5, *on_curve, 5]).max() < 0.3
+
+
+def is_on_density(rows, priors):
+    right = np.exp(-((rows[:, :1] - [-2, 2]) ** 2) / 2) @ priors / np.sqrt(2 * np.pi)
+    return np.abs(rows[:, 1] - right) < 1e-4
+
+
+@pytest.mark.exercise('mixture')
+@pytest.mark.weight(4.0)
+@pytest.mark.hint('Each part is a density times its prior, and the mixture is their sum.')
+def test_legend_2(student):
+    """The legend says which curve is which."""
+    labels = [
+        label_of(student.mixture, lambda rows, priors=priors: is_on_density(rows, priors))
+        for priors in [(0.2, 0), (0, 0.8), (0.2, 0.8)]
+    ]
+    assert len(set(labels) - {""}) == 3
+    # Students may count the classes from 0 or from 1.
+    part = r"(class|part|component|f|pi)[ _{]*"
+    first = 0 if any(re.search(rf"{part}0(?![.\d])", label) for label in labels) else 1
+    patterns = [
+        rf"{part}{first}(?![.\d])|first|left|[-−]2\b|0\.2",
+        rf"{part}{first + 1}(?![.\d])|second|right|(?<![-−.\d^])2(?![.\d])|0\.8",
+        r"^(?!.*(class|part|component)).*(mix|sum|total|both|combined|\+)",
+    ]
+    require_no_mix_up(labels, patterns)
 
 
 @pytest.mark.exercise('lda')
@@ -201,6 +258,23 @@ def test_curves_2(student, curve):
     """Each of the three curves has its value at every threshold."""
     wanted = lab.error_curves.axes[0].lines[curve].get_xydata()
     assert are_among(wanted, points_of(student.error_curves), 2e-4).all()
+
+
+@pytest.mark.exercise('error_curves')
+@pytest.mark.weight(3.0)
+def test_legend_3(student):
+    """The legend says which curve is which."""
+    labels = [
+        label_of(student.error_curves, partial(are_among, points=line.get_xydata(), tolerance=2e-4))
+        for line in lab.error_curves.axes[0].lines
+    ]
+    assert len(set(labels) - {""}) == 3
+    patterns = [
+        r"overall|total|^(all|error|error rate)$",
+        r"(\b|_)i(\b|_)|type[ _-]*(1|one|i(?!i))|false[ _-]pos|fpr|alpha",
+        r"(\b|_)ii(\b|_)|type[ _-]*(2|two|ii)|false[ _-]neg|fnr|beta",
+    ]
+    require_no_mix_up(labels, patterns)
 
 
 @pytest.mark.exercise('roc')

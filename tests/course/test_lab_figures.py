@@ -77,6 +77,18 @@ def test_a_wrong_figure_loses_marks(grader, kind):
     assert imperfect(grader, edited(grader, *WRONG_FIGURES[kind])) == figures
 
 
+def test_swapped_legend_labels_lose_marks(grader):
+    source = edited(
+        grader,
+        ('ax.legend(title="default")', 'ax.legend(["Yes", "No"])'),
+        ('first, label="class 1"', 'first, label="class 2"'),
+        ('second, label="class 2"', 'second, label="class 1"'),
+        ('0].mean(axis=1), label="type I"', '0].mean(axis=1), label="type II"'),
+        ('1].mean(axis=1), label="type II"', '1].mean(axis=1), label="type I"'),
+    )
+    assert imperfect(grader, source) == {"scatter", "mixture", "error_curves"}
+
+
 def test_a_penalised_fit_is_named_and_costs_only_its_own_marks(grader):
     result = grader.whole(edited(grader, ('C=np.inf, solver="newton-cholesky"', "")))
     assert lost(result) - WRITTEN == {"logistic"}

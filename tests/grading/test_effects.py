@@ -99,6 +99,7 @@ def test_pie(agrees):
 
 def test_bars(agrees):
     agrees.bars(["a", "b"], [1, 2])
+    agrees.bars(["b", "a"], [3, 4])
 
 def test_saved(agrees, tmp_path):
     agrees.saved(tmp_path / "plot.png")
@@ -136,6 +137,9 @@ def losers(grade, old, new):
         ("plt.bar(names, values)", "plt.bar([0, 1], values); plt.xticks([0, 1], names)"),
         ("[3, 4])", "[3, 4], color='red')"),
         ("plt.close()", "plt.clf()"),
+        ("plt.close()", "plt.cla()"),
+        ("plt.bar(names, values)", "plt.subplots()[1].bar(names, values); plt.title('Mine')"),
+        ("plt.pie(x)[0][0].figure", "plt.pie(x)[0][0].figure, plt.gca()"),
     ],
 )
 def test_right_work_keeps_its_marks(grade, old, new):
@@ -164,8 +168,15 @@ def test_wrong_work_loses_them(grade, old, new, name):
     assert losers(grade, old, new) == [name]
 
 
+def test_a_figure_that_cannot_be_read_waits_for_a_person(grade):
+    source = SOLUTION.replace("plt.show()", "plt.gca().add_artist(plt.Artist())")
+    bars = exercise(grade.whole(source), "bars")
+    assert bars.score == 0
+    assert "a person must look" in bars.doubt
+
+
 def test_a_plot_that_cannot_be_read_is_the_authors_error(tmp_path):
-    solution = "import matplotlib.pyplot as plt\ndef f():\n    plt.fill_between([0, 1], [1, 2])"
+    solution = "import matplotlib.pyplot as plt\ndef f():\n    plt.gca().add_artist(plt.Artist())"
     course = authored(tmp_path, settings("f"), solution, "def test_f(agrees):\n    agrees.f()")
     with pytest.raises(UserError, match="a blank one would pass"), examining(course, "work"):
         pass

@@ -61,6 +61,8 @@ CASES = {
     },
     "[ax.scatter(x[k == n], y[k == n], label='ny'[n]) for n in (0, 1)]; ax.legend()": {
         "ax.legend(ax.scatter(x, y, c=k).legend_elements()[0], ['n', 'y'])": RIGHT,
+        "[ax.plot(x[k == n], y[k == n], 'ko', label='ny'[n]) for n in (0, 1)];"
+        " ax.legend()": "a colour or a marker of its own",
         "ax.legend(ax.scatter(x, y, c=k).legend_elements()[0], ['y', 'n'])": "'n', not 'y'",
     },
     "ax.scatter(u, v, c=u + v, s=u**2)": {
@@ -76,7 +78,7 @@ CASES = {
         TWO_LINES: "there should be a legend",
         f"{TWO_LINES}; ax.plot(x, y + z); ax.legend()": "a series too many",
         "ax.plot(x, y, label='p'); ax.legend()": "'q' from (1, 5) to (5, 8) is missing",
-        "ax.plot(x, np.maximum(y, z), x, np.minimum(y, z))": "at x = 1, the line 'p' should be",
+        "ax.plot(x, np.maximum(y, z), x, np.minimum(y, z))": "the line 'p' should be at 7",
     },
     "ax.plot(g, np.sin(g))": {
         "h = np.linspace(0, 6, 400); ax.plot(h, np.sin(h)); ax.fill_between(h, np.sin(h))": RIGHT,
@@ -167,6 +169,15 @@ CASES = {
         "ax.imshow(m.T)": "rows and columns swapped",
         "ax.imshow(m); ax.set_yticks([0, 1], ['q', 'p'])": "should name 'p', 'q'",
     },
+    "ax.plot(x, y); ax.plot(4, 9, '*'); ax.axvspan(1, 2); ax.axvline(3)": {
+        "ax.plot(x, y, 'o-', 4, 9, 'x'); ax.axvspan(1, 2); ax.vlines(3, 2, 9)": RIGHT,
+        "ax.plot(x, y, 'o-'); ax.axvspan(1, 2); ax.axvline(3)": "separate points",
+        "ax.plot(x, y, 4, 9, '*'); ax.axvspan(1, 3); ax.axvline(3)": "band from 1 to 2",
+    },
+    "ax.plot(list('abcdefghijkl'), u[:12])": {
+        "pd.Series(u[:12], list('abcdefghijkl')).plot(ax=ax)": RIGHT,
+        "pd.Series(u[:12], list('lkjihgfedcba')).plot(ax=ax)": "should have the order",
+    },
     "ax.contour(m)": {
         "ax.contour(m, cmap='gray')": RIGHT,
         "ax.contour(m, levels=3)": PERSON,
@@ -248,5 +259,9 @@ def test_drawn_gives_each_series_with_what_the_legend_calls_it():
     axes.legend(["seen"])
     [panel] = drawn(axes)
     [line] = panel["series"]
-    assert (line["kind"], line["label"], line["rows"].tolist()) == ("line", "seen", [[1, 3], [2, 4]])
+    assert (line["kind"], line["label"], line["rows"].tolist()) == (
+        "line",
+        "seen",
+        [[1, 3], [2, 4]],
+    )
     assert (panel["x scale"], panel["y scale"]) == ("linear", "log")

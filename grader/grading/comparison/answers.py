@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.grading.comparison.figures.fetching import THE_FIGURE
+from grader.grading.comparison.figures.panels import require_same_figure
 from grader.grading.comparison.order import arranged
 from grader.grading.comparison.values import (
     Mismatch,
@@ -103,6 +105,10 @@ class AnswerRules:
         __tracebackhide__ = True
         rule = self._judges.get(call.function, _by_value)
         name = call.function if call.function in self._assignment.exercises else exercise
+        if call == THE_FIGURE:
+            rules = self._assignment.tolerance(name), self._assignment.order(name)
+            require_same_figure(actual, expected, *rules)
+            return
         order = self._assignment.order(name)
         if order != "inferred":
             self._apply(rule, call, name, *arranged(actual, expected, order))

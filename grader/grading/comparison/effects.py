@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from grader.grading.comparison.figures.fetching import THE_FIGURE
 from grader.grading.comparison.literal import literal
 from grader.grading.comparison.values import Mismatch, WrongValue
 from grader.protocol import codec
@@ -26,7 +27,7 @@ class Effects(Struct, frozen=True, array_like=True):
     # The encoded value after the call of each argument that it changed, by position.
     changed: dict[int, bytes] = {}
     files: FileChanges | None = {}
-    # What `drawn` says of pyplot's current figure.
+    # The encoded `Drawing` of the figures that it drew, or of None.
     figure: bytes = _NO_FIGURE
     # Whether the effects are the whole answer, so that the student may return anything.
     replaces_value: bool = True
@@ -78,7 +79,7 @@ def require_same_effects(
     if expected.files is not None:
         _require_same_files(actual.files or {}, expected.files, _PICTURES if has_figure else ())
     if has_figure:
-        _require_same_values("in the figure", require, call, actual.figure, expected.figure)
+        require(THE_FIGURE, codec.decode(actual.figure), codec.decode(expected.figure))
 
 
 def _require_same_files(

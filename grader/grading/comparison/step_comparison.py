@@ -4,13 +4,20 @@ import io
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext, redirect_stdout
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.effects import Effects, require_same_effects
-from grader.grading.comparison.figures import LastFigure, comparable, drawn
+from grader.grading.comparison.figures.fetching import (
+    FIGURE_CLASSES,
+    THE_FIGURE,
+    DrawnByCall,
+    read_figure,
+)
+from grader.grading.comparison.figures.panels import require_readable
 from grader.grading.comparison.steps import ScriptRun, Step
 from grader.grading.comparison.values import Mismatch, WrongKind, WrongValue, simplified
 from grader.protocol import codec
@@ -22,7 +29,6 @@ from grader.protocol.proxies import is_proxy
 
 # How much of a generator is compared when the check itself takes nothing from it.
 MAX_ITEMS = 1000
-_FIGURES = ("Figure", "Axes")
 
 
 class Comparison:
@@ -80,8 +86,8 @@ class Comparison:
         """Compare the generators and figures that the check itself did not look into."""
         __tracebackhide__ = True
         for key, (name, target) in list(self.unexamined.items()):
-            if name in _FIGURES:
-                self.step("the figure", lambda answer=target: self._read_figure(answer), [])
+            if name in FIGURE_CLASSES:
+                self.step(THE_FIGURE.function, partial(read_figure, target), [])
             elif name == "iterator":
                 self.step("its items", lambda answer=target: list(islice(answer, MAX_ITEMS)), [])
             else:
@@ -104,6 +110,7 @@ class Comparison:
         except (Exception, SystemExit) as error:
             self.steps.append(Step(call, raised=type(error).__name__, is_function=is_function))
             raise
+        require_readable(result if call == THE_FIGURE else effects and codec.decode(effects.figure))
         is_constructor = isinstance(function, type)  # an instance's attributes are not compared
         writer = codec.Writer(self._folder)
         value = writer.pack(_described(_comparable_result(result), is_constructor))
@@ -190,7 +197,7 @@ class Comparison:
         """
         __tracebackhide__ = True
         folder, outer = Folder(Path(self._folder), reads_all=True), sys.stdout
-        last = LastFigure(self.pyplot() if self.pyplot and may_draw else None, self._read_figure)
+        last = DrawnByCall(self.pyplot() if self.pyplot and may_draw else None)
         with (
             redirect_stdout(io.StringIO()) as stdout,
             last.capturing() if effects_count else nullcontext(),
@@ -206,9 +213,6 @@ class Comparison:
         return result, Effects(
             printed.replace(self._folder, "."), changes, files, codec.encode(last.read())
         )
-
-    def _read_figure(self, figure: Any) -> Any:
-        return comparable(figure) if self._expected is None else drawn(figure)
 
     def _changed_arguments(self, call: Call, values: list[Any]) -> dict[int, bytes]:
         now = (

@@ -34,6 +34,10 @@ class WrongValue(Mismatch):
     """The answer has the right form, but holds a wrong value."""
 
 
+class Undecided(Mismatch):
+    """Only a person can tell whether the answer is right. The message quotes no input."""
+
+
 class WrongKind(Mismatch):
     """The answer has the wrong type, shape or labels, so its values cannot be compared."""
 

@@ -103,7 +103,7 @@ def _marks_of_artist(axes: Any, artist: Any) -> Iterator[Marks]:
     elif _is_filled_region(axes, artist):
         yield from (_polygon(path.vertices, artist) for path in artist.get_paths())
     elif is_a(artist, "Patch"):
-        yield _shape(artist, artist.get_patch_transform().transform(artist.get_path().vertices))
+        yield from _patch(axes, artist)
     elif is_a(artist, "Quiver"):
         yield _shape(artist, artist.get_offsets(), artist.U, artist.V)
     elif is_a(artist, "Collection"):
@@ -226,6 +226,17 @@ def _bars(rectangles: list[Any], is_horizontal: bool) -> list[Marks]:
         rows = rows[np.isfinite(rows).all(axis=1)]
         marks.append(_marks("bars", rows, bars[0], is_horizontal=is_horizontal))
     return marks
+
+
+def _patch(axes: Any, patch: Any) -> Iterator[Marks]:
+    points = patch.get_patch_transform().transform(patch.get_path().vertices)
+    transforms = (axes.get_xaxis_transform(), axes.get_yaxis_transform())
+    if patch.get_data_transform() in transforms:  # from `axvspan` or `axhspan`
+        column = transforms.index(patch.get_data_transform())
+        ends = [points[:, column].min(), points[:, column].max()]
+        yield _marks("band", [ends], patch, is_horizontal=bool(column))
+    elif np.ptp(points, axis=0).any():  # seaborn adds patches of no size, for its legend
+        yield _shape(patch, points)
 
 
 def _is_filled_region(axes: Any, artist: Any) -> bool:

@@ -8,7 +8,17 @@ from msgspec import Struct
 
 Numbers: TypeAlias = np.ndarray
 Kind = Literal[
-    "points", "line", "area", "bars", "boxes", "outliers", "slices", "cells", "shape", "unread"
+    "points",
+    "line",
+    "area",
+    "bars",
+    "boxes",
+    "outliers",
+    "slices",
+    "cells",
+    "band",
+    "shape",
+    "unread",
 ]
 # What a row holds, for each kind of mark that has a place on the axes.
 COLUMNS: dict[Kind, tuple[str, ...]] = {
@@ -27,9 +37,10 @@ COLUMNS: dict[Kind, tuple[str, ...]] = {
 class Marks(Struct, omit_defaults=True):
     """Marks of one kind that were drawn together and look alike, such as one line.
 
-    `rows` has the columns in `COLUMNS`. For a slice it holds the share, and for `cells` the values
-    of a heat map or image. A `shape` is anything else whose numbers can be had, though their
-    meaning is not known. Of an `unread` mark, only the `name` is known.
+    `rows` has the columns in `COLUMNS`. For a slice it holds the share, for a `band` across the
+    panel its two edges, and for `cells` the values of a heat map or image. A `shape` is anything
+    else whose numbers can be had, though their meaning is not known. Of an `unread` mark, only the
+    `name` is known.
     """
 
     kind: Kind

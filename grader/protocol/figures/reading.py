@@ -60,7 +60,7 @@ def _panel(axes: Any, without: Container[Any]) -> Panel:
     legend = label_marks(axes, marks)
     notes = [text.get_text() for text in axes.texts if is_shown(text) and text not in without]
     for found in marks:
-        if found.kind == "slices" and found.given_label in notes:
+        if found.kind == "slices" and found.given_label and found.given_label in notes:
             notes.remove(found.given_label)
             found.label = found.given_label
     x, y = _axis(axes, "x", figure.get_supxlabel()), _axis(axes, "y", figure.get_supylabel())
@@ -111,13 +111,17 @@ def _axis(axes: Any, name: str, figure_label: str) -> Axis:
     is_categorical = is_a(formatter, "StrCategoryFormatter") or is_a(
         getattr(axis, "units", None), "UnitData"
     )
+    start, end = getattr(axes, f"get_{name}lim")()
     names = {}
     if is_a(formatter, "StrCategoryFormatter") or (
         is_a(locator, "FixedLocator") and is_a(formatter, "FixedFormatter", "FuncFormatter")
     ):
         places = axis.get_majorticklocs()
-        names = dict(zip(map(float, places), map(str, formatter.format_ticks(places)), strict=True))
-    start, end = getattr(axes, f"get_{name}lim")()
+        names = {
+            float(place): str(text)
+            for place, text in zip(places, formatter.format_ticks(places), strict=True)
+            if is_categorical or min(start, end) <= place <= max(start, end)
+        }
     return Axis(
         label=axis.get_label_text() or figure_label or shared[-1],
         scale=axis.get_scale(),

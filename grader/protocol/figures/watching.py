@@ -30,6 +30,7 @@ class FigureWatcher:
         for figure in self._shown:  # a window or a notebook would have closed it
             pyplot.close(figure)
         self._shown.clear()
+        self._current_at_start = _current_figure(pyplot)
         figure_class = sys.modules["matplotlib.figure"].Figure
         self._call_first(figure_class, "__init__", self._note_new)
         self._call_first(figure_class, "clear", self._note_cleared)
@@ -44,16 +45,18 @@ class FigureWatcher:
     def read(self, pyplot: Any) -> bytes | None:
         """Return what has been drawn since the last reading, encoded; or None if nothing has."""
         figures = list(self._figures)
-        for current in _current_figure(pyplot):
-            has_news = any(panel.marks for panel in self._unread_panels(current))
-            if current not in figures and (has_news or not (figures or self._cleared)):
-                figures.insert(0, current)
+        for older in (*_current_figure(pyplot), *self._current_at_start):
+            if older not in figures and any(panel.marks for panel in self._unread_panels(older)):
+                figures.insert(0, older)
+        if not (figures or self._cleared):  # the call may only have labelled the current figure
+            figures = _current_figure(pyplot)
         panels = self._cleared + [panel for figure in figures for panel in self._take(figure)]
         self._forget_figures()
         return encode(Drawing(panels)) if panels else None
 
     def _forget_figures(self) -> None:
         self._figures: list[Any] = []
+        self._current_at_start: list[Any] = []
         self._cleared: list[Panel] = []
         self._saved: dict[Any, list[Panel]] = {}
 

@@ -29,7 +29,8 @@ def align(given: Panel, wanted: Panel, *, order_counts: bool) -> None:
     """
     for name in ("x", "y"):
         given_axis, wanted_axis = getattr(given, name), getattr(wanted, name)
-        was_grouped = [_settle(panel, name) for panel in (given, wanted)]
+        is_alike = len(_upright_on(given, name)) == len(_upright_on(wanted, name))
+        was_grouped = [_settle(panel, name, may_touch=is_alike) for panel in (given, wanted)]
         for periods in filter(None, (given_axis.periods, wanted_axis.periods)):
             for panel in (given, wanted):
                 _move(panel.marks, name, partial(_start_of_period, np.array(periods)))
@@ -50,7 +51,7 @@ def has_categories(panel: Panel, name: str) -> bool:
     return bool(is_named or len(_slots(panel, name)) or of_kind(panel.marks, "cells"))
 
 
-def _settle(panel: Panel, name: str) -> bool:
+def _settle(panel: Panel, name: str, *, may_touch: bool) -> bool:
     """Move a panel's bars and boxes onto their categories. Tell whether they stood in groups."""
     axis: Axis = getattr(panel, name)
     ticks = np.array([position for position, _ in axis.names])
@@ -64,7 +65,7 @@ def _settle(panel: Panel, name: str) -> bool:
             axis.is_dates = bool(_DATE.fullmatch(axis.names[0][1]))
             axis.names, axis.is_categorical = [], True
         return False
-    centres = _centres_of_groups(panel, name)
+    centres = _centres_of_groups(panel, name, may_touch)
     if len(centres):
         _move(_standing(panel, name), name, partial(_snapped, centres, 0.5))
     return bool(len(centres))
@@ -72,9 +73,7 @@ def _settle(panel: Panel, name: str) -> bool:
 
 def _align_names(given: Panel, wanted: Panel, name: str, order_counts: bool) -> None:
     given_axis, wanted_axis = getattr(given, name), getattr(wanted, name)
-    shown, due = (
-        [plain(text) for _, text in axis.names] for axis in (given_axis, wanted_axis)
-    )
+    shown, due = ([plain(text) for _, text in axis.names] for axis in (given_axis, wanted_axis))
     texts, own_texts = ([text for _, text in axis.names] for axis in (wanted_axis, given_axis))
     if given_axis.is_dates and not shown:
         raise Undecided(_OTHER_DATES)
@@ -140,16 +139,18 @@ def _has_one_to_a_tick(panel: Panel, name: str, ticks: np.ndarray) -> bool:
     return True
 
 
-def _centres_of_groups(panel: Panel, name: str) -> np.ndarray:
-    """Return the centre of each group, if several series of bars stand side by side."""
+def _centres_of_groups(panel: Panel, name: str, may_touch: bool) -> np.ndarray:
+    """Return the centre of each group, if several series of bars stand side by side.
+
+    Groups that touch look just like one series in alternating colours, so `may_touch` says which.
+    """
     series = [np.sort(found.rows[:, 0]) for found in _upright_on(panel, name)]
     if len(series) < 2 or len({len(places) for places in series}) > 1 or len(series[0]) < 2:
         return np.empty(0)
     widths = np.ptp(series, axis=0)
     is_grouped = widths.min() > 0 and np.allclose(widths, widths[0])
-    # There is room for one more bar's width, and then a gap.
-    room = widths[0] * len(series) / (len(series) - 1)
-    is_apart = room < np.diff(series[0]).min() * 0.999
+    group_width = widths[0] * len(series) / (len(series) - 1)
+    is_apart = group_width < np.diff(series[0]).min() * (1.001 if may_touch else 0.999)
     return np.asarray(np.mean(series, axis=0)) if is_grouped and is_apart else np.empty(0)
 
 
@@ -182,4 +183,4 @@ def _through(sources: np.ndarray, targets: np.ndarray, values: np.ndarray) -> np
 
 def _start_of_period(periods: np.ndarray, days: np.ndarray) -> np.ndarray:
     starts, ends = periods[np.maximum(np.searchsorted(periods[:, 0], days, "right") - 1, 0)].T
-    return np.where((starts.T <= days) & (days < ends.T), starts.T, days)
+    return np.where((days >= starts.T) & (days < ends.T), starts.T, days)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grader.grading.comparison.figures.measuring import Rulers, of_kind
+from grader.grading.comparison.figures.measuring import Rulers, has_look_alikes, of_kind
 from grader.grading.comparison.figures.pair import DRAWN_ANOTHER_WAY, PanelPair
 from grader.grading.comparison.figures.wording import plain, quoted
 from grader.grading.comparison.values import Undecided, WrongValue
@@ -17,8 +17,10 @@ _SMOOTH_POINTS = 20
 _SMOOTH_SHARE = 0.02
 # A straight line that crosses this share of the data's range is a guide, whose ends are free.
 _GUIDE_SHARE = 0.8
+_MAX_GUIDES = 4
 # How many of the student's curves are tried for one of the reference's, the most alike first.
 _MAX_TRIES = 12
+_LOOK_ALIKE = "Two entries in its legend look the same, so a person must look."
 
 
 def require_same_lines(pair: PanelPair) -> None:
@@ -34,9 +36,11 @@ def require_same_lines(pair: PanelPair) -> None:
         )
     ]
     has_data = any(found.kind != "line" or not is_straight(found) for found in pair.wanted.marks)
+    # Straight lines are themselves the data if there is nothing else, or if there are many.
+    has_guides = has_data and sum(map(is_straight, wanted)) <= _MAX_GUIDES
 
     def is_same(given: Marks, due: Marks) -> bool:
-        if due.role == "endless" or (has_data and _is_guide(rulers, due)):
+        if due.role == "endless" or (has_guides and _is_guide(rulers, due)):
             return _is_guide(rulers, given) and _lies_along(rulers, given, due)
         return given.role != "endless" and _is_same_curve(rulers, given.rows, due.rows)
 
@@ -97,6 +101,10 @@ def _require_each(
             if plain(label) not in labels and not (is_named and "" in labels):
                 what = f"the {_noun(due)} {_whereabouts(pair.rulers, due)}"
                 raise pair.mislabelled(what, label, pair.label_of(fitting[0]))
+    if has_look_alikes(
+        [found for due, fitting in matches for found in fitting if due.label]
+    ) and not has_look_alikes(wanted):
+        raise Undecided(_LOOK_ALIKE)
 
 
 def _noun(curve: Marks) -> str:
@@ -139,7 +147,9 @@ def _difference(pair: PanelPair, due: Marks, alike: list[Marks], has_more: bool)
                 f" {rulers.y.words(row[column])}, not {rulers.y.words(own[column])}"
             )
         if due.kind == "line" and (_in_one_direction(due.rows) is not None):
-            return WrongValue(f"the {named} should take another course, {_whereabouts(rulers, due)}")
+            return WrongValue(
+                f"the {named} should take another course, {_whereabouts(rulers, due)}"
+            )
     return WrongValue(f"the {named} {_whereabouts(rulers, due)} is missing")
 
 
@@ -156,9 +166,7 @@ def _is_guide(rulers: Rulers, line: Marks) -> bool:
         return line.role == "endless"
     x, y = rulers.x.scaled(line.rows[:, 0]), rulers.y.scaled(line.rows[:, 1])
     reach = max(np.ptp(x) / rulers.x.span, np.ptp(y) / rulers.y.span)
-    # An upright line that ends within the data marks a height, as a stem does.
-    is_stem = np.ptp(x) == 0 and len(line.rows) == 2 and not line.is_dashed and reach <= 1
-    return bool(reach >= _GUIDE_SHARE and is_straight(line, rulers) and not is_stem)
+    return bool(reach >= _GUIDE_SHARE and is_straight(line, rulers))
 
 
 def _lies_along(rulers: Rulers, line: Marks, other: Marks) -> bool:

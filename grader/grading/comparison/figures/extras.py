@@ -3,7 +3,6 @@
 import numpy as np
 
 from grader.grading.comparison.figures.curves import is_edge_of, is_straight
-from grader.grading.comparison.figures.fetching import CANNOT_BE_READ
 from grader.grading.comparison.figures.measuring import of_kind, rows_of
 from grader.grading.comparison.figures.pair import PanelPair
 from grader.grading.comparison.figures.wording import noun_for, quoted
@@ -26,7 +25,7 @@ def require_only_decoration(pair: PanelPair) -> None:
     ]
     due = {found.kind for found in pair.wanted.marks if not _is_decoration_by_form(pair, found)}
     for found in extras:
-        if found.kind in due and found.kind != "unread":
+        if found.kind in due or not due:
             named = f" labelled {quoted(found.label)}" if found.label else ""
             raise WrongValue(f"there is a series too many: {noun_for(found)}{named}")
     for line in of_kind(extras, "line"):
@@ -34,7 +33,7 @@ def require_only_decoration(pair: PanelPair) -> None:
         if (pair.rulers.nearest(line.rows, points) >= 0).all():
             raise WrongValue("the points should not be joined by a line")
     if extras:
-        raise Undecided(CANNOT_BE_READ if of_kind(extras, "unread") else _SHOWS_MORE)
+        raise Undecided(_SHOWS_MORE)
 
 
 def _is_decoration(pair: PanelPair, extra: Marks) -> bool:
@@ -44,15 +43,20 @@ def _is_decoration(pair: PanelPair, extra: Marks) -> bool:
             return not _is_like_a_series(pair, extra)
         return any(is_edge_of(rulers, extra, area) for area in of_kind(wanted, "area"))
     if extra.kind == "points":  # markers on a line, or on the ends of the bars
-        ends = [bars.rows[:, [2, 0] if bars.is_horizontal else [0, 2]] for bars in of_kind(wanted, "bars")]
+        ends = [
+            bars.rows[:, [2, 0] if bars.is_horizontal else [0, 2]]
+            for bars in of_kind(wanted, "bars")
+        ]
         vertices = np.concatenate([rows_of(of_kind(wanted, "line")), *ends])
-        singles = [found for found in of_kind(pair.given.marks, "points") if len(found.rows) == 1]
-        is_one_of_many = len(singles) > 3 and any(map(pair.is_used, singles))
-        is_highlight = len(extra.rows) == 1 and not is_one_of_many
+        # A lone marker points something out, unless the data were drawn as such markers too.
+        is_highlight = len(extra.rows) == 1 and not any(
+            len(found.rows) == 1 and found.style == extra.style and pair.is_used(found)
+            for found in pair.given.marks
+        )
         return is_highlight or bool((rulers.nearest(extra.rows, vertices) >= 0).all())
     if extra.kind == "area":  # shading under a curve, or a band around it
         return not of_kind(wanted, "area") or not np.ptp(extra.rows[:, 1:], axis=0).any()
-    return extra.kind in ("shape", "outliers")
+    return extra.kind in ("band", "shape", "outliers")
 
 
 def _is_decoration_by_form(pair: PanelPair, marks: Marks) -> bool:

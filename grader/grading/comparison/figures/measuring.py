@@ -60,7 +60,9 @@ class Rulers:
         """Return rows in such units that two places are the same if they are within 1."""
         rulers = self.of_columns(rows.shape[1], is_horizontal)
         columns = zip(rulers, rows.T, strict=True)
-        return np.column_stack([ruler.scaled(column) / ruler.allowance for ruler, column in columns])
+        return np.column_stack(
+            [ruler.scaled(column) / ruler.allowance for ruler, column in columns]
+        )
 
     def nearest(
         self, rows: np.ndarray, others: np.ndarray, is_horizontal: bool = False
@@ -97,6 +99,12 @@ def rulers_of(panel: Panel, tolerance: Tolerance) -> Rulers:
 def of_kind(marks: list[Marks], *kinds: Kind) -> list[Marks]:
     """Return the marks of these kinds."""
     return [found for found in marks if found.kind in kinds]
+
+
+def has_look_alikes(marks: list[Marks]) -> bool:
+    """Tell whether marks with different labels look the same, so that no legend can help."""
+    entries = {(found.colour, found.style, found.label) for found in marks if found.label}
+    return len({(colour, style) for colour, style, _ in entries}) < len(entries)
 
 
 def rows_of(marks: list[Marks], columns: int = 2) -> np.ndarray:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from grader.grading.comparison.figures.measuring import Rulers, of_kind
 from grader.grading.comparison.figures.wording import listed, noun_for, plain, quoted
 from grader.grading.comparison.values import Undecided, WrongValue
@@ -33,7 +35,10 @@ class PanelPair:
 
     def lacks(self, wanted: Marks) -> Exception:
         """Return the error for a panel that has no marks of this kind at all."""
-        if of_kind(self.given.marks, "shape", "unread"):
+        # The outline of a histogram may be a line that goes in steps.
+        marks = [wanted, *self.given.marks]
+        is_outline = of_kind(marks, "bars") and any(map(_goes_in_steps, of_kind(marks, "line")))
+        if is_outline or of_kind(self.given.marks, "shape"):
             return Undecided(DRAWN_ANOTHER_WAY)
         due = set(map(noun_for, self.wanted.marks))
         others = [noun for noun in map(noun_for, self.given.marks) if noun not in due]
@@ -60,3 +65,11 @@ class PanelPair:
         if plain(label) not in (plain(found.label) for found in self.given.marks):
             return Undecided(DRAWN_ANOTHER_WAY)  # its entry looks like none of the marks
         return WrongValue(f"the legend's {quoted(label)} should stand for {what}")
+
+
+def _goes_in_steps(line: Marks) -> bool:
+    return (
+        len(line.rows) > 4
+        and bool((np.diff(line.rows, axis=0) == 0).any(axis=1).all())
+        and bool(np.ptp(line.rows, axis=0).all())
+    )

@@ -31,7 +31,7 @@ _MARK_CHECKS = (
     curves.require_same_areas,
     curves.require_same_lines,
     series.require_same_points,
-    pictures.require_same_shapes,
+    pictures.require_same_bands,
     extras.require_only_decoration,
 )
 
@@ -141,16 +141,23 @@ def _require_same_data(
     for name in ("x", "y"):
         if (scale := getattr(wanted, name).scale) != getattr(given, name).scale:
             raise WrongValue(f"the {name} axis should have a {scale} scale")
-    directions = [{bars.is_horizontal for bars in _bars_and_boxes(side)} for side in (given, wanted)]
+    directions = [
+        {bars.is_horizontal for bars in _bars_and_boxes(side)} for side in (given, wanted)
+    ]
     if all(directions) and directions[0].isdisjoint(directions[1]):
-        raise PanelPair(given, wanted, rulers_of(wanted, tolerance)).lacks(_bars_and_boxes(wanted)[0])
+        raise PanelPair(given, wanted, rulers_of(wanted, tolerance)).lacks(
+            _bars_and_boxes(wanted)[0]
+        )
     # What is in view, and what overlaps, must be noted before the marks are moved.
     hidden = [name for name in ("x", "y") if _hides_data(given, name) > _hides_data(wanted, name)]
     is_overlaid = _bar_places(given) < _bar_places(wanted)
     if not of_kind(wanted.marks, "cells"):
         align(given, wanted, order_counts=order_counts)
     pair = PanelPair(given, wanted, rulers_of(wanted, tolerance))
-    _run_all(partial(check, pair) for check in _MARK_CHECKS)
+    # If a violin is drawn another way, say, then so are the lines on it.
+    pictures.require_same_shapes(pair)
+    for check in _MARK_CHECKS:
+        check(pair)
     if is_overlaid:
         raise WrongValue("the bars of each group should stand side by side")
     for name in ("x", "y"):
@@ -204,7 +211,9 @@ def _require_same_texts(given: Panel, wanted: Panel, *, is_alone: bool) -> None:
     titles = [*given.titles, given.figure_title] if is_alone else given.titles
     for title in wanted.titles:
         _require_text("the title", title, titles)
-    _require_text("the overall title", wanted.figure_title, titles if is_alone else [given.figure_title])
+    _require_text(
+        "the overall title", wanted.figure_title, titles if is_alone else [given.figure_title]
+    )
     _require_text("the label of the x axis", wanted.x.label, [given.x.label])
     _require_text("the label of the y axis", wanted.y.label, [given.y.label])
     _require_text("the label of the z axis", wanted.z_label, [given.z_label])

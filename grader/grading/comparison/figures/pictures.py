@@ -23,11 +23,28 @@ def require_same_cells(pair: PanelPair) -> None:
             _require_same_side(pair, name, shown, due)
 
 
+def require_same_bands(pair: PanelPair) -> None:
+    """Raise unless the panel has each band that the reference shades from side to side."""
+    for due in of_kind(pair.wanted.marks, "band"):
+        ruler = pair.rulers.y if due.is_horizontal else pair.rulers.x
+        if any(
+            found.is_horizontal == due.is_horizontal
+            and np.abs(ruler.scaled(found.rows) - ruler.scaled(due.rows)).max() <= ruler.allowance
+            for found in of_kind(pair.given.marks, "band")
+        ):
+            continue
+        if any(not pair.is_used(found) for found in of_kind(pair.given.marks, "area", "shape")):
+            raise Undecided(DRAWN_ANOTHER_WAY)
+        start, end = map(ruler.words, due.rows[0])
+        raise WrongValue(f"there should be a shaded band from {start} to {end}")
+
+
 def require_same_shapes(pair: PanelPair) -> None:
     """Raise unless the panel has each of the reference's other shapes, with the same numbers.
 
     Other numbers may draw the same shape, so a difference is for a person to judge.
     """
+    has_more = len(pair.given.marks) >= len(pair.wanted.marks)
     for due in of_kind(pair.wanted.marks, "shape"):
         fitting = [
             found
@@ -35,7 +52,8 @@ def require_same_shapes(pair: PanelPair) -> None:
             if (found.name, found.rows.shape) == (due.name, due.rows.shape)
             and pair.rulers.are_close(found.rows, due.rows).all()
         ]
-        if not fitting and all(map(pair.is_used, pair.given.marks)):
+        kinds = [{found.kind for found in side.marks} for side in (pair.given, pair.wanted)]
+        if not fitting and kinds[0] <= kinds[1] - {"shape"} and not has_more:  # nothing could be it
             raise pair.lacks(due)
         if not fitting:
             raise Undecided(DRAWN_ANOTHER_WAY)
@@ -86,7 +104,9 @@ def _require_same_values(pair: PanelPair, shown: Marks, due: Marks) -> None:
 def _require_same_side(pair: PanelPair, name: str, shown: Marks, due: Marks) -> None:
     """Raise unless the cells have the reference's names along one axis, or cover its range."""
     count = due.rows.shape[name == "x"]
-    edges, own_edges = (found.extent[:2] if name == "x" else found.extent[2:] for found in (due, shown))
+    edges, own_edges = (
+        found.extent[:2] if name == "x" else found.extent[2:] for found in (due, shown)
+    )
     names = _names(getattr(pair.wanted, name), edges, count)
     own = _names(getattr(pair.given, name), own_edges, count)
     # seaborn numbers the cells where the data have no names, and leaves out names that do not fit.

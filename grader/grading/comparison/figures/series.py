@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from msgspec.structs import replace
 
-from grader.grading.comparison.figures.measuring import of_kind, rows_of
+from grader.grading.comparison.figures.measuring import has_look_alikes, of_kind, rows_of
 from grader.grading.comparison.figures.pair import DRAWN_ANOTHER_WAY, PanelPair
 from grader.grading.comparison.figures.wording import plain, quoted
 from grader.grading.comparison.values import Undecided, WrongValue
@@ -22,7 +22,13 @@ def require_same_points(pair: PanelPair) -> None:
     if not wanted:
         return
     rulers, due = pair.rulers, rows_of(wanted)
-    marked_lines = [line for line in of_kind(pair.given.marks, "line") if line.has_markers]
+    # The markers on a line that is right in itself are decoration, unless they are these points.
+    marked_lines = [
+        line
+        for line in of_kind(pair.given.marks, "line")
+        if line.has_markers
+        and (not pair.is_used(line) or (rulers.nearest(line.rows, due) >= 0).all())
+    ]
     candidates = of_kind(pair.given.marks, "points") + marked_lines
     if not candidates:
         raise pair.lacks(wanted[0])
@@ -89,7 +95,9 @@ def require_same_slices(pair: PanelPair) -> None:
         share = f"{due.rows.item() * 100:.4g}%"
         # matplotlib works out the angles in single precision.
         allowance = max(pair.rulers.tolerance.relative, 1e-6)
-        fitting = [found for found in given if abs(found.rows.item() - due.rows.item()) <= allowance]
+        fitting = [
+            found for found in given if abs(found.rows.item() - due.rows.item()) <= allowance
+        ]
         if not fitting:
             of_what = f" for {quoted(due.label)}" if due.label else ""
             raise WrongValue(f"there should be a slice of {share}{of_what}")
@@ -218,6 +226,8 @@ def _require_same_series(
             raise pair.mislabelled(describe(row), series[0].label, pair.label_of(own))
         for row in outside(by_label[label], series)[:1]:
             raise WrongValue(f"{describe(row)} should not be labelled {quoted(series[0].label)}")
+    if labelled and has_look_alikes(given) and not has_look_alikes(wanted):
+        raise WrongValue("each series should have a colour or a marker of its own")
     groups = _grouped(wanted, _look)
     # A colour for each bar or box only repeats what the axis says.
     positions = rows_of(wanted)[:, 0]

@@ -36,6 +36,7 @@ def noun_for(marks: Marks) -> str:
         "points": "separate points",
         "line": "a line",
         "area": "a shaded area",
+        "band": "a shaded band",
         "slices": "a pie chart",
         "cells": "a heat map or image",
     }
