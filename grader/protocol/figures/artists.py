@@ -121,7 +121,7 @@ def _marks_of_artist(axes: Any, artist: Any) -> Iterator[Marks]:
 def _marks(kind: Kind, rows: Any, artist: Any, **details: Any) -> Marks:
     """Return marks that have the look and the label of `artist`."""
     colour = colours_of(artist)[0]
-    look = {"colour": colour_name(colour), "style": style_of(artist)}
+    look: dict[str, Any] = {"colour": colour_name(colour), "style": style_of(artist)}
     label = str(artist.get_label() or "")
     return Marks(
         kind, _floats(rows), given_label=label, is_opaque=bool(colour[3] == 1), **(look | details)

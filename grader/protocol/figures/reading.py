@@ -135,7 +135,7 @@ def _axis(axes: Any, name: str, figure_label: str) -> Axis:
 
 
 def _turn_periods_into_dates(frequency: Any, axis: Axis, marks: list[Marks]) -> None:
-    """Change x from the count of periods that pandas uses for a time series to matplotlib's days."""
+    """Change x from pandas' count of periods in a time series to matplotlib's days."""
     import pandas as pd
     from matplotlib.dates import date2num
 

@@ -21,6 +21,7 @@ class FigureWatcher:
         self._already_read: WeakSet[Any] = WeakSet()
         self._shown: WeakSet[Any] = WeakSet()
         self._originals: list[tuple[Any, str, Any]] = []
+        self._current_at_start: list[Any] = []
         self._forget_figures()
 
     def start(self, pyplot: Any) -> None:
@@ -56,7 +57,7 @@ class FigureWatcher:
 
     def _forget_figures(self) -> None:
         self._figures: list[Any] = []
-        self._current_at_start: list[Any] = []
+        self._current_at_start = []
         self._cleared: list[Panel] = []
         self._saved: dict[Any, list[Panel]] = {}
 

@@ -161,7 +161,7 @@ def _outline(rulers: Rulers, curve: Marks) -> np.ndarray:
 
 
 def _is_guide(rulers: Rulers, line: Marks) -> bool:
-    """Tell whether a line is straight and crosses most of the data, as a fit or a threshold does."""
+    """Tell whether a line is straight and crosses most of the data, as a fit does."""
     if line.role:
         return line.role == "endless"
     x, y = rulers.x.scaled(line.rows[:, 0]), rulers.y.scaled(line.rows[:, 1])
@@ -184,7 +184,7 @@ def _lies_along(rulers: Rulers, line: Marks, other: Marks) -> bool:
 
 def _ends(points: np.ndarray) -> np.ndarray:
     column = points[:, np.ptp(points, axis=0).argmax()]
-    return points[[column.argmin(), column.argmax()]]
+    return np.asarray(points[[column.argmin(), column.argmax()]])
 
 
 def _is_same_curve(rulers: Rulers, given: np.ndarray, wanted: np.ndarray) -> bool:
@@ -204,7 +204,7 @@ def _has_same_points(shown: np.ndarray, due: np.ndarray) -> bool:
 
 def _corners(points: np.ndarray) -> np.ndarray:
     """Return a line's two ends and the points at which it turns."""
-    points = points[np.append(True, np.diff(points, axis=0).any(axis=1))]
+    points = np.asarray(points[np.append(True, np.diff(points, axis=0).any(axis=1))])
     if len(points) < 2:
         return points
     steps = np.diff(points, axis=0)
@@ -213,7 +213,7 @@ def _corners(points: np.ndarray) -> np.ndarray:
     if not turns.any():  # a straight line may go to and fro, through unsorted data
         return _ends(points)
     turns |= (steps[:-1] * steps[1:]).sum(axis=1) < 0
-    return points[np.concatenate([[True], turns, [True]])]
+    return np.asarray(points[np.concatenate([[True], turns, [True]])])
 
 
 def _in_one_direction(points: np.ndarray) -> np.ndarray | None:
@@ -228,8 +228,8 @@ def _is_same_smooth_curve(first: np.ndarray, second: np.ndarray, span: float) ->
     if coarse is None or fine is None or len(coarse) < _SMOOTH_POINTS:
         return False
     steps = [np.diff(run[:, 0]).max() for run in (coarse, fine)]
-    # On one grid, a curve that ends a step early has lost a point. `arange` and `linspace` give two.
-    is_same_grid = np.isclose(*steps, rtol=1e-4)
+    # On the same grid, a curve that ends a step early has lost a point.
+    is_same_grid = np.isclose(steps[0], steps[1], rtol=1e-4)
     if is_same_grid or np.abs(coarse[[0, -1], 0] - fine[[0, -1], 0]).max() > max(steps) + 1:
         return False
     (x, y), (fine_x, fine_y) = coarse.T, fine.T

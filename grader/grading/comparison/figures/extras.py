@@ -67,7 +67,7 @@ def _is_decoration_by_form(pair: PanelPair, marks: Marks) -> bool:
 
 
 def _is_like_a_series(pair: PanelPair, line: Marks) -> bool:
-    """Tell whether a straight line is solid, slopes, and has the x values of one of the reference's."""
+    """Tell whether a straight line is solid and slopes, at the x values of a reference's line."""
     if line.role or line.is_dashed or len(line.rows) < 3 or not np.ptp(line.rows, axis=0).all():
         return False
     lines = of_kind(pair.wanted.marks, "line")

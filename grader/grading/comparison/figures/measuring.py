@@ -83,7 +83,7 @@ class Rulers:
 
 
 def rulers_of(panel: Panel, tolerance: Tolerance) -> Rulers:
-    """Return the rulers of the reference's panel. Closeness is relative to the range of its data."""
+    """Return the rulers of the reference's panel. Closeness is relative to its data's range."""
     rulers = []
     for name, axis in (("x", panel.x), ("y", panel.y)):
         values = coordinates(panel.marks, name)
@@ -130,7 +130,7 @@ def coordinates(marks: list[Marks], axis: str) -> np.ndarray:
 def _scaled(axis: Axis, values: Any) -> np.ndarray:
     values = np.asarray(values, float)
     # The foot of a bar may be at 0, which a log scale puts out of sight.
-    return np.log10(np.maximum(values, 1e-300)) if axis.scale == "log" else values
+    return np.asarray(np.log10(np.maximum(values, 1e-300)) if axis.scale == "log" else values)
 
 
 def _matches(rows: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -68,8 +68,5 @@ class PanelPair:
 
 
 def _goes_in_steps(line: Marks) -> bool:
-    return (
-        len(line.rows) > 4
-        and bool((np.diff(line.rows, axis=0) == 0).any(axis=1).all())
-        and bool(np.ptp(line.rows, axis=0).all())
-    )
+    is_square = (np.diff(line.rows, axis=0) == 0).any(axis=1).all()
+    return bool(len(line.rows) > 4 and is_square and np.ptp(line.rows, axis=0).all())

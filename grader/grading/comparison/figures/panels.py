@@ -20,6 +20,8 @@ from grader.protocol.figures.drawing import Panel
 
 # Libraries leave different margins, so limits are compared only to this share of their range.
 _MARGIN = 0.075
+# This bounds the time that one student's figure can take.
+_MAX_EXTRA_MARKS = 2000
 _OTHER_NOTES = "The notes on its figure are not the solution's, so a person must look."
 _MORE_PANELS = "It draws more panels than the solution, so a person must look."
 # Lines come before points, since the markers on a right line may stand for points.
@@ -93,7 +95,7 @@ def _run_all(checks: Iterable[Callable[[], None]]) -> None:
 def _holds_in_order(
     given: list[Panel], wanted: list[Panel], compare: Callable[[int, Panel, Panel], None]
 ) -> bool:
-    """Tell whether, for each of the reference's panels in turn, one of the student's may be right."""
+    """Tell whether each of the reference's panels, in turn, may be among the student's."""
 
     def may_be_right(panel: Panel, due: Panel) -> bool:
         try:
@@ -133,7 +135,7 @@ def _require_same_data(
 ) -> None:
     if wanted.marks and not given.marks:
         raise WrongValue("nothing is drawn")
-    if of_kind(given.marks, "unread"):
+    if of_kind(given.marks, "unread") or len(given.marks) > len(wanted.marks) + _MAX_EXTRA_MARKS:
         raise Undecided(CANNOT_BE_READ)
     if given.projection != wanted.projection:
         kind = {"rectilinear": "ordinary", "3d": "3D"}.get(wanted.projection, wanted.projection)

@@ -114,10 +114,12 @@ def _require_same_side(pair: PanelPair, name: str, shown: Marks, due: Marks) -> 
         shared = names.keys() & own.keys()
         if not shared or any(plain(names[cell]) != plain(own[cell]) for cell in shared):
             raise WrongValue(f"the {name} axis should name {listed(list(names.values()))}")
-    elif edges not in ((0, count), (-0.5, count - 0.5)):
-        # The ends of the range may be the cells' centres or their edges.
-        if np.abs(np.subtract(edges, own_edges)).max() > 0.6 * (edges[1] - edges[0]) / count:
-            raise WrongValue(f"the cells should cover {name} from {edges[0]:.4g} to {edges[1]:.4g}")
+        return
+    is_default = edges in ((0, count), (-0.5, count - 0.5))
+    # The ends of the range may be the cells' centres or their edges.
+    allowance = 0.6 * (edges[1] - edges[0]) / count
+    if not is_default and np.abs(np.subtract(edges, own_edges)).max() > allowance:
+        raise WrongValue(f"the cells should cover {name} from {edges[0]:.4g} to {edges[1]:.4g}")
 
 
 def _names(axis: Axis, edges: tuple[float, ...], count: int) -> dict[int, str]:

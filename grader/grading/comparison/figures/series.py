@@ -68,7 +68,7 @@ def require_same_bars(pair: PanelPair) -> None:
 
 
 def require_same_boxes(pair: PanelPair) -> None:
-    """Raise unless the panel has just the reference's box plots, and any outliers that they show."""
+    """Raise unless the panel has just the reference's box plots, and their outliers."""
     for is_horizontal in (False, True):
         wanted = _lying(pair.wanted.marks, "boxes", is_horizontal)
         given = _lying(pair.given.marks, "boxes", is_horizontal)
