@@ -62,6 +62,10 @@ def saved(path):
     plt.plot([1, 2], [3, 4])
     plt.savefig(path)
     plt.close()
+
+def mean(values):
+    plt.hist(values)
+    return sum(values) / len(values)
 """
 CHECKS = """
 def test_count(agrees):
@@ -103,8 +107,11 @@ def test_bars(agrees):
 
 def test_saved(agrees, tmp_path):
     agrees.saved(tmp_path / "plot.png")
+
+def test_mean(agrees):
+    agrees.mean([1, 2, 6])
 """
-NAMES = "count down arrange report negatives log Tally Row pie bars saved"
+NAMES = "count down arrange report negatives log Tally Row pie bars saved mean"
 
 
 def settings(names):
@@ -161,6 +168,7 @@ def test_right_work_keeps_its_marks(grade, old, new):
         ("plt.pie(x)", "plt.pie([1, 1])", "pie"),
         ("plt.bar(names,", "plt.bar(names[::-1],", "bars"),
         ("[3, 4]", "[3, 5]", "saved"),
+        ("plt.hist(values)", "pass", "mean"),
         ("    plt.savefig(path)\n", "", "saved"),
     ],
 )
@@ -173,6 +181,13 @@ def test_a_figure_that_cannot_be_read_waits_for_a_person(grade):
     bars = exercise(grade.whole(source), "bars")
     assert bars.score == 0
     assert "a person must look" in bars.doubt
+
+
+def test_a_function_that_draws_nothing_is_still_planned_beside_those_that_do(tmp_path):
+    solution = "import matplotlib.pyplot as plt\ndef f(x): return 2 * x"
+    course = authored(tmp_path, settings("f"), solution, "def test_f(agrees): agrees.f(1)")
+    with examining(course, "work") as grade:
+        assert all(case.plan for case in grade.grading.suite.cases("f"))
 
 
 def test_a_plot_that_cannot_be_read_is_the_authors_error(tmp_path):

@@ -238,6 +238,7 @@ def test_what_is_no_figure_is_wrong_if_it_is_data_and_otherwise_waits():
         drawn(OtherLibrarysChart())
 
 
+@pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 def test_a_call_is_judged_on_all_of_its_own_figures_and_on_no_earlier_ones():
     def drawn_by(code):
         call = DrawnByCall(plt)
@@ -249,6 +250,14 @@ def test_a_call_is_judged_on_all_of_its_own_figures_and_on_no_earlier_ones():
         expected = drawn_by("plt.figure(); plt.plot(x, y); plt.figure(); plt.plot(x, z)")
         assert verdict(drawn_by("plt.plot(x, y); plt.clf(); plt.plot(x, z)"), expected) == RIGHT
         assert "2 panels" in verdict(drawn_by("plt.plot(x, z); plt.close()"), expected)
+        shown = drawn_by("plt.figure(); plt.plot(x, y); plt.show(); plt.plot(x, z); plt.show()")
+        assert verdict(shown, expected) == RIGHT
+        drawn_by("plt.figure(); plt.plot(x, y, label='p')")
+        assert drawn_by("pass") is None
+        assert (
+            verdict(drawn_by("plt.legend()"), drawing("ax.plot(x, y, label='p'); ax.legend()"))
+            == RIGHT
+        )
     finally:
         plt.close("all")
 

@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext, redirect_stdout
+from contextlib import redirect_stdout
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -38,8 +38,9 @@ from grader.protocol.proxies import is_proxy
 MAX_ITEMS = 1000
 _ATTRIBUTES = "its attributes"
 ONLY_EFFECTS_DIFFER = (
-    "It returns the right value, but does not print, write, call or change what the solution does."
-    " In assignment.yaml, `effects: required` or `effects: optional` says whether that counts."
+    "It returns the right value, but does not print, write, draw, call or change what the solution"
+    " does. In assignment.yaml, `effects: required` or `effects: optional` says whether that"
+    " counts."
 )
 
 
@@ -182,7 +183,7 @@ class Comparison:
         except (Exception, SystemExit) as error:
             self.steps.append(Step(call, raised=type(error).__name__, is_function=is_function))
             raise
-        require_readable(result if call == THE_FIGURE else effects and codec.decode(effects.figure))
+        require_readable(result if call == THE_FIGURE else codec.decode(effects.figure))
         is_constructor = isinstance(function, type)  # an instance's attributes are not compared
         writer = codec.Writer(self._folder)
         value = writer.pack(_described(_comparable_result(result), is_constructor))
@@ -279,12 +280,9 @@ class Comparison:
         """Call `function`, and return its result with its effects."""
         __tracebackhide__ = True
         folder, outer = Folder(Path(self._folder), reads_all=True), sys.stdout
-        last = DrawnByCall(self.pyplot() if self.pyplot and may_draw else None)
+        drawing = DrawnByCall(self.pyplot() if self.pyplot and may_draw else None)
         streams, calls_before = _texts_of_streams(values), len(self.callbacks_made or ())
-        with (
-            redirect_stdout(io.StringIO()) as stdout,
-            last.capturing() if is_procedure else nullcontext(),
-        ):
+        with redirect_stdout(io.StringIO()) as stdout, drawing.capturing():
             try:
                 result = invoke(function, values, call.keywords)
             finally:
@@ -295,7 +293,7 @@ class Comparison:
             printed.replace(self._folder, "."),
             self._changed_arguments(call, values),
             folder.changes(),
-            codec.encode(None if is_beside_value else last.read()),
+            codec.encode(drawing.read(beside=result if is_beside_value else None)),
             callbacks=self._callbacks_since(calls_before),
             streams=dict(_texts_of_streams(values).items() - streams.items()),
             is_beside_value=is_beside_value,

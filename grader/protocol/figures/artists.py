@@ -129,7 +129,8 @@ def _marks(kind: Kind, rows: Any, artist: Any, **details: Any) -> Marks:
 
 
 def _floats(values: Any) -> np.ndarray:
-    return np.asarray(np.ma.filled(np.ma.asarray(values, float), np.nan))
+    """Return a copy of some numbers, with NaN for any that are masked."""
+    return np.array(np.ma.filled(np.ma.asarray(values, float), np.nan))
 
 
 def _line(axes: Any, line: Any) -> Iterator[Marks]:

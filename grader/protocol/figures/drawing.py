@@ -120,8 +120,13 @@ class Drawing(Struct):
     is_data: bool = False
 
 
-def encode(drawing: Drawing) -> bytes:
-    """Return a drawing as bytes."""
+def columns_on(marks: Marks, axis: str) -> slice:
+    """Return the columns of a mark's rows that are measured on the axis "x" or "y"."""
+    return slice(0, 1) if (axis == "y") == marks.is_horizontal else slice(1, None)
+
+
+def encode(drawing: Drawing | Marks) -> bytes:
+    """Return a drawing, or some of its marks, as bytes."""
     return msgspec.msgpack.encode(drawing, enc_hook=_array_parts)
 
 

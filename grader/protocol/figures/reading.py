@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader.protocol.figures.artists import marks_of
-from grader.protocol.figures.drawing import COLUMNS, Axis, Drawing, Marks, Panel
+from grader.protocol.figures.drawing import COLUMNS, Axis, Drawing, Marks, Panel, columns_on
 from grader.protocol.figures.legends import label_marks
 from grader.protocol.figures.looks import is_a, is_shown
 
@@ -64,6 +64,9 @@ def _panel(axes: Any, without: Container[Any]) -> Panel:
             notes.remove(found.given_label)
             found.label = found.given_label
     x, y = _axis(axes, "x", figure.get_supxlabel()), _axis(axes, "y", figure.get_supylabel())
+    if any(artist in without for artist in artists_of(axes)):
+        _forget_old_categories(x, marks, "x")
+        _forget_old_categories(y, marks, "y")
     if getattr(axes, "freq", None) is not None:
         _turn_periods_into_dates(axes.freq, x, marks)
     titles = [axes.get_title(side) for side in ("center", "left", "right")]
@@ -132,6 +135,21 @@ def _axis(axes: Any, name: str, figure_label: str) -> Axis:
         is_dates=is_a(locator, "DateLocator") or "Date" in type(locator).__name__,
         periods=[],
     )
+
+
+def _forget_old_categories(axis: Axis, marks: list[Marks], name: str) -> None:
+    """Number an axis's categories as if these marks had been the first to be drawn on it."""
+    if not axis.is_categorical:
+        return
+    names = dict(axis.names)
+    columns = [found.rows[:, columns_on(found, name)] for found in marks if found.kind in COLUMNS]
+    places = [round(place, 9) for column in columns for place in column.ravel().tolist()]
+    used = [place for place in dict.fromkeys(places) if place in names]
+    for column in columns:
+        old = column.round(9)
+        for number, place in enumerate(used):
+            column[old == place] = number
+    axis.names = [(float(number), names[place]) for number, place in enumerate(used)]
 
 
 def _turn_periods_into_dates(frequency: Any, axis: Axis, marks: list[Marks]) -> None:

@@ -4,39 +4,38 @@ import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
-from weakref import WeakSet
 
 from grader.protocol.figures.drawing import Drawing, Panel, encode
 from grader.protocol.figures.reading import artists_of, panels_of, read_drawing, read_panel
 
 
 class FigureWatcher:
-    """A record of what is drawn between one reading and the next.
+    """A record of what one call draws.
 
     A call is not judged on what an earlier one left behind, since one right solution starts a new
     figure where another draws on the current one.
     """
 
     def __init__(self) -> None:
-        self._already_read: WeakSet[Any] = WeakSet()
-        self._shown: WeakSet[Any] = WeakSet()
         self._originals: list[tuple[Any, str, Any]] = []
-        self._current_at_start: list[Any] = []
-        self._forget_figures()
+        # The figures that the call may have drawn on.
+        self._figures: list[Any] = []
+        # What they showed when the call began or last called `show`, and their artists then.
+        self._before: dict[Any, list[Panel]] = {}
+        self._old_artists: set[Any] = set()
+        # What figures showed when they were cleared or shown, and when each was last saved.
+        self._finished: list[Panel] = []
+        self._saved: dict[Any, list[Panel]] = {}
 
     def start(self, pyplot: Any) -> None:
         """Start to note each figure that is made, saved, shown or cleared."""
-        self.stop(pyplot)
-        self._forget_figures()
-        for figure in self._shown:  # a window or a notebook would have closed it
-            pyplot.close(figure)
-        self._shown.clear()
-        self._current_at_start = _current_figure(pyplot)
+        self._figures, self._finished, self._saved = _current_figure(pyplot), [], {}
+        self._set_aside_what_is_drawn()
         figure_class = sys.modules["matplotlib.figure"].Figure
-        self._call_first(figure_class, "__init__", self._note_new)
+        self._call_first(figure_class, "__init__", lambda figure, *_: self._figures.append(figure))
         self._call_first(figure_class, "clear", self._note_cleared)
         self._call_first(figure_class, "savefig", self._note_saved)
-        self._call_first(pyplot, "show", lambda *_: self._shown.update(_current_figure(pyplot)))
+        self._call_first(pyplot, "show", self._note_shown)
 
     def stop(self, pyplot: Any) -> None:
         """Put matplotlib back as it was."""
@@ -44,43 +43,49 @@ class FigureWatcher:
             setattr(*self._originals.pop())
 
     def read(self, pyplot: Any) -> bytes | None:
-        """Return what has been drawn since the last reading, encoded; or None if nothing has."""
-        figures = list(self._figures)
-        for older in (*_current_figure(pyplot), *self._current_at_start):
-            if older not in figures and any(panel.marks for panel in self._unread_panels(older)):
-                figures.insert(0, older)
-        if not (figures or self._cleared):  # the call may only have labelled the current figure
-            figures = _current_figure(pyplot)
-        panels = self._cleared + [panel for figure in figures for panel in self._take(figure)]
-        self._forget_figures()
+        """Return what the call drew, encoded; or None if it drew nothing."""
+        panels = self._finished + [
+            panel for figure in self._figures for panel in self._take(figure)
+        ]
         return encode(Drawing(panels)) if panels else None
 
-    def _forget_figures(self) -> None:
-        self._figures: list[Any] = []
-        self._current_at_start = []
-        self._cleared: list[Panel] = []
-        self._saved: dict[Any, list[Panel]] = {}
+    def _set_aside_what_is_drawn(self) -> None:
+        figures = list(filter(_is_made, self._figures))
+        self._before = {figure: read_drawing(figure).panels for figure in figures}
+        self._old_artists = {
+            artist
+            for figure in figures
+            for axes in figure.axes
+            for artist in (*artists_of(axes), *axes.texts)
+        }
 
-    def _note_new(self, figure: Any, *_: Any) -> None:
-        self._figures.append(figure)
+    def _note_shown(self, *_: Any) -> None:
+        """End the figures here, since in a window or a notebook the next plot would start anew."""
+        self._finished += [panel for figure in self._figures for panel in self._take(figure)]
+        self._set_aside_what_is_drawn()
 
     def _note_saved(self, figure: Any, *_: Any) -> None:
-        self._saved[figure] = self._unread_panels(figure)
+        self._saved[figure] = self._new_panels(figure)
 
     def _note_cleared(self, figure: Any, *_: Any) -> None:
-        self._cleared += [panel for panel in self._take(figure) if panel.marks]
-
-    def _unread_panels(self, figure: Any) -> list[Panel]:
-        # A figure clears itself while it is being made, and may have failed to be made at all.
-        all_axes = panels_of(figure) if hasattr(figure, "_axstack") else []
-        return [read_panel(axes, without=self._already_read) for axes in all_axes]
+        self._finished += [panel for panel in self._take(figure) if panel.marks]
+        self._before.pop(figure, None)
 
     def _take(self, figure: Any) -> list[Panel]:
         """Return a figure's new contents, or those that it was saved with if it is now blank."""
-        panels, saved = self._unread_panels(figure), self._saved.pop(figure, [])
-        for axes in panels_of(figure) if panels else ():
-            self._already_read.update([*artists_of(axes), *axes.texts])
+        panels, saved = self._new_panels(figure), self._saved.pop(figure, [])
         return panels if any(panel.marks for panel in panels) else saved or panels
+
+    def _new_panels(self, figure: Any) -> list[Panel]:
+        all_axes = panels_of(figure) if _is_made(figure) else []
+        panels = [read_panel(axes, without=self._old_artists) for axes in all_axes]
+        if figure not in self._before or any(panel.marks for panel in panels):
+            return panels
+        # With no new marks, the call may have changed the old ones, or only labelled the figure.
+        before, now = self._before[figure], read_drawing(figure).panels
+        if _marks_as_bytes(before) != _marks_as_bytes(now):
+            return now
+        return [] if encode(Drawing(before)) == encode(Drawing(now)) else panels
 
     def _call_first(self, owner: Any, name: str, note: Callable[..., None]) -> None:
         original = getattr(owner, name)
@@ -92,6 +97,15 @@ class FigureWatcher:
 
         self._originals.append((owner, name, original))
         setattr(owner, name, noting)
+
+
+def _is_made(figure: Any) -> bool:
+    # A figure clears itself while it is being made, and may have failed to be made at all.
+    return hasattr(figure, "_axstack")
+
+
+def _marks_as_bytes(panels: list[Panel]) -> list[bytes]:
+    return [encode(marks) for panel in panels for marks in panel.marks]
 
 
 def _current_figure(pyplot: Any) -> list[Any]:

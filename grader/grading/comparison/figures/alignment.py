@@ -10,10 +10,10 @@ from functools import partial
 
 import numpy as np
 
-from grader.grading.comparison.figures.measuring import columns_on, of_kind
+from grader.grading.comparison.figures.measuring import of_kind
 from grader.grading.comparison.figures.wording import listed, plain
 from grader.grading.comparison.values import Undecided, WrongValue
-from grader.protocol.figures.drawing import COLUMNS, Axis, Marks, Panel
+from grader.protocol.figures.drawing import COLUMNS, Axis, Marks, Panel, columns_on
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d)?( \d\d:\d\d(:\d\d)?)?")

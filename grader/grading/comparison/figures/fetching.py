@@ -50,12 +50,21 @@ class DrawnByCall:
         finally:
             self._ask("stop watching figures")
 
-    def read(self) -> Any:
-        """Return the encoded `Drawing` of what the call drew, or None if it drew nothing."""
-        return self._ask("read watched figures")
+    def read(self, beside: Any = None) -> Any:
+        """Return the encoded `Drawing` of what the call drew, or None if it drew nothing.
+
+        If the call's value is given as `beside` and holds a figure, that is compared instead.
+        """
+        return None if _holds_figure(beside) else self._ask("read watched figures")
 
     def _ask(self, operator: str) -> Any:
         return _perform(operator, self._pyplot, [self._pyplot]) if self._pyplot else None
+
+
+def _holds_figure(value: Any) -> bool:
+    if type(value) in (list, tuple, dict):
+        return any(map(_holds_figure, value.values() if type(value) is dict else value))
+    return type(value).__name__ in FIGURE_CLASSES
 
 
 def _perform(operator: str, value: Any, holders: Any) -> Any:
@@ -64,4 +73,8 @@ def _perform(operator: str, value: Any, holders: Any) -> Any:
     if connection is None:
         return FIGURE_OPERATORS[operator](value)
     with connection.unobserved():
-        return connection.perform(operator, value)
+        answer = connection.perform(operator, value)
+    if connection.run:
+        # It is not the check's own, so a case that only calls functions on data is still plain.
+        connection.run.operations -= 1
+    return answer

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader.model.config import Tolerance
-from grader.protocol.figures.drawing import COLUMNS, Axis, Kind, Marks, Panel
+from grader.protocol.figures.drawing import COLUMNS, Axis, Kind, Marks, Panel, columns_on
 
 # Libraries work out the same position in different ways, and some in single precision.
 _ROUNDING = 2e-7
@@ -110,11 +110,6 @@ def has_look_alikes(marks: list[Marks]) -> bool:
 def rows_of(marks: list[Marks], columns: int = 2) -> np.ndarray:
     """Return the rows of all these marks, which must be of one kind."""
     return np.concatenate([found.rows for found in marks] or [np.empty((0, columns))])
-
-
-def columns_on(marks: Marks, axis: str) -> slice:
-    """Return the columns of a mark's rows that are measured on the axis "x" or "y"."""
-    return slice(0, 1) if (axis == "y") == marks.is_horizontal else slice(1, None)
 
 
 def coordinates(marks: list[Marks], axis: str) -> np.ndarray:
