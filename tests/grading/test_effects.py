@@ -190,6 +190,16 @@ def test_a_function_that_draws_nothing_is_still_planned_beside_those_that_do(tmp
         assert all(case.plan for case in grade.grading.suite.cases("f"))
 
 
+def test_a_check_does_not_draw_on_an_earlier_checks_figure(tmp_path):
+    solution = "import matplotlib.pyplot as plt\ndef f(): plt.title('f')\ndef g(): plt.plot([1, 2])"
+    checks = (
+        "import matplotlib.pyplot as plt\n"
+        "def test_f(agrees): agrees.f()\ndef test_g(agrees): agrees.g()"
+    )
+    with examining(authored(tmp_path, settings("f g"), solution, checks), "work") as grade:
+        assert grade.whole(solution.replace("plt.plot", "plt.figure(); plt.plot")).score == 2
+
+
 def test_a_plot_that_cannot_be_read_is_the_authors_error(tmp_path):
     solution = "import matplotlib.pyplot as plt\ndef f():\n    plt.gca().add_artist(plt.Artist())"
     course = authored(tmp_path, settings("f"), solution, "def test_f(agrees):\n    agrees.f()")

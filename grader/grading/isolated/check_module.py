@@ -14,6 +14,7 @@ import pytest
 from grader.grading.cases import Case, CaseResult, ModuleNames, Rehearsal
 from grader.grading.check_file import CheckFile
 from grader.grading.comparison.answers import AnswerRules
+from grader.grading.comparison.figures.fetching import close_figures
 from grader.grading.comparison.step_comparison import Comparison
 from grader.grading.comparison.steps import Step
 from grader.grading.course_code import forget_reference_modules, is_of_reference, without_bytecode
@@ -159,6 +160,8 @@ class CheckModule:
                 if self._may_lack_names:
                     parameters = item.callspec.params if hasattr(item, "callspec") else {}
                     require_defined(function, parameters.values())
+                if comparison.pyplot and self.assignment.rules.has_authored_checks:
+                    close_figures(comparison.pyplot())  # or a case would draw on an earlier one's
                 error = self.pytest_session.run(item)
             except NoAnswer as undefined:
                 error = undefined

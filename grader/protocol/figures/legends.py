@@ -10,11 +10,11 @@ from grader.protocol.figures.drawing import Marks
 from grader.protocol.figures.looks import colour_name, colours_of, has_line, is_a, style_of
 
 
-def label_marks(axes: Any, marks: list[Marks]) -> list[str]:
+def label_marks(legends: list[Any], marks: list[Marks]) -> list[str]:
     """Set the `label` of each of a panel's marks that a legend names. Return the legend's texts."""
     entries = [
         (handle, text.get_text())
-        for legend in _legends(axes)
+        for legend in legends
         for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False)
     ]
     coloured = [
@@ -40,7 +40,7 @@ def label_marks(axes: Any, marks: list[Marks]) -> list[str]:
     return [text for _, text in entries]
 
 
-def _legends(axes: Any) -> list[Any]:
+def legends_of(axes: Any) -> list[Any]:
     """Return the legends of a panel, of those that lie on top of it, and of the whole figure."""
     place = axes.get_position(original=True).bounds
     twins = [

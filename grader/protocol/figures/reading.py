@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.protocol.figures.artists import marks_of
 from grader.protocol.figures.drawing import COLUMNS, Axis, Drawing, Marks, Panel, columns_on
-from grader.protocol.figures.legends import label_marks
+from grader.protocol.figures.legends import label_marks, legends_of
 from grader.protocol.figures.looks import is_a, is_shown
 
 # pandas writes this above a box plot without being asked.
@@ -57,7 +57,7 @@ def read_panel(axes: Any, without: Container[Any] = ()) -> Panel:
 def _panel(axes: Any, without: Container[Any]) -> Panel:
     figure = axes.figure
     marks = marks_of(axes, [artist for artist in artists_of(axes) if artist not in without])
-    legend = label_marks(axes, marks)
+    legend = label_marks([found for found in legends_of(axes) if found not in without], marks)
     notes = [text.get_text() for text in axes.texts if is_shown(text) and text not in without]
     for found in marks:
         if found.kind == "slices" and found.given_label and found.given_label in notes:

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 
 from grader.protocol.figures.drawing import Drawing, Panel, encode
+from grader.protocol.figures.legends import legends_of
 from grader.protocol.figures.reading import artists_of, panels_of, read_drawing, read_panel
 
 
@@ -56,7 +57,7 @@ class FigureWatcher:
             artist
             for figure in figures
             for axes in figure.axes
-            for artist in (*artists_of(axes), *axes.texts)
+            for artist in (*artists_of(axes), *axes.texts, *legends_of(axes))
         }
 
     def _note_shown(self, *_: Any) -> None:
@@ -117,6 +118,7 @@ _WATCHER = FigureWatcher()
 FIGURE_OPERATORS: dict[str, Callable[..., bytes | None]] = {
     "read figure": lambda figure: encode(read_drawing(figure)),
     "read panel": lambda axes: encode(read_drawing(axes, with_twins=False)),
+    "close figures": lambda pyplot: pyplot.close("all"),
     "start watching figures": _WATCHER.start,
     "stop watching figures": _WATCHER.stop,
     "read watched figures": _WATCHER.read,

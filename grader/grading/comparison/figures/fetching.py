@@ -27,6 +27,12 @@ def read_figure(figure: Any, operator: str = "read figure") -> Any:
     return _perform(operator, figure, holders)
 
 
+def close_figures(pyplot: Any) -> None:
+    """Close all of the figures that are open in the process of this `pyplot`, if there is one."""
+    if pyplot:
+        _perform("close figures", pyplot, [pyplot])
+
+
 def decoded(data: Any) -> Drawing:
     """Return the drawing that a process sent. Raise Undecided if it is not one."""
     try:
