@@ -178,6 +178,10 @@ CASES = {
         "pd.Series(u[:12], list('abcdefghijkl')).plot(ax=ax)": RIGHT,
         "pd.Series(u[:12], list('lkjihgfedcba')).plot(ax=ax)": "should have the order",
     },
+    "ax.plot([1, 2], [1, 4])": {
+        "ax.plot([1, 2], [1, 4]); ax.plot([1, 2], [1, 2], 'k--')": RIGHT,
+        "ax.plot([1, 2], [1, 4]); ax.plot([1, 2], [1, 8])": "a series too many",
+    },
     "ax.contour(m)": {
         "ax.contour(m, cmap='gray')": RIGHT,
         "ax.contour(m, levels=3)": PERSON,

@@ -68,7 +68,7 @@ def _is_decoration_by_form(pair: PanelPair, marks: Marks) -> bool:
 
 def _is_like_a_series(pair: PanelPair, line: Marks) -> bool:
     """Tell whether a straight line is solid and slopes, at the x values of a reference's line."""
-    if line.role or line.is_dashed or len(line.rows) < 3 or not np.ptp(line.rows, axis=0).all():
+    if line.role or line.is_dashed or not np.ptp(line.rows, axis=0).all():
         return False
     lines = of_kind(pair.wanted.marks, "line")
     return any(np.array_equal(line.rows[:, 0], other.rows[:, 0]) for other in lines)

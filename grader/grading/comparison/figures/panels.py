@@ -18,6 +18,8 @@ from grader.grading.comparison.values import Undecided, WrongValue
 from grader.model.config import Order, Tolerance
 from grader.protocol.figures.drawing import Panel
 
+# A failure under pytest should point to the check, and not in here.
+__tracebackhide__ = True
 # Libraries leave different margins, so limits are compared only to this share of their range.
 _MARGIN = 0.075
 # This bounds the time that one student's figure can take.
@@ -44,7 +46,6 @@ def require_same_figure(actual: Any, expected: bytes, tolerance: Tolerance, orde
     Both are encoded drawings, and `actual` is None if nothing was drawn. Undecided is raised only
     if nothing is plainly wrong.
     """
-    __tracebackhide__ = True
     wanted = decoded(expected).panels
     if actual is None:
         raise WrongValue("it should draw a figure")
