@@ -4,7 +4,7 @@ from grader.diagnosis.numeric.plotting import Solution, counts, curve, dots, plo
 from grader.grading.catalogue import mistake
 from grader.grading.comparison.answers import Answer
 from grader.grading.comparison.closeness import assert_close
-from grader.grading.comparison.expected_output import agree_on, shows
+from grader.grading.comparison.expected_output import agree_on, scores, shows
 from grader.grading.comparison.figures.summary import drawn
 from grader.grading.comparison.values import Mismatch, like
 from grader.grading.isolated.fixtures import case
@@ -27,5 +27,6 @@ __all__ = [
     "plot",
     "regions",
     "rule",
+    "scores",
     "shows",
 ]
