@@ -5,7 +5,7 @@ from grader.grading.catalogue import mistake
 from grader.grading.comparison.answers import Answer
 from grader.grading.comparison.closeness import assert_close
 from grader.grading.comparison.expected_output import agree_on, scores, shows
-from grader.grading.comparison.figures import drawn
+from grader.grading.comparison.figures.summary import drawn
 from grader.grading.comparison.values import Mismatch, like
 from grader.grading.isolated.fixtures import case
 from grader.model.figure import Figure

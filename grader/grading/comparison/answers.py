@@ -18,6 +18,8 @@ from grader.grading.comparison.closeness import (
     require_close,
 )
 from grader.grading.comparison.conventions import Conventions
+from grader.grading.comparison.figures.fetching import THE_FIGURE
+from grader.grading.comparison.figures.panels import require_same_figure
 from grader.grading.comparison.order import arranged
 from grader.grading.comparison.python_types import holds_arrays, require_python_types
 from grader.grading.comparison.values import (
@@ -132,6 +134,10 @@ class AnswerRules:
         """
         __tracebackhide__ = True
         name = call.function if call.function in self._assignment.exercises else exercise
+        if call == THE_FIGURE:
+            rules = self._assignment.tolerance(name), self._assignment.order(name)
+            require_same_figure(actual, expected, *rules)
+            return
         answer = Answer(actual, expected, call, self._assignment.tolerance(name))
         try:
             self._require_in_order(answer, name)
