@@ -3,12 +3,14 @@
 import ast
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.authoring.leaks import find_leaks, starter_passes
-from grader.authoring.mutants import Mutant, mutants_of, read_equivalents
+from grader.authoring.mutants.equivalents import read_equivalents
+from grader.authoring.mutants.making import mutants_of
+from grader.authoring.mutants.mutant import Mutant
+from grader.authoring.mutants.trial import Trial
 from grader.authoring.stubs import drifted_stubs
 from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.general.matching import match
@@ -31,19 +33,29 @@ from grader.reports.assets import page_assets
 from grader.reports.statement import statement_html
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
-from grader.sandbox.session import Code, Session
+from grader.sandbox.session import Code
 
-# A mutant that runs this long, where the reference takes milliseconds, is taken to be endless.
-_MUTANT_SECONDS = 0.5
+# Is told, in a few words, what is being done now.
+Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
 class Proof:
+    """A claim about an assignment, which holds unless there are objections."""
+
     claim: str
     objections: list[str]
+    # What would make the claim stronger. It does not keep the assignment from passing.
+    advice: list[str] = field(default_factory=list)
 
 
-def verify(course: Course, assignment: Assignment, other_seeds: int = 2) -> Iterator[Proof]:
+def verify(
+    course: Course,
+    assignment: Assignment,
+    other_seeds: int = 2,
+    progress: Progress = lambda activity: None,
+) -> Iterator[Proof]:
+    """Yield each claim about an assignment, as soon as it has been tried."""
     drift = [f"Run `statgrade stubs {assignment.name}`."] * bool(drifted_stubs(course, assignment))
     if not assignment.rules.has_plain_run:
         yield Proof("the stub is the one that the reference generates", drift)
@@ -56,9 +68,10 @@ def verify(course: Course, assignment: Assignment, other_seeds: int = 2) -> Iter
     leaks = find_leaks(course, assignment, files)
     yield Proof("nothing under exercises/ gives a solution away", leaks)
 
+    progress("running the checks on the reference")
     launcher = launcher_for(make_policy(course, assignment, "optional"))
     with closing(launcher), Reference(course, assignment, launcher) as reference:
-        verifier = _Verifier(reference)
+        verifier = _Verifier(reference, progress)
         verifier.require_readable()
         yield Proof("the public checks and examples are sound", verifier.public())
         own = list(verifier.verdicts(course.seed))
@@ -69,7 +82,7 @@ def verify(course: Course, assignment: Assignment, other_seeds: int = 2) -> Iter
         new = [
             f"With other seed {number}: {objection}"
             for number in range(1, other_seeds + 1)
-            for proof in verifier.verdicts(f"{course.seed} {number}")
+            for proof in verifier.verdicts(f"{course.seed} {number}", f"other seed {number}: ")
             for objection in proof.objections
             if objection not in known
         ]
@@ -77,8 +90,9 @@ def verify(course: Course, assignment: Assignment, other_seeds: int = 2) -> Iter
 
 
 class _Verifier:
-    def __init__(self, reference: Reference) -> None:
+    def __init__(self, reference: Reference, progress: Progress) -> None:
         self._reference = reference
+        self._progress = progress
         self._course, self._assignment = reference.course, reference.assignment
         self._key_cache = AnswerKeyCache(reference)
         self._checked = self._assignment.checked
@@ -86,6 +100,7 @@ class _Verifier:
         self._solution = self._course.main_solution(self._assignment)
         self._alternatives = self._course.alternatives(self._assignment.name)
         self._gradings: dict[str, Grading] = {}
+        self._mutants: list[Mutant] | None = None
 
     def require_readable(self) -> None:
         """Name at once all that is left of an exercise that has gone, or is misspelt."""
@@ -107,6 +122,7 @@ class _Verifier:
             raise UserError("\n".join(dict.fromkeys(problems)))
 
     def public(self) -> list[str]:
+        self._progress("trying the public checks")
         try:
             suite = self._key_cache.public
         except UnsoundChecks as unsound:
@@ -123,7 +139,9 @@ class _Verifier:
         ]
         return objections + [each for name in self._checked for each in self._unexposed(name)]
 
-    def verdicts(self, seed: str) -> Iterator[Proof]:
+    def verdicts(self, seed: str, label: str = "") -> Iterator[Proof]:
+        """Yield the claims about the hidden checks. `label` goes before each word of progress."""
+        self._progress(f"{label}marking the reference and the stub")
         claim = "the reference gets full marks, and the stub " + (
             "less" if self._is_imported else "none"
         )
@@ -133,14 +151,16 @@ class _Verifier:
             yield Proof(claim, list(map(str, unsound.faults)))
             return
         yield Proof(claim, self._shortfalls(grading, self._solution) + self._stub_marks(grading))
+        self._progress(f"{label}marking the other solutions")
         objections = [
             each for file in self._alternatives for each in self._shortfalls(grading, file)
         ]
         claim = f"{len(self._alternatives)} other solutions get full marks"
-        yield Proof(claim, self._variety() + objections)
+        yield Proof(claim, objections, self._variety())
         if not self._is_imported:
+            self._progress(f"{label}marking the mistakes")
             yield self._mistakes(grading.suite)
-        yield self._mutation(grading)
+        yield self._mutation(grading, label)
 
     def _hidden(self, seed: str) -> Grading:
         if seed not in self._gradings:
@@ -192,19 +212,22 @@ class _Verifier:
         return [f"The stub earns marks for `{name}`." for name in earning]
 
     def _variety(self) -> list[str]:
+        """Advise an author whose other solutions are too few, or too alike, to show much."""
         folder = f"reference/alternatives/{self._assignment.name}/"
         is_short = len(self._alternatives) < 2 and not self._is_imported
         is_short &= not self._assignment.rules.has_notebook_questions
-        objections = [f"Write at least two in {folder}."] * is_short
+        advice = []
+        if is_short:
+            advice.append(f"Two other solutions in {folder} would show that the checks are fair.")
         earlier = {self._solution: self._bodies(self._solution)}
         for file in self._alternatives:
             bodies = self._bodies(file)
             for other, theirs in earlier.items():
                 same = [name for name in bodies if bodies[name] == theirs.get(name)]
                 if 2 * len(same) > len(bodies):
-                    objections.append(f"{folder}{file.name} is mostly a copy of {other.name}.")
+                    advice.append(f"{folder}{file.name} is mostly a copy of {other.name}.")
             earlier[file] = bodies
-        return objections
+        return advice
 
     def _bodies(self, solution: Path) -> dict[str, list[str]]:
         """The statements of each function and method that an exercise asks for."""
@@ -249,66 +272,43 @@ class _Verifier:
                 objections.append(f"{label} gives no wrong answer by which to earn its credit.")
         return objections
 
-    @cached_property
-    def _mutants(self) -> list[Mutant]:
-        sources = (self._reference.sources[name[:-3]] for name in self._assignment.filenames)
-        given = set(self._assignment.config.given)
-        mutants = (mutant for source in sources for mutant in mutants_of(source))
-        return [m for m in mutants if given.isdisjoint({m.function, m.function.partition(".")[0]})]
-
-    def _mutation(self, grading: Grading) -> Proof:
+    def _mutation(self, grading: Grading, label: str) -> Proof:
         file = self._course.equivalents(self._assignment.name)
         equivalent = read_equivalents(file)
+        if self._mutants is None:
+            self._mutants = list(mutants_of(self._reference, grading.suite.rehearsal))
+        caught, survivors = 0, []
         with grading.session(self._code(self._solution)) as session:
-            session.start()
-            users = self._users(session)
-            mutants = [each for each in self._mutants if each.function in users]
-            survivors = [
-                mutant
-                for mutant in mutants
-                if mutant.name not in equivalent
-                and all(
-                    _survives(grading, session, mutant, name) for name in users[mutant.function]
-                )
-            ]
-        if (
-            self._is_imported
-        ):  # the suite is as its author left it, so this is only for their information
-            return Proof(
-                f"{len(mutants) - len(survivors)} of {len(mutants)} mutants lose marks", []
+            trial = Trial(self._reference, grading, session)
+            mutants = list(filter(trial.covers, self._mutants))
+            to_try = [mutant for mutant in mutants if mutant.name not in equivalent]
+            for number, mutant in enumerate(to_try, start=1):
+                self._progress(f"{label}mutant {number} of {len(to_try)}")
+                verdict = trial.verdict(mutant)
+                if verdict == "caught":
+                    caught += 1
+                elif verdict == "survives":
+                    survivors.append(mutant)
+        declared = len(mutants) - len(to_try)
+        # The suite is as its author left it, so the count is only for their information.
+        if self._is_imported:
+            claim = (
+                f"{caught + declared} of {caught + declared + len(survivors)} mutants lose marks"
             )
+            return Proof(claim, [], self._tests_left_out())
         stale = sorted(equivalent - {mutant.name for mutant in mutants})
-        objections = [f"A mutant gets full marks: {mutant.diff()}" for mutant in survivors]
+        objections = [mutant.report() for mutant in survivors]
         objections += [
             f"{file.name} declares a mutant that does not exist: {text}" for _, text in stale
         ]
-        declared = sum(mutant.name in equivalent for mutant in mutants)
-        claim = f"{len(mutants) - declared} mutants lose marks ({declared} declared equivalent)"
+        claim = f"{caught + len(survivors)} mutants lose marks ({declared} declared equivalent)"
         return Proof(claim, objections)
 
-    def _users(self, session: Session) -> dict[str, list[str]]:
-        """An exercise's own checks must catch its mutants; a helper's may fall to any caller's."""
-        outline = session.code.outline
-        if self._is_imported:
-            return (
-                dict.fromkeys(outline.spans, self._checked)
-                if self._reference.interface.loaded
-                else {}
-            )
-        users: dict[str, list[str]] = {}
-        for name in self._checked:
-            for helper in outline.reach(name) | outline.reach(name.partition(".")[0]):
-                # A method that calls the helper is likelier to catch its mutants than its siblings.
-                at = 0 if "." in name and helper in outline.reach(name) else len(self._checked)
-                users.setdefault(helper, []).insert(at, name)
-        return users | {name: [name] for name in self._checked}
-
-
-def _survives(grading: Grading, session: Session, mutant: Mutant, exercise: str) -> bool:
-    budget = grading.suite.budget(exercise)
-    budget.per_call = min(budget.per_call, _MUTANT_SECONDS + 10 * grading.suite.rehearsal.slowest)
-    budget.accidents = 1
-    if not all(case.is_plain for case in grading.suite.cases(exercise)):
-        session.close()  # an earlier mutant may have left its mark on the module's state
-    with session.altered(None, (mutant.function, mutant.number)):
-        return grading.suite.passes(exercise, session, budget)
+    def _tests_left_out(self) -> list[str]:
+        exercises = self._assignment.config.exercises
+        unproved = sum(exercise.proved is False for exercise in exercises)
+        if not unproved:
+            return []
+        return [
+            f"Mutants meet only the proved tests: {len(exercises) - unproved} of {len(exercises)}."
+        ]

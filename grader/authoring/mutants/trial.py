@@ -1,0 +1,130 @@
+"""Run the checks on mutants, to find those that get full marks."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import nullcontext
+from typing import Literal
+
+from grader.authoring.mutants.making import is_asked_for
+from grader.authoring.mutants.mutant import Mutant
+from grader.grading.cases import Case, Rehearsal
+from grader.grading.prepared import Grading
+from grader.grading.reference import Reference
+from grader.protocol.messages import EditId, Outline
+from grader.sandbox.session import Session
+
+# A mutant that runs this long, where the reference takes milliseconds, is taken to be endless.
+_MUTANT_SECONDS = 0.5
+
+Verdict = Literal["caught", "survives", "not wrong"]
+
+
+def effects_are_optional(rehearsal: Rehearsal, exercise: str) -> bool:
+    """Tell whether work may leave out the effects of an exercise's functions that give a value."""
+    return False
+
+
+class Trial:
+    """A runner of one assignment's checks on its mutants, each on the checks that can reach it."""
+
+    def __init__(self, reference: Reference, grading: Grading, session: Session) -> None:
+        """`session` holds the reference's code, in which each edit is made and then undone."""
+        self._reference = reference
+        self._grading = grading
+        self._suite = grading.suite
+        self._session = session
+        self._cases: dict[str, list[Case]] = defaultdict(list)
+        for case in self._suite.rehearsal.cases:
+            self._cases[case.exercise].append(case)
+        session.start()
+        outline = session.code.outline
+        has_plain_run = grading.rules.has_plain_run
+        # The exercises whose checks should catch a mutant, by the function or class that it is in.
+        self._users = self._tests_by_name(outline) if has_plain_run else self._by_name(outline)
+
+    def covers(self, mutant: Mutant) -> bool:
+        """Tell whether a mutant is in code that counts for the marks."""
+        return mutant.function in self._users
+
+    def verdict(self, mutant: Mutant) -> Verdict:
+        """Run the checks on a mutant, until one of them takes marks from it."""
+        exercises = self._users[mutant.function]
+        if mutant.is_in_an_effect and self._are_effects_free(mutant.function, exercises):
+            return "not wrong"
+        if mutant.edit is None:
+            code = self._reference.code(self._reference.sources | mutant.sources)
+            with self._grading.session(code) as session:
+                survives = self._gets_full_marks(session, self._sharers(mutant))
+            return "survives" if survives else "caught"
+        if not self._edit_survives((mutant.function, mutant.edit), exercises):
+            return "caught"
+        if mutant.probe and self._edit_survives((mutant.function, mutant.probe), exercises):
+            return "not wrong"
+        return "survives"
+
+    def _are_effects_free(self, function: str, exercises: list[str]) -> bool:
+        """Tell whether the rules accept work without a function's effects."""
+        rehearsal = self._suite.rehearsal
+        if not self._grading.rules.has_authored_checks:
+            return False
+        # A helper's effects are those of its callers.
+        called = [function] if is_asked_for(self._grading.assignment, function) else exercises
+        names = {name.rpartition(".")[2] for name in called} - {"__init__"}
+        return names.isdisjoint(rehearsal.interface.procedures) and all(
+            effects_are_optional(rehearsal, exercise) for exercise in exercises
+        )
+
+    def _sharers(self, mutant: Mutant) -> list[str]:
+        """Return the exercises that shared state may reach, in the order of marking."""
+        users = {*self._users[mutant.function], *self._users.get(mutant.function.split(".")[0], ())}
+        return [exercise for exercise in self._grading.assignment.checked if exercise in users]
+
+    def _edit_survives(self, edit: EditId, exercises: list[str]) -> bool:
+        cases = (case for exercise in exercises for case in self._cases[exercise])
+        is_stateless = all(case.is_plain for case in cases)
+        if not is_stateless:
+            self._session.close()  # an earlier mutant may have left its mark on the module's state
+        with self._session.altered(None, edit), nullcontext():
+            return self._gets_full_marks(self._session, exercises)
+
+    def _gets_full_marks(self, session: Session, exercises: Iterable[str]) -> bool:
+        suite, rehearsal = self._suite, self._suite.rehearsal
+        has_deduction = self._grading.rules.has_authored_checks
+        for exercise in exercises:
+            budget = suite.budget(exercise)
+            budget.per_call = min(budget.per_call, _MUTANT_SECONDS + 10 * rehearsal.slowest)
+            budget.accidents = 1
+            for case in self._cases[exercise]:
+                [(_, result, _)] = suite.run([case], session, budget)
+                if result.error or (has_deduction and result.changed - rehearsal.changes):
+                    return False
+        return True
+
+    def _by_name(self, outline: Outline) -> dict[str, list[str]]:
+        """An exercise's own checks must catch its mutants; a helper's may fall to any caller's."""
+        checked = self._grading.assignment.checked
+        users: dict[str, list[str]] = {}
+        for name in checked:
+            owner, reach = name.partition(".")[0], outline.reach(name)
+            for helper in reach | outline.reach(owner) | {owner}:
+                # A method that calls the helper is likelier to catch its mutants than its siblings.
+                at = 0 if "." in name and helper in reach else len(checked)
+                users.setdefault(helper, []).insert(at, name)
+        return users | {name: [name] for name in checked}
+
+    def _tests_by_name(self, outline: Outline) -> dict[str, list[str]]:
+        """Any imported test that reaches a function may catch its mutants."""
+        rehearsal = self._suite.rehearsal
+        if not (rehearsal.interface.loaded and self._cases):
+            return {}
+        users: dict[str, list[str]] = {name: [] for name in outline.spans}
+        calls_at_import = {use for use in rehearsal.uses if use.endswith("()")}
+        for exercise, cases in self._cases.items():
+            uses = calls_at_import.union(*(case.uses for case in cases))
+            named = {use.rpartition(":")[2].removesuffix("()") for use in uses}
+            named &= outline.mentions.keys()
+            # A test that names nothing has its objects from elsewhere, so they may be anything.
+            reached = named.union(*map(outline.reach, named)) if named else set(users)
+            for name in reached & users.keys():
+                users[name].append(exercise)
+        return users
