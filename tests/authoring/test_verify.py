@@ -37,14 +37,6 @@ def demands_a_list(course):
     append(course.hidden_checks("seqs"), check)
 
 
-def has_one_alternative(course):
-    course.alternatives("seqs")[0].unlink()
-
-
-def copies_the_reference(course):
-    course.alternatives("seqs")[0].write_text(course.solution("seqs").read_text())
-
-
 def misses_a_mistake(course):
     edit(
         course.hidden_checks("seqs"),
@@ -97,8 +89,6 @@ def drifts(course):
         (fails_the_reference, "the reference gets full marks", "fails on the reference"),
         (pays_the_stub, "the stub none", "The stub earns marks for `spread`"),
         (demands_a_list, "other solutions", "arrays.py fails a check of `running_total`"),
-        (has_one_alternative, "other solutions", "at least two"),
-        (copies_the_reference, "other solutions", "mostly a copy"),
         (misses_a_mistake, "catalogued mistakes", "spread/last-minus-first gets full marks"),
         (misses_a_mutant, "mutants", "- return max(values) - min(values)\n+ return max(values)\n"),
         (depends_on_luck, "other seeds", "With other seed 1"),
@@ -118,6 +108,18 @@ def test_a_broken_assignment_fails(tmp_path, sabotage, claim, objection):
     [(failed, objections)] = failures(course).items()
     assert claim in failed
     assert objection in objections
+
+
+def test_too_few_or_copied_solutions_get_advice_and_pass(tmp_path):
+    course = small_course(tmp_path)
+    first, second = course.alternatives("seqs")
+    first.unlink()
+    second.write_text(course.solution("seqs").read_text())
+    done = statgrade("verify", "--seeds", "0", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout
+    assert "Advice: Two other solutions" in done.stdout
+    assert "mostly a copy of seqs.py" in done.stdout
+    assert "\r" not in done.stderr  # progress is only for a terminal
 
 
 def test_an_equivalent_mutant_needs_a_reason(tmp_path):

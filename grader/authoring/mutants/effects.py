@@ -128,10 +128,22 @@ def _effect_of_call(subject: Subject, statement: ast.Expr) -> Effect | None:
     if isinstance(call.func, ast.Name) and subject.ownership.of(call.func):
         return Effect(statement, "callback", call.func.id)
     owner = _common_owner(subject, changed_by(statement))
-    # A method that is called on `self` has mutants of its own, and may have no effect at all.
-    if not owner or owner == Owner("self", ""):
+    if owner == Owner("self", "") and not _is_public_change(subject, called_name(call)):
         return None
-    return Effect(statement, owner.kind, owner.name)
+    return owner and Effect(statement, owner.kind, owner.name)
+
+
+def _is_public_change(subject: Subject, method: str) -> bool:
+    """Tell whether a method of the same class changes its object, in a way that callers know of.
+
+    A private one may only tidy up, as in balancing a tree.
+    """
+    node = subject.module.functions.get(f"{subject.class_name}.{method}")
+    if not node or method.startswith("_"):
+        return False
+    called = replace(subject, node=node)
+    owners = (called.ownership.of(part) for inner in called.own_nodes for part in changed_by(inner))
+    return any(owner and owner.kind == "self" and owner.name for owner in owners)
 
 
 def _effect_of_assignment(subject: Subject, statement: ast.stmt) -> Effect | None:

@@ -7,11 +7,10 @@ from grader.authoring.mutants.aliasing import dropped_copies
 from grader.authoring.mutants.effects import dropped_effects
 from grader.authoring.mutants.mutant import Mutant
 from grader.authoring.mutants.nesting import changed_nesting
-from grader.authoring.mutants.sharing import shared_defaults, shared_state
+from grader.authoring.mutants.sharing import shared_defaults, shared_rows, shared_state
 from grader.authoring.mutants.slips import slips
 from grader.authoring.mutants.subject import Module, Subject
 from grader.grading.cases import Rehearsal
-from grader.grading.course_code import functions_in
 from grader.grading.reference import Reference
 from grader.model.course import Assignment
 
@@ -30,7 +29,7 @@ def mutants_of(reference: Reference, rehearsal: Rehearsal) -> Iterator[Mutant]:
                 is_asked_for(assignment, name),
                 frozenset(at for changer, at in rehearsal.changes if changer == node.name),
             )
-            for name, node in functions_in(module.tree).items()
+            for name, node in module.functions.items()
         ]
         for mutant in mutants_in(module, subjects, rehearsal.interface.procedures):
             if given.isdisjoint({mutant.function, mutant.function.partition(".")[0]}):
@@ -47,6 +46,7 @@ def mutants_in(
         yield from changed_nesting(subject, procedures)
         yield from dropped_copies(subject)
         yield from shared_defaults(subject)
+        yield from shared_rows(subject)
     for node in module.tree.body:
         if isinstance(node, ast.ClassDef):
             methods = [subject for subject in subjects if subject.class_name == node.name]

@@ -1,11 +1,11 @@
-"""Mutants in which objects, or calls, share the state that each should have for itself."""
+"""Mutants in which objects, calls or rows share the state that each should have for itself."""
 
 import ast
 import re
 from collections.abc import Iterator
 
 from grader.authoring.mutants.effects import changed_by, effects_of, fills_a_cache
-from grader.authoring.mutants.mutant import Mutant, with_replacement
+from grader.authoring.mutants.mutant import Mutant, replacing, with_replacement
 from grader.authoring.mutants.ownership import Owner, targets_of
 from grader.authoring.mutants.subject import Module, Subject, alternatives_in, called_name
 from grader.source.outline import Function
@@ -17,6 +17,10 @@ _OBJECTS_ADVICE = (
 _CALLS_ADVICE = (
     "No check sees that calls share the default `{name}`. Add one that makes two calls without"
     " that argument, and compares the second answer."
+)
+_ROWS_ADVICE = (
+    "No check sees that these rows are all one list. Add one with two rows or more, in which one"
+    " row is changed and another is then looked at."
 )
 _CONTAINERS = frozenset({"list", "dict", "set", "deque", "defaultdict", "Counter", "OrderedDict"})
 # The first run of this expression decides what every later one gives.
@@ -39,6 +43,24 @@ def shared_defaults(subject: Subject) -> Iterator[Mutant]:
         if name in answers and (Owner("argument", name) in changed):
             statement, advice = subject.statement_of(container), _CALLS_ADVICE.format(name=name)
             yield _sharing(subject.module, subject.name, statement, container, advice)
+
+
+def shared_rows(subject: Subject) -> Iterator[Mutant]:
+    """Yield a mutant for each list of equal rows, which repeats one row, as `[[0] * n] * m` does."""
+    for node in subject.own_nodes if subject.is_asked_for else ():
+        match node:
+            case ast.ListComp(
+                elt=ast.List() | ast.BinOp(left=ast.List(), op=ast.Mult()) as row,
+                generators=[
+                    ast.comprehension(
+                        target=ast.Name(id=counter),
+                        iter=ast.Call(func=ast.Name(id="range"), args=[count]),
+                        ifs=[],
+                    )
+                ],
+            ) if not any(ast.unparse(part) == counter for part in ast.walk(row)):
+                repeated = ast.BinOp(ast.List([row], ast.Load()), ast.Mult(), count)
+                yield replacing(subject, node, ast.unparse(repeated), _ROWS_ADVICE)
 
 
 def shared_state(module: Module, node: ast.ClassDef, methods: list[Subject]) -> Iterator[Mutant]:
@@ -94,7 +116,7 @@ def _containers(
                 owner, value = method.ownership.of(target), getattr(statement, "value", None)
                 if not (value and isinstance(target, ast.Attribute) and owner):
                     continue
-                found = list(filter(_is_new_container, _values_for(target, statement, value)))
+                found = list(filter(is_new_container, _values_for(target, statement, value)))
                 found += [
                     new for name, new in _fresh_defaults(method) if name == ast.unparse(value)
                 ]
@@ -116,11 +138,11 @@ def _fresh_defaults(subject: Subject) -> Iterator[tuple[str, ast.expr]]:
         match node:
             case ast.Assign(targets=[ast.Name(id=name) as target], value=value):
                 if subject.ownership.of(target) == Owner("argument", name):
-                    for container in filter(_is_new_container, alternatives_in(value)):
+                    for container in filter(is_new_container, alternatives_in(value)):
                         yield name, container
 
 
-def _is_new_container(node: ast.expr) -> bool:
+def is_new_container(node: ast.expr) -> bool:
     """Tell whether an expression makes a container that is the same at every call."""
     inner = node.left if isinstance(node, ast.BinOp) else node
     is_container = isinstance(inner, ast.List | ast.Dict | ast.Set)
@@ -133,7 +155,7 @@ def _sharing(
     module: Module, function: str, statement: ast.stmt, container: ast.expr, advice: str
 ) -> Mutant:
     text = ast.unparse(container)
-    is_factory = not _is_new_container(container)
+    is_factory = not is_new_container(container)
     new = f"lambda: {_SHARED.format(f'({text})()')}" if is_factory else _SHARED.format(text)
     shown = with_replacement(statement, container, "lambda: SHARED" if is_factory else "SHARED")
     assert container.end_lineno and container.end_col_offset

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.authoring.mutants.ownership import Ownership, parameters_of, targets_of
+from grader.grading.course_code import functions_in
 from grader.source.outline import Function
 
 
@@ -17,6 +18,11 @@ class Module:
     key: str
     source: str
     tree: ast.Module
+
+    @cached_property
+    def functions(self) -> dict[str, Function]:
+        """Its top-level functions by name, and its methods as `Class.method`."""
+        return functions_in(self.tree)
 
     @cached_property
     def variables(self) -> set[str]:

@@ -1,5 +1,6 @@
 """Run the checks on mutants, to find those that get full marks."""
 
+import ast
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -7,7 +8,9 @@ from typing import Literal
 
 from grader.authoring.mutants.making import is_asked_for
 from grader.authoring.mutants.mutant import Mutant
-from grader.grading.cases import Case, Rehearsal
+from grader.authoring.mutants.sharing import is_new_container
+from grader.grading.cases import Case
+from grader.grading.isolated.suite import Suite
 from grader.grading.prepared import Grading
 from grader.grading.reference import Reference
 from grader.protocol.messages import EditId, Outline
@@ -19,7 +22,7 @@ _MUTANT_SECONDS = 0.5
 Verdict = Literal["caught", "survives", "not wrong"]
 
 
-def effects_are_optional(rehearsal: Rehearsal, exercise: str) -> bool:
+def effects_are_optional(suite: Suite, exercise: str) -> bool:
     """Tell whether work may leave out the effects of an exercise's functions that give a value."""
     return False
 
@@ -36,9 +39,17 @@ class Trial:
         self._cases: dict[str, list[Case]] = defaultdict(list)
         for case in self._suite.rehearsal.cases:
             self._cases[case.exercise].append(case)
+        self._remembers = any(map(_may_remember, reference.trees.values()))
+        self._has_traces = False
+        has_plain_run = grading.rules.has_plain_run
+        self._calls_at_import = {use for use in self._suite.rehearsal.uses if use.endswith("()")}
+        # To collect an imported suite anew for each mutant would take most of the time. That is
+        # needed only if an answer is kept, by a fixture that outlasts its test or by the import.
+        self._is_imported_once = has_plain_run and not (
+            self._calls_at_import or self._suite.checks.pytest_session.has_wide_fixtures
+        )
         session.start()
         outline = session.code.outline
-        has_plain_run = grading.rules.has_plain_run
         # The exercises whose checks should catch a mutant, by the function or class that it is in.
         self._users = self._tests_by_name(outline) if has_plain_run else self._by_name(outline)
 
@@ -71,7 +82,7 @@ class Trial:
         called = [function] if is_asked_for(self._grading.assignment, function) else exercises
         names = {name.rpartition(".")[2] for name in called} - {"__init__"}
         return names.isdisjoint(rehearsal.interface.procedures) and all(
-            effects_are_optional(rehearsal, exercise) for exercise in exercises
+            effects_are_optional(self._suite, exercise) for exercise in exercises
         )
 
     def _sharers(self, mutant: Mutant) -> list[str]:
@@ -81,10 +92,13 @@ class Trial:
 
     def _edit_survives(self, edit: EditId, exercises: list[str]) -> bool:
         cases = (case for exercise in exercises for case in self._cases[exercise])
-        is_stateless = all(case.is_plain for case in cases)
-        if not is_stateless:
+        is_plain = self._is_imported_once or all(case.is_plain for case in cases)
+        has_state = self._remembers or not is_plain
+        if has_state or self._has_traces:
             self._session.close()  # an earlier mutant may have left its mark on the module's state
-        with self._session.altered(None, edit), nullcontext():
+        self._has_traces = has_state
+        importing = self._suite.live.reusing_state() if self._is_imported_once else nullcontext()
+        with self._session.altered(None, edit), importing:
             return self._gets_full_marks(self._session, exercises)
 
     def _gets_full_marks(self, session: Session, exercises: Iterable[str]) -> bool:
@@ -118,9 +132,8 @@ class Trial:
         if not (rehearsal.interface.loaded and self._cases):
             return {}
         users: dict[str, list[str]] = {name: [] for name in outline.spans}
-        calls_at_import = {use for use in rehearsal.uses if use.endswith("()")}
         for exercise, cases in self._cases.items():
-            uses = calls_at_import.union(*(case.uses for case in cases))
+            uses = self._calls_at_import.union(*(case.uses for case in cases))
             named = {use.rpartition(":")[2].removesuffix("()") for use in uses}
             named &= outline.mentions.keys()
             # A test that names nothing has its objects from elsewhere, so they may be anything.
@@ -128,3 +141,22 @@ class Trial:
             for name in reached & users.keys():
                 users[name].append(exercise)
         return users
+
+
+def _may_remember(tree: ast.Module) -> bool:
+    """Tell whether a module seems to have state, in which one mutant's answers would stay."""
+    classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+    lasting = {"cls", "type(self)", "self.__class__", *(node.name for node in classes)}
+    statements = (node for scope in (tree, *classes) for node in scope.body)
+    values = [node.value for node in statements if isinstance(node, ast.Assign | ast.AnnAssign)]
+    for node in ast.walk(tree):
+        match node:
+            case ast.Global():
+                return True
+            case ast.Attribute(value=owner, ctx=ast.Store()) if ast.unparse(owner) in lasting:
+                return True
+            case ast.FunctionDef(args=arguments, decorator_list=decorators):
+                if any("cache" in ast.unparse(decorator) for decorator in decorators):
+                    return True
+                values += arguments.defaults
+    return any(value and is_new_container(value) for value in values)

@@ -79,6 +79,8 @@ class PytestSession:
         if not self._session:  # a new one would search every plugin for fixtures again
             self._session = pytest.Session.from_config(self._config)
             self._config.hook.pytest_sessionstart(session=self._session)
+        # pytest would keep every item of every import, and has no public way to let go of them.
+        self._session._collection_cache.clear()
 
     def add_conftest(self, conftest: ModuleType) -> None:
         """Give a conftest.py's fixtures and hooks to the modules that are collected next."""
