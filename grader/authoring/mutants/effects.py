@@ -130,7 +130,7 @@ def _effect_of_call(subject: Subject, statement: ast.Expr) -> Effect | None:
     owner = _common_owner(subject, changed_by(statement))
     if owner == Owner("self", "") and not _is_public_change(subject, called_name(call)):
         return None
-    return owner and Effect(statement, owner.kind, owner.name)
+    return Effect(statement, owner.kind, owner.name) if owner else None
 
 
 def _is_public_change(subject: Subject, method: str) -> bool:
@@ -151,7 +151,7 @@ def _effect_of_assignment(subject: Subject, statement: ast.stmt) -> Effect | Non
     names = [target.id for target in targets if isinstance(target, ast.Name)]
     if not names:
         owner = _common_owner(subject, targets)
-        return owner and Effect(statement, owner.kind, owner.name)
+        return Effect(statement, owner.kind, owner.name) if owner else None
     declared = (node.names for node in ast.walk(subject.node) if isinstance(node, ast.Global))
     if any(names[0] in global_names for global_names in declared):
         return Effect(statement, "module", names[0])

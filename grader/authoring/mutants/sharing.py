@@ -46,7 +46,7 @@ def shared_defaults(subject: Subject) -> Iterator[Mutant]:
 
 
 def shared_rows(subject: Subject) -> Iterator[Mutant]:
-    """Yield a mutant for each list of equal rows, which repeats one row, as `[[0] * n] * m` does."""
+    """Yield a mutant for each list of equal rows. It repeats one row, as in `[[0] * n] * m`."""
     for node in subject.own_nodes if subject.is_asked_for else ():
         match node:
             case ast.ListComp(

@@ -147,7 +147,7 @@ def _may_remember(tree: ast.Module) -> bool:
     """Tell whether a module seems to have state, in which one mutant's answers would stay."""
     classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
     lasting = {"cls", "type(self)", "self.__class__", *(node.name for node in classes)}
-    statements = (node for scope in (tree, *classes) for node in scope.body)
+    statements = [*tree.body, *(member for node in classes for member in node.body)]
     values = [node.value for node in statements if isinstance(node, ast.Assign | ast.AnnAssign)]
     for node in ast.walk(tree):
         match node:
