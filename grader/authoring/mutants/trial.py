@@ -2,8 +2,8 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from grader.authoring.mutants.making import is_asked_for
@@ -41,15 +41,9 @@ class Trial:
             self._cases[case.exercise].append(case)
         self._remembers = any(map(_may_remember, reference.trees.values()))
         self._has_traces = False
-        has_plain_run = grading.rules.has_plain_run
-        self._calls_at_import = {use for use in self._suite.rehearsal.uses if use.endswith("()")}
-        # To collect an imported suite anew for each mutant would take most of the time. That is
-        # needed only if an answer is kept, by a fixture that outlasts its test or by the import.
-        self._is_imported_once = has_plain_run and not (
-            self._calls_at_import or self._suite.checks.pytest_session.has_wide_fixtures
-        )
         session.start()
         outline = session.code.outline
+        has_plain_run = grading.rules.has_plain_run
         # The exercises whose checks should catch a mutant, by the function or class that it is in.
         self._users = self._tests_by_name(outline) if has_plain_run else self._by_name(outline)
 
@@ -91,15 +85,28 @@ class Trial:
         return [exercise for exercise in self._grading.assignment.checked if exercise in users]
 
     def _edit_survives(self, edit: EditId, exercises: list[str]) -> bool:
-        cases = (case for exercise in exercises for case in self._cases[exercise])
-        is_plain = self._is_imported_once or all(case.is_plain for case in cases)
-        has_state = self._remembers or not is_plain
+        cases = [case for exercise in exercises for case in self._cases[exercise]]
+        has_state = self._remembers or not all(case.is_plain for case in cases)
         if has_state or self._has_traces:
             self._session.close()  # an earlier mutant may have left its mark on the module's state
         self._has_traces = has_state
-        importing = self._suite.live.reusing_state() if self._is_imported_once else nullcontext()
-        with self._session.altered(None, edit), importing:
+        with self._session.altered(None, edit), self._collecting_only(cases):
             return self._gets_full_marks(self._session, exercises)
+
+    @contextmanager
+    def _collecting_only(self, cases: list[Case]) -> Iterator[None]:
+        """Have pytest pass over all other tests, if their file is imported for each mutant."""
+        checks = self._suite.checks
+        if not (checks.imports_student or checks.rehearsal.has_state):
+            yield
+            return
+        names = {name for case in cases for name in case.test.split("::")}
+        checks.pytest_session.wanted_names = names
+        try:
+            yield
+        finally:
+            checks.pytest_session.wanted_names = None
+            self._suite.live.disconnect()  # so that the next run imports the file again
 
     def _gets_full_marks(self, session: Session, exercises: Iterable[str]) -> bool:
         suite, rehearsal = self._suite, self._suite.rehearsal
@@ -132,8 +139,9 @@ class Trial:
         if not (rehearsal.interface.loaded and self._cases):
             return {}
         users: dict[str, list[str]] = {name: [] for name in outline.spans}
+        calls_at_import = {use for use in rehearsal.uses if use.endswith("()")}
         for exercise, cases in self._cases.items():
-            uses = self._calls_at_import.union(*(case.uses for case in cases))
+            uses = calls_at_import.union(*(case.uses for case in cases))
             named = {use.rpartition(":")[2].removesuffix("()") for use in uses}
             named &= outline.mentions.keys()
             # A test that names nothing has its objects from elsewhere, so they may be anything.

@@ -36,6 +36,8 @@ class PytestSession:
     def __init__(self, folder: Path, plugin: object, *, strict_markers: bool) -> None:
         # A fixture that outlasts its test has been set up, and may keep traces of a student.
         self.has_wide_fixtures = False
+        # If set, the only functions, classes and methods to collect, which saves time.
+        self.wanted_names: set[str] | None = None
         arguments = [
             *("--rootdir", str(folder), "--noconftest", "-c", os.devnull),
             *("--assert=plain", "--capture=no"),
@@ -98,6 +100,11 @@ class PytestSession:
         )
         node.obj = module
         return by_case_id(self._session.genitems(node), project)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, name: str) -> list[pytest.Item] | None:
+        """Make no test of a name that is not wanted. Any other is left to pytest."""
+        return None if self.wanted_names is None or name in self.wanted_names else []
 
     def run(self, item: pytest.Item) -> BaseException | None:
         """Run a case, and return what made it fail or skip, if anything did."""
