@@ -2,7 +2,6 @@
 
 import re
 
-from grader.authoring.mutants import trial
 from grader.authoring.scaffold import start_course
 from grader.authoring.stubs import write_stubs
 from grader.authoring.verify import verify
@@ -222,7 +221,7 @@ HOLES = {
 }
 
 
-def proofs_for(folder, checks, solution=SOLUTION, progress=lambda activity: None):
+def proofs_for(folder, checks, solution=SOLUTION, settings="", progress=lambda activity: None):
     course = start_course(folder)
     names = re.findall(r"^(?:def|class) (\w+)", solution, re.MULTILINE)
     # A stub needs a docstring for each exercise.
@@ -232,7 +231,8 @@ def proofs_for(folder, checks, solution=SOLUTION, progress=lambda activity: None
     exercises = "".join(f"  - {{name: {name}, points: 1}}\n" for name in names)
     public = "".join(f"def test_{name}(student):\n    assert student.{name}\n" for name in names)
     files = {
-        course.exercises / "hw/assignment.yaml": f"format: 2\ntitle: T\nexercises:\n{exercises}",
+        course.exercises
+        / "hw/assignment.yaml": f"format: 2\ntitle: T\n{settings}\nexercises:\n{exercises}",
         course.exercises / "hw/statement.md": "Write them.\n",
         course.exercises / "hw/test_hw.py": public,
         course.hidden_checks("hw"): checks,
@@ -267,8 +267,9 @@ def test_the_advised_checks_pass_with_no_other_solution(tmp_path):
     assert counted[-1] == f"mutant {len(counted)} of {len(counted)}"
 
 
-def test_an_optional_effect_is_no_hole_but_a_procedures_is(tmp_path, monkeypatch):
-    monkeypatch.setattr(trial, "effects_are_optional", lambda suite, exercise: True)
+def test_an_optional_effect_is_no_hole_but_a_procedures_is(tmp_path):
     solution = SOLUTION[SOLUTION.index("def take") : SOLUTION.index("def flatten")]
-    proofs = proofs_for(tmp_path, WEAK[: WEAK.index("def test_flatten")], solution)
+    proofs = proofs_for(
+        tmp_path, WEAK[: WEAK.index("def test_flatten")], solution, "effects: optional"
+    )
     assert list(survivors(proofs)) == ["+ pass  # in place of callback('now')"]

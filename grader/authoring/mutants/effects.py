@@ -63,6 +63,8 @@ def dropped_effects(subject: Subject) -> Iterator[Mutant]:
         if _is_beyond_any_check(subject, effect):
             continue
         advice = _ADVICE[effect.kind].format(name=effect.name)
+        if effect.kind in _MAY_BE_OPTIONAL and subject.returned:
+            advice += " Or, if that is not asked for, give the exercise `effects: optional`."
         # The text names the mutant, and `pass` alone would not tell it from the others.
         shown = effect.without or f"pass  # in place of {ast.unparse(effect.node)}"
         mutant = replacing(subject, effect.node, effect.without or "pass", advice, shown_as=shown)
@@ -84,7 +86,19 @@ def effects_of(subject: Subject) -> Iterator[Effect]:
             yield effect
 
 
-def output_of(statement: ast.stmt) -> str:
+def statements_for_effect_only(subject: Subject) -> set[ast.AST]:
+    """Return the statements whose effect may be optional, and which nothing later relies on."""
+    names = [node for node in subject.own_nodes if isinstance(node, ast.Name)]
+    last_lines = {name.id: name.lineno for name in sorted(names, key=lambda name: name.lineno)}
+    return {
+        effect.node
+        for effect in effects_of(subject)
+        if effect.kind in _MAY_BE_OPTIONAL and isinstance(effect.node, ast.stmt)
+        if effect.kind != "argument" or last_lines.get(effect.name, 0) <= effect.node.lineno
+    }
+
+
+def _output_of(statement: ast.stmt) -> str:
     """Return "print" or "file" if a statement is a call that makes such output, or else ""."""
     if not (isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call)):
         return ""
@@ -121,7 +135,7 @@ def _is_whole_statement(subject: Subject, call: ast.Call) -> bool:
 def _effect_of_call(subject: Subject, statement: ast.Expr) -> Effect | None:
     if not isinstance(call := statement.value, ast.Call):
         return None
-    if kind := output_of(statement):
+    if kind := _output_of(statement):
         return Effect(statement, kind)
     if called_name(call) in _DRAWING:
         return Effect(statement, "figure")

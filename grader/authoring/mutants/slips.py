@@ -4,7 +4,7 @@ import ast
 import difflib
 from collections.abc import Iterator
 
-from grader.authoring.mutants.effects import output_of
+from grader.authoring.mutants.effects import statements_for_effect_only
 from grader.authoring.mutants.mutant import Mutant
 from grader.authoring.mutants.subject import Subject
 from grader.source.edits import mutations
@@ -17,6 +17,7 @@ def slips(subject: Subject) -> Iterator[Mutant]:
     function = subject.node
     original = ast.unparse(function)
     seen = {original}
+    effects = statements_for_effect_only(subject)
     for number, edit in enumerate(mutations(function)):
         with edit.applied():
             mutated = ast.unparse(function)
@@ -28,6 +29,6 @@ def slips(subject: Subject) -> Iterator[Mutant]:
         before, after = (
             "; ".join(line[1:].strip() for line in changes if line[0] == sign) for sign in "-+"
         )
-        is_output = bool(output_of(subject.statement_of(edit.old)))
+        is_effect = subject.statement_of(edit.old) in effects
         line = edit.old.lineno
-        yield Mutant(subject.name, line, before, after, _ADVICE, number, is_in_an_effect=is_output)
+        yield Mutant(subject.name, line, before, after, _ADVICE, number, is_in_an_effect=is_effect)

@@ -24,7 +24,7 @@ Verdict = Literal["caught", "survives", "not wrong"]
 
 def effects_are_optional(suite: Suite, exercise: str) -> bool:
     """Tell whether work may leave out the effects of an exercise's functions that give a value."""
-    return False
+    return suite.answer_rules.effects(exercise) == "optional"
 
 
 class Trial:
