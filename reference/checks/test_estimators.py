@@ -73,11 +73,14 @@ class FitChecks:
     @weight(2)
     @REFIT_HINT
     def test_fit_again(self, agrees, rng):
-        """A second fit, to integers, forgets the first."""
-        model = getattr(agrees, self.name)()
+        """A second fit, to integers, forgets the first. Another model's fit changes nothing."""
+        model, other = getattr(agrees, self.name)(), getattr(agrees, self.name)()
         model.fit(*draw(rng, {"a": 9, "b": 5}, [1, 1]))
         X, y = draw(rng, {1: 4, 2: 12}, [10, 30, 20])
-        check_fit(model, self.name, X.round().astype(int), y)
+        model.fit(X.round().astype(int), y)
+        other.fit(*draw(rng, {5: 6, 9: 8}, [2]))
+        for attribute in LEARNED[self.name]:
+            getattr(model, attribute)
 
     def test_fit_returns_self(self, student, rng):
         """It returns the model itself."""

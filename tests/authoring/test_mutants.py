@@ -1,10 +1,15 @@
 """The holes that `verify` finds in weak checks, and its silence once they are mended."""
 
+import gc
 import re
+
+import pytest
 
 from grader.authoring.scaffold import start_course
 from grader.authoring.stubs import write_stubs
 from grader.authoring.verify import verify
+from grader.model.course import Course
+from tests.support import statgrade
 
 SOLUTION = '''
 _SQUARES = {}
@@ -273,3 +278,25 @@ def test_an_optional_effect_is_no_hole_but_a_procedures_is(tmp_path):
         tmp_path, WEAK[: WEAK.index("def test_flatten")], solution, "effects: optional"
     )
     assert list(survivors(proofs)) == ["+ pass  # in place of callback('now')"]
+
+
+def test_an_imports_mutants_are_counted_and_leave_no_test_in_memory(tmp_path):
+    (tmp_path / "hw.py").write_text("".join(f"def f{n}(x):\n    return -x\n" for n in range(4)))
+    # The last test is too weak to notice anything.
+    tests = [f"def test_{n}():\n    assert hw.f{n}(2) == -2\n" for n in range(3)]
+    tests.append("def test_3():\n    assert hw.f3(2)\n")
+    (tmp_path / "test_hw.py").write_text("import hw\n" + "".join(tests))
+    (folder := tmp_path / "course").mkdir()
+    options = "--solution", tmp_path / "hw.py", "--tests", tmp_path / "test_hw.py"
+    assert statgrade("import", "pytest", "hw", *options, cwd=folder).returncode == 0
+    alive = []
+
+    def count_items(activity):
+        if activity in ("mutant 3 of 8", "mutant 8 of 8"):
+            gc.collect()
+            alive.append(sum(type(value) is pytest.Function for value in gc.get_objects()))
+
+    course = Course(folder)
+    *_, mutation = verify(course, course.assignment("hw"), 0, count_items)
+    assert (mutation.claim, mutation.objections) == ("6 of 8 mutants lose marks", [])
+    assert alive[1] <= alive[0]

@@ -58,7 +58,7 @@ def is_asked_for(assignment: Assignment, function: str) -> bool:
     """Tell whether students must write a function or a method under this very name."""
     owner, _, name = function.rpartition(".")
     is_public = not name.startswith("_") or name.endswith("__")
-    if assignment.rules.has_plain_run:
+    if not assignment.rules.has_authored_checks:
         return is_public and not owner.startswith("_")
     exercises = (assignment.exercises[checked] for checked in assignment.checked)
     asked = {definition for exercise in exercises for definition in exercise.definitions}

@@ -43,9 +43,9 @@ class Trial:
         self._has_traces = False
         session.start()
         outline = session.code.outline
-        has_plain_run = grading.rules.has_plain_run
+        is_imported = not grading.rules.has_authored_checks
         # The exercises whose checks should catch a mutant, by the function or class that it is in.
-        self._users = self._tests_by_name(outline) if has_plain_run else self._by_name(outline)
+        self._users = self._tests_by_name(outline) if is_imported else self._by_name(outline)
 
     def covers(self, mutant: Mutant) -> bool:
         """Tell whether a mutant is in code that counts for the marks."""
@@ -122,7 +122,7 @@ class Trial:
         return True
 
     def _by_name(self, outline: Outline) -> dict[str, list[str]]:
-        """An exercise's own checks must catch its mutants; a helper's may fall to any caller's."""
+        """Give an exercise's mutants to its own checks, and a helper's to those of any caller."""
         checked = self._grading.assignment.checked
         users: dict[str, list[str]] = {}
         for name in checked:
@@ -134,7 +134,7 @@ class Trial:
         return users | {name: [name] for name in checked}
 
     def _tests_by_name(self, outline: Outline) -> dict[str, list[str]]:
-        """Any imported test that reaches a function may catch its mutants."""
+        """Give a function's mutants to each imported test that may reach it."""
         rehearsal = self._suite.rehearsal
         if not (rehearsal.interface.loaded and self._cases):
             return {}
