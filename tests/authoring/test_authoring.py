@@ -139,6 +139,7 @@ def test_verify_proves_methods_and_scripts_and_their_mistakes_are_named(tmp_path
     checks = """
     def test_Counter_step(agrees):
         counter = agrees.Counter(5)
+        agrees.Counter(9)
         counter.step(), counter.step()
     def test_echo(agrees):
         agrees.echo(stdin="hi")

@@ -189,10 +189,10 @@ def test_a_student_cannot_raise_the_graders_own_exception(grade):
     assert grade.marks(f"{SOLUTION}\n{code}")["accuracy"].score == 0
 
 
-def test_verify_asks_only_for_other_solutions(course):
+def test_verify_has_no_objection(course):
     proofs = verify(course, course.assignment("work"), other_seeds=0)
     objections = [objection for proof in proofs for objection in proof.objections]
-    assert objections == ["Write at least two in reference/alternatives/work/."]
+    assert objections == []
 
 
 def test_the_reference_must_earn_the_whole(tmp_path):
