@@ -15,6 +15,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from grader.collecting.notebook import as_python
+from grader.grading.check_file import CheckFile
+from grader.grading.notebook_tests import tests_in
 from grader.model.course import Assignment
 from grader.model.work import Work
 from grader.source.notebook_text import HEADER
@@ -50,6 +52,10 @@ def live_work(
     files_of_checks = (assignment.folder / name for name in assignment.test_files)
     checks = "\n".join(file.read_text("utf-8-sig") for file in files_of_checks)
     pattern = r"(\w+)" if assignment.rules.has_plain_run else r"(?:student_?|agrees)\.(\w+)"
+    if assignment.rules.has_notebook_run:  # its tests run among the notebook's names
+        tests = tests_in(CheckFile.read(assignment.public_checks, {}))
+        codes = (test.code for test in tests if test.question in exercises)
+        wanted.update(re.findall(r"\w+", "\n".join(codes)))
     writer = _ModuleWriter(namespace, history)
     for name in sorted(wanted.union(re.findall(pattern, checks))):
         writer.add(name)
