@@ -3,6 +3,7 @@ title: "Case study: who defaults on a credit card?"
 order: by label
 uses: [logistic, multivariate, metrics]
 data: [Default.csv, OJ.csv]
+extra_axes: true
 imports:
   allow: [numpy, pandas]
   forbid: [scipy, sklearn, statsmodels]

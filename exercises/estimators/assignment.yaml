@@ -2,6 +2,7 @@ format: 2
 title: Models as classes, cross-validation and the bootstrap
 data: [Default.csv]
 given: [Classifier, LDA.__init__, LogisticRegression.__init__]
+extra_axes: true
 imports:
   allow: [numpy]
   forbid: [scipy, sklearn, statsmodels]

@@ -1,5 +1,6 @@
 format: 2
 title: Linear discriminant analysis with one predictor
+extra_axes: true
 imports:
   allow: [numpy, pandas]
   forbid: [scipy, sklearn, statsmodels]

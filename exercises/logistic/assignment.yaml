@@ -1,5 +1,6 @@
 format: 2
 title: Logistic regression
+extra_axes: true
 imports:
   allow: [numpy, pandas]
   forbid: [scipy, sklearn, statsmodels]

@@ -1,5 +1,6 @@
 format: 2
 title: Measuring a classifier
+extra_axes: true
 imports:
   allow: [numpy, pandas]
   forbid: [scipy, sklearn, statsmodels]

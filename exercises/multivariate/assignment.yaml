@@ -1,5 +1,6 @@
 format: 2
 title: LDA and QDA with several predictors
+extra_axes: true
 imports:
   allow: [numpy, pandas]
   forbid: [scipy, sklearn, statsmodels]

@@ -28,6 +28,7 @@ from grader.grading.prepared import Grading
 from grader.grading.reference import Reference
 from grader.grading.setup import grading_with_checks_only, reasons_for_lost_marks
 from grader.grading.submission import mark_checked_exercises
+from grader.grading.unstated_effects import exercises_with_effects
 from grader.model.course import Assignment, Course
 from grader.reports.assets import page_assets
 from grader.reports.statement import statement_html
@@ -151,6 +152,8 @@ class _Verifier:
             yield Proof(claim, list(map(str, unsound.faults)))
             return
         yield Proof(claim, self._shortfalls(grading, self._solution) + self._stub_marks(grading))
+        if names := exercises_with_effects(grading.suite):
+            yield self._effects(names)
         self._progress(f"{label}marking the other solutions")
         objections = [
             each for file in self._alternatives for each in self._shortfalls(grading, file)
@@ -161,6 +164,18 @@ class _Verifier:
             self._progress(f"{label}marking the mistakes")
             yield self._mistakes(grading.suite)
         yield self._mutation(grading, label)
+
+    def _effects(self, names: list[str]) -> Proof:
+        """Say, of each exercise that has effects beside its value, whether they count."""
+        rules = {name: self._reference.answer_rules.effects(name) for name in names}
+        outcomes = ", ".join(f"{rule or 'undecided'} in `{name}`" for name, rule in rules.items())
+        advice = [
+            f"Work on `{name}` that differs only there will wait for you. Give it"
+            " `effects: required` or `effects: optional`, which its stub then states."
+            for name, rule in rules.items()
+            if not rule
+        ]
+        return Proof(f"effects beside a returned value are {outcomes}", [], advice)
 
     def _hidden(self, seed: str) -> Grading:
         if seed not in self._gradings:

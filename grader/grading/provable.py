@@ -80,8 +80,8 @@ def fit_to_solution(reference: Reference) -> PlainOutcome:
         # A test that was refused a process may go on to fail for a reason that is worth knowing.
         limits = replace(config.limits, processes=_PROCESSES)
         adopt_unless_worse(if_equal=_has_raised(best, "PermissionError"), limits=limits)
-    if _has_raised(best, "attribute 'getvalue'") and not config.buffer_output:
-        adopt_unless_worse(if_equal=True, buffer_output=True)
+    if not (_is_clean(best) or config.buffer_output):
+        adopt_unless_worse(if_equal=_has_raised(best, "attribute 'getvalue'"), buffer_output=True)
     folder = posixpath.commonpath(map(posixpath.dirname, assignment.test_files))
     if folder and not (_is_clean(best) or config.run_in):
         adopt_unless_worse(if_equal=False, run_in=folder)

@@ -149,6 +149,8 @@ class AssignmentConfig(Settings, frozen=True):
     # Files of exercises/data that the handout carries.
     data: tuple[str, ...] = ()
     show_expected: bool = True
+    # An array in an answer may have extra axes of length 1, so that a column stands for a vector.
+    extra_axes: bool = False
     order: Order | None = None
     effects: EffectsRule | None = None
     forbid_names: tuple[ForbiddenName, ...] = ()

@@ -9,6 +9,10 @@ def migrate_assignment(config: AssignmentConfig) -> AssignmentConfig:
     """Return an assignment's settings in the present format."""
     if config.format == 1:
         return replace(
-            config, format=2, order=config.order or "inferred", effects=config.effects or "optional"
+            config,
+            format=2,
+            order=config.order or "inferred",
+            effects=config.effects or "optional",
+            extra_axes=True,
         )
     return config

@@ -193,7 +193,7 @@ def test_what_the_tests_compare_with_is_never_taken_for_the_students(tmp_path):
     project = read(tmp_path / "a", files | {"test_it.py": f"import solution.twice\n{TEST_DOUBLE}"})
     assert (list(project.solution), list(project.hidden)) == (["twice.py"], ["solution/twice.py"])
     files = {"twice.py": DOUBLE, "oracle.py": DOUBLE, "test_it.py": f"import oracle\n{TEST_DOUBLE}"}
-    with pytest.raises(UserError, match=r"imports oracle\.py, twice\.py"):
+    with pytest.raises(UserError, match=r"uses oracle\.py, twice\.py"):
         read(tmp_path / "b", files)
 
 
@@ -216,3 +216,8 @@ def test_tests_that_need_their_own_folder_a_buffer_or_a_program(tmp_path):
     project = read(tmp_path, files | {"hw/expected.txt": "hello\n"}, starter)
     said = import_project(tmp_path / "course", "work", lambda _: project, Choices())
     assert said[0].startswith("Imported 2 hidden tests")
+
+
+def test_a_file_that_the_tests_name_in_a_text_is_found(tmp_path):
+    files = {"src/main.py": "print(1)", "test_it.py": "def test_it(): assert run('./src/main.py')"}
+    assert list(read(tmp_path, files).solution) == ["src/main.py"]

@@ -105,9 +105,8 @@ def test_a_cell_that_no_marker_hides(tmp_path, cell, leak):
 def test_release_refuses_a_key_and_a_solved_starter(tmp_path):
     solution = "def double(x):\n    return 2 * x\n"
     tests = "import key, work\ndef test_double():\n    assert work.double(3) == key.double(3)\n"
-    with pytest.raises(UserError, match=r"checks/key\.py holds the code of `double`"):
-        imported(tmp_path, solution, tests, {"key.py": solution}, public=True)
-    course = imported(tmp_path, solution, tests, {"key.py": solution})
+    course = imported(tmp_path, solution, tests, {"key.py": solution}, public=True)
+    assert not course.assignment("work").exercises["test_double"].public
     settings = course.exercises / "work/assignment.yaml"
     settings.write_text(settings.read_text().replace("public: false", "public: true"))
     done = statgrade("release", "work", "--out", tmp_path / "handout", cwd=course.root)

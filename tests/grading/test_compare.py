@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from grader.grading.comparison.closeness import Room, require_close
 from grader.grading.comparison.python_types import require_python_types
 from grader.grading.comparison.values import simplified
 from grader.kit import Mismatch, assert_close
@@ -21,6 +22,8 @@ TABLE = pd.DataFrame({"a": [1.0, 2.0], "b": ["x", "y"]}, index=["p", "q"])
         ((1, 2, 3), VECTOR),
         (pd.Series(VECTOR, index=list("abc")), VECTOR),
         (VECTOR.astype(object), VECTOR),
+        (VECTOR[:, None], VECTOR),
+        ([row[:, None] for row in MATRIX], MATRIX),
         (VECTOR + 0j, VECTOR),
         (pd.DataFrame(MATRIX), MATRIX),
         (np.array(2.0), 2.0),
@@ -48,7 +51,7 @@ def test_the_container_does_not_matter(actual, expected):
     [
         (1.0, np.ones(3), "a single value where shape"),
         (np.ones((3, 3)), np.ones(3), r"shape \(3, 3\)"),
-        (VECTOR[:, None], VECTOR, r"shape \(3, 1\)"),
+        (VECTOR[:, None].tolist(), VECTOR, r"shape \(3, 1\)"),
         ([2.0], 2.0, "where a single value"),
         (["a"], "a", "where a single value"),
         ("a\0", "a", "expected 'a'"),
@@ -152,14 +155,14 @@ def changes_of(value):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_an_equal_value_passes_and_any_change_fails(seed):
-    rng = random.Random(seed)
+    rng, room = random.Random(seed), Room(1e-6, 0, exact_integers=True)
     for value in (drawn_value(rng) for _ in range(40)):
-        assert_close(in_other_containers(value, rng, with_arrays=True), value, exact_integers=True)
+        require_close(in_other_containers(value, rng, with_arrays=True), value, room)
         plain = simplified(in_other_containers(value, rng, with_arrays=False))
         require_python_types(plain, value)
         for changed in changes_of(value):
             with pytest.raises(Mismatch):
-                assert_close(changed, value, exact_integers=True)
+                require_close(changed, value, room)
 
 
 @pytest.mark.parametrize(

@@ -206,17 +206,29 @@ def _tested_files(
     of_tests = {*tests, *conftests, *filter(_IN_TESTS.search, files), *_solved_copies(files)}
     only_of_tests = {name: text if name in of_tests else b"" for name, text in everything.items()}
     for name in own:
-        imported = files_reached([name, *conftests], only_of_tests, python_path)
+        named = _modules_quoted_in(name, files)
+        subjects += [file for file in named if file not in of_tests]
+        imported = files_reached([name, *named, *conftests], only_of_tests, python_path)
         tops = {"".join(file.partition("/")[:2]) for file in imported if file not in of_tests}
         if len(tops) > 1:
             raise UserError(
-                f"it imports {', '.join(sorted(tops))}, of which any may be its own helper",
+                f"it uses {', '.join(sorted(tops))}, of which any may be its own helper",
                 "Say what students write with --student, or give --starter.",
                 name,
             )
     copies = dict.fromkeys(_solved_copies(files), b"")
     reached = files_reached([*subjects, *own, *conftests], everything | copies, python_path)
     return [name for name in reached if name in subjects or name not in of_tests]
+
+
+def _modules_quoted_in(tests: str, files: Files) -> list[str]:
+    """Return the Python files that tests name in a text, to run them or to import them by name."""
+    quoted = " ".join(re.findall(r"""["']([^"'\n]*)["']""", files[tests].decode(errors="replace")))
+    words = set(re.findall(r"[\w./-]+", quoted))
+    folders = ("", posixpath.dirname(tests))
+    paths = {_normal(posixpath.join(folder, word)) for word in words for folder in folders}
+    paths |= {f"{word.replace('.', '/')}.py" for word in words if "." in word}
+    return [name for name in files if name in paths and name.endswith(".py")]
 
 
 def _solved_copies(files: Files) -> list[str]:

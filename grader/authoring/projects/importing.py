@@ -92,6 +92,7 @@ def _report(draft: Draft, trial: Trial, settings: Path) -> list[str]:
         "Public, as the starter has them": "" if draft.choices.public else _some(project.public),
         "Worth 0 as on Gradescope, so only for practice": ", ".join(practice),
         "Not public, because of @visibility or @hide_errors": ", ".join(secret),
+        "Never public, as they import a copy of the solution": ", ".join(project.never_public),
         "Run, but their values go to no leaderboard": ", ".join(columns),
         "No wrong variant of the solution fails": ", ".join(trial.weak),
         "Not proved, so only watched for tampering": listed(trial.unprovable),

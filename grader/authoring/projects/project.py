@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from grader.authoring.projects.kinds import WrittenTests
 from grader.files import write_files
 from grader.model.config import ProjectLayout
 from grader.model.course import Course
+from grader.source.import_graph import files_reached
 
 # The contents of files, by their paths from the project's folder.
 Files = dict[str, bytes]
@@ -54,6 +56,15 @@ class Project:
                 if name.endswith(".py") and _GRADESCOPE_FOLDER.search(content):
                     files[name] = _GRADESCOPE_FOLDER.sub(b".", content)
                     self.notes.append(f"In {name}, Gradescope's folders are now the project's own.")
+
+    @cached_property
+    def never_public(self) -> list[str]:
+        """The files of tests that import a copy of the solution, which would go out with them."""
+        files = self.hidden | self.tests
+        copies = {name for name in self.hidden if self.hidden[name] in self.solution.values()}
+        copies = {name for name in copies if not name.endswith("__init__.py")}
+        reached = {name: files_reached([name], files, self.python_path) for name in self.tests}
+        return [name for name in self.tests if copies.intersection(reached[name])]
 
     def layout(self, name: str) -> ProjectLayout | None:
         """Return the `project` setting; None for one file and its tests, which need no layout."""

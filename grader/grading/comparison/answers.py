@@ -29,6 +29,7 @@ from grader.grading.comparison.values import (
     WrongValue,
     like,
     simplified,
+    without_extra_axes,
 )
 from grader.grading.comparison.zeros import largest_number_in, zero_beside
 from grader.grading.course_code import import_optional
@@ -74,6 +75,7 @@ class Answer:
         """Compare within the exercise's tolerance. `what` names values derived from the answer."""
         __tracebackhide__ = True
         try:
+            actual = without_extra_axes(simplified(actual), simplified(expected))
             require_close(actual, expected, _room(self, exact_integers=False))
         except WrongValue as mismatch:
             mismatch.args = (f"{what}, {mismatch}" if what else str(mismatch),)
@@ -256,7 +258,10 @@ class AnswerRules:
 
     def _apply(self, rule: Callable[[Answer], None], answer: Answer, order: Order) -> None:
         __tracebackhide__ = True
-        actual, expected = arranged(answer.actual, answer.expected, order)
+        actual = answer.actual
+        if self._assignment.config.extra_axes:
+            actual = without_extra_axes(actual, answer.expected)
+        actual, expected = arranged(actual, answer.expected, order)
         try:
             with np.errstate(all="ignore"):
                 rule(Answer(actual, expected, answer.call, answer.tolerance, answer.zeros))

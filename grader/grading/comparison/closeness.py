@@ -21,6 +21,7 @@ from grader.grading.comparison.values import (
     named_parts,
     simplified,
     unboxed,
+    without_extra_axes,
 )
 from grader.protocol.contents import is_pandas
 
@@ -69,8 +70,10 @@ def assert_close(
 ) -> None:
     """Require the same structure, and |actual − expected| ≤ relative × |expected| + absolute.
 
-    With `exact_integers`, whole numbers get no tolerance.
+    An array may have extra axes of length 1. With `exact_integers`, whole numbers get no tolerance.
     """
+    expected = simplified(expected)
+    actual = without_extra_axes(simplified(actual), expected)
     require_close(actual, expected, Room(relative, absolute, exact_integers))
 
 

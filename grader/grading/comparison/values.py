@@ -1,4 +1,4 @@
-"""Require an answer to have the structure of the expected one. Nothing is ever reshaped."""
+"""Require an answer to have the structure of the expected one."""
 
 from collections import OrderedDict, deque
 from decimal import Decimal
@@ -95,12 +95,45 @@ def _simplified_key(key: Any) -> Any:
 
 
 def like(actual: Any, expected: Any) -> Any:
-    """Return `actual` in the container and shape of `expected`, or raise WrongKind."""
-    return conformed(simplified(actual), simplified(expected))
+    """Return `actual` in the container and shape of `expected`, or raise WrongKind.
+
+    An array's extra axes of length 1 are dropped.
+    """
+    expected = simplified(expected)
+    return conformed(without_extra_axes(simplified(actual), expected), expected)
+
+
+def without_extra_axes(actual: Any, expected: Any) -> Any:
+    """Return a simplified value in which each array has lost the axes that `expected` lacks.
+
+    So a column stands for a vector, and a number for a vector of one. Lists are left as they are.
+    """
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        pairs = ((key, without_extra_axes(part, expected.get(key))) for key, part in actual.items())
+        return type(actual)(pairs)
+    if isinstance(actual, list | tuple) and not isinstance(actual, OtherSequence):
+        is_sequence = isinstance(expected, list | tuple) or getattr(expected, "ndim", 0)
+        if is_sequence and not is_table(expected) and len(actual) == len(expected):
+            is_flat = all(type(item) in _SIMPLE for item in actual) and isinstance(actual, list)
+            return actual if is_flat else type(actual)(map(without_extra_axes, actual, expected))
+    if is_pandas(actual, "DataFrame") and is_pandas(expected, "Series") and actual.shape[1] == 1:
+        return actual.iloc[:, 0]
+    is_array = isinstance(actual, np.ndarray | int | float) or is_table(actual)
+    if (
+        not is_array
+        or (is_table(actual) and is_table(expected))
+        or named_parts(expected) is not None
+    ):
+        return actual
+    given, shape = np.shape(actual), as_array(expected).shape
+    are_alike = [n for n in given if n != 1] == [n for n in shape if n != 1]
+    if given != shape and are_alike and (len(given) > len(shape) or len(shape) == 1):
+        return np.asarray(actual).reshape(shape)
+    return actual
 
 
 def conformed(actual: Any, expected: Any) -> Any:
-    """Do as `like` does, for values that have been simplified."""
+    """Return a simplified value in the container of `expected`, or raise WrongKind."""
     if expected is None:
         return actual
     if actual is None:
