@@ -18,7 +18,7 @@ from grader.diagnosis.recording import AnswerKeyCache
 from grader.errors import UserError
 from grader.files import read_files
 from grader.grading.cases import CaseResult
-from grader.grading.course_code import functions_in, read_source
+from grader.grading.course_code import functions_in
 from grader.grading.faults import UnsoundChecks
 from grader.grading.isolated.suite import Suite
 from grader.grading.known_mistakes import loses_marks, observed
@@ -34,7 +34,6 @@ from grader.reports.assets import page_assets
 from grader.reports.statement import statement_html
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
-from grader.sandbox.session import Code
 
 # Is told, in a few words, what is being done now.
 Progress = Callable[[str], None]
@@ -200,19 +199,11 @@ class _Verifier:
             elif found != id:
                 yield f"No public example tells {name}/{id} from {found}."
 
-    def _code(self, solution: Path) -> Code:
-        """The reference, with the files of another solution in the place of its own."""
-        files = {self._assignment.filename: solution}
-        if solution.is_dir():
-            files = {name: solution / name for name in self._assignment.filenames}
-        own = {name[:-3]: read_source(file)[0] for name, file in files.items() if file.exists()}
-        return self._reference.code(self._reference.sources | own)
-
     def _shortfalls(self, grading: Grading, solution: Path) -> list[str]:
         where = solution.relative_to(self._course.root).as_posix()
         return [
             f"{where} {problem}"
-            for problem in reasons_for_lost_marks(grading, self._code(solution))
+            for problem in reasons_for_lost_marks(grading, self._reference.other_solution(solution))
         ]
 
     def _stub_marks(self, grading: Grading) -> list[str]:
@@ -221,7 +212,7 @@ class _Verifier:
         if self._is_imported:
             passes_all = starter_passes(self._reference, grading)
             return ["The stub passes every test."] if passes_all else []
-        with grading.session(self._code(self._assignment.folder)) as session:
+        with grading.session(self._reference.other_solution(self._assignment.folder)) as session:
             marked = mark_checked_exercises(grading, session, self._checked)
         earning = (name for name in self._checked if marked[name].marks.score)
         return [f"The stub earns marks for `{name}`." for name in earning]
@@ -246,7 +237,7 @@ class _Verifier:
 
     def _bodies(self, solution: Path) -> dict[str, list[str]]:
         """The statements of each function and method that an exercise asks for."""
-        sources = self._code(solution).sources
+        sources = self._reference.other_solution(solution).sources
         trees = (ast.parse(sources[name[:-3]]) for name in self._assignment.filenames)
         return {
             name: list(map(ast.dump, node.body[bool(ast.get_docstring(node)) :]))
@@ -293,7 +284,7 @@ class _Verifier:
         if self._mutants is None:
             self._mutants = list(mutants_of(self._reference, grading.suite.rehearsal))
         caught, survivors = 0, []
-        with grading.session(self._code(self._solution)) as session:
+        with grading.session(self._reference.other_solution(self._solution)) as session:
             trial = Trial(self._reference, grading, session)
             mutants = list(filter(trial.covers, self._mutants))
             to_try = [mutant for mutant in mutants if mutant.name not in equivalent]
