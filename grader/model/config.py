@@ -156,6 +156,8 @@ class AssignmentConfig(Settings, frozen=True):
     # Files of exercises/data that the handout carries.
     data: tuple[str, ...] = ()
     show_expected: bool = True
+    # An array in an answer may have extra axes of length 1, so that a column stands for a vector.
+    extra_axes: bool = False
     order: Order | None = None
     effects: EffectsRule | None = None
     forbid_names: tuple[ForbiddenName, ...] = ()
@@ -168,6 +170,10 @@ class AssignmentConfig(Settings, frozen=True):
     left_out: tuple[str, ...] = ()
     # The installed pytest plugins that an imported suite needs, by their entry points' names.
     plugins: tuple[str, ...] = ()
+    # The folder of a project in which its tests run, if that is not the project's own.
+    run_in: ProjectPath | None = None
+    # The tests read `sys.stdout.getvalue()`, as they can under `unittest --buffer`.
+    buffer_output: bool = False
     # An imported starter is meant to pass every test already, so `release` does not refuse it.
     refactoring: bool = False
     # The fingerprint of the source notebook, if the assignment's files are generated from one.

@@ -45,6 +45,8 @@ class Trial:
     switched_off: list[str] = field(default_factory=list)
     raised_limits: dict[str, float] = field(default_factory=dict)
     plugins: tuple[str, ...] = ()
+    run_in: str | None = None
+    buffer_output: bool = False
     # The limits that the solution ran into.
     exceeded: set[str] = field(default_factory=set)
     # The tests that no wrong variant of the solution fails.
@@ -139,7 +141,9 @@ def _try(draft: Draft, launcher: Launcher, raised: Collection[str]) -> Trial:
     trial.raised_limits = {
         key: value for key, value in asdict(needed).items() if value != defaults[key]
     }
-    trial.plugins = assignment.config.plugins
+    config = assignment.config
+    trial.plugins, trial.run_in = config.plugins, config.run_in
+    trial.buffer_output = config.buffer_output
     return trial
 
 
@@ -214,7 +218,7 @@ def _exercises(
         points = (decorators[test].out_of or 0) if decorated else cases[test]
         points = project.points.get(f"{file}::{function}", points)
         is_shown = draft.choices.public or file in project.public
-        is_public = is_shown and not decorators[test].is_secret
+        is_public = is_shown and not (decorators[test].is_secret or file in project.never_public)
         exercises.append(Exercise(names[test], points, test=test, public=is_public))
     return exercises
 
@@ -252,6 +256,8 @@ def _write_settings(draft: Draft, trial: Trial) -> None:
         "project": layout and {key: value for key, value in asdict(layout).items() if value},
         "limits": trial.raised_limits,
         "plugins": trial.plugins,
+        "run_in": trial.run_in,
+        "buffer_output": trial.buffer_output,
         "refactoring": draft.choices.refactoring,
         "exercises": [
             {key: getattr(exercise, key) for key in fields} for exercise in trial.exercises
