@@ -122,7 +122,7 @@ def _by_their_tool(bench: Workbench, checkouts: Path) -> ToolsRun:
         _make_class(assignment, checkouts, solved, handout, folder / "class")
         scores, seconds = bench.grade(solved)
         rows = [(student, question, score) for (student, question), score in scores.items()]
-        made = ToolsRun(str(solved), handout and str(handout), rows, seconds)
+        made = ToolsRun(str(solved), str(handout) if handout else None, rows, seconds)
         stored.write_bytes(msgspec.json.encode(made))
     return msgspec.json.decode(stored.read_bytes(), type=ToolsRun)
 

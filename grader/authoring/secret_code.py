@@ -104,7 +104,8 @@ def _questions(course: Course, assignment: Assignment) -> Iterator[Secret]:
     public = SearchedText("\n".join(test.code for test in tests if not test.is_hidden))
     for question in source.questions:
         solution = _lines("\n".join(piece.versions.secret for piece in question.pieces))
-        yield Secret(f"the solution of `{question.name}`", solution, is_only_whole=True)
+        if not assignment.exercises[question.name].shows_solution:
+            yield Secret(f"the solution of `{question.name}`", solution, is_only_whole=True)
         for test in (test for test in question.tests if test.is_hidden):
             lines = _lines(test.code)
             shown = _held_by(public, lines)

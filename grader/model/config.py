@@ -121,6 +121,8 @@ class Exercise(Settings, frozen=True):
     proved: bool | None = None
     # In a notebook that runs in IPython: it earns nothing unless all of its tests pass.
     all_or_nothing: bool = False
+    # The notebook shows its solution on purpose, so `release` does not refuse for that.
+    shows_solution: bool = False
     order: Order | None = None
     effects: EffectsRule | None = None
     forbid_names: tuple[ForbiddenName, ...] = ()

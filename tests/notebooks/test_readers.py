@@ -150,6 +150,12 @@ def test_a_master_with_gaps_takes_its_solution_from_a_solved_copy(tmp_path):
     assert "x = 42" not in text
 
 
+def test_only_a_starter_can_say_that_a_solution_is_shown(tmp_path):
+    cells = ["x = {}", "assert x", Text("It is:\n\n    x = 60 * 60"), "y = {}", "assert y"]
+    foreign = read(tmp_path, filled(cells, "60 * 60", "x * 24"), filled(cells, "...", "..."))
+    assert [asked.shows_solution for asked in foreign.questions] == [True, False]
+
+
 def test_a_test_that_the_starter_lacks_is_hidden(tmp_path):
     given = "def twice(x):\n    {}\nassert twice(1) == 2"
     solved = [given.format("return x * len('SE')"), "n = 4242\nassert twice(n) == 8484"]

@@ -91,6 +91,7 @@ class ForeignQuestion:
     tests: list[ForeignTest] = field(default_factory=list)
     is_written: bool = False
     is_all_or_nothing: bool = False
+    shows_solution: bool = False
     title: str = ""
 
     @property
@@ -107,6 +108,8 @@ class ForeignQuestion:
             settings["written"] = True
         elif self.is_all_or_nothing:
             settings["all_or_nothing"] = True
+        if self.shows_solution:
+            settings["shows_solution"] = True
         # The tests of a practice question still decide whether it is right.
         is_weighted = any(test.points for test in self.tests)
         return [

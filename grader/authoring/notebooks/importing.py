@@ -70,6 +70,9 @@ def _report(foreign: Foreign, proof: Proof) -> list[str]:
     short_facts = {
         "For a person to mark": [question.label for question in questions if question.is_written],
         "For practice, worth 0": [question.label for question in questions if not question.points],
+        "The starter holds the solution of": [
+            question.label for question in questions if question.shows_solution
+        ],
         "Raised, as the solution needs": [f"{key} {value}" for key, value in limits.items()],
         "Handed out to students": _by_folder(foreign.given),
         "Kept with the hidden tests": _by_folder(foreign.private),

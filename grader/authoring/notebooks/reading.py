@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
+from grader.authoring.code_search import SearchedText, SoughtStatement
 from grader.authoring.notebooks.files_beside import add_files_beside
 from grader.authoring.notebooks.foreign import Foreign, ForeignCell, Origin
 from grader.authoring.notebooks.from_assertions import read_assertions
@@ -46,10 +48,12 @@ def read_notebooks(files: Sequence[Path], starters: Sequence[Path], read: Reader
     if len(files) > 1:
         read = read_any  # one that only has reading matter shows no sign of its tool
     found = []
-    for file, starter in zip(files, starters or [None] * len(files), strict=True):
+    for file, starter in zip_longest(files, starters):
         foreign = read(file, starter)
         name_questions(foreign)
         add_files_beside(foreign)
+        if starter:
+            _note_shown_solutions(foreign, starter)
         foreign.problems += _bad_markers(foreign)
         found.append(foreign)
     whole = found[0] if len(found) == 1 else _joined(found)
@@ -61,6 +65,16 @@ def read_notebooks(files: Sequence[Path], starters: Sequence[Path], read: Reader
             files[0],
         )
     return whole
+
+
+def _note_shown_solutions(foreign: Foreign, starter: Path) -> None:
+    """What the instructor's own starter holds, such as a worked example, is no secret."""
+    shown = SearchedText("\n".join(cell.source for cell in read_cells(starter)))
+    for question in foreign.questions:
+        own = (added.cell.source for added in question.cells if added.heading == "SOLUTION")
+        lines = map(SoughtStatement.of_text, "\n".join(own).split("\n"))
+        found = [shown.find_lines(line) for line in lines if line.size]
+        question.shows_solution = bool(found) and all(found)
 
 
 def _bad_markers(foreign: Foreign) -> list[str]:
