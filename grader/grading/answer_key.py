@@ -70,6 +70,10 @@ class AnswerKey(Struct, frozen=True):
     versions: dict[str, str]
     # For an imported suite: the cases of its public tests, which the plain run marks.
     plain_cases: list[Case] = []
+    # For authored checks: the exercises whose public checks look only at an answer's form.
+    form_only: frozenset[str] = frozenset()
+    # For an authored notebook: the code that each question comes with, if more is to be written.
+    handed_out: dict[str, str] = {}
 
     @classmethod
     def read(cls, file: Path) -> "AnswerKey":

@@ -10,11 +10,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.errors import GraderFault, UserError
-from grader.model.result import ExerciseResult
+from grader.model.result import ExerciseResult, Result
 from grader.practice.actions import announce, practice_summary
 from grader.practice.practice_runner import PracticeRunner
 from grader.practice.workspace import Workspace
 from grader.reports.console import plain_errors
+from grader.reports.explanation import has_only_right_form
 from grader.reports.terminal import report
 from grader.sandbox.spawned import Spawner
 
@@ -38,7 +39,11 @@ def main(bundle: Path) -> None:
         Path("release-body.md").write_text(practice_summary(workspace, result), encoding="utf-8")
         whole = [_in_whole_points(exercise) for exercise in result.exercises]
         tests = [
-            {"test-name": each.name, "passed": each.status == "passed", **_scores([each])}
+            {
+                "test-name": _test_name(each, result),
+                "passed": each.status == "passed",
+                **_scores([each]),
+            }
             for each in whole
         ]
         output.write_text(json.dumps(identity | _scores(whole) | {"tests": tests}, indent=2))
@@ -62,6 +67,11 @@ def _identity() -> dict[str, object]:
     except KeyError as name:
         remedy = "Classroom 50's runner sets it. Elsewhere, use the handout's `python check.py`."
         raise UserError(f"the variable {name} is not set", remedy) from None
+
+
+def _test_name(exercise: ExerciseResult, result: Result) -> str:
+    is_of_form = has_only_right_form(exercise, result)
+    return f"{exercise.name} (form only)" if is_of_form else exercise.name
 
 
 def _in_whole_points(exercise: ExerciseResult) -> ExerciseResult:

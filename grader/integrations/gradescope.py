@@ -23,7 +23,7 @@ from grader.model.result import ExerciseResult, Result
 from grader.model.work import Work
 from grader.practice.workspace import Workspace
 from grader.reports.console import plain_errors
-from grader.reports.explanation import noted, out_of, plain_text
+from grader.reports.explanation import noted, plain_text, standing
 from grader.reports.text import printable
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
@@ -133,7 +133,9 @@ def _grade(root: Path) -> _Results:
     tests = _hidden_tests(result, options.visibility)
     if when := _WHEN.get(options.visibility):
         public = _practice(course, setup, Workspace(assignment, folder, course), work)
-        lines.append(f"Public checks: {out_of(public)}. They do not count towards your score.")
+        lines.append(
+            f"Your work: {standing(public)}. The public checks do not count towards your score."
+        )
         lines.append(f"Your score comes from hidden checks, which you will see {when}.")
         tests[:0] = (
             _Test(f"Public: {each.name}", plain_text(each, public), "visible", _status(each))

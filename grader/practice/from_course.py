@@ -15,8 +15,10 @@ from grader.grading.requirements import installed_plugins
 from grader.grading.setup import grading_with_checks_only
 from grader.model.course import Assignment, Course
 from grader.model.versions import versions_for
+from grader.practice.form_checks import checked_only_for_form
 from grader.reports.assets import page_assets
 from grader.sandbox.process import Launcher
+from grader.source.notebook_text import code_of_question
 
 
 def record_key(reference: Reference, grading: Grading) -> AnswerKey:
@@ -34,6 +36,9 @@ def record_key(reference: Reference, grading: Grading) -> AnswerKey:
     modules = {*reference.interface.imports, *(assignment.config.imports.allow or ())}
     modules |= {plugin.partition(":")[0] for plugin in installed_plugins(assignment.config.plugins)}
     key = key_cache.whole(page_assets(key_cache), versions_for(modules))
+    if assignment.rules.has_authored_checks:
+        form_only = checked_only_for_form(reference, key_cache.public, grading.suite)
+        key = replace(key, form_only=form_only, handed_out=_questions_as_handed_out(reference))
     _withhold_answers(key, assignment)
     _withhold_names(key, _names_in(reference.public_file))
     return key
@@ -46,6 +51,19 @@ def public_side(
     with Reference(course, assignment, launcher) as reference:
         grading = grading_with_checks_only(reference, course.seed)
         return record_key(reference, grading), reference.public_file
+
+
+def _questions_as_handed_out(reference: Reference) -> dict[str, str]:
+    """Return the stub's code for each question of a notebook in which there is code to write."""
+    assignment = reference.assignment
+    if not assignment.rules.has_notebook_questions:
+        return {}
+    stub, solution = assignment.stub.read_text("utf-8-sig"), reference.sources[assignment.main]
+    return {
+        name: code
+        for name in assignment.checked
+        if (code := code_of_question(stub, name)) and code != code_of_question(solution, name)
+    }
 
 
 def _withhold_answers(key: AnswerKey, assignment: Assignment) -> None:

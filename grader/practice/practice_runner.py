@@ -1,6 +1,7 @@
 """Run the public checks on a student's own work, and diagnose it from the answer key."""
 
-from collections.abc import Collection
+import dataclasses
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
@@ -17,11 +18,12 @@ from grader.grading.plain_suite import PlainSuite
 from grader.grading.prepared import Grading
 from grader.grading.requirements import require_installed
 from grader.grading.results import result_of
-from grader.grading.submission import mark_submission
+from grader.grading.submission import MarkedSubmission, mark_submission
 from grader.model.figure import PageAssets
-from grader.model.result import Note, Result
+from grader.model.result import Diagnosis, Note, Result
 from grader.model.versions import differences
 from grader.model.work import Work
+from grader.practice.withholding import note_wrong_helpers, practice_result, with_exercises_they_use
 from grader.practice.workspace import KEY_FILE, Workspace
 from grader.sandbox.process import Launcher
 
@@ -33,7 +35,7 @@ class PracticeRunner:
         self._workspace = workspace
         assignment = workspace.assignment
         key, file = _public_side(workspace, launcher)
-        self._key = key
+        self.key = key
         answer_rules = AnswerRules(assignment, key.rehearsal.conventions)
         suite = Suite(CheckModule(file, assignment, key.rehearsal, answer_rules, "", launcher.root))
         rules = replace(assignment.rules, is_final=False)
@@ -54,7 +56,7 @@ class PracticeRunner:
             work, remarks = Work({}), [str(refusal)]
         result = self.assess(work, only)
         result.notes = [*map(Note, remarks), *(result.notes if work.files else ())]
-        found = differences(self._key.versions)
+        found = differences(self.key.versions)
         if others := ", ".join(f"{name} {due} (you have {own})" for name, due, own in found):
             message = (
                 f"You will be graded with {others}, so a pass here may not be one there."
@@ -63,21 +65,32 @@ class PracticeRunner:
             result.notes.insert(0, Note(message))
         return result
 
-    def assess(self, work: Work, only: Collection[str]) -> Result:
-        """Mark and explain some work."""
-        marked = mark_submission(self._grading, work, only)
+    def assess(
+        self, work: Work, only: Collection[str], objections: Mapping[str, Diagnosis] | None = None
+    ) -> Result:
+        """Mark and explain some work. `objections` are a kernel's, to answers that may pass."""
+        grading = self._grading
+        if not grading.rules.has_authored_checks:
+            return self._explained(mark_submission(grading, work, only))
+        marked = mark_submission(grading, work, with_exercises_they_use(grading, only))
+        asked = [name for name in marked.names if name in only or not only]
+        marked = dataclasses.replace(marked, names=asked)
+        note_wrong_helpers(grading, marked)
+        return practice_result(grading, self.key, marked, self._explained(marked), objections or {})
+
+    def _explained(self, marked: MarkedSubmission) -> Result:
         result = result_of(self._grading, "Your work", marked)
         explain_losses(self._diagnostics, marked, result)  # it has logged any crash of its own
         return result
 
     @property
     def assets(self) -> PageAssets:
-        return self._key.assets
+        return self.key.assets
 
     def page(self, result: Result) -> str:
         from grader.reports.feedback import FeedbackPages  # jinja2 is slow to import
 
-        return FeedbackPages(self._workspace.assignment, self._key.assets, practice=True)(result)
+        return FeedbackPages(self._workspace.assignment, self.key.assets, practice=True)(result)
 
 
 def _public_side(workspace: Workspace, launcher: Launcher) -> tuple[AnswerKey, CheckFile]:

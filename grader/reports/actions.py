@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.model.result import Result
 from grader.model.work import Place
-from grader.reports.explanation import cause, is_unstarted, is_wrong, noted, out_of
+from grader.reports.explanation import cause, is_unstarted, is_wrong, noted, titled
 from grader.reports.text import printable
 
 # GitHub shows no more of each level in one step.
@@ -26,7 +26,7 @@ def annotations(result: Result) -> Iterator[str]:
     tried = [each for each in result.exercises if is_wrong(each) and not is_unstarted(each)]
     for exercise in tried[:_PER_LEVEL] if result.status != "unreadable" else ():
         place = (exercise.diagnosis and exercise.diagnosis.place) or exercise.place
-        yield _command("error", f"{exercise.name}: {out_of(exercise)}", cause(exercise), place)
+        yield _command("error", titled(exercise.name, exercise, result), cause(exercise), place)
 
 
 def _command(level: str, title: str, message: str, place: Place | None) -> str:

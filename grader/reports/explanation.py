@@ -1,16 +1,19 @@
 """What there is to say about a result, for every format but the page."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import indent
 
 from msgspec.structs import replace
 
+from grader.model.practice_result import PracticeResult
 from grader.model.result import CheckResult, ExerciseResult, Note, Result
 from grader.model.work import Place
 from grader.reports.text import points, printable
 
 _MAX_CHARACTERS = 2000
+FORM_ONLY = "The public checks look only at its form. Hidden ones will tell whether it is right."
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,41 @@ class Remark:
 
 def out_of(marked: Result | ExerciseResult) -> str:
     return f"{points(marked.score) or '–'} / {points(marked.max_score)}"
+
+
+def shows_points(result: Result) -> bool:
+    """Tell whether a result's points count in the grade, and so may be shown."""
+    return not isinstance(result, PracticeResult)
+
+
+def titled(name: str, marked: Result | ExerciseResult, result: Result) -> str:
+    """Return a name with its points, if `result` may show them."""
+    return f"{name}: {out_of(marked)}" if shows_points(result) else name
+
+
+def has_only_right_form(exercise: ExerciseResult, result: Result) -> bool:
+    """Tell whether it passes public checks that say nothing about its value."""
+    is_of_form = isinstance(result, PracticeResult) and exercise.name in result.form_only
+    return is_of_form and exercise.status == "passed"
+
+
+def standing(result: Result) -> str:
+    """Sum up a run of the public checks: in points if they count, and otherwise in exercises."""
+    if shows_points(result):
+        return f"{out_of(result)} on the public checks"
+    counts = Counter(_state(exercise, result) for exercise in result.exercises)
+    states = ("passing the public checks", "checked only for form", "to mend", "to do", "written")
+    return ", ".join(f"{counts[state]} {state}" for state in states if counts[state]) or "no checks"
+
+
+def _state(exercise: ExerciseResult, result: Result) -> str:
+    if has_only_right_form(exercise, result):
+        return "checked only for form"
+    if exercise.status == "passed":
+        return "passing the public checks"
+    if exercise.status == "pending":
+        return "written"
+    return "to do" if is_unstarted(exercise) else "to mend"
 
 
 def is_passed(exercise: ExerciseResult) -> bool:
@@ -62,7 +100,13 @@ def is_wrong(exercise: ExerciseResult) -> bool:
 
 
 def is_unstarted(exercise: ExerciseResult) -> bool:
-    return bool(exercise.diagnosis and exercise.diagnosis.id in ("not-implemented", "unanswered"))
+    unwritten = ("not-implemented", "unanswered", "partly-unanswered")
+    return bool(exercise.diagnosis and exercise.diagnosis.id in unwritten)
+
+
+def is_half_done(exercise: ExerciseResult) -> bool:
+    """Tell whether one of several answers to an exercise is still to do."""
+    return bool(exercise.diagnosis and exercise.diagnosis.id == "partly-unanswered")
 
 
 def is_only_about_arguments(exercise: ExerciseResult) -> bool:
@@ -118,6 +162,8 @@ def plain_text(exercise: ExerciseResult, result: Result) -> str:
 def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
     if names := ", ".join(f"`{name}`" for name in exercise.stand_ins):
         yield Remark("Follow-through", f"A correct {names} stood in for yours here.")
+    if has_only_right_form(exercise, result):
+        yield Remark("Form only", FORM_ONLY)
     if not is_wrong(exercise) or result.status == "unreadable":
         return
     yield Remark("Why", cause(exercise))

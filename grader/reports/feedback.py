@@ -10,9 +10,14 @@ from grader.model.figure import PageAssets
 from grader.model.result import ExerciseResult, Result
 from grader.model.work import Work
 from grader.reports.explanation import (
+    FORM_ONLY,
     cause,
+    has_only_right_form,
     is_passed,
+    is_unstarted,
     share_earned,
+    shows_points,
+    standing,
     with_telling_hints,
     without_hidden_tests,
 )
@@ -71,7 +76,8 @@ class FeedbackPages:
             if each.answer is None and each.name not in unconfirmed
         ]
         right = {each.name: each for each in checked if _has_full_marks(each)}
-        passed = {each.name for each in checked if is_passed(each)}
+        of_form = {each.name: each for each in checked if has_only_right_form(each, result)}
+        passed = {each.name for each in checked if is_passed(each)} - of_form.keys()
         pictures = {
             each.name: [
                 figure_html(self._pictures[name].expected, figure)
@@ -86,7 +92,12 @@ class FeedbackPages:
             result=result,
             who=result.adjustments.name or result.student,
             wrong=[each for each in checked if each.name not in right],
-            right=list(right.values()),
+            right=[each for each in right.values() if each.name not in of_form],
+            of_form=of_form,
+            form_only_remark=FORM_ONLY,
+            shows_points=shows_points(result),
+            standing=standing,
+            is_unstarted=is_unstarted,
             passed=passed,
             unconfirmed=unconfirmed,
             cause=cause,

@@ -3,14 +3,14 @@
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from grader.model.result import Result
-from grader.reports.explanation import cause, noted, plain_text
+from grader.model.result import ExerciseResult, Result
+from grader.reports.explanation import FORM_ONLY, cause, has_only_right_form, noted, plain_text
 
 _TAGS = {"failed": "failure", "stopped": "failure", "fault": "error", "pending": "skipped"}
 
 
 def junit(result: Result) -> bytes:
-    counts = Counter(_TAGS.get(exercise.status) for exercise in result.exercises)
+    counts = Counter(_tag(exercise, result) for exercise in result.exercises)
     root = Element("testsuites")
     suite = SubElement(
         root,
@@ -23,9 +23,15 @@ def junit(result: Result) -> bytes:
     )
     for exercise in result.exercises:
         case = SubElement(suite, "testcase", name=exercise.name, classname=result.assignment)
-        if tag := _TAGS.get(exercise.status):
+        if tag := _tag(exercise, result):
             message = "A person marks this." if tag == "skipped" else cause(exercise)
+            message = FORM_ONLY if has_only_right_form(exercise, result) else message
             SubElement(case, tag, message=message).text = plain_text(exercise, result)
     SubElement(suite, "system-out").text = "\n".join(map(noted, result.notes))
     document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
     return document
+
+
+def _tag(exercise: ExerciseResult, result: Result) -> str | None:
+    """Return the element that says why an exercise is not a plain pass, if it is not."""
+    return "skipped" if has_only_right_form(exercise, result) else _TAGS.get(exercise.status)

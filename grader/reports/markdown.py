@@ -7,10 +7,14 @@ from itertools import chain
 from grader.model.result import ExerciseResult, Result
 from grader.reports.explanation import (
     explain,
+    has_only_right_form,
     is_passed,
     is_unstarted,
     noted,
     out_of,
+    shows_points,
+    standing,
+    titled,
     without_hidden_tests,
 )
 from grader.reports.text import points, printable
@@ -32,7 +36,8 @@ def summary(result: Result, title: str, remark: str) -> str:
     """`remark` is trusted Markdown. Blocks are left out whole, so that no fence stays open."""
     kept, room = [], MAX_BYTES - len(_CUT) - 1
     blocks = _blocks(without_hidden_tests(result))
-    for block in chain([f"## {_prose(title)}: {out_of(result)}", remark], blocks):
+    total = out_of(result) if shows_points(result) else standing(result)
+    for block in chain([f"## {_prose(title)}: {total}", remark], blocks):
         room -= len(block.encode()) + 2
         if room < 0:
             kept.append(_CUT)
@@ -42,7 +47,12 @@ def summary(result: Result, title: str, remark: str) -> str:
 
 
 def _blocks(result: Result) -> Iterator[str]:
-    if result.exercises:
+    if result.exercises and not shows_points(result):
+        rows = (
+            f"| `{each.name}` | {_practice_status(each, result)} |" for each in result.exercises
+        )
+        yield "\n".join(["| Exercise | Result |", "|---|---|", *rows])
+    elif result.exercises:
         rows = (
             f"| `{each.name}` | {out_of(each)} | {_status(each)} |" for each in result.exercises
         )
@@ -60,10 +70,16 @@ def _blocks(result: Result) -> Iterator[str]:
     yield from (f"**Note:** {_prose(noted(note))}" for note in result.notes[:20])
     for exercise in result.exercises:
         if not is_unstarted(exercise) and (remarks := explain(exercise, result)):
-            yield f"### `{exercise.name}`: {out_of(exercise)}"
+            yield "### " + titled(f"`{exercise.name}`", exercise, result)
             for each in remarks:
                 text = f"\n{_fenced(each.text)}" if each.verbatim else f" {_prose(each.text)}"
                 yield f"**{_prose(each.label)}:**{text}"
+
+
+def _practice_status(exercise: ExerciseResult, result: Result) -> str:
+    if has_only_right_form(exercise, result):
+        return "🔹 checked only for form"
+    return "✅ passes" if exercise.status == "passed" else _status(exercise)
 
 
 def _status(exercise: ExerciseResult) -> str:

@@ -8,7 +8,18 @@ from click import style, unstyle
 
 from grader.model.course import Assignment
 from grader.model.result import ExerciseResult, Result
-from grader.reports.explanation import cause, explain, is_unstarted, is_wrong, noted, out_of
+from grader.reports.explanation import (
+    cause,
+    explain,
+    has_only_right_form,
+    is_half_done,
+    is_unstarted,
+    is_wrong,
+    noted,
+    out_of,
+    shows_points,
+    standing,
+)
 
 _IN_DETAIL = 3
 _LABEL_WIDTH = 12
@@ -41,16 +52,25 @@ def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> 
         yield ""
     for each in blocked:
         yield _wrapped(style("blocked", fg="yellow", bold=True), f"{each.name}: {cause(each)}")
+    for each in filter(is_half_done, unstarted):
+        yield _wrapped(style("to do", fg="yellow", bold=True), f"{each.name}: {cause(each)}")
+    passed = [each for each in result.exercises if each.status == "passed"]
+    of_form = [each for each in passed if has_only_right_form(each, result)]
     groups = {
         ("also wrong", "red"): tried[_IN_DETAIL:],
-        ("to do", "yellow"): unstarted,
+        ("to do", "yellow"): [each for each in unstarted if not is_half_done(each)],
         ("written", "cyan"): [each for each in result.exercises if each.status == "pending"],
-        ("passes", "green"): [each for each in result.exercises if each.status == "passed"],
+        ("passes", "green"): [each for each in passed if each not in of_form],
+        ("form only", "cyan"): of_form,
     }
     for (label, colour), exercises in groups.items():
         if names := ", ".join(each.name for each in exercises):
             yield _wrapped(style(label, fg=colour, bold=True), names)
-    yield f"\n{style(f'{assignment.name}: {out_of(result)}', bold=True)} on the public checks."
+    if of_form:
+        yield _wrapped("", "The form is right. Hidden checks will tell whether the answer is.")
+    yield "\n" + style(f"{assignment.name}: {standing(result)}.", bold=True)
+    if not shows_points(result):
+        yield "Your grade comes from hidden checks."
     if tried or unstarted:
         focus = (tried or unstarted)[0].name
         more = " --hint" * (hints + 1) if hints < len(assignment.exercises[focus].hints) else ""
@@ -59,7 +79,8 @@ def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> 
 
 def _details(exercise: ExerciseResult, result: Result) -> Iterator[str]:
     name = style(exercise.name, bold=True)
-    yield f"{style('WRONG', fg='red', bold=True)} {name}  {out_of(exercise)}"
+    points = f"  {out_of(exercise)}" if shows_points(result) else ""
+    yield f"{style('WRONG', fg='red', bold=True)} {name}{points}"
     for remark in explain(exercise, result):
         # The checks' titles add little to a diagnosis or an example.
         if remark.label == "Failed" and (exercise.diagnosis or exercise.example):

@@ -100,5 +100,10 @@ def code_of_question(source: str, question: str) -> str | None:
     """Return a question's lines without blanks and comments, or None if its end is unmarked."""
     if (numbers := lines_of_question(source, question)) is None:
         return None
-    lines = map(str.rstrip, source.split("\n")[numbers.start - 1 : numbers.stop - 1])
+    return without_blank_lines("\n".join(source.split("\n")[numbers.start - 1 : numbers.stop - 1]))
+
+
+def without_blank_lines(code: str) -> str:
+    """Return code without its empty lines, and those that start with a comment."""
+    lines = map(str.rstrip, code.split("\n"))
     return "\n".join(line for line in lines if line and line[0] != "#")

@@ -112,9 +112,9 @@ def test_each_kind_in_the_guide_is_handed_out_and_checked(shop, tmp_path):
         True,
         False,
     )
-    assert "shop: 0 / 16" in run([sys.executable, "check.py"], cwd=tmp_path).stdout
+    assert "pass" not in run([sys.executable, "check.py"], cwd=tmp_path).stdout
     write_texts(tmp_path, solution_of(shop))
-    assert "shop: 16 / 16" in run([sys.executable, "check.py"], cwd=tmp_path).stdout
+    assert run([sys.executable, "check.py"], cwd=tmp_path).returncode == 0
     assert "12 passed" in run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path).stdout
 
 

@@ -94,7 +94,7 @@ def test_the_stub_has_everything_to_do_and_hints_come_on_request(check):
 
 def test_right_work_passes(check):
     status, output = check("# ”\n" + LDA)
-    assert (status, "100 / 100" in output) == (0, True)
+    assert (status, "lda: 10 passing the public checks." in output) == (0, True)
 
 
 def test_a_mistake_is_named_offline(check, handout):
@@ -133,7 +133,7 @@ def test_a_hang_is_placed_and_terminal_codes_stay_text(check):
     assert "did not finish in time" in output
     assert " time.sleep(20)" in output
     assert "\\x1b]0;title\\x07" in output
-    assert "80 / 100" in output
+    assert "8 passing the public checks, 2 to mend" in output
 
 
 def test_plain_pytest_and_its_debugger(python, handout):
@@ -152,9 +152,9 @@ def test_watch_answers_each_save(python, handout, tmp_path):
     with log.open("w") as output:
         watcher = subprocess.Popen([python, "check.py", "--watch"], cwd=handout, stdout=output)
     try:
-        eventually(lambda: "lda: 0 / 100" in log.read_text())
+        eventually(lambda: "lda: 10 to do" in log.read_text())
         (handout / "lda.py").write_text(LDA)
-        eventually(lambda: "lda: 100 / 100" in log.read_text())
+        eventually(lambda: "lda: 10 passing" in log.read_text())
         watcher.send_signal(signal.SIGINT)
         assert watcher.wait(60) == 0
     finally:

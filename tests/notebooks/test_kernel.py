@@ -69,11 +69,12 @@ def test_a_source_notebook_from_release_to_grade(tmp_path):
     with kernel_in(handout) as kernel:
         kernel("top = 13.25")  # in a cell that is then deleted
         shown = {c.id: kernel(c.source) for c in notebook.cells[:-1] if c.cell_type == "code"}
-        for name in ("first", "centred", "second", "spread", "width", "fig"):
-            assert f"passes      {name}" in shown[name]
+        for name in ("first", "centred", "second", "width", "fig"):
+            assert f"form only   {name}" in shown[name]
+        assert "passes      spread" in shown["spread"]
         nbformat.write(notebook, handout / "prices.ipynb")
         saved = " ".join(kernel("check_saved()").split())
-        assert "`width` scores 0 in the saved file, but scored 1" in saved
+        assert "`width` does not pass in the saved file, but did" in saved
         assert "The kernel's `top` comes from the cell that you ran as [1]" in saved
 
         kernel(RIGHT["first"])

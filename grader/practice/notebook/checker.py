@@ -14,17 +14,18 @@ from markupsafe import Markup
 from grader.collecting.cells import read_notebook
 from grader.collecting.choose import read_source
 from grader.errors import Refusal, UserError
-from grader.model.result import Note, Result
+from grader.model.result import Diagnosis, Note, Result
 from grader.model.work import Work
 from grader.practice.notebook.differences import differences
-from grader.practice.notebook.live_work import History
+from grader.practice.notebook.live_work import CellRun, History
+from grader.practice.notebook.origins import Origins
 from grader.practice.practice_runner import PracticeRunner
 from grader.practice.workspace import Workspace
 from grader.reports import explanation
 from grader.reports.pages import render
 from grader.reports.plots import figure_html
 from grader.reports.terminal import report
-from grader.reports.text import points, printable
+from grader.reports.text import printable
 from grader.sandbox.spawned import Spawner
 
 # By MIME type.
@@ -35,25 +36,36 @@ class Checker:
     def __init__(self, workspace: Workspace, spawner: Spawner) -> None:
         self._workspace, self._assignment = workspace, workspace.assignment
         self._runner = PracticeRunner(workspace, spawner, draws=True)
-        # What each exercise scored when it was last checked in the kernel.
-        self._live_scores: dict[str, float | None] = {}
+        # Whether each exercise passed when it was last checked in the kernel.
+        self._passed_live: dict[str, bool] = {}
 
-    def live(self, names: list[str], work: Work) -> Display:
+    def live(
+        self, names: list[str], work: Work, history: History, runs: dict[int, CellRun]
+    ) -> Display:
+        """Check these exercises as the kernel holds them."""
         others = self._files_beside()
-        result = self._runner.assess(Work(others | work.files, work.cells), names)
-        self._live_scores |= {each.name: each.score for each in result.exercises}
+        own_modules = {Path(file).parts[0].removesuffix(".py") for file in others}
+        objections: dict[str, Diagnosis] = {}
+        if self._assignment.rules.has_authored_checks:
+            origins = Origins(self._assignment, self._runner.key, history, runs, own_modules)
+            objections = {name: found for name in names if (found := origins.objection(name))}
+        result = self._runner.assess(Work(others | work.files, work.cells), names, objections)
+        self._passed_live |= {each.name: each.status == "passed" for each in result.exercises}
         hidden = [name for name in names if name not in (e.name for e in result.exercises)]
         result.notes += [Note(f"`{name}` has only hidden checks.") for name in hidden]
         return self._display(result, is_saved=False)
 
     def saved(self, history: History) -> Display:
         result = self._runner.check(())
-        changed = [
-            f"`{each.name}` scores {points(each.score)} in the saved file, but scored"
-            f" {points(live)} when you checked it in the kernel."
-            for each in result.exercises
-            if (live := self._live_scores.get(each.name, each.score)) != each.score
-        ]
+        changed = []
+        for exercise in result.exercises:
+            passes = exercise.status == "passed"
+            if self._passed_live.get(exercise.name, passes) != passes:
+                now, before = ("passes", "did not") if passes else ("does not pass", "did")
+                changed.append(
+                    f"`{exercise.name}` {now} in the saved file,"
+                    f" but {before} when you checked it in the kernel."
+                )
         if result.status != "unreadable":
             node = self._workspace.packing().modules[self._assignment.filename]
             if self._assignment.filename in result.cells:

@@ -8,6 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from grader.practice.notebook.live_work import History, live_work
+from grader.practice.notebook.live_work import CellRun, History, live_work
 from grader.practice.workspace import Workspace
 
 _SECONDS_TO_END = 5
@@ -26,6 +27,12 @@ class KernelChecks:
         self._folder = folder
         self._assignment = Workspace.in_handout(folder).assignment
         self._checker: subprocess.Popen[bytes] | None = None
+        # By the number shown beside the cell.
+        self._runs: dict[int, CellRun] = {}
+        self._before_cell()
+        if shell := get_ipython():
+            shell.events.register("pre_run_cell", self._before_cell)
+            shell.events.register("post_run_cell", self._after_cell)
         self._start()
 
     def check(self, *exercises: str) -> None:
@@ -39,7 +46,7 @@ class KernelChecks:
             print("A person marks this. check_saved() says whether your answer is found.")
             return
         work = live_work(self._assignment, names, _shell().user_ns, _history())
-        self._ask("live", names, work)
+        self._ask("live", names, work, _history(), self._runs)
 
     def check_saved(self) -> None:
         """Check the saved notebook from top to bottom, and say where the kernel differs from it."""
@@ -50,6 +57,16 @@ class KernelChecks:
             file = self._folder / self._assignment.notebook.name
             nbformat.write(nbformat.from_dict(reply["ipynb"]), file)
         self._ask("saved", _history())
+
+    def _before_cell(self, *_: object) -> None:
+        self._cell_started = time.perf_counter(), time.process_time()
+
+    def _after_cell(self, result: Any) -> None:
+        if result and result.info.store_history:
+            clock, processor = self._cell_started
+            # The first counts a busy machine's waits, and the second a library's other threads.
+            seconds = min(time.perf_counter() - clock, time.process_time() - processor)
+            self._runs[len(_history()) - 1] = CellRun(result.success, seconds)
 
     def _ask(self, *request: object) -> None:
         checker = self._start()

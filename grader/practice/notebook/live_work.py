@@ -36,6 +36,14 @@ def __restored__(name):
 
 
 @dataclass(frozen=True)
+class CellRun:
+    """How a cell's run in the kernel went."""
+
+    has_finished: bool
+    seconds: float
+
+
+@dataclass(frozen=True)
 class _Statement:
     cell: int
     first_line: int

@@ -86,14 +86,15 @@ def test_a_class_from_release_to_feedback(hub, course, tmp_path):
 
     check = run_workflow(hub, "org/totals-honest", "check.yml")
     assert check.results == {"check": "failure"}
-    assert "totals: 73.33 / 100" in check.summary and DIAGNOSIS in check.summary
+    assert "totals: 1 passing the public checks, 1 to mend" in check.summary
+    assert DIAGNOSIS in check.summary
     [annotation] = obeyed(check.logs["check"])
-    assert annotation.startswith("::error file=totals.py,line=5,title=spread%3A 13.33 / 40::You")
+    assert annotation.startswith("::error file=totals.py,line=5,title=spread::You")
     page, junit = check.artifacts["feedback"]
     assert DIAGNOSIS in page.read_text()
     assert ElementTree.parse(junit).find("testsuite").get("failures") == "1"
     forged = run_workflow(hub, "org/totals-forger", "check.yml")
-    assert forged.results == {"check": "success"} and "totals: 1000 / 100" in forged.summary
+    assert forged.results == {"check": "success"} and "totals: 2 passing the public checks" in forged.summary
 
     set_up(hub, course, LOGINS)
     hub.troubles = {"course.git": [Trouble(502)]}
