@@ -6,7 +6,9 @@ from grader.grading.corrected_run import follow_through_values
 from grader.grading.definitions import forbidden_use
 from grader.grading.marks import MarkedExercise, no_marks
 from grader.grading.one_exercise import run_exercise
+from grader.grading.own_helpers import follow_through_own_helpers
 from grader.grading.prepared import Grading
+from grader.grading.wrong_methods import follow_through_methods
 from grader.protocol.messages import Outline
 from grader.sandbox.session import Session
 
@@ -28,6 +30,9 @@ def mark_with_authored_checks(
     for name in _helpers_first([name for name in order if name in needed], reach):
         broken = _broken_helpers(grading, session, name, marked, reach)
         marked[name] = _mark_exercise(grading, session, name, broken, order)
+    if grading.stand_in and grading.rules.has_authored_checks:
+        follow_through_methods(grading, session.code, marked)
+        follow_through_own_helpers(grading, session.code, marked)
     follow_through_values(grading, session.code, marked)
     return marked
 

@@ -6,6 +6,7 @@ the student's arguments never reach the trusted side's code.
 
 import ast
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from grader.grading.reference import Reference, reference_sources
 from grader.protocol import codec
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Failure, HelperReply, Output, Reply
-from grader.protocol.services import ITEMS, VALUES
+from grader.protocol.services import ITEMS, METHOD, VALUES
 from grader.sandbox.session import Budget, Code, Session, StandIns
 from grader.source.notebook_text import code_of_question
 
@@ -36,6 +37,11 @@ class ReferenceStandIn:
         self.earlier = {used.name: list(used.exercises) for used in earlier}
         # Where each of the assignment's own functions is.
         self.modules = {name: key for name, (key, _) in reference.functions.items()}
+        self._outline = reference.session.code.outline
+        exercises = assignment.config.exercises
+        asked_for = {name for exercise in exercises for name in exercise.definitions}
+        # The reference's own functions, which may do what one of a student's own was meant to.
+        self.helpers = [name for name in self.modules if name not in asked_for]
         codes = {used.name: Code(used.name, reference_sources(course, used)) for used in earlier}
         codes[""] = reference.code(reference.sources)
         self._sessions = {
@@ -66,16 +72,26 @@ class ReferenceStandIn:
                 position for position, argument in arguments if codec.is_array(argument)
             }
 
-    def stand_ins(self, functions: dict[str, list[str]], *, imitate: bool = False) -> StandIns:
-        """Return stand-ins for these functions, by module.
+    def stand_ins(
+        self,
+        functions: dict[str, list[str]],
+        *,
+        imitate: bool = False,
+        answered_by: Mapping[str, str] | None = None,
+    ) -> StandIns:
+        """Return stand-ins for these functions and methods, by module.
 
         With `imitate`, each answers in the container that the student's own version would use.
+        `answered_by` gives the reference's name for a function that the student calls otherwise.
         """
         module_of = {name: module for module, names in functions.items() for name in names}
         budget = Budget.of(self._config)
 
         def answer(call: Call) -> HelperReply:
             session = self._sessions.get(module_of[call.function]) or self._sessions[""]
+            if "." in call.function:
+                return HelperReply(self._method_reply(call, session, budget), is_to_imitate=imitate)
+            call = replace(call, function=(answered_by or {}).get(call.function, call.function))
             call = self._with_array_arguments(call)
             [reply] = session.ask([call], budget)
             if reply.has_objects and (items := self._items(call, session, budget)):
@@ -84,6 +100,19 @@ class ReferenceStandIn:
             return HelperReply(reply, is_to_imitate=imitate)
 
         return StandIns(functions, answer)
+
+    def module_of(self, method: str) -> str:
+        """Return the module in which the reference defines a method."""
+        return self._outline.spans.get(method, (self._assignment.filename,))[0].removesuffix(".py")
+
+    def does_work_of(self, helper: str, exercise: str) -> bool:
+        """Tell whether the reference's `helper` may call its own answer to an exercise."""
+        definitions = self._assignment.exercises[exercise].definitions
+        return not self._outline.reach(helper).isdisjoint(definitions)
+
+    def start_afresh(self) -> None:
+        """End the reference's process, in which a helper may have left something behind."""
+        self._sessions[""].close()
 
     def answers(self, exercise: str) -> dict[str, bytes | None]:
         """Return the reference's answers to a question: each pickled, or None for a function."""
@@ -104,6 +133,13 @@ class ReferenceStandIn:
         """End the reference's processes."""
         for session in (*self._sessions.values(), self._for_values):
             session.close()
+
+    def _method_reply(self, call: Call, session: Session, budget: Budget) -> Reply:
+        """Return what a method does to the attributes that are the call's first argument."""
+        [reply] = session.ask([call.through(METHOD)], budget)
+        changed = {position - 1: now for position, now in reply.changed.items()}
+        is_procedure = not self._procedures.isdisjoint([call.function, *call.function.split(".")])
+        return self._without_secrets(replace(reply, changed=changed), is_procedure)
 
     def _items(self, call: Call, session: Session, budget: Budget) -> Reply | None:
         """Return what the call yields, if it gives a generator of data that ends."""

@@ -13,5 +13,7 @@ VALUES = "<values>"
 PICTURES = "<pictures>"
 # Call the function that the first argument names, and list what it yields.
 ITEMS = "<items>"
+# Call the `Class.method` that the first argument names, on an object with the given attributes.
+METHOD = "<method>"
 # Call a function of the given source, and note the numbers that it computes on the way.
 NUMBERS = "<numbers>"

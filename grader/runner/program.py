@@ -17,11 +17,12 @@ from typing import TYPE_CHECKING, Any
 
 from grader.protocol.calling import describe
 from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, module_name
-from grader.protocol.services import ITEMS, NUMBERS, PICTURES, RUN_AGAIN, TURN_TO, VALUES
+from grader.protocol.services import ITEMS, METHOD, NUMBERS, PICTURES, RUN_AGAIN, TURN_TO, VALUES
 from grader.repair.student_side.noting import noted_numbers
 from grader.runner import questions
 from grader.runner.capture import standard_input
 from grader.runner.importing import Importer
+from grader.runner.method_stand_ins import call_on_attributes
 from grader.runner.questions import Questions
 from grader.runner.surroundings import STUDENT_BUILTINS, reseed
 from grader.source import notebook_text
@@ -86,6 +87,7 @@ class Program:
             VALUES: self._values,
             PICTURES: self._pictures,
             ITEMS: self._items,
+            METHOD: self._method,
             NUMBERS: noted_numbers,
         }
         self.outline, self.definitions = build_outline(request, self._statements_of)
@@ -162,6 +164,11 @@ class Program:
         result = getattr(self.everything, name)(*args, **kwargs)
         items = list(islice(result, _MAX_ITEMS)) if isinstance(result, Iterator) else None
         return items if items is not None and len(items) < _MAX_ITEMS else None
+
+    def _method(self, name: str, /, *args: Any, **kwargs: Any) -> object:
+        """Call `Class.method` on an object whose attributes are the first of `args`."""
+        owner, _, method = name.partition(".")
+        return call_on_attributes(self.find(owner), method, *args, **kwargs)
 
     def _pictures(self, question: str) -> list[bytes]:
         return self._questions.pictures(question) if self._questions else []

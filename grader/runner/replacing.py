@@ -2,8 +2,9 @@
 
 import ast
 import copy
+import inspect
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import cache
 from types import FunctionType
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from grader.repair.student_side.rows import STEPS
+from grader.runner.method_stand_ins import stand_in_method
 from grader.runner.program import Namespace, Program, rebound
 from grader.source import edits
 from grader.source import statements as source_statements
@@ -66,19 +68,29 @@ class Replacer:
 
     def helped(
         self, functions: dict[str, list[str]], stand_in: Callable[[str, Any], Any]
-    ) -> AbstractContextManager[None]:
-        """Swap in stand-ins for these functions, which are listed by module.
+    ) -> AbstractContextManager[Any]:
+        """Swap in stand-ins for these functions and methods, which are listed by module.
 
         `stand_in` makes one from a function's name and the student's own version, or None.
         """
-        return rebound(
-            [
-                (namespace, held_as, stand_in(name, namespace.get(held_as)))
-                for module, names in functions.items()
-                for name in names
-                for namespace, held_as in self._places(module, name)
-            ]
-        )
+        listed = [(module, name) for module, names in functions.items() for name in names]
+        bindings = [
+            (namespace, held_as, stand_in(name, namespace.get(held_as)))
+            for module, name in listed
+            if "." not in name
+            for namespace, held_as in self._places(module, name)
+        ]
+        with ExitStack() as stack:
+            stack.enter_context(rebound(bindings))
+            for _, name in listed:
+                class_name, _, method = name.partition(".")
+                if not (method and isinstance(owner := self._program.find(class_name), type)):
+                    continue
+                own = inspect.getattr_static(owner, method, None)
+                if own is None or isinstance(own, FunctionType | property):
+                    new = stand_in_method(name, own, stand_in)
+                    stack.enter_context(_with_member(owner, method, new))
+            return stack.pop_all()
 
     def _places(self, owner: str, name: str) -> Iterator[tuple[Namespace, str]]:
         """Yield each global that holds a function, or would if its definition or import had run."""
@@ -122,6 +134,20 @@ def _with_method(owner: type, edited: type, line: int) -> AbstractContextManager
     functions: list[Any] = [inner for inner in (*within, member) if hasattr(inner, "__code__")]
     old = min(functions, key=lambda function: abs(function.__code__.co_firstlineno - line))
     return _with_code(old, new)
+
+
+@contextmanager
+def _with_member(owner: type, name: str, member: object) -> Iterator[None]:
+    """Give a class this member, until the block ends."""
+    before = vars(owner).get(name)
+    setattr(owner, name, member)
+    try:
+        yield
+    finally:
+        if before is None:
+            delattr(owner, name)
+        else:
+            setattr(owner, name, before)
 
 
 @contextmanager
