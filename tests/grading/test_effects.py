@@ -62,6 +62,10 @@ def saved(path):
     plt.plot([1, 2], [3, 4])
     plt.savefig(path)
     plt.close()
+
+def mean(values):
+    plt.hist(values)
+    return sum(values) / len(values)
 """
 CHECKS = """
 def test_count(agrees):
@@ -99,11 +103,15 @@ def test_pie(agrees):
 
 def test_bars(agrees):
     agrees.bars(["a", "b"], [1, 2])
+    agrees.bars(["b", "a"], [3, 4])
 
 def test_saved(agrees, tmp_path):
     agrees.saved(tmp_path / "plot.png")
+
+def test_mean(agrees):
+    agrees.mean([1, 2, 6])
 """
-NAMES = "count down arrange report negatives log Tally Row pie bars saved"
+NAMES = "count down arrange report negatives log Tally Row pie bars saved mean"
 
 
 def settings(names):
@@ -136,6 +144,9 @@ def losers(grade, old, new):
         ("plt.bar(names, values)", "plt.bar([0, 1], values); plt.xticks([0, 1], names)"),
         ("[3, 4])", "[3, 4], color='red')"),
         ("plt.close()", "plt.clf()"),
+        ("plt.close()", "plt.cla()"),
+        ("plt.bar(names, values)", "plt.subplots()[1].bar(names, values); plt.title('Mine')"),
+        ("plt.pie(x)[0][0].figure", "plt.pie(x)[0][0].figure, plt.gca()"),
     ],
 )
 def test_right_work_keeps_its_marks(grade, old, new):
@@ -157,6 +168,7 @@ def test_right_work_keeps_its_marks(grade, old, new):
         ("plt.pie(x)", "plt.pie([1, 1])", "pie"),
         ("plt.bar(names,", "plt.bar(names[::-1],", "bars"),
         ("[3, 4]", "[3, 5]", "saved"),
+        ("plt.hist(values)", "pass", "mean"),
         ("    plt.savefig(path)\n", "", "saved"),
     ],
 )
@@ -164,8 +176,32 @@ def test_wrong_work_loses_them(grade, old, new, name):
     assert losers(grade, old, new) == [name]
 
 
+def test_a_figure_that_cannot_be_read_waits_for_a_person(grade):
+    source = SOLUTION.replace("plt.show()", "plt.gca().add_artist(plt.Artist())")
+    bars = exercise(grade.whole(source), "bars")
+    assert bars.score == 0
+    assert "a person must look" in bars.doubt
+
+
+def test_a_function_that_draws_nothing_is_still_planned_beside_those_that_do(tmp_path):
+    solution = "import matplotlib.pyplot as plt\ndef f(x): return 2 * x"
+    course = authored(tmp_path, settings("f"), solution, "def test_f(agrees): agrees.f(1)")
+    with examining(course, "work") as grade:
+        assert all(case.plan for case in grade.grading.suite.cases("f"))
+
+
+def test_a_check_does_not_draw_on_an_earlier_checks_figure(tmp_path):
+    solution = "import matplotlib.pyplot as plt\ndef f(): plt.title('f')\ndef g(): plt.plot([1, 2])"
+    checks = (
+        "import matplotlib.pyplot as plt\n"
+        "def test_f(agrees): agrees.f()\ndef test_g(agrees): agrees.g()"
+    )
+    with examining(authored(tmp_path, settings("f g"), solution, checks), "work") as grade:
+        assert grade.whole(solution.replace("plt.plot", "plt.figure(); plt.plot")).score == 2
+
+
 def test_a_plot_that_cannot_be_read_is_the_authors_error(tmp_path):
-    solution = "import matplotlib.pyplot as plt\ndef f():\n    plt.fill_between([0, 1], [1, 2])"
+    solution = "import matplotlib.pyplot as plt\ndef f():\n    plt.gca().add_artist(plt.Artist())"
     course = authored(tmp_path, settings("f"), solution, "def test_f(agrees):\n    agrees.f()")
     with pytest.raises(UserError, match="a blank one would pass"), examining(course, "work"):
         pass

@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext, redirect_stdout
+from contextlib import redirect_stdout
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,7 +11,13 @@ from typing import Any
 
 from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.effects import Effects, require_same_effects
-from grader.grading.comparison.figures import LastFigure, comparable, drawn
+from grader.grading.comparison.figures.fetching import (
+    FIGURE_CLASSES,
+    THE_FIGURE,
+    DrawnByCall,
+    read_figure,
+)
+from grader.grading.comparison.figures.panels import require_readable
 from grader.grading.comparison.generators import all_items, separate_items, yields_a_container
 from grader.grading.comparison.objects import (
     holds_objects,
@@ -30,11 +36,11 @@ from grader.protocol.proxies import is_proxy
 
 # How much of a generator is compared when the check itself takes nothing from it.
 MAX_ITEMS = 1000
-_FIGURES = ("Figure", "Axes")
 _ATTRIBUTES = "its attributes"
 ONLY_EFFECTS_DIFFER = (
-    "It returns the right value, but does not print, write, call or change what the solution does."
-    " In assignment.yaml, `effects: required` or `effects: optional` says whether that counts."
+    "It returns the right value, but does not print, write, draw, call or change what the solution"
+    " does. In assignment.yaml, `effects: required` or `effects: optional` says whether that"
+    " counts."
 )
 
 
@@ -112,8 +118,8 @@ class Comparison:
         """Compare the generators, figures and other objects that the check did not look into."""
         __tracebackhide__ = True
         for key, (name, target) in list(self.unexamined.items()):
-            if name in _FIGURES:
-                self.step("the figure", lambda answer=target: self._read_figure(answer), [])
+            if name in FIGURE_CLASSES:
+                self.step(THE_FIGURE.function, partial(read_figure, target), [])
             elif name == "iterator":
                 items, _ = self.step("its items", partial(_first_items, target), [])
                 self.exhausted += [target] if len(items) < MAX_ITEMS else []
@@ -177,6 +183,7 @@ class Comparison:
         except (Exception, SystemExit) as error:
             self.steps.append(Step(call, raised=type(error).__name__, is_function=is_function))
             raise
+        require_readable(result if call == THE_FIGURE else codec.decode(effects.figure))
         is_constructor = isinstance(function, type)  # an instance's attributes are not compared
         writer = codec.Writer(self._folder)
         value = writer.pack(_described(_comparable_result(result), is_constructor))
@@ -273,12 +280,9 @@ class Comparison:
         """Call `function`, and return its result with its effects."""
         __tracebackhide__ = True
         folder, outer = Folder(Path(self._folder), reads_all=True), sys.stdout
-        last = LastFigure(self.pyplot() if self.pyplot and may_draw else None, self._read_figure)
+        drawing = DrawnByCall(self.pyplot() if self.pyplot and may_draw else None)
         streams, calls_before = _texts_of_streams(values), len(self.callbacks_made or ())
-        with (
-            redirect_stdout(io.StringIO()) as stdout,
-            last.capturing() if is_procedure else nullcontext(),
-        ):
+        with redirect_stdout(io.StringIO()) as stdout, drawing.capturing():
             try:
                 result = invoke(function, values, call.keywords)
             finally:
@@ -289,7 +293,7 @@ class Comparison:
             printed.replace(self._folder, "."),
             self._changed_arguments(call, values),
             folder.changes(),
-            codec.encode(None if is_beside_value else last.read()),
+            codec.encode(drawing.read(beside=result if is_beside_value else None)),
             callbacks=self._callbacks_since(calls_before),
             streams=dict(_texts_of_streams(values).items() - streams.items()),
             is_beside_value=is_beside_value,
@@ -305,9 +309,6 @@ class Comparison:
             for function, arguments in self.callbacks_made[start:]
             if id(function) in numbers
         ]
-
-    def _read_figure(self, figure: Any) -> Any:
-        return comparable(figure) if self._expected is None else drawn(figure)
 
     def _changed_arguments(self, call: Call, values: list[Any]) -> dict[int, bytes]:
         now = (
