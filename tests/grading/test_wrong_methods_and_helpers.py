@@ -150,6 +150,7 @@ def test_what_loses_marks(grader, case):
     assert losing(grader.marks(WORK.format_map(RIGHT | changes))) == set(expected.split())
 
 
+@pytest.mark.slow
 def test_feedback_names_the_students_code_and_nothing_of_the_reference(grader):
     changes = {"push": "self.data + [item]", "words": KEEPS_CASE}
     result = grader.whole(WORK.format_map(RIGHT | changes | {"pop": "print(vars(self))"}))
@@ -159,16 +160,26 @@ def test_feedback_names_the_students_code_and_nothing_of_the_reference(grader):
     assert "_secret" not in grader.page(result)
 
 
+ONES_LAST = """
+def add_ones(X):
+    return np.column_stack([X, np.ones(len(X))])
+def linear_probability_fit(X, y):
+    return np.linalg.solve(add_ones(X).T @ add_ones(X), add_ones(X).T @ y)
+def predict_probability(beta, X):
+    return sigmoid(add_ones(X) @ beta)
+def gradient(beta, X, y):
+    return add_ones(X).T @ (y - predict_probability(beta, X))
+def fisher_information(beta, X):
+    p = predict_probability(beta, X)
+    return add_ones(X).T * (p * (1 - p)) @ add_ones(X)
+"""
+
+
 @pytest.mark.slow
 def test_ones_in_the_last_column_cost_one_exercise():
-    code = """
-def add_ones(X):
-    return np.column_stack([np.asarray(X, dtype=float), np.ones(len(X))])
-"""
     with examining(COURSE, "logistic") as logistic:
-        source = splice(logistic.solution, code).replace("_design(X)", "add_ones(X)")
-        source = source.replace("_weightedadd_ones", "_weighted_design")
-        assert len(losing(logistic.marks(source))) == 1
+        marks = logistic.marks(splice(logistic.solution, ONES_LAST))
+    assert losing(marks) in ({"gradient"}, {"fisher_information"})
 
 
 @pytest.mark.slow
