@@ -76,7 +76,7 @@ class PracticeRunner:
         asked = [name for name in marked.names if name in only or not only]
         marked = dataclasses.replace(marked, names=asked)
         note_wrong_helpers(grading, marked)
-        return practice_result(grading, self.key, marked, self._explained(marked), objections or {})
+        return practice_result(grading, self.key, marked, self._explained(marked), objections)
 
     def _explained(self, marked: MarkedSubmission) -> Result:
         result = result_of(self._grading, "Your work", marked)

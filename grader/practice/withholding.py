@@ -46,11 +46,12 @@ def practice_result(
     key: AnswerKey,
     marked: MarkedSubmission,
     result: Result,
-    objections: Mapping[str, Diagnosis],
+    objections: Mapping[str, Diagnosis] | None,
 ) -> PracticeResult:
     """Return an explained result, without the passes that would mislead its student.
 
-    `objections` are those that only a notebook's kernel can see, by exercise.
+    `objections` are those that only a notebook's kernel can see, by exercise. They are None for
+    saved work.
     """
     if submitted := marked.submitted:
         answers = UntouchedAnswers(grading.assignment, submitted.code, key.handed_out)
@@ -58,11 +59,12 @@ def practice_result(
             name = exercise.name
             if name in marked.written:
                 continue
-            reason = _unwritten(grading, exercise, answers)
+            reason = _unwritten(grading, exercise, answers, is_live=objections is not None)
+            objection = objections.get(name) if objections else None
+            if objection and objection.id == "unanswered":
+                reason = reason or objection
             if exercise.status == "passed":
-                reason = (
-                    reason or objections.get(name) or _fed_a_wrong_answer(grading, name, marked)
-                )
+                reason = reason or objection or _fed_a_wrong_answer(grading, name, marked)
                 if name in key.form_only:
                     reason = reason or _skipped_statement(grading, name, submitted)
             if reason:
@@ -77,12 +79,14 @@ def _wrong_ones(names: list[str], marked: MarkedSubmission) -> list[str]:
 
 
 def _unwritten(
-    grading: Grading, exercise: ExerciseResult, answers: UntouchedAnswers
+    grading: Grading, exercise: ExerciseResult, answers: UntouchedAnswers, *, is_live: bool
 ) -> Diagnosis | None:
     """Name the answers that are still to do, unless there is more to say about the others."""
     has_passed = exercise.status == "passed"
-    # Where a check has missed a name, its diagnosis can point to a misspelling.
-    unwritten = answers.of(exercise.name) + (answers.absent(exercise.name) if has_passed else [])
+    unwritten = answers.of(exercise.name)
+    # Where a check has missed a name in a saved file, its diagnosis can point to a misspelling.
+    if has_passed or is_live:
+        unwritten += answers.absent(exercise.name)
     if not unwritten or is_unstarted(exercise):
         return None
     is_whole = len(unwritten) == len(grading.assignment.exercises[exercise.name].definitions)

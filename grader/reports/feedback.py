@@ -10,7 +10,6 @@ from grader.model.figure import PageAssets
 from grader.model.result import ExerciseResult, Result
 from grader.model.work import Work
 from grader.reports.explanation import (
-    FORM_ONLY,
     cause,
     has_only_right_form,
     is_passed,
@@ -94,7 +93,6 @@ class FeedbackPages:
             wrong=[each for each in checked if each.name not in right],
             right=[each for each in right.values() if each.name not in of_form],
             of_form=of_form,
-            form_only_remark=FORM_ONLY,
             shows_points=shows_points(result),
             standing=standing,
             is_unstarted=is_unstarted,

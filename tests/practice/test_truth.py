@@ -160,6 +160,7 @@ FINISHED = CellRun(has_finished=True, seconds=0)
         (["largest = 3"], CellRun(has_finished=True, seconds=60), "largest", "slow-cell"),
         (["cubes = [27]"], CellRun(has_finished=False, seconds=0), "cubes", "unfinished-cell"),
         (["cubes = []\n..."], FINISHED, "cubes", "unanswered"),
+        (["sizes = []"], FINISHED, "largest", "unanswered"),
         (["cubes = []\n...", "cubes.append(27)"], FINISHED, "cubes", "form"),
         (["squares = [9]\ntotal = ..."], FINISHED, "squares", "partly-unanswered"),
         (["squares = [9]"], FINISHED, "squares", "partly-unanswered"),

@@ -65,12 +65,14 @@ class Origins:
             name.partition(".")[0] for name in self._assignment.exercises[exercise].definitions
         }
         starts = sorted(self._setters[name][-1] for name in answers & self._setters.keys())
+        cells = sorted({self._ran[position].cell for position in starts})
+        if cells and all(self._is_as_handed_out(exercise, cell) for cell in cells):
+            yield Diagnosis("error", "unanswered", f"`{exercise}` is not written yet.")
         if exercise in self._key.form_only:
             # Any statement of such a cell may add what only the hidden checks look at.
-            cells = sorted({self._ran[position].cell for position in starts})
             starts = [position for position, ran in enumerate(self._ran) if ran.cell in cells]
             for cell in cells:
-                yield from self._unfinished(exercise, cell)
+                yield from self._unfinished(cell)
         statements = self._with_all_they_use(starts, answers)
         yield from self._broken_rules(exercise, statements)
         computing = (ran.cell for ran in statements if not isinstance(ran.node, _DEFINITIONS))
@@ -93,17 +95,20 @@ class Origins:
                     positions.append(earlier[-1])
         return [self._ran[position] for position in positions]
 
-    def _unfinished(self, exercise: str, cell: int) -> Iterator[Diagnosis]:
-        """Object if an answer's cell is as it was handed out, or did not run to its end."""
-        nodes = [ran.node for ran in self._ran if ran.cell == cell]
-        own_names = {name for node in nodes for name in bound_by(node)}
-        is_used_later = any(
-            own_names & names_read(ran.node) for ran in self._ran if ran.cell > cell
-        )
-        handed_out = f"\n{self._key.handed_out.get(exercise, '')}"
+    def _is_as_handed_out(self, exercise: str, cell: int) -> bool:
+        """Tell whether a cell is unchanged, and no later one has gone on with what it set."""
         text = without_blank_lines(self._history[cell])
-        if "..." in text and handed_out.endswith(f"\n{text}") and not is_used_later:
-            yield Diagnosis("error", "unanswered", f"`{exercise}` is not written yet.")
+        if "..." not in text or f"\n{text}\n" not in f"\n{self._key.handed_out.get(exercise)}\n":
+            return False
+        names = {name for ran in self._ran if ran.cell == cell for name in bound_by(ran.node)}
+        for node in (ran.node for ran in self._ran if ran.cell > cell):
+            if names & names_read(node):
+                return False
+            names -= set(bound_by(node))
+        return True
+
+    def _unfinished(self, cell: int) -> Iterator[Diagnosis]:
+        """Object if an answer's cell did not run to its end."""
         if cell in self._runs and not self._runs[cell].has_finished:
             message = (
                 f"The cell that you ran as [{cell}] failed or was interrupted, so this answer is"
