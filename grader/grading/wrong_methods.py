@@ -33,6 +33,8 @@ def follow_through_methods(grading: Grading, code: Code, marked: dict[str, Marke
         relies_on[name] = used.union(*(relies_on.get(method, ()) for method in used))
         for others in relies_on.values():
             others |= relies_on[name] if name in others else set()
+    if relies_on and grading.stand_in:
+        grading.stand_in.start_afresh()
     for name, used in relies_on.items():
         # A method that proved to be another's victim is not named as wrong.
         named = marked[name].used_stand_ins

@@ -72,9 +72,8 @@ def _changed(value: Any) -> Any:
         return {key: _changed(item) for key, item in value.items()}
     if type(value) is str:
         return value[:-1] + ("b" if value.endswith("a") else "a")
-    if not isinstance(value, int | float | np.generic | np.ndarray):
-        return value
-    match np.asarray(value).dtype.kind:
+    is_numeric = isinstance(value, int | float | np.generic | np.ndarray)
+    match np.asarray(value).dtype.kind if is_numeric else "":
         case "b":
             return value ^ True
         case "i" | "u":

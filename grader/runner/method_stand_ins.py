@@ -25,6 +25,8 @@ def stand_in_method(name: str, own: Any, stand_in: Callable[[str, Any], Any]) ->
 
     def method(target: Any, /, *args: Any, **kwargs: Any) -> Any:
         def as_the_student_has_it(_: Attributes, /, *args: Any, **kwargs: Any) -> Outcome:
+            if own_function is None:
+                raise AttributeError(f"`{name}` is not defined")
             return False, own_function(target, *args, **kwargs), {}
 
         ask = stand_in(name, as_the_student_has_it)
