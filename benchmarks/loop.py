@@ -20,10 +20,10 @@ Timings = Iterator[tuple[str, Student, float, float]]  # way, work, seconds, sha
 
 
 def _check_share(output: str) -> float:
-    score = re.search(r"lda: ([\d.]+) / ([\d.]+)", output)
-    if not score:
-        raise click.ClickException(f"check.py gave no score:\n{output}")
-    return float(score[1]) / float(score[2])
+    counts = re.search(r"^lda: (\d+) passing.*", output, re.MULTILINE)
+    if not counts:
+        raise click.ClickException(f"check.py passed nothing:\n{output}")
+    return int(counts[1]) / sum(map(int, re.findall(r"\d+", counts[0])))
 
 
 def _cold(handout: Path, works: list[Student]) -> Timings:

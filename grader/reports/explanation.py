@@ -49,7 +49,14 @@ def standing(result: Result) -> str:
     if shows_points(result):
         return f"{out_of(result)} on the public checks"
     counts = Counter(_state(exercise, result) for exercise in result.exercises)
-    states = ("passing the public checks", "checked only for form", "to mend", "to do", "written")
+    states = (
+        "passing the public checks",
+        "checked only for form",
+        "to mend",
+        "blocked",
+        "to do",
+        "written",
+    )
     return ", ".join(f"{counts[state]} {state}" for state in states if counts[state]) or "no checks"
 
 
@@ -60,6 +67,8 @@ def _state(exercise: ExerciseResult, result: Result) -> str:
         return "passing the public checks"
     if exercise.status == "pending":
         return "written"
+    if is_blocked(exercise):
+        return "blocked"
     return "to do" if is_unstarted(exercise) else "to mend"
 
 
@@ -102,6 +111,11 @@ def is_wrong(exercise: ExerciseResult) -> bool:
 def is_unstarted(exercise: ExerciseResult) -> bool:
     unwritten = ("not-implemented", "unanswered", "partly-unanswered")
     return bool(exercise.diagnosis and exercise.diagnosis.id in unwritten)
+
+
+def is_blocked(exercise: ExerciseResult) -> bool:
+    """Tell whether practice cannot judge it until another exercise is put right."""
+    return bool(exercise.diagnosis and exercise.diagnosis.id == "broken-helper")
 
 
 def is_half_done(exercise: ExerciseResult) -> bool:

@@ -8,6 +8,7 @@ from grader.model.result import ExerciseResult, Result
 from grader.reports.explanation import (
     explain,
     has_only_right_form,
+    is_blocked,
     is_passed,
     is_unstarted,
     noted,
@@ -79,6 +80,8 @@ def _blocks(result: Result) -> Iterator[str]:
 def _practice_status(exercise: ExerciseResult, result: Result) -> str:
     if has_only_right_form(exercise, result):
         return "🔹 checked only for form"
+    if is_blocked(exercise):
+        return "⏸️ blocked"
     return "✅ passes" if exercise.status == "passed" else _status(exercise)
 
 

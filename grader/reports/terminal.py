@@ -12,6 +12,7 @@ from grader.reports.explanation import (
     cause,
     explain,
     has_only_right_form,
+    is_blocked,
     is_half_done,
     is_unstarted,
     is_wrong,
@@ -40,7 +41,7 @@ def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> 
         return
     wrong = list(filter(is_wrong, result.exercises))
     unstarted = list(filter(is_unstarted, wrong))
-    blocked = [each for each in wrong if each.diagnosis and each.diagnosis.id == "broken-helper"]
+    blocked = list(filter(is_blocked, wrong))
     tried = [each for each in wrong if each not in (*unstarted, *blocked)]
     for exercise in tried[:_IN_DETAIL]:
         yield from _details(exercise, result)

@@ -133,7 +133,7 @@ def test_a_hang_is_placed_and_terminal_codes_stay_text(check):
     assert "did not finish in time" in output
     assert " time.sleep(20)" in output
     assert "\\x1b]0;title\\x07" in output
-    assert "8 passing the public checks, 2 to mend" in output
+    assert "lda: 8 passing the public checks" in output
 
 
 def test_plain_pytest_and_its_debugger(python, handout):

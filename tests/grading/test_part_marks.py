@@ -209,7 +209,8 @@ def test_the_handout_and_the_grades_give_the_same_marks(course, tmp_path):
     released = statgrade("release", "work", "--out", handout, cwd=course.root)
     assert released.returncode == 0, released.stderr
     (handout / "work.py").write_text(PARTLY_RIGHT)
-    assert "work: 11.5 / 16" in run([sys.executable, "check.py"], cwd=handout).stdout
+    practice = run([sys.executable, "check.py"], cwd=handout).stdout
+    assert "work: 1 passing the public checks, 4 to mend." in practice
     plain = run([sys.executable, "-m", "pytest"], cwd=handout).stdout
     assert "it earns 3 out of 4" in plain
     assert "4 failed, 2 passed" in plain
