@@ -9,7 +9,7 @@ from grader.cli.main import main
 @pytest.mark.parametrize(
     ("line", "option"),
     [
-        ("import pytest work --solution a.py --tests b.py --tests c.py", "--tests"),
+        ("import pytest work --solution a.py --starter b.py --starter c.py", "--starter"),
         ("grade lda class --out first -j 1 --out=second", "--out"),
         ("grade lda class -j1 --jobs 2", "--jobs"),
     ],

@@ -71,6 +71,8 @@ def test_the_container_does_not_matter(actual, expected):
         (0.0, 1e-30, "expected 1e-30"),
         (np.array([255], "u1"), np.array([0], "u1"), "expected 0"),
         ([0, 1], np.array(["0", "1"]), "expected '0'"),
+        (TABLE.reset_index(drop=True), TABLE, "its row labels are"),
+        ([1.0, 2.0], TABLE["a"], "a Series with labels"),
         (TABLE.set_axis(["q", "p"]), TABLE, "column `a`"),
         (TABLE.rename(columns={"a": "c"}), TABLE, "its columns are"),
         ([("a", "1")], [("a", 1)], "not all numbers"),

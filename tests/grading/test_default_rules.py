@@ -7,8 +7,11 @@ from grader.model.work import Work
 from tests.support import authored, examining
 
 SOLUTION = """
-import math
-from collections import OrderedDict
+import json, math
+from collections import OrderedDict, namedtuple
+from decimal import Decimal
+from enum import Enum
+from types import SimpleNamespace
 from dataclasses import dataclass
 
 class Overdrawn(Exception):
@@ -25,6 +28,19 @@ class Arrow:
     def across(self):
         return math.cos(math.radians(self.degrees))
 
+class Purse:
+    def __init__(self, coins): self.coins = coins
+    def add(self, coins): self.coins += coins
+    def doubled(self): return Purse(2 * self.coins)
+
+Light = Enum("Light", "RED GREEN")
+
+def light(): return Light.RED
+def span(xs): return namedtuple("Span", "low high")(min(xs), max(xs))
+def price(text): return Decimal(text).quantize(Decimal("0.01"))
+def upto(n): return range(n)
+def letters(text): yield from text
+def save(path): path.write_text(json.dumps({"a": 1}))
 def flatten(rows): return [item for row in rows for item in row]
 def keys(table): return table.keys()
 def by_count(table): return OrderedDict(sorted(table.items(), key=lambda entry: entry[1]))
@@ -51,6 +67,14 @@ CHECKS = """
 import io
 import pytest
 
+def test_Purse_add(agrees): agrees.Purse(1).add(2)
+def test_Purse_doubled(agrees): agrees.Purse(1).doubled()
+def test_light(agrees): agrees.light()
+def test_span(agrees): agrees.span([1, 3])
+def test_price(agrees): agrees.price("148148.136")
+def test_upto(agrees): agrees.upto(2)
+def test_letters(agrees): agrees.letters("ab")
+def test_save(agrees, tmp_path): agrees.save(tmp_path / "a.json")
 def test_flatten(agrees): agrees.flatten([[1, 2], [3]])
 def test_keys(agrees): agrees.keys({"a": 1})
 def test_by_count(agrees): agrees.by_count({"a": 3, "b": 1})
@@ -77,6 +101,9 @@ def test_usage(agrees): agrees.usage()
 """
 SETTINGS = {
     **dict.fromkeys(
+        ["Purse.add", "Purse.doubled", "light", "span", "price", "upto", "letters", "save"], ""
+    ),
+    **dict.fromkeys(
         ["flatten", "keys", "by_count", "cosine", "joules", "gap", "Arrow", "corners", "chunks"], ""
     ),
     **dict.fromkeys(["withdraw", "refuse", "visit", "report", "take", "shout", "pull"], ""),
@@ -91,6 +118,17 @@ ARROW = "class Arrow:\n    def __init__(self, degrees): pass\n    def across(sel
 
 RIGHT, WRONG, WAITS = "right", "wrong", "waits"
 ANSWERS = [
+    ("Purse.add", "Purse.add = lambda self, coins: None", WRONG),
+    ("Purse.add", "", RIGHT),
+    ("Purse.doubled", "Purse.doubled = lambda self: Purse(99)", WRONG),
+    ("Purse.doubled", "Purse.doubled = lambda self: 2", WRONG),
+    ("Purse.doubled", "Purse.doubled = lambda self: SimpleNamespace(coins=2)", RIGHT),
+    ("light", "def light(): return 'RED'", WRONG),
+    ("span", "def span(xs): return namedtuple('Span', 'high low')(1, 3)", WRONG),
+    ("price", "def price(text): return Decimal(text)", WRONG),
+    ("upto", "def upto(n): return [0, 1]", RIGHT),
+    ("letters", "def letters(text): return text", WRONG),
+    ("save", "def save(path): path.write_text(json.dumps({'a': 1}, indent=2))", RIGHT),
     ("flatten", "def flatten(rows): return [[item] for row in rows for item in row]", WRONG),
     ("flatten", "def flatten(rows): return tuple(sum(rows, []))", WRONG),
     ("flatten", "def flatten(rows): return range(1, 4)", WRONG),

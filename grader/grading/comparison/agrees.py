@@ -58,8 +58,6 @@ class Agreeing:
         comparison, name, target = _mark_used(self)
         is_function = vars(self)["__is_module_member__"] and not isinstance(target, type)
         values = [*args, *kwargs.values()]
-        if isinstance(target, type):
-            comparison.examined_classes.add(name)
         return compared_call(
             comparison, name, target, values, tuple(kwargs), is_function=is_function
         )
@@ -71,8 +69,8 @@ class Agreeing:
 def _mark_used(wrapper: Agreeing) -> tuple[Comparison, str, Any]:
     """Mark a wrapper as used by the check, and return its comparison, name and target."""
     comparison = wrapper.__agreeing__[0]
-    if answer := comparison.unexamined.pop(vars(wrapper)["__key__"], None):
-        comparison.examined_classes.add(answer[0])
+    if answer := comparison.answers.unexamined.pop(vars(wrapper)["__key__"], None):
+        comparison.answers.examined.append(answer)
     return wrapper.__agreeing__
 
 
@@ -100,7 +98,7 @@ def compared_call(
 def _wrapped(comparison: Comparison, value: Any, expected: Any) -> Any:
     if isinstance(expected, codec.Opaque):
         wrapper = Agreeing(comparison, expected.type_name, value)
-        comparison.unexamined[vars(wrapper)["__key__"]] = expected.type_name, value
+        comparison.answers.unexamined[vars(wrapper)["__key__"]] = expected.type_name, value
         return wrapper
     if not holds_objects(expected):
         return value
@@ -119,7 +117,7 @@ def _compared_method(name: str, function: Callable[..., Any]) -> Callable[..., A
                 comparison, name, lambda *values: function(target, *values), list(args)
             )
         except StopIteration:
-            comparison.exhausted.append(target)
+            comparison.answers.exhausted.append(target)
             raise
 
     return method

@@ -35,6 +35,9 @@ LARGEST_ZERO = 1e-3
 _ROOM_IN_AN_ARRAY = 1e-6
 # What a whole number may be off by when it was computed as a float.
 _ROOM_FOR_A_WHOLE_NUMBER = 1e-9
+# A tolerance up to the first is only for the rounding of floats, which exact numbers do not have.
+_ROOM_FOR_A_FLOAT = 1e-6
+_ROOM_FOR_A_DECIMAL = 1e-20
 # For arrays up to this size, a Python loop is faster than the overhead of NumPy.
 _FEW_ENTRIES = 50
 
@@ -80,9 +83,27 @@ def assert_close(
 def require_close(actual: Any, expected: Any, room: Room) -> None:
     """Raise WrongKind if two values differ in structure, and WrongValue if they do in an entry."""
     is_float_array = are_comparable_floats(actual, expected)
-    if not (is_float_array and all_close(actual, expected, room.relative, room.absolute)):
+    if is_float_array and all_close(actual, expected, room.relative, room.absolute):
+        return
+    if type(actual) is type(expected) is dict and actual.keys() == expected.keys():
+        keys = [key for key in expected if not _is_identical(actual[key], expected[key])]
+        actual, expected = ({key: table[key] for key in keys} for table in (actual, expected))
+    if not _is_identical(actual, expected):
         expected = simplified(expected)
         _require_entries(conformed(simplified(actual), expected), expected, room, "")
+
+
+def _is_identical(actual: Any, expected: Any) -> bool:
+    """Tell quickly whether two values are the very same plain data, as most right answers are."""
+    kind = type(expected)
+    if type(actual) is not kind:
+        return False
+    if kind in (list, tuple):
+        return len(actual) == len(expected) and all(map(_is_identical, actual, expected))
+    if kind is dict:
+        has_same_keys = actual.keys() == expected.keys()
+        return has_same_keys and all(_is_identical(actual[key], expected[key]) for key in expected)
+    return kind in (type(None), bool, int, float, str, bytes) and actual == expected
 
 
 def _require_entries(actual: Any, expected: Any, room: Room, where: str) -> None:
@@ -209,6 +230,8 @@ def _is_same_item(actual: Any, expected: Any, relative: float, absolute: float) 
         return actual != actual and expected != expected
     if isinstance(expected, int) and abs(expected) >= LARGEST_EXACT and isinstance(actual, int):
         return False
+    if isinstance(expected, Decimal | Fraction) and not isinstance(actual, float):
+        relative = relative if relative > _ROOM_FOR_A_FLOAT else _ROOM_FOR_A_DECIMAL
     gap, size = abs(Fraction(actual) - Fraction(expected)), abs(Fraction(expected))
     return gap <= Fraction(relative) * size + Fraction(absolute)
 

@@ -1,5 +1,6 @@
 """Compare a call's side effects: output, changed arguments, files, callbacks, figures."""
 
+import json
 from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
@@ -120,10 +121,18 @@ def _require_same_files(
         if name not in actual:
             raise WrongValue(f"it did not {'delete' if content is None else 'write'} `{name}`")
         texts = ((data or b"").decode("latin-1") for data in (actual[name], content))
-        if not name.endswith(unread):
+        if not (name.endswith(unread) or _is_same_json(name, actual[name], content)):
             _require_same_text(f"`{name}`", *texts)
     if others := sorted(actual.keys() - expected.keys()):
         raise WrongValue(f"it should leave `{others[0]}` alone")
+
+
+def _is_same_json(name: str, actual: bytes | None, expected: bytes | None) -> bool:
+    """Tell whether two JSON files hold the same data, however they are laid out."""
+    try:
+        return name.endswith(".json") and json.loads(actual or "") == json.loads(expected or "")
+    except (ValueError, RecursionError):  # then they are compared as text
+        return False
 
 
 def _require_same_values(

@@ -8,6 +8,7 @@ from grader.protocol.codec import Opaque, data_type_of
 from grader.protocol.proxies import is_proxy
 
 _MAX_DEPTH = 50
+_BUILT_IN = (type(None), bool, int, float, str, bytes, list, tuple, set, dict)
 _OTHER_ATTRIBUTES = (
     "It returns objects whose attributes are not named as the solution's are, and the check asks"
     " them nothing."
@@ -75,8 +76,10 @@ def public_data(value: Any, inside: tuple[Any, ...] = ()) -> Any:
 
 def public_data_like(value: Any, expected: Any) -> Any:
     """Do as `public_data` did for the reference, reading the attributes that it found there."""
+    if isinstance(expected, Opaque):  # it is not compared, and may even be None here
+        return expected
     if is_attributes(expected):
-        if value is None or data_type_of(type(value)):
+        if type(value) in _BUILT_IN:
             raise WrongKind("wrong-type", f"it gave a `{type(value).__name__}` for an object")
         try:
             parts = {name: getattr(value, name[1:]) for name in expected}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.grading.comparison.literal import literal
-from grader.grading.comparison.values import WrongKind
+from grader.grading.comparison.values import WrongKind, has_row_labels
 from grader.model.config import Order
 from grader.protocol.contents import is_table
 
@@ -90,7 +90,9 @@ def _is_reordered(labels: Any, others: Any) -> bool:
 
 
 def _tables_in_any_order(actual: Any, expected: Any) -> tuple[Any, Any]:
-    if not (_is_numbered(actual) or _is_numbered(expected)) or actual.shape != expected.shape:
+    if has_row_labels(expected) or actual.shape != expected.shape:
+        return actual, expected
+    if not (_is_numbered(actual) or _is_numbered(expected)):
         return actual, expected
     if actual.ndim == 2 and Counter(actual.columns) == Counter(expected.columns):
         actual = actual[list(expected.columns)]

@@ -12,6 +12,7 @@ from grader.protocol.contents import is_table
 # `pytest --pdb` should open in the check, and not in here.
 __tracebackhide__ = True
 _CONTAINERS = (list, tuple, dict)
+_LAZY = ("range", "dict_keys", "dict_values", "dict_items")
 
 
 def require_python_types(actual: Any, expected: Any, where: str = "it returned") -> None:
@@ -20,7 +21,9 @@ def require_python_types(actual: Any, expected: Any, where: str = "it returned")
         is_other_type = actual != expected
     else:
         is_container = isinstance(actual, (*_CONTAINERS, np.ndarray)) or is_table(actual)
-        is_other_type = isinstance(expected, _CONTAINERS) and is_container
+        # A range or a view in the solution is a way of counting, and not a type that it asks for.
+        is_asked_for = isinstance(expected, _CONTAINERS) and _family(expected) not in _LAZY
+        is_other_type = is_asked_for and is_container
         is_other_type = is_other_type and _family(actual) != _family(expected)
     if is_other_type:
         problem = f"{where} a `{type_name(actual)}` where a `{type_name(expected)}` was asked for"

@@ -4,7 +4,6 @@ import io
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,17 +11,13 @@ from typing import Any
 from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.effects import Effects, require_same_effects
 from grader.grading.comparison.figures.fetching import (
-    FIGURE_CLASSES,
     THE_FIGURE,
     DrawnByCall,
-    read_figure,
 )
 from grader.grading.comparison.figures.panels import require_readable
-from grader.grading.comparison.generators import all_items, separate_items, yields_a_container
+from grader.grading.comparison.object_answers import ObjectAnswers
 from grader.grading.comparison.objects import (
     holds_objects,
-    public_data,
-    public_data_like,
     without_objects,
 )
 from grader.grading.comparison.steps import ScriptRun, Step
@@ -34,9 +29,6 @@ from grader.protocol.folders import Folder
 from grader.protocol.messages import Call
 from grader.protocol.proxies import is_proxy
 
-# How much of a generator is compared when the check itself takes nothing from it.
-MAX_ITEMS = 1000
-_ATTRIBUTES = "its attributes"
 ONLY_EFFECTS_DIFFER = (
     "It returns the right value, but does not print, write, draw, call or change what the solution"
     " does. In assignment.yaml, `effects: required` or `effects: optional` says whether that"
@@ -67,12 +59,7 @@ class Comparison:
         self.undecided: Undecided | None = None
         # The live run's `CheckRun.callbacks_made`. None where the code runs in this process.
         self.callbacks_made: list[tuple[Any, list[bytes]]] | None = None
-        # The names of the classes whose objects the check has made or used.
-        self.examined_classes: set[str] = set()
-        # The iterators that the check has taken to their end.
-        self.exhausted: list[Any] = []
-        # The (class name, object) of each answer that the check has not used, by a key of its own.
-        self.unexamined: dict[object, tuple[str, Any]] = {}
+        self.answers = ObjectAnswers(folder)
         # Gives the `pyplot` that the code draws with, if the reference draws.
         self.pyplot: Callable[[], Any] | None = None
         self._answer_rules = answer_rules
@@ -85,8 +72,6 @@ class Comparison:
         # The functions that the check has passed in, and the calls that it has made.
         self._callbacks: list[Any] = []
         self._calls: list[Call] = []
-        # Each call of one of the module's functions, with that function and what it returned.
-        self._results: list[tuple[Call, Any, Any]] = []
 
     def step(
         self,
@@ -110,67 +95,33 @@ class Comparison:
         except Mismatch as mismatch:
             self.mismatch = self.mismatch or mismatch
             raise
-        if is_function:
-            self._results.append((call, function, result))
+        self.answers.note(call, function, result, is_function=is_function)
         return result, step
 
     def finish(self) -> None:
-        """Compare the generators, figures and other objects that the check did not look into."""
+        """Compare what the check did not look into, and require that it took every step."""
         __tracebackhide__ = True
-        for key, (name, target) in list(self.unexamined.items()):
-            if name in FIGURE_CLASSES:
-                self.step(THE_FIGURE.function, partial(read_figure, target), [])
-            elif name == "iterator":
-                items, _ = self.step("its items", partial(_first_items, target), [])
-                self.exhausted += [target] if len(items) < MAX_ITEMS else []
-            else:
-                continue
-            del self.unexamined[key]
-        self._compare_attributes()
-        self._compare_kept_items()
+        self.answers.compare_the_rest(self)
         missed = [
             step for step in (self._expected or [])[self._steps_compared :] if not step.is_function
         ]
         if missed:
             raise WrongKind("wrong-type", f"`{missed[0].call.function}` should be a value")
 
-    def _compare_attributes(self) -> None:
-        """Compare the public attributes of each object of a class that the check never used."""
-        __tracebackhide__ = True
-        unexamined = self.unexamined.items()
-        keys = [key for key, (name, _) in unexamined if name not in self.examined_classes]
-        objects = [self.unexamined[key][1] for key in keys[:MAX_ITEMS]]
-        if self._expected is None:
-            data = public_data(objects)
-            if any(type(part) is not Opaque for part in data):
-                self.step(_ATTRIBUTES, lambda: data, [])
-            return
-        if (step := self._next_step()) and step.call.function == _ATTRIBUTES:
-            try:
-                data = public_data_like(objects, codec.decode(step.value, self._folder))
-                self.step(_ATTRIBUTES, lambda: data, [])
-            except Undecided as doubt:
-                self.undecided, self._steps_compared = doubt, self._steps_compared + 1
+    @property
+    def is_recording(self) -> bool:
+        """Whether this is the reference's run."""
+        return self._expected is None
 
-    def _compare_kept_items(self) -> None:
-        """Run each finished generator again, and compare its items as they are once it has ended.
+    def value_due(self, name: str) -> Any:
+        """Return the reference's value in the next step, if that has this name; or else None."""
+        step = next(islice(self._expected or [], self._steps_compared, None), None)
+        is_due = step and step.call.function == name
+        return codec.decode(step.value, self._folder) if step and is_due else None
 
-        The check got a copy of each. That hides a generator that yields one list, and refills it.
-        """
-        __tracebackhide__ = True
-        has_containers = bool(self.exhausted) and any(map(yields_a_container, self.steps))
-        for number, (call, function, result) in enumerate(self._results):
-            name = f"all the items of call {number + 1}"
-            if self._expected is not None:
-                if (step := self._next_step()) and step.call.function == name:
-                    self.step(name, partial(all_items, function, call, self._folder), [])
-                continue
-            is_finished = has_containers and any(result is other for other in self.exhausted)
-            if is_finished and (items := separate_items(function, call, self._folder)):
-                self.step(name, partial(list, items), [])
-
-    def _next_step(self) -> Step | None:
-        return next(islice(self._expected or [], self._steps_compared, None), None)
+    def leave_undecided(self, doubt: Undecided) -> None:
+        """Pass over the next step, which only a person can judge."""
+        self.undecided, self._steps_compared = doubt, self._steps_compared + 1
 
     def _record(
         self, call: Call, function: Any, values: list[Any], is_function: bool
@@ -197,6 +148,7 @@ class Comparison:
                 is_function=is_function,
                 has_objects=writer.holds_objects,
                 any_container=writer.is_lossy and not writer.holds_objects,
+                is_object_for_text=writer.is_lossy and _stands_for_text(result, value),
             )
         )
         return result, self.steps[-1]
@@ -238,6 +190,7 @@ class Comparison:
         if isinstance(result, ScriptRun):
             _require_same_ending(result, wanted)
         elif not (wanted_effects and wanted_effects.replaces_value and wanted is None):
+            _require_same_kind(result, wanted, expected)
             self.require(call, result, wanted, any_container=expected.any_container)
         if effects and wanted_effects:
             try:
@@ -340,13 +293,29 @@ class Comparison:
             raise WrongValue("it is not the expected answer") from error  # too odd to compare
 
 
-def _first_items(iterator: Any) -> list[Any]:
-    return list(islice(iterator, MAX_ITEMS))
-
-
 def _comparable_result(result: Any) -> Any:
     is_script = isinstance(result, ScriptRun)
     return {"exit code": result.code, "crash": result.crash} if is_script else result
+
+
+def _stands_for_text(result: Any, encoded: bytes) -> bool:
+    return not isinstance(result, str) and type(codec.decode(encoded)) is str
+
+
+def _require_same_kind(result: Any, wanted: Any, expected: Step) -> None:
+    """Refuse what would pass for the answer only because of how that was recorded."""
+    is_iterator = isinstance(wanted, Opaque) and wanted.type_name == "iterator"
+    if is_iterator and type(result) in (str, set, frozenset, dict):
+        problem = f"it returned a `{type(result).__name__}` where a generator was asked for"
+        raise WrongKind("wrong-type", problem)
+    if expected.is_object_for_text and type(result) is str:
+        raise WrongKind("wrong-type", "it returned text where an enum's member was asked for")
+    # Named tuples are equal if their items are, even where the names are the other way round.
+    pairs = zip(result, wanted, strict=False) if type(result) is type(wanted) is list else ()
+    for pair in (result, wanted), *islice(pairs, 1):
+        given, due = (part._fields if codec.is_named_tuple(type(part)) else () for part in pair)
+        if given != due and sorted(given) == sorted(due):
+            raise WrongKind("wrong-order", f"its fields are in the order {given}, not {due}")
 
 
 def _require_same_ending(run: ScriptRun, expected: dict[str, Any]) -> None:

@@ -39,6 +39,8 @@ class Step(Struct, frozen=True, array_like=True):
     has_objects: bool = False
     # The value was in a container that does not cross as itself, so its type is not known.
     any_container: bool = False
+    # The value was an object that is recorded as its name, such as the member of an enum.
+    is_object_for_text: bool = False
 
 
 def settle_effects(

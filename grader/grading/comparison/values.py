@@ -110,12 +110,14 @@ def without_extra_axes(actual: Any, expected: Any) -> Any:
     """
     if isinstance(expected, dict) and isinstance(actual, dict):
         pairs = ((key, without_extra_axes(part, expected.get(key))) for key, part in actual.items())
-        return type(actual)(pairs)
+        return OrderedDict(pairs) if isinstance(actual, OrderedDict) else dict(pairs)
     if isinstance(actual, list | tuple) and not isinstance(actual, OtherSequence):
-        is_sequence = isinstance(expected, list | tuple) or getattr(expected, "ndim", 0)
+        is_sequence = isinstance(expected, list | tuple) or getattr(expected, "ndim", 0) > 0
         if is_sequence and not is_table(expected) and len(actual) == len(expected):
-            is_flat = all(type(item) in _SIMPLE for item in actual) and isinstance(actual, list)
-            return actual if is_flat else type(actual)(map(without_extra_axes, actual, expected))
+            if isinstance(actual, tuple):
+                return tuple(map(without_extra_axes, actual, expected))
+            is_flat = all(type(item) in _SIMPLE for item in actual)
+            return actual if is_flat else list(map(without_extra_axes, actual, expected))
     if is_pandas(actual, "DataFrame") and is_pandas(expected, "Series") and actual.shape[1] == 1:
         return actual.iloc[:, 0]
     is_array = isinstance(actual, np.ndarray | int | float) or is_table(actual)
@@ -265,6 +267,8 @@ def _like_series(actual: Any, expected: Any) -> Any:
         actual = type(expected)(actual)
     if is_pandas(actual, "Series"):
         actual = _in_row_order(actual, expected)
+    elif has_row_labels(expected):
+        raise _wrong_type(actual, "a Series with labels")
     return type(expected)(_like_array(actual, expected.to_numpy()), index=expected.index)
 
 
@@ -286,10 +290,16 @@ def _in_row_order(actual: Any, expected: Any) -> Any:
         return actual
     given, wanted = list(actual.index), list(expected.index)
     # Rows that are merely numbered are matched by position.
-    if list(range(len(wanted))) in (given, wanted) and set(given) != set(wanted):
+    is_numbered = list(range(len(wanted))) in (given, wanted) and not has_row_labels(expected)
+    if is_numbered and set(given) != set(wanted):
         return actual
     _require_labels("row labels", given, wanted)
     return actual.loc[wanted]
+
+
+def has_row_labels(table: Any) -> bool:
+    """Tell whether a table's index says what its rows are, and is not just their numbers."""
+    return len(table) > 0 and (table.index.dtype.kind not in "iu" or table.index.name is not None)
 
 
 def _require_labels(what: str, given: list[Any], wanted: list[Any]) -> None:
@@ -299,7 +309,7 @@ def _require_labels(what: str, given: list[Any], wanted: list[Any]) -> None:
 
 def _like_array(actual: Any, expected: np.ndarray) -> np.ndarray:
     wants_numbers = is_numeric(expected)
-    wanted = "an array" if expected.ndim else "a number" if wants_numbers else "a single value"
+    wanted = "a sequence" if expected.ndim else "a number" if wants_numbers else "a single value"
     if isinstance(actual, dict | set | Opaque):
         raise _wrong_type(actual, wanted)
     try:

@@ -160,7 +160,7 @@ def _fault_in(suite: Suite, case: Case, result: CaseResult) -> Fault | None:
     # A check that imports the student's module may have got its answer at that time.
     if not (case.operations or _names_used(result.run) or checks.imports_student):
         return Fault(case.test, file, "never calls the student's code, so it cannot fail")
-    if checks.fixtures.comparison.unexamined and all(
+    if checks.fixtures.comparison.answers.unexamined and all(
         step.value and type(codec.decode(step.value)) is codec.Opaque for step in case.steps
     ):
         reason = "gets an object from `agrees` and asks it nothing, so any object would pass"
