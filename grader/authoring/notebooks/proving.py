@@ -58,7 +58,8 @@ def prove(foreign: Foreign, draft: Course, name: str) -> Proof:
         if not foreign.settings.get("needs_starter"):
             make_handout(draft, draft.assignment(name))
     except UserError as error:
-        foreign.problems.append(in_the_instructors_terms(error, foreign, draft, name))
+        problem = in_the_instructors_terms(error, foreign, draft, name)
+        foreign.problems.append(f"{problem} --starter says what students are meant to have.")
     return proof
 
 
