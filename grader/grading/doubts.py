@@ -49,6 +49,8 @@ def _reason_to_doubt(failure: Failure, code: Code) -> str:
     own = [name for name in quoted if any(name in source for source in code.sources.values())]
     if failure.cause == "refused":
         return "The check had to be stopped, because it could not safely use what the code gave it."
+    if failure.cause == "size":
+        return "It gave an answer that is too large, or too deeply nested, to reach the check."
     if failure.builtin == "ModuleNotFoundError":
         what = f"`{own[0]}`" if own else "a module"
         return f"It needs {what}, which is neither installed here nor among the files handed in."

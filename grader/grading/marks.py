@@ -11,6 +11,11 @@ from grader.protocol.messages import Failure, Reply
 
 # A function that overwrites its arguments keeps this share of what its answers earn.
 SHARE_IF_ARGUMENTS_CHANGE = 0.9
+# The student reads this too, so it says nothing of the check.
+REFUSED_AT_BOUNDARY = (
+    "It failed after the grader held something back between the code and the check, such as a"
+    " private part of what the check passed in, or some of a very long output."
+)
 
 # What a student's code did in a failed case, for comparing it with a known mistake: its replies
 # to the case's planned calls or, if the case has no plan, the text from `mismatch_message`.
@@ -111,7 +116,6 @@ def marks_for(
             method_marks = MethodCredit(credit.mistake, credit.share, added) if added else None
     if changes_arguments:
         total *= SHARE_IF_ARGUMENTS_CHANGE
-    errors = (result.error for result in results.values())
     rows = zip(checks, earned, _earned(points, checks, {}), strict=True)
     return Marks(
         min(points, round(total, 2)),
@@ -121,8 +125,15 @@ def marks_for(
         frozenset().union(*(result.disputed_orders for result in results.values())),
         method_marks,
         frozenset(case.id for case in failed),
-        next((str(error) for error in errors if isinstance(error, Undecided)), ""),
+        next(filter(None, map(_why_undecided, results.values())), ""),
     )
+
+
+def _why_undecided(result: CaseResult) -> str:
+    """Return why only a person can tell whether a failed case is right, or else ""."""
+    if isinstance(result.error, Undecided):
+        return str(result.error)
+    return REFUSED_AT_BOUNDARY if result.error and result.run and result.run.was_refused else ""
 
 
 def no_marks(points: float, cases: Iterable[Case], failure: Failure) -> Marks:

@@ -180,6 +180,8 @@ class Writer(_Traversal):
         if type(value) in _NUMPY_NUMBERS:
             return _pack([_NUMPY_SCALAR, *_array_tree(np.asarray(value))[1:]])
         self._numbers: dict[int, int] = {}
+        # The ids of the mutable values whose parts are being written.
+        self._enclosing: set[int] = set()
         try:
             tree = self.write(value, 0)
         except RecursionError:
@@ -213,8 +215,13 @@ class Writer(_Traversal):
         if data_type.refill and (number := self._numbers.get(id(value))) is not None:
             self._count(self._sizes[number], depth)
             return ["again", number]
-        before = self.items
-        parts = self._parts(data_type.parts(value), depth)
+        if id(value) in self._enclosing:
+            return self._inside_itself(value, depth)
+        before, own_parts = self.items, data_type.parts(value)
+        if data_type.refill:
+            self._enclosing.add(id(value))
+        parts = self._parts(own_parts, depth)
+        self._enclosing.discard(id(value))
         if isinstance(value, set | frozenset):
             parts.sort(key=repr)  # the order of a set of text changes from run to run
         if not data_type.refill:
@@ -232,6 +239,9 @@ class Writer(_Traversal):
             else self.write(value, depth + 1)
             for value in values
         ]
+
+    def _inside_itself(self, value: Any, depth: int) -> Any:
+        raise CodecError("too deeply nested, since it holds itself")
 
     def _mutable(self, value: Any, tree: list[Any]) -> Any:
         return tree

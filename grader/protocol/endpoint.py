@@ -12,7 +12,13 @@ from grader.protocol.contents import VALUE_BASES, rebuild_exception
 from grader.protocol.data_types import NotData
 from grader.protocol.messages import ClassInfo, Failure, Transfer
 from grader.protocol.numpy_types import memory_of, place_in, view_like
-from grader.protocol.proxies import ProxyClass, describe_class, is_shared, make_class
+from grader.protocol.proxies import (
+    ProxyClass,
+    describe_class,
+    get_attribute,
+    is_shared,
+    make_class,
+)
 from grader.protocol.shared_data import SharedData
 
 MAX_HANDLES = 200_000
@@ -36,6 +42,8 @@ class Endpoint(ABC):
 
     `first_number` is 0 on one side and 1 on the other, so that their messages' numbers differ.
     """
+
+    holds_student_code = False
 
     def __init__(self, first_number: int, folder: str) -> None:
         self.folder = folder
@@ -62,6 +70,15 @@ class Endpoint(ABC):
     @abstractmethod
     def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
         """Have the other side apply one of `OPERATORS`."""
+
+    @abstractmethod
+    def note_refusal(self) -> None:
+        """Note that something could not be done across the connection."""
+
+    def attribute(self, target: Any, name: str) -> Any:
+        """Return an attribute of the object or class behind a proxy."""
+        __tracebackhide__ = True
+        return get_attribute(self, target, name)
 
     @abstractmethod
     def _find(self, tree: list[Any]) -> Any:
@@ -186,6 +203,9 @@ class _Snapshot(codec.Writer):
             return self._parts(VALUE_BASES[tuple](value), depth)
         return ["object", id(value).to_bytes(8)]
 
+    def _inside_itself(self, value: Any, depth: int) -> Any:
+        return self._object(value, depth)
+
 
 def _snapshot(value: Any) -> tuple[bytes, list[Any]]:
     writer = _Snapshot("")
@@ -196,6 +216,13 @@ class _Writer(codec.Writer):
     def __init__(self, endpoint: Endpoint, limit: int) -> None:
         super().__init__(endpoint.folder, limit)
         self._endpoint = endpoint
+
+    def _inside_itself(self, value: Any, depth: int) -> Any:
+        """Send a student's container as a handle where it turns up within itself."""
+        if not self._endpoint.holds_student_code:
+            return super()._inside_itself(value, depth)
+        self._endpoint.note_refusal()  # the handle can be used, but `is` does not know it
+        return self._object(value, depth)
 
     def _mutable(self, value: Any, tree: list[Any]) -> Any:
         if key := self._endpoint.shared.key_of(value):

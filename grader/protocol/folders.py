@@ -26,6 +26,7 @@ class Folder:
         # their content.
         self._stamps = {name: _stamp(entry) for name, entry in _walk(root)}
         self._contents: dict[str, bytes] = {}
+        self._times: dict[str, int] = {}
         if reads_all:
             self._stamps = {}
             self.changes()
@@ -44,6 +45,24 @@ class Folder:
         changes = self._pending_changes()
         self._note(changes)
         return changes
+
+    def new_times(self) -> dict[str, int]:
+        """Return when each file was last changed, in nanoseconds, where the other side lacks that.
+
+        Call it straight after `changes`.
+        """
+        now = {name: self._time_of(name) for name in self._contents if not name.endswith("/")}
+        known, self._times = self._times, now
+        return {name: time for name, time in now.items() if known.get(name) != time}
+
+    def set_times(self, times: dict[str, int]) -> None:
+        """Date the files here as the other side's `new_times` says."""
+        for name, time in times.items():
+            if (path := Path(self.root, name)).is_file():
+                os.utime(path, ns=(time, time))
+
+    def _time_of(self, name: str) -> int:
+        return Path(self.root, name).lstat().st_mtime_ns
 
     def _pending_changes(self) -> FileChanges:
         found = dict(_walk(self.root))
@@ -76,6 +95,7 @@ class Folder:
             else:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content.replace(_MARK, self._name))
+                self._times[name] = self._time_of(name)
         self._note(changes)
 
     def _note(self, changes: FileChanges) -> None:

@@ -115,6 +115,8 @@ class Output(Record, frozen=True):
     warnings: Annotated[tuple[tuple[Text, Text, Text], ...], Meta(max_length=MAX_RECORDS)] = ()
     # (logger, level, message)
     logs: Annotated[tuple[tuple[Text, int, Text], ...], Meta(max_length=MAX_RECORDS)] = ()
+    # There was too much, so that some of it is missing.
+    is_cut: bool = False
 
 
 NO_OUTPUT = Output()
@@ -242,6 +244,8 @@ class Operation(Message, frozen=True):
     seconds: float = 0
     stand_ins: dict[str, list[str]] = {}
     edit: EditId | None = None
+    # When the check's files were last changed, in nanoseconds.
+    file_times: dict[Text, int] = {}
 
 
 class Outcome(Message, frozen=True):
@@ -254,6 +258,8 @@ class Outcome(Message, frozen=True):
     files: FileChanges = {}
     # What the operation itself took, by its sender's word.
     seconds: float = 0
+    # The student's side could not do something across the boundary that plain Python can.
+    was_refused: bool = False
 
 
 ChangeKind = Literal[

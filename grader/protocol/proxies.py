@@ -5,10 +5,11 @@ methods. So `isinstance`, `except` and Python's own rules for operators work wit
 """
 
 import builtins
+import io
 import sys
 import types
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol
 
 from grader.protocol import codec
 from grader.protocol.contents import (
@@ -55,11 +56,20 @@ _GENERIC_BASES = ("object", "ABC", "Generic", "Protocol")
 class Peer(Protocol):
     """The connection that a proxy belongs to."""
 
+    # Whether this end is in the student's process.
+    holds_student_code: bool
+
     def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
         """Have the other side apply an operator, and return the result."""
 
     def special(self, name: str, proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
         """Call a special method on the object behind a proxy."""
+
+    def attribute(self, target: Any, name: str) -> Any:
+        """Return an attribute of the object or class behind a proxy."""
+
+    def note_refusal(self) -> None:
+        """Note that something could not be done across the connection."""
 
     def alias(self, stand_in: Any, proxy: Any) -> None:
         """Make `stand_in` cross the connection as `proxy` does."""
@@ -112,7 +122,7 @@ class ProxyClass(type):
         return peer_of(cls).perform("call", cls, *args, **kwargs)
 
     def __getattr__(cls, name: str) -> Any:
-        return get_attribute(peer_of(cls), cls, name)
+        return peer_of(cls).attribute(cls, name)
 
     def __setattr__(cls, name: str, value: Any) -> None:
         peer_of(cls).perform("setattr", cls, name, value)
@@ -137,6 +147,7 @@ class ProxyClass(type):
 
     def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> "ProxyClass":
         if "__peer__" not in members:
+            peer_of(next(filter(is_proxy, bases))).note_refusal()
             raise TypeError(f"`{name}` cannot inherit from a class that is in another process")
         return super().__new__(cls, name, bases, members)
 
@@ -190,14 +201,20 @@ def make_class(info: ClassInfo, peer: Peer, known: Mapping[int, type]) -> type:
         members[name] = _forwarding(peer, name) if info.specials[name] else None
     if "__eq__" in members:
         members.setdefault("__hash__", _forwarding(peer, "__hash__"))
-    members["__getattr__"] = lambda self, name: get_attribute(peer, self, name)
+    members["__getattr__"] = lambda self, name: peer.attribute(self, name)
     if info.fields is not None and tuple in bases:
         bases[bases.index(tuple)] = codec.named_tuple(info.name, tuple(info.fields))
     if not any(issubclass(base, BaseException) for base in bases):
         members |= _object_members(peer, info)
     if not any(issubclass(base, (BaseException, *VALUE_BASES)) for base in bases):
         members["__class__"] = property(lambda self: _claimed_class(info) or type(self))
-    return ProxyClass(info.name, tuple(bases), members)
+    kind = ProxyClass(info.name, tuple(bases), members)
+    if peer.holds_student_code and (claimed := _claimed_class(info)):
+        # Libraries tell text from bytes by a stream's type, and do not ask its `__class__`.
+        for stream in (io.TextIOBase, io.BufferedIOBase, io.RawIOBase):
+            if issubclass(claimed, stream):
+                stream.register(kind)
+    return kind
 
 
 def _shared(name: str) -> type:
@@ -217,20 +234,32 @@ def _object_members(peer: Peer, info: ClassInfo) -> dict[str, Any]:
     def contents(self: Any) -> Any:
         return peer.perform("contents", self) if info.has_contents else NO_CONTENTS
 
+    def refuse_pickling(self: Any, protocol: int) -> NoReturn:
+        peer.note_refusal()
+        raise TypeError(f"cannot pickle a `{info.name}` that is in another process")
+
+    def function_attribute(self: Any, name: str) -> Any:
+        # Every class has a `__module__`, so Python would never ask `__getattr__` for it.
+        is_remote = name == "__module__"
+        return peer.attribute(self, name) if is_remote else object.__getattribute__(self, name)
+
     members = {
         "__setattr__": lambda self, name, value: peer.perform("setattr", self, name, value),
         "__delattr__": lambda self, name: peer.perform("delattr", self, name),
         "__dir__": lambda self: peer.perform("dir", self),
         "__copy__": lambda self: peer.perform("copy", self),
         "__deepcopy__": lambda self, memo: peer.perform("deepcopy", self),
-        "__dict__": property(lambda self: peer.perform("getattr", self, "__dict__")),
+        "__dict__": property(lambda self: peer.attribute(self, "__dict__")),
         "__doc__": property(lambda self: peer.perform("getattr", self, "__doc__")),
+        "__reduce_ex__": refuse_pickling,
         "__contents__": contents,
     }
     if info.library_class == ("builtins", "function"):  # on a class, it becomes a method
         members["__get__"] = lambda self, instance, owner=None: (
             self if instance is None else types.MethodType(self, instance)
         )
+        if peer.holds_student_code:
+            members["__getattribute__"] = function_attribute
     return members
 
 

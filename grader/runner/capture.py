@@ -1,4 +1,4 @@
-"""Keep the start of what student code prints, warns of and logs."""
+"""Keep what student code prints, warns of and logs, up to a limit."""
 
 import io
 import logging
@@ -14,28 +14,41 @@ from grader.protocol.messages import MAX_PRINTED, MAX_RECORDS, NO_OUTPUT, Output
 
 
 class _Bounded(io.BytesIO):
-    """A stream that keeps only its start. What is written to its descriptor is not kept."""
+    """A stream that keeps its start and its end. What is written to its descriptor is lost."""
 
     def __init__(self, descriptor: int) -> None:
         super().__init__()
         self._descriptor = descriptor
+        self.is_cut = False
 
     def fileno(self) -> int:
         return self._descriptor
 
     def write(self, data: Any) -> int:
-        if self.tell() < MAX_PRINTED:
-            super().write(data[:MAX_PRINTED])
+        super().write(data)
+        if self.tell() > 2 * MAX_PRINTED:  # not sooner, or every write would cut
+            self._cut_middle()
         return len(data)
+
+    def _cut_middle(self) -> None:
+        with self.getbuffer() as written:
+            end = bytes(written[-MAX_PRINTED // 2 :])
+        self.truncate(self.seek(MAX_PRINTED // 2))
+        super().write(end)
+        self.is_cut = True
 
     def close(self) -> None:
         """Stay open: a wrapper that the student's code made closes it when it is dropped."""
 
-    def take(self) -> str:
-        text = self.getvalue().decode(errors="replace")[:MAX_PRINTED]
+    def take(self) -> tuple[str, bool]:
+        """Return the text and whether its middle is missing, and start again."""
+        if self.tell() > MAX_PRINTED:
+            self._cut_middle()
+        taken = self.getvalue().decode(errors="replace")[:MAX_PRINTED], self.is_cut
         self.seek(0)
         self.truncate()
-        return text
+        self.is_cut = False
+        return taken
 
 
 def standard_input(typed: str) -> TextIO:
@@ -75,10 +88,11 @@ class Capture:
         # The student's code may have closed or replaced the stream.
         with suppress(AttributeError, ValueError):
             sys.stdout.flush()
-        printed, errors = self._streams
-        if not (printed.tell() or errors.tell() or self._warnings or self._logs):
+        if not (self._streams[0].tell() or self._streams[1].tell() or self._warnings or self._logs):
             return NO_OUTPUT
-        output = Output(printed.take(), errors.take(), tuple(self._warnings), tuple(self._logs))
+        (printed, is_printed_cut), (errors, are_errors_cut) = map(_Bounded.take, self._streams)
+        is_cut = is_printed_cut or are_errors_cut
+        output = Output(printed, errors, tuple(self._warnings), tuple(self._logs), is_cut)
         self._warnings, self._logs = [], []
         return output
 

@@ -31,6 +31,7 @@ from grader.protocol.messages import (
     Transfer,
 )
 from grader.protocol.operators import OPERATORS
+from grader.runner.borrowed import attribute_of
 from grader.runner.capture import Capture
 from grader.runner.line import Line
 from grader.runner.program import Program
@@ -48,6 +49,8 @@ class LiveEndpoint(Endpoint):
     It applies a check's operations to the student's objects, and uses what the check passed in.
     """
 
+    holds_student_code = True
+
     def __init__(
         self, line: Line, capture: Capture, program: Program, scratch: Folder, limit: int
     ) -> None:
@@ -60,6 +63,7 @@ class LiveEndpoint(Endpoint):
         # (namespace's owner, attribute, value) of each patch, which `_swap` exchanges.
         self._patches: list[tuple[Any, str, Any]] = []
         self._seconds_in_callbacks = 0.0
+        self._was_refused = False
         self._operators: dict[str, Callable[..., Any]] = {
             **OPERATORS,
             **FIGURE_OPERATORS,
@@ -81,7 +85,8 @@ class LiveEndpoint(Endpoint):
             self._scope = operation.scope
             self.new_scope()
         self._scratch.apply(operation.files)
-        self._seconds_in_callbacks = 0
+        self._scratch.set_times(operation.file_times)
+        self._seconds_in_callbacks, self._was_refused = 0, False
         blocked, wall, computing = times_blocked(), perf_counter(), process_time()
         try:
             with replacing():
@@ -98,14 +103,28 @@ class LiveEndpoint(Endpoint):
             transfer, failure = self._packed(result, failure)
             own = seconds - self._seconds_in_callbacks
             files = self._scratch.changes()
-            self._line.send(Outcome(transfer, failure, self._output(), files, own))
+            self._line.send(
+                Outcome(transfer, failure, self._output(), files, own, self._was_refused)
+            )
+
+    def note_refusal(self) -> None:
+        """Have the present operation's outcome say that something could not cross."""
+        self._was_refused = True
+
+    def attribute(self, target: Any, name: str) -> Any:
+        """Return an attribute of an object that the check passed in."""
+        return attribute_of(self, target, name)
 
     def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
         """Have the trusted side apply an operator to an object that the check passed in."""
         with self._line.lock, self._swapped():
             started, nested = process_time(), self._seconds_in_callbacks
             self._line.set_alarm(None)
-            transfer = self.pack([*args, *kwargs.values()], self._limit)
+            try:
+                transfer = self.pack([*args, *kwargs.values()], self._limit)
+            except codec.CodecError:
+                self.note_refusal()
+                raise
             self._line.send(Operation(operator, transfer, tuple(kwargs), self._output()))
             while isinstance(message := self._line.receive(), Operation):
                 values = self.unpack(message.transfer)[: len(message.transfer.values)]
@@ -126,7 +145,7 @@ class LiveEndpoint(Endpoint):
         printed, errors = (
             text.replace(self.folder, codec.FOLDER) for text in (output.printed, output.errors)
         )
-        return Output(printed, errors, output.warnings, output.logs)
+        return Output(printed, errors, output.warnings, output.logs, output.is_cut)
 
     def _apply(self, operation: Operation, values: list[Any]) -> tuple[Any, Failure | None]:
         try:

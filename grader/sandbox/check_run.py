@@ -19,6 +19,9 @@ class Surroundings(Protocol):
     def outgoing(self, arguments: list[bytes]) -> FileChanges:
         """Return the check's changes to its folder, and the private files that `arguments` name."""
 
+    def file_times(self) -> dict[str, int]:
+        """Return the time of each file that the check has written or dated since the last call."""
+
     def ambient(self) -> tuple[Ambient | None, list[Any]]:
         """Return what the check has changed in its process, and the values of its patches."""
 
@@ -64,4 +67,6 @@ class CheckRun:
     breakdown: Exception | None = None
     # The class of a student's object that was compared where the reference gives plain data.
     object_for_data: str = ""
+    # The boundary withheld something that plain Python would have given.
+    was_refused: bool = False
     slowest: float = 0

@@ -11,14 +11,14 @@ from typing import Any, NoReturn
 
 from grader.errors import GraderFault
 from grader.protocol import codec
-from grader.protocol.calling import NEVER_AN_ANSWER, NoAnswer, as_answer, describe, invoke
+from grader.protocol.calling import NEVER_AN_ANSWER, NoAnswer, as_answer, describe
 from grader.protocol.contents import exception_class, is_library
 from grader.protocol.endpoint import PLAIN_CLASSES, Endpoint, TooManyHandles
 from grader.protocol.messages import NO_OUTPUT, Failure, Operation, Outcome, Output, Transfer
-from grader.protocol.operators import OPERATORS
 from grader.protocol.proxies import is_proxy
 from grader.sandbox import lending
 from grader.sandbox.check_run import CheckRun, Surroundings
+from grader.sandbox.lent_access import LentAccess
 from grader.sandbox.link import Ended, Link
 from grader.sandbox.session import GARBLED, ROUND_TRIP_SECONDS, Budget, Session
 
@@ -26,6 +26,8 @@ from grader.sandbox.session import GARBLED, ROUND_TRIP_SECONDS, Budget, Session
 _TRANSFER_ALLOWANCE = 3
 _MAX_NESTING = 40
 _NUMBERS = itertools.count(1)
+# What a run records if the code printed anything.
+_PRINTS = "prints"
 
 
 class Connection(Endpoint):
@@ -47,6 +49,7 @@ class Connection(Endpoint):
         # The check's own data as it was before the student's code changed it.
         self._originals: dict[int, tuple[Any, Any]] = {}
         self._passed_classes: set[int] = set()
+        self._access = LentAccess(self.note_refusal)
         super().__init__(0, surroundings.folder)
 
     @property
@@ -65,6 +68,11 @@ class Connection(Endpoint):
         self._labels: dict[int, str] = {}
         self._scope += 1
         super().new_scope()
+
+    def note_refusal(self) -> None:
+        """Note that the boundary withheld something, so that a failure may not be the student's."""
+        if self.run:
+            self.run.was_refused = True
 
     def label(self, proxy: Any, name: str) -> None:
         """Note the name of a function or method, for when it is called."""
@@ -173,7 +181,8 @@ class Connection(Endpoint):
         ambient, patches = self._surroundings.ambient() if is_outermost else (None, [])
         transfer = self.pack([*values, *patches])
         files = self._surroundings.outgoing(transfer.values) if is_outermost else {}
-        run.is_among_changes |= bool(ambient or files)
+        file_times = self._surroundings.file_times() if is_outermost else {}
+        run.is_among_changes |= bool(ambient or files or file_times)
         stand_ins = session.stand_ins.functions if session.stand_ins else {}
         if is_outermost:
             link.allow(run.budget.allowance)
@@ -182,11 +191,14 @@ class Connection(Endpoint):
             Operation(
                 *(operator, transfer, tuple(keywords), NO_OUTPUT, files),
                 *((self._identity, self._scope), ambient, run.budget.per_call, stand_ins),
-                session.edit,
+                *(session.edit, file_times),
             )
         )
         outcome, in_callbacks = self._await_outcome(run)
         started = process_time()
+        self._note_output(run, outcome.output)
+        if outcome.was_refused:
+            self.note_refusal()
         if outcome.failure and outcome.failure.builtin == "MemoryError":
             raise Ended(outcome.failure)  # the memory that it holds would starve later calls
         if not (outcome.failure or outcome.transfer.values):
@@ -228,6 +240,7 @@ class Connection(Endpoint):
         started = process_time()
         values = self._unpack_or_end(operation.transfer)[: len(operation.transfer.values)]
         failure = None
+        self._note_output(run, operation.output)
         with self._surroundings.patches_toggled():
             self._surroundings.incoming(operation.output, {})
             called = process_time()
@@ -259,9 +272,16 @@ class Connection(Endpoint):
         # A named tuple crosses as a copy, but its class's methods stay here.
         lent = type(target) if codec.is_named_tuple(type(target)) else target
         if is_proxy(target) or not self._is_lent(lent):
-            raise TypeError("the check did not pass this in")
-        lending.require_permitted(operator, values, was_passed=id(target) in self._passed_classes)
-        return invoke(OPERATORS[operator], values, operation.keywords)
+            self._access.refuse(TypeError("the check did not pass this in"))
+        was_passed = id(target) in self._passed_classes
+        return self._access.apply(operator, values, operation.keywords, was_passed=was_passed)
+
+    def _note_output(self, run: CheckRun, output: Output) -> None:
+        """Count output that was cut short as a refusal, unless the reference printed nothing."""
+        if output.printed or output.errors:
+            run.uses.add(_PRINTS)
+        if output.is_cut and _PRINTS in (run.allowed or ()):
+            self.note_refusal()
 
     def _unpack_or_end(self, transfer: Transfer) -> list[Any]:
         try:

@@ -1,7 +1,7 @@
-"""What student code may do with the objects that a check passes to it.
+"""How the objects that a check passes to student code cross, and the limits on calling them.
 
 A library's object goes over as a pickled copy, since its methods could reach the whole machine.
-The check's own functions and objects stay here, and only their public behaviour is lent.
+The check's own functions and objects stay here, and lent_access.py says what they allow.
 """
 
 import functools
@@ -9,6 +9,7 @@ import io
 import pickle
 import signal
 import sys
+import tempfile
 import threading
 import types
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
-from grader.protocol.contents import is_library, own_members
+from grader.protocol.contents import is_library
 from grader.protocol.messages import Failure
 from grader.protocol.proxies import is_proxy
 from grader.sandbox.link import Ended
@@ -24,21 +25,14 @@ from grader.sandbox.link import Ended
 if sys.platform == "linux":
     from signal import setitimer  # by name, since the guard may keep it from a check
 
-_TEST_TOOLS = ("unittest", "pytest", "_pytest", "grader")
-# Libraries' classes whose methods do nothing but keep data, or read and write one stream.
-_HARMLESS_MODULES = ("collections", "collections.abc", "enum", "abc", "typing", "io", "_io")
-_HARMLESS_BUILTINS = (object, list, dict, set, frozenset, tuple, int, float, str, bytes)
-_RESUMING = ("send", "throw", "close", "asend", "athrow", "aclose")
-_RESUMABLE = (types.GeneratorType, types.CoroutineType, types.AsyncGeneratorType)
-# `format` follows any attribute that its text names. A mock keeps its records in the last.
-_CLOSED = ("format", "format_map", "method_calls")
-_BEHAVIOUR = ("call", "special", "await", "contents", "copy", "deepcopy", "list", "getitem")
+TEST_TOOLS = ("unittest", "pytest", "_pytest", "grader")
+STREAMS = (io.IOBase, tempfile._TemporaryFileWrapper)
 
 
 def stays_here(value: Any) -> bool:
     """Tell whether an object is lent as a handle, rather than copied or sent by name."""
     kind = type(value)
-    if is_proxy(value) or issubclass(kind, BaseException | io.IOBase) or hasattr(kind, "__next__"):
+    if is_proxy(value) or issubclass(kind, (BaseException, *STREAMS)) or hasattr(kind, "__next__"):
         return True
     if kind is functools.partial:  # it may have bound a list that the check will look in
         return True
@@ -73,52 +67,9 @@ def pickled(value: Any, pack_handle: Callable[[Any], bytes]) -> bytes | None:
     return stream.getvalue()
 
 
-def require_permitted(operator: str, values: list[Any], *, was_passed: bool) -> None:
-    """Raise unless student code may apply this operator to an object that the check lent.
-
-    `was_passed` is False for a class that the student knows only as the type of an object.
-    """
-    target = values[1] if operator == "special" else values[0]
-    if operator in ("getattr", "setattr", "delattr"):
-        if not (type(values[1]) is str and _is_public(target, values[1], operator)):
-            raise AttributeError(f"{values[1]!r} of what the check passed in is closed")
-    elif operator not in _BEHAVIOUR:
-        raise TypeError("what the check passed in cannot be looked into")
-    elif isinstance(target, type) and not was_passed and not _is_plain_class(target):
-        raise TypeError("the check did not pass this class in")
-
-
 def _belongs_to_checks(named: Any) -> bool:
     module = str(getattr(named, "__module__", ""))
-    return not is_library(module) or module.partition(".")[0] in _TEST_TOOLS
-
-
-def _is_own(kind: type) -> bool:
-    return not is_library(kind.__module__) and kind.__module__.partition(".")[0] != "grader"
-
-
-def _is_harmless(kind: type) -> bool:
-    return _is_own(kind) or kind in _HARMLESS_BUILTINS or kind.__module__ in _HARMLESS_MODULES
-
-
-def _is_plain_class(kind: type) -> bool:
-    is_safe = all(_is_harmless(base) or issubclass(base, BaseException) for base in kind.__mro__)
-    return _is_own(kind) and is_safe and not issubclass(kind, io.IOBase)
-
-
-def _is_public(target: Any, name: str, operator: str) -> bool:
-    kind = type(target)
-    if name in ("__name__", "__doc__"):  # a decorator copies them
-        return operator == "getattr" and kind is types.FunctionType
-    if name.startswith("_") or name in _CLOSED or kind is types.ModuleType:
-        return False
-    if kind in _RESUMABLE:
-        return name in _RESUMING
-    classes = (*target.__mro__, *kind.__mro__) if issubclass(kind, type) else kind.__mro__
-    if owner := next((base for base in classes if name in own_members(base)), None):
-        is_mocked = owner is kind and kind.__module__ == "unittest.mock"  # each has its own class
-        return is_mocked or (_is_harmless(owner) and (_is_own(classes[0]) or owner is not object))
-    return _is_own(classes[0]) or is_mock(target) or issubclass(kind, io.IOBase)
+    return not is_library(module) or module.partition(".")[0] in TEST_TOOLS
 
 
 class CallbackLimits:

@@ -80,8 +80,9 @@ class Suite:
         if result := self._results_by_replies.get(key):
             return result
         if accident := next((reply.failure for reply in replies if not reply.value), None):
-            return CaseResult(NoAnswer(accident), accident)
-        if not all(reply.is_whole for reply in replies):
+            # A value that holds itself has no copy, but can cross a live connection.
+            return None if accident.cause == "size" else CaseResult(NoAnswer(accident), accident)
+        if not all(reply.is_whole and not reply.output.is_cut for reply in replies):
             return None
         # An earlier student may have changed the checks' objects, so import the file anew.
         if self.live.has_lent:

@@ -99,6 +99,10 @@ class CheckSurroundings:
         """Return the files to send along with an operation that has these encoded arguments."""
         return self.work.outgoing(arguments)
 
+    def file_times(self) -> dict[str, int]:
+        """Return the time of each file that the check has written or dated since the last call."""
+        return self.work.file_times()
+
     def ambient(self) -> tuple[Ambient | None, list[Any]]:
         """Return what the check has changed in its process, and the values of its patches."""
         patches, here = self._patches.of_the_check(), Path.cwd()

@@ -61,6 +61,10 @@ class WorkFolder:
         self._is_used |= bool(changes)
         return changes
 
+    def file_times(self) -> dict[str, int]:
+        """Return the time of each file that the check has written or dated since the last call."""
+        return self._folder.new_times()
+
     def incoming(self, changes: FileChanges) -> None:
         """Make the student's changes here too, except to files that could be run or are private."""
         self._is_used = True
