@@ -24,6 +24,7 @@ from grader.grading.setup import grading_with_checks_only
 from grader.grading.unstated_effects import exercises_with_effects
 from grader.model.config import Exercise, ProjectLayout
 from grader.model.course import Assignment, Course
+from grader.model.released import FittedLimit, Released, write_released
 from grader.model.versions import PYTHON
 from grader.paths import BUNDLED
 from grader.practice.from_course import record_key
@@ -81,10 +82,17 @@ class Handout:
     versions: dict[str, str]
     # Files of the assignment's folder that nothing declares or uses, and so stay behind.
     left_behind: list[str]
+    # The limits that it states, and that assignment.yaml does not.
+    limits: dict[FittedLimit, float]
 
 
-def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = False) -> Handout:
-    """An assignment that was written as a notebook is always handed out as one."""
+def make_handout(
+    course: Course, assignment: Assignment, *, as_notebook: bool = False, for_release: bool = False
+) -> Handout:
+    """Return all that students get. What was written as a notebook is handed out as one.
+
+    With `for_release`, the limits of an earlier handout rise if the reference now needs more.
+    """
     as_notebook |= assignment.rules.has_notebook_questions
     if as_notebook and any(e.script == assignment.filename for e in assignment.config.exercises):
         problem = f"`{assignment.filename}` is run as a script, which a notebook cannot be"
@@ -96,7 +104,7 @@ def make_handout(course: Course, assignment: Assignment, *, as_notebook: bool = 
         raise UserError("this is not the stub that the reference generates", remedy, drifted[0])
     with (
         closing(launcher_for(make_policy(course, assignment, "optional"))) as launcher,
-        Reference(course, assignment, launcher) as reference,
+        Reference(course, assignment, launcher, for_release=for_release) as reference,
     ):
         grading = grading_with_checks_only(reference, course.seed)
         handout = handout_without_engine(reference, grading, as_notebook=as_notebook)
@@ -174,7 +182,7 @@ def handout_without_engine(
         raise UserError("\n  ".join(["refusing to release, since in the handout:", *leaks]), remedy)
     unused = (name for name in own if name not in beside)
     left = [name for name in unused if not name.startswith(("given/", "support/"))]
-    return Handout(files, key.versions, left)
+    return Handout(files, key.versions, left, reference.limits.fitted)
 
 
 def _require_unsolved_starter(reference: Reference, grading: Grading) -> None:
@@ -202,11 +210,10 @@ def _notebook_of_stub(assignment: Assignment, statement: str) -> bytes:
 
 
 def record_release(course: Course, assignment: Assignment, handout: Handout) -> None:
-    """Keep what the handout pins, so that `grade` can tell when its own versions differ."""
+    """Keep the handout's limits for `grade`, and its versions to compare with `grade`'s own."""
     if course.root != BUNDLED:
-        file = course.released(assignment.name)
-        text = yaml.safe_dump({"format": 1, "versions": handout.versions}, sort_keys=False)
-        write_files(file.parent, {file.name: text.encode()})
+        released = Released(versions=handout.versions, limits=handout.limits)
+        write_released(course.released(assignment.name), released)
 
 
 def _used_by(checks: CheckFile, files: dict[str, bytes]) -> dict[str, bytes]:

@@ -30,7 +30,7 @@ from grader.sandbox.session import Code
 from grader.source.edits import mutations
 from grader.source.notebook_text import CodeCell, parts_of
 
-# A student's cell may take this many times as long as the solution's slowest.
+# A wrong variant's cell may take this many times as long as the solution's slowest.
 _TIME_ROOM = 5
 _WRONG_VARIANTS = 4
 # A wrong variant's cell is taken to be endless after this, and five times the solution's slowest.
@@ -63,7 +63,6 @@ def suites_of_notebook(reference: Reference) -> tuple[PlainSuite, Suite]:
     proved = {case.id for case in suite.rehearsal.cases}
     unproved = [test for test in tests_in(file) if test.id and test.id not in proved]
     plain_suite = reference.plain_suite(file, frozenset(test.id for test in unproved))
-    assignment.allow_seconds(_TIME_ROOM * plain_suite.slowest / 2)
     watched = {test.question for test in unproved}
     exercises = tuple(
         exercise

@@ -1,9 +1,10 @@
 """The reference solution, which runs as a student's does, and the rehearsal of checks on it."""
 
 import ast
-import math
+import hashlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +23,7 @@ from grader.grading.comparison.objects import holds_objects
 from grader.grading.comparison.steps import Step
 from grader.grading.course_code import read_source, running_here, use_reference
 from grader.grading.faults import Fault, UnsoundChecks, describe_failure
+from grader.grading.fitted_limits import LONGEST_NOTEBOOK_SECONDS, FittedLimits
 from grader.grading.interface import Function, imported_packages, interface_of
 from grader.grading.isolated.check_module import CheckModule
 from grader.grading.isolated.rehearsing import rehearse
@@ -41,9 +43,6 @@ from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget, Code, Session
 from grader.source.import_graph import files_reached
 
-# A statement of a student's notebook may take this many times as long as all of the reference.
-_TIME_ROOM = 4
-_LONGEST_NOTEBOOK_SECONDS = 1800
 _ARRAY_LIBRARIES = {"numpy", "pandas", "scipy", "sklearn", "statsmodels", "torch", "datascience"}
 
 
@@ -76,9 +75,19 @@ def reference_sources(course: Course, assignment: Assignment) -> dict[str, str]:
 
 
 class Reference:
-    """An assignment's solution and hidden checks, which only the trusted side holds."""
+    """An assignment's solution and hidden checks, which only the trusted side holds.
 
-    def __init__(self, course: Course, assignment: Assignment, launcher: Launcher) -> None:
+    Running it fits the assignment's limits. `for_release` is as for `FittedLimits`.
+    """
+
+    def __init__(
+        self,
+        course: Course,
+        assignment: Assignment,
+        launcher: Launcher,
+        *,
+        for_release: bool = False,
+    ) -> None:
         self.course = course
         self.assignment = assignment
         self.launcher = launcher
@@ -86,15 +95,36 @@ class Reference:
         self.sources = reference_sources(course, assignment)
         self._require_libraries()
         self.answer_rules = AnswerRules(assignment, Conventions(uses_arrays=self._uses_arrays()))
-        if assignment.rules.has_notebook_questions:
-            assignment.allow_seconds(self._notebook_seconds())
+        self.limits = FittedLimits(course, assignment, self._fingerprint(), for_release=for_release)
         self.session = open_session(launcher, assignment.config, self.code(self.sources))
+        if assignment.rules.has_notebook_questions and "seconds" in self.limits.measured:
+            self._time_whole_notebook()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self.session.close()
+
+    def fix_limits(self) -> None:
+        """Keep the limits that the rehearsals so far call for, so that grading can begin."""
+        self.limits.fix()
+        self._follow_limits()
+
+    @contextmanager
+    def _measuring(self, *, lifts_time: bool = True) -> Iterator[None]:
+        with self.limits.measuring(lifts_time=lifts_time):
+            yield
+        self._follow_limits()
+
+    def _follow_limits(self) -> None:
+        if self.session.config.limits != self.assignment.config.limits:
+            self.session.close()
+            self.session.config = self.assignment.config
+
+    def _fingerprint(self) -> str:
+        texts = sorted((self.sources | self.hidden_file.tests).items())
+        return hashlib.sha256(repr(texts).encode()).hexdigest()[:16]
 
     def code(self, sources: dict[str, str]) -> Code:
         """Return any solution's sources as code that is ready to run."""
@@ -187,7 +217,8 @@ class Reference:
         """
         if self.assignment.rules.has_notebook_run:
             solution = self.code(self.sources)
-            return rehearse_notebook(self.launcher, self.assignment, file, solution, watched)
+            with self._measuring():
+                return rehearse_notebook(self.launcher, self.assignment, file, solution, watched)
         return rehearse_plainly(self.launcher, self.assignment, file, self.code(self.sources))
 
     def hidden_suite(self, seed: str) -> Suite:
@@ -216,7 +247,11 @@ class Reference:
         is_unproved = all(exercise.proved is False for exercise in assignment.config.exercises)
         if is_unproved and assignment.rules.has_plain_run:
             return suite, []  # an imported suite, none of whose tests the isolated run can run
-        with open_session(self.launcher, assignment.config, self.session.code) as session:
+        # An imported notebook's test that is too slow in this run is left to its plain run.
+        with (
+            self._measuring(lifts_time=not assignment.rules.has_notebook_run),
+            open_session(self.launcher, assignment.config, self.session.code) as session,
+        ):
             if assignment.rules.has_notebook_run:
                 faults = _rehearse_what_can_be(suite, session, without)
             else:
@@ -260,17 +295,15 @@ class Reference:
         )
         require_installed(self.assignment.name, set().union(*map(always_imported, trees)) - own)
 
-    def _notebook_seconds(self) -> float:
-        """Return the time limit that the reference's own run calls for, as a power of two."""
+    def _time_whole_notebook(self) -> None:
+        """Run all of a notebook as one call, since a student may do its work in one statement."""
         unloaded = replace(self.code(self.sources), modules=[])
-        budget = Budget(_LONGEST_NOTEBOOK_SECONDS, _LONGEST_NOTEBOOK_SECONDS)
-        with Session(self.launcher, self.assignment.config, unloaded) as session:
+        budget = Budget(LONGEST_NOTEBOOK_SECONDS, LONGEST_NOTEBOOK_SECONDS)
+        with self._measuring(), Session(self.launcher, self.assignment.config, unloaded) as session:
             [reply] = session.ask([Call.of(TURN_TO, "")], budget)
         if reply.failure:
             problem = f"the solution does not run to its end: {describe_failure(reply.failure)}"
             raise UserError(problem, "Mend it.", self.course.solution(self.assignment.name))
-        spent = _LONGEST_NOTEBOOK_SECONDS - budget.seconds
-        return float(2 ** math.ceil(math.log2(max(_TIME_ROOM * spent, 1))))
 
     def _require_loaded(self, session: Session) -> None:
         session.start()

@@ -28,6 +28,7 @@ def prepare_grading(reference: Reference) -> Iterator[Grading]:
     Raises UserError unless the reference, marked as a student is, gets full marks.
     """
     grading = grading_with_checks_only(reference, reference.course.seed)
+    reference.fix_limits()
     with closing(ReferenceStandIn(reference, grading.suite.rehearsal)) as stand_in:
         method_marks = MethodMarks(reference, grading.suite)
         grading = replace(grading, stand_in=stand_in, method_marks=method_marks)

@@ -44,7 +44,12 @@ class ReferenceStandIn:
         }
         self._assignment = assignment
         self._solution = reference.sources[assignment.main]
-        roomy = replace(self._config, limits=replace(self._config.limits, answer_mb=_MAX_VALUES_MB))
+        roomy = replace(
+            self._config,
+            limits=replace(
+                self._config.limits, answer_mb=max(_MAX_VALUES_MB, self._config.limits.answer_mb)
+            ),
+        )
         self._for_values = open_session(reference.launcher, roomy, codes[""])
         self._answers: dict[str, dict[str, bytes | None]] = {}
         self._functions = {name for name, key in self.modules.items() if key == assignment.main}

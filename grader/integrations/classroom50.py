@@ -26,9 +26,7 @@ def main(bundle: Path) -> None:
         assignment, output = workspace.assignment, workspace.folder / "result.json"
         output.unlink(missing_ok=True)  # a student may have committed one
         identity = _identity()
-        with closing(
-            Spawner(assignment.config.limits.memory_mb, assignment.shared_data)
-        ) as spawner:
+        with closing(Spawner(assignment.shared_data)) as spawner:
             practice = PracticeRunner(workspace, spawner, draws=True)
             result = practice.check(assignment.checked)
         if result.status == "fault":

@@ -22,6 +22,9 @@ Order = Literal["counts", "by label", "any", "inferred"]
 EffectsRule = Literal["required", "optional"]
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Small = Annotated[float, Meta(ge=0, le=1e6)]
+LARGEST_ANSWER_MB = 1024
+# The `seconds` that `stubs` writes for a notebook whose author states none.
+NOTEBOOK_SECONDS = 5
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -57,7 +60,7 @@ class Limits(Settings, frozen=True):
     seconds: Positive = 2.0
     memory_mb: Annotated[int, Meta(ge=32)] = 384
     disk_mb: Annotated[int, Meta(ge=1)] = 16
-    answer_mb: Annotated[int, Meta(ge=1, le=64)] = 2
+    answer_mb: Annotated[int, Meta(ge=1, le=LARGEST_ANSWER_MB)] = 2
     # How many processes the tests of an imported suite may have running at once.
     processes: Annotated[int, Meta(ge=0, le=64)] = 0
 

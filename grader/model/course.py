@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from grader.errors import UserError
 from grader.files import read_files
 from grader.model.config import (
+    NOTEBOOK_SECONDS,
     AssignmentConfig,
     CourseConfig,
     EffectsRule,
@@ -272,13 +273,29 @@ class Course:
 
         Outputs are left out, so that merely running the notebook changes nothing.
         """
+        texts = [text.splitlines() for text in self._source_cells(name)]
+        return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
+
+    def stated_limits(self, assignment: Assignment) -> set[str]:
+        """Return the names of the settings under `limits` that an assignment's author gave."""
+        settings = read_settings(assignment.folder / "assignment.yaml", dict[str, Any])
+        limits = settings.get("limits", {})
+        stated = set(limits)
+        is_generated = assignment.config.source and self.source(assignment.name).exists()
+        # `stubs` writes this one for every notebook, so only the notebook shows if it is stated.
+        if is_generated and float(limits.get("seconds", 0)) == NOTEBOOK_SECONDS:
+            heading = re.compile(r"\s*#\s*ASSIGNMENT\b.*\bseconds\s*:", re.DOTALL)
+            if not any(map(heading.match, self._source_cells(assignment.name))):
+                stated.discard("seconds")
+        return stated
+
+    def _source_cells(self, name: str) -> list[str]:
         try:
             cells = json.loads(self.source(name).read_bytes())["cells"]
-            texts = ["".join(cell["source"]).splitlines() for cell in cells]
+            return ["".join(cell["source"]) for cell in cells]
         except (ValueError, LookupError, TypeError) as error:
             problem = f"this is not a readable notebook ({error})"
             raise UserError(problem, "Save it again from Jupyter.", self.source(name)) from None
-        return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
 
     def solution_folder(self, name: str) -> Path:
         """The folder of a solution's further files, or of all of a project's."""
@@ -319,7 +336,7 @@ class Course:
         return sorted(path for path in found if path.suffix == ".py" or path.is_dir())
 
     def released(self, name: str) -> Path:
-        """Return the file of the versions that an assignment's last handout pinned."""
+        """Return the file of the versions and limits that are fixed for an assignment."""
         return self.reference / "released" / f"{name}.yaml"
 
     def proofs(self, name: str) -> Path:

@@ -4,21 +4,12 @@ import platform
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import metadata
-from typing import Literal
 
-from grader.model.config import Settings
 from grader.model.course import Assignment, Course
-from grader.model.settings import read_settings
+from grader.model.released import read_released
 
 PYTHON = "python"
 _ALWAYS = ("numpy", "pandas", "pytest")
-
-
-class Released(Settings, frozen=True):
-    """What the last handout of an assignment pinned."""
-
-    format: Literal[1]
-    versions: dict[str, str]
 
 
 def versions_for(modules: Iterable[str]) -> dict[str, str]:
@@ -63,8 +54,7 @@ def differences(pinned: dict[str, str]) -> Iterator[tuple[str, str, str]]:
 
 def release_notice(course: Course, assignment: Assignment) -> str:
     """Return a warning if this machine lacks the versions that the handout pins, or else ""."""
-    file = course.released(assignment.name)
-    pinned = read_settings(file, Released).versions if file.exists() else {}
+    pinned = read_released(course.released(assignment.name)).versions
     found = ", ".join(f"{name} {own}, not {wanted}" for name, wanted, own in differences(pinned))
     return found and (
         f"This was graded with other versions than the handout pins: {found}. Work that passed at "

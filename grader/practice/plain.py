@@ -52,9 +52,7 @@ class _PlainFixtures(Fixtures):
             raise pytest.UsageError("pytest cannot run a notebook. Use `python check.py`.")
         files |= work.files | assignment.given_files
         data = {name: content for name, content in files.items() if not name.endswith(".py")}
-        self._work = WorkFolder(
-            root, data, {}, assignment.shared_data, assignment.config.limits.disk_mb
-        )
+        self._work = WorkFolder(root, data, {}, assignment)
         super().__init__("", self._work.path)
         self._rehearsal = key.rehearsal
         self._answer_rules = AnswerRules(assignment, key.rehearsal.conventions)

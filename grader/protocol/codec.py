@@ -151,6 +151,9 @@ def named_tuple(name: str, fields: tuple[str, ...]) -> Any:
 class _Traversal:
     """The base of `Writer` and `Reader`, which counts a value's items and depth against limits."""
 
+    # Only a `Reader` keeps track of this.
+    longest_text = 0
+
     def __init__(self, folder: str, limit: int = UNLIMITED) -> None:
         self._folder = folder
         self._limit = limit
@@ -158,6 +161,11 @@ class _Traversal:
         # Each mutable part, children before their parents. Both sides number them alike.
         self.mutables: list[Any] = []
         self._sizes: list[int] = []
+
+    def limit_needed(self, data: bytes) -> float:
+        """Return the least limit that lets through the value that was just handled as `data`."""
+        padded = self.items * self.longest_text / PADDED_TEXT_PER_BYTE
+        return max(len(data), self.items / ITEMS_PER_BYTE, padded)
 
     def _count(self, items: int, depth: int) -> None:
         self.items += items
@@ -265,8 +273,6 @@ class Writer(_Traversal):
 
 class Reader(_Traversal):
     """A decoder for one value."""
-
-    longest_text = 0
 
     def unpack(self, data: bytes) -> Any:
         """Return the value that `data` encodes. Raise CodecError if it is invalid or too large."""

@@ -55,6 +55,8 @@ class Endpoint(ABC):
         self._unsent: list[ClassInfo] = []
         # While a value is rebuilt, a set may hash and compare proxies, which cannot ask yet.
         self._is_decoding = False
+        # The least size limit that would have let every value cross, in either direction.
+        self.limit_needed = 0.0
         self.new_scope()
 
     def new_scope(self) -> None:
@@ -136,6 +138,7 @@ class Endpoint(ABC):
         packed = [writer.pack(value) for writer, value in zip(writers, every, strict=True)]
         for position, writer in enumerate(writers):
             self.shared.track(writer.mutables, self._number, position)
+            self.limit_needed = max(self.limit_needed, writer.limit_needed(packed[position]))
         released = self.shared.release_unheld()
         self.shared.settle()
         classes, self._unsent = self._unsent, []
@@ -151,6 +154,7 @@ class Endpoint(ABC):
             for position, data in enumerate((*transfer.values, *transfer.updates)):
                 reader = _Reader(self, limit)
                 values.append(reader.unpack(data))
+                self.limit_needed = max(self.limit_needed, reader.limit_needed(data))
                 self.shared.track(reader.mutables, transfer.number, position)
         finally:
             self._is_decoding = False

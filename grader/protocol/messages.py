@@ -122,6 +122,13 @@ class Output(Record, frozen=True):
 NO_OUTPUT = Output()
 
 
+class Caps(Message, frozen=True):
+    """The first message to every student process: the limits that it must set on itself."""
+
+    memory_mb: int
+    disk_mb: int
+
+
 class Load(Message, frozen=True, kw_only=True):
     """A request to load a student's modules, with the assignment's rules and limits."""
 
@@ -602,7 +609,8 @@ class ScratchRequest(Message, frozen=True):
 
 
 Request = (
-    Load
+    Caps
+    | Load
     | Calls
     | FindStatements
     | FindRepair

@@ -18,8 +18,6 @@ class SandboxConfig(Struct, frozen=True):
     """How student processes are confined, and what they may read."""
 
     method: Method
-    memory_mb: int
-    disk_mb: int
     data: str
     landlock_abi: int = 0
     readable: list[str] = []

@@ -2,16 +2,20 @@
 
 import os
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from grader.runner.line import Line
 
 if sys.platform != "win32":
     import resource
 
 
-class MemoryCap:
-    """A limit on memory beyond what is mapped when it is applied. It works only on Linux."""
+class ResourceCaps:
+    """The limits on a process's memory and on the size of a file. They work only on Linux."""
 
-    def __init__(self, megabytes: int) -> None:
-        self._bytes = megabytes << 20
+    def __init__(self, spare_mb: int = 0) -> None:
+        self._memory_mb = spare_mb
         self.descriptor = 0
 
     def open(self) -> None:
@@ -19,12 +23,30 @@ class MemoryCap:
         if sys.platform == "linux":
             self.descriptor = os.open("/proc/self/statm", os.O_RDONLY)
 
-    def apply(self) -> None:
+    def receive(self, line: "Line") -> None:
+        """Take the limits from the trusted side's first message, and cap the size of files."""
+        from grader.protocol.messages import Caps  # it imports NumPy, which must wait until now
+
+        caps = line.receive()
+        assert isinstance(caps, Caps)
+        self._memory_mb += caps.memory_mb
+        if sys.platform == "linux":
+            _lower(resource.RLIMIT_FSIZE, caps.disk_mb << 20)
+
+    def limit_memory(self) -> None:
         """Limit the address space to its present size plus the allowance."""
         if sys.platform == "linux":
             mapped = int(os.read(self.descriptor, 99).split()[0]) * resource.getpagesize()
             os.close(self.descriptor)
-            resource.setrlimit(resource.RLIMIT_AS, (mapped + self._bytes,) * 2)
+            _lower(resource.RLIMIT_AS, mapped + (self._memory_mb << 20))
+
+
+def _lower(which: int, amount: int) -> None:
+    """Set a limit for good, unless the grader itself was started under a lower one."""
+    if sys.platform == "linux":
+        hard = resource.getrlimit(which)[1]
+        amount = amount if hard == resource.RLIM_INFINITY else min(amount, hard)
+        resource.setrlimit(which, (amount, amount))
 
 
 def times_blocked() -> int:

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from grader.runner import surroundings
 from grader.runner.line import Line
-from grader.runner.resources import MemoryCap
+from grader.runner.resources import ResourceCaps
 from grader.runner.serving import server_for
 
 # Nothing is warmed here, so leave room for the buffers of BLAS and for libraries' late imports.
@@ -15,7 +15,7 @@ _SPARE_MB = 512
 
 
 def main() -> NoReturn:
-    """Answer the grader on the standard streams. The arguments are the memory limit and the run."""
+    """Answer the grader on the standard streams. The argument names the run."""
     # Move the pipes aside, so that nothing the student's code prints can reach them.
     incoming, outgoing = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -25,8 +25,10 @@ def main() -> NoReturn:
     surroundings.limit_threads()
     gc.freeze()
     gc.enable()
-    cap = MemoryCap(int(sys.argv[1]) + _SPARE_MB)
+    caps = ResourceCaps(_SPARE_MB)
     line = Line(incoming, outgoing, own_alarm=True)
     line.prepare_last_words()
-    cap.open()
-    server_for(line, cap.apply, is_plain=sys.argv[2] == "plain")()
+    caps.open()
+    serve = server_for(line, caps.limit_memory, is_plain=sys.argv[1] == "plain")
+    caps.receive(line)
+    serve()

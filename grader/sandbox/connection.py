@@ -16,7 +16,7 @@ from grader.protocol.contents import exception_class, is_library
 from grader.protocol.endpoint import PLAIN_CLASSES, Endpoint, TooManyHandles
 from grader.protocol.messages import NO_OUTPUT, Failure, Operation, Outcome, Output, Transfer
 from grader.protocol.proxies import is_proxy
-from grader.sandbox import lending
+from grader.sandbox import lending, usage
 from grader.sandbox.check_run import CheckRun, Surroundings
 from grader.sandbox.lent_access import LentAccess
 from grader.sandbox.link import Ended, Link
@@ -204,6 +204,8 @@ class Connection(Endpoint):
         if not (outcome.failure or outcome.transfer.values):
             raise Ended(GARBLED)
         received = self._unpack_or_end(outcome.transfer)
+        # Arguments count too, since other right code may change one or hand it back.
+        usage.note("answer_mb", self.limit_needed / usage.MEGABYTE)
         if is_outermost:
             self._discount(started)
             run.is_among_changes |= bool(outcome.files)

@@ -67,10 +67,10 @@ class ForkedProcess:
 
     def __init__(self, pid: int, channel: socket.socket, scratch: Path, server: Server) -> None:
         self.scratch = scratch
-        self._pid = pid
+        self.pid = pid
         self._channel = channel
         self._server = server
-        self._unsent = b""
+        self._unsent = bytearray()
         self._asleep = 0.0
         self._watcher = select.poll()
         self._watcher.register(channel, select.POLLIN)
@@ -80,11 +80,11 @@ class ForkedProcess:
         """Send as much as the socket takes now, and keep the rest for later."""
         self._unsent += data
         try:
-            self._unsent = self._unsent[self._channel.send(self._unsent) :]
+            del self._unsent[: self._channel.send(self._unsent)]  # this copies nothing
         except BlockingIOError:
             pass
         except ConnectionError:
-            self._unsent = b""
+            self._unsent.clear()
         self._watcher.modify(self._channel, select.POLLIN | (select.POLLOUT if self._unsent else 0))
 
     def receive(self) -> bytes | None:
@@ -113,12 +113,12 @@ class ForkedProcess:
 
     def _pids(self) -> list[int]:
         """Return the ids of this process and of those that it has started."""
-        return [self._pid]
+        return [self.pid]
 
     def seconds_used(self) -> float:
         """Return the process's CPU time, plus the time that it has slept."""
         try:
-            return time.clock_gettime((~self._pid << 3) | 2) + self._asleep  # that process's CPU
+            return time.clock_gettime((~self.pid << 3) | 2) + self._asleep  # that process's CPU
         except OSError:
             self._require_server()
             return self._asleep
@@ -168,15 +168,15 @@ class ForkedProcess:
     def interrupt(self) -> None:
         """Signal the process to write its traceback."""
         with suppress(ProcessLookupError):
-            os.kill(self._pid, signal.SIGUSR1)
+            os.kill(self.pid, signal.SIGUSR1)
 
     def stop(self) -> None:
         """Kill the process and its group, and remove its scratch folder."""
         # Once the server is gone its children are reaped, and this id may be somebody else's.
         if not has_hung_up(self._server.control):
-            os.kill(self._pid, signal.SIGKILL)
+            os.kill(self.pid, signal.SIGKILL)
             with suppress(ProcessLookupError):
-                os.killpg(self._pid, signal.SIGKILL)  # unconfined code may have had children
-            self._server.finished.append(self._pid)
+                os.killpg(self.pid, signal.SIGKILL)  # unconfined code may have had children
+            self._server.finished.append(self.pid)
         self._channel.close()
         remove_scratch(self.scratch)

@@ -32,7 +32,7 @@ def launcher_for(policy: SandboxConfig) -> Launcher:
         return ForkServer(policy, shared[start_up], closes_warm=False)
     from grader.sandbox.spawned import Spawner
 
-    return Spawner(policy.memory_mb, Path(policy.data) if policy.data else None)
+    return Spawner(Path(policy.data) if policy.data else None)
 
 
 @contextmanager

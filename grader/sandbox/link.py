@@ -13,6 +13,7 @@ from grader.model.config import Limits
 from grader.protocol import messages
 from grader.protocol.messages import HEADER_BYTES, Failure
 from grader.protocol.sandbox_config import MAX_THREADS, ProcessKind
+from grader.sandbox import usage
 from grader.sandbox.process import BLOCK, TICK, Launcher, Process, disk_used
 
 # The wall clock ends what evades the other limits, long after any likely load would matter.
@@ -35,7 +36,9 @@ class Link:
         # Any one thing that takes longer than this raises TooSlowForNow.
         self.seconds_for_now = math.inf
         self._process = process
-        self._disk_limit = initial_bytes + (limits.disk_mb << 20)
+        self._limits = limits
+        self._initial_bytes = initial_bytes
+        self._is_ready = False
         # An answer, the arguments that it changed, the files that it wrote, and what it printed.
         self._frame_limit = (4 * limits.answer_mb + limits.disk_mb + 4) << 20
         self._buffer = bytearray()
@@ -49,6 +52,7 @@ class Link:
         except Ended:
             reason = self._buffer.decode(errors="replace") or "it gave no reason"
             raise GraderFault(f"a student process could not start: {reason}") from None
+        self._is_ready = True
 
     def allow(self, seconds: float) -> None:
         """Start the clock on the next thing that the process is asked to do."""
@@ -78,6 +82,8 @@ class Link:
         while isinstance(message := self._next_message(), messages.ScratchRequest):
             self._process.change_scratch(message)
             self.inspect()
+        if self._is_ready and usage.is_measuring():
+            usage.note("seconds", self.spent)
         return message
 
     def _next_message(self) -> messages.Response:
@@ -103,11 +109,14 @@ class Link:
 
     def close(self) -> None:
         """Stop the process."""
+        usage.note_memory(self._process.pid, self._limits.memory_mb)
         self._process.stop()
 
     def inspect_resources(self, unlisted_bytes: int = 0) -> None:
         """Raise Ended if the process uses too much disk or too many threads."""
-        if disk_used(self._process.scratch) + unlisted_bytes > self._disk_limit:
+        written = disk_used(self._process.scratch) + unlisted_bytes - self._initial_bytes
+        usage.note("disk_mb", written / usage.MEGABYTE)
+        if written > self._limits.disk_mb << 20:
             raise Ended(Failure("disk"))
         if self._process.threads() > 2 * MAX_THREADS:
             raise Ended(Failure("threads"))
@@ -154,4 +163,6 @@ def start_process(
 ) -> Link:
     """Start a student process among these files, which do not count towards its disk limit."""
     initial_bytes = sum(len(content) + 2 * BLOCK for content in files.values())
-    return Link(launcher.launch(files, kind), limits, initial_bytes)
+    link = Link(launcher.launch(files, kind), limits, initial_bytes)
+    link.send(messages.Caps(limits.memory_mb, limits.disk_mb))
+    return link

@@ -48,8 +48,8 @@ def make_policy(
 ) -> SandboxConfig:
     """Return the sandbox's settings for an assignment, with `private` among the closed paths."""
     method = method_for(mode)
-    imports, limits = assignment.config.imports, assignment.config.limits
-    basics = (method, limits.memory_mb, limits.disk_mb, str(assignment.shared_data or ""))
+    imports = assignment.config.imports
+    basics = (method, str(assignment.shared_data or ""))
     if method == "none":
         return SandboxConfig(*basics)
     secrets = [course.reference, course.root / ".git", BUNDLED / "reference", *private]

@@ -42,6 +42,7 @@ class Process(Protocol):
     """A running student process, with its scratch folder."""
 
     scratch: Path
+    pid: int
 
     def send(self, data: bytes) -> None:
         """Send bytes without blocking. A dead process is reported by `receive`, and not here."""

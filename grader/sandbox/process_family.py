@@ -61,7 +61,7 @@ class ProcessFamily(ForkedProcess):
             with suppress(OSError):  # it has just ended
                 fields = _status(pid)
                 own, of_children = fields[11:13], fields[13:15]
-                ticks += sum(map(int, of_children if pid == self._pid else own + of_children))
+                ticks += sum(map(int, of_children if pid == self.pid else own + of_children))
         return super().seconds_used() + ticks / os.sysconf("SC_CLK_TCK")
 
     def stop(self) -> None:
@@ -71,11 +71,11 @@ class ProcessFamily(ForkedProcess):
 
     def _pids(self) -> list[int]:
         others = (int(name) for name in os.listdir("/proc") if name.isdecimal())  # noqa: PTH208
-        return [self._pid, *(pid for pid in others if pid != self._pid and self._is_member(pid))]
+        return [self.pid, *(pid for pid in others if pid != self.pid and self._is_member(pid))]
 
     def _is_member(self, pid: int) -> bool:
         try:
-            return pid > 0 and os.getsid(pid) == self._pid
+            return pid > 0 and os.getsid(pid) == self.pid
         except OSError:  # there is no such process
             return False
 

@@ -13,7 +13,7 @@ from grader.model.config import AssignmentConfig
 from grader.protocol import messages
 from grader.protocol.messages import Call, EditId, Failure, HelperReply, Reply, Skipped
 from grader.protocol.sandbox_config import NOTEBOOK_SHELL, ProcessKind
-from grader.sandbox import libraries
+from grader.sandbox import libraries, usage
 from grader.sandbox.link import Ended, Link, start_process
 from grader.sandbox.process import Launcher
 from grader.source.notebook_text import is_notebook
@@ -283,6 +283,7 @@ class Session:
                     raise Ended(failure)
                 case messages.Loaded(skipped, functions):
                     link.inspect_resources()
+                    usage.note("seconds", limits.seconds - remaining / 3)
                     self.functions = functions
                     code.skipped = skipped if code.skipped is None else code.skipped
                     return

@@ -28,8 +28,7 @@ class Spawner:
     One process is started ahead of need, so that its imports overlap with the caller's.
     """
 
-    def __init__(self, memory_mb: int, data: Path | None) -> None:
-        self._memory_mb = memory_mb
+    def __init__(self, data: Path | None) -> None:
         self._data = data
         self.root = new_scratch()
         self._spare: SpawnedProcess | None = None
@@ -37,14 +36,14 @@ class Spawner:
 
     def prepare(self) -> None:
         """Start the next process of the isolated run now, unless one is waiting."""
-        self._spare = self._spare or SpawnedProcess(self._memory_mb, self.root)
+        self._spare = self._spare or SpawnedProcess(self.root)
 
     def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> "SpawnedProcess":
         """Return a fresh process, in a folder that holds `files` and a copy of the data."""
         if self._spare and not kind.is_plain:
             process, self._spare = self._spare, None
         else:
-            process = SpawnedProcess(self._memory_mb, self.root, is_plain=kind.is_plain)
+            process = SpawnedProcess(self.root, is_plain=kind.is_plain)
         if self._data:
             shutil.copytree(self._data, process.scratch / "data", dirs_exist_ok=True)
         fill(process.scratch, files)
@@ -63,12 +62,10 @@ class SpawnedProcess:
     Pipes cannot be polled on Windows, so a thread serves each direction.
     """
 
-    def __init__(self, memory_mb: int, root: Path, *, is_plain: bool = False) -> None:
+    def __init__(self, root: Path, *, is_plain: bool = False) -> None:
         self.scratch = new_scratch(root)
         self._process = subprocess.Popen(
-            python_command(
-                "grader.runner.spawn_main", str(memory_mb), "plain" if is_plain else "isolated"
-            ),
+            python_command("grader.runner.spawn_main", "plain" if is_plain else "isolated"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -76,6 +73,7 @@ class SpawnedProcess:
             env=os.environ | REPEATABLE,
             start_new_session=True,
         )
+        self.pid = self._process.pid
         self._stopped = False
         self._outbox: queue.Queue[bytes] = queue.Queue()
         self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=256)

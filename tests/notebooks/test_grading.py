@@ -8,6 +8,7 @@ from nbformat import v4
 
 from grader.collecting.pack import Packer
 from grader.collecting.tree import on_disk
+from grader.grading import fitted_limits
 from tests.notebooks.making import PRICES, RIGHT, Raw, answered, course_with, graded
 from tests.support import examining, exercise, lost
 
@@ -117,15 +118,21 @@ def test_text_and_figures_are_kept_for_a_person_and_shown(grader, grade):
     assert "<b>rare" not in page
 
 
-def test_a_slow_notebook_gets_time_in_proportion(tmp_path):
-    busy = "import time\nend = time.process_time() + {}\nwhile time.process_time() < end: pass\n"
+@pytest.mark.parametrize("limits", ["{}", "{seconds: 5}"])
+def test_a_slow_notebook_gets_time_in_proportion_unless_its_limit_is_stated(
+    tmp_path, monkeypatch, limits
+):
+    monkeypatch.setitem(fitted_limits._ROOM, "seconds", 1000)  # so that 0.05 s counts as slow
+    busy = "import time\nend = time.process_time() + 0.05\nwhile time.process_time() < end: pass\n"
     cells = [
-        Raw("# ASSIGNMENT\nlimits: {seconds: 0.1}"),
+        Raw(f"# ASSIGNMENT\nlimits: {limits}"),
         Raw("# QUESTION\nname: x\npoints: 1"),
-        busy.format(0.3) + "x = 1  # SOLUTION",
+        busy + "x = 1  # SOLUTION",
         "# TEST\nassert x == 1",
     ]
     with examining(course_with(tmp_path / "c", "slow", cells), "slow") as grader:
-        notebook = answered(grader.assignment.notebook, {"x": busy.format(0.6) + "x = 1"})
+        notebook = answered(grader.assignment.notebook, {"x": busy + "x = 1"})
         result = graded(grader, notebook, tmp_path)
+    seconds = grader.assignment.config.limits.seconds
+    assert seconds >= 64 if limits == "{}" else seconds == 5
     assert (result.score, result.notes) == (1, [])

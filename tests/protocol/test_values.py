@@ -159,7 +159,7 @@ def any_value(draw, depth=0):
 def student():
     assignment = COURSE.assignment("lda")
     with closing(launcher_for(make_policy(COURSE, assignment, "required"))) as launcher:
-        work = WorkFolder(launcher.root, {}, {}, None, 1)
+        work = WorkFolder(launcher.root, {}, {}, assignment)
         file = CheckFile(pathlib.Path("checks.py"), {"checks.py": ""})
         around = CheckSurroundings(file, work, assignment.rules)
         with Session(launcher, assignment.config, Code("work", {"work": DESCRIBE})) as session:

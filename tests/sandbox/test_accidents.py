@@ -73,7 +73,7 @@ def test_an_accident_in_a_function(grade, accident):
     id, body = (ACCIDENTS | UNPLACED)[accident]
     result = grade(having(body))
     assert (lost(result), result.score) == ({"class_priors"}, 95)
-    assert result.status == ("timeout" if id == "timeout" else "graded")
+    assert result.status == {"timeout": "timeout", "huge-answer": "held"}.get(id, "graded")
     diagnosis = exercise(result, "class_priors").diagnosis
     assert (diagnosis.kind, diagnosis.id) == ("error", id)
     if accident in ACCIDENTS:

@@ -116,7 +116,7 @@ def launcher_in(mode, world):
         assignment = world.course.assignment("seqs")
         policy = make_policy(world.course, assignment, confinement, [world.root / "class"])
         if mode == "another user":
-            policy = SandboxConfig("user", policy.memory_mb, policy.disk_mb, policy.data)
+            policy = SandboxConfig("user", policy.data)
         return launcher_for(policy)
 
 

@@ -138,7 +138,20 @@ def test_Box(student):
     lists[0].append(9)
     assert boxes[0].get() == [0]
 """
-NAMES = "logged arity moved shift write total checksum newest noisy tree Entered Box".split()
+NAMES = [
+    "logged",
+    "arity",
+    "moved",
+    "shift",
+    "write",
+    "total",
+    "checksum",
+    "newest",
+    "noisy",
+    "tree",
+    "Entered",
+    "Box",
+]
 IMPORTS = "import contextlib, csv, dataclasses, functools, inspect, io, pickle, typing\n"
 
 RIGHT = [

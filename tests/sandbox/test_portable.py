@@ -10,7 +10,7 @@ from tests.support import COURSE, examining, small_course
 @pytest.fixture
 def spawning(monkeypatch):
     def launcher_for(policy):
-        return Spawner(policy.memory_mb, COURSE.assignment("lda").data)
+        return Spawner(COURSE.assignment("lda").data)
 
     monkeypatch.setattr("tests.support.launcher_for", launcher_for)
     monkeypatch.setattr("grader.authoring.verify.launcher_for", launcher_for)

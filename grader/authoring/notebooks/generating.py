@@ -23,13 +23,12 @@ from grader.collecting.handed_out import answer_cell, check_cell, framed, public
 from grader.collecting.notebook import module_of
 from grader.errors import UserError
 from grader.grading.notebook_tests import listing_of
-from grader.model.config import AssignmentConfig, Exercise
+from grader.model.config import NOTEBOOK_SECONDS, AssignmentConfig, Exercise
 from grader.model.course import Assignment, Course
 from grader.protocol.messages import NotebookTest
 from grader.source.statements import bound_by
 
 # A first figure or a first model is slow on a student's own machine.
-_LEAST_SECONDS = 5
 _NOTICE = "# Generated from the source notebook. Edit that, and run `statgrade stubs`.\n"
 _NOT_FOR_LINTERS = "# ruff: noqa\n# fmt: off\n# mypy: ignore-errors\n"
 
@@ -211,7 +210,7 @@ class Generator:
         name, own = self._assignment.name, self._source.settings
         settings = {"format": 2, "title": name} | own
         if isinstance(limits := own.get("limits", {}), dict):
-            settings["limits"] = {"seconds": _LEAST_SECONDS} | limits
+            settings["limits"] = {"seconds": NOTEBOOK_SECONDS} | limits
         settings |= {"in_ipython": True} if self._in_ipython else {}
         given = [name for name in dict.fromkeys(self._given) if name not in self._solved]
         settings |= {"given": given} if given else {}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.classroom.batch.jobs import Setup
 from grader.model.course import Course
+from grader.model.released import read_released
 from grader.model.result import Provenance
 from grader.model.versions import versions_for
 from grader.model.work import Work
@@ -15,7 +16,7 @@ from grader.paths import PACKAGE, TEMPLATES
 from grader.sandbox.libraries import imported_by
 from grader.version import __version__
 
-# What `reference/` holds that no mark depends on. The seed has a fingerprint of its own.
+# What `reference/` holds that no mark depends on, or that is fingerprinted separately.
 _NOT_GRADED_WITH = ("equivalents", "released", "demo.yaml", "seed.yaml")
 
 
@@ -39,6 +40,10 @@ def provenance_maker(setup: Setup) -> Callable[[Work], Provenance]:
     seed = hashlib.sha256(f"fingerprint {course.seed}".encode()).hexdigest()[:16]
     confinement = "off" if setup.confinement == "off" else "on"
     assignment = course.assignment(setup.assignment)
+    # A release that raises a limit can change marks, though no other file has changed.
+    limits = read_released(course.released(assignment.name)).handed_out_limits
+    if any(amount > getattr(assignment.config.limits, name) for name, amount in limits.items()):
+        checks = hashlib.sha256(f"{checks} {limits}".encode()).hexdigest()[:16]
     sources = (file for file in course.solution_files(assignment).values() if file.is_file())
     libraries = imported_by(file.read_text("utf-8", "replace") for file in sources)
     versions = versions_for({*libraries, *(assignment.config.imports.allow or ())}) | _versions()

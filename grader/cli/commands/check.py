@@ -59,14 +59,7 @@ def check(
             if not only or workspace.assignment.exercises.keys() & only
         ]
         spawners = [
-            stack.enter_context(
-                closing(
-                    Spawner(
-                        workspace.assignment.config.limits.memory_mb,
-                        workspace.assignment.shared_data,
-                    )
-                )
-            )
+            stack.enter_context(closing(Spawner(workspace.assignment.shared_data)))
             for workspace in workspaces
         ]
         # Imported only now, while the student's process is busy with its own imports.

@@ -28,7 +28,7 @@ def release(
 
     course = Course.find(course_folder)
     chosen = course.assignment(assignment)
-    handout = make_handout(course, chosen, as_notebook=notebook)
+    handout = make_handout(course, chosen, as_notebook=notebook, for_release=True)
     write_handout(handout.files, chosen, out, force)
     record_release(course, chosen, handout)
     click.echo(f"Wrote the handout of {assignment} to {out}")

@@ -84,10 +84,9 @@ class CheckModule:
         own = (self._module_name(name) for name in (*file.tests, *file.conftests))
         self._imports = StudentImports(remote, {*own, *file.helper_modules})
         given = {name: data for name, data in assignment.given_files.items() if name[-3:] != ".py"}
-        disk_mb = assignment.config.limits.disk_mb
         self.surroundings = CheckSurroundings(
             file,
-            WorkFolder(root, given, file.support, assignment.shared_data, disk_mb),
+            WorkFolder(root, given, file.support, assignment),
             assignment.rules,
             remote,
             scripts.redirections(self.run_script, assignment.filenames),

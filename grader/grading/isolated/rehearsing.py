@@ -23,10 +23,13 @@ from grader.grading.transcript import Transcript
 from grader.protocol import codec
 from grader.protocol.calling import NoAnswer
 from grader.protocol.messages import Call, Reply
+from grader.sandbox import usage
 from grader.sandbox.check_run import CheckRun
 from grader.sandbox.session import Budget, Session
 
 _MAX_OPERATIONS = 1_000_000
+# Beyond this a case runs live, where the time that copying takes is not charged to the student.
+_MAX_PLANNED_BYTES = 2 << 20
 _SWITCHING_OFF = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
 
 
@@ -46,6 +49,8 @@ def rehearse(suite: Suite, session: Session, without: Collection[str] = ()) -> l
         if not _is_switched_off(suite, case, result):
             rehearsal.cases.append(case)
             faults += filter(None, [_fault_in(suite, case, result)])
+    for budget in budgets.values():  # an exercise gets twice the time of one call
+        usage.note("seconds", budget.per_call - budget.seconds / 2)
     rehearsal.is_complete = True
     rehearsal.has_state = (
         before is None
@@ -133,7 +138,9 @@ def _record(suite: Suite, case: Case, session: Session, budget: Budget) -> CaseR
         and all(line.is_plain and line.call.function not in procedures for line in case.lines)
     )
     called = {line.call.function for line in case.lines}
-    if case.is_plain and len(_names_used(run)) == len(called) and not run.changed:
+    values = (data for line in case.lines for data in (*line.call.arguments, line.reply.value))
+    is_small = max(map(len, values), default=0) <= _MAX_PLANNED_BYTES
+    if case.is_plain and is_small and len(_names_used(run)) == len(called) and not run.changed:
         case.plan = [line.call for line in case.lines]
     return result
 

@@ -9,6 +9,7 @@ from importlib.machinery import all_suffixes
 from pathlib import Path
 
 from grader.files import write_files
+from grader.model.course import Assignment
 from grader.protocol import codec
 from grader.protocol.folders import BLOCK, Folder
 from grader.protocol.messages import Failure, FileChanges
@@ -26,8 +27,7 @@ class WorkFolder:
         root: Path,
         shared: Mapping[str, bytes],
         private: Mapping[str, bytes],
-        data: Path | None,
-        disk_mb: int,
+        assignment: Assignment,
     ) -> None:
         """Make the folder in `root`, and fill it.
 
@@ -37,8 +37,9 @@ class WorkFolder:
         self.path = Path(tempfile.mkdtemp(prefix="checks-", dir=root)).resolve()
         self._files = {**shared, **private}
         self._private = private
-        self._data = data and data.resolve()
-        self._limit = disk_mb << 20
+        self._data = assignment.shared_data and assignment.shared_data.resolve()
+        # Its limits are not settled until the checks have been rehearsed in this folder.
+        self._assignment = assignment
         self._fill()
 
     def reset(self) -> None:
@@ -74,10 +75,9 @@ class WorkFolder:
             if not name.endswith(_EXECUTABLE_SUFFIXES)
             and os.path.normpath(name) not in self._withheld
         }
-        if (
-            self._folder.size + sum(len(content or b"") + BLOCK for content in taken.values())
-            > 3 * self._limit
-        ):
+        if self._folder.size + sum(
+            len(content or b"") + BLOCK for content in taken.values()
+        ) > 3 * (self._assignment.config.limits.disk_mb << 20):
             raise Ended(Failure("disk"))
         try:
             self._folder.apply(taken)

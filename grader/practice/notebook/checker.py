@@ -101,8 +101,8 @@ def main() -> None:
     requests, answers = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     workspace = Workspace.in_handout(Path.cwd())
-    limits, checker = workspace.assignment.config.limits, None
-    with closing(Spawner(limits.memory_mb, workspace.assignment.shared_data)) as spawner:
+    checker = None
+    with closing(Spawner(workspace.assignment.shared_data)) as spawner:
         while requests.peek(1):
             kind, *arguments = pickle.load(requests)
             try:

@@ -10,7 +10,7 @@ from typing import NoReturn
 from grader.protocol.sandbox_config import NOTEBOOK_SHELL, Method, ProcessKind, SandboxConfig
 from grader.runner.confinement import kernel, landlock, seccomp
 from grader.runner.confinement.file_broker import FileBroker
-from grader.runner.resources import MemoryCap
+from grader.runner.resources import ResourceCaps
 
 NOBODY = 65534
 _MAX_OPEN_FILES = 1024
@@ -61,7 +61,6 @@ class ChildSetup:
         # threadpoolctl, which scikit-learn uses, looks there for the libraries that are loaded.
         self._own_files = ["/proc/self/maps"] if set(kind.libraries) - {"pandas"} else []
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_FSIZE, (config.disk_mb << 20,) * 2)
         self._open_files = min(_MAX_OPEN_FILES, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
         resource.setrlimit(resource.RLIMIT_NOFILE, (self._open_files,) * 2)
         if config.method != "none":
@@ -86,8 +85,8 @@ class ChildSetup:
         self._channel = os.open(os.devnull, os.O_RDONLY)
         self._line = Line(self._channel, self._channel, own_alarm=False)
         self._line.prepare_last_words()
-        self._memory = MemoryCap(config.memory_mb)
-        self._serve = server_for(self._line, self._memory.apply, is_plain=kind.is_plain)
+        self._caps = ResourceCaps()
+        self._serve = server_for(self._line, self._caps.limit_memory, is_plain=kind.is_plain)
         # Collecting would touch, and so copy, every page that a child shares with us.
         gc.freeze()
         gc.set_threshold(10_000)  # loading a file alone would otherwise collect several times
@@ -97,14 +96,15 @@ class ChildSetup:
         """Confine this child, and then answer the grader on `channel`."""
         try:
             channel = os.dup2(channel, self._channel, inheritable=False)
-            self._memory.open()
-            self._confine([channel, self._memory.descriptor], scratch)
+            self._caps.open()
+            self._confine([channel, self._caps.descriptor], scratch)
             if self._file_broker:
                 self._file_broker.connect(channel, self._line, scratch)
         except BaseException as error:
             os.write(channel, f"Cannot confine: {error!r}".encode())
             os._exit(1)
         try:
+            self._caps.receive(self._line)
             self._serve()
         finally:
             os._exit(1)
