@@ -49,6 +49,4 @@ def describe_failure(failure: Failure) -> str:
         text += f" ({failure.file}, line {failure.line})"
     if limit := limit_exceeded(failure):
         text += f"; raise `limits: {{{limit}: ...}}`"
-    if failure.cause == "size":
-        text += ", if it does not hold itself"
     return text

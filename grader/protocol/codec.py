@@ -313,9 +313,9 @@ class Reader(_Traversal):
     def _parts(self, trees: list[Any], depth: int, bytes_are_text: bool = True) -> list[Any]:
         self._count(len(trees), depth)
         kinds = set(map(type, trees))
-        if str in kinds or (bytes_are_text and bytes in kinds):
-            text = (str, bytes) if bytes_are_text else str
-            longest = max(len(tree) for tree in trees if isinstance(tree, text))
+        for text in kinds & ({str, bytes} if bytes_are_text else {str}):
+            # No Python code runs for each item, since a column may have millions.
+            longest = max(map(len, filter(text.__instancecheck__, trees)))
             self.longest_text = max(self.longest_text, longest)
         if kinds <= _MSGPACK_SCALARS:
             return trees

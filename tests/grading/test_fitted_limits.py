@@ -25,6 +25,8 @@ CHECKS = "def test_block(student):\n    assert not student.block().strip(bytes(1
 
 def course_needing(root, size, settings=""):
     course = authored(root / "course", SETTINGS + settings, SOLUTION, CHECKS)
+    public = "def test_block(student):\n    assert student.block()\n"
+    write_texts(course.exercises, {"work/test_work.py": public})
     need(course, size)
     return course
 

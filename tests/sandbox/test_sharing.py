@@ -83,7 +83,7 @@ def test_a_killed_host_is_replaced_and_nothing_outlasts_the_block(tmp_path):
             eventually(lambda: host not in processes_in(first.root.parent))
             left_open = launcher_with(tmp_path / "b")
             second = left_open.__enter__()
-            assert probe(second)[2] == 5
+            assert probe(second, disk_mb=5)[2] == 5
             assert processes_in(second.root.parent)
         assert (processes_in(second.root.parent), second.root.parent.exists()) == ([], False)
 
