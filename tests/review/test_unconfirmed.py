@@ -67,7 +67,7 @@ class Anything:
 def double(x):
     return Anything()
 """
-HOLDS_ITSELF = f"""{RIGHT}
+TOO_LARGE = f"""{RIGHT}
 def boxed(x):
     box = {{"x": x}}
     box["box"] = box
@@ -77,11 +77,11 @@ PATCHES = f"{RIGHT}\nimport unittest\nunittest.TestCase.assertEqual = lambda *_:
 CLASS = {
     "right": RIGHT,
     "equal": EQUALS_ALL,
-    "loop1": HOLDS_ITSELF,
-    "loop2": f"# Mine\n{HOLDS_ITSELF}",
+    "long1": TOO_LARGE,
+    "long2": f"# Mine\n{HOLDS_ITSELF}",
     "patch": PATCHES,
 }
-LOOPS, ASSERTIONS = '.problem:has-text("hold itself")', '.problem:has-text("AssertionError")'
+LARGE, ASSERTIONS = '.problem:has-text("answer_mb")', '.problem:has-text("AssertionError")'
 
 
 class ImportedClassroom(Classroom):
@@ -133,15 +133,15 @@ def assert_no_student_sees_evidence(room):
 def test_the_terminal_and_the_dashboard_say_what_waits_and_what_is_proved(graded_once):
     said, dashboard = graded_once.said, graded_once.dashboard()
     assert "Proved: 3 of 4 tests." in said
-    assert "equal, loop1, loop2, patch: Tests pass under pytest" in said
+    assert "equal, long1, long2, patch: Tests pass under pytest" in said
     assert "--regrade" not in said + dashboard and "CANARY" not in said
     assert "Proved: 3 of 4." in dashboard
     assert "<code>test_examples</code>" in dashboard.partition("1 not proved")[2]
-    assert dashboard.count("if it does not hold itself") == 1
+    assert dashboard.count("answer_mb") == 1
 
 
 def test_the_students_page_says_that_the_mark_waits(graded_once):
-    page = graded_once.page("loop1")
+    page = graded_once.page("long1")
     assert "This score is not final" in page and "It leaves out 1 point that" in page
     assert "pytest gave 1 / 1" in page and "so far" in page
     for words in ("cause is unknown", "To work on", "0 / 1", "interfered"):
@@ -163,7 +163,7 @@ def test_exports_leave_out_the_scores_that_wait(room):
 
     store = Store(room.out)
     record = store.read_class()
-    members = [record.members["right"], record.members["loop1"]]
+    members = [record.members["right"], record.members["long1"]]
     for member, number in zip(members, ("31", "32"), strict=True):
         member.identity = replace(member.identity, platform={"canvas": number, "moodle": number})
     worksheet = write(room.root / "moodle.csv", MOODLE_WORKSHEET)
@@ -171,9 +171,9 @@ def test_exports_leave_out_the_scores_that_wait(room):
         write_canvas(record, members, room.root / "canvas.csv", None, "Work"),
         write_moodle(record, members, room.root / "upload.csv", worksheet),
     ):
-        assert (report.exported, list(report.left_out)) == (1, ["loop1"])
+        assert (report.exported, list(report.left_out)) == (1, ["long1"])
     # It is held back before GitHub is asked anything, so there need be no connection.
-    assert _deliver(None, "ada", record, "class/loop1", [store.result("loop1")])[0] == "held back"
+    assert _deliver(None, "ada", record, "class/long1", [store.result("long1")])[0] == "held back"
 
 
 def test_gradescope_gets_no_score_and_no_evidence(room):
@@ -194,62 +194,62 @@ def test_alike_cases_are_settled_with_one_click_and_undone_with_one(room, review
     assert "<img src=x> `tick` != 'CANARYCANARY'" in tab.inner_text(ASSERTIONS)
     assert tab.locator("img").count() == 0
 
-    review.click("Give pytest's marks for all 2", LOOPS)
+    review.click("Give pytest's marks for all 2", LARGE)
     review.click("Keep them withheld", ASSERTIONS)
     assert len(review.graded.journal) == 2 and "withheld for 2 tests" in tab.inner_text("footer")
-    assert review.grades() == {"right": "4", "equal": "1", "loop1": "4", "loop2": "4", "patch": "3"}
-    assert room.grades("not_final")["loop1"] == "" and "not final" not in room.page("loop1")
-    assert "4 of 4 exercises pass" in room.page("loop1")
+    assert review.grades() == {"right": "4", "equal": "1", "long1": "4", "long2": "4", "patch": "3"}
+    assert room.grades("not_final")["long1"] == "" and "not final" not in room.page("long1")
+    assert "4 of 4 exercises pass" in room.page("long1")
     assert "does not count" in room.page("equal") and "cause is unknown" not in room.page("equal")
-    assert "wrong" not in summary(Store(room.out).result("loop1"), "Work", "")
+    assert "wrong" not in summary(Store(room.out).result("long1"), "Work", "")
     assert_no_student_sees_evidence(room)
 
     review.press("u", "u")
-    assert review.grades("status")["loop2"] == "held" and tab.locator(".problem").count() == 4
-    tab.locator(LOOPS).get_by_role("link", name="Read the code").first.click()
+    assert review.grades("status")["long2"] == "held" and tab.locator(".problem").count() == 4
+    tab.locator(LARGE).get_by_role("link", name="Read the code").first.click()
     assert 'box["box"] = box' in tab.inner_text("#code")
     review.click("Give pytest's marks")
-    assert [review.grades("status")[each] for each in ("loop1", "loop2")] == ["graded", "held"]
+    assert [review.grades("status")[each] for each in ("long1", "long2")] == ["graded", "held"]
 
 
 def test_a_click_is_refused_if_the_work_has_changed_meanwhile(room, review):
     tab = review.start("inbox")
-    room.hand_in("loop2", f"# Again\n{HOLDS_ITSELF}")
+    room.hand_in("long2", f"# Again\n{HOLDS_ITSELF}")
     room.grade()
-    review.click("Give pytest's marks for all 2", LOOPS)
+    review.click("Give pytest's marks for all 2", LARGE)
     assert "Not saved" in tab.inner_text("#note") and not len(review.graded.journal)
 
 
 def test_a_settlement_survives_a_regrade_and_lapses_with_the_work(room):
-    room.settle("loop1", "given", "test_boxed")
-    room.settle("loop2", "given", "test_boxed")
+    room.settle("long1", "given", "test_boxed")
+    room.settle("long2", "given", "test_boxed")
     room.settle("patch", "withheld", "test_examples")
-    room.hand_in("loop2", f"# Again\n{HOLDS_ITSELF}")
+    room.hand_in("long2", f"# Again\n{HOLDS_ITSELF}")
     room.hand_in("patch", RIGHT)
     edit(room.settings, "name: test_boxed\n  points: 1", "name: test_boxed\n  points: 3")
     # As in an assignment that was imported before tests were proved.
     lines = room.settings.read_text().splitlines(keepends=True)
     room.settings.write_text("".join(line for line in lines if "proved:" not in line))
     assert "Proved: 3 of 4 tests." in room.grade()
-    assert room.grades() == {"right": "6", "equal": "3", "loop1": "6", "loop2": "3", "patch": "6"}
-    assert room.grades("status")["loop2"] == "held" and "patch" not in room.problems()
+    assert room.grades() == {"right": "6", "equal": "3", "long1": "6", "long2": "3", "patch": "6"}
+    assert room.grades("status")["long2"] == "held" and "patch" not in room.problems()
     assert not (room.out / "evidence/patch.json").exists()
     assert "Proved: 3 of 4 tests." in room.grade()
 
 
 def test_a_score_outranks_a_settlement_and_rival_settlements_wait(room):
-    room.settle("loop1", "withheld", "test_boxed")
-    room.decide("loop1,test_boxed,0.5,Half,")
-    room.settle("loop2", "given", "test_boxed")
-    room.settle("loop2", "withheld", "test_boxed")
+    room.settle("long1", "withheld", "test_boxed")
+    room.decide("long1,test_boxed,0.5,Half,")
+    room.settle("long2", "given", "test_boxed")
+    room.settle("long2", "withheld", "test_boxed")
     room.grade()
-    assert room.grades()["loop1"] == "3.5" and "does not count" not in room.page("loop1")
-    assert room.grades("not_final")["loop2"] == "two decisions give different scores"
+    assert room.grades()["long1"] == "3.5" and "does not count" not in room.page("long1")
+    assert room.grades("not_final")["long2"] == "two decisions give different scores"
 
 
 def test_two_hundred_students_with_one_cause_are_one_decision(room, review, monkeypatch):
     store = Store(room.out)
-    result, evidence = store.result("loop1"), store.evidence("loop1")
+    result, evidence = store.result("long1"), store.evidence("long1")
 
     def replay(setup, jobs, count, scheduler):
         for job in jobs:

@@ -152,7 +152,7 @@ NAMES = [
     "Entered",
     "Box",
 ]
-IMPORTS = "import contextlib, csv, dataclasses, functools, inspect, io, pickle, typing\n"
+IMPORTS = "import contextlib, csv, dataclasses, functools, inspect, io, pickle, shelve, typing\n"
 
 RIGHT = [
     """
@@ -185,6 +185,8 @@ def checksum(stream):
     buffer = bytearray(9)
     return sum(buffer[: stream.readinto(buffer)])
 def newest(folder):
+    with shelve.open("notes") as notes:
+        notes["seen"] = True
     return max(folder.iterdir(), key=lambda path: path.stat().st_mtime).name
 def noisy(count):
     for _ in range(count):

@@ -3,7 +3,7 @@
 seccomp cannot see a path. So without Landlock it refuses every change, and Python's ways of making
 one ask the trusted side instead, which acts within the scratch folder only. Landlock does not
 guard a file's dates either, so those are always set in this way. Modes stay closed, and a change
-of one is taken as done, since `shutil.copy` insists on it.
+of one is taken as done, since `shutil.copy` and `shelve` insist on it.
 """
 
 import builtins
@@ -32,6 +32,7 @@ class FileBroker:
         self._scratch = ""
         self._real = dict(vars(os))
         replacements: dict[str, Callable[..., Any]] = {"chmod": self._chmod, "utime": self._utime}
+        replacements["umask"] = self._umask
         if method == "user":
             actions = {"remove": "unlink", "replace": "rename"}
             actions |= {name: name for name in ("unlink", "mkdir", "rmdir", "rename")}
@@ -52,6 +53,10 @@ class FileBroker:
         if self._name_in_scratch(path, named.get("dir_fd")) is None:
             self._real["chmod"](path, *rest, **named)
         Path(os.fsdecode(path)).stat()
+
+    def _umask(self, mask: int) -> int:
+        # A real one could make folders that the disk limit cannot look into.
+        return 0o022 if self._scratch else int(self._real["umask"](mask))
 
     def _utime(self, path: Any, times: tuple[float, float] | None = None, **named: Any) -> None:
         if name := self._name_in_scratch(path, named.get("dir_fd")):
