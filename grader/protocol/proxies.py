@@ -208,7 +208,7 @@ def make_class(info: ClassInfo, peer: Peer, known: Mapping[int, type]) -> type:
         members |= _object_members(peer, info)
     if not any(issubclass(base, (BaseException, *VALUE_BASES)) for base in bases):
         members["__class__"] = property(lambda self: _claimed_class(info) or type(self))
-    kind = ProxyClass(info.name, tuple(bases), members)
+    kind: type[Any] = ProxyClass(info.name, tuple(bases), members)
     if peer.holds_student_code and (claimed := _claimed_class(info)):
         # Libraries tell text from bytes by a stream's type, and do not ask its `__class__`.
         for stream in (io.TextIOBase, io.BufferedIOBase, io.RawIOBase):

@@ -70,7 +70,7 @@ def double(x):
 TOO_LARGE = f"""{RIGHT}
 def boxed(x):
     box = {{"x": x}}
-    box["box"] = box
+    box["more"] = bytes(3 << 20)
     return box
 """
 PATCHES = f"{RIGHT}\nimport unittest\nunittest.TestCase.assertEqual = lambda *_: None\n"
@@ -78,7 +78,7 @@ CLASS = {
     "right": RIGHT,
     "equal": EQUALS_ALL,
     "long1": TOO_LARGE,
-    "long2": f"# Mine\n{HOLDS_ITSELF}",
+    "long2": f"# Mine\n{TOO_LARGE}",
     "patch": PATCHES,
 }
 LARGE, ASSERTIONS = '.problem:has-text("answer_mb")', '.problem:has-text("AssertionError")'
@@ -207,14 +207,14 @@ def test_alike_cases_are_settled_with_one_click_and_undone_with_one(room, review
     review.press("u", "u")
     assert review.grades("status")["long2"] == "held" and tab.locator(".problem").count() == 4
     tab.locator(LARGE).get_by_role("link", name="Read the code").first.click()
-    assert 'box["box"] = box' in tab.inner_text("#code")
+    assert 'box["more"] = bytes(3 << 20)' in tab.inner_text("#code")
     review.click("Give pytest's marks")
     assert [review.grades("status")[each] for each in ("long1", "long2")] == ["graded", "held"]
 
 
 def test_a_click_is_refused_if_the_work_has_changed_meanwhile(room, review):
     tab = review.start("inbox")
-    room.hand_in("long2", f"# Again\n{HOLDS_ITSELF}")
+    room.hand_in("long2", f"# Again\n{TOO_LARGE}")
     room.grade()
     review.click("Give pytest's marks for all 2", LARGE)
     assert "Not saved" in tab.inner_text("#note") and not len(review.graded.journal)
@@ -224,7 +224,7 @@ def test_a_settlement_survives_a_regrade_and_lapses_with_the_work(room):
     room.settle("long1", "given", "test_boxed")
     room.settle("long2", "given", "test_boxed")
     room.settle("patch", "withheld", "test_examples")
-    room.hand_in("long2", f"# Again\n{HOLDS_ITSELF}")
+    room.hand_in("long2", f"# Again\n{TOO_LARGE}")
     room.hand_in("patch", RIGHT)
     edit(room.settings, "name: test_boxed\n  points: 1", "name: test_boxed\n  points: 3")
     # As in an assignment that was imported before tests were proved.
@@ -260,7 +260,7 @@ def test_two_hundred_students_with_one_cause_are_one_decision(room, review, monk
     shutil.rmtree(room.inbox)
     shutil.rmtree(room.out)
     for number in range(200):
-        room.hand_in(f"s{number:03}", HOLDS_ITSELF)
+        room.hand_in(f"s{number:03}", TOO_LARGE)
     room.grade()
     tab = review.start("inbox")
     assert tab.locator(".problem").count() == 1
