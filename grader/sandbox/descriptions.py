@@ -82,6 +82,8 @@ def _blank() -> None:
 def _code(function: Any) -> types.CodeType:
     """Return code that has the parameters of a function's, and nothing of its body."""
     code = function.__code__
+    if type(code) is not types.CodeType:  # an `AsyncMock` has a mock there
+        raise AttributeError("__code__")
     starred = (code.co_flags & flag for flag in (inspect.CO_VARARGS, inspect.CO_VARKEYWORDS))
     count = code.co_argcount + code.co_kwonlyargcount + sum(map(bool, starred))
     kept = {name: getattr(code, name) for name in CODE_ATTRIBUTES}

@@ -83,7 +83,7 @@ class LentAccess:
         if name in DESCRIPTIONS:
             return DESCRIPTIONS[name](target)
         if name == "__dict__" and (callable(target) or _is_own(type(target))):
-            attributes = vars(target)
+            attributes = target.__dict__  # unlike `vars`, it raises AttributeError if there is none
             names = [name for name in attributes if self._is_open(target, name)]
             # `functools.wraps` copies a function's, and needs none of those that are left out.
             if len(names) < len(attributes) and not callable(target):
@@ -203,5 +203,6 @@ def _is_public(target: Any, name: str) -> bool:
     if owner:
         is_mocked = owner is kind and kind.__module__ == "unittest.mock"  # each has its own class
         return is_mocked or (_is_harmless(owner) and (_is_own(classes[0]) or owner is not object))
-    is_reader = kind.__module__ == "csv"
-    return _is_own(classes[0]) or is_mock(target) or issubclass(kind, io.IOBase) or is_reader
+    # What remains is an attribute of this one object, such as a count that is kept on a `partial`.
+    is_simple = kind.__module__ in ("csv", "functools") or issubclass(kind, io.IOBase)
+    return _is_own(classes[0]) or is_mock(target) or is_simple

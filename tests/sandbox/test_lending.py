@@ -12,6 +12,9 @@ def logged(function):
         setattr(wrapper, name, getattr(function, name))
     return wrapper
 
+def counted(function):
+    return function
+
 def arity(function):
     return function.arity
 
@@ -55,6 +58,7 @@ class Box:
 """
 CHECKS = """
 import dataclasses, functools, gzip, io, os, tempfile
+from unittest import mock
 import pytest
 
 SECRET = "the secret"
@@ -86,6 +90,10 @@ def test_arity(agrees):
     three.arity = 3
     agrees.arity(three)
     agrees.arity(Adder())
+
+def test_counted(student):
+    for function in ([3].count, Adder().__call__, functools.partial(max, 1), mock.Mock()):
+        student.counted(function)(1)
 
 def test_moved(student):
     assert student.moved(Point(1, 2, ["a"]), 1) == Point(2, 2, ["a"])
@@ -140,6 +148,7 @@ def test_Box(student):
 """
 NAMES = [
     "logged",
+    "counted",
     "arity",
     "moved",
     "shift",
@@ -168,6 +177,12 @@ def logged(function):
         assert bound.arguments["b"] == 2 and typing.get_type_hints(function)["a"] is int
         return function(*bound.args, **bound.kwargs)
     return wrapper
+def counted(function):
+    if inspect.ismethod(function):
+        assert list(inspect.signature(function).parameters) == ["a", "b"]
+    elif not inspect.isbuiltin(function):
+        function.calls = 0
+    return functools.wraps(function)(lambda item: function(item))
 def arity(function):
     return len(inspect.signature(function).parameters)
 def moved(point, step):
