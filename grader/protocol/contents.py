@@ -70,12 +70,18 @@ def contents_of(value: Any) -> Any:
         if issubclass(kind, container):
             contents = convert(value)
             return NO_CONTENTS if type(contents) is kind else contents
-    return NO_CONTENTS
+    return np.asarray(value) if is_image(kind) else NO_CONTENTS
 
 
 def may_have_contents(kind: type) -> bool:
     """Tell whether `contents_of` may find data in an instance of this class."""
-    return any(issubclass(kind, container) for container in _CONTAINERS)
+    return any(issubclass(kind, container) for container in _CONTAINERS) or is_image(kind)
+
+
+def is_image(kind: type) -> bool:
+    """Tell whether a class is Pillow's image, which holds an array. This never imports Pillow."""
+    image = getattr(sys.modules.get("PIL.Image"), "Image", None)
+    return image is not None and issubclass(kind, image)
 
 
 def as_data(value: Any) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any
 
-from grader.protocol.contents import NO_CONTENTS, as_data, contents_of
+from grader.protocol.contents import NO_CONTENTS, as_data, contents_of, is_image
 from grader.protocol.proxies import SPECIALS
 
 
@@ -15,6 +15,8 @@ def _special(name: str, target: Any, /, *args: Any, **kwargs: Any) -> Any:
     __tracebackhide__ = True
     if name not in SPECIALS:
         raise AttributeError(name)
+    if name == "__array__" and is_image(type(target)):
+        return contents_of(target)
     member = next(vars(base)[name] for base in type(target).__mro__ if name in vars(base))
     bind = getattr(type(member), "__get__", None)  # a mock's special methods do not bind
     return (bind(member, target, type(target)) if bind else member)(*args, **kwargs)

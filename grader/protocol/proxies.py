@@ -16,6 +16,7 @@ from grader.protocol.contents import (
     NO_CONTENTS,
     VALUE_BASES,
     exception_class,
+    is_image,
     is_library,
     may_have_contents,
     own_members,
@@ -172,6 +173,8 @@ def describe_class(kind: type, number: int, number_of: Callable[[type], int]) ->
         owner = next(ancestor for ancestor in kind.__mro__ if name in vars(ancestor))
         if owner in own:
             specials[name] = vars(owner)[name] is not None
+    if is_image(kind):  # it gives NumPy the address of its pixels, which cannot cross
+        specials["__array__"] = True
     libraries = (ancestor for ancestor in kind.__mro__ if is_library(ancestor.__module__))
     nearest = next(
         (ancestor for ancestor in libraries if ancestor.__name__ not in _GENERIC_BASES), None

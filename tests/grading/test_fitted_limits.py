@@ -103,3 +103,19 @@ def test_a_stated_limit_wins(tmp_path):
     need(course, 3_000_000)
     with pytest.raises(UnsoundChecks, match="answer_mb"):
         answer_limit(course)
+
+
+def test_a_photograph_is_compared_by_its_pixels(tmp_path):
+    solution = "from PIL import ImageOps\ndef flip(image):\n    return ImageOps.mirror(image)\n"
+    checks = """
+    import numpy as np
+    from PIL import Image
+
+    def test_flip(agrees, rng):
+        pixels = rng.integers(0, 256, (800, 1000, 3), dtype="uint8")
+        assert np.asarray(agrees.flip(Image.fromarray(pixels))).shape == pixels.shape
+    """
+    course = authored(tmp_path / "course", "exercises: [{name: flip, points: 1}]", solution, checks)
+    with examining(course, "work") as grader:
+        assert grader.marks("def flip(image): return image.transpose(0)")["flip"].perfect
+        assert grader.marks("def flip(image): return image.transpose(1)")["flip"].score == 0
