@@ -25,7 +25,7 @@ CHECKS = "def test_block(student):\n    assert not student.block().strip(bytes(1
 
 def course_needing(root, size, settings=""):
     course = authored(root / "course", SETTINGS + settings, SOLUTION, CHECKS)
-    public = "def test_block(student):\n    assert student.block()\n"
+    public = "def test_block(student):\n    assert callable(student.block)\n"
     write_texts(course.exercises, {"work/test_work.py": public})
     need(course, size)
     return course
@@ -84,9 +84,7 @@ def test_the_first_grading_fixes_the_limits_until_the_solution_changes(tmp_path)
     assert answer_limit(course) == 8
 
 
-def test_a_release_fixes_the_limits_and_the_handout_states_them(tmp_path, monkeypatch):
-    # Finding the engine's files is the slow part of a release, and has tests of its own.
-    monkeypatch.setattr("grader.authoring.handout.modules_run_by", lambda *_, without: [])
+def test_a_release_fixes_the_limits_and_the_handout_states_them(tmp_path):
     course = course_needing(tmp_path, 3_000_000)
     assert "| One answer | 16 MB" in release(course)
     before = provenance_maker(Setup(course.root, "work"))(Work({}))
