@@ -170,6 +170,7 @@
   shape: TestMyCode; a script that reads files
   solved: [Athooh/mooc-programming-23/part06-04_course_grading_part_1]
   student: [src/course_grading_part_1.py]
+  options: [--student, src/course_grading_part_1.py]
   tool: unittest
   copies:
     - Arraymanios/mooc-programming-23/part06-04_course_grading_part_1

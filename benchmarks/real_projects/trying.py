@@ -159,6 +159,8 @@ class _Trial:
         starter_files = self.starter.rglob("*.py") if self.starter else ()
         known = [file.read_bytes() for file in starter_files]
         known += read_work(self.solved, self.course.libraries).values()
+        # A hidden file may share its set-up with a public one.
+        known += [next(reference.rglob(name)).read_bytes() for name in public]
         found = list(handouts.leaks(handout, self.solution | hidden, known))
         self.outcome.leaks = (self.outcome.leaks or 0) + len(found)
         self.outcome.remarks += [f"in the {place} handout, {leak}" for leak in found]

@@ -63,7 +63,7 @@ def _problems_before_running(project: Project, name: str) -> Iterator[str]:
     try:
         require_installed(name, libraries - own)
     except MissingLibraries as missing:
-        yield str(missing).replace("\n", " ")
+        yield str(missing).replace("\n", ". ")
 
 
 def _in_own_terms(message: str, draft: Draft) -> str:
