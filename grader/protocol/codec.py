@@ -151,6 +151,9 @@ def named_tuple(name: str, fields: tuple[str, ...]) -> Any:
 class _Traversal:
     """The base of `Writer` and `Reader`, which counts a value's items and depth against limits."""
 
+    # Only a `Reader` keeps track of this.
+    longest_text = 0
+
     def __init__(self, folder: str, limit: int = UNLIMITED) -> None:
         self._folder = folder
         self._limit = limit
@@ -158,6 +161,11 @@ class _Traversal:
         # Each mutable part, children before their parents. Both sides number them alike.
         self.mutables: list[Any] = []
         self._sizes: list[int] = []
+
+    def limit_needed(self, data: bytes) -> float:
+        """Return the least limit that lets through the value that was just handled as `data`."""
+        padded = self.items * self.longest_text / PADDED_TEXT_PER_BYTE
+        return max(len(data), self.items / ITEMS_PER_BYTE, padded)
 
     def _count(self, items: int, depth: int) -> None:
         self.items += items
@@ -180,6 +188,8 @@ class Writer(_Traversal):
         if type(value) in _NUMPY_NUMBERS:
             return _pack([_NUMPY_SCALAR, *_array_tree(np.asarray(value))[1:]])
         self._numbers: dict[int, int] = {}
+        # The ids of the mutable values whose parts are being written.
+        self._enclosing: set[int] = set()
         try:
             tree = self.write(value, 0)
         except RecursionError:
@@ -213,8 +223,13 @@ class Writer(_Traversal):
         if data_type.refill and (number := self._numbers.get(id(value))) is not None:
             self._count(self._sizes[number], depth)
             return ["again", number]
-        before = self.items
-        parts = self._parts(data_type.parts(value), depth)
+        if id(value) in self._enclosing:
+            return self._inside_itself(value, depth)
+        before, own_parts = self.items, data_type.parts(value)
+        if data_type.refill:
+            self._enclosing.add(id(value))
+        parts = self._parts(own_parts, depth)
+        self._enclosing.discard(id(value))
         if isinstance(value, set | frozenset):
             parts.sort(key=repr)  # the order of a set of text changes from run to run
         if not data_type.refill:
@@ -232,6 +247,9 @@ class Writer(_Traversal):
             else self.write(value, depth + 1)
             for value in values
         ]
+
+    def _inside_itself(self, value: Any, depth: int) -> Any:
+        raise CodecError("too deeply nested, since it holds itself")
 
     def _mutable(self, value: Any, tree: list[Any]) -> Any:
         return tree
@@ -255,8 +273,6 @@ class Writer(_Traversal):
 
 class Reader(_Traversal):
     """A decoder for one value."""
-
-    longest_text = 0
 
     def unpack(self, data: bytes) -> Any:
         """Return the value that `data` encodes. Raise CodecError if it is invalid or too large."""
@@ -297,9 +313,9 @@ class Reader(_Traversal):
     def _parts(self, trees: list[Any], depth: int, bytes_are_text: bool = True) -> list[Any]:
         self._count(len(trees), depth)
         kinds = set(map(type, trees))
-        if str in kinds or (bytes_are_text and bytes in kinds):
-            text = (str, bytes) if bytes_are_text else str
-            longest = max(len(tree) for tree in trees if isinstance(tree, text))
+        for text in kinds & ({str, bytes} if bytes_are_text else {str}):
+            # No Python code runs for each item, since a column may have millions.
+            longest = max(map(len, filter(text.__instancecheck__, trees)))
             self.longest_text = max(self.longest_text, longest)
         if kinds <= _MSGPACK_SCALARS:
             return trees

@@ -12,7 +12,13 @@ from grader.protocol.contents import VALUE_BASES, rebuild_exception
 from grader.protocol.data_types import NotData
 from grader.protocol.messages import ClassInfo, Failure, Transfer
 from grader.protocol.numpy_types import memory_of, place_in, view_like
-from grader.protocol.proxies import ProxyClass, describe_class, is_shared, make_class
+from grader.protocol.proxies import (
+    ProxyClass,
+    describe_class,
+    get_attribute,
+    is_shared,
+    make_class,
+)
 from grader.protocol.shared_data import SharedData
 
 MAX_HANDLES = 200_000
@@ -37,6 +43,8 @@ class Endpoint(ABC):
     `first_number` is 0 on one side and 1 on the other, so that their messages' numbers differ.
     """
 
+    holds_student_code = False
+
     def __init__(self, first_number: int, folder: str) -> None:
         self.folder = folder
         self._number = first_number
@@ -47,6 +55,8 @@ class Endpoint(ABC):
         self._unsent: list[ClassInfo] = []
         # While a value is rebuilt, a set may hash and compare proxies, which cannot ask yet.
         self._is_decoding = False
+        # The least size limit that would have let every value cross, in either direction.
+        self.limit_needed = 0.0
         self.new_scope()
 
     def new_scope(self) -> None:
@@ -62,6 +72,15 @@ class Endpoint(ABC):
     @abstractmethod
     def perform(self, operator: str, /, *args: Any, **kwargs: Any) -> Any:
         """Have the other side apply one of `OPERATORS`."""
+
+    @abstractmethod
+    def note_refusal(self) -> None:
+        """Note that something could not be done across the connection."""
+
+    def attribute(self, target: Any, name: str) -> Any:
+        """Return an attribute of the object or class behind a proxy."""
+        __tracebackhide__ = True
+        return get_attribute(self, target, name)
 
     @abstractmethod
     def _find(self, tree: list[Any]) -> Any:
@@ -119,6 +138,7 @@ class Endpoint(ABC):
         packed = [writer.pack(value) for writer, value in zip(writers, every, strict=True)]
         for position, writer in enumerate(writers):
             self.shared.track(writer.mutables, self._number, position)
+            self.limit_needed = max(self.limit_needed, writer.limit_needed(packed[position]))
         released = self.shared.release_unheld()
         self.shared.settle()
         classes, self._unsent = self._unsent, []
@@ -134,6 +154,7 @@ class Endpoint(ABC):
             for position, data in enumerate((*transfer.values, *transfer.updates)):
                 reader = _Reader(self, limit)
                 values.append(reader.unpack(data))
+                self.limit_needed = max(self.limit_needed, reader.limit_needed(data))
                 self.shared.track(reader.mutables, transfer.number, position)
         finally:
             self._is_decoding = False
@@ -186,6 +207,9 @@ class _Snapshot(codec.Writer):
             return self._parts(VALUE_BASES[tuple](value), depth)
         return ["object", id(value).to_bytes(8)]
 
+    def _inside_itself(self, value: Any, depth: int) -> Any:
+        return self._object(value, depth)
+
 
 def _snapshot(value: Any) -> tuple[bytes, list[Any]]:
     writer = _Snapshot("")
@@ -196,6 +220,13 @@ class _Writer(codec.Writer):
     def __init__(self, endpoint: Endpoint, limit: int) -> None:
         super().__init__(endpoint.folder, limit)
         self._endpoint = endpoint
+
+    def _inside_itself(self, value: Any, depth: int) -> Any:
+        """Send a student's container as a handle where it turns up within itself."""
+        if not self._endpoint.holds_student_code:
+            return super()._inside_itself(value, depth)
+        self._endpoint.note_refusal()  # the handle can be used, but `is` does not know it
+        return self._object(value, depth)
 
     def _mutable(self, value: Any, tree: list[Any]) -> Any:
         if key := self._endpoint.shared.key_of(value):
