@@ -25,8 +25,8 @@ from grader.reports.text import points
 
 # The student reads these.
 _SETTLEMENT_COMMENTS = {
-    "given": "The pass under pytest counts.",
-    "withheld": "The pass under pytest could not be confirmed, so it does not count.",
+    "given": "The pass counts.",
+    "withheld": "The pass could not be confirmed, so it does not count.",
 }
 
 
@@ -209,7 +209,7 @@ def describe(action: Action) -> str:
         case Mark():
             return f"mark for `{action.exercise or 'total'}`"
         case Settlement():
-            return f"choice about pytest's marks for `{action.exercise}`"
+            return f"choice about the tests' marks for `{action.exercise}`"
         case LineComment():
             return f"comment on {action.label} of `{action.file}`"
         case FileChoice():

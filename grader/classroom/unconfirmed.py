@@ -11,7 +11,7 @@ from grader.model.class_record import Problem, waiting_tests
 from grader.model.result import Result
 
 # It quotes no evidence, because the terminal shows it, and that may be a workflow's log.
-_MESSAGE = "Tests pass under pytest, but are not confirmed. Give their marks, or withhold them."
+_MESSAGE = "Tests pass, but are not confirmed. Give their marks, or withhold them."
 # What a failed assertion says, and where an error was raised.
 _DETAILS = re.compile(r"(?<=\bAssertionError): .*| \([^()]*, line \d+\)", re.DOTALL)
 _VALUES = re.compile(r"""(?<!\w)(?:'[^']*'|"[^"]*"|0x[0-9a-f]+|\d+(?:\.\d+)?)""")

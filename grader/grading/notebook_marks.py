@@ -12,17 +12,13 @@ from grader.grading.marks import MarkedExercise, Marks, marks_for
 from grader.grading.notebook_run import NotebookOutcome, NotebookRun
 from grader.grading.notebook_tests import tests_in
 from grader.grading.prepared import Grading
-from grader.grading.two_runs import MAY_BE_TAMPERED, NOT_CONFIRMED, confirm, mark_by_table
+from grader.grading.two_runs import confirm, mark_by_table
 from grader.protocol.messages import Tested
 from grader.sandbox.session import Code, Session
 from grader.source.notebook_text import lines_of_question
 
 # The student reads these too, so they say nothing of the test.
 ODD_SCORE = "Its test should end in a score, from zero to the test's points, and does not."
-_IN_A_NOTEBOOK = {
-    doubt: doubt.replace("under pytest", "in the notebook")
-    for doubt in (NOT_CONFIRMED, MAY_BE_TAMPERED)
-}
 
 
 def notebook_run(grading: Grading, code: Code) -> NotebookRun:
@@ -52,7 +48,7 @@ def mark_notebook(
         is_whole = grading.assignment.exercises[name].all_or_nothing
         marks_of = partial(_marks_of_question, all_or_nothing=is_whole)
         exercise = mark_by_table(grading, session, name, plain, objections, marks_of=marks_of)
-        doubt = _IN_A_NOTEBOOK.get(exercise.doubt, exercise.doubt)
+        doubt = exercise.doubt
         # nbgrader gives full marks for that, or stops. Neither is what the test's author meant.
         odd = plain.without_score & suite.solution_scores.keys()
         if not doubt and any(case.id in odd for case in suite.cases(name)):

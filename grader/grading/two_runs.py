@@ -30,8 +30,8 @@ from grader.protocol.messages import Tested
 from grader.sandbox.session import Session
 
 # The student reads these too, so they say nothing of the test.
-NOT_CONFIRMED = "It passes under pytest, but not when the test is kept apart from the code."
-MAY_BE_TAMPERED = "It passes under pytest, but a person should look at how it does."
+NOT_CONFIRMED = "It passes, but not when the test is kept apart from the code."
+MAY_BE_TAMPERED = "It passes, but a person should look at how it does."
 NAME_CLASH = "Its own `{}` was left out, because the tests use another module of that name."
 # The isolated run gets this many times a case's time limit. It is the slower run, and a pass that
 # is near the limit should not wait for a person because of that.
@@ -135,7 +135,7 @@ def run_isolated(
         result = suite.live.run(case, session, budget)
         if claimed and case.id in claimed:
             if is_less(score := score_of(case, result), claimed[case.id]):
-                lower = f"it scores {score:g}, where pytest gave {claimed[case.id]:g}"
+                lower = f"it scores {score:g}, where the plain run gave {claimed[case.id]:g}"
                 has_no_score = result.error and result.score is None and not score
                 objections[case.id] = _objection(suite, case, result) if has_no_score else lower
         elif result.error:

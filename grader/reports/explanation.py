@@ -132,7 +132,7 @@ def cause(exercise: ExerciseResult) -> str:
         return "A check of this exercise is broken, so it has no score."
     if exercise.plain_score is not None:
         return (
-            f"pytest gave this {points(exercise.plain_score)} / {points(exercise.max_score)}, "
+            f"The tests gave this {points(exercise.plain_score)} / {points(exercise.max_score)}, "
             "which a second run could not confirm. Your instructor has decided the score."
         )
     return _short(exercise.diagnosis.message) if exercise.diagnosis else "The cause is unknown."

@@ -78,13 +78,13 @@ def mark_group() -> Response:
 
 @blueprint.post("/give-marks")
 def give_marks() -> Response:
-    """Give pytest's marks in the unconfirmed cases that the form names."""
+    """Give the tests' marks in the unconfirmed cases that the form names."""
     return _settle("given")
 
 
 @blueprint.post("/withhold-marks")
 def withhold_marks() -> Response:
-    """Keep pytest's marks withheld in the unconfirmed cases that the form names."""
+    """Keep the tests' marks withheld in the unconfirmed cases that the form names."""
     return _settle("withheld")
 
 

@@ -54,7 +54,7 @@ def _settled(graded: GradedClass, settlements: list[Settlement]) -> str:
     tests = {settlement.exercise for settlement in settlements}
     first = graded.record.label_of(settlements[0].exercise)
     named = f"{len(tests)} tests" if len(tests) > 1 else f"`{first}`"
-    return f"pytest's marks {settlements[0].pytest_marks} for {named}"
+    return f"the tests' marks {settlements[0].pytest_marks} for {named}"
 
 
 def subjects(entry: Entry) -> list[str]:

@@ -133,7 +133,7 @@ def assert_no_student_sees_evidence(room):
 def test_the_terminal_and_the_dashboard_say_what_waits_and_what_is_proved(graded_once):
     said, dashboard = graded_once.said, graded_once.dashboard()
     assert "Proved: 3 of 4 tests." in said
-    assert "equal, long1, long2, patch: Tests pass under pytest" in said
+    assert "equal, long1, long2, patch: Tests pass, but are not confirmed" in said
     assert "--regrade" not in said + dashboard and "CANARY" not in said
     assert "Proved: 3 of 4." in dashboard
     assert "<code>test_examples</code>" in dashboard.partition("1 not proved")[2]
@@ -143,7 +143,7 @@ def test_the_terminal_and_the_dashboard_say_what_waits_and_what_is_proved(graded
 def test_the_students_page_says_that_the_mark_waits(graded_once):
     page = graded_once.page("long1")
     assert "This score is not final" in page and "It leaves out 1 point that" in page
-    assert "pytest gave 1 / 1" in page and "so far" in page
+    assert "the tests gave 1 / 1" in page and "so far" in page
     for words in ("cause is unknown", "To work on", "0 / 1", "interfered"):
         assert words not in page + graded_once.page("patch")
     assert_no_student_sees_evidence(graded_once)
@@ -194,7 +194,7 @@ def test_alike_cases_are_settled_with_one_click_and_undone_with_one(room, review
     assert "<img src=x> `tick` != 'CANARYCANARY'" in tab.inner_text(ASSERTIONS)
     assert tab.locator("img").count() == 0
 
-    review.click("Give pytest's marks for all 2", LARGE)
+    review.click("Give the tests' marks for all 2", LARGE)
     review.click("Keep them withheld", ASSERTIONS)
     assert len(review.graded.journal) == 2 and "withheld for 2 tests" in tab.inner_text("footer")
     assert review.grades() == {"right": "4", "equal": "1", "long1": "4", "long2": "4", "patch": "3"}
@@ -208,7 +208,7 @@ def test_alike_cases_are_settled_with_one_click_and_undone_with_one(room, review
     assert review.grades("status")["long2"] == "held" and tab.locator(".problem").count() == 4
     tab.locator(LARGE).get_by_role("link", name="Read the code").first.click()
     assert 'box["more"] = bytes(3 << 20)' in tab.inner_text("#code")
-    review.click("Give pytest's marks")
+    review.click("Give the tests' marks")
     assert [review.grades("status")[each] for each in ("long1", "long2")] == ["graded", "held"]
 
 
@@ -216,7 +216,7 @@ def test_a_click_is_refused_if_the_work_has_changed_meanwhile(room, review):
     tab = review.start("inbox")
     room.hand_in("long2", f"# Again\n{TOO_LARGE}")
     room.grade()
-    review.click("Give pytest's marks for all 2", LARGE)
+    review.click("Give the tests' marks for all 2", LARGE)
     assert "Not saved" in tab.inner_text("#note") and not len(review.graded.journal)
 
 
@@ -264,7 +264,7 @@ def test_two_hundred_students_with_one_cause_are_one_decision(room, review, monk
     room.grade()
     tab = review.start("inbox")
     assert tab.locator(".problem").count() == 1
-    review.click("Give pytest's marks for all 200")
+    review.click("Give the tests' marks for all 200")
     assert tab.is_visible("#empty") and len(review.graded.journal) == 1
     assert set(review.grades().values()) == {"4"}
 
