@@ -46,7 +46,7 @@ def explain_exercise(failed: FailedExercise) -> None:
         failed.session.close()
         return
     for finding in findings[:MAX_FINDINGS]:
-        place = submission.submitted.place(finding.file, finding.line)
+        place = submission.submitted.place(finding.file, finding.line, finding.span)
         result.findings.append(Diagnosis(finding.kind, finding.id, finding.message, place))
     if findings:
         result.diagnosis = result.findings[0]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from grader.diagnosis.general.evidence import SampleTrial
 from grader.model.result import Kind
+from grader.model.work import Span
 
 # How many findings an exercise's result keeps.
 MAX_FINDINGS = 3
@@ -31,6 +32,8 @@ class Finding:
     line: int = 0
     # The wrong examples that it accounts for, the easiest first.
     trials: tuple[SampleTrial, ...] = ()
+    # The expression to mark, where more than the line is known.
+    span: Span | None = None
 
     def accounting_for(self, trials: Iterable[SampleTrial]) -> "Finding":
         """Return this finding as the explanation of these examples."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from grader.files import guess_text
 from grader.grading.cases import Interface
 from grader.model.course import Assignment
-from grader.model.work import MAX_SOURCE_BYTES, Place, Work
+from grader.model.work import MAX_SOURCE_BYTES, Place, Span, Work
 from grader.protocol.messages import module_name
 from grader.sandbox.session import Code
 
@@ -56,12 +56,12 @@ class SubmittedCode:
     # What was missing or unreadable, in words for the student.
     problems: list[str]
 
-    def place(self, file: str, line: int) -> Place | None:
+    def place(self, file: str, line: int, span: Span | None = None) -> Place | None:
         """Return the place of a line; None unless it is real, since the student side may lie."""
         source = self.code.sources.get(file.removesuffix(".py"))
         if not (source and file.endswith(".py") and 0 < line <= source.count("\n") + 1):
             return None
-        return self.work.place(file, line)
+        return self.work.place(file, line, span if span and span.text(source) else None)
 
     def sources(self, assignment: Assignment) -> dict[str, str]:
         """Return the graded module and those of the others that it uses, by file name."""

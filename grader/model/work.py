@@ -1,5 +1,6 @@
 """One student's files, in the form that the engine grades."""
 
+import ast
 import bisect
 import hashlib
 
@@ -9,12 +10,49 @@ from msgspec import Struct
 MAX_SOURCE_BYTES = 256 * 1024
 
 
-class Place(Struct, frozen=True):
+class Span(Struct, frozen=True):
+    """The text of one expression or statement in a file, which may run over several lines.
+
+    Lines count from 1. Columns count characters from 0, not bytes as `ast` does, and a tab is one
+    character. The end is exclusive, so on a single line the text is `line[column:end_column]`.
+    """
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+    @classmethod
+    def of_node(cls, node: ast.expr | ast.stmt, source: str) -> "Span":
+        """Return the span of a node that was parsed from `source`."""
+        lines = source.encode().splitlines()  # at the line ends that Python counts, and no others
+        end_line = node.end_lineno or node.lineno
+        before = lines[node.lineno - 1][: node.col_offset]
+        to_end = lines[end_line - 1][: node.end_col_offset]
+        return cls(node.lineno, len(before.decode()), end_line, len(to_end.decode()))
+
+    def text(self, source: str) -> str:
+        """Return what this span covers of `source`, or "" if it does not lie within it."""
+        lines = [line.decode() for line in source.encode().splitlines()]
+        if not 0 < self.line <= self.end_line <= len(lines):
+            return ""
+        covered = lines[self.line - 1 : self.end_line]
+        if self.column < 0 or not 0 <= self.end_column <= len(covered[-1]):
+            return ""
+        covered[-1] = covered[-1][: self.end_column]
+        covered[0] = covered[0][self.column :]
+        return "\n".join(covered)
+
+
+class Place(Struct, frozen=True, omit_defaults=True):
     """A line of a student's code. `label` is what to call it: "line 7", or "cell 3, line 2"."""
 
     file: str
     line: int
     label: str
+    # The expression to mark, where more than the line is known. Its lines are the file's, as
+    # `line` is, and not a cell's.
+    span: Span | None = None
 
 
 class WrittenAnswer(Struct, frozen=True):
@@ -40,11 +78,11 @@ class Work(Struct, frozen=True, omit_defaults=True):
         """Return a hash that changes whenever the work does."""
         return hashlib.sha256(msgspec.msgpack.encode(self, order="sorted")).hexdigest()[:16]
 
-    def place(self, file: str, line: int) -> Place:
+    def place(self, file: str, line: int, span: Span | None = None) -> Place:
         """Return a line's place, labelled by its cell if the file was made from a notebook."""
         cells = self.cells.get(file, [])
         index = bisect.bisect_right(cells, line, key=lambda cell: cell[0])
         if not index:
-            return Place(file, line, f"line {line}")
+            return Place(file, line, f"line {line}", span)
         first_line, number = cells[index - 1]
-        return Place(file, line, f"cell {number}, line {line - first_line + 1}")
+        return Place(file, line, f"cell {number}, line {line - first_line + 1}", span)
