@@ -49,6 +49,7 @@ _NOT_IN_A_HANDOUT = (
     "grader.grading.method_marks",
     "grader.diagnosis.reference_answers",
     "grader.repair.right_solutions",
+    "grader.reports.student_markdown",
     "grader.api",
 )
 _ENGINE_TEMPLATES = ("base.*", "figure.*", "feedback/*")

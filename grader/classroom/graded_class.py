@@ -213,7 +213,10 @@ def current_class(store: Store) -> ClassRecord:
 
 
 def _brief(result: Result) -> Result:
-    exercises = [replace(each, images=[], figures={}, example=None) for each in result.exercises]
+    exercises = [
+        replace(exercise, answer_markdown="", images=[], figures={}, example=None)
+        for exercise in result.exercises
+    ]
     return replace(result, exercises=exercises, sources={})
 
 

@@ -12,11 +12,13 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import Refusal
+from grader.model.work import picture_type
 
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 # With one of these tags, Jupyter's runner or Otter passes over a cell.
 _NOT_RUN = ("skip-execution", "otter_ignore")
-_MAX_IMAGE_CHARACTERS = 1 << 21
+# Enough for a photograph from a phone.
+_MAX_IMAGE_CHARACTERS = 1 << 23
 
 Role = Literal["given", "answer", "check", "test"]
 
@@ -78,17 +80,17 @@ class Cell(Struct):
         texts = (
             each.get("text", "") if each.get("name") == "stdout" else _data(each).get("text/plain")
             for each in self.outputs
-            if "image/png" not in _data(each)
+            if not _picture(_data(each))
         )
         return "".join(text.removesuffix("\n") + "\n" for text in texts if isinstance(text, str))
 
     @property
     def images(self) -> list[str]:
-        """The PNG files among its outputs or its attachments, in base64."""
+        """The pictures among its outputs or its attachments, in base64."""
         bundles = [*map(_data, self.outputs), *(self.attachments or {}).values()]
-        found = ["".join(str(bundle.get("image/png", "")).split()) for bundle in bundles]
-        found += re.findall(r"data:image/png;base64,([\w+/=]+)", self.source)  # as Colab pastes
-        return list(filter(_is_png, found))
+        found = list(map(_picture, bundles))
+        found += re.findall(r"data:image/\w+;base64,([\w+/=]+)", self.source)  # as Colab pastes
+        return list(filter(_can_be_shown, found))
 
 
 class Notebook(Struct):
@@ -145,9 +147,15 @@ def _data(output: dict[str, Any]) -> dict[str, Any]:
     return data if isinstance(data, dict) else {}
 
 
-def _is_png(text: str) -> bool:
+def _picture(bundle: dict[str, Any]) -> str:
+    """Return the base64 of the picture among the forms of one output or attachment, or ""."""
+    kinds = ("image/png", "image/jpeg", "image/gif", "image/webp")
+    return "".join(str(next((bundle[kind] for kind in kinds if kind in bundle), "")).split())
+
+
+def _can_be_shown(picture: str) -> bool:
     try:
-        is_small = len(text) <= _MAX_IMAGE_CHARACTERS
-        return is_small and base64.b64decode(text, validate=True).startswith(b"\x89PNG")
+        is_small = len(picture) <= _MAX_IMAGE_CHARACTERS
+        return bool(is_small and picture_type(picture) and base64.b64decode(picture, validate=True))
     except (binascii.Error, ValueError):
         return False

@@ -88,7 +88,7 @@ def _fill_in_answer(exercise: ExerciseResult, answer: FoundAnswer) -> None:
     if answer.text or answer.images:
         exercise.status, exercise.score, exercise.auto_score = "pending", None, None
         exercise.answer, exercise.images = answer.text, answer.images
-        exercise.over_limit = answer.over_limit
+        exercise.answer_markdown, exercise.over_limit = answer.markdown, answer.over_limit
 
 
 def _fill_in_marks(exercise: ExerciseResult, marked: MarkedExercise) -> None:

@@ -24,13 +24,15 @@ class FoundAnswer:
     """A student's answer to an exercise that a person marks. It is empty if they gave none."""
 
     text: str = ""
-    # Each is a PNG file in base64.
+    # Each is a picture in base64.
     images: list[str] = field(default_factory=list)
     over_limit: str = ""
     # Whether it belongs in a notebook's cells, and not in what a function returns.
     is_in_cells: bool = False
     # What went wrong in the function that should have returned it.
     failure: Failure | None = None
+    # The text as Markdown, if it is in a notebook's cells.
+    markdown: str = ""
 
 
 def find_written_answer(
@@ -43,8 +45,9 @@ def find_written_answer(
     has_function = name in code.outline.spans and not grading.rules.has_notebook_questions
     if (cells := submitted.work.written.get(name)) and not has_function:
         images = _pictures(name, cells, session) if cells.text or cells.pasted else []
-        text = cells.text[:MAX_WRITTEN_CHARACTERS]
-        return FoundAnswer(text, images, _over_limit(cells.prose, limit), is_in_cells=True)
+        text, markdown = (whole[:MAX_WRITTEN_CHARACTERS] for whole in (cells.text, cells.markdown))
+        over_limit = _over_limit(cells.prose, limit)
+        return FoundAnswer(text, images, over_limit, is_in_cells=True, markdown=markdown)
     [reply] = session.ask([Call.of(name)], Budget.of(assignment.config))
     returned = value_of(reply)
     text = returned.strip() if isinstance(returned, str) else ""

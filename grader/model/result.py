@@ -98,7 +98,9 @@ class ExerciseResult(Struct, kw_only=True):
     behaviour: str = ""
     # The text of a written answer.
     answer: str | None = None
-    # What a notebook drew for a person to mark, each a PNG in base64.
+    # The same as Markdown, with its code fenced, if it was written in a notebook's cells.
+    answer_markdown: str = ""
+    # The pictures that a notebook drew or holds for a person to mark, in base64.
     images: list[str] = []
     # Says so if a written answer has more words than its limit.
     over_limit: str = ""

@@ -3,11 +3,20 @@
 import ast
 import bisect
 import hashlib
+import itertools
+import re
 
 import msgspec
 from msgspec import Struct
 
 MAX_SOURCE_BYTES = 256 * 1024
+# How each kind of picture that browsers draw begins, in base64.
+_PICTURE_TYPES = {
+    "iVBORw0KGgo": "image/png",
+    "/9j/": "image/jpeg",
+    "R0lGOD": "image/gif",
+    "UklGR": "image/webp",
+}
 
 
 class Span(Struct, frozen=True):
@@ -61,9 +70,31 @@ class WrittenAnswer(Struct, frozen=True):
     prose: str
     # All of it in order, with its code and what that printed.
     text: str
-    # PNG files, in base64: those pasted into its text, and those saved as the outputs of its code.
+    # Pictures, in base64: those pasted into its text, and those saved as the outputs of its code.
     pasted: list[str] = []
     drawn: list[str] = []
+
+    @property
+    def markdown(self) -> str:
+        """The text, with all that is not its prose fenced off as code."""
+        prose = self.prose.split("\n\n")
+
+        def is_prose(paragraph: str) -> bool:
+            if is_next := prose[:1] == [paragraph]:
+                del prose[0]
+            return is_next
+
+        fence = "```" + max(re.findall("`+", self.text), key=len, default="")
+        parts = []
+        for are_prose, paragraphs in itertools.groupby(self.text.split("\n\n"), is_prose):
+            part = "\n\n".join(paragraphs)
+            parts.append(part if are_prose else f"{fence}\n{part}\n{fence}")
+        return "\n\n".join(parts)
+
+
+def picture_type(picture: str) -> str:
+    """Return the media type of a picture in base64, or "" if it is none that we show."""
+    return next((kind for start, kind in _PICTURE_TYPES.items() if picture.startswith(start)), "")
 
 
 class Work(Struct, frozen=True, omit_defaults=True):

@@ -95,7 +95,7 @@ def test_figures_are_shown_and_students_text_stays_text(room, review, marker, mo
     for screen in (MARK, "student?id=s1"):
         tab = review.open(screen)
         assert tab.inner_text(".answer") == MARKUP
-        assert tab.eval_on_selector_all("img", "all => all.map(it => it.naturalWidth)") == [1, 0]
+        assert tab.eval_on_selector_all("img", "all => all.map(it => it.naturalWidth)") == [1]
 
 
 def test_one_decision_reaches_a_misconception_or_a_behaviour(room, review):
