@@ -3,7 +3,6 @@
 import secrets
 import time
 from collections.abc import Sequence
-from datetime import datetime
 from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -13,31 +12,23 @@ from werkzeug import Response
 
 from grader.classroom.all_decisions import basis_of
 from grader.classroom.decisions import EVERYONE
-from grader.classroom.journal import Made
 from grader.classroom.sheets import parse_number
 from grader.errors import UserError
-from grader.model.adjustments import PytestMarks
 from grader.model.class_record import Member
 from grader.model.journal import (
-    Acknowledgement,
     Action,
-    FileChoice,
     LineComment,
     Mark,
-    RosterMatch,
     RubricItem,
-    Settlement,
-    Time,
 )
 from grader.model.work import Work
-from grader.reports.dashboard import needs_you
 from grader.reports.text import points, printable
 from grader.review.answers import address_of, answers_to, position
 from grader.review.state import current
 
 blueprint = Blueprint("forms", __name__)
 A = TypeVar("A", bound=Action)
-_CHANGED = "This work has changed since the page showed it. Reload the page."
+CHANGED = "This work has changed since the page showed it. Reload the page."
 
 
 @blueprint.post("/mark-answer")
@@ -48,20 +39,20 @@ def mark_answer() -> Response:
     answers = answers_to(graded, exercise.name)
     answer = answers[position(answers, request.form["at"])]
     if answer.likeness != request.form["likeness"]:
-        raise UserError(_CHANGED)
+        raise UserError(CHANGED)
     ticked = request.form.getlist("item")
     items = tuple(id for id in graded.decisions.rubric if id in ticked)
     mark = _read_mark(exercise.name, items)
     if request.form["shown"] == _as_shown(mark):
-        return _store([])
-    return _store([_for_student(mark, student) for student in answer.students])
+        return store([])
+    return store([_for_student(mark, student) for student in answer.students])
 
 
 @blueprint.post("/mark-student")
 def mark_student() -> Response:
-    student, exercise = _member().identity.student, request.form["exercise"]
+    student, exercise = shown_member().identity.student, request.form["exercise"]
     before = current().graded.decisions.mark(student, exercise)
-    return _store([_for_student(_read_mark(exercise, before.items if before else ()), student)])
+    return store([_for_student(_read_mark(exercise, before.items if before else ()), student)])
 
 
 @blueprint.post("/mark-group")
@@ -73,19 +64,7 @@ def mark_group() -> Response:
         group == EVERYONE or group in overview.findings or (exercise, group) in overview.groups
     ):
         raise UserError("Nobody is in this group now.")
-    return _store([replace(_read_mark(exercise, ()), group=group)])
-
-
-@blueprint.post("/give-marks")
-def give_marks() -> Response:
-    """Give the tests' marks in the unconfirmed cases that the form names."""
-    return _settle("given")
-
-
-@blueprint.post("/withhold-marks")
-def withhold_marks() -> Response:
-    """Keep the tests' marks withheld in the unconfirmed cases that the form names."""
-    return _settle("withheld")
+    return store([replace(_read_mark(exercise, ()), group=group)])
 
 
 @blueprint.post("/rubric")
@@ -97,12 +76,12 @@ def rubric() -> Response:
     # Items are listed by id, and so in the order in which they were made.
     id = request.form["id"] or f"{time.time_ns():x}{secrets.token_hex(2)}"
     item = RubricItem(id, exercise.name, value, comment, withdrawn="delete" in request.form)
-    return _store([item])
+    return store([item])
 
 
 @blueprint.post("/comment-line")
 def comment_line() -> Response:
-    member, file = _member(), request.form["file"]
+    member, file = shown_member(), request.form["file"]
     result = current().graded.result(member.identity.student)
     lines, line = result.sources.get(file, "").split("\n"), request.form.get("line", 0, type=int)
     if file not in result.sources or not 1 <= line <= len(lines):
@@ -110,77 +89,7 @@ def comment_line() -> Response:
     label, comment = Work({}, result.cells).place(file, line).label, _text("comment")
     code = printable(lines[line - 1].strip()[:200])
     action = LineComment(file, line, label, code, comment, withdrawn=not comment)
-    return _store([_tied(action, member)])
-
-
-@blueprint.post("/choose-file")
-def choose_file() -> Response:
-    member, path = _member(), request.form["path"]
-    if path not in member.alternatives:
-        raise UserError(_CHANGED)
-    return _store([_tied(FileChoice(path), member)])
-
-
-@blueprint.post("/match")
-def match() -> Response:
-    review, member, row = current(), _member(), request.form["row"]
-    taken = (each.row for each in review.graded.journal.latest(RosterMatch))
-    if review.member(row).provenance or row in taken:
-        raise UserError("That row of the roster has work already.")
-    return _store([_tied(RosterMatch(row), member)])
-
-
-@blueprint.post("/time")
-def give_time() -> Response:
-    member, text = _member(), request.form["time"]
-    if not member.adjustments.due:
-        raise UserError("This class has no deadline.", "Grade it with a --policy first.")
-    try:
-        moment = datetime.strptime(text, "%Y-%m-%dT%H:%M").isoformat(timespec="minutes")
-    except ValueError:
-        raise UserError("Give both a date and a time.") from None
-    if request.form["setting"] == "handed_in":
-        return _store([_tied(Time("handed_in", moment), member)])
-    if moment <= member.adjustments.due[: len(moment)]:
-        remedy = "To shorten an extension that was given here, undo it first."
-        raise UserError("That is not later than this student's deadline.", remedy)
-    return _store([_tied(Time("extensions", moment), member)])
-
-
-@blueprint.post("/acknowledge")
-def acknowledge() -> Response:
-    graded, wanted = current().graded, set(request.form["problems"].split())
-    actions = [
-        Acknowledgement(fingerprint, problem.subject, printable(problem.message))
-        for problem in needs_you(graded.record, graded.overview)
-        if (fingerprint := graded.record.fingerprint(problem)) in wanted
-        if problem.can_be_acknowledged
-    ]
-    return _store(actions)
-
-
-@blueprint.post("/keep")
-def keep() -> Response:
-    """Confirm a decision for the work as it is now."""
-    action, member = _rivals()[-1].action, _member()
-    return _store([replace(_tied(action, member), student=action.student)])
-
-
-@blueprint.post("/take-back")
-def take_back() -> Response:
-    return _store([replace(_rivals()[-1].action, withdrawn=True)])
-
-
-@blueprint.post("/prefer")
-def prefer() -> Response:
-    """Choose one of several decisions about the same thing, or one over the sheet."""
-    chosen = [made.action for made in _rivals() if made.entry.id == request.form["entry"]]
-    if not chosen:
-        raise UserError("That decision has been changed since. Reload the page.")
-    action = chosen[0]
-    if isinstance(action, Mark) and "overrules" in request.form:
-        action = replace(action, overrules=parse_number(request.form["overrules"]))
-    return _store([action])
+    return store([tied(action, member)])
 
 
 @blueprint.post("/undo")
@@ -196,37 +105,10 @@ def undo() -> Response:
         back = "mark?" + urlencode(
             {"exercise": marks[0].exercise, "at": address_of(marks[0].student)}
         )
-    return _store([], undoes=entry.id, back=back)
+    return store([], undoes=entry.id, back=back)
 
 
-@blueprint.post("/regrade")
-def regrade() -> Response:
-    review, students = current(), request.form.getlist("student")
-    review.updater.regrade([review.member(each).identity.student for each in students])
-    return _store([])
-
-
-def _settle(pytest_marks: PytestMarks) -> Response:
-    """Store one entry for all of the cases, so that one step undoes it."""
-    record = current().graded.record
-    waiting = {
-        record.case_digest(problem): problem
-        for problem in record.problems
-        if problem.kind == "unconfirmed"
-    }
-    shown = dict.fromkeys(request.form["cases"].split())
-    if not shown.keys() <= waiting.keys():
-        raise UserError("Some of this work has changed, or has been settled. Reload the page.")
-    return _store(
-        [
-            _tied(Settlement(test, pytest_marks), record.members[waiting[case].subject])
-            for case in shown
-            for test in waiting[case].about
-        ]
-    )
-
-
-def _store(actions: Sequence[Action], undoes: str = "", back: str = "") -> Response:
+def store(actions: Sequence[Action], undoes: str = "", back: str = "") -> Response:
     """Save, and go to the screen that the form names."""
     review, target = current(), urlsplit(back or request.form["next"])
     if not target.path.isalpha():
@@ -240,21 +122,15 @@ def _store(actions: Sequence[Action], undoes: str = "", back: str = "") -> Respo
     return redirect(f"{target.path}?{urlencode(query)}", 303)
 
 
-def _member() -> Member:
+def shown_member() -> Member:
     """The student whom the form is about, if their work is still what the page showed."""
     member = current().member(request.form["student"])
     if request.form["work"] != member.submission + member.files:
-        raise UserError(_CHANGED)
+        raise UserError(CHANGED)
     return member
 
 
-def _rivals() -> list[Made]:
-    if rivals := current().graded.journal.current.get(request.form["key"]):
-        return rivals
-    raise UserError("That decision has been taken back since. Reload the page.")
-
-
-def _tied(action: A, member: Member) -> A:
+def tied(action: A, member: Member) -> A:
     """The action, about this student's work as it is now."""
     basis, student = basis_of(action, member), member.identity.student
     if isinstance(action, Mark):
@@ -265,7 +141,7 @@ def _tied(action: A, member: Member) -> A:
 def _for_student(mark: Mark, student: str) -> Mark:
     review = current()
     before = review.graded.decisions.mark(student, mark.exercise)
-    mark = _tied(mark, review.member(student))
+    mark = tied(mark, review.member(student))
     return replace(mark, student=before.student, overrules=before.overrules) if before else mark
 
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from grader.classroom.decisions import EVERYONE
 from grader.errors import UserError
-from grader.model.class_record import is_final, why_not_final
+from grader.model.class_record import why_not_final
 from grader.model.journal import Entry, FileChoice, LineComment, Mark
 from grader.model.work import Work
 from grader.paths import TEMPLATES
@@ -56,29 +56,12 @@ def dashboard() -> str:
     return printable(page("review/dashboard.html.j2", _shared() | {"live": True}))
 
 
-@blueprint.get("/inbox")
-def inbox() -> str:
-    graded = current().graded
-    without_work = [
-        student
-        for student, member in graded.record.members.items()
-        if not (member.provenance or member.alternatives)
-    ]
-    problems = by_message(needs_you(graded.record, graded.overview))
-    waiting = [
-        student
-        for student, member in graded.record.members.items()
-        if member.status != "pending" and not is_final(member)
-    ]
-    return _page("inbox", problems=problems, without_work=without_work, waiting=waiting)
-
-
 @blueprint.get("/questions")
 def questions() -> str:
     graded = current().graded
     exercises = sorted(graded.assignment.exercises.values(), key=lambda each: not each.written)
     rows = [(each, answers_to(graded, each.name)) for each in exercises]
-    return _page("questions", rows=[row for row in rows if row[1]])
+    return screen("questions", rows=[row for row in rows if row[1]])
 
 
 @blueprint.get("/mark")
@@ -99,7 +82,7 @@ def mark() -> str:
     shown = next(each for each in result.exercises if each.name == exercise.name)
     rubric = [each for each in graded.decisions.rubric.values() if each.exercise == exercise.name]
     given = [id for each in answers if each.mark for id in each.mark.items * len(each.students)]
-    return _page(
+    return screen(
         "mark",
         exercise=exercise,
         question=question(graded.course, graded.assignment, exercise),
@@ -129,7 +112,7 @@ def group() -> str:
         raise UserError("Nobody is in this group now.")
     result = graded.result(students[0])
     shown = next(each for each in result.exercises if each.name == exercise.name)
-    return _page(
+    return screen(
         "group",
         name=name,
         exercise=exercise,
@@ -147,7 +130,7 @@ def student() -> str:
     graded, student = review.graded, request.args["id"]
     member, result = review.member(student), graded.result(student)
     own = graded.decisions.own.get(student, [])
-    return _page(
+    return screen(
         "student",
         student=student,
         member=member,
@@ -164,7 +147,7 @@ def student() -> str:
 def history() -> str:
     entries, start = _decisions(), max(request.args.get("from", 0, type=int), 0)
     end = start + HISTORY_SHOWN
-    return _page("history", entries=entries[start:end], older=end if entries[end:] else 0)
+    return screen("history", entries=entries[start:end], older=end if entries[end:] else 0)
 
 
 @blueprint.get("/status")
@@ -204,7 +187,7 @@ def _decisions() -> list[Entry]:
     return [entry for entry in entries if entry.actions]
 
 
-def _page(name: str, /, **values: object) -> str:
+def screen(name: str, /, **values: object) -> str:
     script, script_hash = _script()
     record = current().graded.record
     values |= _shared() | {"script": script, "script_hash": script_hash, "record": record}

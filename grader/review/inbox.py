@@ -1,0 +1,160 @@
+"""The inbox: all that waits for a person, and the forms that settle it."""
+
+from datetime import datetime
+
+from flask import Blueprint, request
+from msgspec.structs import replace
+from werkzeug import Response
+
+from grader.classroom.journal import Made
+from grader.classroom.sheets import parse_number
+from grader.errors import UserError
+from grader.model.adjustments import PytestMarks
+from grader.model.class_record import is_final
+from grader.model.journal import (
+    Acknowledgement,
+    FileChoice,
+    Mark,
+    RosterMatch,
+    Settlement,
+    Time,
+)
+from grader.reports.dashboard import by_message, needs_you
+from grader.reports.text import printable
+from grader.review.forms import CHANGED, shown_member, store, tied
+from grader.review.pages import screen
+from grader.review.state import current
+
+blueprint = Blueprint("inbox", __name__)
+
+
+@blueprint.get("/inbox")
+def inbox() -> str:
+    graded = current().graded
+    without_work = [
+        student
+        for student, member in graded.record.members.items()
+        if not (member.provenance or member.alternatives)
+    ]
+    problems = by_message(needs_you(graded.record, graded.overview))
+    waiting = [
+        student
+        for student, member in graded.record.members.items()
+        if member.status != "pending" and not is_final(member)
+    ]
+    return screen("inbox", problems=problems, without_work=without_work, waiting=waiting)
+
+
+@blueprint.post("/give-marks")
+def give_marks() -> Response:
+    """Give the tests' marks in the unconfirmed cases that the form names."""
+    return _settle("given")
+
+
+@blueprint.post("/withhold-marks")
+def withhold_marks() -> Response:
+    """Keep the tests' marks withheld in the unconfirmed cases that the form names."""
+    return _settle("withheld")
+
+
+@blueprint.post("/choose-file")
+def choose_file() -> Response:
+    member, path = shown_member(), request.form["path"]
+    if path not in member.alternatives:
+        raise UserError(CHANGED)
+    return store([tied(FileChoice(path), member)])
+
+
+@blueprint.post("/match")
+def match() -> Response:
+    review, member, row = current(), shown_member(), request.form["row"]
+    taken = (each.row for each in review.graded.journal.latest(RosterMatch))
+    if review.member(row).provenance or row in taken:
+        raise UserError("That row of the roster has work already.")
+    return store([tied(RosterMatch(row), member)])
+
+
+@blueprint.post("/time")
+def give_time() -> Response:
+    member, text = shown_member(), request.form["time"]
+    if not member.adjustments.due:
+        raise UserError("This class has no deadline.", "Grade it with a --policy first.")
+    try:
+        moment = datetime.strptime(text, "%Y-%m-%dT%H:%M").isoformat(timespec="minutes")
+    except ValueError:
+        raise UserError("Give both a date and a time.") from None
+    if request.form["setting"] == "handed_in":
+        return store([tied(Time("handed_in", moment), member)])
+    if moment <= member.adjustments.due[: len(moment)]:
+        remedy = "To shorten an extension that was given here, undo it first."
+        raise UserError("That is not later than this student's deadline.", remedy)
+    return store([tied(Time("extensions", moment), member)])
+
+
+@blueprint.post("/acknowledge")
+def acknowledge() -> Response:
+    graded, wanted = current().graded, set(request.form["problems"].split())
+    actions = [
+        Acknowledgement(fingerprint, problem.subject, printable(problem.message))
+        for problem in needs_you(graded.record, graded.overview)
+        if (fingerprint := graded.record.fingerprint(problem)) in wanted
+        if problem.can_be_acknowledged
+    ]
+    return store(actions)
+
+
+@blueprint.post("/keep")
+def keep() -> Response:
+    """Confirm a decision for the work as it is now."""
+    action, member = _rivals()[-1].action, shown_member()
+    return store([replace(tied(action, member), student=action.student)])
+
+
+@blueprint.post("/take-back")
+def take_back() -> Response:
+    return store([replace(_rivals()[-1].action, withdrawn=True)])
+
+
+@blueprint.post("/prefer")
+def prefer() -> Response:
+    """Choose one of several decisions about the same thing, or one over the sheet."""
+    chosen = [made.action for made in _rivals() if made.entry.id == request.form["entry"]]
+    if not chosen:
+        raise UserError("That decision has been changed since. Reload the page.")
+    action = chosen[0]
+    if isinstance(action, Mark) and "overrules" in request.form:
+        action = replace(action, overrules=parse_number(request.form["overrules"]))
+    return store([action])
+
+
+@blueprint.post("/regrade")
+def regrade() -> Response:
+    review, students = current(), request.form.getlist("student")
+    review.updater.regrade([review.member(each).identity.student for each in students])
+    return store([])
+
+
+def _settle(pytest_marks: PytestMarks) -> Response:
+    """Store one entry for all of the cases, so that one step undoes it."""
+    record = current().graded.record
+    waiting = {
+        record.case_digest(problem): problem
+        for problem in record.problems
+        if problem.kind == "unconfirmed"
+    }
+    shown = dict.fromkeys(request.form["cases"].split())
+    if not shown.keys() <= waiting.keys():
+        raise UserError("Some of this work has changed, or has been settled. Reload the page.")
+    return store(
+        [
+            tied(Settlement(test, pytest_marks), record.members[waiting[case].subject])
+            for case in shown
+            for test in waiting[case].about
+        ]
+    )
+
+
+def _rivals() -> list[Made]:
+    if rivals := current().graded.journal.current.get(request.form["key"]):
+        return rivals
+    raise UserError("That decision has been taken back since. Reload the page.")
