@@ -44,6 +44,8 @@ def with_repair(
     repair = find_repair(task, effort, [(finding.file, finding.line) for finding in findings])
     if not repair:
         return findings
+    if repair.edit:
+        submission.repairs[failed.name] = [repair.edit]
     kept = findings[: MAX_FINDINGS - 1]
     return kept + _findings_of(repair, MAX_FINDINGS - len(kept), submission.submitted.work)
 

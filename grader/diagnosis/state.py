@@ -22,6 +22,8 @@ class SubmissionState:
     # Its process has seen no hidden input, so what it says may be shown to the student.
     session: Session
     searches_made: int = 0
+    # By exercise, each (definition, new source) of a repair that passes. For the marker only.
+    repairs: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     plots_tried: set[str] = field(default_factory=set)
     # The class of each exception in diagnosis itself, by the exercise, judge or plot that raised.
     crashes: dict[str, str] = field(default_factory=dict)

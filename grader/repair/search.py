@@ -5,7 +5,7 @@ and nothing that they say reaches a student but line numbers and the kind of eac
 """
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
@@ -60,17 +60,24 @@ class RepairTask:
     stand_ins: dict[str, list[str]]
     examples: ExerciseKey | ExampleCases
     solutions: "RightSolutions | None"
+    # The definitions to search, in place of the exercise's own and their helpers.
+    definitions: Sequence[str] = ()
+    # Tells whether a (definition, new source) is a repair, in place of the exercise's checks.
+    proof: Callable[[tuple[str, str]], bool] | None = None
 
 
 @dataclass(frozen=True)
 class FoundRepair:
-    """The lines that a repair changes, and the kind of each change. It holds no code."""
+    """The lines that a repair changes, and the kind of each change."""
 
     file: str
     changes: list[LineChange]
     # The changes pass every check, and are few enough to call their lines located. Otherwise each
     # is only known to put one step right.
     is_located: bool
+    # The (definition, new source) that passes the checks, if one does. It may hold borrowed code
+    # and secrets, so it is for the marker only.
+    edit: tuple[str, str] | None = None
 
 
 def find_repair(
@@ -82,7 +89,8 @@ def find_repair(
         own_file, first, last = _span(name, task.code)
         return any(file == own_file and first <= line <= last for file, line in suspect_lines)
 
-    names = sorted(_editable_definitions(task), key=is_suspect, reverse=True)[:_MAX_FUNCTIONS]
+    editable = task.definitions or _editable_definitions(task)
+    names = sorted(editable, key=is_suspect, reverse=True)[:_MAX_FUNCTIONS]
     partial_repair = None
     with task.grading.session(task.code) as search_session:
         for name in names:
@@ -211,7 +219,7 @@ def _search_definition(
                 is_plain_slip = all(change.kind in _PLAIN_SLIPS for change in changes)
                 is_wanted = is_general or (is_plain_slip and not found)
                 if is_wanted and not breaks_an_input(edit) and _passes_checks(task, edit):
-                    found, is_accepted = FoundRepair(file, changes, is_small), is_general
+                    found, is_accepted = FoundRepair(file, changes, is_small, edit), is_general
                 return Scores([1.0] if is_accepted else [])
             case messages.Leads(changes) if is_within(changes):
                 found = found or FoundRepair(file, changes, is_located=False)
@@ -243,6 +251,8 @@ def _variations_missed(
 
 def _passes_checks(task: RepairTask, edit: tuple[str, str]) -> bool:
     """Tell whether the edited code passes the checks that marked it, in a process of its own."""
+    if task.proof:
+        return task.proof(edit)
     grading, suite = task.grading, task.grading.suite
     # One test of an imported suite says too little about a repair.
     is_imported = grading.assignment.rules.has_plain_run
