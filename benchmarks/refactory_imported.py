@@ -1,6 +1,7 @@
 """Grade Refactory's programs with imported pytest suites, and compare each verdict with pytest's.
 
 Each question becomes a plain pytest file, with a test for each of its course's inputs and outputs.
+The tests are hidden, and there is one solution. `--located` measures how many faults get a place.
 """
 
 import sys
@@ -14,8 +15,12 @@ import click
 import yaml
 
 from benchmarks import imported, oracle
+from benchmarks.engine import explained, prepared
 from benchmarks.measure import print_table, scratch
 from benchmarks.refactory import LABELS, Question, questions
+from benchmarks.repairs import Graded, cpu_seconds
+from grader.model.course import Course
+from grader.model.work import Work
 
 # Many programs never end, so the limit on a call is low. A test gets twice as much.
 _CALL_SECONDS = 0.25
@@ -118,17 +123,68 @@ def _row(question: str, label: str, comparisons: list[Comparison]) -> list[str]:
     return [question, label, *(f"{sum(column):,}" for column in columns)]
 
 
+def explain_wrong(question: Question, programs: dict[str, str]) -> tuple[list[Graded], float]:
+    """Mark and explain the programs, and return them with the CPU seconds that this took."""
+    with scratch() as course:
+        import_question(question, course)
+        started = cpu_seconds()
+        with prepared(Course(course), question.name) as (_, diagnostics):
+            graded = [
+                Graded(
+                    name, text, explained(diagnostics, Work({f"{question.name}.py": text.encode()}))
+                )
+                for name, text in programs.items()
+            ]
+    return graded, cpu_seconds() - started
+
+
+def _located_row(label: str, graded: list[Graded], seconds: float) -> list[str]:
+    failing = [program.kinds for program in graded if program.kinds]
+    counts = [
+        sum(all("located" in kinds for kinds in tests) for tests in failing),
+        sum(any("located" in kinds for kinds in tests) for tests in failing),
+    ]
+    shares = (f"{count} ({count / len(graded):.0%})" for count in counts)
+    return [label, str(len(graded)), str(len(failing)), *shares, f"{seconds / len(graded):.2f}"]
+
+
+def report_located(chosen: list[Question], every: int, start: int, lists: bool) -> None:
+    """Print the share of wrong programs in which every failed test gets a line."""
+    rows, everyone, all_seconds = [], [], 0.0
+    for question in chosen:
+        programs = dict(list(question.programs("wrong").items())[start::every])
+        graded, seconds = explain_wrong(question, programs)
+        for program in graded if lists else ():
+            click.echo(program.listing())
+        rows.append(_located_row(question.name, graded, seconds))
+        everyone, all_seconds = everyone + graded, all_seconds + seconds
+    header = ["Question", "Programs", "Fail a test", "Located", "For some test", "CPU s each"]
+    caption = "Located means for every test that fails. The time includes marking."
+    print_table(caption, header, [*rows, _located_row("all", everyone, all_seconds)])
+
+
 @click.command(context_settings={"show_default": True})
 @click.argument("checkout", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--list", "lists", is_flag=True, help="Name what differs, is salvaged or waits.")
 @click.option("--every", type=click.IntRange(min=1), default=1, help="Take every Nth program.")
+@click.option("--start", type=click.IntRange(min=0), default=0, help="Begin at this program.")
+@click.option("--questions", "numbers", default="12345", help="Their numbers, such as 134.")
+@click.option("--located", is_flag=True, help="Count the wrong programs that are told a line.")
 @click.option("--jobs", type=click.IntRange(min=1), default=2)
-def main(checkout: Path, lists: bool, every: int, jobs: int) -> None:
+def main(
+    checkout: Path, lists: bool, every: int, start: int, numbers: str, located: bool, jobs: int
+) -> None:
     """Compare verdicts on Refactory's programs. Exit with 1 if any differs, salvage aside."""
+    chosen = [question for question in questions(checkout) if question.name[-1] in numbers]
+    if located:
+        report_located(chosen, every, start, lists)
+        return
     rows: list[list[str]] = []
     by_label: dict[str, list[Comparison]] = {label: [] for label in LABELS}
-    for question in questions(checkout):
-        labelled = {each: dict(list(question.programs(each).items())[::every]) for each in LABELS}
+    for question in chosen:
+        labelled = {
+            label: dict(list(question.programs(label).items())[start::every]) for label in LABELS
+        }
         programs = {name: code for each in labelled.values() for name, code in each.items()}
         comparisons = compare_all(question, programs, jobs)
         for student in programs if lists else ():

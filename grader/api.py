@@ -71,7 +71,7 @@ def explain(graded: Graded) -> Result:
         _prepare_marking(graded._setup) as (grading, reference),
         prepare_diagnostics(grading, AnswerKeyCache(reference)) as diagnostics,
     ):
-        for problem in explain_losses(diagnostics, graded._marked, result):
+        for problem in explain_losses(diagnostics, graded._marked, result).notices:
             warnings.warn(problem, stacklevel=2)
     return result
 

@@ -50,7 +50,7 @@ class Grader:
         """The explained result. What the instructor would be told is left in `notices`."""
         marked = mark_submission(self.grading, work, only)
         result = result_of(self.grading, "s001", marked)
-        self.notices = explain_losses(self.diagnostics, marked, result)
+        self.notices = explain_losses(self.diagnostics, marked, result).notices
         return result
 
     def files(self, files):

@@ -4,16 +4,21 @@ The student's code runs here in a fresh process that has seen no hidden input, s
 and output may be shown to the student.
 """
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from grader.diagnosis.exercise import explain_exercise
-from grader.diagnosis.finding import Finding
+from grader.diagnosis.finding import MAX_FINDINGS, Finding, can_be_repaired
 from grader.diagnosis.general import errors
 from grader.diagnosis.general.notes import notes_on
+from grader.diagnosis.hidden_search import locate_on_hidden_checks
 from grader.diagnosis.prepared import Diagnostics
 from grader.diagnosis.state import FailedExercise, SubmissionState
+from grader.diagnosis.suite_repairs import locate_in_suite
+from grader.errors import GraderFault, UserError
 from grader.grading.submission import MarkedSubmission
 from grader.grading.submission_code import SubmittedCode
 from grader.grading.written_answers import FoundAnswer
@@ -22,14 +27,26 @@ from grader.model.result import Diagnosis, ExerciseResult, Note, Result
 from grader.sandbox.session import Code
 from grader.source.notebook_text import code_of_question, lines_of_question
 
+_log = logging.getLogger(__name__)
 
-def explain_losses(diagnostics: Diagnostics, marked: MarkedSubmission, result: Result) -> list[str]:
-    """Explain in `result` the marks that were lost. No score changes.
 
-    Return notices for the instructor: of exceptions in diagnosis, in a judge or in a plot.
-    """
+@dataclass(frozen=True)
+class ForInstructor:
+    """What explaining has found that no student may see."""
+
+    # Of exceptions in diagnosis, in a judge or in a plot.
+    notices: list[str]
+    # By exercise, each (definition, new source) of a repair that passes its checks.
+    repairs: dict[str, list[tuple[str, str]]]
+
+
+def explain_losses(
+    diagnostics: Diagnostics, marked: MarkedSubmission, result: Result
+) -> ForInstructor:
+    """Explain in `result` the marks that were lost. No score changes."""
     if not (submitted := marked.submitted):
-        return []
+        return ForInstructor([], {})
+    explained = []
     grading, code = diagnostics.grading, submitted.code
     assignment = grading.assignment
     # Not the process that was marked, which has seen hidden input.
@@ -51,10 +68,61 @@ def explain_losses(diagnostics: Diagnostics, marked: MarkedSubmission, result: R
                 message = f"`{blank}` is not written yet."
                 exercise.diagnosis = Diagnosis("error", "unanswered", message)
             else:
+                explained.append(FailedExercise(submission, marked.checked[name], exercise))
                 with _only_own_failures(name, assignment, code):
-                    explain_exercise(FailedExercise(submission, marked.checked[name], exercise))
+                    explain_exercise(explained[-1])
+        _locate_on_marking_tests(submission, marked, explained)
     result.notes += _notes(diagnostics, submitted, result.exercises)
-    return submission.notices
+    return ForInstructor(submission.notices, submission.repairs)
+
+
+def _locate_on_marking_tests(
+    submission: SubmissionState, marked: MarkedSubmission, explained: list[FailedExercise]
+) -> None:
+    """Add the place of each fault that only a search on the tests that gave the marks can find."""
+    rules = submission.diagnostics.grading.rules
+    unlocated = [
+        failed
+        for failed in explained
+        if not failed.marked.marks.all_right and all(map(can_be_repaired, failed.result.findings))
+    ]
+    if rules.has_plain_run and unlocated:
+        with _noting_a_crash(submission, unlocated[0].name):
+            for failed, findings in locate_in_suite(submission, marked.checked, unlocated):
+                _add_findings(failed, findings)
+    elif rules.is_final:
+        for failed in unlocated:
+            result = failed.result
+            if not (result.example or any(finding.place for finding in result.findings)):
+                with _noting_a_crash(submission, failed.name):
+                    _add_findings(failed, locate_on_hidden_checks(failed))
+
+
+def _add_findings(failed: FailedExercise, findings: list[Finding]) -> None:
+    """Store these findings after those that the exercise has, as far as there is room for those."""
+    result, submitted = failed.result, failed.submission.submitted
+    result.findings[MAX_FINDINGS - len(findings) :] = [
+        Diagnosis(
+            finding.kind,
+            finding.id,
+            finding.message,
+            submitted.place(finding.file, finding.line, finding.span),
+        )
+        for finding in findings
+    ]
+    result.diagnosis = next(iter(result.findings), None)
+
+
+@contextmanager
+def _noting_a_crash(submission: SubmissionState, exercise: str) -> Iterator[None]:
+    """Turn an exception in diagnosis into a notice, since it must not cost the marks."""
+    try:
+        yield
+    except (GraderFault, UserError, OSError):
+        raise
+    except Exception as error:
+        _log.exception("The diagnosis of `%s` failed.", exercise)
+        submission.crashes[exercise] = type(error).__name__
 
 
 def _notes(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from grader.diagnosis.general.evidence import SampleTrial
-from grader.model.result import Kind
+from grader.model.result import Diagnosis, Kind
 from grader.model.work import Span
 
 # How many findings an exercise's result keeps.
@@ -42,7 +42,12 @@ class Finding:
     @property
     def is_repairable(self) -> bool:
         """Whether a search for a repair could add to what this says."""
-        return self.kind != "mistake" and self.id not in _NOT_FOR_REPAIR
+        return can_be_repaired(self)
+
+
+def can_be_repaired(finding: Finding | Diagnosis) -> bool:
+    """Tell whether a search for a repair could add to what a finding says."""
+    return finding.kind != "mistake" and finding.id not in _NOT_FOR_REPAIR
 
 
 def costliest_first(findings: Iterable[Finding]) -> list[Finding]:

@@ -13,8 +13,8 @@ from grader.repair.search import FULL_EFFORT, ExampleCases, FoundRepair, RepairT
 REWRITTEN = "wrong-statement"
 # The id of a line where a change puts one step right, but is not called located.
 WRONG_STEP = "wrong-step"
-# For all the exercises of one submission. Each test of an imported suite would repeat the search.
-_MAX_SEARCHES, _MAX_SEARCHES_IF_IMPORTED = 6, 1
+# For all the exercises of one submission.
+_MAX_SEARCHES = 6
 _COUNTS = {2: "two", 3: "three"}
 
 
@@ -34,8 +34,8 @@ def with_repair(
     parts = definitions_of(grading, failed.name, code.outline)
     # Code that hangs without a loop is waiting, and so would each edit of it.
     is_waiting = failed.hangs and not any(has_loop(part, code) for part in parts)
-    allowed = _MAX_SEARCHES_IF_IMPORTED if grading.rules.has_plain_run else _MAX_SEARCHES
-    if is_waiting or submission.searches_made >= allowed:
+    # An imported suite is searched as a whole, in suite_repairs.py.
+    if is_waiting or grading.rules.has_plain_run or submission.searches_made >= _MAX_SEARCHES:
         return findings
     submission.searches_made += 1
     solutions = reference.solutions if reference else None
@@ -47,10 +47,10 @@ def with_repair(
     if repair.edit:
         submission.repairs[failed.name] = [repair.edit]
     kept = findings[: MAX_FINDINGS - 1]
-    return kept + _findings_of(repair, MAX_FINDINGS - len(kept), submission.submitted.work)
+    return kept + findings_of(repair, MAX_FINDINGS - len(kept), submission.submitted.work)
 
 
-def _findings_of(repair: FoundRepair, room: int, work: Work) -> list[Finding]:
+def findings_of(repair: FoundRepair, room: int, work: Work) -> list[Finding]:
     """Return a finding for each changed line. The last also tells of any lines beyond `room`."""
     lines = list(dict.fromkeys(change.line for change in repair.changes))
     shown = lines[:room]

@@ -22,6 +22,8 @@ class SubmissionState:
     # Its process has seen no hidden input, so what it says may be shown to the student.
     session: Session
     searches_made: int = 0
+    # How many lines the student has been told of from searches on hidden tests.
+    lines_told: int = 0
     # By exercise, each (definition, new source) of a repair that passes. For the marker only.
     repairs: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     plots_tried: set[str] = field(default_factory=set)

@@ -254,12 +254,9 @@ def _passes_checks(task: RepairTask, edit: tuple[str, str]) -> bool:
     if task.proof:
         return task.proof(edit)
     grading, suite = task.grading, task.grading.suite
-    # One test of an imported suite says too little about a repair.
-    is_imported = grading.assignment.rules.has_plain_run
-    exercises = grading.assignment.checked if is_imported else [task.exercise]
     helpers = grading.stand_ins(task.stand_ins)
     with grading.session(task.code) as session, session.altered(helpers, edit):
-        return all(suite.passes(name, session, suite.budget(name)) for name in exercises)
+        return suite.passes(task.exercise, session, suite.budget(task.exercise))
 
 
 def _case_scores(

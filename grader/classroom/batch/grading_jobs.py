@@ -57,8 +57,8 @@ def job_grader(
                 return JobOutcome(
                     result, follow_up=replace(job, pickled_marks=pickle.dumps(marked))
                 )
-            diagnosis_notices = explain_losses(diagnostics, marked, result)
-            notices = (*general_notices, *diagnosis_notices, *order_notices(grading, marked))
+            explained = explain_losses(diagnostics, marked, result)
+            notices = (*general_notices, *explained.notices, *order_notices(grading, marked))
             evidence = {
                 name: printable(exercise.evidence)
                 for name, exercise in marked.checked.items()

@@ -1,0 +1,183 @@
+"""Locate the faults behind an imported suite's failed tests, one function or method at a time.
+
+There each test is an exercise, and one fault fails many. So the search goes by definitions. Each
+repair is put into the code and marked again, which shows the tests that it mends, and the next
+search starts from that code. The tests may be hidden, so hidden_search.py does the telling.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from msgspec import structs
+
+from grader.diagnosis.finding import Finding
+from grader.diagnosis.general.watching import has_loop
+from grader.diagnosis.hidden_search import findings_on_hidden_tests, search_on_cases
+from grader.diagnosis.repaired_code import with_edit
+from grader.diagnosis.state import FailedExercise, SubmissionState
+from grader.grading.marks import MarkedExercise
+from grader.grading.submission import mark_checked_exercises
+from grader.repair.search import FULL_EFFORT, ExampleCases, FoundRepair, RepairTask
+from grader.sandbox.session import Code
+
+_MAX_SEARCHES = 5
+_SAME_FAULT = "The change on this line that makes an earlier test pass makes this one pass too."
+
+
+@dataclass
+class _Progress:
+    """The student's code with the repairs so far, and how each test was last marked."""
+
+    code: Code
+    marked: dict[str, MarkedExercise]
+    edits: list[tuple[str, str]] = field(default_factory=list)
+
+    def fails(self, test: str) -> bool:
+        return not self.marked[test].marks.all_right
+
+
+def locate_in_suite(
+    submission: SubmissionState, marked: dict[str, MarkedExercise], failed: list[FailedExercise]
+) -> Iterator[tuple[FailedExercise, list[Finding]]]:
+    """Yield each of the `failed` tests that a repair mends, with the findings to add to it."""
+    coverage = _Coverage(submission, marked)
+    progress = _Progress(submission.submitted.code, marked)
+    waiting, tried = {test.name: test for test in failed}, set[str]()
+    while len(tried) < _MAX_SEARCHES and (name := coverage.likeliest(progress, waiting, tried)):
+        tried.add(name)
+        repair, after = _search(submission, coverage, progress, name)
+        if not (repair and repair.edit and after):
+            continue
+        mended = [waiting.pop(test) for test in list(waiting) if not after.fails(test)]
+        submission.repairs |= {
+            test.name: [edit for edit in after.edits if edit[0] in coverage.reached[test.name]]
+            or [repair.edit]
+            for test in mended
+        }
+        if mended:
+            shift = coverage.spans[name][1] - progress.code.outline.spans[name][1]
+            yield from _told_once(
+                mended, findings_on_hidden_tests(mended[0], _moved(repair, shift))
+            )
+        progress = after
+
+
+def _search(
+    submission: SubmissionState, coverage: "_Coverage", progress: _Progress, name: str
+) -> tuple[FoundRepair | None, _Progress | None]:
+    """Search one definition. Return its repair, and how the work stands with that."""
+    grading, reference = submission.diagnostics.grading, submission.diagnostics.reference
+    own = coverage.tests_of(name, progress)
+    hanging = {test for test, marked in progress.marked.items() if "time" in marked.marks.causes}
+    if hanging.intersection(own) and not has_loop(name, progress.code):
+        return None, None  # it is waiting, and so would each edit of it
+    must_pass = {test for test in progress.marked if test in own or not progress.fails(test)}
+    outcomes: dict[tuple[str, str], _Progress] = {}
+
+    def proof(edit: tuple[str, str]) -> bool:
+        if not (code := with_edit(progress.code, edit)):
+            return False
+        # Another function's hang would cost its whole time limit again.
+        names = must_pass | (progress.marked.keys() - hanging)
+        with grading.session(code) as session:
+            marked = progress.marked | mark_checked_exercises(grading, session, names)
+        outcomes[edit] = _Progress(code, marked, [*progress.edits, edit])
+        return not any(map(outcomes[edit].fails, must_pass))
+
+    cases = [case for test in own for case in grading.suite.cases(test)]
+    failed_ids = set[str]().union(*(progress.marked[test].marks.failed for test in own))
+    solutions = reference.solutions if reference else None
+    examples = ExampleCases(grading.suite, cases)
+    task = RepairTask(grading, progress.code, own[0], {}, examples, solutions, [name], proof)
+    repair = search_on_cases(task, cases, failed_ids, FULL_EFFORT)
+    return repair, outcomes[repair.edit] if repair and repair.edit else None
+
+
+def _moved(repair: FoundRepair, shift: int) -> FoundRepair:
+    """Return a repair with its lines as in the student's file, before any repair moved them."""
+    changes = [structs.replace(change, line=change.line + shift) for change in repair.changes]
+    return replace(repair, changes=changes)
+
+
+def _told_once(
+    mended: list[FailedExercise], findings: list[Finding]
+) -> Iterator[tuple[FailedExercise, list[Finding]]]:
+    """Give the findings to the first test, and only their place to the others."""
+    is_told = False
+    for test in mended if findings else ():
+        same = Finding("located", "same-fault", _SAME_FAULT, findings[0].file, findings[0].line)
+        yield test, [same] if is_told else findings
+        # A test with a visibility of its own may be shown later than the others, or never.
+        is_told |= test.result.visibility in ("", "visible")
+
+
+class _Coverage:
+    """Which of the student's functions and methods each test of the isolated run may use."""
+
+    def __init__(self, submission: SubmissionState, marked: dict[str, MarkedExercise]) -> None:
+        grading, self._outline = submission.diagnostics.grading, submission.submitted.code.outline
+        self.spans = self._outline.spans
+        self._classes = {name.rpartition(".")[0] for name in self.spans}
+        self._editable = [
+            name
+            for name, (file, _, _) in self.spans.items()
+            if file not in grading.assignment.given_files
+            and name not in (*self._classes, *self._outline.unwritten)
+        ]
+        # What each test uses itself, and that with all that it may lead to.
+        self.called = {
+            test: self._named_by({use for case in cases for use in case.uses})
+            for test in marked
+            if (cases := grading.suite.cases(test))
+        }
+        self.reached = {test: set[str]() for test in marked} | {
+            test: names.union(*map(self._outline.reach, names))
+            for test, names in self.called.items()
+        }
+
+    def _named_by(self, uses: set[str]) -> set[str]:
+        """Return the definitions that a test names, and the special methods of their classes."""
+        words = {word for use in uses for word in re.findall(r"\w+", use)[-1:]}
+        classes = words & self._classes
+        special = {
+            name for owner in classes for name in self._outline.reach(owner) if ".__" in name
+        }
+        return {
+            name for name in self._editable if name.rpartition(".")[2] in words or name in special
+        }
+
+    def tests_of(self, name: str, progress: _Progress) -> list[str]:
+        """Return the tests that a repair of this definition must pass.
+
+        Those are the tests that call nothing else. If they all pass, it is all that may reach it.
+        """
+        own = [test for test, names in self.called.items() if names == {name}]
+        if any(map(progress.fails, own)):
+            return own
+        return [test for test in self.called if name in self.reached[test]]
+
+    def likeliest(
+        self, progress: _Progress, waiting: dict[str, FailedExercise], tried: set[str]
+    ) -> str | None:
+        """Return the untried definition that most likely holds a fault, if any is left."""
+        wrong = {
+            next(iter(names))
+            for test, names in self.called.items()
+            if len(names) == 1 and progress.fails(test)
+        }
+        suspects = [
+            name
+            for name in self._editable
+            if name not in tried and any(test in waiting for test in self.tests_of(name, progress))
+            # An edit would only make up for the fault in its helper.
+            if not (wrong & self._outline.reach(name)) - {name}
+        ]
+        return max(suspects, key=partial(self._suspicion, progress), default=None)
+
+    def _suspicion(self, progress: _Progress, name: str) -> tuple[bool, float]:
+        """Rank by the Ochiai measure, after whether a test calls the definition itself."""
+        reaching = [test for test in self.called if name in self.reached[test]]
+        is_called = any(name in names for names in self.called.values())
+        return is_called, sum(map(progress.fails, reaching)) ** 2 / len(reaching)
