@@ -14,6 +14,10 @@ _ABOUT_FETCHING = {
         "The work may be older than the time by which it is late. Fetch and grade again, "
         "give the time under `handed_in` in the policy,"
     ),
+    "no time": (
+        "The course site marks this work late, but the download has no time. Copy the time from "
+        "the site to `handed_in` in the policy, set `marked_late_days`,"
+    ),
     "cut off": (
         "`--until` left out pushes that this student's extension may allow. Fetch again with a "
         "`--policy` that holds the extension,"
@@ -23,7 +27,7 @@ _ABOUT_FETCHING = {
 
 def doubts(result: Result, evidence: Mapping[str, str]) -> Iterator[Problem]:
     """Why the score waits for a person, and what settles it."""
-    if is_final(result):
+    if is_final(result) or result.adjustments.excused:
         return
     for open_doubt in result.adjustments.open_doubts:
         if open_doubt in _ABOUT_FETCHING:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import pair
-from grader.classroom.intake.submission import Fetching, Submission
+from grader.classroom.intake.submission import Fetching, SiteTerms, Submission
 from grader.classroom.store import Store, write_whole
 from grader.errors import Refusal, UserError
 from grader.model.class_record import ClassRecord, Identity
@@ -30,6 +30,8 @@ class _Receipt(Struct, frozen=True):
     work: msgspec.Raw
     fetching: Fetching = msgspec.field(default_factory=Fetching)
     alternatives: dict[str, Work] = {}
+    terms: SiteTerms = msgspec.field(default_factory=SiteTerms)
+    site_attempt: int | None = None
 
 
 def read_received(store: Store) -> list[Submission]:
@@ -44,7 +46,7 @@ def read_received(store: Store) -> list[Submission]:
         submissions.append(
             Submission(
                 receipt.identity,
-                None if receipt.refusal else partial(_work, file),
+                None if bytes(receipt.work) == b"null" else partial(_work, file),
                 receipt.refusal,
                 receipt.submitted_at,
                 receipt.marked_late,
@@ -53,6 +55,8 @@ def read_received(store: Store) -> list[Submission]:
                 is_earlier=True,
                 fetching=receipt.fetching,
                 alternatives=receipt.alternatives,
+                terms=receipt.terms,
+                site_attempt=receipt.site_attempt,
             )
         )
     return submissions
@@ -63,7 +67,7 @@ def save_received(store: Store, submissions: Sequence[Submission]) -> None:
     store.received.mkdir(exist_ok=True)
     surplus = set(store.received.glob("*.json"))
     for each in submissions:
-        if not (each.read or each.refusal):
+        if not (each.is_handed_in or each.terms != SiteTerms()):
             continue
         file = store.received / f"{safe_ids([each.identity.student])[0]}.json"
         surplus.discard(file)
@@ -126,5 +130,14 @@ def _encode(each: Submission) -> bytes:
     encoded = msgspec.Raw(msgspec.json.encode(work))
     about = each.submitted_at, each.marked_late, each.notes, each.remarks
     return msgspec.json.encode(
-        _Receipt(each.identity, refusal, *about, encoded, each.fetching, each.alternatives)
+        _Receipt(
+            each.identity,
+            refusal,
+            *about,
+            encoded,
+            each.fetching,
+            each.alternatives,
+            each.terms,
+            each.site_attempt,
+        )
     )

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 # What keeps a score from being final although the work itself is marked.
-Doubt = Literal["earlier copy", "inexact time", "cut off"]
+Doubt = Literal["earlier copy", "inexact time", "cut off", "no time", "best attempt"]
 # What a person does with the marks of a pass under pytest that the isolated run did not confirm.
 PytestMarks = Literal["given", "withheld"]
 
@@ -51,6 +51,11 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
     doubts: tuple[Doubt, ...] = ()
     # Those of `decisions` that another one contradicts. The score waits for a choice.
     disputed: tuple[Decision, ...] = ()
+    # From a course site's API: its number for this attempt, that it has excused the student, and
+    # that it takes a late penalty of its own, so that none is taken here.
+    site_attempt: int | None = None
+    excused: bool = False
+    site_takes_penalty: bool = False
 
     @property
     def handed_in(self) -> datetime | None:

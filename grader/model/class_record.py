@@ -56,6 +56,10 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     about: tuple[str, ...] = ()
     # What the evidence of alike cases has in common. It is untrusted, and may quote hidden tests.
     cause: str = ""
+    # What the inbox says instead, where the message names options or files and not its buttons.
+    in_inbox: str = ""
+    # What is acknowledged, where the message holds a count that later downloads change.
+    topic: str = ""
 
     @property
     def can_be_acknowledged(self) -> bool:
@@ -103,6 +107,11 @@ class Member(Struct, kw_only=True, omit_defaults=True):
         """A digest of the work that was graded, or "" if none was."""
         return self.provenance.submission if self.provenance else ""
 
+    @property
+    def score_before_penalty(self) -> float | None:
+        """The score with the late penalty given back."""
+        return None if self.score is None else round(self.score + self.adjustments.deducted, 2)
+
     def basis(self, exercise: str) -> tuple[str, float]:
         """The submission, and what the checks gave this exercise or, without one, the whole."""
         scores = self.auto_scores
@@ -126,6 +135,8 @@ class ClassRecord(Struct, kw_only=True):
     title: str
     max_score: float
     platform: str = ""
+    # Which assignment of which course the work was fetched from, if by the site's API.
+    source: dict[str, str] = {}
     # False from the start of a run to its end, and so after one that was cut short.
     finished: bool = False
     # The files that the last run was given, which the next one reads again.
@@ -161,8 +172,8 @@ class ClassRecord(Struct, kw_only=True):
 
         It changes with the student's work, so that an acknowledged problem then returns.
         """
-        member = self.members.get(problem.subject)
-        return digest((problem.subject, problem.message, member.files if member else ""))
+        member, matter = self.members.get(problem.subject), problem.topic or problem.message
+        return digest((problem.subject, matter, member.files if member else ""))
 
     def case_digest(self, problem: Problem) -> str:
         """A digest of a problem and its work, by which a form names exactly what it showed."""
@@ -175,7 +186,11 @@ class ClassRecord(Struct, kw_only=True):
 
     def is_open(self, problem: Problem) -> bool:
         """Tell whether the instructor has yet to acknowledge a problem."""
-        return not self.acknowledged or self.fingerprint(problem) not in self.acknowledged
+        if not self.acknowledged:
+            return True
+        # Stored acknowledgements may be of the message, though the problem has a topic.
+        spellings = (problem, replace(problem, topic=""))
+        return self.acknowledged.keys().isdisjoint(map(self.fingerprint, spellings))
 
     def label_of(self, exercise: str) -> str:
         """Return an exercise's title, or its name if it has none."""
@@ -210,7 +225,7 @@ class ClassRecord(Struct, kw_only=True):
 
 def is_final(marks: Member | Result) -> bool:
     """Whether the score may be exported or published. If not, it waits for a person."""
-    if marks.score is None or marks.adjustments.open_doubts:
+    if marks.score is None or marks.adjustments.open_doubts or marks.adjustments.excused:
         return False
     decided = marks.adjustments.scored
     if marks.status == "unreadable" and "" not in decided:
@@ -239,6 +254,8 @@ def why_not_final(marks: Member | Result) -> str:
     """Return a few words on what the score waits for, or "" if it is final."""
     if is_final(marks):
         return ""
+    if marks.adjustments.excused:
+        return "excused on the course site"
     return _NOT_FINAL[next(iter(marks.adjustments.open_doubts), marks.status)]
 
 
@@ -252,6 +269,8 @@ _NOT_FINAL = {
     "earlier copy": "the last fetch failed, so there may be newer work",
     "inexact time": "the work may be older than the time by which it is late",
     "cut off": "pushes were ignored that an extension may allow",
+    "no time": "the work is late, and it is not known by how much",
+    "best attempt": "another attempt may be the best",
     "disputed": "two decisions give different scores",
 }
 

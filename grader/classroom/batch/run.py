@@ -21,10 +21,10 @@ from grader.classroom.decisions import EVERYONE, Decisions
 from grader.classroom.final_score import apply_adjustments
 from grader.classroom.intake.alternatives import with_choice
 from grader.classroom.intake.receive import receive
-from grader.classroom.intake.submission import Intake, Submission
+from grader.classroom.intake.submission import Intake, SiteTerms, Submission
 from grader.classroom.journal import Journal
 from grader.classroom.names import Names
-from grader.classroom.policy import Policy, without_policy
+from grader.classroom.policy import Policy
 from grader.classroom.public_solutions import PublicSolutions
 from grader.classroom.received import add_marks_without_files, read_received, save_received
 from grader.classroom.store import Store
@@ -126,6 +126,7 @@ def grade_class(
             problems += [
                 problem for problem in last.problems if problem.kind == "stray" and not path
             ]
+            site_terms = {submission.terms for submission in submissions.values()}
             sheet = Decisions(store.decisions, assignment, names)
             run = _ClassRun(
                 setup=setup,
@@ -137,7 +138,7 @@ def grade_class(
                 journal=journal,
                 submissions=dict(sorted(submissions.items())),
                 marks_only=marks_only,
-                policy=Policy(policy, names, journal.latest(Time)) if policy else None,
+                policy=Policy(policy, names, journal.latest(Time), site_terms),
                 decisions=AllDecisions(sheet, journal, assignment, names),
                 regrade=_students_to_regrade(regrade, names, submissions, out),
                 public_solutions=PublicSolutions(course, assignment) if last.find_copies else None,
@@ -175,7 +176,7 @@ class _ClassRun:
     submissions: dict[str, Submission]
     # The stored results of absent students whose files the folder does not have.
     marks_only: dict[str, Result]
-    policy: Policy | None
+    policy: Policy
     decisions: AllDecisions
     regrade: Collection[str]
     public_solutions: PublicSolutions | None
@@ -239,6 +240,11 @@ class _ClassRun:
         known = self.last.departed | self.last.members
         departed = {student: member for student, member in known.items() if student not in members}
         absent = [student for student, member in members.items() if member.is_absent]
+        handed_in = {
+            student: member.adjustments
+            for student, member in members.items()
+            if member.status != "missing"
+        }
         known_as = {name for member in members.values() for name in member.identity.aliases}
         decided = [*self.overtaken, *self.decisions.problems(members.values())]
         problems = [
@@ -249,7 +255,7 @@ class _ClassRun:
                 Problem(student, _MARKS_ONLY if student in self.marks_only else _ABSENT)
                 for student in absent
             ),
-            *(self.policy.problems if self.policy else ()),
+            *self.policy.problems(handed_in),
             *sorted(decided, key=lambda problem: problem.subject),
             *(
                 Problem(printable(folder.name), _GONE)
@@ -273,6 +279,7 @@ class _ClassRun:
             platform=(self.last.platform if absent else "")
             or self.intake.platform
             or self.last.platform,
+            source=self.intake.source or self.last.source,
             finished=True,
             members=members,
             departed=departed,
@@ -312,7 +319,7 @@ class _ClassRun:
                 # Moodle's times are in the worksheet, and a new one is not about the old work.
                 time = before.adjustments.handed_in or submission.submitted_at
                 submission = dataclasses.replace(submission, submitted_at=time)
-            adjustments = (self.policy.adjustments if self.policy else without_policy)(submission)
+            adjustments = self.policy.adjustments(submission)
             adjustments = self.decisions.adjust(student, adjustments)
             subject = self.marks_only.get(student) or self._read(submission)
             provenance = provenance_of(subject) if isinstance(subject, Work) else subject.provenance
@@ -352,6 +359,7 @@ class _ClassRun:
     ) -> Member:
         student = result.student
         submission, before = self.submissions[student], self._last_member(student)
+        is_absent = submission.is_earlier and submission.is_handed_in
         was_absent = bool(before and before.is_absent)
         member = Member(
             identity=submission.identity,
@@ -369,7 +377,7 @@ class _ClassRun:
                 path: work.files.get(self.assignment.filename, b"").decode(errors="replace")
                 for path, work in submission.alternatives.items()
             },
-            is_absent=submission.is_earlier if self.has_download else was_absent,
+            is_absent=is_absent if self.has_download else was_absent,
         )
         same_time = before and before.adjustments.handed_in == member.adjustments.handed_in
         member.timed_work = (before.timed_work if before and same_time else "") or member.submission
@@ -412,7 +420,9 @@ def _add_missing(last: ClassRecord, submissions: dict[str, Submission]) -> None:
         now = submissions.get(student)
         has_work = bool(now.read or now.refusal) if now else student in aliases
         if member.status == "missing" and not has_work:
-            submissions[student] = Submission(member.identity)
+            submissions[student] = Submission(
+                member.identity, terms=now.terms if now else SiteTerms()
+            )
 
 
 def _apply_file_choices(

@@ -8,14 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import takewhile
+from typing import TypeVar
 
 import msgspec
 import yaml
 from msgspec import Struct
 
-from grader.classroom.intake import fetched
+from grader.classroom.intake import fetched, site_record
 from grader.classroom.intake.dates import CLOCK, read_time
-from grader.classroom.intake.submission import Fetching
+from grader.classroom.intake.submission import Fetching, SiteTerms
 from grader.collecting.choose import SOURCE, listed, module_name
 from grader.collecting.tree import Node
 from grader.errors import Refusal, UserError
@@ -39,6 +40,9 @@ class Claim:
     # For the instructor.
     remark: str = ""
     fetching: Fetching = field(default_factory=Fetching)
+    terms: SiteTerms = field(default_factory=SiteTerms)
+    site_attempt: int | None = None
+    site_penalty_percent: float = 0
 
     @property
     def nodes(self) -> list[Node]:
@@ -48,6 +52,7 @@ class Claim:
 
 
 Reader = Callable[[list[Node]], Iterator[Claim]]
+_Record = TypeVar("_Record")
 
 
 def _matches(pattern: str, entries: list[Node]) -> list[tuple[Node, re.Match[str]]]:
@@ -244,14 +249,45 @@ def gradescope(entries: list[Node]) -> Iterator[Claim]:
             yield Claim(identity, entry, filename, times.get(folder), False, refusal, remark)
 
 
+def read_record(entries: list[Node], filename: str, kind: type[_Record]) -> _Record | None:
+    """Return what `statgrade fetch` recorded in the file of this name, if there is one."""
+    if not (file := next((entry for entry in entries if entry.name == filename), None)):
+        return None
+    try:
+        return msgspec.json.decode(file.read(MAX_RECORD_BYTES), type=kind)
+    except (Refusal, msgspec.DecodeError) as error:
+        raise UserError(str(error), "Run `statgrade fetch` again.", file.name) from None
+
+
+def by_api(entries: list[Node], record: site_record.SiteRecord) -> Iterator[Claim]:
+    """Yield a claim for each attempt that a site's API listed, and for each student without one."""
+    by_name = {entry.name: entry for entry in entries}
+    for student in record.students:
+        platform = student.platform | ({"group": student.group} if student.group else {})
+        identity = Identity(student.student, student.name, student.email, student.aliases, platform)
+        terms = SiteTerms(student.due, record.timezone, student.excused, record.takes_penalty)
+        if not student.attempts:
+            yield Claim(identity, None, terms=terms)
+        for attempt in student.attempts:
+            entry, failure = by_name.get(attempt.folder), attempt.failure
+            if attempt.folder and not (entry or failure):
+                failure = f"there is no folder `{attempt.folder}`"
+            yield Claim(
+                identity,
+                entry,
+                time=attempt.submitted_at,
+                refusal=failure and f"Attempt {attempt.number} could not be fetched: {failure}.",
+                terms=terms,
+                site_attempt=attempt.number,
+                site_penalty_percent=attempt.penalty_percent,
+            )
+
+
 def github(entries: list[Node]) -> Iterator[Claim]:
     by_name = {entry.name: entry for entry in entries}
-    if not (record := by_name.get(fetched.FILENAME)):
+    if not (record := read_record(entries, fetched.FILENAME, fetched.Fetched)):
         return
-    try:
-        clones = msgspec.json.decode(record.read(MAX_RECORD_BYTES), type=fetched.Fetched).students
-    except (Refusal, msgspec.DecodeError) as error:
-        raise UserError(str(error), "Run `statgrade fetch` again.", record.name) from None
+    clones = record.students
     sharing = Counter(clone.folder for clone in clones if clone.folder)
     for clone in clones:
         platform = {"repository": clone.repository, "commit": clone.commit}

@@ -4,14 +4,14 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from grader.classroom.intake import fetched, platforms
+from grader.classroom.intake import fetched, platforms, site_record
 from grader.classroom.intake.alternatives import alternatives
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import pair
@@ -39,6 +39,17 @@ _UNOWNED = (
     "Not graded: it holds no answers that can be read, and nothing says that it is a student's. "
     "If it is, put it in a folder named after them."
 )
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """What lies at the top of a download: whose each entry is, and those that are nobody's."""
+
+    platform: str
+    claims: list[Claim]
+    strays: list[Node] = field(default_factory=list)
+    # As in `Intake.source`.
+    source: dict[str, str] = field(default_factory=dict)
 
 
 @contextmanager
@@ -71,7 +82,7 @@ def receive(
         submissions = received
         if enrolled:
             submissions = enrol(received, enrolled, problems, group_work, matches or {})
-        yield _with_safe_ids(Intake(download.platform, submissions, problems, received))
+        yield _with_safe_ids(replace(download, submissions=submissions, received=received))
 
 
 def _download(
@@ -85,9 +96,10 @@ def _download(
     remedy = _REMEDY.format(assignment.filename)
     try:
         with tree.reading(path.name):
-            platform, claims, strays = _survey(path, passed_over, assignment, stack)
+            survey = _survey(path, passed_over, assignment, stack)
     except Refusal as refusal:
         raise UserError(str(refusal), remedy, path) from None
+    platform, claims, strays = survey.platform, survey.claims, survey.strays
     unowned = _unowned(claims, assignment, roster) if platform == "folder" else []
     claims = [claim for claim in claims if claim not in unowned]
     files = [claim.entry for claim in unowned if claim.entry]
@@ -101,7 +113,8 @@ def _download(
     for claim in claims:
         by_student[claim.identity.student].append(claim)
     packer = Packer(assignment)
-    return Intake(platform, [_submission(own, packer) for own in by_student.values()], problems)
+    submissions = [_submission(own, packer) for own in by_student.values()]
+    return Intake(platform, submissions, problems, source=survey.source)
 
 
 def _unowned(claims: list[Claim], assignment: Assignment, roster: list[Enrolment]) -> list[Claim]:
@@ -174,13 +187,11 @@ def _entries(node: Node, stack: ExitStack) -> list[Node]:
     return [entry for entry in entries if not tree.is_clutter(entry)]
 
 
-def _survey(
-    path: Path, passed_over: set[str], assignment: Assignment, stack: ExitStack
-) -> tuple[str, list[Claim], list[Node]]:
-    """The platform, whose each entry is, and the entries that are nobody's."""
+def _survey(path: Path, passed_over: set[str], assignment: Assignment, stack: ExitStack) -> _Survey:
+    """Find which site made a download, and whose each of its entries is."""
     root = tree.on_disk(path, passed_over)
     if SOURCE.search(root.name) and not root.children:
-        return "file", _one_file(root, path, assignment), []
+        return _Survey("file", _one_file(root, path, assignment))
     entries = _entries(root, stack)
     name = root.name if root.children else root.name.rpartition(".")[0] or root.name
     if len(entries) == 1 and (entries[0].children or (entries[0].is_archive and root.children)):
@@ -191,9 +202,14 @@ def _survey(
                 name, entries = entries[0].name, inner
     if _is_one_student(entries, assignment):
         identity = Identity(name or assignment.name)
-        return "folder", [Claim(identity, entry, entry.name) for entry in entries], []
-    # Beside a module, this record could be a student's own.
-    if not _holds_module(entries, assignment) and (claims := list(platforms.github(entries))):
+        return _Survey("folder", [Claim(identity, entry, entry.name) for entry in entries])
+    # Beside a module, a record of a fetch could be a student's own.
+    records = [] if _holds_module(entries, assignment) else entries
+    source = {}
+    if record := platforms.read_record(records, site_record.FILENAME, site_record.SiteRecord):
+        entries = [entry for entry in entries if entry.name != site_record.FILENAME]
+        platform, claims, source = record.site, [*platforms.by_api(entries, record)], record.source
+    elif claims := list(platforms.github(records)):
         platform = "GitHub"
     else:
         platform, claims = _site(entries) or (
@@ -201,7 +217,8 @@ def _survey(
             [*platforms.plain(entries, assignment.name)],
         )
     claimed = {claim.entry.name for claim in claims if claim.entry} | {_RECORDS.get(platform)}
-    return platform, claims, [entry for entry in entries if entry.name not in claimed]
+    strays = [entry for entry in entries if entry.name not in claimed]
+    return _Survey(platform, claims, strays, source)
 
 
 def _site(entries: list[Node]) -> tuple[str, list[Claim]] | None:
@@ -259,7 +276,14 @@ def _submission(claims: list[Claim], packer: Packer) -> Submission:
     first = claims[0]
     late = any(claim.late for claim in claims)
     submission = Submission(
-        first.identity, None, first.refusal, first.time, late, fetching=first.fetching
+        first.identity,
+        refusal=first.refusal,
+        submitted_at=first.time,
+        marked_late=late,
+        fetching=first.fetching,
+        terms=first.terms,
+        site_attempt=first.site_attempt,
+        site_penalty_percent=first.site_penalty_percent,
     )
     nodes = [node for claim in claims for node in claim.nodes]
     try:
@@ -296,6 +320,8 @@ def _latest_attempt(claims: list[Claim]) -> tuple[list[Claim], list[str]]:
 
 
 def _holds_code(claims: list[Claim]) -> bool:
+    if any(claim.refusal for claim in claims):
+        return True
     try:
         files = tree.Walk([node for claim in claims for node in claim.nodes]).files
     except Refusal:

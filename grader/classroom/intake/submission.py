@@ -20,6 +20,16 @@ class Fetching:
 
 
 @dataclass(frozen=True)
+class SiteTerms:
+    """What a course site's API says of one student's deadline, whichever attempt counts."""
+
+    due: datetime | None = None
+    timezone: str = ""
+    is_excused: bool = False
+    takes_penalty: bool = False
+
+
+@dataclass(frozen=True)
 class Submission:
     """With neither `read` nor `refusal`, the student is on the roster and handed nothing in."""
 
@@ -41,6 +51,15 @@ class Submission:
     fetching: Fetching = field(default_factory=Fetching)
     # Where several files could be the answer: the work that each makes, by its path.
     alternatives: dict[str, Work] = field(default_factory=dict)
+    terms: SiteTerms = field(default_factory=SiteTerms)
+    # The site's own number for this attempt, and the share that its own late policy takes.
+    site_attempt: int | None = None
+    site_penalty_percent: float = 0
+
+    @property
+    def is_handed_in(self) -> bool:
+        """Whether there is work, even if it is refused."""
+        return bool(self.read or self.refusal)
 
 
 @dataclass(frozen=True)
@@ -50,3 +69,5 @@ class Intake:
     problems: list[Problem] = field(default_factory=list)
     # The work as it was handed in, before the roster named it or gave it to a group.
     received: list[Submission] = field(default_factory=list)
+    # Which assignment of which course the work was fetched from, if by a site's API.
+    source: dict[str, str] = field(default_factory=dict)

@@ -19,7 +19,7 @@ def adjustments(file, moment=None, marked_late=False):
     found = policy.adjustments(
         Submission(ONE, read=dict, submitted_at=moment, marked_late=marked_late)
     )
-    return found, " ".join(problem.message for problem in policy.problems)
+    return found, " ".join(problem.message for problem in policy.problems({"007": found}))
 
 
 @pytest.mark.parametrize(
@@ -54,18 +54,19 @@ def test_lateness(room, due, extra, moment, days, percent):
     assert problems == ""
 
 
-def test_a_bare_late_mark_costs_only_what_the_policy_says(room):
+def test_a_bare_late_mark_costs_what_the_policy_says_or_waits(room):
     found, problems = adjustments(room.policy(), marked_late=True)
-    assert (found.late, found.penalty_percent) == (True, 0)
-    assert "has no time" in problems
+    assert (found.late, found.penalty_percent, found.doubts) == (True, 0, ("no time",))
+
+    found, problems = adjustments(room.policy(extra="max_penalty_percent: 0"), marked_late=True)
+    assert (found.late, found.doubts) == (True, ()) and "has no time" in problems
 
     found, problems = adjustments(room.policy(extra="marked_late_days: 2"), marked_late=True)
     assert (found.penalty_percent, problems) == (20, "")
 
     extended = room.policy(extra="marked_late_days: 2\nextensions: {007: 2026-10-12}")
     found, problems = adjustments(extended, marked_late=True)
-    assert found.penalty_percent == 0
-    assert "handed_in" in problems
+    assert (found.penalty_percent, found.doubts, problems) == (0, (), "")
 
 
 def test_an_extension_for_nobody_is_reported(room):
