@@ -18,6 +18,7 @@ from grader.diagnosis.hidden_search import locate_on_hidden_checks
 from grader.diagnosis.prepared import Diagnostics
 from grader.diagnosis.state import FailedExercise, SubmissionState
 from grader.diagnosis.suite_repairs import locate_in_suite
+from grader.diagnosis.values.explaining import explain_values
 from grader.errors import GraderFault, UserError
 from grader.grading.submission import MarkedSubmission
 from grader.grading.submission_code import SubmittedCode
@@ -71,6 +72,9 @@ def explain_losses(
                 explained.append(FailedExercise(submission, marked.checked[name], exercise))
                 with _only_own_failures(name, assignment, code):
                     explain_exercise(explained[-1])
+        if explained:
+            with _noting_a_crash(submission, explained[0].name):
+                explain_values(submission, marked.checked, [failed.result for failed in explained])
         _locate_on_marking_tests(submission, marked, explained)
     result.notes += _notes(diagnostics, submitted, result.exercises)
     return ForInstructor(submission.notices, submission.repairs)

@@ -9,6 +9,7 @@ from grader.diagnosis.general.fresh_inputs import is_shareable, shrunk
 from grader.diagnosis.numeric.formula import FormulaPart, parts_of, with_named_steps
 from grader.diagnosis.numeric.terms import Term
 from grader.diagnosis.recording import AnswerKeyCache
+from grader.diagnosis.values.runs import Solution
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
 from grader.grading.isolated.suite import Suite
@@ -29,6 +30,13 @@ class ReferenceAnswers:
         self.solutions = solutions
         self._keys = keys
         self._reference = keys.reference
+        reference = keys.reference
+        self.solution = Solution(
+            reference.launcher,
+            reference.assignment,
+            reference.code(reference.sources),
+            reference.hidden_file,
+        )
         self._fresh_suites: dict[str, Suite] = {}
         self._terms: dict[str, list[Term]] = {}
 

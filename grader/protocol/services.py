@@ -11,6 +11,10 @@ RUN_AGAIN = "<run again>"
 VALUES = "<values>"
 # Give the figures that a question of a notebook drew.
 PICTURES = "<pictures>"
+# Run the main module, and note the values on the way to some questions' answers.
+WATCH = "<watch>"
+# Run another version of such a question's statements.
+TRY = "<try>"
 # Call the function that the first argument names, and list what it yields.
 ITEMS = "<items>"
 # Call the `Class.method` that the first argument names, on an object with the given attributes.

@@ -15,9 +15,22 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from grader.protocol.calling import describe
 from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, module_name
-from grader.protocol.services import ITEMS, METHOD, NUMBERS, PICTURES, RUN_AGAIN, TURN_TO, VALUES
+from grader.protocol.services import (
+    ITEMS,
+    METHOD,
+    NUMBERS,
+    PICTURES,
+    RUN_AGAIN,
+    TRY,
+    TURN_TO,
+    VALUES,
+    WATCH,
+)
+from grader.protocol.watched import Trial, Watch
 from grader.repair.student_side.noting import noted_numbers
 from grader.runner import questions
 from grader.runner.capture import standard_input
@@ -25,6 +38,7 @@ from grader.runner.importing import Importer
 from grader.runner.method_stand_ins import call_on_attributes
 from grader.runner.questions import Questions
 from grader.runner.surroundings import STUDENT_BUILTINS, reseed
+from grader.runner.watching_questions import QuestionWatcher
 from grader.source import notebook_text
 from grader.source import statements as source_statements
 from grader.source.outline import Function, build_outline, computes_nothing
@@ -79,6 +93,7 @@ class Program:
         self._announce = announce
         self._loading = True
         self._questions: Questions | None = None
+        self._watcher: QuestionWatcher | None = None
         self._event_loop: Any = None
         # What the trusted side may call by name, as if the student had defined it.
         self._services = {
@@ -86,6 +101,8 @@ class Program:
             RUN_AGAIN: self._run_again,
             VALUES: self._values,
             PICTURES: self._pictures,
+            WATCH: self._watch,
+            TRY: self._try,
             ITEMS: self._items,
             METHOD: self._method,
             NUMBERS: noted_numbers,
@@ -173,6 +190,18 @@ class Program:
     def _pictures(self, question: str) -> list[bytes]:
         return self._questions.pictures(question) if self._questions else []
 
+    def _watch(self, request: bytes) -> bytes:
+        """Run the main module, which has not been loaded, and watch some of its questions."""
+        self._watcher = QuestionWatcher(msgspec.msgpack.decode(request, type=list[Watch]))
+        self.importer.own(self._request.main)
+        return msgspec.msgpack.encode(self._watcher.watched)
+
+    def _try(self, request: bytes) -> bytes:
+        assert self._watcher
+        trial = msgspec.msgpack.decode(request, type=Trial)
+        names = vars(self.importer.own(self._request.main))
+        return msgspec.msgpack.encode(self._watcher.run(trial, names))
+
     def _run_again(self, corrections: dict[str, dict[str, bytes | None]]) -> None:
         """Run the main module anew, with these answers put right at the end of their questions.
 
@@ -215,6 +244,7 @@ class Program:
             if notebook_text.code_of_question(source, question) is None
             for name, value in answers.items()
         }
+        watching = ((key == self._request.main and self._watcher) or QuestionWatcher()).around
         # The graded functions whose names were set again, each with the line that did so.
         overwritten: dict[str, tuple[Any, int]] = {}
         for position, written in enumerate(statements):
@@ -227,7 +257,9 @@ class Program:
                 if name in self._request.exercises and callable(namespace.get(name))
                 if name in self.definitions
             }
-            if failure := self._run(statement, file, position, namespace):
+            with watching(position, statement, file, namespace) as to_run:
+                failure = self._run(to_run, file, position, namespace)
+            if failure:
                 self.skipped.append(Skipped(file, statement.line, statement.names, failure))
             overwritten |= {name: (function, statement.line) for name, function in at_risk.items()}
             if unmarked:

@@ -11,10 +11,17 @@ from dataclasses import replace
 from types import ModuleType
 
 from grader.protocol.calling import describe
-from grader.protocol.messages import Failure
+from grader.protocol.messages import Failure, NotebookTest
 from grader.runner.notebook_shell import SHELL
+from grader.runner.plain.notebook_tests import run_test
 from grader.source.notebook_text import CodeCell, QuestionEnd, parts_of
 from grader.source.statements import Statement, compile_statement
+
+
+def passes(test: NotebookTest) -> bool:
+    """Run one of the instructor's tests in the shell, and tell whether it gives all its points."""
+    tested = run_test(test, ())
+    return tested.verdict == "passed" and (tested.score is None or tested.score >= test.out_of)
 
 
 class ShellCells:

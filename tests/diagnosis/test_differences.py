@@ -60,7 +60,7 @@ CASES = [
     (PAY.sum(), PAY.mean(), "sum-for-mean", "a total"),
     (PAY.std(ddof=0), PAY.std(), "ddof", "divided by n,"),
     (PAY.var(), PAY.var(ddof=0), "ddof", "divided by n − 1"),
-    (PAY.var(), PAY.std(), "squared", "variance"),
+    (PAY.var(), PAY.std(), "squared", "square"),
     (37.5, 0.375, "percent", "percent"),
     (3.14, np.pi, "rounded", "rounded too much"),
     (PAY * 1.5, PAY, "wrong-factor", "same factor"),
@@ -110,8 +110,8 @@ def test_a_container_is_not_blamed_while_the_values_are_wrong():
 
 
 def test_random_values_are_judged_only_by_their_outline():
-    assert difference_in(Pair(comparable([1, 2]), comparable([2, 1, 3])), is_random=True) is None
-    assert difference_in(Pair(comparable([1, 2]), comparable(1.5)), is_random=True)
+    assert difference_in(Pair(comparable([1, 2]), comparable([2, 1, 3])), only_outline=True) is None
+    assert difference_in(Pair(comparable([1, 2]), comparable(1.5)), only_outline=True)
 
 
 def test_gives_away_nothing_that_only_the_right_value_has():

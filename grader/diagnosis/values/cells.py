@@ -7,24 +7,32 @@ import numpy as np
 from grader.diagnosis.values.pair import Difference
 from grader.protocol.comparable import Cell, rounded
 
-# The relations that one change of every entry undoes: what is said, and how to get the student's
-# numbers from the right ones.
-_CHANGES: list[tuple[str, str, Callable[[np.ndarray], np.ndarray]]] = [
-    ("sign", "has the wrong sign. Check each minus, and what you take from what.", np.negative),
-    ("percent", "is in percent, or otherwise 100 times too large.", lambda right: right * 100),
-    ("percent", "is 100 times too small. Is a percentage asked for?", lambda right: right / 100),
-    ("complement", "is the share of the opposite case. Check your condition.", lambda p: 1 - p),
-    ("reciprocal", "is upside down. Check what you divide by what.", lambda right: 1 / right),
-    ("squared", "is still squared, as a variance is beside a standard deviation.", np.square),
-    ("square-root", "has a square root too many, or lacks a square.", np.sqrt),
-    ("absolute", "has lost its minus signs. Should it be an absolute value?", np.abs),
-    ("running-total", "holds running totals, and not the values themselves.", np.cumsum),
-]  # fmt: skip
-# The same, where it is the student's numbers that give the right ones.
-_LACKS: list[tuple[str, str, Callable[[np.ndarray], np.ndarray]]] = [
-    ("not-absolute", "is negative where only the size, the absolute value, is asked for.", np.abs),
-    ("not-running-total", "holds single values, where running totals are asked for.", np.cumsum),
-]  # fmt: skip
+_Change = Callable[[np.ndarray], np.ndarray]
+# Each is said if this change of the right numbers gives the student's.
+_MADE: dict[Difference, _Change] = {
+    Difference("sign", "has the wrong sign.", "Check what you subtract from what."): np.negative,
+    Difference(
+        "percent", "is 100 times too large.", "Is it in percent, where a proportion is asked for?"
+    ): lambda right: right * 100,
+    Difference("percent", "is 100 times too small.", "Is a percentage asked for?"): lambda right: (
+        right / 100
+    ),
+    Difference("complement", "is the share of the opposite case."): lambda right: 1 - right,
+    Difference("reciprocal", "is upside down.", "Check what you divide by what."): np.reciprocal,
+    Difference(
+        "squared",
+        "is the square of what is asked for.",
+        "Is it a variance, or is a square root missing?",
+    ): np.square,
+    Difference("square-root", "has a square root too many, or lacks a square."): np.sqrt,
+    Difference("absolute", "has lost its minus signs."): np.abs,
+    Difference("running-total", "holds running totals, and not the single values."): np.cumsum,
+}
+# Each is said if this change of the student's numbers gives the right ones.
+_LACKING: dict[Difference, _Change] = {
+    Difference("not-absolute", "has minus signs, where absolute values are asked for."): np.abs,
+    Difference("not-running-total", "holds single values, and not running totals."): np.cumsum,
+}
 _DECIMALS = range(-9, 7)
 
 
@@ -37,7 +45,7 @@ def related_cells(
     if all(own is None for own, _ in wrong):
         advice = "Look for missing values in the data, or for labels that do not line up."
         what = "has missing values (`NaN`) where it should have none" if yours[1:] else "is `NaN`"
-        return Difference("missing-values", f"{what}. {advice}")
+        return Difference("missing-values", f"{what}.", advice)
     if all(due is None for _, due in wrong):
         return Difference("filled-in", "has values where they should be missing (`NaN`).")
     texts = [(own, due) for own, due in wrong if isinstance(own, str) and isinstance(due, str)]
@@ -45,13 +53,13 @@ def related_cells(
         return _related_texts(texts)
     if all(isinstance(own, str) and not isinstance(due, str) for own, due in wrong):
         advice = "Leave out the quotation marks, or convert it to numbers."
-        return Difference("text-for-number", f"holds text where numbers are asked for. {advice}")
+        return Difference("text-for-number", "holds text where numbers are asked for.", advice)
     if all(isinstance(due, str) and not isinstance(own, str) for own, due in wrong):
         return Difference("number-for-text", "holds numbers where text is asked for.")
     if {*map(type, yours), *map(type, right)} == {bool}:
         is_opposite = len(wrong) == len(yours) > 2
-        text = "is `True` just where it should be `False`. Turn your condition round."
-        return Difference("opposite", text) if is_opposite else None
+        text = "is `True` just where it should be `False`."
+        return Difference("opposite", text, "Turn your condition round.") if is_opposite else None
     present = [cells for cells in zip(yours, right, strict=True) if cells != (None, None)]
     if not all(isinstance(cell, int | float) for cells in present for cell in cells):
         return None
@@ -67,7 +75,7 @@ def _related_texts(wrong: list[tuple[str, str]]) -> Difference | None:
     if all(own.lower() == due.lower() for own, due in wrong):
         return Difference("capitals", "is right but for its capital and small letters.")
     if all("".join(own.split()) == "".join(due.split()) for own, due in wrong):
-        return Difference("spaces", "is right but for its spaces. Check where each one goes.")
+        return Difference("spaces", "is right but for its spaces.", "Check where each one goes.")
     if all(letters(own) == letters(due) != "" for own, due in wrong):
         text = "has the right letters, but not the right punctuation or quotation marks."
         return Difference("punctuation", text)
@@ -81,27 +89,23 @@ def _related_numbers(
     are_whole = _close(own, np.round(own)) and _close(due, np.round(due))
     # Two small whole numbers are related in some way or other by mere chance.
     is_telling = not are_whole or len(set(due)) > 2 or max(abs(own).max(), abs(due).max()) > 30
-    for id, text, change in _CHANGES:
-        if (is_telling or id == "sign") and _close(own, change(due)):
-            yield Difference(id, text)
-    for id, text, change in _LACKS:
-        if _close(change(own), due):
-            yield Difference(id, text)
+    if not (is_telling or _close(own, -due)):
+        return
+    yield from (found for found, change in _MADE.items() if _close(own, change(due)))
+    yield from (found for found, change in _LACKING.items() if _close(change(own), due))
     if are_whole and (_close(own - due, 1) or _close(due - own, 1)):
         advice = "Check where you start to count, and whether the last one is included."
-        yield Difference("off-by-one", f"is off by one{' throughout' * (len(own) > 1)}. {advice}")
-    if not is_telling:
-        return
+        yield Difference("off-by-one", f"is off by one{' throughout' * (len(own) > 1)}.", advice)
     yield from _related_by_a_count(own / due, sizes, are_whole=are_whole)
     yield from _related_by_rounding(own, due)
     if len(set(due)) > 2:
         ratios = own[due != 0] / due[due != 0]
         if _close(own, ratios[0] * due) and ratios[0]:
-            text = "is wrong by the same factor throughout. Check what you multiply or divide by."
-            yield Difference("wrong-factor", text)
+            text = "is wrong by the same factor throughout."
+            yield Difference("wrong-factor", text, "Check what you multiply or divide by.")
         if _close(own - due, own[0] - due[0]):
-            text = "is wrong by the same amount throughout. Check what you add or subtract."
-            yield Difference("wrong-offset", text)
+            text = "is wrong by the same amount throughout."
+            yield Difference("wrong-offset", text, "Check what you add or subtract.")
 
 
 def _related_by_a_count(
@@ -127,9 +131,9 @@ def _related_by_a_count(
     advice = "For a variance or a standard deviation, that is the option `ddof`."
     for power in (1, 2):
         if are_counts(1 / (1 - ratios**power)):
-            yield Difference("ddof", f"is divided by n, where n − 1 is needed. {advice}")
+            yield Difference("ddof", "is divided by n, where n − 1 is needed.", advice)
         if are_counts(1 / (1 - ratios**-power)):
-            yield Difference("ddof", f"is divided by n − 1, where n is needed. {advice}")
+            yield Difference("ddof", "is divided by n − 1, where n is needed.", advice)
 
 
 def _related_by_rounding(own: np.ndarray, due: np.ndarray) -> Iterator[Difference]:
@@ -139,12 +143,12 @@ def _related_by_rounding(own: np.ndarray, due: np.ndarray) -> Iterator[Differenc
         return has_digits and any(_close(short, np.round(long, places)) for places in _DECIMALS)
 
     if is_rounding_of(own, due):
-        yield Difference("rounded", "is rounded too much. Check whether to round, and how far.")
+        yield Difference("rounded", "is rounded too much.", "Check whether to round, and how far.")
     if is_rounding_of(due, own):
         yield Difference("not-rounded", "is not rounded as far as the question asks.")
     if len(set(own)) > 2 and (_close(own, np.floor(due)) or _close(own, np.trunc(due))):
-        text = "has lost its fractions. Look for `//`, `int`, or an array of whole numbers."
-        yield Difference("truncated", text)
+        text = "has lost its fractions."
+        yield Difference("truncated", text, "Look for `//`, `int`, or an array of whole numbers.")
 
 
 def _close(numbers: np.ndarray, others: np.ndarray | float) -> bool:

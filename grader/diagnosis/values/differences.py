@@ -40,10 +40,10 @@ def describe_difference(actual: object, expected: object, seen: str = "") -> Dif
     return difference_in(Pair(comparable(actual), comparable(expected), seen))
 
 
-def difference_in(pair: Pair, *, is_random: bool = False) -> Difference | None:
-    """Return the first difference that a rule finds. Of random values, only the outline counts."""
-    rules = _OUTLINE_RULES if is_random else _OUTLINE_RULES + _CONTENT_RULES
-    if not is_random and fingerprint(pair.yours).content == fingerprint(pair.right).content:
+def difference_in(pair: Pair, *, only_outline: bool = False) -> Difference | None:
+    """Return the first difference that a rule finds. The outline is what kind of thing it is."""
+    rules = _OUTLINE_RULES if only_outline else _OUTLINE_RULES + _CONTENT_RULES
+    if not only_outline and fingerprint(pair.yours).content == fingerprint(pair.right).content:
         rules = rules + _FORM_RULES
     return next(filter(None, (rule(pair) for rule in rules)), None)
 
@@ -52,11 +52,12 @@ def _no_value(pair: Pair) -> Difference | None:
     if pair.yours.kind == "none" != pair.right.kind:
         return Difference(
             "none",
-            "is `None`. That is what you get from `print`, from a method that changes its object"
-            " in place, and from a function that has no `return`.",
+            "is `None`.",
+            "That is what you get from `print`, from a method that changes its object in place,"
+            " and from a function that has no `return`.",
         )
     if pair.yours.kind == "function" != pair.right.kind:
-        return Difference("not-called", "is a function or a method itself. Call it, with `()`.")
+        return Difference("not-called", "is a function or a method itself.", "Call it, with `()`.")
     return None
 
 
@@ -69,14 +70,14 @@ def _wrong_kind(pair: Pair) -> Difference | None:
     if kinds == ("text", "number"):
         advice = "Leave out the quotation marks, or convert it with `int` or `float`."
         return Difference(
-            "text-for-number", f"is the text {shown(yours.cells[0])}, {instead} {advice}"
+            "text-for-number", f"is the text {shown(yours.cells[0])}, {instead}", advice
         )
     if right.kind in _SINGLE and yours.shape and len(yours.cells) == 1:
-        text = f"is {own_noun(yours)} with one value in it, {instead} Take that value out of it."
-        return Difference("not-unpacked", text)
+        text = f"is {own_noun(yours)} with one value in it, {instead}"
+        return Difference("not-unpacked", text, "Take that value out of it.")
     if kinds == ("table", "sequence") and len(yours.names) == 1:
         text = f"is a table with the one column {code(yours.names[0])}, {instead}"
-        return Difference("table-for-column", f"{text} Take the column itself out of the table.")
+        return Difference("table-for-column", text, "Take the column itself out of the table.")
     if kinds == ("sequence", "table") and len(right.names) == 1:
         text = f"is {own_noun(yours)}, where a table with one column is asked for."
         return Difference("column-for-table", text)
@@ -93,8 +94,8 @@ def _wrong_columns(pair: Pair) -> Difference | None:
     missing = [name for name in right.names if name not in yours.names]
     extra = [name for name in yours.names if name not in right.names]
     if missing and set(missing) <= set(yours.label_names):
-        text = f"has {listed(missing)} as its index, and not as a column. Reset the index."
-        return Difference("index-for-column", text)
+        text = f"has {listed(missing)} as its index, and not as a column."
+        return Difference("index-for-column", text, "Reset the index.")
     if extra and set(extra) <= set(right.label_names):
         text = f"has {listed(extra)} as a column, where it should be the index."
         return Difference("column-for-index", text)
@@ -149,7 +150,7 @@ def _wrong_object(pair: Pair) -> Difference | None:
     # By scikit-learn's convention, what fitting finds out has such a name.
     has_results = [any(str(name).endswith("_") for name in side.labels) for side in (yours, right)]
     if has_results == [False, True]:
-        return Difference("not-fitted", "has not been fitted to any data. Call its `fit`.")
+        return Difference("not-fitted", "has not been fitted to any data.", "Call its `fit`.")
     return None
 
 
@@ -162,7 +163,7 @@ def _wrong_part(pair: Pair) -> Difference | None:
         is_same = fingerprint(own).content == fingerprint(due).content
         if not is_same and (found := difference_in(replace(pair, yours=own, right=due))):
             key = code(f"[{yours.labels[at]!r}]" if yours.labels else f"[{at}]")
-            return Difference(found.id, f"has an item, {key}, that {found.text}")
+            return found.after(f"has an item, {key}, that")
     return None
 
 
@@ -179,8 +180,7 @@ def _wrong_cells(pair: Pair) -> Difference | None:
     _, own, due = wrong[0]
     found = related_cells(own, due, pair.sizes)
     if pair.yours.kind in _SINGLE:
-        value = f"is {shown(own[0])}, which"
-        return found and Difference(found.id, f"{value} {found.text}")
+        return found and found.after(f"is {shown(own[0])}, which")
     return found or _which_cells(pair, own, due)
 
 
@@ -193,7 +193,7 @@ def _wrong_cells_of_table(
             return Difference("wrong-column", text)
     name, own, due = wrong[0]
     if found := related_cells(own, due, pair.sizes):
-        return Difference(found.id, f"has a column, {code(name)}, that {found.text}")
+        return found.after(f"has a column, {code(name)}, that")
     if len(wrong) == len(pair.yours.names) > 1:
         text = "has the right columns and the right number of rows, but not the right rows."
         return Difference(WRONG_VALUES, text)
@@ -242,7 +242,7 @@ def _misnamed_columns(pair: Pair) -> Difference | None:
     if not (extra := [name for name in own if name not in due]):
         return Difference("column-order", "has the right columns, but in another order.")
     text = f"has the right values, but the name {code(extra[0])} is not the one asked for."
-    return Difference("misnamed-column", f"{text} Check that column's spelling and capitals.")
+    return Difference("misnamed-column", text, "Check that column's spelling and capitals.")
 
 
 def _wrong_index(pair: Pair) -> Difference | None:
@@ -255,11 +255,11 @@ def _wrong_index(pair: Pair) -> Difference | None:
     if steps in ({1}, {-1}):
         return Difference("index-off-by-one", f"{start} its index is off by one.")
     if due == numbers:
-        text = f"{start} its rows are not numbered afresh from 0. Reset the index."
-        return Difference("index-not-reset", text)
+        text = f"{start} its rows are not numbered afresh from 0."
+        return Difference("index-not-reset", text, "Reset the index.")
     if own == numbers:
-        text = f"{start} its rows are only numbered. They should have other labels as their index."
-        return Difference("index-lost", text)
+        text = f"{start} its rows are only numbered."
+        return Difference("index-lost", text, "They should have other labels as their index.")
     return Difference("wrong-index", f"{start} not the right index: the labels of its rows.")
 
 
@@ -280,8 +280,8 @@ def _wrong_dtype(pair: Pair) -> Difference | None:
             text = f"is {code(yours.cells[0])}: the right number, but it should be {wanted}."
             return Difference("wrong-dtype", text)
         where = f" in {code(yours.names[at])}" if yours.names else ""
-        text = f"holds {_ENTRIES[own]}{where}, where {_ENTRIES[due]} are asked for. Convert them."
-        return Difference("wrong-dtype", text)
+        text = f"holds {_ENTRIES[own]}{where}, where {_ENTRIES[due]} are asked for."
+        return Difference("wrong-dtype", text, "Convert them.")
     return None
 
 

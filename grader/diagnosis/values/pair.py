@@ -13,10 +13,22 @@ _NOUNS = {"ndarray": "an array", "str": "text", "NoneType": "`None`", "dict": "a
 
 
 class Difference(NamedTuple):
-    """One way in which a value is wrong. Its text follows the value's name in a sentence."""
+    """One way in which a value is wrong."""
 
     id: str
-    text: str
+    # It follows the value's name in a sentence.
+    observation: str
+    # What to try, for when nothing more exact is known.
+    advice: str = ""
+
+    @property
+    def text(self) -> str:
+        """The observation and the advice together."""
+        return f"{self.observation} {self.advice}".rstrip()
+
+    def after(self, words: str) -> "Difference":
+        """Return this difference with some words before its observation."""
+        return self._replace(observation=f"{words} {self.observation}")
 
 
 @dataclass(frozen=True)

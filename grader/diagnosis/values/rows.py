@@ -16,8 +16,8 @@ def wrong_length(pair: Pair) -> Difference | None:
     if not yours.shape[0]:
         return Difference(
             "empty",
-            f"has no {units} at all. If you select by a condition, check its spelling, its"
-            " capitals, and that something can meet all of it.",
+            f"has no {units} at all.",
+            "If you select by a condition, check its spelling, and that something can meet it.",
         )
     has_more = yours.shape[0] > right.shape[0]
     start = (
@@ -27,23 +27,21 @@ def wrong_length(pair: Pair) -> Difference | None:
     names, own, due = _rows(pair)
     if has_more and own and set(own) == set(due):
         advice = "Drop the duplicates, or look for a join or a loop that adds them more than once."
-        return Difference("repeated-rows", f"{start}: some {units} are repeated. {advice}")
+        return Difference("repeated-rows", f"{start}: some {units} are repeated.", advice)
     longer, shorter = (own, due) if has_more else (due, own)
     if not longer or Counter(shorter) - Counter(longer):
         return Difference(id, f"{start}.")
-    return Difference(id, f"{start}. {_which_rows(pair, names, longer, shorter, has_more)}")
+    which, advice = _which_rows(pair, names, longer, shorter, has_more)
+    return Difference(id, f"{start}. {which}", advice)
 
 
 def _which_rows(
     pair: Pair, names: list[str], longer: list[Row], shorter: list[Row], has_more: bool
-) -> str:
-    """Say what sets apart the rows that only the longer of two values has."""
+) -> tuple[str, str]:
+    """Say what sets apart the rows that only the longer of two values has, and what to check."""
     unit, units = pair.unit, plural(pair.unit)
     odd = list((Counter(longer) - Counter(shorter)).elements())
-    if len(odd) == 1:
-        those = f"The {'extra' if has_more else 'missing'} {unit}"
-    else:
-        those = f"The {'extra' if has_more else 'missing'} {units}"
+    those = f"The {'extra' if has_more else 'missing'} {unit if len(odd) == 1 else units}"
     are, have = ("is", "has") if len(odd) == 1 else ("are", "all have")
     # Each column's cells in the odd rows, and in the others.
     columns = {
@@ -53,32 +51,33 @@ def _which_rows(
     for name, (apart, rest) in columns.items():
         if apart == {None} and None not in rest:
             what = f"{have} no {code(name)}" if name else f"{are} `NaN`"
-            return f"{those} {what}. Check what your code does with missing values."
+            return f"{those} {what}.", "Check what your code does with missing values."
     if not has_more and set(longer) == set(shorter):
-        return f"{those} {are} the same as others, and should be kept all the same."
+        return f"{those} {are} the same as others, and should be kept all the same.", ""
     for end, rest_of in (("end", longer[: len(shorter)]), ("start", longer[len(odd) :])):
         if rest_of == shorter and pair.are("table", "sequence"):
             bound = "stops" if end == "end" else "starts"
-            return (
-                f"{those} {are} at the {end}. Check where your range, slice or selection {bound}."
-            )
+            return f"{those} {are} at the {end}.", f"Check where your selection or range {bound}."
     for name, (apart, rest) in columns.items():
         what = code(name) if name else "value"
         if len(apart) == 1 and _lies_beyond(apart, rest):
             return (
-                f"{those} {have} the {what} that is just at the limit. Check whether your"
-                " comparison should let the limit itself through."
+                f"{those} {have} the {what} that is just at the limit.",
+                "Check whether your comparison should let the limit itself through.",
             )
     for name, (apart, rest) in columns.items():
         if name and len(odd) > 2 and len(apart) == 1 and apart.isdisjoint(rest):
-            return f"{those} {have} the same {code(name)}. Check your condition on that column."
+            return f"{those} {have} the same {code(name)}.", "Check your condition on that column."
     for name, (apart, rest) in columns.items():
         if len(odd) > 2 and (side := _lies_beyond(apart, rest)):
             what = code(name) if name else "values"
-            return f"{those} are those with the {side} {what}. Check the limit that you select by."
+            return (
+                f"{those} are those with the {side} {what}.",
+                "Check the limit that you select by.",
+            )
     if has_more:
-        return f"All the right {units} are there, with others. Check how you select them."
-    return "Those that it has are right. Check what leaves the others out."
+        return f"All the right {units} are there, with others.", "Check how you select them."
+    return "Those that it has are right.", "Check what leaves the others out."
 
 
 def _lies_beyond(apart: set[Cell], rest: set[Cell]) -> str:
@@ -103,11 +102,11 @@ def wrong_order(pair: Pair) -> Difference | None:
         by = f" by {code(name)}" if name else ""
         if yours and right and yours != right:
             advice = "Check which way you sort."
-            return Difference("reversed", f"{start}, but sorted{by} in {yours} order. {advice}")
+            return Difference("reversed", f"{start}, but sorted{by} in {yours} order.", advice)
     if own == due[::-1]:
         return Difference("reversed", f"{start}, but in the reverse order.")
     advice = "Check whether they should be sorted, and by what."
-    return Difference("wrong-order", f"{start}, but in another order. {advice}")
+    return Difference("wrong-order", f"{start}, but in another order.", advice)
 
 
 def _direction(cells: list[Cell]) -> str:

@@ -1,0 +1,321 @@
+"""Say what an edit shows about the student's code, without quoting what the edit puts there."""
+
+import ast
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from grader.diagnosis.values.borrowed import operands, tokens
+from grader.diagnosis.values.pair import code
+from grader.diagnosis.values.question import Module
+from grader.model.work import Span
+from grader.source.edits import Edit
+
+_STATISTICS = {
+    **dict.fromkeys(("mean", "average", "nanmean"), "a mean"),
+    **dict.fromkeys(("sum", "nansum"), "a total"),
+    **dict.fromkeys(("count", "size", "len"), "a count"),
+    **dict.fromkeys(("max", "nlargest"), "the largest"),
+    **dict.fromkeys(("min", "nsmallest"), "the smallest"),
+    **dict.fromkeys(("argmax", "idxmax"), "the position of the largest"),
+    **dict.fromkeys(("argmin", "idxmin"), "the position of the smallest"),
+    "median": "a median",
+    "std": "a standard deviation",
+    "var": "a variance",
+    "cumsum": "running totals",
+    "nunique": "a count of distinct values",
+    "head": "the first rows",
+    "tail": "the last rows",
+    "loc": "rows by their labels",
+    "iloc": "rows by their positions",
+}
+# What each of the usual options decides.
+_OPTIONS = {
+    **dict.fromkeys(("ascending", "descending", "reverse"), "which way it sorts"),
+    **dict.fromkeys(("axis", "dim"), "whether it works along rows or columns"),
+    **dict.fromkeys(("normalize", "density"), "whether it gives counts or shares"),
+    **dict.fromkeys(("dropna", "skipna", "fill_value"), "what it does with missing values"),
+    **dict.fromkeys(("subset", "usecols"), "which columns it looks at"),
+    "ddof": "whether it divides by n or by n − 1",
+    "how": "which rows it keeps",
+    "inplace": "whether it changes the table itself",
+    "dtype": "the type of the entries",
+    "replace": "whether it draws with replacement",
+    "drop": "whether it keeps the old index",
+}
+# What each of the usual steps is for.
+_STEPS = {
+    **dict.fromkeys(("round", "around", "floor", "ceil"), "it has to be rounded"),
+    **dict.fromkeys(("abs", "absolute"), "only its size counts, and not its sign"),
+    **dict.fromkeys(("sort", "sorted", "sort_values", "sort_index"), "it has to be sorted"),
+    **dict.fromkeys(("dropna", "fillna"), "its missing values have to be dealt with"),
+    **dict.fromkeys(("unique", "drop_duplicates", "set"), "its duplicates have to go"),
+    **dict.fromkeys(("where", "query", "Subscript", "item"), "only a part of it is needed"),
+    **dict.fromkeys(("int", "float", "str", "astype", "list", "array"), "it needs another type"),
+    **dict.fromkeys(("Div", "FloorDiv"), "a division is missing"),
+    "Mult": "a factor is missing",
+    "Pow": "a power is missing",
+    "sqrt": "a root is missing",
+    "Add": "something has to be added",
+    "Sub": "a subtraction is missing",
+    "BitAnd": "a second condition is missing",
+    "reset_index": "its index has to be reset",
+    "copy": "it has to be copied, or the original changes too",
+}
+_OPERATORS = {
+    (ast.BitXor, ast.Pow): "uses `^`, which in Python is not a power.",
+    (ast.FloorDiv, ast.Div): "uses `//`, which drops the fraction.",
+    (ast.Mult, ast.MatMult): "multiplies entry by entry, where a matrix product is needed.",
+    (ast.BitOr, ast.BitAnd): "needs only one of its conditions to hold. Should both?",
+    (ast.BitAnd, ast.BitOr): "needs both of its conditions to hold. Is one enough?",
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """The smallest part of the student's code that an edit changes, and what it becomes."""
+
+    module: Module
+    old: ast.expr | ast.stmt
+    new: ast.AST
+    # The nodes around it, the nearest last.
+    within: tuple[ast.AST, ...]
+    # The names of the columns in the student's data.
+    columns: Collection[str]
+
+    @classmethod
+    def of(cls, edit: Edit, module: Module, columns: Collection[str]) -> "Change":
+        """Narrow an edit down to the part that it changes."""
+        old, new, within = edit.old, edit.new, [edit.parent]
+        while inner := _only_difference(old, new):
+            within += inner[2]
+            old, new = inner[:2]
+        return cls(module, old, new, tuple(within), columns)
+
+    @property
+    def is_whole_statement(self) -> bool:
+        """Whether it puts other code in the place of all that a statement works out."""
+        is_whole = isinstance(self.old, ast.stmt) or isinstance(self.within[-1], ast.stmt)
+        return is_whole and not any(rule(self) for rule in _RULES)
+
+    @property
+    def span(self) -> Span:
+        """Where it is."""
+        is_one_step = any(rule(self) for rule in _STEP_RULES)
+        return span_of_step(self.old, self.module) if is_one_step else self.module.span(self.old)
+
+    @property
+    def advice(self) -> str:
+        """What the student is told. Its rules complete a sentence about the quoted code."""
+        said = next(filter(None, (rule(self) for rule in _RULES)), None)
+        quoted = code(self.span.text(self.module.source))
+        return f"{quoted} {said or 'does not give what is needed here.'}"
+
+
+def span_of_step(node: ast.expr | ast.stmt, module: Module) -> Span:
+    """Return the span of an expression's last step, without the chain of calls that leads to it."""
+    method, whole = node.func if isinstance(node, ast.Call) else node, module.span(node)
+    if not isinstance(method, ast.Attribute) or isinstance(method.value, ast.Name):
+        return whole
+    end = module.span(method)
+    return replace(whole, line=end.end_line, column=end.end_column - len(method.attr))
+
+
+def name_of_step(node: ast.AST) -> str:
+    """Return the name of the function, the method or the operator that an expression ends in."""
+    match node:
+        case ast.Call(ast.Attribute(attr=name) | ast.Name(name)) | ast.Attribute(attr=name):
+            return name
+        case ast.BinOp(op=operator):
+            return type(operator).__name__
+    return type(node).__name__
+
+
+def _only_difference(
+    old: ast.AST, new: ast.AST
+) -> tuple[ast.expr | ast.stmt, ast.AST, list[ast.AST]] | None:
+    """Return the one part in which two nodes differ, as it is in each, and the way down to it."""
+    own, theirs = list(ast.iter_child_nodes(old)), list(ast.iter_child_nodes(new))
+    if type(old) is not type(new) or len(own) != len(theirs) or _own_words(old) != _own_words(new):
+        return None
+    pairs = [pair for pair in zip(own, theirs, strict=True) if not _same(*pair)]
+    if len(pairs) != 1 or (isinstance(old, ast.Slice) and _bounds(old) != _bounds(new)):
+        return None
+    part, other = pairs[0]
+    if isinstance(part, ast.expr | ast.stmt):
+        return part, other, [old]
+    inner = _only_difference(part, other)  # as in a keyword, which is no expression
+    return inner and (*inner[:2], [old, *inner[2]])
+
+
+def _own_words(node: ast.AST) -> list[object]:
+    return [part for _, part in ast.iter_fields(node) if isinstance(part, str | int | float)]
+
+
+def _bounds(node: ast.AST) -> list[bool]:
+    return [part is None for _, part in ast.iter_fields(node)]
+
+
+def _same(node: ast.AST, other: ast.AST) -> bool:
+    return ast.dump(node) == ast.dump(other)
+
+
+def _statement(change: Change) -> str | None:
+    match change.old, change.new:
+        case _, ast.Pass():
+            return "spoils the answer, which is right without this statement."
+        case old, ast.Module([first, second]):
+            where, missing = ("after", second) if first is old else ("before", first)
+            purpose = _STEPS.get(name_of_step(getattr(missing, "value", missing)))
+            return f"needs one more statement {where} it{f': {purpose}' if purpose else ''}."
+        case ast.Expr(), ast.Assign():
+            return "works out a new value, but does not keep it. Assign it to the variable."
+        case ast.Assign(), ast.Expr():
+            return "keeps what the call returns, which is `None`: the call works in place."
+        case ast.Assign(), ast.AugAssign():
+            return "replaces the old value, where it should build on it."
+        case ast.Name(ctx=ast.Store()), _:
+            return "is not the name that this value should have. Check the question."
+    return None
+
+
+def _option(change: Change) -> str | None:
+    around = change.within[-1]
+    if isinstance(around, ast.keyword):
+        decides = _OPTIONS.get(around.arg or "")
+        role = f", which decides {decides}" if decides else ""
+        return f"is not the right value for the option `{around.arg}`{role}."
+    return None
+
+
+def _function(change: Change) -> str | None:
+    old, new, around = change.old, change.new, change.within[-1]
+    is_called = isinstance(around, ast.Call) and around.func is old
+    match old, new:
+        case ast.Name(own), ast.Name(due) | ast.Attribute(attr=due) if is_called:
+            pass
+        case ast.Attribute(inner, own), ast.Attribute(other, due) if _same(inner, other):
+            if own in change.columns and not is_called:
+                return "is not the column that is needed here."
+        case ast.Call() | ast.Attribute(), ast.Call() | ast.Attribute() if _same_input(old, new):
+            own, due = name_of_step(old), name_of_step(new)
+        case _:
+            return None
+    if own == due:
+        return None
+    if _STATISTICS.get(own, "") != _STATISTICS.get(due, "") and {own, due} <= _STATISTICS.keys():
+        return f"gives {_STATISTICS[own]}, but the question needs {_STATISTICS[due]} here."
+    if due.removesuffix("_or_equal_to") == own.removesuffix("_or_equal_to"):
+        return "is wrong about values that are just at the limit. Should they count?"
+    return "does not do what is needed here. Look up what it does, and choose another."
+
+
+def _same_input(old: ast.AST, new: ast.AST) -> bool:
+    return any(map(_same, operands(old)[:1], operands(new)[:1]))
+
+
+def _arguments(change: Change) -> str | None:
+    old, new = change.old, change.new
+    if not (isinstance(old, ast.Call) and isinstance(new, ast.Call) and _same(old.func, new.func)):
+        return None
+    own, due = ({keyword.arg or "" for keyword in call.keywords} for call in (old, new))
+    if len(old.args) == len(new.args) and own < due:
+        decides = _OPTIONS.get(min(due - own))
+        return f"needs one more option{f', to say {decides}' if decides else ''}. Look at its help."
+    if len(old.args) == len(new.args) and own > due:
+        return f"should not have the option `{min(own - due)}`."
+    if tokens(old) == tokens(new):
+        return "has its arguments in the wrong order."
+    if own == due and len(old.args) != len(new.args):
+        return (
+            "lacks an argument." if len(old.args) < len(new.args) else "has an argument too many."
+        )
+    return "is not given the right arguments."
+
+
+def _spare_step(change: Change) -> str | None:
+    if any(_same(operand, change.new) for operand in operands(change.old)):
+        return "is a step too many: what it starts from is what is needed here."
+    return None
+
+
+def _missing_step(change: Change) -> str | None:
+    if isinstance(change.new, ast.Call) and _same(change.new.func, change.old):
+        return "is never called. Put `()` after it."
+    if not any(_same(operand, change.old) for operand in operands(change.new)):
+        return None
+    step = name_of_step(change.new)
+    if (
+        isinstance(change.new, ast.BinOp)
+        and step in ("Add", "Sub")
+        and "1" in tokens(change.new.right)
+    ):
+        return "is off by one. Check where counting starts, and whether the end is included."
+    if step in _STATISTICS:
+        return f"needs one more step, to get {_STATISTICS[step]} from it."
+    return f"needs one more step{f': {_STEPS[step]}' if step in _STEPS else ' after it'}."
+
+
+def _constant(change: Change) -> str | None:
+    try:
+        own, due = ast.literal_eval(change.old), ast.literal_eval(change.new)  # type: ignore[arg-type]
+    except (ValueError, TypeError):  # one of them is not a constant
+        return None
+    if isinstance(own, str) and isinstance(due, str):
+        if own.strip().lower() == due.strip().lower():
+            return "has the wrong capitals or spaces. Text must match exactly."
+        if own in _STATISTICS and due in _STATISTICS:
+            return f"gives {_STATISTICS[own]}, but the question needs {_STATISTICS[due]} here."
+        return f"is not the {'column' if own in change.columns else 'text'} that is needed here."
+    if isinstance(own, str) and isinstance(due, int | float):
+        return "is text, where a number is needed."
+    if type(own) is type(due) is int and abs(own - due) == 1 and _is_a_position(change):
+        return "is off by one. Positions count from 0, and a range stops before its end."
+    if isinstance(own, int | float):
+        return f"is not the {'value' if isinstance(own, bool) else 'number'} that is needed here."
+    return None
+
+
+def _is_a_position(change: Change) -> bool:
+    around = change.within[-1]
+    is_counting = name_of_step(around) in ("item", "take", "range", "arange", "row", "column")
+    return is_counting or isinstance(around, ast.Subscript | ast.Slice)
+
+
+def _operator(change: Change) -> str | None:
+    match change.old, change.new:
+        case ast.Compare(ops=[own]), ast.Compare(ops=[due]) if type(own) is not type(due):
+            if {type(own), type(due)} in ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}):
+                return "is wrong about values that are just at the limit. Should they count?"
+            return "makes the wrong comparison. Check which way round it goes."
+        case ast.BoolOp(), ast.BinOp():
+            return "uses `and` or `or`, which do not work entry by entry as `&` and `|` do."
+        case old, new if tokens(old) == tokens(new) and isinstance(old, ast.expr):
+            return "has the right parts, in the wrong order or with the wrong brackets."
+        case old, new if type(old) is type(new) and hasattr(old, "op"):
+            kinds = type(old.op), type(new.op)  # type: ignore[attr-defined]
+            if kinds[0] is not kinds[1] and (tokens(old) - tokens(new)).total() == 1:
+                return _OPERATORS.get(kinds, "uses the wrong operator.")
+    return None
+
+
+def _part(change: Change) -> str | None:
+    match change.old, change.new:
+        case ast.Name(), ast.Name():
+            return "is not the variable that is needed here."
+        case ast.Constant(), ast.Name() | ast.Call() | ast.Attribute() if not isinstance(
+            change.within[-1], ast.stmt
+        ):
+            return "is a fixed value, where one that comes from the data is needed."
+        case ast.Slice(), _:
+            return "does not take the right part. Check its start, its end and its step."
+        case ast.List(own) | ast.Tuple(own), ast.List(due) | ast.Tuple(due) if len(own) != len(due):
+            return "lacks an item." if len(own) < len(due) else "has an item too many."
+    return None
+
+
+_Rules = list[Callable[[Change], str | None]]
+# These are about the last step of an expression, and not what leads up to it.
+_STEP_RULES: _Rules = [_spare_step, _function, _arguments]
+_RULES: _Rules = [_statement, _option, _constant, _missing_step, *_STEP_RULES, _operator, _part]

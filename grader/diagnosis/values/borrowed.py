@@ -1,0 +1,144 @@
+"""Edits that take a part of the solution into a student's statements, the likeliest first."""
+
+import ast
+import copy
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from grader.source.dependencies import changed_by, read_by
+from grader.source.edits import Edit, copy_with, sites
+from grader.source.statements import bound_by
+
+Site = tuple[ast.AST, str, ast.expr | ast.stmt]
+_MAX_DONORS = 120
+_WITHOUT_TOKEN = ast.expr_context | ast.Module | ast.Pass | ast.Expr | ast.Call | ast.Attribute
+
+
+@dataclass(frozen=True)
+class RankedEdit:
+    """An edit, with how many tokens it adds or removes, and how much nearer the solution it is."""
+
+    edit: Edit
+    size: int
+    gain: int
+
+
+def tokens(*nodes: ast.AST) -> Counter[str]:
+    """Count the names, constants, operators and constructs in some code."""
+    found = Counter[str]()
+    for node in (inner for outer in nodes for inner in ast.walk(outer)):
+        match node:
+            case ast.Name(id=name) | ast.Attribute(attr=name) | ast.keyword(arg=str(name)):
+                found[name] += 1
+            case ast.Constant(value):
+                found[repr(value)] += 1
+            case _ if not isinstance(node, _WITHOUT_TOKEN):
+                found[type(node).__name__] += 1
+    return found
+
+
+def ranked(edits: Iterable[Edit], own: Counter[str], right: Counter[str]) -> list[RankedEdit]:
+    """Sort edits so that those come first which remove only what is spare and add what is lacking.
+
+    `own` and `right` are the tokens of the student's code and of the solution's.
+    """
+    found, of_old = [], dict[ast.AST, Counter[str]]()
+    for edit in edits:
+        if edit.old not in of_old:
+            of_old[edit.old] = tokens(edit.old)
+        change = tokens(edit.new)
+        change.subtract(of_old[edit.old])
+        gain = sum(
+            abs(own[token] - right[token]) - abs(own[token] + more - right[token])
+            for token, more in change.items()
+        )
+        found.append(RankedEdit(edit, sum(map(abs, change.values())), gain))
+    return sorted(found, key=lambda ranked: (ranked.size - ranked.gain, ranked.size))
+
+
+def borrowed_edits(places: list[Site], solution: list[ast.stmt]) -> Iterator[Edit]:
+    """Yield the edits of these places that use a part of the solution's statements."""
+    parts = (node for _, _, node in sites(ast.Module(solution, [])))
+    donors = list({ast.dump(node): node for node in islice(parts, _MAX_DONORS)}.values())
+    set_by_student = {name for _, _, node in places for name in bound_by(node)}
+    for parent, field, node in places:
+        versions = [*_shortened(node), *(new for donor in donors for new in _with(node, donor))]
+        if isinstance(node, ast.stmt):
+            missing = (donor for donor in donors if _may_be_added(donor, set_by_student))
+            pairs = (pair for donor in missing for pair in ([node, donor], [donor, node]))
+            versions += [ast.Module(pair, []) for pair in pairs]  # type: ignore[arg-type]
+        yield from (Edit(parent, field, node, copy.copy(new)) for new in versions)
+
+
+def _may_be_added(donor: ast.AST, set_by_student: set[str]) -> bool:
+    """Tell whether a statement would add to the student's work, and not just overwrite it."""
+    if not isinstance(donor, ast.stmt) or not changed_by(donor):
+        return False
+    return set_by_student.intersection(bound_by(donor)) <= read_by(donor)
+
+
+def _shortened(node: ast.expr | ast.stmt) -> Iterator[ast.AST]:
+    """Yield a node without its last step, or without one of its items or arguments."""
+    yield from [ast.Pass()] if isinstance(node, ast.stmt) else operands(node)
+    for field in ("args", "elts"):
+        if isinstance(items := getattr(node, field, None), list):
+            for at in range(len(items)):
+                yield copy_with(node, **{field: items[:at] + items[at + 1 :]})
+
+
+def _with(node: ast.expr | ast.stmt, donor: ast.expr | ast.stmt) -> Iterator[ast.AST]:
+    """Yield the donor, its last step taken on `node`, and `node` with a part of the donor."""
+    if isinstance(node, ast.stmt) != isinstance(donor, ast.stmt):
+        return
+    if isinstance(node, ast.expr):
+        yield donor
+        yield from (_replacing(donor, operand, node) for operand in operands(donor))
+        for own in operands(node)[:1]:  # the donor's last step, in the place of the node's
+            yield from (_replacing(donor, operand, own) for operand in operands(donor)[:1])
+    if type(node) is not type(donor):
+        return
+    for field, theirs in ast.iter_fields(donor):
+        own_part = getattr(node, field)
+        is_whole_node = isinstance(theirs, ast.expr) and isinstance(own_part, ast.expr)
+        if field in ("ctx", "kind", "id", "body") or is_whole_node or not (theirs or own_part):
+            continue
+        yield copy_with(node, **{field: theirs})
+        for at, item in enumerate(
+            theirs if field in ("args", "keywords", "elts") and isinstance(theirs, list) else ()
+        ):
+            yield copy_with(node, **{field: [*own_part[:at], item, *own_part[at:]]})
+
+
+def operands(node: ast.AST) -> list[ast.expr]:
+    """Return what an expression's last step works on: in `a.b(c)` that is `a`, or else `c`."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("np" | "pd" | "numpy" | "math")), arguments):
+            return arguments[:1]
+        case ast.Call(ast.Attribute(owner), arguments):
+            return [owner, *arguments[:1]]
+        case ast.Call(_, arguments):
+            return arguments[:1]
+        case ast.Subscript(ast.Attribute(inner, "loc" | "iloc")):
+            return [inner]
+        case ast.Subscript(inner) | ast.Attribute(inner) | ast.UnaryOp(_, inner):
+            return [inner]
+        case ast.BinOp(left, _, right):
+            return [left, right]
+        case ast.Compare(left):
+            return [left]
+    return []
+
+
+def _replacing(tree: ast.AST, old: ast.AST, new: ast.AST) -> ast.AST:
+    """Return a copy of a tree in which `new` has the place of `old`, one of its `operands`."""
+    if tree is old:
+        return new
+    fields: dict[str, object] = {}
+    for field, part in ast.iter_fields(tree):
+        if isinstance(part, list):
+            fields[field] = [new if item is old else item for item in part]
+        elif part is old or (isinstance(part, ast.Attribute) and part.value is old):
+            fields[field] = _replacing(part, old, new)
+    return copy_with(tree, **fields)

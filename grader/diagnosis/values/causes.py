@@ -1,0 +1,164 @@
+"""The rules that lead from one question's two runs to its findings, in the order they are tried."""
+
+import ast
+from collections.abc import Callable
+
+from grader.diagnosis.finding import Finding
+from grader.diagnosis.values.advice import Change, span_of_step
+from grader.diagnosis.values.differences import WRONG_VALUES, difference_in
+from grader.diagnosis.values.pair import Difference, code, listed, shown
+from grader.diagnosis.values.search import versions
+from grader.diagnosis.values.steps import first_departure
+from grader.diagnosis.values.wrong_answer import WrongAnswer, contents
+from grader.protocol.comparable import Comparable
+from grader.protocol.watched import Tried
+
+# A whole number up to this is too easily reached by chance, and may be the number of a choice.
+_SMALL_NUMBER = 30
+
+
+def own_causes(answer: WrongAnswer) -> list[Finding]:
+    """Return what is wrong in a question's own statements, by the first rule that finds it."""
+    return next(filter(None, (rule(answer) for rule in _RULES)), [])
+
+
+def _repaired(answer: WrongAnswer) -> list[Finding]:
+    """Mark what a small edit has to change to put the answers right."""
+    statements, solution = answer.code.remainders
+    if not statements or not (is_right := _test_of_a_repair(answer)):
+        return []
+    values = [answer.right.answers[name] for name in answer.wrong_names]
+    is_telling = not values or not all(map(_is_easily_hit, values))
+    module = answer.code.own.module
+    for text, edits in versions(statements, solution, is_telling=is_telling):
+        if answer.budget.exhaustion:
+            break
+        if is_right(text):
+            changes = [Change.of(edit, module, answer.columns) for edit in edits]
+            changes.sort(key=lambda change: (change.span.line, change.span.column))
+            # To replace all that the student wrote is to find nothing.
+            is_empty = changes[0].is_whole_statement and len(statements) == 1
+            return [] if is_empty else _findings_of(changes, answer)
+    return []
+
+
+def _test_of_a_repair(answer: WrongAnswer) -> Callable[[str], bool] | None:
+    """Return what tells a right version from a wrong one. None if nothing can be relied on to."""
+    own, solution = ("\n".join(map(ast.unparse, nodes)) for nodes in answer.code.remainders)
+    if any(_is_a_choice(answer, name) for name in answer.wrong_names):
+        return None
+    if answer.wrong_names:
+        target = answer.target or (answer.variables if answer.is_comparable else {})
+        names = answer.wrong_names
+        by_form = all(
+            contents(answer.own.fingerprints).get(n) == contents(target).get(n) for n in names
+        )
+
+        def matches(tried: Tried) -> bool:
+            found, due = tried.fingerprints, target
+            if by_form:
+                return all(found.get(name) == due[name] for name in names)
+            return all(contents(found).get(name) == due[name].content for name in names)
+
+        if target.keys() >= set(names) and not matches(answer.attempt(own)):
+            return lambda text: matches(answer.attempt(text))
+        return None
+
+    # A function has no value to compare, so its tests must tell.
+    def passes(text: str) -> bool:
+        return answer.attempt(text, with_tests=True).passes_tests
+
+    return passes if answer.tests and not passes(own) and passes(solution) else None
+
+
+def _findings_of(changes: list[Change], answer: WrongAnswer) -> list[Finding]:
+    differences = _differences(answer)
+    start = "".join(f"{code(name)} {found.observation} " for name, found in differences[:1])
+    id = "one-edit" if len(changes) == 1 else "several-edits"
+    messages = [f"{start}{changes[0].advice}", *(change.advice for change in changes[1:])]
+    return [
+        Finding("located", id, message, change.module.file, change.span.line, span=change.span)
+        for change, message in zip(changes, messages, strict=True)
+    ]
+
+
+def _departing_step(answer: WrongAnswer) -> list[Finding]:
+    """Mark the first step whose result is not the solution's, and say how it differs."""
+    if answer.error or not (answer.wrong_names and answer.is_comparable):
+        return []
+    own = answer.code.own
+    if not (steps := first_departure(own, answer.own, answer.code.right, answer.right)):
+        return []
+    found = difference_in(answer.pair(steps[0].value, steps[1].value))
+    differences = _differences(answer)
+    # Another way to the answer passes through other values, but would not end in the same fault.
+    if not (found and differences and differences[0][1].id in (found.id, WRONG_VALUES)):
+        return []
+    span = span_of_step(steps[0].node, own.module)
+    step = code(span.text(own.module.source))
+    message = f"Your work first goes wrong at {step}. The result of that step {found.text}"
+    return [Finding("pattern", found.id, message, own.module.file, span.line, span=span)]
+
+
+def _described(answer: WrongAnswer) -> list[Finding]:
+    """Say how each wrong answer differs from the right one."""
+    return [
+        _about(answer, name, found.id, f"{code(name)} {found.text}")
+        for name, found in _differences(answer)
+    ]
+
+
+def _singled_out(answer: WrongAnswer) -> list[Finding]:
+    """Say which of several answers are the wrong ones, where no more is known."""
+    wrong = [name for name in answer.wrong_names if name in answer.own.answers]
+    if answer.error or not (wrong and answer.is_comparable):
+        return []
+    value = answer.own.answers[wrong[0]]
+    if len(wrong) > 1 or value.kind not in ("number", "text"):
+        message = f"Look again at {listed(wrong)}: the value is not the one asked for."
+    else:
+        message = f"{code(wrong[0])} is {shown(value.cells[0])}, which is not the right answer."
+    return [_about(answer, wrong[0], WRONG_VALUES, message)]
+
+
+def _about(answer: WrongAnswer, name: str, id: str, message: str) -> Finding:
+    statement = answer.code.own.last_to_set(name)
+    line = statement.lineno if statement else 0
+    return Finding("pattern", id, message, answer.code.own.module.file, line)
+
+
+def _differences(answer: WrongAnswer) -> list[tuple[str, Difference]]:
+    """Return how the wrong answers differ, as far as that can be told. A guess gets no clue."""
+    found = []
+    for name in () if answer.error else answer.wrong_names:
+        if name in answer.own.answers:
+            pair = answer.pair(answer.own.answers[name], answer.right.answers[name])
+            is_outline_only = _is_a_choice(answer, name) or not answer.is_comparable
+            if difference := difference_in(pair, only_outline=is_outline_only):
+                found.append((name, difference))
+    return found
+
+
+def _is_a_choice(answer: WrongAnswer, name: str) -> bool:
+    """Tell whether the solution just states one of a few answers, which any clue would reveal."""
+    statement = answer.code.right.last_to_set(name)
+    is_stated = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant)
+    return is_stated and _is_easily_hit(answer.right.answers[name])
+
+
+def _is_easily_hit(value: Comparable) -> bool:
+    """Tell whether a value is one of so few that a wrong way may well lead to it."""
+    if value.kind not in ("number", "text"):
+        return value.kind == "none"
+    [cell] = value.cells
+    if isinstance(cell, str):
+        return len(cell) < 2
+    return cell is None or (abs(cell) <= _SMALL_NUMBER and cell == int(cell))
+
+
+_RULES: list[Callable[[WrongAnswer], list[Finding]]] = [
+    _repaired,
+    _departing_step,
+    _described,
+    _singled_out,
+]

@@ -1,0 +1,158 @@
+"""Add findings to the questions that variables answer, from one more run of the student's code."""
+
+from contextlib import closing
+from dataclasses import replace
+
+from grader.diagnosis.finding import MAX_FINDINGS, Finding
+from grader.diagnosis.general import errors
+from grader.diagnosis.state import SubmissionState
+from grader.diagnosis.values.causes import own_causes
+from grader.diagnosis.values.earlier import earlier_cause
+from grader.diagnosis.values.question import Module, Question
+from grader.diagnosis.values.runs import Solution, WatchedRun
+from grader.diagnosis.values.wrong_answer import QuestionPair, WrongAnswer
+from grader.grading.marks import MarkedExercise
+from grader.grading.notebook_tests import tests_in
+from grader.model.result import Diagnosis, ExerciseResult
+from grader.protocol.messages import NotebookTest, Skipped
+from grader.sandbox.session import Budget, Code
+
+# The trials of one question may take this long, and those of a submission so many times as long.
+# Only a cell that is itself slow comes near that.
+_SECONDS_FOR_TRIALS = 1.5
+_MAX_SEARCHES = 6
+# These leave nothing to add.
+_FINAL = ("unanswered", "not-implemented", "syntax-error", "missing-package", "missing-file")
+
+
+def explain_values(
+    submission: SubmissionState, marked: dict[str, MarkedExercise], results: list[ExerciseResult]
+) -> None:
+    """Put what a comparison with the solution's run shows before the findings that there are."""
+    if not (reference := submission.diagnostics.reference):
+        return
+    lost = [result for result in results if _may_be_explained(result, marked)]
+    if lost := [result for result in lost if result.name in reference.solution.questions]:
+        _explain(submission, reference.solution, marked, lost)
+
+
+def _may_be_explained(result: ExerciseResult, marked: dict[str, MarkedExercise]) -> bool:
+    marks = marked[result.name].marks
+    is_explained = any(
+        found.kind in ("mistake", "located") or found.id in _FINAL for found in result.findings
+    )
+    return not (is_explained or marks.all_right) and marks.causes <= {"raised", "undefined"}
+
+
+def _explain(
+    submission: SubmissionState,
+    solution: Solution,
+    marked: dict[str, MarkedExercise],
+    lost: list[ExerciseResult],
+) -> None:
+    grading, code = submission.diagnostics.grading, submission.submitted.code
+    assignment = grading.assignment
+    module = Module(code.sources[code.main], f"{code.main}.py", assignment.config)
+    questions = {
+        result.name: pair
+        for result in lost
+        if (pair := _question_pair(result.name, module, solution, marked[result.name]))
+    }
+    if not questions:
+        return
+    wrong_questions = {
+        statement: assignment.exercises[name].label
+        for name, exercise in marked.items()
+        if not exercise.marks.all_right or exercise.used_stand_ins
+        for statement in Question.find(name, module, assignment.exercises[name].definitions).needed
+    }
+    last_line = max(pair.own.statements[-1].end_lineno or 0 for pair in questions.values())
+    with closing(WatchedRun(grading.launcher, assignment, _down_to(last_line, code))) as run:
+        watched = run.watch(
+            [
+                pair.own.watch(resume=(pair.remainders[0] or pair.own.statements)[0])
+                for pair in questions.values()
+            ]
+        )
+        seconds_left = _MAX_SEARCHES * _SECONDS_FOR_TRIALS
+        for result in (result for result in lost if result.name in watched):
+            name, seconds = result.name, min(_SECONDS_FOR_TRIALS, seconds_left)
+            answer = WrongAnswer(
+                questions[name],
+                watched[name],
+                solution.watched[name],
+                run,
+                budget := Budget(_SECONDS_FOR_TRIALS, seconds, accidents=1),
+                _first_error(questions[name].own, code),
+                _tests_in_shell(name, solution),
+                f"{solution.handed_out}\n{module.source}",
+            )
+            earlier = earlier_cause(answer, wrong_questions)
+            _store(submission, result, answer, earlier, own_causes(answer))
+            seconds_left -= seconds - budget.seconds
+
+
+def _question_pair(
+    name: str, module: Module, solution: Solution, marked: MarkedExercise
+) -> QuestionPair | None:
+    """Find the statements behind those answers to a question that its failed tests read."""
+    if name not in solution.watched:
+        return None
+    answers = solution.questions[name].answers
+    checks = (solution.words_of_checks.get(id.partition("[")[0], ()) for id in marked.marks.failed)
+    read = set[str]().union(*checks)
+    answers = [answer for answer in answers if answer in read] or answers
+    values = solution.watched[name].answers
+    is_drawing = any(values[answer].kind == "figure" for answer in answers if answer in values)
+    own, right = (
+        Question.find(name, side, answers, is_drawing=is_drawing)
+        for side in (module, solution.module)
+    )
+    return QuestionPair(own, right) if own.statements else None
+
+
+def _down_to(last_line: int, code: Code) -> Code:
+    """Return code whose main module ends at this line."""
+    lines = code.sources[code.main].split("\n")[:last_line]
+    return replace(code, sources=code.sources | {code.main: "\n".join([*lines, ""])})
+
+
+def _first_error(question: Question, code: Code) -> Skipped | None:
+    """Return the first failure among the statements that make a question's answers."""
+    lines = {statement.lineno for statement in question.needed}
+    skipped = (found for found in code.skipped or () if found.file == question.module.file)
+    return next((found for found in skipped if found.line in lines), None)
+
+
+def _tests_in_shell(question: str, solution: Solution) -> list[NotebookTest]:
+    """Return an imported notebook's tests of a question, after the code that prepares for them."""
+    tests = [test for test in tests_in(solution.checks) if test.question in ("", question)]
+    return [] if any(test.is_compared for test in tests) else tests
+
+
+def _store(
+    submission: SubmissionState,
+    result: ExerciseResult,
+    answer: WrongAnswer,
+    earlier: Finding | None,
+    own: list[Finding],
+) -> None:
+    """Put the findings in order: a cause further up, an exception, the fault, the test's words."""
+    submitted = submission.submitted
+
+    def stored(finding: Finding) -> Diagnosis:
+        place = submitted.place(finding.file, finding.line, finding.span)
+        return Diagnosis(finding.kind, finding.id, finding.message, place)
+
+    raised = [found for found in result.findings if found.kind == "error" and found.place]
+    if answer.error and not raised:
+        config = submission.session.config
+        raised = [
+            stored(errors.from_failure(answer.error.failure, result.name, submitted.code, config))
+        ]
+    if not (earlier or own or answer.error):
+        return
+    of_tests = [found for found in result.findings if found.id == "failed-test"]
+    findings = [*map(stored, filter(None, [earlier])), *raised, *map(stored, own), *of_tests]
+    result.findings = list(dict.fromkeys(findings))[:MAX_FINDINGS]
+    result.diagnosis = result.findings[0]

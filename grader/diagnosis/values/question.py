@@ -1,0 +1,100 @@
+"""The statements of one question, in a student's module or in the solution's."""
+
+import ast
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.model.config import AssignmentConfig
+from grader.model.work import Span
+from grader.protocol.watched import Watch
+from grader.source.dependencies import changed_by, needed_for
+from grader.source.notebook_text import lines_of_question
+from grader.source.statements import bound_by, split
+
+
+class Module:
+    """The valid top-level statements of a notebook's module or of a script."""
+
+    def __init__(self, source: str, file: str, config: AssignmentConfig) -> None:
+        self.source, self.file = source, file
+        self._exercises = {exercise.name: exercise for exercise in config.exercises}
+        # Each has the number by which the process that runs it knows it.
+        self.numbers = {
+            statement.node: number
+            for number, statement in enumerate(split(source, file))
+            if statement.node and statement.code
+        }
+
+    @cached_property
+    def texts(self) -> set[str]:
+        """The statements, each written in one standard way."""
+        return set(map(ast.unparse, self.numbers))
+
+    def span(self, node: ast.expr | ast.stmt) -> Span:
+        """Return where one of its nodes is."""
+        return Span.of_node(node, self.source)
+
+    def statements_of(self, question: str) -> list[ast.stmt]:
+        """Return the statements of a question.
+
+        Where no marks enclose any, they run from the answer before to the last that sets its own.
+        """
+        lines = lines_of_question(self.source, question)
+        if marked := [node for node in self.numbers if node.lineno in (lines or ())]:
+            return marked
+        above = [node for node in self.numbers if lines is None or node.lineno < lines.stop]
+        own = set(self._exercises[question].definitions)
+        others = {name for other in self._exercises.values() for name in other.definitions} - own
+        while above and own.isdisjoint(changed_by(above[-1])):
+            above.pop()
+        setting = (at for at, node in enumerate(above) if own.intersection(bound_by(node)))
+        earlier = enumerate(above[: next(setting, len(above))])
+        ends = [at for at, node in earlier if others.intersection(bound_by(node))]
+        return above[max(ends, default=-1) + 1 :]
+
+
+@dataclass(frozen=True)
+class Question:
+    """One question's statements in one module, and those of them that make some of its answers."""
+
+    name: str
+    module: Module
+    answers: list[str]
+    statements: list[ast.stmt]
+    needed: list[ast.stmt]
+    # The names that those take from further up.
+    inputs: set[str]
+
+    @classmethod
+    def find(
+        cls, name: str, module: Module, answers: Collection[str], *, is_drawing: bool = False
+    ) -> "Question":
+        """Find a question in a module. If it `is_drawing`, any statement may add to a figure."""
+        statements = module.statements_of(name)
+        wanted = set(answers).union(*map(changed_by, statements if is_drawing else ()))
+        needed, inputs = needed_for(wanted, statements)
+        return cls(name, module, list(answers), statements, needed, inputs)
+
+    @property
+    def above(self) -> list[ast.stmt]:
+        """The statements of the module that come before the question."""
+        first = self.module.numbers[self.statements[0]]
+        return [node for node, number in self.module.numbers.items() if number < first]
+
+    def last_to_set(self, answer: str) -> ast.stmt | None:
+        """Return the last of its statements that assigns to an answer."""
+        return next((node for node in reversed(self.needed) if answer in bound_by(node)), None)
+
+    def watch(self, resume: ast.stmt | None = None) -> Watch:
+        """Return the request to watch it, and to be ready to run it again from a statement."""
+        numbers = self.module.numbers
+        return Watch(
+            self.name,
+            numbers[self.statements[0]],
+            numbers[self.statements[-1]],
+            {numbers[node]: sorted(changed_by(node)) for node in self.needed},
+            numbers[resume] if resume else None,
+            sorted(self.inputs),
+            self.answers,
+        )

@@ -1,0 +1,120 @@
+"""Watch a run of the student's code or of the solution, each in a confined process of its own."""
+
+import ast
+import re
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
+
+import msgspec
+from msgspec import structs
+
+from grader.diagnosis.values.question import Module, Question
+from grader.grading.check_file import CheckFile
+from grader.model.course import Assignment
+from grader.protocol import codec
+from grader.protocol.messages import Call
+from grader.protocol.services import TRY, WATCH
+from grader.protocol.watched import Trial, Tried, Watch, Watched
+from grader.sandbox.process import Launcher
+from grader.sandbox.session import Budget, Code, Session
+from grader.source.dependencies import Definition
+from grader.source.statements import bound_by
+
+_Answer = TypeVar("_Answer")
+_MAX_REPORT_MB = 64
+
+
+class WatchedRun:
+    """One run of a module, after which other versions of its questions can be tried.
+
+    `watch` comes first, while the process holds nothing of the solution's or the tests', so the
+    values that it returns may be shown. Of a trial, only whether it came out right is ever used.
+    """
+
+    def __init__(self, launcher: Launcher, assignment: Assignment, code: Code) -> None:
+        config = assignment.config
+        # The copies that are kept need room of their own.
+        limits = structs.replace(
+            config.limits,
+            memory_mb=2 * config.limits.memory_mb,
+            answer_mb=max(config.limits.answer_mb, _MAX_REPORT_MB),
+        )
+        unloaded = replace(code, modules=[], avoid=dict(code.avoid))
+        self._session = Session(launcher, structs.replace(config, limits=limits), unloaded)
+        self._limits = limits
+
+    def watch(self, watches: list[Watch]) -> dict[str, Watched]:
+        """Run the module, and return what these questions did. Nothing, if it does not end."""
+        seconds = 6 * self._limits.seconds  # twice what loading may take
+        return self._ask(WATCH, watches, Budget(seconds, seconds), dict[str, Watched]) or {}
+
+    def run(self, trial: Trial, budget: Budget) -> Tried:
+        """Run a trial. Once one has ended the process, the rest give nothing."""
+        return (self._ask(TRY, trial, budget, Tried) if self._session.link else None) or Tried()
+
+    def close(self) -> None:
+        """End the process."""
+        self._session.close()
+
+    def _ask(
+        self, service: str, request: object, budget: Budget, kind: type[_Answer]
+    ) -> _Answer | None:
+        [reply] = self._session.ask([Call.of(service, msgspec.msgpack.encode(request))], budget)
+        if reply.failure:
+            return None
+        data = codec.decode(reply.value, limit=self._limits.answer_mb << 20)
+        return msgspec.msgpack.decode(data, type=kind)
+
+
+class Solution:
+    """The solution's statements and values. It is run once, when a first student needs that."""
+
+    def __init__(
+        self, launcher: Launcher, assignment: Assignment, code: Code, checks: CheckFile
+    ) -> None:
+        self._launcher, self._assignment, self._code = launcher, assignment, code
+        self.checks = checks
+
+    @cached_property
+    def module(self) -> Module:
+        """Its main module."""
+        main = self._code.main
+        return Module(self._code.sources[main], f"{main}.py", self._assignment.config)
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        """The questions that a variable answers, or an imported notebook's function, by name."""
+        assignment, found = self._assignment, {}
+        if assignment.rules.has_plain_run:
+            return {}
+        setting = (node for node in self.module.numbers if not isinstance(node, Definition))
+        variables = {name for node in setting for name in bound_by(node)}
+        for name in assignment.checked:
+            answers = assignment.exercises[name].definitions
+            if assignment.rules.has_notebook_run or variables.intersection(answers):
+                found[name] = Question.find(name, self.module, answers)
+        return {name: question for name, question in found.items() if question.needed}
+
+    @cached_property
+    def watched(self) -> dict[str, Watched]:
+        """What each of those questions does."""
+        with closing(WatchedRun(self._launcher, self._assignment, self._code)) as run:
+            return run.watch([question.watch() for question in self.questions.values()])
+
+    @cached_property
+    def words_of_checks(self) -> dict[str, set[str]]:
+        """The words in each hidden check, by its name. The answers that it reads are among them."""
+        checks = (node for tree in self.checks.trees for node in tree.body)
+        return {
+            check.name: set(re.findall(r"\w+", "\n".join(map(ast.unparse, check.body))))
+            for check in checks
+            if isinstance(check, ast.FunctionDef)
+        }
+
+    @cached_property
+    def handed_out(self) -> str:
+        """The text that students are given to work from."""
+        files = (self._assignment.notebook, self._assignment.statement, self._assignment.stub)
+        return "\n".join(file.read_text("utf-8", "replace") for file in files if file.exists())
