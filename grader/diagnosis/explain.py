@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from grader.diagnosis.exercise import explain_exercise
 from grader.diagnosis.finding import MAX_FINDINGS, Finding, can_be_repaired
 from grader.diagnosis.general import errors
-from grader.diagnosis.general.notes import notes_on
+from grader.diagnosis.general.notes import notes_on, notes_on_overwriting
 from grader.diagnosis.hidden_search import locate_on_hidden_checks
 from grader.diagnosis.prepared import Diagnostics
 from grader.diagnosis.state import FailedExercise, SubmissionState
@@ -135,7 +135,7 @@ def _notes(
     """Return the remarks that are about the submission as a whole."""
     grading = diagnostics.grading
     passed = [exercise.name for exercise in exercises if exercise.status == "passed"]
-    notes = notes_on(grading.assignment, submitted, passed)
+    notes = notes_on_overwriting(exercises) + notes_on(grading.assignment, submitted, passed)
     for exercise in exercises:
         if exercise.over_limit:
             notes.append(

@@ -1,11 +1,15 @@
 """Tell a student which of their top-level statements were skipped, and why."""
 
+import re
 from collections.abc import Collection
 
 from grader.diagnosis.general.accidents import describe_failure
+from grader.diagnosis.values.earlier import OVERWRITTEN
+from grader.diagnosis.values.pair import listed
 from grader.grading.submission_code import SubmittedCode
 from grader.model.course import Assignment
-from grader.model.result import Note
+from grader.model.result import ExerciseResult, Note
+from grader.model.work import Place
 from grader.protocol.messages import Failure
 
 _MAX_NOTES = 20
@@ -17,7 +21,7 @@ def notes_on(
     """Return notes on the submitted files, and on statements that were skipped or mended.
 
     A skipped statement that sets a `passed` answer gets a note, since the pass may rest on a value
-    from further up.
+    from further up. One that failed only for lack of what an earlier one sets gets none.
     """
     notes = [Note(problem) for problem in submitted.problems]
     loaded = submitted.code.skipped or []
@@ -31,7 +35,13 @@ def notes_on(
     answers -= {
         name for exercise in exercises if exercise.name in passed for name in exercise.answers
     }
+    unset: set[str] = set()
     for statement in skipped:
+        needs = re.findall(r"^name '(\w+)' is not defined", statement.failure.message)
+        is_consequence = not unset.isdisjoint(needs)
+        unset.update(statement.names)
+        if is_consequence:  # the statement that should have set that name is the one to mend
+            continue
         if statement.failure.cause == "mended":
             notes.append(
                 Note(statement.failure.message, submitted.place(statement.file, statement.line))
@@ -48,6 +58,23 @@ def notes_on(
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [Note(f"{len(notes) - _MAX_NOTES} more statements were skipped.")]
     return notes
+
+
+def notes_on_overwriting(exercises: list[ExerciseResult]) -> list[Note]:
+    """Return a note for each line that changes a value which later questions need."""
+    spoiled: dict[Place | None, list[ExerciseResult]] = {}
+    for exercise in exercises:
+        if exercise.diagnosis and exercise.diagnosis.id == OVERWRITTEN:
+            spoiled.setdefault(exercise.diagnosis.place, []).append(exercise)
+    return [
+        Note(
+            f"Start here. This line changes a value that is needed further down, and so spoils"
+            f" {listed(exercise.label for exercise in group)}. Your work is graded by running it"
+            " once from the top, so it does not help to run an earlier cell again.",
+            place,
+        )
+        for place, group in spoiled.items()
+    ]
 
 
 def _is_of_a_stub(failure: Failure) -> bool:

@@ -10,9 +10,11 @@ How two values differ, in the data's own terms:
 
 Where the student's code goes wrong:
 
+    explaining.py     chooses the questions, and stores their findings
     causes.py         the ordered table of rules for one question: start here
+    question.py       one question's statements
     runs.py           watches a run of the student's code, or of the solution
-    question.py       one question's statements, and what the two runs made of them
+    wrong_answer.py   what the two runs made of one question
     earlier.py        an answer that is wrong because of a line further up
     steps.py          the first step of a chain that departs from the solution
     search.py         the search for a small edit that puts the answer right

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from grader.diagnosis.values.borrowed import operands, tokens
-from grader.diagnosis.values.pair import code
 from grader.diagnosis.values.question import Module
 from grader.model.work import Span
 from grader.source.edits import Edit
@@ -50,7 +49,7 @@ _STEPS = {
     **dict.fromkeys(("abs", "absolute"), "only its size counts, and not its sign"),
     **dict.fromkeys(("sort", "sorted", "sort_values", "sort_index"), "it has to be sorted"),
     **dict.fromkeys(("dropna", "fillna"), "its missing values have to be dealt with"),
-    **dict.fromkeys(("unique", "drop_duplicates", "set"), "its duplicates have to go"),
+    **dict.fromkeys(("unique", "drop_duplicates"), "its duplicates have to go"),
     **dict.fromkeys(("where", "query", "Subscript", "item"), "only a part of it is needed"),
     **dict.fromkeys(("int", "float", "str", "astype", "list", "array"), "it needs another type"),
     **dict.fromkeys(("Div", "FloorDiv"), "a division is missing"),
@@ -97,20 +96,21 @@ class Change:
     def is_whole_statement(self) -> bool:
         """Whether it puts other code in the place of all that a statement works out."""
         is_whole = isinstance(self.old, ast.stmt) or isinstance(self.within[-1], ast.stmt)
-        return is_whole and not any(rule(self) for rule in _RULES)
+        return is_whole and not self.advice
 
     @property
     def span(self) -> Span:
         """Where it is."""
+        if isinstance(self.old, ast.BinOp) and _spare_step(self):
+            is_left_kept = _same(self.old.left, self.new)
+            return self.module.span(self.old.right if is_left_kept else self.old.left)
         is_one_step = any(rule(self) for rule in _STEP_RULES)
         return span_of_step(self.old, self.module) if is_one_step else self.module.span(self.old)
 
     @property
     def advice(self) -> str:
-        """What the student is told. Its rules complete a sentence about the quoted code."""
-        said = next(filter(None, (rule(self) for rule in _RULES)), None)
-        quoted = code(self.span.text(self.module.source))
-        return f"{quoted} {said or 'does not give what is needed here.'}"
+        """What completes a sentence about the marked code; "" if no rule knows the change."""
+        return next(filter(None, (rule(self) for rule in _RULES)), "")
 
 
 def span_of_step(node: ast.expr | ast.stmt, module: Module) -> Span:
@@ -196,7 +196,7 @@ def _function(change: Change) -> str | None:
         case ast.Name(own), ast.Name(due) | ast.Attribute(attr=due) if is_called:
             pass
         case ast.Attribute(inner, own), ast.Attribute(other, due) if _same(inner, other):
-            if own in change.columns and not is_called:
+            if not is_called and (own in change.columns or due in change.columns):
                 return "is not the column that is needed here."
         case ast.Call() | ast.Attribute(), ast.Call() | ast.Attribute() if _same_input(old, new):
             own, due = name_of_step(old), name_of_step(new)
@@ -220,10 +220,11 @@ def _arguments(change: Change) -> str | None:
     if not (isinstance(old, ast.Call) and isinstance(new, ast.Call) and _same(old.func, new.func)):
         return None
     own, due = ({keyword.arg or "" for keyword in call.keywords} for call in (old, new))
-    if len(old.args) == len(new.args) and own < due:
+    has_same_arguments = list(map(ast.dump, old.args)) == list(map(ast.dump, new.args))
+    if has_same_arguments and own < due:
         decides = _OPTIONS.get(min(due - own))
         return f"needs one more option{f', to say {decides}' if decides else ''}. Look at its help."
-    if len(old.args) == len(new.args) and own > due:
+    if has_same_arguments and own > due:
         return f"should not have the option `{min(own - due)}`."
     if tokens(old) == tokens(new):
         return "has its arguments in the wrong order."
@@ -236,7 +237,9 @@ def _arguments(change: Change) -> str | None:
 
 def _spare_step(change: Change) -> str | None:
     if any(_same(operand, change.new) for operand in operands(change.old)):
-        return "is a step too many: what it starts from is what is needed here."
+        if isinstance(change.old, ast.BinOp):
+            return "does not belong in this calculation."
+        return "is a step too many: the value before that step is the one that is needed."
     return None
 
 
@@ -308,6 +311,10 @@ def _part(change: Change) -> str | None:
             change.within[-1], ast.stmt
         ):
             return "is a fixed value, where one that comes from the data is needed."
+        case ast.List([only]), new if _same(only, new):
+            return "has a pair of square brackets too many."
+        case old, ast.List([only]) if _same(old, only):
+            return "has to be in a list, with square brackets of its own."
         case ast.Slice(), _:
             return "does not take the right part. Check its start, its end and its step."
         case ast.List(own) | ast.Tuple(own), ast.List(due) | ast.Tuple(due) if len(own) != len(due):

@@ -18,11 +18,15 @@ _WITHOUT_TOKEN = ast.expr_context | ast.Module | ast.Pass | ast.Expr | ast.Call 
 
 @dataclass(frozen=True)
 class RankedEdit:
-    """An edit, with how many tokens it adds or removes, and how much nearer the solution it is."""
+    """An edit, measured in tokens."""
 
     edit: Edit
+    # How many it adds or removes. To swap one for another counts once.
     size: int
+    # How much nearer to the solution's it brings the code, and how far it falls short of the most
+    # that so many changes could.
     gain: int
+    detour: int
 
 
 def tokens(*nodes: ast.AST) -> Counter[str]:
@@ -44,7 +48,7 @@ def ranked(edits: Iterable[Edit], own: Counter[str], right: Counter[str]) -> lis
 
     `own` and `right` are the tokens of the student's code and of the solution's.
     """
-    found, of_old = [], dict[ast.AST, Counter[str]]()
+    found, of_old = list[RankedEdit](), dict[ast.AST, Counter[str]]()
     for edit in edits:
         if edit.old not in of_old:
             of_old[edit.old] = tokens(edit.old)
@@ -54,8 +58,9 @@ def ranked(edits: Iterable[Edit], own: Counter[str], right: Counter[str]) -> lis
             abs(own[token] - right[token]) - abs(own[token] + more - right[token])
             for token, more in change.items()
         )
-        found.append(RankedEdit(edit, sum(map(abs, change.values())), gain))
-    return sorted(found, key=lambda ranked: (ranked.size - ranked.gain, ranked.size))
+        added, removed = (+change).total(), (-change).total()
+        found.append(RankedEdit(edit, max(added, removed), gain, added + removed - gain))
+    return sorted(found, key=lambda ranked: (ranked.detour, ranked.size, -ranked.gain))
 
 
 def borrowed_edits(places: list[Site], solution: list[ast.stmt]) -> Iterator[Edit]:

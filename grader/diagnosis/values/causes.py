@@ -6,9 +6,10 @@ from collections.abc import Callable
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.values.advice import Change, span_of_step
 from grader.diagnosis.values.differences import WRONG_VALUES, difference_in
+from grader.diagnosis.values.earlier import earlier_cause
 from grader.diagnosis.values.pair import Difference, code, listed, shown
 from grader.diagnosis.values.search import versions
-from grader.diagnosis.values.steps import first_departure
+from grader.diagnosis.values.steps import first_departure, values_of_steps
 from grader.diagnosis.values.wrong_answer import WrongAnswer, contents
 from grader.protocol.comparable import Comparable
 from grader.protocol.watched import Tried
@@ -17,8 +18,8 @@ from grader.protocol.watched import Tried
 _SMALL_NUMBER = 30
 
 
-def own_causes(answer: WrongAnswer) -> list[Finding]:
-    """Return what is wrong in a question's own statements, by the first rule that finds it."""
+def findings_on(answer: WrongAnswer) -> list[Finding]:
+    """Return the findings of the first rule that has any."""
     return next(filter(None, (rule(answer) for rule in _RULES)), [])
 
 
@@ -72,14 +73,33 @@ def _test_of_a_repair(answer: WrongAnswer) -> Callable[[str], bool] | None:
 
 
 def _findings_of(changes: list[Change], answer: WrongAnswer) -> list[Finding]:
-    differences = _differences(answer)
-    start = "".join(f"{code(name)} {found.observation} " for name, found in differences[:1])
+    """Return a finding for each change. The first starts with what is wrong in the answer."""
     id = "one-edit" if len(changes) == 1 else "several-edits"
-    messages = [f"{start}{changes[0].advice}", *(change.advice for change in changes[1:])]
-    return [
-        Finding("located", id, message, change.module.file, change.span.line, span=change.span)
-        for change, message in zip(changes, messages, strict=True)
+    differences = [
+        (name, found) for name, found in _differences(answer)[:1] if found.id != WRONG_VALUES
     ]
+    findings = []
+    for change in changes:
+        span, module = change.span, change.module
+        advice = change.advice or _what_it_gives(change, answer)
+        message = f"{code(span.text(module.source))} {advice or 'is where it goes wrong.'}"
+        for name, found in () if findings else differences:
+            hint = "" if advice else found.advice
+            message = f"{code(name)} {found.observation} {message} {hint}".rstrip()
+        findings.append(Finding("located", id, message, module.file, span.line, span=span))
+    return findings
+
+
+def _what_it_gives(change: Change, answer: WrongAnswer) -> str:
+    """Say how a replaced expression's value differs from that of the one that took its place."""
+    own = values_of_steps(answer.code.own, answer.own).get(change.old)
+    right = values_of_steps(answer.code.right, answer.right).items()
+    due = next((value for node, value in right if ast.dump(node) == ast.dump(change.new)), None)
+    is_answer = isinstance(change.within[-1], ast.Assign) and own in answer.own.answers.values()
+    if not (own and due and answer.is_comparable) or is_answer:
+        return ""
+    found = difference_in(answer.pair(own, due))
+    return found.text if found else ""
 
 
 def _departing_step(answer: WrongAnswer) -> list[Finding]:
@@ -158,6 +178,7 @@ def _is_easily_hit(value: Comparable) -> bool:
 
 _RULES: list[Callable[[WrongAnswer], list[Finding]]] = [
     _repaired,
+    earlier_cause,
     _departing_step,
     _described,
     _singled_out,

@@ -1,7 +1,6 @@
 """Trace a wrong answer to a statement further up, which spoils what the question starts from."""
 
 import ast
-from collections.abc import Mapping
 
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.values.pair import code
@@ -9,46 +8,37 @@ from grader.diagnosis.values.wrong_answer import WrongAnswer, contents
 from grader.source.dependencies import needed_for
 from grader.source.statements import bound_by
 
-OVERWRITTEN = "overwritten"
+EARLIER_ANSWER, OVERWRITTEN = "earlier-answer", "overwritten"
 _IN_PLACE = frozenset({"append", "extend", "insert", "pop", "remove", "reverse", "sort", "update"})
 
 
-def earlier_cause(answer: WrongAnswer, wrong_questions: Mapping[ast.stmt, str]) -> Finding | None:
-    """Blame an earlier statement, if the solution's own statements would go wrong after it.
-
-    `wrong_questions` gives the title of each statement's question, where its answer is wrong.
-    """
+def earlier_cause(answer: WrongAnswer) -> list[Finding]:
+    """Blame an earlier statement, if the solution's own statements would go wrong after it."""
     own, solution = answer.code.own, answer.code.right.module
-    if contents(answer.target) == contents(answer.variables):
-        return None
+    # Where the solution's statements alone fail, they may just need names of their own.
+    if contents(answer.target) == contents(answer.variables) or not (answer.target or answer.error):
+        return []
     is_only_cause = bool(answer.target) and answer.target == answer.own.fingerprints
-    functions = [name for name, value in answer.own.inputs.items() if value.kind == "function"]
-    # Where the solution's statements do not run at all, they may just need names of their own.
-    if not (answer.target or answer.error):
-        return None
     verdict = " Your code for this question is right." if is_only_cause else ""
+    functions = [name for name, value in answer.own.inputs.items() if value.kind == "function"]
+    above = [node for node in own.above if _surely_changes(node)]
     for name in [*answer.other_inputs, *(functions if is_only_cause else ())]:
-        above = [node for node in own.above if _surely_changes(node)]
-        suspects = [
-            node for node in needed_for([name], above)[0] if ast.unparse(node) not in solution.texts
-        ]
-        for node in reversed(suspects):
-            span = own.module.span(node)
+        for node in reversed(needed_for([name], above)[0]):
+            if ast.unparse(node) in solution.texts:
+                continue
             if _overwrites(node, name, answer):
                 message = (
                     f"This earlier line changes {code(name)}, which is needed further down as it"
                     f" was. Give the new value a name of its own, or work on a copy.{verdict}"
                 )
-                return Finding(
-                    "error", OVERWRITTEN, message, own.module.file, node.lineno, span=span
-                )
-            if title := wrong_questions.get(node):
+                return [Finding("error", OVERWRITTEN, message, own.module.file, node.lineno)]
+            if title := answer.wrong_questions.get(node):
                 message = (
                     f"This uses {code(name)}, which is wrong because your answer to {code(title)}"
                     f" is. Put that right first.{verdict}"
                 )
-                return Finding("error", "earlier-answer", message, own.module.file, node.lineno)
-    return None
+                return [Finding("error", EARLIER_ANSWER, message, own.module.file, node.lineno)]
+    return []
 
 
 def _overwrites(node: ast.stmt, name: str, answer: WrongAnswer) -> bool:

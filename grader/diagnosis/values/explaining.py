@@ -6,8 +6,8 @@ from dataclasses import replace
 from grader.diagnosis.finding import MAX_FINDINGS, Finding
 from grader.diagnosis.general import errors
 from grader.diagnosis.state import SubmissionState
-from grader.diagnosis.values.causes import own_causes
-from grader.diagnosis.values.earlier import earlier_cause
+from grader.diagnosis.values.causes import findings_on
+from grader.diagnosis.values.earlier import EARLIER_ANSWER, OVERWRITTEN
 from grader.diagnosis.values.question import Module, Question
 from grader.diagnosis.values.runs import Solution, WatchedRun
 from grader.diagnosis.values.wrong_answer import QuestionPair, WrongAnswer
@@ -86,9 +86,9 @@ def _explain(
                 _first_error(questions[name].own, code),
                 _tests_in_shell(name, solution),
                 f"{solution.handed_out}\n{module.source}",
+                wrong_questions,
             )
-            earlier = earlier_cause(answer, wrong_questions)
-            _store(submission, result, answer, earlier, own_causes(answer))
+            _store(submission, result, findings_on(answer), answer.error)
             seconds_left -= seconds - budget.seconds
 
 
@@ -133,26 +133,22 @@ def _tests_in_shell(question: str, solution: Solution) -> list[NotebookTest]:
 def _store(
     submission: SubmissionState,
     result: ExerciseResult,
-    answer: WrongAnswer,
-    earlier: Finding | None,
-    own: list[Finding],
+    findings: list[Finding],
+    error: Skipped | None,
 ) -> None:
-    """Put the findings in order: a cause further up, an exception, the fault, the test's words."""
-    submitted = submission.submitted
+    """Give a result these findings, after any exception and before what a public test says."""
+    submitted, config = submission.submitted, submission.session.config
 
     def stored(finding: Finding) -> Diagnosis:
         place = submitted.place(finding.file, finding.line, finding.span)
         return Diagnosis(finding.kind, finding.id, finding.message, place)
 
     raised = [found for found in result.findings if found.kind == "error" and found.place]
-    if answer.error and not raised:
-        config = submission.session.config
-        raised = [
-            stored(errors.from_failure(answer.error.failure, result.name, submitted.code, config))
-        ]
-    if not (earlier or own or answer.error):
-        return
-    of_tests = [found for found in result.findings if found.id == "failed-test"]
-    findings = [*map(stored, filter(None, [earlier])), *raised, *map(stored, own), *of_tests]
-    result.findings = list(dict.fromkeys(findings))[:MAX_FINDINGS]
-    result.diagnosis = result.findings[0]
+    if findings and findings[0].id in (EARLIER_ANSWER, OVERWRITTEN):
+        raised = []  # it only follows from that
+    elif error and not raised:
+        raised = [stored(errors.from_failure(error.failure, result.name, submitted.code, config))]
+    if findings or error:
+        of_tests = [found for found in result.findings if found.id == "failed-test"]
+        result.findings = [*raised, *map(stored, findings), *of_tests][:MAX_FINDINGS]
+        result.diagnosis = result.findings[0]

@@ -19,7 +19,7 @@ from grader.protocol.services import TRY, WATCH
 from grader.protocol.watched import Trial, Tried, Watch, Watched
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget, Code, Session
-from grader.source.dependencies import Definition
+from grader.source.dependencies import Definition, read_by
 from grader.source.statements import bound_by
 
 _Answer = TypeVar("_Answer")
@@ -100,8 +100,13 @@ class Solution:
     @cached_property
     def watched(self) -> dict[str, Watched]:
         """What each of those questions does."""
+        watches = []
+        for question in self.questions.values():
+            # A student's answer may start from any name that the question reads.
+            read = set[str]().union(*map(read_by, question.statements))
+            watches.append(structs.replace(question.watch(), inputs=sorted(read)))
         with closing(WatchedRun(self._launcher, self._assignment, self._code)) as run:
-            return run.watch([question.watch() for question in self.questions.values()])
+            return run.watch(watches)
 
     @cached_property
     def words_of_checks(self) -> dict[str, set[str]]:

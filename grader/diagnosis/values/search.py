@@ -11,7 +11,7 @@ from grader.source.edits import Edit, sites
 
 _MAX_PLACES = 120
 # In tokens, as `.sort_values("age", ascending=False)` has four.
-_SMALL = 6
+_SMALL = 5
 # How many versions each stage of the search may offer.
 _PER_STAGE = 80
 _TO_COMBINE = 10
@@ -48,8 +48,10 @@ def _candidates(
         return [[found.edit] for found in islice(filter(fits, edits), _PER_STAGE)]
 
     nearer = stage(borrowed, lambda edit: edit.size <= _SMALL and edit.gain > 0)
-    yield from nearer
     slips = ranked(_slips(places, tree), own, right)
+    # A result that is thrown away is the fault, though to take its step elsewhere would do too.
+    yield from stage(slips, lambda found: _keeps_a_result(found.edit))
+    yield from nearer
     yield from stage(slips, lambda edit: is_telling or edit.gain > 0 or not edit.size)
     yield from stage(borrowed, lambda edit: edit.size <= _SMALL and is_telling and edit.gain <= 0)
     # Several edits of one place are often the same edit, reached by different ways.
@@ -59,6 +61,10 @@ def _candidates(
     # A large edit far down could make up for any fault above it, so these go from the top.
     borrowed.sort(key=lambda found: (found.edit.old.end_lineno, tokens(found.edit.old).total()))
     yield from stage(borrowed, lambda edit: edit.gain > 0 and edit.size > _SMALL)
+
+
+def _keeps_a_result(edit: Edit) -> bool:
+    return isinstance(edit.old, ast.Expr) and isinstance(edit.new, ast.Assign)
 
 
 def _places(tree: ast.Module, solution: list[ast.stmt]) -> list[Site]:

@@ -44,15 +44,20 @@ def first_departure(
     return None
 
 
-def _steps(question: Question, run: Watched) -> list[Step]:
-    """Return the steps that gave data from data, in the order in which they ran."""
+def values_of_steps(question: Question, run: Watched) -> dict[ast.AST, Comparable]:
+    """Return the value of each expression that gave data, in the order in which they ran."""
     nodes = {
         (node.lineno, node.col_offset, node.end_lineno, node.end_col_offset): node
         for statement in question.needed
         for node in ast.walk(statement)
         if isinstance(node, ast.expr)
     }
-    values = {nodes[place]: value for place, value in run.steps if place in nodes and value.is_data}
+    return {nodes[place]: value for place, value in run.steps if place in nodes and value.is_data}
+
+
+def _steps(question: Question, run: Watched) -> list[Step]:
+    """Return the calls, selections and comparisons that gave data from data."""
+    values = values_of_steps(question, run)
     results = {node: fingerprint(value).content for node, value in values.items()}
     steps = []
     for node, value in values.items():

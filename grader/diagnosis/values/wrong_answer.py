@@ -45,6 +45,8 @@ class WrongAnswer:
     tests: list[NotebookTest]
     # The text that the student has been given, and has written.
     seen: str
+    # The statements behind all of the student's wrong answers, each with its question's title.
+    wrong_questions: dict[ast.stmt, str]
 
     def attempt(self, code: str, *, with_tests: bool = False) -> Tried:
         """Run some code in place of the student's, from where theirs parts from the solution's."""
