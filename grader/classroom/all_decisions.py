@@ -62,7 +62,7 @@ class AllDecisions:
         all deductions come off full marks.
         """
         exercise = self._assignment.exercises.get(mark.exercise)
-        most = exercise.points if exercise else self._assignment.max_score
+        most = exercise.points if exercise else self._assignment.highest_total
         if mark.score is not None:
             return min(mark.score, most)
         if not (given := [self.rubric[id].points for id in mark.items if id in self.rubric]):

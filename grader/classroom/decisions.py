@@ -143,7 +143,7 @@ class Decisions:
             remedy = "Write the score with a decimal point, and the comment in words."
             raise row.error("the comment may be the score's decimals", remedy, "comment")
         if score is not None:
-            most = exercise.points if exercise else self._assignment.max_score
+            most = exercise.points if exercise else self._assignment.highest_total
             if not 0 <= score <= most:
                 remedy = f"Write a number from 0 to {points(most)}."
                 raise row.error(f"{row['score']} is not a possible score", remedy, "score")

@@ -117,6 +117,8 @@ class Policy:
             doubts.append("inexact time")
         if fetching.cut_off and self.cut_off(student, fetching.cut_off) > fetching.cut_off:
             doubts.append("cut off")
+        if percent:
+            adjustments = replace(adjustments, penalty_percent_per_day=per_day)
         return replace(adjustments, days_late=days, penalty_percent=percent, doubts=tuple(doubts))
 
     def cut_off(self, student: str, until: datetime) -> datetime:

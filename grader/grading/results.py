@@ -14,12 +14,13 @@ def result_of(grading: Grading, student: str, marked: MarkedSubmission) -> Resul
     """Return the record of a student's scores, which has nothing in it from a hidden input."""
     assignment, submitted = grading.assignment, marked.submitted
     exercises = [_unmarked(grading, name) for name in marked.names]
+    required = (exercise for exercise in exercises if not exercise.extra_credit)
     result = Result(
         assignment=assignment.name,
         student=student,
         status="unreadable",
         score=0,
-        max_score=round(sum(exercise.max_score for exercise in exercises), 2),
+        max_score=round(sum(exercise.max_score for exercise in required), 2),
         exercises=exercises,
     )
     if not submitted:
@@ -66,6 +67,7 @@ def _unmarked(grading: Grading, name: str) -> ExerciseResult:
         score=0,
         auto_score=0,
         max_score=grading.assignment.exercises[name].points,
+        extra_credit=grading.assignment.exercises[name].extra_credit,
         visibility=decorators.visibility,
         number=decorators.number,
         tags=decorators.tags,

@@ -25,6 +25,7 @@ from grader.practice.workspace import Workspace
 from grader.reports.console import plain_errors
 from grader.reports.explanation import noted, plain_text, standing
 from grader.reports.text import printable
+from grader.reports.written_answer import answer_html
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
 
@@ -61,6 +62,7 @@ class _Test(Struct, omit_defaults=True):
     max_score: float | None = None
     number: str = ""
     tags: tuple[str, ...] = ()
+    output_format: Literal["text", "html"] = "text"
 
 
 class _Results(Struct):
@@ -157,7 +159,7 @@ def _practice(course: Course, setup: Setup, upload: Workspace, work: Work) -> Re
 
 def _hidden_tests(result: Result, visibility: Visibility) -> list[_Test]:
     return [
-        _Test(each.label, f"A person marks this answer:\n{printable(each.answer)}", visibility)
+        _written_answer(each, visibility)
         if each.answer is not None
         else _Test(
             each.label,
@@ -165,12 +167,19 @@ def _hidden_tests(result: Result, visibility: Visibility) -> list[_Test]:
             _later(visibility, each.visibility or visibility),
             _status(each),
             each.score,
-            each.max_score,
+            0 if each.extra_credit else each.max_score,
             each.number,
             each.tags,
         )
         for each in result.exercises
     ]
+
+
+def _written_answer(exercise: ExerciseResult, visibility: Visibility) -> _Test:
+    """Show an answer to its marker. It is HTML, since only that can hold its figures."""
+    answer = answer_html(exercise, as_typed=True)
+    output = f'<p>A person marks this answer:</p><div style="white-space: pre-wrap">{answer}</div>'
+    return _Test(exercise.label, output, visibility, output_format="html")
 
 
 def _later(default: Visibility, own: str) -> str:

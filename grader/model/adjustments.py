@@ -39,6 +39,8 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
     days_late: int | None = None
     # A share of the assignment's maximum.
     penalty_percent: float = 0
+    # What each day cost, where there is a penalty. A term's late days give it back.
+    penalty_percent_per_day: float = 0
     # The points that the penalty took. `apply_adjustments` fills this in.
     deducted: float = 0
     # Where two give a score to the same thing, the later one holds.

@@ -10,6 +10,8 @@ from grader.model.adjustments import Adjustments
 from grader.model.result import Diagnosis, ExerciseResult, Provenance, Result, Status
 
 BUNDLED_COURSE = "bundled"
+# The key of the registrar's number in `Identity.platform`. It is Canvas's name, used for all sites.
+STUDENT_NUMBER = "SIS User ID"
 
 
 class Identity(Struct, frozen=True, omit_defaults=True):
@@ -28,6 +30,11 @@ class Identity(Struct, frozen=True, omit_defaults=True):
     def team(self) -> str:
         """The group of students who handed this work in together, if any."""
         return self.platform.get("group", "")
+
+    @property
+    def student_number(self) -> str:
+        """The registrar's number for this student, if the roster or the site gave one."""
+        return self.platform.get(STUDENT_NUMBER, "")
 
 
 # A problem's kind decides what, other than acknowledging it, can settle it.

@@ -103,6 +103,8 @@ class Exercise(Settings, frozen=True):
     name: ExerciseName
     # An exercise that is worth 0 is for practice.
     points: Small
+    # Its points are no part of the assignment's maximum, so a score can pass that.
+    extra_credit: bool = False
     # What people see in place of the name, where that means nothing to them.
     title: str = ""
     formula: str = ""

@@ -78,7 +78,17 @@ class Assignment:
 
     @property
     def max_score(self) -> float:
-        return round(sum(exercise.points for exercise in self.config.exercises), 2)
+        """The points of all its exercises but those of extra credit."""
+        required = (exercise for exercise in self.config.exercises if not exercise.extra_credit)
+        return round(sum(exercise.points for exercise in required), 2)
+
+    @property
+    def highest_total(self) -> float:
+        """The most that a person may give as a total: every point, and a bonus of half as many.
+
+        Any more is likelier a slip, such as 95 for 9.5.
+        """
+        return round(1.5 * sum(exercise.points for exercise in self.config.exercises), 2)
 
     @cached_property
     def project(self) -> ProjectLayout | None:

@@ -82,6 +82,8 @@ class ExerciseResult(Struct, kw_only=True):
     score: float | None
     auto_score: float | None
     max_score: float
+    # Its `max_score` is no part of the result's.
+    extra_credit: bool = False
     # The first of `findings`.
     diagnosis: Diagnosis | None = None
     # What is wrong, the costliest first.

@@ -148,7 +148,7 @@ def _for_student(mark: Mark, student: str) -> Mark:
 def _read_mark(name: str, items: tuple[str, ...]) -> Mark:
     review = current()
     exercise = review.exercise(name) if name else None
-    most = exercise.points if exercise else review.graded.assignment.max_score
+    most = exercise.points if exercise else review.graded.assignment.highest_total
     score, comment = _number("score", 0, most), _text("comment")
     if score is not None and not (comment or items or (exercise and exercise.written)):
         raise UserError("An override needs a reason. The student will read it.")

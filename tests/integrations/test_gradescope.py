@@ -12,7 +12,8 @@ from textwrap import dedent
 import msgspec
 import pytest
 
-from grader.integrations.gradescope import Metadata, earns_feedback
+from grader.integrations.gradescope import Metadata, _written_answer, earns_feedback
+from grader.model.result import ExerciseResult
 from grader.paths import BUNDLED
 from tests.authoring import shop
 from tests.integrations.github.course import (
@@ -160,6 +161,16 @@ def test_past_the_limit_the_score_counts_and_the_feedback_waits(root, course):
 )
 def test_the_limit_goes_by_the_submissions_own_times(earlier, earns):
     assert earns_feedback(msgspec.convert(metadata(*earlier), Metadata), 3) is earns
+
+
+def test_a_written_answer_keeps_its_figures_and_its_text_stays_text():
+    exercise = ExerciseResult(
+        name="plot", status="pending", score=None, auto_score=None, max_score=2
+    )
+    exercise.answer, exercise.images = "<script>a < b</script>", ["iVBORw0KGgoAAAA"]
+    shown = _written_answer(exercise, "visible")
+    assert shown.output_format == "html" and "&lt;script&gt;a &lt; b" in shown.output
+    assert '<img src="data:image/png;base64,iVBORw0KGgoAAAA"' in shown.output
 
 
 def test_a_grader_fault_is_an_error_and_no_zero(root, course):

@@ -20,7 +20,7 @@ from grader.classroom.intake.submission import Fetching, SiteTerms
 from grader.collecting.choose import SOURCE, listed, module_name
 from grader.collecting.tree import Node
 from grader.errors import Refusal, UserError
-from grader.model.class_record import Identity
+from grader.model.class_record import STUDENT_NUMBER, Identity
 
 GRADESCOPE_RECORD = "submission_metadata.yml"
 MAX_RECORD_BYTES = 512 * 2**20
@@ -235,6 +235,7 @@ def gradescope(entries: list[Node]) -> Iterator[Claim]:
         for person in people or [_Submitter()]:
             sid = "" if person.sid in ("~", "null") else person.sid
             platform = {"group": folder} if len(people) > 1 else {}
+            platform |= {STUDENT_NUMBER: sid} if sid else {}
             # Every account has its own address, while the sid is optional and typed by hand.
             identity = Identity(
                 person.email or sid or folder,

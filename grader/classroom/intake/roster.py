@@ -19,7 +19,7 @@ from grader.classroom.intake.submission import Submission
 from grader.classroom.sheets import Sheet, SheetRow, code_page_warning, read_sheet
 from grader.collecting.choose import listed
 from grader.errors import UserError
-from grader.model.class_record import Identity, Problem
+from grader.model.class_record import STUDENT_NUMBER, Identity, Problem
 
 # Each in order of preference. "Student" holds a name or an id, depending on who made the sheet.
 _IDS = (
@@ -27,6 +27,11 @@ _IDS = (
     *("Student", "Username", "Login", "Login ID", "NetID", "User ID", "OrgDefinedId"),
     *("SIS User ID", "SIS Login ID", "GitHub", "GitHub username", "Identifier"),
 )
+_STUDENT_NUMBERS = (
+    *("SIS User ID", "Student number", "Student no", "ID number", "OrgDefinedId", "Student ID"),
+    "SID",
+)
+_CANVAS_DETAILS = (STUDENT_NUMBER, "SIS Login ID", "Section")
 _EMAILS = ("Email", "Email address", "Mail")
 _NAMES = ("Name", "Full name", "Student name")
 _GIVEN = ("First name", "Given name", "First")
@@ -101,7 +106,13 @@ def _student(row: SheetRow) -> Identity | None:
     student, *aliases = dict.fromkeys([*filter(None, ids)] or [email or name])
     if not student:
         raise row.error("this row has no id, name or email", "Fill one in, or delete the row.")
-    return Identity(student, name, email, tuple(aliases)) if squashed(student) else None
+    who = Identity(student, name, email, tuple(aliases), _student_number(row))
+    return who if squashed(student) else None
+
+
+def _student_number(row: SheetRow) -> dict[str, str]:
+    number = _id(row.first(*_STUDENT_NUMBERS))
+    return {STUDENT_NUMBER: number} if number else {}
 
 
 def _is_canvas(sheet: Sheet) -> bool:
@@ -123,8 +134,8 @@ def _canvas_student(row: SheetRow) -> Identity | None:
     who = _student(row) if number else None
     if not who or who.name in ("Student, Test", "Test Student"):
         return None
-    columns = ("SIS User ID", "SIS Login ID", "Section")
-    platform = {"canvas": number} | {column: row[column] for column in columns if row[column]}
+    details = {column: row[column] for column in _CANVAS_DETAILS if row[column]}
+    platform = {"canvas": number} | details
     return msgspec.structs.replace(who, name=who.name or row["Student"], platform=platform)
 
 
@@ -135,7 +146,8 @@ def _participant(columns: worksheet.Columns, row: SheetRow) -> Identity | None:
     address = (cell for cell in row.cells[:5] if re.fullmatch(r"\S+@\S+", cell))
     email = row.first(*_EMAILS) or next(address, "")
     aliases = tuple(filter(None, (row["ID number"], row["Username"], worksheet.identifier(row))))
-    return Identity(f"participant-{number}", name, email, aliases, {"moodle": number})
+    platform = {"moodle": number} | _student_number(row)
+    return Identity(f"participant-{number}", name, email, aliases, platform)
 
 
 def enrol(
@@ -292,7 +304,8 @@ def _share(
         if len(pieces) > 1:
             piece = Submission(piece.identity, None, f"Group `{group}` handed in several times.")
         # Where the feedback goes is the group's; the site's number for a student is not.
-        shared = {k: v for k, v in piece.identity.platform.items() if k not in NUMBERING}
+        personal = (*NUMBERING, *_CANVAS_DETAILS)
+        shared = {k: v for k, v in piece.identity.platform.items() if k not in personal}
         shared["group"] = group
         for member in without if key in by_group else members:
             who = own[member].identity if member in own else roster[member].identity

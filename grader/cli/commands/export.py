@@ -94,13 +94,15 @@ def feedback(folder: Path, out: Path, students: tuple[str, ...]) -> None:
 @export.command()
 @click.argument("folders", metavar="DIR...", type=FOLDER, nargs=-1, required=True)
 @_out(".csv", ".xlsx")
-def gradebook(folders: tuple[Path, ...], out: Path) -> None:
+@click.option("--rules", type=EXISTING_FILE, help="The term's weights, drops and late days.")
+def gradebook(folders: tuple[Path, ...], out: Path, rules: Path | None) -> None:
     """One row per student, across one or more assignments."""
     from grader.classroom.graded_class import current_class
     from grader.classroom.store import Store
     from grader.integrations.export.gradebook import write_gradebook
 
-    _tell(write_gradebook([current_class(Store(folder)) for folder in folders], out), out)
+    classes = [current_class(Store(folder)) for folder in folders]
+    _tell(write_gradebook(classes, out, rules), out)
 
 
 def _read(folder: Path, students: tuple[str, ...]) -> "tuple[ClassRecord, list[Member]]":

@@ -51,7 +51,8 @@ def package(
     if platform == "gradescope":
         options = Options(1, assignment, visibility or "after_published", feedback_limit)
         bundles.for_gradescope(course, options, out)
-        total = sum(each.points for each in chosen.config.exercises if not each.written)
+        checked = (chosen.exercises[name] for name in chosen.checked)
+        total = sum(exercise.points for exercise in checked if not exercise.extra_credit)
         click.echo(f"Wrote {out}, worth {total:g} points. It holds the solutions: keep it private.")
     elif visibility or feedback_limit:
         raise UserError("--visibility and --feedback-limit are for Gradescope", "Leave them out.")

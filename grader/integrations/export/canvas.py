@@ -13,6 +13,8 @@ from grader.integrations.export.report import Report
 from grader.model.class_record import ClassRecord, Identity, Member
 
 _IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+# Canvas takes a column for one of its totals, and passes over it, if the heading holds these words.
+_RESERVED = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)")
 
 
 def write_canvas(
@@ -29,7 +31,9 @@ def write_canvas(
             remedy = "In Canvas, use Grades > Export, and give that file as it comes."
             raise UserError("not a Canvas gradebook: no `Points Possible` row", remedy, gradebook)
         column = _column(sheet, record, title)
-        title, maximum = sheet.header[column], possible.number(column) or maximum
+        # The id in the heading finds the assignment, so the letter case of its title is free.
+        title = _RESERVED.sub(lambda words: words[0].lower(), sheet.header[column])
+        maximum = possible.number(column) or maximum
         scale = report.scale(record, maximum)
         for member, score, entry in report.placed(record, members, roster):
             if entry.row[column].upper() == "EX":
@@ -38,6 +42,11 @@ def write_canvas(
                 rows.append(_row(entry.identity, round(score * scale, 2)))
     else:
         title = title or record.title
+        if reserved := _RESERVED.search(title):
+            problem = f"Canvas passes over a column with “{reserved[0]}” in its title"
+            raise UserError(
+                problem, "Give Canvas's own export as --gradebook, for the column's id."
+            )
         report.remarks.append(f"Canvas creates a new assignment unless one is titled “{title}”.")
         for member, score in report.scored(members):
             if "canvas" in member.identity.platform:

@@ -4,48 +4,115 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.classroom.intake.match import merged, pair
+from grader.classroom.names import Names
 from grader.classroom.sheets import Cell, write_sheet
+from grader.classroom.term_rules import StudentRules, TermRules, read_term_rules
+from grader.classroom.term_total import Term, TermTotal
 from grader.errors import UserError
 from grader.integrations.export.report import Report
-from grader.model.class_record import ClassRecord, Identity, Member, is_final
+from grader.model.class_record import ClassRecord, Identity, Member
 
 
-def write_gradebook(classes: Sequence[ClassRecord], out: Path) -> Report:
-    """A cell without a final score holds the reason, and then the row has no percentage."""
+def write_gradebook(
+    classes: Sequence[ClassRecord], out: Path, rules_file: Path | None = None
+) -> Report:
+    """Write each student's scores, their total, and the steps from the one to the other.
+
+    A cell without a final score holds the reason, and then the row has no percentage.
+    """
     names = [record.assignment for record in classes]
     if repeated := {name for name in names if names.count(name) > 1}:
         raise UserError(f"`{min(repeated)}` is given twice", "Give one folder for each assignment.")
     report = Report()
     students, enrolments = _join(classes, report)
-    rows = []
-    for who, enrolment in zip(students, enrolments, strict=True):
-        cells: list[Cell] = []
-        total = possible = 0.0
-        for record in classes:
-            member = enrolment.get(record.assignment)
-            score = member.score if member and is_final(member) else None
-            cells.append(score if score is not None else _reason(member))
-            if score is not None:
-                total, possible = total + score, possible + record.max_score
-        complete = not any(isinstance(cell, str) for cell in cells)
-        percent = round(100 * total / possible, 2) if complete and possible else None
-        sums: list[Cell] = [round(total, 2), round(possible, 2)] if possible else [None, None]
-        rows.append([who.student, who.name, who.email, *cells, *sums, percent])
-    titles = [f"{record.assignment} ({record.max_score:g})" for record in classes]
-    write_sheet(out, ["student", "name", "email", *titles, "total", "out_of", "percent"], rows)
-    report.exported = len(rows)
+    rules = read_term_rules(rules_file, names) if rules_file else TermRules()
+    own_rules = _rules_by_student(rules, students, rules_file) if rules_file else {}
+    has_late_days = bool(rules.late_days) or any(own.extra_late_days for own in own_rules.values())
+    if has_late_days:
+        _require_penalties_by_day(classes)
+    term = Term(classes, rules)
+    totals = [
+        term.total(members, own_rules.get(who.student, StudentRules()))
+        for who, members in zip(students, enrolments, strict=True)
+    ]
+
+    percent = "percent"
+    if ungraded := [name for name in rules.assignments if name not in names]:
+        percent = "percent_so_far"
+        report.remarks.append(f"These are totals so far: no folder is {' or '.join(ungraded)}.")
+    columns: list[tuple[str, Sequence[Cell]]] = [
+        ("student", [who.student for who in students]),
+        ("name", [who.name for who in students]),
+        ("email", [who.email for who in students]),
+        *(
+            (f"{name} ({record.max_score:g})", [total.scores[name] for total in totals])
+            for name, record in zip(names, classes, strict=True)
+        ),
+        *(_category_columns(rules, totals) or _sum_columns(totals)),
+        (percent, [total.percent for total in totals]),
+        *([("late_days_used", [t.late_days_used for t in totals])] if has_late_days else []),
+        ("student_number", [who.student_number for who in students]),
+        ("working", [" ".join(total.working) for total in totals]),
+    ]
+    header, cells = zip(*columns, strict=True)
+    write_sheet(out, header, zip(*cells, strict=True))
+    report.exported = len(students)
+    if without := [w.student for w, t in zip(students, totals, strict=True) if t.percent is None]:
+        report.remarks.append(f"No percent yet, and `working` says why: {', '.join(without)}")
     return report
 
 
-def _reason(member: Member | None) -> str:
-    if member is None:
-        return "not listed"
-    return "held" if member.adjustments.open_doubts else member.status
+def _category_columns(rules: TermRules, totals: list[TermTotal]) -> list[tuple[str, list[Cell]]]:
+    columns = []
+    for name, category in rules.categories.items():
+        percents = (total.category_percents.get(name) for total in totals)
+        cells: list[Cell] = [percent and round(percent, 2) for percent in percents]
+        columns.append((f"{name} % (weight {category.weight:g})", cells))
+    return columns
+
+
+def _sum_columns(totals: list[TermTotal]) -> list[tuple[str, list[Cell]]]:
+    earned: list[Cell] = []
+    possible: list[Cell] = []
+    for total in totals:
+        out_of = sum(score.out_of for score in total.counted)
+        earned.append(round(sum(score.points for score in total.counted), 2) if out_of else None)
+        possible.append(round(out_of, 2) or None)
+    return [("total", earned), ("out_of", possible)]
+
+
+def _rules_by_student(
+    rules: TermRules, students: list[Identity], file: Path
+) -> dict[str, StudentRules]:
+    """Return the rules for single students, by their ids in the gradebook."""
+    names, by_student = Names(students), {}
+    for name, own in rules.students.items():
+        place = f"students.{name}"
+        if not (found := names.find(name, file, place)):
+            remedy = "Write their id, login, email or full name."
+            raise UserError(f"`{name}` is nobody in these classes", remedy, file, place)
+        for student in found:
+            if student in by_student:
+                raise UserError(f"{student} is listed twice", "Keep one.", file, place)
+            by_student[student] = own
+    return by_student
+
+
+def _require_penalties_by_day(classes: Sequence[ClassRecord]) -> None:
+    """Refuse a class whose record does not say what one late day gives back."""
+    for record in classes:
+        for member in record.members.values():
+            if member.adjustments.deducted and not member.adjustments.penalty_percent_per_day:
+                raise UserError(
+                    f"`{record.assignment}` was graded by a release that had no late days",
+                    f"Run `statgrade grade {record.assignment} --out` with its folder.",
+                )
 
 
 def _join(
     classes: Sequence[ClassRecord], report: Report
 ) -> tuple[list[Identity], list[dict[str, Member]]]:
+    """Return every student once, and for each their records in the classes, by assignment."""
     students: list[Identity] = []
     records: list[dict[str, Member]] = []
     for record in classes:

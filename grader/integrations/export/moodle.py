@@ -29,17 +29,24 @@ def write_moodle(
     # Moodle reads a grade by the decimal mark of the language that it wrote the sheet in.
     comma = "," in sheet.rows[0][top]
     rows: dict[int, list[Cell]] = {entry.row.line: list(entry.row.cells) for entry in roster}
-    zeros = 0
+    zeros, capped = [], []
     for member, score, entry in report.placed(record, members, roster):
+        student, grade = member.identity.student, round(score * scale, 2)
         if entry.row["Grade can be changed"].lower() == "no":
-            report.left_out[member.identity.student] = "the grade is locked in Moodle"
+            report.left_out[student] = "the grade is locked in Moodle"
             continue
-        rows[entry.row.line][column] = f"{score * scale:.2f}".replace(".", "," if comma else ".")
+        if maximum and grade > maximum:
+            grade = maximum
+            capped.append(student)
+        if not grade:
+            zeros.append(student)
+        rows[entry.row.line][column] = f"{grade:.2f}".replace(".", "," if comma else ".")
         report.exported += 1
-        zeros += not score
     report.require_some(f"Each assignment has a worksheet of its own. {_REMEDY}")
     if zeros:
-        report.remarks.append(f"Grades of 0: {zeros}. Check them in Moodle, which may skip a 0.")
+        report.remarks.append(f"Moodle skips a 0, so enter these by hand: {', '.join(zeros)}")
+    if capped:
+        report.remarks.append(f"Cut to the maximum, as Moodle takes no more: {', '.join(capped)}")
     # A comment such as "- well done" would go back with an apostrophe. Moodle keeps the text of
     # a column that is left out.
     kept = [

@@ -20,6 +20,8 @@ except ImportError:
         "Install statgrade's `github` extra, or: python -m pip install requests",
     ) from None
 
+# The version of the API that this code is written for. Enterprise servers have it too.
+_API_VERSION = "2022-11-28"
 _TIMEOUT_SECONDS = 30
 _MAX_REDIRECTS = 5
 _MAX_RATE_LIMIT_WAITS = 5
@@ -50,6 +52,7 @@ class GitHubConnection:
         self._turn = threading.Lock()
         self._session = requests.Session()
         self._session.headers["Accept"] = "application/vnd.github+json"
+        self._session.headers["X-GitHub-Api-Version"] = _API_VERSION
         self._session.headers["User-Agent"] = "statgrade"
         # As a plain header, the token would give way to a password in ~/.netrc.
         self._session.auth = self._authorise

@@ -36,6 +36,12 @@ def test_written_answers_are_pending_until_the_prefilled_sheet_is_filled(graded,
     assert sheet.read_bytes() == filled
 
 
+def test_a_total_can_hold_a_bonus(graded):
+    graded.decide("s1,total,21,A bonus point.")
+    graded.grade()
+    assert graded.grades()["s1"] == "21"
+
+
 def test_taking_a_decision_back_restores_the_result(graded):
     before = graded.result("s2")
     graded.decide("s2,explain,3,", "s2,double,6,Nearly")
@@ -170,6 +176,7 @@ def test_a_sheet_saved_as_xlsx_with_its_zeros_lost(room):
     [
         ("s2,explain,6,", "from 0 to 5"),
         ("s2,explain,-1,", "from 0 to 5"),
+        ("s2,total,195,Meant 19.5", "from 0 to 30"),
         ("s2,explain,nan,", "not a number"),
         ("s2,explain,4/5,", "not a number"),
         ("s2,explain,4,5,Good", "decimals"),

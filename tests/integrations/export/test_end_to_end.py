@@ -13,6 +13,8 @@ from grader.cli.main import main
 from grader.paths import BUNDLED
 from tests.classroom.intake import downloads
 from tests.classroom.intake.downloads import notebook, write
+from tests.classroom.term.classroom import Classroom
+from tests.support import edit
 
 RIGHT = (BUNDLED / "reference/lda.py").read_text(encoding="utf-8")
 # Nothing else calls this function, so it costs its own 5 points and no more.
@@ -106,3 +108,17 @@ def test_notebooks_as_students_leave_them(tmp_path, statgrade):
     notes = json.loads((tmp_path / "lda/students/errors/result.json").read_bytes())["notes"]
     assert next(note["place"] for note in notes if note["place"])["label"] == "cell 2, line 1"
     assert (tmp_path / "lda/students/errors/feedback.html").stat().st_size < 2**19
+
+
+def test_extra_credit_and_late_days_reach_the_gradebook(tmp_path, statgrade):
+    room = Classroom(tmp_path)
+    settings = room.course / "exercises/sums/assignment.yaml"
+    edit(settings, "square, points: 5", "square, points: 5, extra_credit: true")
+    room.hand_in("s1")
+    room.decide("s1,explain,5,")
+    room.grade("--policy", room.policy(extra="handed_in: {s1: 2026-10-12 09:00}"), "--jobs", "1")
+    assert (room.result("s1")["score"], room.result("s1")["max_score"]) == (15.5, 15)
+    assert "extra credit" in room.page("s1")
+    write(tmp_path / "term.yaml", "late_days: 2")
+    [row] = statgrade("export gradebook out --rules term.yaml --out term.csv")
+    assert (row["sums (15)"], row["late_days_used"], row["percent"]) == ("18.5", "2", "123.33")

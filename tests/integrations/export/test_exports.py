@@ -70,7 +70,7 @@ def test_only_a_real_zero_is_exported_as_zero(tmp_path, status, score):  # nbgra
     assert ": s002" in export("moodle", "lda", "--worksheet", "moodle.csv", "--out", "m.csv")
     assert [row[4] for row in rows(tmp_path / "m.csv")[1:]] == ["0.00", "", ""]
     export("gradebook", "lda", "--out", "g.csv")
-    assert [row[3:] for row in rows(tmp_path / "g.csv")[1:]] == [
+    assert [row[3:7] for row in rows(tmp_path / "g.csv")[1:]] == [
         ["0", "0", "100", "0"],
         [status, "", "", ""],
     ]
@@ -95,6 +95,25 @@ def test_canvas_never_guesses_the_column(tmp_path):
     assert "--column: `LDA quiz (77)`" in export(*command, exit_code=2)
     export(*command, "--column", "quiz")
     assert [row[-1] for row in rows(tmp_path / "c.csv")] == ["Quiz (76)", "5", "5"]
+
+
+def test_canvas_is_given_no_heading_that_it_would_pass_over(tmp_path):
+    stored(tmp_path / "lda", member("s001", 100, platform={"canvas": "4501"}))
+    write(tmp_path / "canvas.csv", downloads.CANVAS_GRADEBOOK.replace("LDA (", "Final Grade LDA ("))
+    command = ["canvas", "lda", "--column", "Final Grade LDA", "--out", "c.csv"]
+    assert "passes over a column with “Final Grade”" in export(*command, exit_code=2)
+    export(*command, "--gradebook", "canvas.csv")
+    assert rows(tmp_path / "c.csv")[0][-1] == "final grade LDA (77)"
+
+
+def test_moodle_names_the_grades_that_it_would_skip(tmp_path):
+    students = [("s001", 0), ("s002", 110)]
+    stored(tmp_path / "lda", *(member(s, score, email=f"{s}@example.edu") for s, score in students))
+    write(tmp_path / "moodle.csv", downloads.MOODLE_WORKSHEET)
+    said = export("moodle", "lda", "--worksheet", "moodle.csv", "--out", "m.csv")
+    assert "by hand: s001" in said and "takes no more: s002" in said
+    grade, maximum = rows(tmp_path / "m.csv")[2][4:6]
+    assert grade == maximum
 
 
 def test_one_student_of_one_assignment(tmp_path):  # nbgrader issue 799
@@ -155,7 +174,7 @@ def test_the_gradebook_follows_students_across_ids_and_keeps_text(tmp_path):
     )
     export("gradebook", "lda", "logistic", "--out", "term.xlsx")
     page = openpyxl.load_workbook(tmp_path / "term.xlsx").active
-    assert list(page.values) == [
+    assert [row[:8] for row in page.values] == [
         ("student", "name", "email", "lda (100)", "logistic (100)", "total", "out_of", "percent"),
         ("007", "=1+1", "a@example.edu", 80, 90.5, 170.5, 200, 85.25),
         ("participant-2", "Student B", "b@example.edu", 50, "not listed", 50, 100, None),

@@ -183,6 +183,8 @@ class _Handler(BaseHTTPRequestHandler):
             token = base64.b64decode(token).decode().removeprefix("x-access-token:")
         if token not in (FETCH, PUBLISH, OWN):
             return self.as_json(401, {"message": "Bad credentials"})
+        if kind == "Bearer" and self.headers.get("X-GitHub-Api-Version") != "2022-11-28":
+            return self.as_json(400, {"message": "This stand-in knows one version of the API"})
         for old, new in self.server.renamed.items():
             moved = re.sub(rf"/{old}(?=$|/|\.git)", f"/{new}", self.path)
             if moved != self.path:
