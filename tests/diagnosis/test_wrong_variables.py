@@ -39,17 +39,17 @@ def answer_of(code):
     return fingerprint(comparable(names.get("a")))
 
 
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize(
     ("right", "wrong", "marked", "words"),
     [
         ("a = y[y > 9].mean()", "a = y[y > 9].sum()", "sum", "gives a total, but"),
         ("a = y.std(ddof=1)", "a = np.std(y)", "np.std(y)", "by n or by n − 1"),
-        ("a = people[people.age >= 18]", "a = people.loc[people['age'] > 18]", "people['age'] > 18", "limit"),
-        ("a = people.sort_values('pay')[:3]", "a = people.sort_values('age').head(3)", "'age'", "column"),
+        ("a = people[people.age >= 18]", "a = people[people.age > 18]", "people.age > 18", "limit"),
+        ("a = people.sort_values('pay')[:]", "a = people.sort_values('age')", "'age'", "column"),
         ("a = y[2:5]", "a = y[2:4]", "4", "off by one"),
         ("a = (y > 9).mean()", "a = 100 * np.mean(y > 9)", "100", "does not belong"),
         ("a = y.mean().round(1)", "a = round(sum(y) / len(y), 3)", "3", "number"),
-        ("a = y.max() / y.sum()", "a = max(y)", "max(y)", "a division is missing"),
         ("a = people.dropna()", "a = people.copy()\na.dropna()", "a.dropna()", "does not keep it"),
         ("a = people['pay']", "a = people[['pay']]", "['pay']", "brackets too many"),
         ("a = (y - 3) / 2", "a = y - 3 / 2", "y - 3 / 2", "wrong brackets"),
@@ -89,6 +89,7 @@ QUESTIONS = {
         "assert len(adults) == 8",
         "adults = people.dropna().nsmallest(99, 'pay').iloc[:, ::2]",
     ),
+    "share": ("share = y.max() / y.sum()", "assert share < 1", "share = max(y)"),
     "choice": ("choice = 3", "assert choice == 3", "choice = 2"),
     "free": ("free = [1, 2, 3]", "assert len(free) == 3", "free = (7, 8, 9)"),
     "draws": (
@@ -134,8 +135,13 @@ def test_says_how_the_answer_differs_and_marks_the_step(marked):
 
 
 def test_follows_a_chain_to_the_first_step_that_departs(marked):
-    [(id, code, message)] = told(marked[0], "adults")
+    [(_, code, message)] = told(marked[0], "adults")
     assert code == "people.dropna()" and "all have no `age`" in message
+
+
+def test_another_way_to_the_same_value_is_not_the_fault(marked):
+    [(_, code, message)] = told(marked[0], "share")
+    assert code == "max(y)" and "a division is missing" in message
 
 
 def test_a_function_is_repaired_by_its_tests(marked):

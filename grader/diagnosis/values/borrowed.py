@@ -13,6 +13,7 @@ from grader.source.statements import bound_by
 
 Site = tuple[ast.AST, str, ast.expr | ast.stmt]
 _MAX_DONORS = 120
+_LIBRARIES = ("np", "pd", "numpy", "math")
 _WITHOUT_TOKEN = ast.expr_context | ast.Module | ast.Pass | ast.Expr | ast.Call | ast.Attribute
 
 
@@ -34,6 +35,8 @@ def tokens(*nodes: ast.AST) -> Counter[str]:
     found = Counter[str]()
     for node in (inner for outer in nodes for inner in ast.walk(outer)):
         match node:
+            case ast.Name(id=name) if name in _LIBRARIES:
+                pass  # `np.sum(x)` is as good as `x.sum()`
             case ast.Name(id=name) | ast.Attribute(attr=name) | ast.keyword(arg=str(name)):
                 found[name] += 1
             case ast.Constant(value):
@@ -43,11 +46,13 @@ def tokens(*nodes: ast.AST) -> Counter[str]:
     return found
 
 
-def ranked(edits: Iterable[Edit], own: Counter[str], right: Counter[str]) -> list[RankedEdit]:
-    """Sort edits so that those come first which remove only what is spare and add what is lacking.
+def ranked(edits: Iterable[Edit], tree: ast.AST, solution: list[ast.stmt]) -> list[RankedEdit]:
+    """Sort the edits of a tree, with those first that only bring it nearer to the solution.
 
-    `own` and `right` are the tokens of the student's code and of the solution's.
+    Of two that do as well, the one that writes just what the solution has comes first.
     """
+    own, right = tokens(tree), tokens(*solution)
+    parts = {ast.dump(node) for statement in solution for node in ast.walk(statement)}
     found, of_old = list[RankedEdit](), dict[ast.AST, Counter[str]]()
     for edit in edits:
         if edit.old not in of_old:
@@ -60,6 +65,8 @@ def ranked(edits: Iterable[Edit], own: Counter[str], right: Counter[str]) -> lis
         )
         added, removed = (+change).total(), (-change).total()
         found.append(RankedEdit(edit, max(added, removed), gain, added + removed - gain))
+    found.sort(key=lambda ranked: of_old[ranked.edit.old].total())
+    found.sort(key=lambda ranked: not ranked.detour and ast.dump(ranked.edit.new) not in parts)
     return sorted(found, key=lambda ranked: (ranked.detour, ranked.size, -ranked.gain))
 
 
@@ -94,32 +101,33 @@ def _shortened(node: ast.expr | ast.stmt) -> Iterator[ast.AST]:
 
 
 def _with(node: ast.expr | ast.stmt, donor: ast.expr | ast.stmt) -> Iterator[ast.AST]:
-    """Yield the donor, its last step taken on `node`, and `node` with a part of the donor."""
-    if isinstance(node, ast.stmt) != isinstance(donor, ast.stmt):
-        return
-    if isinstance(node, ast.expr):
-        yield donor
+    """Yield `node` with a part of the donor, the donor's last step taken on it, and the donor."""
+    if type(node) is type(donor):
+        yield from _with_a_field(node, donor)
+    if isinstance(node, ast.expr) and isinstance(donor, ast.expr):
         yield from (_replacing(donor, operand, node) for operand in operands(donor))
         for own in operands(node)[:1]:  # the donor's last step, in the place of the node's
             yield from (_replacing(donor, operand, own) for operand in operands(donor)[:1])
-    if type(node) is not type(donor):
-        return
+        yield donor
+
+
+def _with_a_field(node: ast.AST, donor: ast.AST) -> Iterator[ast.AST]:
+    """Yield `node` with the donor's operator, method or list of items, or with one such item."""
     for field, theirs in ast.iter_fields(donor):
-        own_part = getattr(node, field)
-        is_whole_node = isinstance(theirs, ast.expr) and isinstance(own_part, ast.expr)
-        if field in ("ctx", "kind", "id", "body") or is_whole_node or not (theirs or own_part):
+        own = getattr(node, field)
+        is_a_place_itself = isinstance(theirs, ast.expr) and isinstance(own, ast.expr)
+        if field in ("ctx", "kind", "id", "body") or is_a_place_itself or not (theirs or own):
             continue
+        if field in ("args", "keywords", "elts") and isinstance(theirs, list):
+            for at, item in enumerate(theirs):
+                yield copy_with(node, **{field: [*own[:at], item, *own[at:]]})
         yield copy_with(node, **{field: theirs})
-        for at, item in enumerate(
-            theirs if field in ("args", "keywords", "elts") and isinstance(theirs, list) else ()
-        ):
-            yield copy_with(node, **{field: [*own_part[:at], item, *own_part[at:]]})
 
 
 def operands(node: ast.AST) -> list[ast.expr]:
     """Return what an expression's last step works on: in `a.b(c)` that is `a`, or else `c`."""
     match node:
-        case ast.Call(ast.Attribute(ast.Name("np" | "pd" | "numpy" | "math")), arguments):
+        case ast.Call(ast.Attribute(ast.Name(name)), arguments) if name in _LIBRARIES:
             return arguments[:1]
         case ast.Call(ast.Attribute(owner), arguments):
             return [owner, *arguments[:1]]

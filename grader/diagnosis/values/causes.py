@@ -7,15 +7,11 @@ from grader.diagnosis.finding import Finding
 from grader.diagnosis.values.advice import Change, span_of_step
 from grader.diagnosis.values.differences import WRONG_VALUES, difference_in
 from grader.diagnosis.values.earlier import earlier_cause
-from grader.diagnosis.values.pair import Difference, code, listed, shown
+from grader.diagnosis.values.pair import Difference, code, is_easily_hit, listed, shown
 from grader.diagnosis.values.search import versions
-from grader.diagnosis.values.steps import first_departure, values_of_steps
+from grader.diagnosis.values.steps import first_departure, in_the_students_terms, values_of_steps
 from grader.diagnosis.values.wrong_answer import WrongAnswer, contents
-from grader.protocol.comparable import Comparable
 from grader.protocol.watched import Tried
-
-# A whole number up to this is too easily reached by chance, and may be the number of a choice.
-_SMALL_NUMBER = 30
 
 
 def findings_on(answer: WrongAnswer) -> list[Finding]:
@@ -29,8 +25,13 @@ def _repaired(answer: WrongAnswer) -> list[Finding]:
     if not statements or not (is_right := _test_of_a_repair(answer)):
         return []
     values = [answer.right.answers[name] for name in answer.wrong_names]
-    is_telling = not values or not all(map(_is_easily_hit, values))
+    is_telling = not values or not all(map(is_easily_hit, values))
     module = answer.code.own.module
+    solution = in_the_students_terms(
+        solution,
+        values_of_steps(answer.code.own, answer.own),
+        values_of_steps(answer.code.right, answer.right),
+    )
     for text, edits in versions(statements, solution, is_telling=is_telling):
         if answer.budget.exhaustion:
             break
@@ -163,17 +164,7 @@ def _is_a_choice(answer: WrongAnswer, name: str) -> bool:
     """Tell whether the solution just states one of a few answers, which any clue would reveal."""
     statement = answer.code.right.last_to_set(name)
     is_stated = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant)
-    return is_stated and _is_easily_hit(answer.right.answers[name])
-
-
-def _is_easily_hit(value: Comparable) -> bool:
-    """Tell whether a value is one of so few that a wrong way may well lead to it."""
-    if value.kind not in ("number", "text"):
-        return value.kind == "none"
-    [cell] = value.cells
-    if isinstance(cell, str):
-        return len(cell) < 2
-    return cell is None or (abs(cell) <= _SMALL_NUMBER and cell == int(cell))
+    return is_stated and is_easily_hit(answer.right.answers[name])
 
 
 _RULES: list[Callable[[WrongAnswer], list[Finding]]] = [

@@ -9,6 +9,8 @@ from grader.protocol.comparable import Cell, Comparable
 from grader.protocol.messages import clip
 
 _MAX_LISTED = 4
+# A whole number up to this is too easily reached by chance, and may be the number of a choice.
+_SMALL_NUMBER = 30
 _NOUNS = {"ndarray": "an array", "str": "text", "NoneType": "`None`", "dict": "a dictionary"}
 
 
@@ -55,6 +57,16 @@ class Pair:
     def unit(self) -> str:
         """What the student's value is made of."""
         return {"table": "row", "array": "row", "dict": "entry"}.get(self.yours.kind, "item")
+
+
+def is_easily_hit(value: Comparable) -> bool:
+    """Tell whether a value is one of so few that a wrong way may well lead to it."""
+    if value.kind not in ("number", "text"):
+        return value.kind == "none"
+    [cell] = value.cells
+    if isinstance(cell, str):
+        return len(cell) < 2
+    return cell is None or (abs(cell) <= _SMALL_NUMBER and cell == int(cell))
 
 
 def noun(value: Comparable) -> str:

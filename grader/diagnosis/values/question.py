@@ -1,6 +1,7 @@
 """The statements of one question, in a student's module or in the solution's."""
 
 import ast
+import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,10 +20,12 @@ class Module:
     def __init__(self, source: str, file: str, config: AssignmentConfig) -> None:
         self.source, self.file = source, file
         self._exercises = {exercise.name: exercise for exercise in config.exercises}
+        with warnings.catch_warnings(action="ignore"):  # those are for the code's author
+            statements = split(source, file)
         # Each has the number by which the process that runs it knows it.
         self.numbers = {
             statement.node: number
-            for number, statement in enumerate(split(source, file))
+            for number, statement in enumerate(statements)
             if statement.node and statement.code
         }
 

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import combinations, islice
 
 from grader.diagnosis.values.borrowed import RankedEdit, Site, borrowed_edits, ranked, tokens
@@ -40,15 +40,14 @@ def versions(
 def _candidates(
     tree: ast.Module, solution: list[ast.stmt], is_telling: bool
 ) -> Iterator[list[Edit]]:
-    own, right = tokens(tree), tokens(*solution)
     places = _places(tree, solution)
-    borrowed = ranked(borrowed_edits(places, solution), own, right)
+    borrowed = ranked(borrowed_edits(places, solution), tree, solution)
 
     def stage(edits: list[RankedEdit], fits: Callable[[RankedEdit], bool]) -> list[list[Edit]]:
         return [[found.edit] for found in islice(filter(fits, edits), _PER_STAGE)]
 
     nearer = stage(borrowed, lambda edit: edit.size <= _SMALL and edit.gain > 0)
-    slips = ranked(_slips(places, tree), own, right)
+    slips = ranked(_slips(places, tree), tree, solution)
     # A result that is thrown away is the fault, though to take its step elsewhere would do too.
     yield from stage(slips, lambda found: _keeps_a_result(found.edit))
     yield from nearer
@@ -95,22 +94,24 @@ def _slips(places: list[Site], tree: ast.Module) -> Iterator[Edit]:
         twin = parsed if is_simple else parsed.value  # type: ignore[attr-defined]
         # The rewrites are of text, so find the node that each part of that text stands for.
         originals = {
-            (part.col_offset, part.end_col_offset): original
+            (part.col_offset, part.end_col_offset, isinstance(part, ast.stmt)): original
             for part, original in zip(ast.walk(twin), ast.walk(node), strict=False)
             if original in by_node and isinstance(part, ast.expr | ast.stmt)
         }
         for rewrite in rewrites(text, scope, 0):
-            old, row = originals.get((rewrite.start, rewrite.end)), rewrite.text.encode()
-            after = len(text.encode()) - rewrite.end
-            if old and (new := _parsed(row[rewrite.start : len(row) - after].decode(), old)):
+            row, after = rewrite.text.encode(), len(text.encode()) - rewrite.end
+            new = _parsed(row[rewrite.start : len(row) - after].decode())
+            old = originals.get((rewrite.start, rewrite.end, isinstance(new, ast.stmt)))
+            if old and new:
                 yield Edit(*by_node[old], old, new)
 
 
-def _parsed(text: str, old: ast.AST) -> ast.AST | None:
-    """Parse the replacement for a statement, or for an expression, which may be a slice."""
-    try:
-        if isinstance(old, ast.stmt):
-            return ast.parse(text).body[0]
-        return ast.parse(f"_[{text}]", mode="eval").body.slice  # type: ignore[attr-defined,no-any-return]
-    except SyntaxError:  # not every rewrite fits everywhere
-        return None
+def _parsed(text: str) -> ast.AST | None:
+    """Parse an expression, a slice or a statement. Return None for what is none of these."""
+    with suppress(SyntaxError):
+        match ast.parse(f"_[{text}]", mode="eval").body:
+            case ast.Subscript(slice=expression):
+                return expression
+    with suppress(SyntaxError):
+        return ast.parse(text).body[0]
+    return None

@@ -3,12 +3,15 @@
 import ast
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from grader.diagnosis.values.advice import name_of_step
 from grader.diagnosis.values.borrowed import operands
+from grader.diagnosis.values.pair import is_easily_hit
 from grader.diagnosis.values.question import Question
-from grader.protocol.comparable import Comparable, fingerprint
+from grader.protocol.comparable import Comparable, Fingerprint, fingerprint
 from grader.protocol.watched import Watched
+from grader.source.edits import copy_with
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,31 @@ def first_departure(
         if twin.source == step.source and not any(other.result in right_results for other in later):
             return step, twin
     return None
+
+
+def in_the_students_terms(
+    solution: list[ast.stmt], own: dict[ast.AST, Comparable], right: dict[ast.AST, Comparable]
+) -> list[ast.stmt]:
+    """Return the solution's statements, with the student's own code for each value that both reach.
+
+    What still differs from the student's statements is then the fault, and not a matter of style.
+    """
+    written = {ast.dump(node) for node in own}
+    by_value: dict[Fingerprint, ast.AST] = {}
+    for node, value in own.items():
+        if not is_easily_hit(value):
+            by_value.setdefault(fingerprint(value), node)
+
+    def translated(node: Any) -> Any:
+        if isinstance(node, list):
+            return list(map(translated, node))
+        if not isinstance(node, ast.AST) or ast.dump(node) in written:
+            return node
+        if node in right and (same := by_value.get(fingerprint(right[node]))):
+            return same
+        return copy_with(node, **{name: translated(part) for name, part in ast.iter_fields(node)})
+
+    return list(map(translated, solution))
 
 
 def values_of_steps(question: Question, run: Watched) -> dict[ast.AST, Comparable]:
