@@ -1,0 +1,1 @@
+"""Canvas by its API: fetch a class's work, and publish its scores and feedback."""
