@@ -18,12 +18,12 @@ def _moment(context: click.Context, option: click.Parameter, text: str | None) -
     return moment
 
 
-def class_options(command: Callable[..., None]) -> Callable[..., None]:
-    roster = click.option("--roster", type=EXISTING_FILE, required=True, help="The class list.")
+def class_options(command: Callable[..., None], required: bool = True) -> Callable[..., None]:
+    roster = click.option("--roster", type=EXISTING_FILE, required=required, help="The class list.")
     repositories = click.option(
         "--repositories",
         "pattern",
-        required=True,
+        required=required,
         metavar="PATTERN",
         help="OWNER/NAME, with a column of the roster in braces: 'my-course/lda-{github}'.",
     )

@@ -1,5 +1,6 @@
 """The parts of Canvas's API that statgrade uses. Fields have Canvas's own names."""
 
+import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
@@ -21,7 +22,6 @@ class CanvasAssignment(Struct, frozen=True):
     name: str
     grading_type: str
     points_possible: float | None = None
-    due_at: datetime | None = None
     published: bool = True
     post_manually: bool = False
     group_category_id: int | None = None
@@ -30,6 +30,11 @@ class CanvasAssignment(Struct, frozen=True):
     anonymize_students: bool | None = False
     moderated_grading: bool | None = False
     grades_published: bool | None = True
+
+    @property
+    def takes_scores(self) -> bool:
+        """Whether a grade can be any number of points, however Canvas then shows it."""
+        return self.grading_type in ("points", "percent", "letter_grade", "gpa_scale")
 
 
 class CanvasUser(Struct, frozen=True):
@@ -66,7 +71,6 @@ class CanvasFile(Struct, frozen=True):
 class CanvasComment(Struct, frozen=True):
     """A comment on a submission."""
 
-    id: int
     author_id: int | None = None
     comment: str | None = None
 
@@ -86,15 +90,15 @@ class CanvasSubmission(CanvasAttempt, frozen=True, kw_only=True):
     # The student's own due date, after the overrides for them, their section and their group.
     cached_due_date: datetime | None = None
     excused: bool | None = False
-    # The score as it was given. `score` is what is left of it after Canvas's late penalty.
+    # The score as it was given. Canvas's `score` is what its late penalty leaves of this.
     entered_score: float | None = None
-    score: float | None = None
     # None where nobody gave the score, as with the late policy's score for missing work.
     grader_id: int | None = None
     grade_matches_current_submission: bool = True
     posted_at: datetime | None = None
     # A status such as "late" or "none" that was set by hand, in place of the one that times give.
     late_policy_status: str | None = None
+    custom_grade_status_id: int | None = None
     seconds_late: float = 0
     submission_history: list[CanvasAttempt] = []
     submission_comments: list[CanvasComment] = []
@@ -106,10 +110,28 @@ class CanvasSubmission(CanvasAttempt, frozen=True, kw_only=True):
         by_time = {version.submitted_at: version for version in versions if version.submitted_at}
         return [by_time[time] for time in sorted(by_time)]
 
+    def seconds_past_due(self, time: datetime | None) -> int:
+        """Return how long after the student's due date a time is, or 0 if it is not."""
+        if not (time and self.cached_due_date):
+            return 0
+        return max(0, int((time - self.cached_due_date).total_seconds()))
 
-class _LatePolicy(Struct):
+
+class LatePolicy(Struct, frozen=True):
+    """What a course takes from late work, in percent for each interval or part of one."""
+
     late_submission_deduction_enabled: bool = False
     late_submission_deduction: float = 0
+    late_submission_interval: str = "day"
+
+    def percent(self, seconds_late: float) -> float:
+        """Return the share of the points that is taken, leaving aside any lowest grade."""
+        interval = 3600 if self.late_submission_interval == "hour" else 86400
+        return min(100, math.ceil(seconds_late / interval) * self.late_submission_deduction)
+
+
+class _Course(Struct):
+    time_zone: str = "UTC"
 
 
 class CanvasApi:
@@ -119,8 +141,7 @@ class CanvasApi:
         self.address = address
         self.connection = connection
         self._course = f"courses/{address.course}"
-        # Without the parameter, a teacher may be given the date of one section.
-        self.assignment = self._get(address.path, CanvasAssignment, override_assignment_dates=False)
+        self.assignment = self._get(address.path, CanvasAssignment)
 
     def students(self) -> list[CanvasUser]:
         """Return the course's current students. The test student is of another type."""
@@ -138,15 +159,19 @@ class CanvasApi:
         pairs = zip(groups, members, strict=True)
         return {user.id: group for group, users in pairs for user in users}
 
-    def deducts_for_lateness(self) -> bool:
-        """Tell whether the course's late policy takes points from this assignment's late work."""
+    def time_zone(self) -> str:
+        """Return the name of the course's time zone."""
+        return self._get(self._course, _Course).time_zone
+
+    def late_policy(self) -> LatePolicy | None:
+        """Return the course's late policy, if it takes points from this assignment's late work."""
         try:
-            policy = self._get(f"{self._course}/late_policy", dict[str, _LatePolicy])["late_policy"]
+            policy = self._get(f"{self._course}/late_policy", dict[str, LatePolicy])["late_policy"]
         except NotFound:  # which is how Canvas says that the course has none
-            return False
+            return None
         is_on = policy.late_submission_deduction_enabled and policy.late_submission_deduction > 0
-        has_points = self.assignment.grading_type not in ("pass_fail", "not_graded")
-        return is_on and has_points and bool(self.assignment.points_possible)
+        has_points = self.assignment.points_possible and self.assignment.takes_scores
+        return policy if is_on and has_points else None
 
     def submissions(self, *include: str) -> dict[int, CanvasSubmission]:
         """Return the submissions by their student's id, with the lists that `include` names."""
@@ -158,10 +183,9 @@ class CanvasApi:
         path = self._submission_path(user)
         return self.connection.request("GET", path, CanvasSubmission, include=include)
 
-    def update_submission(self, user: int, **changes: object) -> CanvasSubmission:
-        """Grade a submission, comment on it or both, and return it as it then is."""
-        path = self._submission_path(user)
-        return self.connection.request("PUT", path, CanvasSubmission, **changes)
+    def update_submission(self, user: int, **changes: object) -> None:
+        """Grade a submission, comment on it, or both."""
+        self.connection.request("PUT", self._submission_path(user), CanvasSubmission, **changes)
 
     def upload_for_comment(self, user: int, name: str, content: bytes) -> int:
         """Upload a file, which nobody sees until a comment names the id that is returned."""
@@ -171,9 +195,8 @@ class CanvasApi:
     def _submission_path(self, user: int) -> str:
         return f"{self.address.path}/submissions/{user}"
 
-    def _get(self, path: str, kind: type[T], **parameters: object) -> T:
-        request = partial(self.connection.request, "GET", path, kind, **parameters)
-        return self.connection.with_retries(request)
+    def _get(self, path: str, kind: type[T]) -> T:
+        return self.connection.with_retries(partial(self.connection.request, "GET", path, kind))
 
     def _list(self, path: str, kind: type[T], **parameters: object) -> list[T]:
         request = partial(self.connection.get_list, path, kind, **parameters)
@@ -193,5 +216,5 @@ def connect(address: Address) -> Iterator[CanvasApi]:
                 )
             yield api
         except CanvasFailure as failure:
-            remedy = "Nothing was changed. Check the address, and run the command again."
+            remedy = "Check the address and your connection, and run the command again."
             raise UserError(str(failure), remedy, address.url) from None

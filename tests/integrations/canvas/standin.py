@@ -5,7 +5,7 @@ It has one course and one assignment. Its behaviour follows these parts of instr
 - doc/api/file_uploads.md, throttling.md and pagination.md;
 - `index` and `update` in submissions_api_controller.rb, and `users` in courses_controller.rb;
 - `grade_student`, `submit_homework` and `interpret_grade` in the assignment's model;
-- `submission_history`, `entered_score` and `Tardiness` in submission.rb;
+- `submission_history`, `entered_score`, `set_status_attributes` and `Tardiness` in submission.rb;
 - late_policy.rb and its controller, and `make_unique_filename` in attachment.rb.
 """
 
@@ -292,6 +292,7 @@ class StandIn:
             seconds = form.get("submission[seconds_late_override]", type=int)
             for member in self._graded_with(student):
                 member.late_policy_status, member.grader_id = status, TEACHER
+                member.excused = False
                 member.seconds_late_override = seconds if status == "late" else None
 
     def _add_comment(self, student, form):
@@ -308,6 +309,10 @@ class StandIn:
         def group_ids():
             names = sorted({student.group for student in self.students.values()} - {""})
             return dict(enumerate(names, 700))
+
+        @app.get(COURSE)
+        def course():
+            return {"id": 12, "time_zone": "America/New_York"}
 
         @app.get(ASSIGNMENT)
         def assignment():
