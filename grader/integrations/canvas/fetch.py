@@ -55,12 +55,12 @@ class FetchReport:
     def describe(self) -> str:
         """Return the summary for the terminal."""
         students = self.record.students
+        folders = _folders(self.record)
         lines = [
             f"{self.title}: {sum(bool(student.attempts) for student in students)} of "
             f"{len(students)} students handed in, "
             f"{sum(student.excused for student in students)} excused.",
-            f"Attempts: {sum(len(student.attempts) for student in students)}, "
-            f"of which {self.downloaded} newly downloaded.",
+            f"Attempts with files: {len(folders)}. Newly downloaded: {self.downloaded}.",
         ]
         if self.record.takes_penalty:
             lines.append("Canvas takes this course's late penalty, so statgrade will take none.")
@@ -105,8 +105,11 @@ def _folders_of_last_fetch(out: Path, url: str) -> set[str]:
     if record.source.get("url") != url:
         problem = f"this folder holds the work for {record.source.get('url')}"
         raise UserError(problem, "Give --out another folder.", out)
-    named = {attempt.folder for student in record.students for attempt in student.attempts}
-    return named & {entry.name for entry in out.iterdir()}
+    return _folders(record) & {entry.name for entry in out.iterdir()}
+
+
+def _folders(record: SiteRecord) -> set[str]:
+    return {attempt.folder for student in record.students for attempt in student.attempts} - {""}
 
 
 def _read_class(api: CanvasApi) -> tuple[SiteRecord, dict[str, list[CanvasFile]]]:
