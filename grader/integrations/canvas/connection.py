@@ -66,8 +66,9 @@ class _GuardedAdapter(HTTPAdapter):
         request.headers.pop("Authorization", None)
         if is_own:
             request.headers["Authorization"] = f"Bearer {self._token.secret}"
+        options["timeout"] = _TIMEOUT_SECONDS
         try:
-            response = super().send(request, **options | {"timeout": _TIMEOUT_SECONDS})
+            response = super().send(request, **options)
         finally:
             # Responses and exceptions keep their request.
             request.headers.pop("Authorization", None)

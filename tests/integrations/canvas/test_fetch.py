@@ -85,7 +85,15 @@ def test_every_attempt_has_its_time_and_its_files_under_their_own_names(canvas, 
 
 
 def test_hostile_names_stay_in_the_attempts_folder_and_no_file_is_lost(canvas, fetch, out):
-    names = ["../../escaped.py", "..\\up.py", "..", "a/b", "NUL.py", "x" * 300 + ".py", "c:\0\n.py"]
+    names = [
+        "../../escaped.py",
+        "a\\..\\b.py",
+        "..",
+        "a/b",
+        "NUL.py",
+        "x" * 300 + ".py",
+        "c:\0\n.py",
+    ]
     names += ["LDA.py", "lda.py", "lda.PY", "é.py", "e\u0301.py", "dot.", ""]
     canvas.enrol(101)
     canvas.submit(101, {name: str(number) for number, name in enumerate(names)} | {".git": "-"})
