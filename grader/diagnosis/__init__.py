@@ -1,19 +1,16 @@
 """Diagnosis: say why an exercise lost marks, from inputs that are not secret. No mark changes.
 
-One finding goes from `explain_losses` to the Result through these modules:
+Start with rules.py. One finding goes from `explain_losses` to the Result through these modules:
 
-    explain.py              goes through a submission's exercises, and returns any notices
-    exercise.py             chooses the evidence for one exercise, and stores its findings
-      general/errors.py       the code is missing or broken, so nothing needs to run
-      wrong_calls.py          plain calls give wrong answers. It tries, in this order:
-        general/errors.py       an exception, or an answer of the wrong form
-        general/matching.py     a mistake from the catalogue, `reference/mistakes/`
-        numeric/                a pattern in the wrong answers
-      general/replay.py       a check of several steps fails
-      figures.py              draws the assignment's plots from the student's functions
-    repair_findings.py      lastly runs the search in grader/repair, and words what it found
+    explain.py          goes through a submission's exercises, and returns any notices
+    exercise.py         explains one exercise in three steps, and stores its findings
+      examples.py         1. runs the code on examples, which gives the Evidence
+      rules.py            2. the ordered table of rules, each from evidence to a finding
+        general/               the rules for any Python
+        numeric/               the rules for numbers and arrays
+      repair_findings.py  3. runs the search in grader/repair, and words what it found
 
 They pass round a Finding (finding.py), the Evidence (general/evidence.py) and a FailedExercise
 (state.py). setup.py prepares what all students share: the answer key (recording.py), and what
-only the reference can tell (reference_answers.py).
+only the reference can tell (reference_answers.py). figures.py draws the assignment's plots.
 """

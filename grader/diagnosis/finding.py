@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from grader.diagnosis.general.evidence import SampleTrial
 from grader.model.result import Kind
@@ -14,7 +15,7 @@ _NOT_FOR_REPAIR = (
     *("not-implemented", "syntax-error", "undefined", "wrong-parameters", "removed-numpy-name"),
     *("forbidden-import", "forbidden-name", "missing-package", "missing-file", "not-permitted"),
     *("crash", "exit", "memory", "disk-limit", "thread-limit", "huge-answer", "input"),
-    *("uninitialised", "equals-everything", "indentation"),
+    *("uninitialised", "equals-everything", "indentation", "stopped-early"),
 )
 
 
@@ -34,6 +35,9 @@ class Finding:
     trials: tuple[SampleTrial, ...] = ()
     # The expression to mark, where more than the line is known.
     span: Span | None = None
+    # After a "cause", the search for a repair is short, since it can add only the line. A
+    # "symptom" says so little that a repair takes its place.
+    tells: Literal["cause", "clue", "symptom"] = "clue"
 
     def accounting_for(self, trials: Iterable[SampleTrial]) -> "Finding":
         """Return this finding as the explanation of these examples."""

@@ -6,8 +6,7 @@ from functools import cache, partial
 from msgspec.structs import replace
 
 from grader.diagnosis.general.fresh_inputs import is_shareable, shrunk
-from grader.diagnosis.numeric.formula import FormulaPart, parts_of, with_named_steps
-from grader.diagnosis.numeric.terms import Term
+from grader.diagnosis.numeric.formula import FormulaPart, Term, parts_of, with_named_steps
 from grader.diagnosis.recording import AnswerKeyCache
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case

@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from grader.diagnosis.prepared import Diagnostics
+from grader.grading.definitions import definitions_of
 from grader.grading.marks import MarkedExercise
 from grader.grading.submission_code import SubmittedCode
 from grader.model.result import ExerciseResult
@@ -72,6 +73,11 @@ class FailedExercise:
     def session(self) -> Session:
         """The session in which to run the student's code."""
         return self.submission.session
+
+    @property
+    def definitions(self) -> list[str]:
+        """The names of the student's definitions that answer it."""
+        return definitions_of(self.diagnostics.grading, self.name, self.session.code.outline)
 
     @property
     def hangs(self) -> bool:

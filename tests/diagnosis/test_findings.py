@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from grader.classroom.final_score import apply_adjustments
-from grader.diagnosis import wrong_calls
+from grader.diagnosis.general import matching
 from grader.grading.comparison.literal import contrasted
 from grader.model.adjustments import Adjustments, Decision
 from grader.model.result import ExerciseResult
@@ -109,7 +109,7 @@ def test_an_array_that_was_never_zeroed(lda):
 
 def test_code_for_two_classes(lda):
     code = "def class_means(x, y):\n    return np.array([x[y == 0].mean(), x[y == 1].mean()])\n"
-    assert "right for two classes only" in found(lda, code)[0][2]
+    assert "right only when K is 2" in found(lda, code)[0][2]
 
 
 def test_a_line_of_the_body_at_column_0(lda):
@@ -168,7 +168,7 @@ def test_both_wrong_terms_of_a_score_are_named(multivariate):
 
 
 def test_a_factor_is_given_in_the_problems_sizes(multivariate):
-    [(_, _, message)] = found(
+    [(_, _, message), *_] = found(
         multivariate,
         "def mvn_density(X, mean, covariance):\n"
         "    d, p = X - mean, len(mean)\n"
@@ -198,7 +198,7 @@ def test_no_method_marks_for_a_slip_that_is_only_on_the_public_examples(lda):
 
 def test_a_crash_in_diagnosis_reaches_the_instructor_and_the_marks_stand(lda, monkeypatch, caplog):
     source = (LDA + DIVIDES_BY_N).encode()
-    monkeypatch.setattr(wrong_calls.matching, "match", lambda *_: 1 / 0)
+    monkeypatch.setattr(matching, "match", lambda *_: 1 / 0)
     with caplog.at_level(logging.ERROR):
         assert lda.assess(Work({"lda.py": source})).score == 92.5
     assert lda.notices == [

@@ -20,7 +20,7 @@ CASES = [
     ("class_means(x, y)", f"return dict(enumerate({MEANS}))", "error", "wrong-type"),
     ("class_means(x, y)", "return data.mean()", "error", "undefined-name"),
     ("class_means(x)", "return x", "error", "wrong-parameters"),
-    ("class_means(x, y)", f"return [{MEANS}[k] for k in np.unique(y)]", "error", "label-as-index"),
+    ("class_means(x, y)", f"return [{MEANS}[k] for k in np.unique(y)]", "error", "exception"),
     ("bayes_posterior(d, p)", "return (d * p).T / (d @ p)", "error", "transposed"),
     (
         "pooled_variance(x, y)",

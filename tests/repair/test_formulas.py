@@ -200,7 +200,7 @@ def test_labels_that_are_right_by_luck_are_not_called_right_for_two_classes(lda)
             return np.array(predictions)
         """,
     )
-    assert findings and "two-classes-only" not in findings
+    assert findings and "one-size-only" not in findings
 
 
 def test_nothing_that_the_search_shows_a_function_reaches_its_page(lda):

@@ -2,16 +2,17 @@
 
 import difflib
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.accidents import describe_failure
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
-from grader.grading.comparison.replies import NOTHING
+from grader.diagnosis.general.watching import with_traced_cause
+from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.values import WrongKind
-from grader.grading.marks import Marks
 from grader.model.config import AssignmentConfig
-from grader.protocol.messages import Cause, Failure, Skipped
-from grader.repair.answer_traits import is_finite
+from grader.protocol.messages import Cause, Failure, Skipped, clip
 from grader.sandbox.session import Code
 
 # Each can be told without a word of what the code said on a hidden input.
@@ -24,9 +25,8 @@ _MISSING = {
     "AttributeError": r"'(\w+)'(?: object)? has no attribute '(\w+)'",
     "TypeError": r"^(\w+)\(\) takes no arguments",
 }
-_LABEL_AS_NUMBER = re.compile(
-    "index|indices|integer|out of bounds|Cannot cast|\\bstr\\b|str_|dtype\\('<U|<U\\d|string"
-)
+# Errors that a wrong formula can cause on an extreme input.
+_SIDE_EFFECTS = ("not-finite", "overflow", "should-raise")
 
 
 def _subject(name: str, config: AssignmentConfig) -> str:
@@ -59,71 +59,65 @@ def broken_definition(
     return None
 
 
-def stray_line(parts: list[str], code: Code) -> Finding | None:
-    """Report an unindented line after a function, which was meant to be in its body.
-
-    Such a line fails because it is a `return`, or uses one of the function's local variables.
-    """
-    for file, first, last in (
-        code.outline.spans[part] for part in parts if part in code.outline.spans
-    ):
-        lines = code.sources[file.removesuffix(".py")].split("\n")
-        body = " ".join(lines[first - 1 : last])
-        after = (
-            n for n, text in enumerate(lines[last:], last + 1) if text.partition("#")[0].strip()
-        )
-        following = next(after, 0)
-        for statement in (*code.outline.invalid, *(code.skipped or ())):
-            name = statement.failure.builtin == "NameError" and _missing_name(statement.failure)
-            is_local = (
-                name and re.search(rf"\b{name}\b", body) and not re.search(r"\breturn\b", body)
-            )
-            is_return = "outside function" in statement.failure.message
-            if (statement.file, statement.line) == (file, following) and (is_local or is_return):
-                message = (
-                    "This line is not indented, so your function ends before it. Indent it like"
-                    " the rest of the function's body."
-                )
-                return Finding("error", "indentation", message, file, following)
-    return None
+def errors_on_examples(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Report each different exception, wrong form or NaN, as its easiest example shows it."""
+    is_formula_wrong = any(not trial.sample.feature for trial in evidence.wrong_values)
+    groups: dict[tuple[str, str], tuple[Finding, list[SampleTrial]]] = {}
+    for trial in sorted(evidence.wrong, key=lambda trial: bool(trial.sample.feature)):
+        if not (error := _error_in(trial, failed, evidence)):
+            continue
+        # A wrong formula may cause such an error on a special input, and then it would mislead.
+        if not (is_formula_wrong and trial.sample.feature and error.id in _SIDE_EFFECTS):
+            groups.setdefault(_error_group(error.id, trial), (error, []))[1].append(trial)
+    for error, trials in groups.values():
+        yield with_traced_cause(error, trials[0], evidence, failed.session).accounting_for(trials)
 
 
-def error_in(
-    trial: SampleTrial, evidence: Evidence, code: Code, config: AssignmentConfig
-) -> Finding | None:
+def _error_group(id: str, trial: SampleTrial) -> tuple[str, str]:
+    """Return a key that is the same for errors that one finding can stand for."""
+    failure = trial.reply.failure
+    if id == "overflow":
+        return "not-finite", ""
+    if failure and id == "exception":
+        return id, failure.exception
+    if failure or id in (*_SIDE_EFFECTS, "no-return"):
+        return id, ""
+    return "wrong form", ""
+
+
+def _error_in(trial: SampleTrial, failed: FailedExercise, evidence: Evidence) -> Finding | None:
     """Report an exception, a wrong form or a NaN on one example. None if only values are wrong."""
-    if failure := trial.reply.failure:
-        if failure.builtin != "MemoryError" and _is_about_labels(failure, trial, evidence):
-            return Finding(
-                "error",
-                "label-as-index",
-                f"With {trial.sample.feature}, your function raised"
-                f" `{failure.exception}`. It seems to use a label as a position or a number; a"
-                " label is only a name, and may be any sortable value.",
-                failure.file,
-                failure.line,
-            )
-        return from_failure(failure, evidence.exercise, code, config)
+    code, config = failed.session.code, failed.session.config
+    feature, objection = trial.sample.feature, trial.objection
     # What is special about an example is the cause only if the ordinary ones get answers.
-    ordinary = (other for other in evidence.wrong if not other.sample.feature)
-    is_special = trial.sample.feature and all(is_finite(other.actual) for other in ordinary)
-    when = f" with {trial.sample.feature}" if is_special else ""
-    if isinstance(trial.objection, WrongKind):
-        if trial.actual is None:
-            return Finding(
-                "error", "no-return", "Your function returned `None`. Is a `return` missing?"
-            )
-        if trial.objection.id == "should-raise":
-            message = f"Your function returned an answer{when}, but {trial.objection}."
+    ordinary = [other for other in evidence.trials if not other.sample.feature]
+    is_special = feature and ordinary and not any(other.has_error for other in ordinary)
+    when = f" It happens on the examples with {feature}." if is_special else ""
+    if failure := trial.reply.failure:
+        finding = from_failure(failure, failed.name, code, config)
+        return replace(finding, message=finding.message + when)
+    if isinstance(objection, WrongKind):
+        if objection.id == "should-raise":
+            where = "On the last line of the example" if trial.replay else "On the example"
+            message = f"{where}, your code gave an answer, but {objection}.{when}"
             return Finding("error", "should-raise", message)
-        return Finding("error", trial.objection.id, _wrong_form(trial))
-    if trial.shaped is not NOTHING and is_finite(trial.expected) and not is_finite(trial.shaped):
-        return Finding("error", "not-finite", f"Your answer holds NaN or infinity{when}.")
+        if objection.id == "no-return" or (trial.actual is None and not trial.replay):
+            who = trial.replay and trial.replay.lines and f"`{trial.sample.call.function}`"
+            message = f"{who or 'Your function'} returned `None`. Is a `return` missing?"
+            return Finding("error", "no-return", message)
+        return Finding("error", objection.id, _wrong_form(trial) + when)
+    if trial.is_not_finite:
+        return Finding("error", "not-finite", f"Your answer holds NaN or infinity.{when}")
+    # With no steps to show, as for a figure, the check's own words are all there is.
+    if trial.replay and not trial.replay.lines and str(objection) and config.show_expected:
+        return Finding("error", "objection", f"A check found that {clip(str(objection))}.")
     return None
 
 
-def changed_arguments(evidence: Evidence) -> Finding:
+def changed_arguments(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report a function that gives right answers, but changes an argument in place."""
+    if not failed.marked.marks.all_right:  # otherwise, that is what the deduction was for
+        return
     trials = [trial for trial in evidence.trials if trial.reply.changed]
     what = "an argument"
     if trials:
@@ -134,20 +128,19 @@ def changed_arguments(evidence: Evidence) -> Finding:
         f"Your answers are right, but your function changes {what} in place, so its"
         " caller's data is no longer what it was. Work on a copy."
     )
-    return Finding("error", "changes-arguments", message).accounting_for(trials)
+    yield Finding("error", "changes-arguments", message).accounting_for(trials)
 
 
-def on_hidden_inputs(exercise: str, marks: Marks, config: AssignmentConfig) -> list[Finding]:
+def on_hidden_inputs(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Say only how the hidden checks ended, for code that is right on every example."""
-    who = _subject(exercise, config)
-    for cause in _ACCIDENTS:
-        if cause in marks.causes:
-            id, what = describe_failure(Failure(cause), config)
-            return [Finding("error", id, f"On an input of the checks, {who.lower()} {what}")]
-    if "raised" in marks.causes:
+    config, causes = failed.session.config, failed.marked.marks.causes
+    who = _subject(failed.name, config)
+    if accident := next((cause for cause in _ACCIDENTS if cause in causes), None):
+        id, what = describe_failure(Failure(accident), config)
+        yield Finding("error", id, f"On an input of the checks, {who.lower()} {what}")
+    elif "raised" in causes:
         message = f"{who} raises an exception on an input of the checks."
-        return [Finding("error", "exception", message)]
-    return []
+        yield Finding("error", "exception", message)
 
 
 def _wrong_form(trial: SampleTrial) -> str:
@@ -176,7 +169,7 @@ def from_failure(failure: Failure, exercise: str, code: Code, config: Assignment
         return Finding("error", "undefined", f"Your file does not define `{name}`.{advice}")
     id, what = describe_failure(failure, config)
     message = f"{who} {what}"
-    if (missing := _missing_name(failure)) and (skipped := _skipped_definition(missing, code)):
+    if (missing := missing_name(failure)) and (skipped := _skipped_definition(missing, code)):
         id, what = describe_failure(skipped.failure, config)
         message = f"{who} needs `{missing}`, but the statement that defines it {what}"
         return Finding("error", id, message, skipped.file, skipped.failure.line or skipped.line)
@@ -192,7 +185,7 @@ def from_failure(failure: Failure, exercise: str, code: Code, config: Assignment
     return Finding("error", id, message, failure.file, failure.line)
 
 
-def _missing_name(failure: Failure) -> str:
+def missing_name(failure: Failure) -> str:
     """Return the global, or the `Class.method`, whose absence an exception is about."""
     pattern = _MISSING.get(failure.builtin)
     found = pattern and re.search(pattern, failure.message)
@@ -204,16 +197,3 @@ def _missing_name(failure: Failure) -> str:
 def _skipped_definition(name: str, code: Code) -> Skipped | None:
     skipped = [*code.outline.invalid, *(code.skipped or [])]
     return next((statement for statement in reversed(skipped) if name in statement.names), None)
-
-
-def _is_about_labels(failure: Failure, trial: SampleTrial, evidence: Evidence) -> bool:
-    """Tell whether code that runs on ordinary labels fails by using others as numbers."""
-    ordinary = [other for other in evidence.trials if not other.sample.feature]
-    return (
-        "label" in trial.sample.feature
-        and any(hasattr(argument, "shape") for argument in trial.args)
-        and "string index" not in failure.message
-        and (failure.builtin == "KeyError" or bool(_LABEL_AS_NUMBER.search(failure.message)))
-        and bool(ordinary)
-        and not any(other.reply.failure and other.objection for other in ordinary)
-    )

@@ -1,24 +1,31 @@
-"""How a function behaved on the examples that may be shown. Every diagnosis starts from this."""
+"""How the code behaved on the examples that may be shown. Every rule starts from this."""
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from grader.diagnosis.general.replay import Replay
 from grader.grading.answer_key import ExerciseKey, Sample
 from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.literal import contrasted, display, literal
 from grader.grading.comparison.replies import NOTHING, value_of
-from grader.grading.comparison.values import Mismatch, simplified
+from grader.grading.comparison.values import Mismatch, WrongKind, WrongValue, simplified
 from grader.model.result import Example, ExerciseResult
 from grader.protocol.messages import Reply, clip
-from grader.repair.answer_traits import shaped_like
+from grader.repair.answer_traits import is_finite, shaped_like
+from grader.repair.search import ExampleCases
+from grader.sandbox.session import Budget, Session
 
 
 @dataclass(eq=False)
 class SampleTrial:
-    """One example, and what the student's function did with it."""
+    """One example, and what the student's code did with it.
+
+    The example is a plain call, or the step at which a whole case went wrong or else ended.
+    """
 
     # Its position among the samples of the key.
     number: int
@@ -28,6 +35,17 @@ class SampleTrial:
     objection: Mismatch | None
     # What it printed, where only a second run could tell.
     printed: str = ""
+    # The case that it is a step of, if it is not a plain call.
+    replay: Replay | None = None
+
+    @classmethod
+    def of_replay(cls, number: int, replay: Replay) -> "SampleTrial":
+        """Return the step that decides a case, beside the reference's."""
+        call, reply, expected = replay.deciding_step()
+        error = replay.result.error
+        objection = error if isinstance(error, Mismatch | None) else WrongValue()
+        sample = Sample(call, expected, replay.case.feature, sizes={})
+        return cls(number, sample, reply, objection, replay=replay)
 
     @cached_property
     def args(self) -> list[Any]:
@@ -49,15 +67,30 @@ class SampleTrial:
         """The answer in the shape of the expected one, or NOTHING if it has another."""
         return shaped_like(self.actual, self.expected)
 
+    @property
+    def is_not_finite(self) -> bool:
+        """Whether the answer holds NaN or infinity, which the expected one does not."""
+        return (
+            self.shaped is not NOTHING and is_finite(self.expected) and not is_finite(self.shaped)
+        )
+
+    @property
+    def has_error(self) -> bool:
+        """Whether more is wrong than values: it failed, has the wrong form, or is not finite."""
+        is_malformed = isinstance(self.objection, WrongKind) or self.is_not_finite
+        return bool(self.objection and (self.reply.failure or is_malformed))
+
 
 @dataclass(frozen=True)
 class Evidence:
-    """What one student's function did on each of an exercise's examples."""
+    """What one student's code did on each of an exercise's examples."""
 
     exercise: str
     key: ExerciseKey
     answer_rules: AnswerRules
     trials: list[SampleTrial]
+    # The cases that were run step by step, if the trials are not the key's samples.
+    cases: ExampleCases | None = None
 
     @classmethod
     def gather(
@@ -80,13 +113,63 @@ class Evidence:
         ]
         return cls(name, key, answer_rules, trials)
 
+    @classmethod
+    def of_replays(
+        cls, name: str, key: ExerciseKey, cases: ExampleCases, replays: list[Replay]
+    ) -> "Evidence":
+        """Make a trial of each case that was run, the shortest first."""
+        ordered = sorted(replays, key=lambda replay: len(replay.case.lines))
+        trials = [
+            SampleTrial.of_replay(number, replay)
+            for number, replay in enumerate(ordered)
+            if not (replay.failure and replay.failure.cause == "not run")
+        ]
+        return cls(name, key, cases.suite.answer_rules, trials, cases)
+
+    def without(self, trials: Container[SampleTrial]) -> "Evidence":
+        """Return this evidence, less these trials."""
+        return replace(self, trials=[trial for trial in self.trials if trial not in trials])
+
+    @property
+    def has_steps(self) -> bool:
+        """Whether the examples are whole cases, and not plain calls."""
+        return self.cases is not None
+
+    @property
+    def examples(self) -> ExerciseKey | ExampleCases:
+        """What to run again, to tell whether a changed version of the code does better."""
+        return self.cases or self.key
+
+    @property
+    def right(self) -> list[SampleTrial]:
+        """The examples that were answered rightly."""
+        return [trial for trial in self.trials if not trial.objection]
+
+    @property
+    def wrong_values(self) -> list[SampleTrial]:
+        """The examples that got an answer of the right form, with the wrong values."""
+        return [trial for trial in self.wrong if not trial.has_error]
+
     @property
     def wrong(self) -> list[SampleTrial]:
         """The examples that were not answered rightly."""
         return [trial for trial in self.trials if trial.objection]
 
+    def are_right_now(self, trials: list[SampleTrial], session: Session, budget: Budget) -> bool:
+        """Run these examples again, as after an edit, and tell whether all are right."""
+        if self.cases:
+            cases = (trial.replay.case for trial in trials if trial.replay)
+            return not any(self.cases.suite.live.run(case, session, budget).error for case in cases)
+        replies = session.ask([trial.sample.call for trial in trials], budget)
+        return not any(
+            self.answer_rules.objection(trial.sample.call, reply, trial.sample.expected)
+            for trial, reply in zip(trials, replies, strict=True)
+        )
+
     def names(self, trial: SampleTrial) -> list[str]:
         """Return a name for each argument of an example."""
+        if trial.replay:
+            return []
         call = trial.sample.call
         count = len(call.arguments) - len(call.keywords)
         extra = (f"argument{n}" for n in range(len(self.key.parameters) + 1, count + 1))
@@ -97,6 +180,7 @@ class Evidence:
         seen = [
             (trial.reply.failure.exception if trial.reply.failure else "")
             + literal(trial.actual if trial.shaped is NOTHING else trial.shaped)
+            + (str(trial.objection) if trial.replay and not trial.reply.failure else "")
             for trial in self.wrong
         ]
         return [trial.number for trial in self.wrong], seen

@@ -4,20 +4,25 @@ A mistake is a wrong function in the course's `reference/mistakes/`, and its doc
 message. diagnosis/recording.py has recorded its answer to each example, as a Recording.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.finding import Finding
+from grader.diagnosis.examples import with_irregular_inputs
+from grader.diagnosis.finding import Finding, costliest_first
+from grader.diagnosis.general.errors import errors_on_examples
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
+from grader.diagnosis.general.replay import objections
+from grader.diagnosis.state import FailedExercise
 from grader.grading.answer_key import Recording
 from grader.grading.comparison.replies import NOTHING, value_of
+from grader.grading.comparison.values import Mismatch
 from grader.protocol.messages import Reply
-from grader.repair.answer_traits import is_finite
+from grader.repair.answer_traits import is_choice, is_finite
 
 # Two slips in one formula usually touch different terms or different factors, so their effects
 # add or multiply. That can be tested on recorded answers, with no code to combine.
@@ -39,9 +44,71 @@ class Match:
     # The wrong examples on which the function does something else.
     unexplained: frozenset[SampleTrial] = frozenset()
 
-    def finding(self, trials: list[SampleTrial]) -> Finding:
-        """Return the finding that names this mistake as the cause of these wrong examples."""
-        return Finding("mistake", self.id, self.message).accounting_for(trials)
+
+def known_mistake(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Report the catalogued mistake that the code behaves as, and any example where it does not."""
+    if not (known := _confirmed_match(failed, evidence)):
+        return
+    finding = Finding("mistake", known.id, known.message, tells="cause")
+    if known.complete and (evidence.wrong_values or evidence.has_steps):
+        yield finding.accounting_for(dict.fromkeys([*evidence.wrong_values, *evidence.wrong]))
+    elif known.complete:
+        # A mistake that gives only errors is still one fault, so it gets one finding.
+        error = costliest_first(errors_on_examples(failed, evidence))[0]
+        both = replace(
+            error, kind="mistake", id=known.id, message=f"{error.message} {known.message}"
+        )
+        yield both.accounting_for(dict.fromkeys([*error.trials, *evidence.wrong]))
+    elif evidence.wrong_values:
+        others = [trial for trial in evidence.wrong_values if trial in known.unexplained]
+        features = sorted({trial.sample.feature for trial in others})
+        yield finding.accounting_for(
+            trial for trial in evidence.wrong_values if trial not in others
+        )
+        if features and "" not in features:
+            kinds = " or ".join(features)
+            message = f"There is a second fault, which shows on the examples with {kinds}."
+            yield Finding("pattern", "right-except", message).accounting_for(others)
+
+
+def two_known_mistakes(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Report the two catalogued mistakes whose effects together give the answers."""
+    for mistake in _match_pair(evidence, evidence.key.mistakes):
+        finding = Finding("mistake", mistake.id, mistake.message, tells="cause")
+        yield finding.accounting_for(evidence.wrong_values)
+
+
+def lookalike(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Report code that answers another exercise, or takes two arguments for each other."""
+    # Yes and no agree too easily by chance.
+    is_yes_or_no = all(isinstance(trial.expected, bool) for trial in evidence.trials)
+    if not is_yes_or_no and (found := match(evidence, evidence.key.lookalikes)):
+        yield Finding("pattern", found.id, found.message, tells="cause")
+
+
+def _confirmed_match(failed: FailedExercise, evidence: Evidence) -> Match | None:
+    if evidence.has_steps:
+        return _match_steps(evidence)
+    known = match(evidence, evidence.key.mistakes)
+    # An answer chosen from a few values can match by chance, so confirm it on more inputs.
+    if known and all(is_choice(trial.expected, trial.args) for trial in evidence.wrong):
+        more = with_irregular_inputs(failed, evidence)
+        return match(more, more.key.mistakes)
+    return known
+
+
+def _match_steps(evidence: Evidence) -> Match | None:
+    """Return the one mistake that fails just these cases in just this way.
+
+    Some answer must be wrong, since exceptions alone look too much alike.
+    """
+    results = {trial.replay.case: trial.replay.result for trial in evidence.trials if trial.replay}
+    seen = objections(results)
+    fitting = [behaviour for behaviour in evidence.key.behaviours if behaviour.objections == seen]
+    is_telling = any(isinstance(result.error, Mismatch) for result in results.values())
+    if not (is_telling and len(fitting) == 1):
+        return None
+    return Match(fitting[0].id, fitting[0].message, complete=True)
 
 
 def match(evidence: Evidence, recordings: Sequence[Recording]) -> Match | None:
@@ -58,9 +125,9 @@ def match(evidence: Evidence, recordings: Sequence[Recording]) -> Match | None:
         for trial in answered
         if not trial.sample.feature or (trial.shaped is not NOTHING and is_finite(trial.shaped))
     ]
-    kinds = sorted({_feature_group(trial) for trial in well_formed} - {""})
+    kinds = sorted({trial.sample.feature for trial in well_formed} - {""})
     all_but_one = (
-        [trial for trial in well_formed if _feature_group(trial) != kind] for kind in kinds
+        [trial for trial in well_formed if trial.sample.feature != kind] for kind in kinds
     )
 
     @cache
@@ -97,11 +164,6 @@ def _fails_alike(trial: SampleTrial, recorded: Reply) -> bool:
         for reply in (trial.reply, recorded)
     )
     return not (actual and known) or actual >= known or is_finite(trial.actual)
-
-
-def _feature_group(trial: SampleTrial) -> str:
-    """Return what is special about an example. One fault trips on all unusual labels."""
-    return "labels" if "label" in trial.sample.feature else trial.sample.feature
 
 
 def _explains(
@@ -142,7 +204,7 @@ def _is_same_answer(evidence: Evidence, trial: SampleTrial, value: Any) -> bool:
     return evidence.answer_rules.alike(call, trial.actual, value)
 
 
-def match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> list[Match]:
+def _match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> list[Recording]:
     """Return the only two mistakes whose combined effects give the answers, or else []."""
     trials = [trial for trial in evidence.trials if trial.shaped is not NOTHING]
     if sum(bool(trial.objection) for trial in trials) < _MIN_WRONG_ANSWERS_FOR_A_PAIR:
@@ -159,11 +221,7 @@ def match_pair(evidence: Evidence, recordings: Sequence[Recording]) -> list[Matc
             for combine in _COMBINATIONS
         )
     ]
-    return (
-        [Match(recording.id, recording.message, complete=False) for recording in fitting[0]]
-        if len(fitting) == 1
-        else []
-    )
+    return list(fitting[0]) if len(fitting) == 1 else []
 
 
 def _pair_fits(

@@ -1,7 +1,12 @@
 """Explain a public test that only the plain run can run, by what that run says of it."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general import errors
+from grader.diagnosis.general.evidence import Evidence
+from grader.diagnosis.state import FailedExercise
 from grader.grading.check_file import CheckFile
 from grader.grading.notebook_run import NotebookRun
 from grader.grading.notebook_tests import tests_in
@@ -12,12 +17,21 @@ from grader.protocol.messages import Tested, clip
 from grader.sandbox.session import Code
 
 
-def failure_in_public_test(
+def failure_in_public_test(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Run a test again, in a process that holds no hidden one, and say how it fails there."""
+    grading = failed.diagnostics.grading
+    # A notebook's test may say more in its own words than the isolated run has made of it.
+    is_in_notebook = grading.rules.has_notebook_run and not failed.hangs
+    if is_in_notebook or (grading.assignment.exercises[failed.name].public and not evidence.wrong):
+        run = _failure_in_notebook if grading.rules.has_notebook_run else _failure_in_suite
+        public_tests = failed.diagnostics.public_suite().checks.file
+        if finding := run(grading, public_tests, failed.session.code, failed.name):
+            yield replace(finding, tells="symptom")
+
+
+def _failure_in_suite(
     grading: Grading, public_tests: CheckFile, code: Code, exercise: str
 ) -> Finding | None:
-    """Run a test again, in a process that holds no hidden one, and say how it fails there."""
-    if grading.rules.has_notebook_run:
-        return _failure_in_notebook(grading, public_tests, code, exercise)
     needs_salvage = code.loads_in_part or code.loads_only_by_salvage
     run = PlainRun(
         grading.launcher,

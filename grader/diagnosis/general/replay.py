@@ -1,23 +1,22 @@
-"""Explain a failed public check by what it did with the student's code, step by step."""
+"""Run a public check again, and write down what it does with the student's code step by step."""
 
 from dataclasses import dataclass
 
-from grader.diagnosis.finding import Finding
-from grader.diagnosis.general import errors
-from grader.grading.answer_key import Behaviour, ExerciseKey
+from msgspec.structs import replace
+
 from grader.grading.cases import Case, CaseResult
 from grader.grading.comparison.literal import display, source
-from grader.grading.comparison.values import Mismatch, WrongKind, simplified
+from grader.grading.comparison.values import Mismatch, simplified
 from grader.grading.isolated.suite import Suite
 from grader.grading.transcript import SCRIPT, Transcript, TranscriptLine
-from grader.model.config import AssignmentConfig
 from grader.model.result import Example
 from grader.protocol import codec
-from grader.protocol.messages import Failure, clip
-from grader.sandbox.session import Budget, Code, Session
+from grader.protocol.messages import Call, Failure, Reply, clip
+from grader.sandbox.session import Budget, Session
 
 _MAX_SHOWN_LINES = 12
 _MAX_LINE_LENGTH = 300
+_NO_REPLY = Reply(failure=Failure("not run"))
 
 
 @dataclass(frozen=True)
@@ -41,17 +40,38 @@ class Replay:
         is_expected = failure and expected and failure.exception == expected.exception
         return failure if ended_in_it and not is_expected else None
 
-    def example(self, show_expected: bool) -> Example | None:
-        """Return the steps up to the wrong reply, as the student's page shows them."""
+    def deciding_step(self) -> tuple[Call, Reply, Reply]:
+        """Return the call at which it went wrong or else ended, its reply, and the reference's."""
+        if not self.lines:
+            return Call("", ()), Reply(codec.encode(None), self.failure), _NO_REPLY
+        at, expected = self._deciding_line()
+        reply = self.lines[at].reply
+        if self.result.error:
+            reply = replace(reply, failure=self.failure)
+        return self.lines[at].call, reply, expected.reply if expected else _NO_REPLY
+
+    @property
+    def subject(self) -> str:
+        """What to call the value of the deciding step, as in "`model.size`"."""
+        line = self.lines[self._deciding_line()[0]]
+        if line.form:
+            return f"`{line.form.replace('{}', '...')}`"
+        return f"what `{line.call.function}` returns"
+
+    def _deciding_line(self) -> tuple[int, TranscriptLine | None]:
+        """Return the position of the deciding step, and the same step of the reference's run."""
         pairs = list(zip(self.lines, self.case.lines, strict=False))
         wrong = [at for at, (actual, expected) in enumerate(pairs) if _differ(actual, expected)]
+        at = len(self.lines) - 1 if self.failure or not wrong else wrong[-1]
+        is_same_step = at < len(pairs) and _code(pairs[at][0]) == _code(pairs[at][1])
+        return at, pairs[at][1] if is_same_step else None
+
+    def example(self, show_expected: bool) -> Example | None:
+        """Return the steps up to the wrong reply, as the student's page shows them."""
         if not self.lines:
             return None
-        at = len(self.lines) - 1 if self.failure or not wrong else wrong[-1]
+        at, expected = self._deciding_line()
         actual = self.lines[at]
-        expected = (
-            pairs[at][1] if at < len(pairs) and _code(actual) == _code(pairs[at][1]) else None
-        )
         steps = [clip(_code(line), _MAX_LINE_LENGTH) for line in self.lines[: at + 1]]
         if len(steps) > _MAX_SHOWN_LINES:
             steps[2 : 3 - _MAX_SHOWN_LINES] = ["..."]
@@ -86,49 +106,6 @@ def replay_cases(suite: Suite, cases: list[Case], session: Session, budget: Budg
 def objections(results: dict[Case, CaseResult]) -> dict[str, str]:
     """Say how each case failed, in words that are the same for two versions of one mistake."""
     return {case.id: _objection(result.error) for case, result in results.items()}
-
-
-def findings_from_replays(
-    name: str, replays: list[Replay], key: ExerciseKey, code: Code, config: AssignmentConfig
-) -> tuple[list[Finding], Replay]:
-    """Return the findings on the failed cases, the commonest first, and the case to show."""
-    failed = [replay for replay in replays if replay.result.error]
-    failed.sort(key=lambda replay: len(replay.case.lines))
-    if known := _known_mistake(replays, key.behaviours):
-        return [Finding("mistake", known.id, known.message)], failed[0]
-    groups: dict[tuple[str, int], list[tuple[Finding, Replay]]] = {}
-    for replay in failed:
-        if finding := _error_in(name, replay, code, config):
-            groups.setdefault((finding.id, finding.line), []).append((finding, replay))
-    firsts = [group[0] for group in sorted(groups.values(), key=len, reverse=True)]
-    return [finding for finding, _ in firsts], firsts[0][1] if firsts else failed[0]
-
-
-def _error_in(name: str, replay: Replay, code: Code, config: AssignmentConfig) -> Finding | None:
-    if failure := replay.failure:
-        return (
-            None if failure.cause == "not run" else errors.from_failure(failure, name, code, config)
-        )
-    error = replay.result.error
-    if isinstance(error, WrongKind):
-        if error.id in ("no-return", "should-raise"):
-            return Finding("error", error.id, f"On the last line of the example, {error}.")
-        return Finding("error", error.id, f"Your answer has the wrong form: {error}.")
-    # With no steps to show, as for a figure, the check's own words are all there is.
-    if isinstance(error, Mismatch) and config.show_expected and not replay.lines:
-        return Finding("error", "objection", f"A check found that {clip(str(error))}.")
-    return None
-
-
-def _known_mistake(replays: list[Replay], behaviours: list[Behaviour]) -> Behaviour | None:
-    """Return the one mistake that fails just these cases in just this way.
-
-    Some answer must be wrong, since exceptions alone look too much alike.
-    """
-    seen = objections({replay.case: replay.result for replay in replays})
-    fitting = [behaviour for behaviour in behaviours if behaviour.objections == seen]
-    is_telling = any(isinstance(replay.result.error, Mismatch) for replay in replays)
-    return fitting[0] if is_telling and len(fitting) == 1 else None
 
 
 def _objection(error: BaseException | None) -> str:

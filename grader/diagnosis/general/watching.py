@@ -1,16 +1,17 @@
 """Say where a call first goes wrong, from watching it line by line."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 
 import numpy as np
 
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.diagnosis.numeric.pairs import near
+from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.literal import literal
 from grader.protocol import codec
-from grader.protocol.messages import Call, Origin, Traced
+from grader.protocol.messages import Origin, Traced
 from grader.sandbox.session import Code, Session
 
 _SECONDS_TO_WATCH = 1.0
@@ -24,10 +25,12 @@ _MAX_INPUT_LENGTH = 80
 
 
 def with_traced_cause(
-    finding: Finding, trial: SampleTrial, names: list[str], session: Session
+    finding: Finding, trial: SampleTrial, evidence: Evidence, session: Session
 ) -> Finding:
     """Watch a failing call, and add the line and the cause that this shows to its finding."""
-    call = trial.sample.call
+    if trial.replay:
+        return finding
+    call, names = trial.sample.call, evidence.names(trial)
     if finding.id == "timeout" and has_loop(call.function, session.code):
         traced = session.trace(call, _SECONDS_TO_WATCH)
         trial.printed = traced.output.printed
@@ -90,31 +93,30 @@ def text_of(name: str, code: Code) -> str:
     return "\n".join(code.sources.get(file.removesuffix(".py"), "").split("\n")[first - 1 : last])
 
 
-def right_so_far(
-    evidence: Evidence, session: Session, trace_reference: Callable[[Call], Traced]
-) -> Finding | None:
+def right_so_far(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Name the last variable that, on several examples, holds a value of the reference's."""
     trials = [trial for trial in evidence.wrong if not trial.reply.failure][-_EXAMPLES_COMPARED:]
-    if len(trials) < 2:
-        return None
+    session, reference = failed.session, failed.diagnostics.reference
+    if len(trials) < 2 or not reference:
+        return
     matches = []
     for trial in trials:
         call = trial.sample.call
         matches.append(
-            _matches(trial, session.trace(call, _SECONDS_TO_WATCH), trace_reference(call))
+            _matches(trial, session.trace(call, _SECONDS_TO_WATCH), reference.trace(call))
         )
     always = set(matches[0]).intersection(*matches)
     # A value that is the same on every example, such as a row of zeros, shows nothing.
     varying = [key for key in always if len({match[key].tobytes() for match in matches}) > 1]
     if not varying:
-        return None
+        return
     line, name, _ = max(varying)
     message = (
         f"Right up to here: on the examples, `{name}` holds just what a right solution computes"
         " on the way. Look at what you do with it next, and at what else goes into your answer."
     )
     file = session.code.outline.spans.get(evidence.exercise, ("",))[0]
-    return Finding("pattern", "right-so-far", message, file, line)
+    yield Finding("pattern", "right-so-far", message, file, line, tells="symptom")
 
 
 def _matches(

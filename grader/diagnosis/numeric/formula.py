@@ -2,10 +2,11 @@
 
 import ast
 import copy
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from itertools import count
 
+from grader.protocol.messages import Reply
 from grader.source.edits import Edit, sites
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -38,6 +39,18 @@ class FormulaPart:
         operator = ast.Pow() if self.is_factor else ast.Mult()
         with Edit(*self.site, ast.BinOp(self.site[2], operator, ast.Constant(weight))).applied():
             return self.function.name, ast.unparse(self.function)
+
+
+@dataclass(frozen=True)
+class Term:
+    """A term of a sum in the right formula, or a factor of a product."""
+
+    # In words that give away no code.
+    description: str
+    is_factor: bool
+    # The reference's replies to the samples with this multiplied by a number, or if it is a
+    # factor, raised to that power.
+    weighted: Callable[[float], list[Reply]]
 
 
 def parts_of(

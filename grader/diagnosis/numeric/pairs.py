@@ -12,6 +12,11 @@ from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import parts
 
 
+def sentence(text: str) -> str:
+    """Return the text with its first letter as a capital."""
+    return text[:1].upper() + text[1:]
+
+
 def near(first: Any, second: Any) -> bool:
     """Tell whether two values have the same shape, and agree to about four digits."""
     first, second = np.asarray(first), np.asarray(second)
@@ -33,6 +38,12 @@ class AnswerPair:
         """Whether this part is wrong."""
         return bool(self.trial.objection) and not near(self.actual, self.expected)
 
+    @property
+    def subject(self) -> str:
+        """What to call the student's value in a sentence."""
+        whole = self.trial.replay.subject if self.trial.replay else "your answer"
+        return f"{self.part} of {whole}" if self.part else whole
+
     @cached_property
     def arguments(self) -> dict[str, Any]:
         """The example's arguments, by their names in backticks."""
@@ -51,12 +62,12 @@ class AnswerPair:
         if near(first, second):
             return True
         # An exercise's own judge may allow more, but it knows only whole answers.
-        is_whole = not self.part and first.shape == second.shape
+        is_whole = not (self.part or self.trial.replay) and first.shape == second.shape
         return is_whole and self.evidence.answer_rules.alike(self.trial.sample.call, first, second)
 
 
 def pairs_by_part(evidence: Evidence, trials: list[SampleTrial]) -> dict[str, list[AnswerPair]]:
-    """Return the pairs for each part of the answer. A plain answer has one, named ""."""
+    """Return the pairs for each part of the answer, by its `subject`."""
     found: dict[str, list[AnswerPair]] = {}
     for trial in (trial for trial in trials if trial.shaped is not NOTHING):
         given, wanted = (parts(value) or {"": value} for value in (trial.shaped, trial.expected))
@@ -64,5 +75,5 @@ def pairs_by_part(evidence: Evidence, trials: list[SampleTrial]) -> dict[str, li
             pair = AnswerPair(
                 evidence, trial, part, np.asarray(given[part]), np.asarray(wanted[part])
             )
-            found.setdefault(part, []).append(pair)
+            found.setdefault(pair.subject, []).append(pair)
     return found

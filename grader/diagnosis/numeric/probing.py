@@ -1,8 +1,9 @@
 """Patterns that show only when the student's function is called with an argument changed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice, product
+from textwrap import dedent
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.diagnosis.general.watching import text_of
+from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.protocol import codec
 from grader.protocol.messages import Call, Reply
@@ -27,13 +29,19 @@ _HARMLESS_CHANGES: dict[str, Callable[[Any], Any]] = {
     "shifted by a constant": lambda value: _if_real(value) + 8,
 }
 _COMPARED = 3
-_FIXED_TURNS = re.compile(r"range\(\d\d?\)")
+# A small number that limits a loop, as in `range(5)` or `while turns < 5`.
+_FIXED_TURNS = re.compile(r"(?:\brange\(|\bwhile\b.*<=? *)(\d\d?)\b(?![.,e])")
 _ENOUGH_TURNS = 100
 
 
-def unused_argument(evidence: Evidence, session: Session, budget: Budget) -> Finding | None:
+def _budget() -> Budget:
+    return Budget(per_call=0.15, seconds=0.5, accidents=2)
+
+
+def unused_argument(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report arguments that can be replaced by `None` with no change in any answer."""
     trials = [trial for trial in evidence.trials if trial.actual is not NOTHING]
+    session, budget = failed.session, _budget()
 
     def is_unused(name: str) -> bool:
         replies = (_ask(evidence, session, budget, trial, name, lambda _: None) for trial in trials)
@@ -42,16 +50,17 @@ def unused_argument(evidence: Evidence, session: Session, budget: Budget) -> Fin
             for reply, trial in zip(replies, trials, strict=True)
         )
 
-    unused = [f"`{name}`" for name in evidence.key.parameters if trials and is_unused(name)]
-    if not unused:
-        return None
-    return Finding(
-        "pattern", "unused-argument", f"Your answers do not depend on {' or '.join(unused)}."
-    )
+    if unused := [f"`{name}`" for name in evidence.key.parameters if trials and is_unused(name)]:
+        message = (
+            f"Your answers do not depend on {' or '.join(unused)}, and the right ones do. Find the"
+            " step that should use it."
+        )
+        yield Finding("pattern", "unused-argument", message)
 
 
-def misread_argument(evidence: Evidence, session: Session, budget: Budget) -> Finding | None:
-    """Report an argument taken for something else, such as a variance for its root."""
+def misread_argument(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Report an argument taken for something else, such as a number for its square root."""
+    session, budget = failed.session, _budget()
 
     def mends(trial: SampleTrial, name: str, change: Callable[[Any], Any]) -> bool:
         reply, sample = _ask(evidence, session, budget, trial, name, change), trial.sample
@@ -60,46 +69,41 @@ def misread_argument(evidence: Evidence, session: Session, budget: Budget) -> Fi
         )
 
     trials = sorted(evidence.trials, key=lambda trial: not trial.objection)
-    for name in evidence.key.parameters if len(evidence.wrong) >= 2 else ():
-        for words, change in _MISREADINGS.items():
-            if all(mends(trial, name, change) for trial in trials):
-                message = (
-                    f"Your function would be right if it were given {words} `{name}` instead."
-                    " Check what that argument holds, and how you use it."
-                )
-                return Finding("pattern", "misread-argument", message)
-    return None
+    names = evidence.key.parameters if len(evidence.wrong) >= 2 else ()
+    for name, (words, change) in product(names, _MISREADINGS.items()):
+        if all(mends(trial, name, change) for trial in trials):
+            message = (
+                f"Your function would be right with {words} `{name}` wherever it now uses"
+                f" `{name}`. Read in the docstring what that argument holds."
+            )
+            yield Finding("pattern", "misread-argument", message, tells="cause")
+            return
 
 
-def stopped_early(evidence: Evidence, session: Session, budget: Budget) -> Finding | None:
+def stopped_early(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report a loop that reaches the right answers when it is allowed more turns."""
-    file, first, _ = session.code.outline.spans.get(evidence.exercise, ("", 1, 0))
-    text = text_of(evidence.exercise, session.code)
+    session = failed.session
+    file, first, _ = session.code.outline.spans.get(failed.name, ("", 1, 0))
+    text = text_of(failed.name, session.code)
     wrong = [trial for trial in evidence.wrong if is_real(trial.expected)]
     for found in islice(_FIXED_TURNS.finditer(text) if wrong else (), _COMPARED):
-        longer = f"{text[: found.start()]}range({_ENOUGH_TURNS}){text[found.end() :]}"
-        with session.altered(session.stand_ins, (evidence.exercise, longer)):
-            replies = session.ask([trial.sample.call for trial in wrong], budget)
-        pairs = zip((trial.sample for trial in wrong), replies, strict=True)
-        if not any(
-            evidence.answer_rules.objection(sample.call, reply, sample.expected)
-            for sample, reply in pairs
-        ):
-            message = "This loop is stopped early: with more turns, it reaches the right answers."
-            return Finding(
-                "pattern",
-                "stopped-early",
-                message,
-                file,
-                first + text.count("\n", 0, found.start()),
+        longer = dedent(f"{text[: found.start(1)]}{_ENOUGH_TURNS}{text[found.end(1) :]}")
+        with session.altered(session.stand_ins, (failed.name, longer)):
+            is_mended = evidence.are_right_now(wrong, session, _budget())
+        if is_mended:
+            message = (
+                f"This loop is stopped too early: `{found[1]}` turns are not enough. With more"
+                " turns, it reaches the right answers. Let it run until the result stops changing."
             )
-    return None
+            line = first + text.count("\n", 0, found.start(1))
+            yield Finding("pattern", "stopped-early", message, file, line, tells="cause")
+            return
 
 
-def broken_invariance(
-    evidence: Evidence, session: Session, budget: Budget, right: Callable[[Call], Reply]
-) -> Finding | None:
+def broken_invariance(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report a change of an argument that alters the answers, but not the right ones."""
+    if not (reference := failed.diagnostics.reference):
+        return
     trials = [trial for trial in evidence.trials if is_real(trial.shaped)][-_COMPARED:]
 
     def is_unmoved(trial: SampleTrial, reply: Reply, before: Any) -> bool:
@@ -110,18 +114,20 @@ def broken_invariance(
             trial: call for trial in trials if (call := _changed(evidence, trial, name, change))
         }
         if len(calls) > 1 and all(
-            is_unmoved(trial, right(call), trial.expected) for trial, call in calls.items()
+            is_unmoved(trial, reference.reply(call), trial.expected)
+            for trial, call in calls.items()
         ):
-            replies = zip(calls, session.ask([*calls.values()], budget), strict=True)
+            replies = zip(calls, failed.session.ask([*calls.values()], _budget()), strict=True)
             if any(
                 not reply.failure and not is_unmoved(trial, reply, trial.actual)
                 for trial, reply in replies
             ):
                 message = (
                     f"Your answer changes when `{name}` is {words}. The right answer does not."
+                    f" Look for a step that depends on how large the numbers in `{name}` are."
                 )
-                return Finding("pattern", "not-invariant", message)
-    return None
+                yield Finding("pattern", "not-invariant", message, tells="symptom")
+                return
 
 
 def _if_real(value: Any) -> Any:

@@ -1,7 +1,6 @@
 """Fit wrong answers to the terms of the right formula, and say which of them are off."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
 from typing import Any
@@ -10,26 +9,15 @@ import numpy as np
 
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
+from grader.diagnosis.numeric.formula import Term
+from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.replies import is_real, value_of
-from grader.protocol.messages import Reply
 
 Array = np.ndarray
 _MAX_WRONG_TERMS = 3
 # Numbers beyond those that a fit uses up, so that it cannot be chance.
 _SPARE = 3
 _MIN_EXAMPLES = 2
-
-
-@dataclass(frozen=True)
-class Term:
-    """A term of a sum in the right formula, or a factor of a product."""
-
-    # In words that give away no code.
-    description: str
-    is_factor: bool
-    # The reference's replies to the samples with this multiplied by a number, or if it is a
-    # factor, raised to that power.
-    weighted: Callable[[float], list[Reply]]
 
 
 def _row_differences(values: Array) -> Array:
@@ -40,11 +28,13 @@ def _row_differences(values: Array) -> Array:
 _SCALES: tuple[Callable[[Array], Array], ...] = (np.asarray, np.log)
 
 
-def wrong_terms(evidence: Evidence, terms: list[Term]) -> list[Finding]:
+def wrong_terms(failed: FailedExercise, evidence: Evidence) -> list[Finding]:
     """Report the fewest terms whose coefficients explain every answer, the largest first."""
     trials = [trial for trial in evidence.trials if trial.sample.is_public and _is_usable(trial)]
-    if sum(bool(trial.objection) for trial in trials) < _MIN_EXAMPLES:
+    reference = failed.diagnostics.reference
+    if not reference or sum(bool(trial.objection) for trial in trials) < _MIN_EXAMPLES:
         return []
+    terms = reference.terms(failed.name)
     rows_are_free = all(
         np.ndim(trial.expected) == 2
         and evidence.answer_rules.alike(
@@ -67,7 +57,7 @@ def _is_usable(trial: SampleTrial) -> bool:
     is_finite = (
         is_real(value) and np.isfinite(value).all() for value in (trial.shaped, trial.expected)
     )
-    return all(is_finite) and "label" not in trial.sample.feature
+    return all(is_finite)
 
 
 class _TermEffects:
@@ -128,12 +118,17 @@ class _TermEffects:
 
 
 def _finding(term: Term, weight: Fraction, is_logarithmic: bool) -> Finding:
-    name = f"In your formula, {term.description}"
+    name = f"Compare your code with the formula: {term.description}"
     if not weight:
-        return Finding("pattern", "missing-term", f"{name} is missing.")
-    if term.is_factor and is_logarithmic:
-        how = "is upside down" if weight == -1 else f"is raised to the power {weight}"
-        return Finding("pattern", "scaled-term", f"{name} {how}.")
+        return Finding("pattern", "missing-term", f"{name} is missing.", tells="cause")
+    if weight == -1 and term.is_factor and is_logarithmic:
+        message = f"{name} is upside down. You divide where you should multiply, or the reverse."
+        return Finding("pattern", "scaled-term", message, tells="cause")
     if weight == -1:
-        return Finding("pattern", "flipped-term", f"{name} has the wrong sign.")
-    return Finding("pattern", "scaled-term", f"{name} is {weight} times what it should be.")
+        return Finding("pattern", "flipped-term", f"{name} has the wrong sign.", tells="cause")
+    if term.is_factor and is_logarithmic:
+        how = f"is raised to the power {weight}. Look for a missing or extra square or root."
+    else:
+        how = f"is {weight} times what it should be. Check its constant, and your brackets."
+    # The multiple may be only the effect of another slip, such as missing brackets.
+    return Finding("pattern", "scaled-term", f"{name} {how}", tells="symptom")
