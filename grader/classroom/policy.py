@@ -50,6 +50,8 @@ class PolicyFile(Settings, frozen=True, kw_only=True):
     # For a download without times: times copied from the site, and what its bare "late" counts as.
     handed_in: dict[str, str] | None = None
     marked_late_days: Annotated[int, Meta(ge=1)] | None = None
+    # Which of a student's attempts counts. The best is found after any late penalty.
+    attempt: Literal["last", "best"] = "last"
 
 
 class Policy:
@@ -79,15 +81,21 @@ class Policy:
             self._problems.append(Problem(self._file.name, _OTHER_DUE))
         self._extensions = self._read_times(rules.extensions or {}, "extensions", names)
         self._handed_in = self._read_times(rules.handed_in or {}, "handed_in", names)
+        # By student, the `Member.files` for which a time was given on the marking page.
+        self.timed_work: dict[str, str] = {}
+        self.attempt_rule = rules.attempt
         for given in decided:
             student, moment = names.only(given.student), self._read_time(given.time, given.setting)
             if given.setting == "handed_in":
-                self._handed_in[student] = moment
+                self._handed_in[student], self.timed_work[student] = moment, given.basis
             else:
                 self._extensions[student] = max(moment, self._extensions.get(student, moment))
 
-    def adjustments(self, submission: Submission) -> Adjustments:
-        """Return when this work was handed in and was due, and what that costs."""
+    def adjustments(self, submission: Submission, *, takes_given_time: bool = True) -> Adjustments:
+        """Return when this work was handed in and was due, and what that costs.
+
+        A time that the instructor has given for a student is that of only one of their attempts.
+        """
         student, rules, terms = submission.identity.student, self._rules, submission.terms
         adjustments = _as_recorded(submission)
         if not (usual_due := terms.due.astimezone(self._zone) if terms.due else self._due):
@@ -97,7 +105,7 @@ class Policy:
         adjustments = replace(adjustments, due=due.isoformat())
         if not submission.is_handed_in:
             return adjustments
-        given_time = self._handed_in.get(student)
+        given_time = self._handed_in.get(student) if takes_given_time else None
         if moment := given_time or submission.submitted_at:
             moment = moment if moment.tzinfo else moment.replace(tzinfo=self._site_zone)
             moment = moment.astimezone(self._zone)

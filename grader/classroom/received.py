@@ -1,9 +1,10 @@
-"""Keep what was handed in, so that a download of only some students loses nobody's work."""
+"""Keep every attempt that was handed in, so that no later download loses anybody's work."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -18,9 +19,11 @@ from grader.model.result import Result
 from grader.model.work import Work
 
 
-class _Receipt(Struct, frozen=True):
+class _Receipt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A `Submission` on disk. Its work is decoded only if it is needed."""
 
+    # Format 1 has one attempt, and no digest.
+    format: Literal[1, 2] = 1
     identity: Identity
     refusal: str
     submitted_at: datetime | None
@@ -32,6 +35,18 @@ class _Receipt(Struct, frozen=True):
     alternatives: dict[str, Work] = {}
     terms: SiteTerms = msgspec.field(default_factory=SiteTerms)
     site_attempt: int | None = None
+    site_penalty_percent: float = 0
+    has_code: bool = True
+    commit: str = ""
+    digest: str = ""
+    key: str = ""
+    is_dropped: bool = False
+    earlier: tuple["_Receipt", ...] = ()
+    later: tuple["_Receipt", ...] = ()
+
+
+# The fields that a receipt and a submission hold in the same form.
+_AS_THEY_ARE = set(_Receipt.__struct_fields__) - {"format", "work", "digest", "earlier", "later"}
 
 
 def read_received(store: Store) -> list[Submission]:
@@ -39,26 +54,10 @@ def read_received(store: Store) -> list[Submission]:
     submissions = []
     for file in sorted(store.received.glob("[!.]*.json")):
         try:
-            receipt = _read(file)
+            submissions.append(_submission(_read(file), file))
         except msgspec.DecodeError as error:
             remedy = "Delete this file, and grade a download that holds the student's work."
             raise UserError(f"damaged ({error})", remedy, file) from None
-        submissions.append(
-            Submission(
-                receipt.identity,
-                None if bytes(receipt.work) == b"null" else partial(_work, file),
-                receipt.refusal,
-                receipt.submitted_at,
-                receipt.marked_late,
-                receipt.notes,
-                receipt.remarks,
-                is_earlier=True,
-                fetching=receipt.fetching,
-                alternatives=receipt.alternatives,
-                terms=receipt.terms,
-                site_attempt=receipt.site_attempt,
-            )
-        )
     return submissions
 
 
@@ -66,15 +65,15 @@ def save_received(store: Store, submissions: Sequence[Submission]) -> None:
     """Make the folder hold these submissions, and no others."""
     store.received.mkdir(exist_ok=True)
     surplus = set(store.received.glob("*.json"))
-    for each in submissions:
-        if not (each.is_handed_in or each.terms != SiteTerms()):
+    for submission in submissions:
+        # Of a student without work, only a deadline or an excuse from the site is worth keeping.
+        if not (submission.is_handed_in or submission.terms != SiteTerms()):
             continue
-        file = store.received / f"{safe_ids([each.identity.student])[0]}.json"
+        file = store.received / f"{safe_ids([submission.identity.student])[0]}.json"
         surplus.discard(file)
-        if not each.is_earlier:
-            content = _encode(each)
-            if not (file.exists() and file.read_bytes() == content):
-                write_whole(file, content)
+        content = msgspec.json.encode(_receipt(submission))
+        if not (file.exists() and file.read_bytes() == content):
+            write_whole(file, content)
     for file in surplus:
         file.unlink()
 
@@ -117,27 +116,44 @@ def _read(file: Path) -> _Receipt:
     return msgspec.json.decode(file.read_bytes(), type=_Receipt)
 
 
-def _work(file: Path) -> Work:
-    return msgspec.json.decode(_read(file).work, type=Work)
+def _submission(receipt: _Receipt, file: Path) -> Submission:
+    digest, read = receipt.digest, None
+    if bytes(receipt.work) != b"null":
+        digest = digest or _work(receipt).digest()
+        read = partial(_find_work, file, digest)
+    return Submission(
+        **{name: getattr(receipt, name) for name in _AS_THEY_ARE},
+        read=read,
+        digest=digest,
+        is_earlier=True,
+        earlier=tuple(_submission(attempt, file) for attempt in receipt.earlier),
+        later=tuple(_submission(attempt, file) for attempt in receipt.later),
+    )
 
 
-def _encode(each: Submission) -> bytes:
-    work, refusal = None, each.refusal
+def _work(receipt: _Receipt) -> Work:
+    return msgspec.json.decode(receipt.work, type=Work)
+
+
+def _find_work(file: Path, digest: str) -> Work:
+    """Read an attempt by its digest, since the file may have been written again with more."""
+    receipt = _read(file)
+    attempts = (attempt for attempt in receipt.earlier if attempt.digest == digest)
+    return _work(next(attempts, receipt))
+
+
+def _receipt(submission: Submission) -> _Receipt:
+    fields = {name: getattr(submission, name) for name in _AS_THEY_ARE}
+    work = None
     try:
-        work = each.read() if each.read and not refusal else None
+        work = submission.read() if submission.read and not submission.refusal else None
     except Refusal as error:
-        refusal = str(error)
-    encoded = msgspec.Raw(msgspec.json.encode(work))
-    about = each.submitted_at, each.marked_late, each.notes, each.remarks
-    return msgspec.json.encode(
-        _Receipt(
-            each.identity,
-            refusal,
-            *about,
-            encoded,
-            each.fetching,
-            each.alternatives,
-            each.terms,
-            each.site_attempt,
-        )
+        fields["refusal"] = str(error)
+    return _Receipt(
+        **fields,
+        format=2,
+        work=msgspec.Raw(msgspec.json.encode(work)),
+        digest=work.digest() if work else "",
+        earlier=tuple(map(_receipt, submission.earlier)),
+        later=tuple(map(_receipt, submission.later)),
     )

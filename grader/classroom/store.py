@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,6 +51,14 @@ def write_durably(file: Path, content: bytes) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def _is_whole_page(file: Path) -> bool:
+    """Tell whether a page has any content and, if it opens a document, also closes it."""
+    with file.open("rb") as page:
+        start = page.read(len(b"<!doctype"))
+        page.seek(max(0, page.seek(0, os.SEEK_END) - 100))
+        return b"</html>" in page.read() if b"<!doctype".startswith(start.lower()) else True
 
 
 @contextmanager
@@ -118,6 +126,10 @@ class Store:
     def received(self) -> Path:
         return self.root / "received"
 
+    @property
+    def attempts(self) -> Path:
+        return self.root / "attempts"
+
     def folder(self, student: str) -> Path:
         return self.root.joinpath("students", student)
 
@@ -168,13 +180,40 @@ class Store:
         return result
 
     def result(self, student: str) -> Result | None:
-        """The stored result, if it and its page are intact. A power cut can leave them empty."""
+        """The stored result, if it and its page are intact. A power cut can cut them short."""
         folder = self.folder(student)
         try:
             result = _RESULT.decode((folder / "result.json").read_bytes())
-            return result if (folder / "feedback.html").stat().st_size else None
+            return result if _is_whole_page(folder / "feedback.html") else None
         except (FileNotFoundError, msgspec.DecodeError):
             return None
+
+    def attempt_marks(self, submission: str) -> Result | None:
+        """The marks of the attempt whose work has this digest, if they are stored and intact."""
+        try:
+            return _RESULT.decode((self.attempts / f"{submission}.json").read_bytes())
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+
+    def save_attempt_marks(self, submission: str, result: Result) -> None:
+        """Store an attempt's marks, so that it is not run again to compare it with another."""
+        self.attempts.mkdir(exist_ok=True)
+        write_whole(self.attempts / f"{submission}.json", msgspec.json.encode(result))
+
+    def keep_attempt_marks(self, submissions: Collection[str]) -> None:
+        """Delete the marks of all attempts but these."""
+        for file in self.attempts.glob("*.json"):
+            if file.stem not in submissions:
+                file.unlink()
+
+    def has_whole_notices(self, student: str) -> bool:
+        """Tell whether the student's notices and evidence can be read, where there are any."""
+        try:
+            self.notices(student)
+            self.evidence(student)
+        except msgspec.DecodeError:
+            return False
+        return True
 
     def save(self, result: Result, page: str) -> None:
         folder = self.folder(result.student)

@@ -67,6 +67,30 @@ class Problem(Struct, frozen=True, omit_defaults=True):
         return self.kind not in ("dispute", "unconfirmed")
 
 
+# Why an attempt is the one that counts: by the policy, or by a marker's choice.
+AttemptRule = Literal["last", "best", "chosen"]
+
+
+class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One of a student's several attempts, as the checks and the deadline scored it."""
+
+    # The name by which a marker chooses it.
+    key: str
+    counts: bool = False
+    # As in `Adjustments`.
+    submitted_at: str = ""
+    late: bool = False
+    days_late: int | None = None
+    status: Status
+    # What the checks gave, less `deducted` for lateness. No person's marks are in it.
+    score: float | None
+    deducted: float = 0
+    refusal: str = ""
+    # As in `Member`.
+    submission: str = ""
+    files: str = ""
+
+
 class Member(Struct, kw_only=True, omit_defaults=True):
     """One student as the last finished run left them: what the next run compares with."""
 
@@ -96,6 +120,11 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     alternatives: dict[str, str] = {}
     # Whether the last download held nothing of theirs, so that earlier work counts.
     is_absent: bool = False
+    # Oldest first, if there are several. All else here is about the one that counts.
+    attempts: tuple[Attempt, ...] = ()
+    attempt_rule: AttemptRule = "last"
+    # Whether a score or a choice that was made for another attempt has yet to be confirmed.
+    has_carried_decision: bool = False
 
     @property
     def files(self) -> str:
@@ -218,6 +247,32 @@ class ClassRecord(Struct, kw_only=True):
         return sum(None in member.scores.values() for member in waiting)
 
     @property
+    def waiting(self) -> list[str]:
+        """The students whose work has no final score, for a reason other than a written answer."""
+        return [
+            student
+            for student, member in self.members.items()
+            if not (is_final(member) or member.adjustments.excused or member.status == "missing")
+            and (
+                member.status != "pending"
+                or member.adjustments.open_doubts
+                or member.has_carried_decision
+            )
+        ]
+
+    def team_of(self, student: str) -> list[str]:
+        """Return this student, and then those who handed in the same work as a team with them."""
+        member = self.members[student]
+        if not member.identity.team:
+            return [student]
+        return [student] + [
+            other
+            for other, mate in self.members.items()
+            if other != student and mate.identity.team == member.identity.team
+            if mate.files == member.files
+        ]
+
+    @property
     def submissions(self) -> str:
         """A digest of all the work that was graded."""
         return digest([(student, member.submission) for student, member in self.members.items()])
@@ -226,6 +281,8 @@ class ClassRecord(Struct, kw_only=True):
 def is_final(marks: Member | Result) -> bool:
     """Whether the score may be exported or published. If not, it waits for a person."""
     if marks.score is None or marks.adjustments.open_doubts or marks.adjustments.excused:
+        return False
+    if isinstance(marks, Member) and marks.has_carried_decision:
         return False
     decided = marks.adjustments.scored
     if marks.status == "unreadable" and "" not in decided:
@@ -256,6 +313,8 @@ def why_not_final(marks: Member | Result) -> str:
         return ""
     if marks.adjustments.excused:
         return "excused on the course site"
+    if isinstance(marks, Member) and marks.has_carried_decision:
+        return "a decision was made on another attempt"
     return _NOT_FINAL[next(iter(marks.adjustments.open_doubts), marks.status)]
 
 

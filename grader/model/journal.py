@@ -106,6 +106,12 @@ class FileChoice(_Action, frozen=True, tag="file"):
     path: str
 
 
+class AttemptChoice(_Action, frozen=True, tag="attempt"):
+    """The choice of which attempt counts, by its `Attempt.key`."""
+
+    attempt: str
+
+
 class RosterMatch(_Action, frozen=True, tag="match"):
     """The choice of the roster's row to which some work belongs."""
 
@@ -141,7 +147,15 @@ class Acknowledgement(_Action, frozen=True, tag="seen"):
 
 
 Action = (
-    RubricItem | Mark | Settlement | LineComment | FileChoice | RosterMatch | Time | Acknowledgement
+    RubricItem
+    | Mark
+    | Settlement
+    | LineComment
+    | FileChoice
+    | AttemptChoice
+    | RosterMatch
+    | Time
+    | Acknowledgement
 )
 
 

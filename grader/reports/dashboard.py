@@ -146,7 +146,7 @@ def needs_you(record: ClassRecord, overview: Overview) -> list[Problem]:
                 f"Nearly everyone fails a check of `{record.label_of(name)}`. Is the check right, "
                 f"and the statement clear? {count} of {exercise.ran}: {title}"
             )
-            problems.append(Problem(name, message))
+            problems.append(Problem(name, message, topic=f"everyone fails {title}"))
     return list(filter(record.is_open, dict.fromkeys(problems)))
 
 

@@ -53,6 +53,8 @@ def job_grader(
                 marked = mark_submission(grading, work, defer_slow_code=job.stage == "quick marks")
             result = result_of(grading, job.student, marked)
             result.provenance = provenance_of(work)
+            if job.stage == "marks only":
+                return JobOutcome(result)
             if marked.has_lost_marks and not job.pickled_marks and job.stage != "at once":
                 return JobOutcome(
                     result, follow_up=replace(job, pickled_marks=pickle.dumps(marked))

@@ -33,7 +33,8 @@ class Job(Struct, frozen=True):
     # "at once": mark and explain, with no follow-up job.
     # "quick marks": hand back slow code, or the explaining of lost marks, as a follow-up job.
     # "slow marks": the follow-up for slow code, which now gets its full time limit.
-    stage: Literal["at once", "quick marks", "slow marks"] = "at once"
+    # "marks only": mark, with no explanation, page or follow-up, as for comparing attempts.
+    stage: Literal["at once", "quick marks", "slow marks", "marks only"] = "at once"
     # The pickled MarkedSubmission, if the work is marked and only its feedback is left to do.
     pickled_marks: bytes = b""
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.classroom.all_decisions import AllDecisions
 from grader.classroom.attention import copy_of, doubts, stale_time
+from grader.classroom.batch.attempts import Attempts, mark_other_attempts, read_work
 from grader.classroom.batch.jobs import Job, Setup
 from grader.classroom.batch.provenance import provenance_maker
 from grader.classroom.batch.remembered import course_label, remembered_file
@@ -19,7 +20,8 @@ from grader.classroom.changes import changes
 from grader.classroom.class_reports import write_grades, write_reports
 from grader.classroom.decisions import EVERYONE, Decisions
 from grader.classroom.final_score import apply_adjustments
-from grader.classroom.intake.alternatives import with_choice
+from grader.classroom.intake.alternatives import texts_of, with_choice
+from grader.classroom.intake.attempts import of_attempts
 from grader.classroom.intake.receive import receive
 from grader.classroom.intake.submission import Intake, SiteTerms, Submission
 from grader.classroom.journal import Journal
@@ -28,11 +30,11 @@ from grader.classroom.policy import Policy
 from grader.classroom.public_solutions import PublicSolutions
 from grader.classroom.received import add_marks_without_files, read_received, save_received
 from grader.classroom.store import Store
-from grader.errors import Refusal, UserError
+from grader.errors import UserError
 from grader.model.class_record import ClassRecord, Member, Problem, answer_digests
 from grader.model.course import Assignment, Course
-from grader.model.journal import FileChoice, RosterMatch, Time
-from grader.model.result import Note, Result, Status
+from grader.model.journal import AttemptChoice, FileChoice, RosterMatch, Time
+from grader.model.result import Result
 from grader.model.work import Work
 from grader.reports.dashboard import Overview
 from grader.reports.text import printable
@@ -104,13 +106,13 @@ def grade_class(
         last.find_copies = find_copies if path else last.find_copies
         journal = Journal(store.journal)
         matches = {match.student: match.row for match in journal.latest(RosterMatch)}
-        earlier = [] if drop_absent else read_received(store)
         with receive(
             path,
             assignment,
             roster,
             (out,),
-            earlier=earlier,
+            earlier=read_received(store),
+            drop_absent=drop_absent,
             group_work=last.group_work,
             matches=matches,
         ) as intake:
@@ -128,6 +130,15 @@ def grade_class(
             ]
             site_terms = {submission.terms for submission in submissions.values()}
             sheet = Decisions(store.decisions, assignment, names)
+            rules = Policy(policy, names, journal.latest(Time), site_terms)
+            chosen = {names.only(one.student): one.attempt for one in journal.latest(AttemptChoice)}
+            before = last.departed | last.members
+            attempts = {
+                student: Attempts(
+                    submission, assignment, rules, before.get(student), chosen.get(student, "")
+                )
+                for student, submission in sorted(submissions.items())
+            }
             run = _ClassRun(
                 setup=setup,
                 assignment=assignment,
@@ -138,7 +149,8 @@ def grade_class(
                 journal=journal,
                 submissions=dict(sorted(submissions.items())),
                 marks_only=marks_only,
-                policy=Policy(policy, names, journal.latest(Time), site_terms),
+                attempts=attempts,
+                policy=rules,
                 decisions=AllDecisions(sheet, journal, assignment, names),
                 regrade=_students_to_regrade(regrade, names, submissions, out),
                 public_solutions=PublicSolutions(course, assignment) if last.find_copies else None,
@@ -152,6 +164,9 @@ def grade_class(
         write_reports(store, record, Overview(store.results(record), record.catalogued))
         # Last of all, so that a run which is cut short is compared with the same earlier one.
         store.save_class(record)
+        store.keep_attempt_marks(
+            {one.submission for member in record.members.values() for one in member.attempts}
+        )
     kept = [
         student
         for student, member in record.members.items()
@@ -174,6 +189,7 @@ class _ClassRun:
     has_download: bool
     journal: Journal
     submissions: dict[str, Submission]
+    attempts: dict[str, Attempts]
     # The stored results of absent students whose files the folder does not have.
     marks_only: dict[str, Result]
     policy: Policy
@@ -199,6 +215,14 @@ class _ClassRun:
         If everyone has a score while some feedback is still to come, write grades.csv at once.
         """
         workers = max(1, min(workers, len(self.submissions)))
+        mark_other_attempts(
+            self.attempts,
+            self.store,
+            self.assignment,
+            provenance_maker(self.setup)(Work({})),
+            is_reusable=lambda student: student not in self.regrade,
+            mark_all=lambda jobs: mark_all(self.setup, jobs, workers, scheduler),
+        )
         # Those who have their scores, but not yet their feedback.
         unexplained: dict[str, Member] = {}
         has_written_grades = False
@@ -211,7 +235,9 @@ class _ClassRun:
                 self.last.proved = outcome.proved
             self._begin_writing()
             if outcome.follow_up:
-                unexplained[result.student] = self._member(result)
+                unexplained[result.student] = member = self._member(result)
+                # Reviewing also finds whether a decision about another attempt holds the score.
+                self.decisions.review(member, self._last_member(result.student))
             else:
                 unexplained.pop(result.student, None)
                 if result.student in self.ran:
@@ -252,18 +278,19 @@ class _ClassRun:
             *sorted(self.remarks, key=lambda problem: problem.subject),
             *self.intake.problems,
             *(
-                Problem(student, _MARKS_ONLY if student in self.marks_only else _ABSENT)
+                Problem(student, _MARKS_ONLY, in_inbox=_MARKS_ONLY_IN_INBOX)
+                if student in self.marks_only
+                else Problem(student, _ABSENT, in_inbox=_ABSENT_IN_INBOX)
                 for student in absent
             ),
             *self.policy.problems(handed_in),
             *sorted(decided, key=lambda problem: problem.subject),
             *(
-                Problem(printable(folder.name), _GONE)
+                Problem(printable(folder.name), _GONE, in_inbox=_GONE_IN_INBOX)
                 for folder in sorted(self.store.removed.glob("*/"))
                 if folder.is_dir() and folder.name not in members
-                # A row of the roster that was missing has since been matched to its work.
+                # The student may be here under another id, as after a match to the roster.
                 if folder.name not in known_as
-                or (folder.name in known and known[folder.name].provenance)
             ),
         ]
         return replace(
@@ -313,19 +340,17 @@ class _ClassRun:
         A student whose stored result still holds gets no job, and is added to `members` here.
         """
         provenance_of = provenance_maker(self.setup)
-        for student, submission in self.submissions.items():
+        for student, attempts in self.attempts.items():
             before, stored = self._last_member(student), self.store.result(student)
-            if submission.is_earlier and before and "moodle" in before.identity.platform:
-                # Moodle's times are in the worksheet, and a new one is not about the old work.
-                time = before.adjustments.handed_in or submission.submitted_at
-                submission = dataclasses.replace(submission, submitted_at=time)
-            adjustments = self.policy.adjustments(submission)
-            adjustments = self.decisions.adjust(student, adjustments)
-            subject = self.marks_only.get(student) or self._read(submission)
+            adjustments = self.decisions.adjust(student, attempts.adjustments())
+            subject = self.marks_only.get(student) or read_work(
+                attempts.counting.submission, self.assignment
+            )
             provenance = provenance_of(subject) if isinstance(subject, Work) else subject.provenance
             if before and provenance and before.submission == provenance.submission:
                 adjustments = replace(adjustments, groups=before.adjustments.groups)
-            if isinstance(subject, Work) and student not in self.regrade:
+            can_reuse = student not in self.regrade and self.store.has_whole_notices(student)
+            if isinstance(subject, Work) and can_reuse:
                 is_reusable = stored and stored.status != "fault" and not (before and before.faults)
                 if stored and is_reusable and stored.provenance == provenance:
                     subject = replace(stored, student=student)
@@ -336,33 +361,15 @@ class _ClassRun:
                 continue
             yield Job(student, subject, adjustments, "quick marks")
 
-    def _read(self, submission: Submission) -> Work | Result:
-        """Return the student's files, or a result that says they are missing or refused."""
-        student, refusal = submission.identity.student, submission.refusal
-        if submission.read and not refusal:
-            try:
-                return submission.read()
-            except Refusal as error:
-                refusal = str(error)
-        status: Status = "refused" if refusal else "missing"
-        return Result(
-            assignment=self.assignment.name,
-            student=student,
-            status=status,
-            score=None,
-            max_score=self.assignment.max_score,
-            notes=[Note(refusal)] if refusal else [],
-        )
-
     def _member(
         self, result: Result, faults: tuple[str, ...] = (), notices: tuple[str, ...] = ()
     ) -> Member:
         student = result.student
         submission, before = self.submissions[student], self._last_member(student)
-        is_absent = submission.is_earlier and submission.is_handed_in
+        attempts = self.attempts[student]
         was_absent = bool(before and before.is_absent)
         member = Member(
-            identity=submission.identity,
+            identity=attempts.counting.submission.identity,
             status=result.status,
             score=result.score,
             scores={exercise.name: exercise.score for exercise in result.exercises},
@@ -373,11 +380,10 @@ class _ClassRun:
             notices=notices,
             files_kept=student not in self.marks_only,
             answers=answer_digests(result),
-            alternatives={
-                path: work.files.get(self.assignment.filename, b"").decode(errors="replace")
-                for path, work in submission.alternatives.items()
-            },
-            is_absent=is_absent if self.has_download else was_absent,
+            alternatives=texts_of(attempts.counting.submission, self.assignment),
+            is_absent=submission.is_absent if self.has_download else was_absent,
+            attempts=attempts.summaries(result),
+            attempt_rule=attempts.rule,
         )
         same_time = before and before.adjustments.handed_in == member.adjustments.handed_in
         member.timed_work = (before.timed_work if before and same_time else "") or member.submission
@@ -398,19 +404,22 @@ class _ClassRun:
         self.progress(len(self.members), len(self.submissions))
 
 
+_ABSENT_IN_INBOX = "Not in this download, so the work from an earlier one counts."
 _ABSENT = (
-    "Not in this download, so the work from an earlier one counts. If it should not, grade the "
-    "whole class's download with --drop-absent."
+    f"{_ABSENT_IN_INBOX} If it should not, grade the whole class's download with --drop-absent."
+)
+_MARKS_ONLY_IN_INBOX = (
+    "Nothing in this download is theirs, and the folder has only their marks, which stand but "
+    "cannot be graded again."
 )
 _MARKS_ONLY = (
-    "Nothing in this download is theirs, and the folder has only their marks, which stand but "
-    "cannot be graded again. Grade a download that holds their work, with --group-work if it is "
+    f"{_MARKS_ONLY_IN_INBOX} Grade a download that holds their work, with --group-work if it is "
     "another member's; or take the marks away with --drop-absent."
 )
-_GONE = (
-    "Graded before, but no longer among the submissions, and so left out of the grades. "
-    "Their last feedback is in `removed/`; delete it there to dismiss this."
+_GONE_IN_INBOX = (
+    "Graded before, but no longer among the submissions, and so left out of the grades."
 )
+_GONE = f"{_GONE_IN_INBOX} Their last feedback is in `removed/`; delete it there to dismiss this."
 
 
 def _add_missing(last: ClassRecord, submissions: dict[str, Submission]) -> None:
@@ -431,10 +440,12 @@ def _apply_file_choices(
     """Put the chosen files into `submissions`, and give the problems that this settles."""
     settled = []
     for choice in journal.latest(FileChoice):
-        student = names.only(choice.student)
-        if student and choice.path in submissions[student].alternatives:
-            settled += [Problem(student, note) for note in submissions[student].notes]
-            submissions[student] = with_choice(submissions[student], choice.path)
+        if student := names.only(choice.student):
+            submission = submissions[student]
+            if choice.path in submission.alternatives:
+                settled += [Problem(student, note) for note in submission.notes]
+            attempts = [with_choice(attempt, choice.path) for attempt in submission.attempts]
+            submissions[student] = of_attempts(attempts)
     return settled
 
 
@@ -460,7 +471,8 @@ def _check_folder(store: Store, path: Path) -> None:
             "the results would be mixed with the submissions", "Choose another --out.", store.root
         )
     if not ((store.root / ".lock").exists() or store.class_file.exists()):
-        for file in (store.grades, store.dashboard, store.students, store.removed, store.received):
+        folders = (store.students, store.removed, store.received, store.attempts)
+        for file in (store.grades, store.dashboard, *folders):
             if file.exists():
                 problem = "this is in the way, and statgrade did not write it"
                 raise UserError(problem, "Move it, or choose another --out.", file)

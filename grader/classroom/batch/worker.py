@@ -46,10 +46,11 @@ def worker(setup: Setup) -> Iterator[Worker]:
             if not outcome.result:
                 return outcome
             result = apply_adjustments(outcome.result, job.adjustments)
+            needs_page = not outcome.follow_up and job.stage != "marks only"
             return replace(
                 outcome,
                 result=result,
-                page="" if outcome.follow_up else render_page(result),
+                page=render_page(result) if needs_page else "",
                 proved=proved,
             )
 

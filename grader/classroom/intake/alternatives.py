@@ -7,6 +7,7 @@ from grader.collecting.choose import SOURCE, is_named, module_name, scan_source
 from grader.collecting.pack import Packer
 from grader.collecting.tree import Node, Walk
 from grader.errors import Refusal
+from grader.model.course import Assignment
 from grader.model.work import Work
 
 _MOST = 10
@@ -38,7 +39,17 @@ def alternatives(packer: Packer, nodes: list[Node]) -> dict[str, Work]:
     return works
 
 
+def texts_of(submission: Submission, assignment: Assignment) -> dict[str, str]:
+    """Return the code of each file that could be the answer, by its path."""
+    return {
+        path: work.files.get(assignment.filename, b"").decode(errors="replace")
+        for path, work in submission.alternatives.items()
+    }
+
+
 def with_choice(submission: Submission, path: str) -> Submission:
-    work = submission.alternatives[path]
+    """Return an attempt as it is with the chosen file, if it has that choice."""
+    if not (work := submission.alternatives.get(path)):
+        return submission
     note = f"`{path}` was graded, as your instructor chose."
-    return replace(submission, read=lambda: work, refusal="", notes=(note,))
+    return replace(submission, read=lambda: work, refusal="", notes=(note,), digest=work.digest())

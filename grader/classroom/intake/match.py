@@ -70,11 +70,47 @@ def _is_anonymous(work: Identity, row: Identity) -> bool:
     return bool(number) and squashed(f"{work.name}{number}") in map(squashed, row.aliases)
 
 
+def _is_participant(work: Identity, row: Identity) -> bool:
+    """Whether work has the name of this row of Moodle's, or had it before it was matched."""
+    is_former_name = bool(row.name) and squashed(row.name) in map(squashed, work.aliases)
+    return _names_agree(work, row) or _is_anonymous(work, row) or is_former_name
+
+
+def _scripts(name: str) -> set[str]:
+    return {unicodedata.name(letter, "").partition(" ")[0] for letter in name if letter.isalpha()}
+
+
+def _shared_numbers(
+    these: Sequence[Identity], those: Sequence[Identity], sites: Sequence[str]
+) -> dict[int, int]:
+    """Pair by a number that both have, if the names show that such numbers are no coincidence.
+
+    Names in different scripts cannot be compared, and so do not count against it.
+    """
+    rows = defaultdict(list)
+    for there, row in enumerate(those):
+        for number in filter(str.isdigit, labels(row)):
+            rows[number].append(there)
+    pairs = {}
+    for here, who in enumerate(these):
+        fitting = {there for label in labels(who) for there in rows.get(label, ())}
+        if len(fitting) == 1 and not {*sites} & who.platform.keys() & {
+            *those[min(fitting)].platform
+        }:
+            pairs[here] = min(fitting)
+    namings = [(these[here], those[there]) for here, there in pairs.items()]
+    conflicts = sum(
+        not _names_agree(one, other) and bool(_scripts(one.name) & _scripts(other.name))
+        for one, other in namings
+    )
+    return pairs if 2 * conflicts < len(pairs) else {}
+
+
 def _may_be_same(one: Identity, other: Identity, sites: Sequence[str], by_id: bool) -> bool:
     for site in sites:
         if site in one.platform and site in other.platform:
             # Moodle puts a group's number where a participant's would be.
-            is_person = site != "moodle" or _names_agree(one, other) or _is_anonymous(one, other)
+            is_person = site != "moodle" or _is_participant(one, other)
             return one.platform[site] == other.platform[site] and is_person
     if not by_id and one.email and other.email and one.email.casefold() != other.email.casefold():
         return False
@@ -124,6 +160,13 @@ def pair(
     match(_worn_labels, by_id=False)
     match(_names, by_id=False, named=not ids_agree)
     taken = set(pairs.values())
+    if len(pairs) < len(these):
+        by_number = _shared_numbers(these, those, sites)
+        suitors = Counter(by_number.values())
+        for here, there in by_number.items():
+            if here not in pairs and there not in taken and suitors[there] == 1:
+                pairs[here] = there
+                taken.add(there)
     free = {here: fitting - taken for here, fitting in doubts.items() if here not in pairs}
     return Pairing(pairs, {here: fitting for here, fitting in free.items() if fitting})
 

@@ -1,11 +1,11 @@
 """From the path that an instructor gives to one submission per student."""
 
+import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -13,10 +13,11 @@ import msgspec
 
 from grader.classroom.intake import fetched, platforms, site_record
 from grader.classroom.intake.alternatives import alternatives
+from grader.classroom.intake.attempts import in_memory, joined, of_attempts
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import pair
 from grader.classroom.intake.platforms import Claim
-from grader.classroom.intake.roster import Enrolment, enrol, read_roster
+from grader.classroom.intake.roster import Enrolment, enrol, owners, read_roster
 from grader.classroom.intake.submission import Intake, Submission
 from grader.collecting import tree
 from grader.collecting.choose import SOURCE, is_named, listed, scan_source
@@ -34,7 +35,9 @@ _RECORDS = {
     "GitHub": fetched.FILENAME,
     "folder": "scores.csv",  # Classroom 50's, from checks that students can alter
 }
+_UNOPENED = re.compile(r"\.(rar|7z|tar|gz|tgz|bz2|xz)$", re.IGNORECASE)
 _REMEDY = "Give one .py or .ipynb file, a folder such as PATH/<student>/{}, or a site's download."
+_NO_CODE_LATER = "The last attempt holds no Python file, so an earlier one counts."
 _UNOWNED = (
     "Not graded: it holds no answers that can be read, and nothing says that it is a student's. "
     "If it is, put it in a folder named after them."
@@ -60,13 +63,15 @@ def receive(
     ignore: Sequence[Path] = (),
     *,
     earlier: Sequence[Submission] = (),
+    drop_absent: bool = False,
     group_work: bool = False,
     matches: Mapping[str, str] | None = None,
 ) -> Iterator[Intake]:
     """Find each student's work. It can be read for as long as the context is open.
 
-    `earlier` is what other downloads held. It counts for those who are not in this one, and
-    without a `path` for everyone. `matches` gives some work, by its id, to a row of the roster.
+    `earlier` is what other downloads held, which is joined to this one. Those who have nothing in
+    this one keep it, unless `drop_absent`. `matches` gives some work, by its id, to a row of the
+    roster.
     """
     enrolled = read_roster(roster) if roster else []
     passed_over = {str(other.resolve()) for other in [*ignore, *filter(None, [roster])]}
@@ -74,15 +79,25 @@ def receive(
         download = (
             _download(path, passed_over, assignment, enrolled, stack) if path else Intake("", [])
         )
-        received, problems = download.submissions, download.problems
-        received += _not_replaced(earlier, received, enrolled)
-        problems += [
-            Problem(each.identity.student, remark) for each in received for remark in each.remarks
+        everything = _with_earlier(download.submissions, earlier, enrolled, matches or {})
+        present = {work.identity.student for work in download.submissions}
+        if drop_absent:
+            everything = [
+                replace(work, is_dropped=work.is_absent or work.identity.student not in present)
+                for work in everything
+            ]
+        submissions = [
+            Submission(work.identity, terms=work.terms) if work.is_dropped else work
+            for work in everything
+            if work.identity.student in present or not work.is_dropped
         ]
-        submissions = received
+        problems = download.problems
+        for work in submissions:
+            remarks = [*work.remarks, *([_NO_CODE_LATER] if work.later else [])]
+            problems += [Problem(work.identity.student, remark) for remark in remarks]
         if enrolled:
-            submissions = enrol(received, enrolled, problems, group_work, matches or {})
-        yield _with_safe_ids(replace(download, submissions=submissions, received=received))
+            submissions = enrol(submissions, enrolled, problems, group_work, matches or {})
+        yield _with_safe_ids(replace(download, submissions=submissions, received=everything))
 
 
 def _download(
@@ -154,18 +169,30 @@ def _shows_answers(claim: Claim, assignment: Assignment) -> bool:
     return any(scan_source(node, assignment).answered for node in sources)
 
 
-def _not_replaced(
-    earlier: Sequence[Submission], new: list[Submission], roster: list[Enrolment]
+def _with_earlier(
+    new: list[Submission],
+    earlier: Sequence[Submission],
+    roster: list[Enrolment],
+    matches: Mapping[str, str],
 ) -> list[Submission]:
-    """The earlier work of students who are not in the new download, under any of their ids."""
-    ids = {each.identity.student for each in new}
-    absent = [each for each in earlier if each.identity.student not in ids]
-    if not absent:
-        return []
-    rows = [entry.identity for entry in roster]
-    taken = set(pair([each.identity for each in new], rows).pairs.values())
-    own_rows = pair([each.identity for each in absent], rows).pairs
-    return [each for here, each in enumerate(absent) if own_rows.get(here) not in taken]
+    """Join each student's earlier work to their new work, under any of their ids."""
+    received = {submission.identity.student: submission for submission in new}
+    absent = [old for old in earlier if old.identity.student not in received]
+    # By the id that work had before, the id that its owner has in this download.
+    renamed = {}
+    if absent and new:
+        now = dict(zip(owners(new, roster, matches), received, strict=True))
+        for old, owner in zip(absent, owners(absent, roster, matches), strict=True):
+            if owner and owner in now:
+                renamed[old.identity.student] = now[owner]
+    for old in earlier:
+        if student := renamed.get(old.identity.student):
+            received[student] = joined(in_memory(old), received[student])
+        elif (student := old.identity.student) in received:
+            received[student] = joined(old, received[student])
+        else:
+            received[student] = old
+    return list(received.values())
 
 
 def _one_file(file: Node, path: Path, assignment: Assignment) -> list[Claim]:
@@ -272,27 +299,40 @@ def _why_stray(node: Node, platform: str) -> str:
 
 
 def _submission(claims: list[Claim], packer: Packer) -> Submission:
-    claims, doubts = _latest_attempt(claims)
+    """Return one student's work in one download, whose attempts are told apart by their times."""
+    by_attempt = defaultdict(list)
+    for claim in claims:
+        by_attempt[claim.time, claim.site_attempt].append(claim)
+    if len(by_attempt) == 1 or not all(claim.time for claim in claims):
+        return _attempt(claims, packer)
+    attempts = [_attempt(by_attempt[when], packer) for when in sorted(by_attempt)]
+    return of_attempts([attempt for attempt in attempts if attempt.is_handed_in] or attempts[-1:])
+
+
+def _attempt(claims: list[Claim], packer: Packer) -> Submission:
     first = claims[0]
-    late = any(claim.late for claim in claims)
     submission = Submission(
         first.identity,
         refusal=first.refusal,
         submitted_at=first.time,
-        marked_late=late,
+        marked_late=any(claim.late for claim in claims),
         fetching=first.fetching,
         terms=first.terms,
         site_attempt=first.site_attempt,
         site_penalty_percent=first.site_penalty_percent,
+        commit=first.identity.platform.get("commit", ""),
     )
     nodes = [node for claim in claims for node in claim.nodes]
+    doubts: list[str] = []
     try:
         if not first.refusal and (packing := packer.pack(nodes)):
             doubts += packing.doubts
             read = partial(_read, packer, nodes)
             submission = replace(submission, read=read, notes=(*doubts, *packing.notes))
     except Refusal as refusal:
-        submission = replace(submission, refusal=str(refusal))
+        submission = replace(submission, refusal=str(refusal), has_code=_holds_code(nodes))
+    if first.site_attempt and not submission.is_handed_in:
+        submission = replace(submission, refusal="No file was handed in.", has_code=False)
     if submission.refusal or doubts:
         submission = replace(submission, alternatives=alternatives(packer, nodes))
     remarks = [claim.remark for claim in claims if claim.remark]
@@ -306,27 +346,13 @@ def _read(packer: Packer, nodes: list[Node]) -> Work:
     raise Refusal("The files were removed while the class was being graded.")
 
 
-def _latest_attempt(claims: list[Claim]) -> tuple[list[Claim], list[str]]:
-    """The last attempt that holds code: a report sent in afterwards does not replace it."""
-    attempts: dict[datetime | None, list[Claim]] = defaultdict(list)
-    for claim in claims:
-        attempts[claim.time].append(claim)
-    times = sorted(filter(None, attempts), reverse=True)
-    if len(times) < 2:
-        return claims, []
-    time = next((time for time in times if _holds_code(attempts[time])), times[0])
-    doubt = f"The attempt of {time:%Y-%m-%d %H:%M} was graded: later ones hold no Python file."
-    return attempts[time], [] if time == times[0] else [doubt]
-
-
-def _holds_code(claims: list[Claim]) -> bool:
-    if any(claim.refusal for claim in claims):
-        return True
+def _holds_code(nodes: list[Node]) -> bool:
+    """Tell whether refused files may hold code, as an archive that cannot be opened may."""
     try:
-        files = tree.Walk([node for claim in claims for node in claim.nodes]).files
+        files = tree.Walk(nodes).files
     except Refusal:
         return True
-    return any(SOURCE.search(path.name) for path in files)
+    return any(SOURCE.search(path.name) or _UNOPENED.search(path.name) for path in files)
 
 
 def _with_safe_ids(intake: Intake) -> Intake:

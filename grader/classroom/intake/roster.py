@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 
 from grader.classroom.intake import worksheet
+from grader.classroom.intake.attempts import of_attempts
 from grader.classroom.intake.dates import read_time
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import NUMBERING, labels, merged, pair, squashed
@@ -152,7 +153,8 @@ def enrol(
     roster = _with_translated_groups(roster, submissions)
     by_group, personal = _set_aside_group_work(submissions, roster)
     these, those = [work.identity for work in personal], [entry.identity for entry in roster]
-    pairing = pair(these, those, chosen=_chosen_pairs(these, those, matches))
+    chosen = _chosen_pairs(these, those, matches)
+    pairing = pair(these, those, chosen=chosen)
     own = {
         there: replace(
             personal[here], identity=merged(personal[here].identity, roster[there].identity)
@@ -160,6 +162,8 @@ def enrol(
         for here, there in pairing.pairs.items()
     }
     roster = _named_like(own, roster)
+    for here, there in chosen.items():
+        own[there] = replace(own[there], identity=_as_row(these[here], roster[there].identity))
     _share(own, by_group, roster, problems, group_work)
     joined = [work for here, work in enumerate(personal) if here not in pairing.pairs]
     warning = code_page_warning(roster[0].row.sheet.path) if joined else ""
@@ -168,8 +172,9 @@ def enrol(
             fitting = listed(
                 roster[there].identity.student for there in sorted(pairing.doubts[here])
             )
-            message = f"Cannot be matched for certain to the roster's {fitting}. Add the id to it."
-            problems.append(Problem(work.identity.student, message + warning, "roster"))
+            doubt = f"Cannot be matched for certain to the roster's {fitting}."
+            message, in_inbox = f"{doubt} Add the id to it.{warning}", f"{doubt} Choose its row."
+            problems.append(Problem(work.identity.student, message, "roster", in_inbox=in_inbox))
         elif here not in pairing.pairs:
             message = "Not on the roster, or there under an id that other work already matches."
             problems.append(Problem(work.identity.student, message + warning, "roster"))
@@ -188,6 +193,33 @@ def enrol(
             problems.append(Problem(work.identity.student, message))
         joined.append(work)
     return joined
+
+
+def owners(
+    submissions: Sequence[Submission], roster: list[Enrolment], matches: Mapping[str, str]
+) -> list[str]:
+    """Return a name for the roster's group or row to which each piece of work belongs, or ""."""
+    by_group, personal = _set_aside_group_work(list(submissions), roster)
+    these, those = [work.identity for work in personal], [entry.identity for entry in roster]
+    pairs = pair(these, those, chosen=_chosen_pairs(these, those, matches)).pairs
+    found = {these[here].student: f"row {there}" for here, there in pairs.items()}
+    for group, pieces in by_group.items():
+        found |= {piece.identity.student: f"group {group}" for piece in pieces}
+    return [found.get(work.identity.student, "") for work in submissions]
+
+
+def _as_row(work: Identity, row: Identity) -> Identity:
+    """Return the identity of work that a person has matched: the row's, wherever the two differ.
+
+    The work's own id and name stay as aliases, by which earlier decisions and the site know it.
+    """
+    platform = dict(work.platform)
+    number, row_number = platform.get("moodle"), row.platform.get("moodle")
+    if number and row_number:
+        _, _, plugin = platform["feedback"].rpartition(f"_{number}_")
+        platform["feedback"] = f"{row.name or 'Participant'}_{row_number}_{plugin}"
+    aliases = (*work.aliases, *safe_ids([work.student]), *filter(None, [work.name]))
+    return merged(row, Identity(work.student, row.name or work.name, work.email, aliases, platform))
 
 
 def _chosen_pairs(
@@ -291,11 +323,14 @@ def _share(
         piece = pieces[0]
         if len(pieces) > 1:
             piece = Submission(piece.identity, None, f"Group `{group}` handed in several times.")
+        note = f"This is the work of group `{group}`."
+        piece = of_attempts(
+            [replace(attempt, notes=(*attempt.notes, note)) for attempt in piece.attempts]
+        )
         # Where the feedback goes is the group's; the site's number for a student is not.
         shared = {k: v for k, v in piece.identity.platform.items() if k not in NUMBERING}
         shared["group"] = group
         for member in without if key in by_group else members:
             who = own[member].identity if member in own else roster[member].identity
             identity = msgspec.structs.replace(who, platform=who.platform | shared)
-            notes = (*piece.notes, f"This is the work of group `{group}`.")
-            own[member] = replace(piece, identity=identity, notes=notes)
+            own[member] = replace(piece, identity=identity)

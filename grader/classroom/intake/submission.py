@@ -1,8 +1,10 @@
 """What intake hands to the rest of the grader."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+
+from msgspec.structs import replace as replace_fields
 
 from grader.model.class_record import Identity, Problem
 from grader.model.work import Work
@@ -31,7 +33,10 @@ class SiteTerms:
 
 @dataclass(frozen=True)
 class Submission:
-    """With neither `read` nor `refusal`, the student is on the roster and handed nothing in."""
+    """A student's last attempt that holds code, with any other attempts of theirs.
+
+    With neither `read` nor `refusal`, the student is on the roster and handed nothing in.
+    """
 
     identity: Identity
     # Called when the student's turn comes, so that a large class is never all in memory.
@@ -46,8 +51,10 @@ class Submission:
     notes: tuple[str, ...] = ()
     # For the instructor.
     remarks: tuple[str, ...] = ()
-    # It came with an earlier download, and this one has nothing from the student.
+    # It came with an earlier download, and is not in this one.
     is_earlier: bool = False
+    # It was set aside by --drop-absent. It is kept in case the student returns.
+    is_dropped: bool = False
     fetching: Fetching = field(default_factory=Fetching)
     # Where several files could be the answer: the work that each makes, by its path.
     alternatives: dict[str, Work] = field(default_factory=dict)
@@ -55,11 +62,52 @@ class Submission:
     # The site's own number for this attempt, and the share that its own late policy takes.
     site_attempt: int | None = None
     site_penalty_percent: float = 0
+    # False for an attempt that holds only a report, say.
+    has_code: bool = True
+    # The commit, if the attempt was fetched from a repository.
+    commit: str = ""
+    # A digest of the files, and the name by which a marker chooses this attempt. They are worked
+    # out only where there are attempts to compare.
+    digest: str = ""
+    key: str = ""
+    # The student's other attempts, oldest first. The later ones hold no code.
+    earlier: tuple["Submission", ...] = ()
+    later: tuple["Submission", ...] = ()
+
+    @property
+    def attempts(self) -> list["Submission"]:
+        """Every attempt by itself, oldest first, each with what is now known of the student."""
+        if not (self.earlier or self.later):
+            return [self]
+        return [self._alone(attempt) for attempt in (*self.earlier, self, *self.later)]
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether the student has work, and none of it is in this download."""
+        attempts = (*self.earlier, self, *self.later)
+        return self.is_handed_in and all(attempt.is_earlier for attempt in attempts)
+
+    @property
+    def is_past_cut_off(self) -> bool:
+        """Whether this is a push that the last fetch was told to leave out."""
+        cut_off, time = self.fetching.cut_off, self.submitted_at
+        return bool(cut_off and time and time.replace(second=0, microsecond=0) > cut_off)
 
     @property
     def is_handed_in(self) -> bool:
         """Whether there is work, even if it is refused."""
         return bool(self.read or self.refusal)
+
+    def _alone(self, attempt: "Submission") -> "Submission":
+        platform = self.identity.platform | ({"commit": attempt.commit} if attempt.commit else {})
+        return replace(
+            attempt,
+            identity=replace_fields(self.identity, platform=platform),
+            terms=self.terms,
+            fetching=replace(self.fetching, is_time_inexact=attempt.fetching.is_time_inexact),
+            earlier=(),
+            later=(),
+        )
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def test_a_later_attempt_without_code_does_not_replace_the_work(tmp_path):
     taken = take(write(tmp_path / "d", downloads.brightspace(ONE, TWO) | later))
     assert taken.modules["502"] == TWO
     assert taken.submissions["502"].submitted_at == datetime(2026, 1, 6, 0, 30)
-    assert "later ones hold no Python" in taken.problems["502"]
+    assert "last attempt holds no Python" in taken.problems["502"]
 
 
 def test_canvas_marks_lateness_and_has_no_time(tmp_path):
