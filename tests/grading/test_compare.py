@@ -72,6 +72,7 @@ def test_the_container_does_not_matter(actual, expected):
         (np.array([255], "u1"), np.array([0], "u1"), "expected 0"),
         ([0, 1], np.array(["0", "1"]), "expected '0'"),
         (TABLE.reset_index(drop=True), TABLE, "its row labels are"),
+        (pd.Series([0, 0, 1]).value_counts(), pd.Series([1, 1, 2]).value_counts(), "row labels"),
         ([1.0, 2.0], TABLE["a"], "a Series with labels"),
         (TABLE.set_axis(["q", "p"]), TABLE, "column `a`"),
         (TABLE.rename(columns={"a": "c"}), TABLE, "its columns are"),

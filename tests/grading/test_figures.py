@@ -169,6 +169,10 @@ CASES = {
         "ax.imshow(m.T)": "rows and columns swapped",
         "ax.imshow(m); ax.set_yticks([0, 1], ['q', 'p'])": "should name 'p', 'q'",
     },
+    "ax.imshow(m, cmap='gray')": {
+        "ax.pcolormesh(m)": RIGHT,
+        "ax.imshow(m, origin='lower')": PERSON,
+    },
     "ax.plot(x, y); ax.plot(4, 9, '*'); ax.axvspan(1, 2); ax.axvline(3)": {
         "ax.plot(x, y, 'o-', 4, 9, 'x'); ax.axvspan(1, 2); ax.vlines(3, 2, 9)": RIGHT,
         "ax.plot(x, y, 'o-'); ax.axvspan(1, 2); ax.axvline(3)": "separate points",

@@ -299,7 +299,9 @@ def _in_row_order(actual: Any, expected: Any) -> Any:
 
 def has_row_labels(table: Any) -> bool:
     """Tell whether a table's index says what its rows are, and is not just their numbers."""
-    return len(table) > 0 and (table.index.dtype.kind not in "iu" or table.index.name is not None)
+    is_tally = table.ndim == 1 and table.name in ("count", "proportion")  # from `value_counts`
+    is_named = table.index.name is not None or is_tally
+    return len(table) > 0 and (table.index.dtype.kind not in "iu" or is_named)
 
 
 def _require_labels(what: str, given: list[Any], wanted: list[Any]) -> None:

@@ -86,6 +86,11 @@ def _require_same_values(pair: PanelPair, shown: Marks, due: Marks) -> None:
         if is_right.all() and not agree(given[::-1]).all():
             raise WrongValue("the image is upside down")
         is_right = agree(given[::-1])
+    # Names on the ticks, or a range of the data's own, say which row is which either way up.
+    is_bare = shown.extent == due.extent and due.extent[2] == -0.5 and not pair.wanted.y.names
+    is_turned_over = not is_image and is_bare and is_flipped[0] != is_flipped[1]
+    if is_turned_over and is_right.all() and not agree(given[::-1]).all():
+        raise Undecided("it is the other way up, which spoils a grey image but not a heat map")
     if is_right.all():
         return
     noun = "image" if is_image else "heat map"
