@@ -262,7 +262,7 @@ def _missing_step(change: Change) -> str | None:
 
 def _constant(change: Change) -> str | None:
     try:
-        own, due = ast.literal_eval(change.old), ast.literal_eval(change.new)  # type: ignore[arg-type]
+        own, due = ast.literal_eval(change.old), ast.literal_eval(change.new)
     except (ValueError, TypeError):  # one of them is not a constant
         return None
     if isinstance(own, str) and isinstance(due, str):
@@ -296,8 +296,11 @@ def _operator(change: Change) -> str | None:
             return "uses `and` or `or`, which do not work entry by entry as `&` and `|` do."
         case old, new if tokens(old) == tokens(new) and isinstance(old, ast.expr):
             return "has the right parts, in the wrong order or with the wrong brackets."
-        case old, new if type(old) is type(new) and hasattr(old, "op"):
-            kinds = type(old.op), type(new.op)  # type: ignore[attr-defined]
+        case (
+            (ast.BinOp() | ast.BoolOp() | ast.AugAssign()) as old,
+            (ast.BinOp() | ast.BoolOp() | ast.AugAssign()) as new,
+        ):
+            kinds = type(old.op), type(new.op)
             if kinds[0] is not kinds[1] and (tokens(old) - tokens(new)).total() == 1:
                 return _OPERATORS.get(kinds, "uses the wrong operator.")
     return None

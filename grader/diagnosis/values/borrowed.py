@@ -49,7 +49,7 @@ def tokens(*nodes: ast.AST) -> Counter[str]:
 def ranked(edits: Iterable[Edit], tree: ast.AST, solution: list[ast.stmt]) -> list[RankedEdit]:
     """Sort the edits of a tree, with those first that only bring it nearer to the solution.
 
-    Of two that do as well, the one that writes just what the solution has comes first.
+    A missing step often does as well in several places. The solution's own place comes first.
     """
     own, right = tokens(tree), tokens(*solution)
     parts = {ast.dump(node) for statement in solution for node in ast.walk(statement)}
@@ -65,9 +65,13 @@ def ranked(edits: Iterable[Edit], tree: ast.AST, solution: list[ast.stmt]) -> li
         )
         added, removed = (+change).total(), (-change).total()
         found.append(RankedEdit(edit, max(added, removed), gain, added + removed - gain))
-    found.sort(key=lambda ranked: of_old[ranked.edit.old].total())
-    found.sort(key=lambda ranked: not ranked.detour and ast.dump(ranked.edit.new) not in parts)
-    return sorted(found, key=lambda ranked: (ranked.detour, ranked.size, -ranked.gain))
+
+    def rank(measured: RankedEdit) -> tuple[int, ...]:
+        old, new = measured.edit.old, measured.edit.new
+        is_stray_step = not measured.detour and old in operands(new) and ast.dump(new) not in parts
+        return measured.detour, measured.size, -measured.gain, is_stray_step, of_old[old].total()
+
+    return sorted(found, key=rank)
 
 
 def borrowed_edits(places: list[Site], solution: list[ast.stmt]) -> Iterator[Edit]:

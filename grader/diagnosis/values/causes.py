@@ -79,7 +79,7 @@ def _findings_of(changes: list[Change], answer: WrongAnswer) -> list[Finding]:
     differences = [
         (name, found) for name, found in _differences(answer)[:1] if found.id != WRONG_VALUES
     ]
-    findings = []
+    findings: list[Finding] = []
     for change in changes:
         span, module = change.span, change.module
         advice = change.advice or _what_it_gives(change, answer)

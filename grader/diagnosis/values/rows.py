@@ -114,7 +114,7 @@ def _direction(cells: list[Cell]) -> str:
     present = [cell for cell in cells if cell is not None]
     if len(set(map(type, present))) != 1 or len(set(present)) < 2:
         return ""
-    ascending = sorted(present)  # type: ignore[type-var]
+    ascending = sorted(present)
     return "ascending" if present == ascending else "descending" * (present == ascending[::-1])
 
 
