@@ -6,18 +6,22 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from grader.classroom.decisions import EVERYONE, Decisions
-from grader.classroom.journal import Journal, Made
+from grader.classroom.journal import Journal, Made, disagree
 from grader.classroom.names import Names
+from grader.classroom.rubric import Rubric
 from grader.model.adjustments import Adjustments, Decision
 from grader.model.class_record import Member, Problem
 from grader.model.course import Assignment
 from grader.model.journal import (
     Action,
     FileChoice,
+    Flag,
     LineComment,
     Mark,
     RosterMatch,
     RubricItem,
+    RubricOrder,
+    RubricScoring,
     Settlement,
     Time,
 )
@@ -31,17 +35,22 @@ _SETTLEMENT_COMMENTS = {
 
 
 class AllDecisions:
+    """All that the instructor and the markers have decided, as it stands."""
+
     def __init__(
         self, sheet: Decisions, journal: Journal, assignment: Assignment, names: Names
     ) -> None:
         self._sheet, self._assignment, self._names = sheet, assignment, names
-        items = sorted(journal.latest(RubricItem), key=lambda item: item.id)
-        self.rubric = {item.id: item for item in items}
+        self._rubrics = _read_rubrics(journal, assignment)
+        # Each answer that is flagged for later, as its student and its exercise.
+        self.flagged: set[tuple[str, str]] = set()
         self.own: dict[str, list[Action]] = defaultdict(list)
         self._shared: list[Mark] = []
         self._problems: list[Problem] = []
         # The marks about which the instructor has yet to be asked.
         self._disputed: set[Mark | Settlement] = set()
+        # The ids of the rubric items whose worth is in dispute.
+        self._disputed_items: set[str] = set()
         # The sheet's rows that the instructor chose against, by student or, if shared, under "".
         self._overruled: dict[str, set[Decision]] = defaultdict(set)
         for rivals in journal.current.values():
@@ -55,23 +64,27 @@ class AllDecisions:
                 return action
         return None
 
-    def score(self, mark: Mark) -> float | None:
-        """What a mark comes to.
+    def rubric(self, exercise: str) -> Rubric:
+        """Return an exercise's rubric. That of the total has no items."""
+        return self._rubrics.get(exercise) or Rubric(self._assignment.max_score)
 
-        Items add to what the checks gave. In a written answer that is nothing, so items that are
-        all deductions come off full marks.
-        """
-        exercise = self._assignment.exercises.get(mark.exercise)
-        most = exercise.points if exercise else self._assignment.max_score
-        if mark.score is not None:
-            return min(mark.score, most)
-        if not (given := [self.rubric[id].points for id in mark.items if id in self.rubric]):
-            return None
-        start = most if exercise and exercise.written and max(given) < 0 else mark.checks_gave
-        return round(min(max(start + sum(given), 0), most), 2)
+    def score(self, mark: Mark, shared: float | None = None) -> float | None:
+        """Return what a mark comes to. `shared` is from `shared_score`."""
+        return self.rubric(mark.exercise).score(mark, shared)
+
+    def shared_score(self, adjustments: Adjustments, exercise: str) -> float | None:
+        """Return the score that a student has from a group, everyone, or a settlement."""
+        shared = [*self._sheet.shared, *self._shared_decisions]
+        scores = [
+            decision.score
+            for decision in adjustments.decisions
+            if decision.exercise == exercise and decision.score is not None
+            if decision.settles or decision in shared
+        ]
+        return scores[-1] if scores else None
 
     def comment(self, mark: Mark) -> str:
-        lines = [item.text for id, item in self.rubric.items() if id in mark.items]
+        lines = [item.text for item in self.rubric(mark.exercise).given(mark)]
         return "\n".join(filter(None, [*lines, mark.comment]))
 
     def sheet_score(self, mark: Mark) -> float | None:
@@ -115,6 +128,10 @@ class AllDecisions:
         action = rivals[-1].action
         student = self._names.only(action.student)
         subject = student or action.subject or "Rubric"
+        if isinstance(action, Flag):
+            self.flagged.add((student, action.exercise))
+        if isinstance(action, Flag | RubricOrder):
+            return  # they change no score, so there is nothing to ask about
         if action.student and not student:
             message = f"Your {describe(action)} is not applied: this is nobody in the class now."
             self._problems.append(Problem(subject, message, "decision"))
@@ -124,7 +141,7 @@ class AllDecisions:
         elif isinstance(action, Mark):
             self._shared.append(action)
         dispute = ""
-        if len(rivals) > 1 and len({replace(made.action, basis="") for made in rivals}) > 1:
+        if disagree(rivals):
             dispute = f"The {describe(action)} was decided twice, and differently. Choose one."
         elif isinstance(action, Mark):
             dispute = self._compare_with_sheet(student, action)
@@ -132,8 +149,15 @@ class AllDecisions:
             self._problems.append(Problem(subject, dispute, "dispute", (action.key,)))
             if isinstance(action, Mark | Settlement):
                 self._disputed.add(action)
+            elif isinstance(action, RubricItem):
+                self._disputed_items.add(action.id)
+            elif isinstance(action, RubricScoring):
+                self._disputed_items.update(self.rubric(action.exercise).items)
 
     def _is_disputed(self, action: Action) -> bool:
+        counted_items = action.items if isinstance(action, Mark) and action.score is None else ()
+        if not self._disputed_items.isdisjoint(counted_items):
+            return True
         return bool(self._disputed) and action in self._disputed
 
     def _in_sheet(self, student: str, mark: Mark) -> list[Decision]:
@@ -173,7 +197,11 @@ class AllDecisions:
                 score, comment = self.score(each), self.comment(each)
                 group = "" if each.group == EVERYONE else each.group
                 if score is not None or comment:
-                    yield Decision(each.exercise, score, comment, group)
+                    change = self.rubric(each.exercise).change(each)
+                    # The student's own row in the sheet is no start for items, but a rival.
+                    if change is not None and self.sheet_score(each) is not None:
+                        change = None
+                    yield Decision(each.exercise, score, comment, group, change=change)
 
     def _overtaken(self, action: Action, member: Member) -> str:
         if isinstance(action, Settlement):
@@ -193,6 +221,18 @@ class AllDecisions:
             if checks_give > max(score, action.checks_gave):
                 return f"gives less than the checks now do, {points(checks_give)}."
         return ""
+
+
+def _read_rubrics(journal: Journal, assignment: Assignment) -> dict[str, Rubric]:
+    items = sorted(journal.latest(RubricItem), key=lambda item: item.id)
+    orders = {order.exercise: order.items for order in journal.latest(RubricOrder)}
+    chosen = {choice.exercise: choice.scoring for choice in journal.latest(RubricScoring)}
+    rubrics = {}
+    for name, exercise in assignment.exercises.items():
+        own = {item.id: item for item in items if item.exercise == name}
+        ordered = {id: own[id] for id in orders.get(name, ()) if id in own} | own
+        rubrics[name] = Rubric(exercise.points, exercise.written, ordered, chosen.get(name))
+    return rubrics
 
 
 def basis_of(action: Action, member: Member) -> str:
@@ -216,6 +256,12 @@ def describe(action: Action) -> str:
             return f"choice of `{action.path}`"
         case RubricItem():
             return f"rubric item of `{action.exercise}`"
+        case RubricScoring():
+            return f"choice of adding up or deducting in `{action.exercise}`"
+        case RubricOrder():
+            return f"order of the rubric of `{action.exercise}`"
+        case Flag():
+            return f"flag on `{action.exercise}`"
         case Time():
             return "extension" if action.setting == "extensions" else "time of handing in"
         case RosterMatch():

@@ -14,7 +14,14 @@ def apply_adjustments(result: Result, adjustments: Adjustments) -> Result:
     decisions = tuple(each for each in adjustments.decisions if _reaches(each, result, groups))
     decisions = with_settlements_scored(decisions, result)
     disputed = with_settlements_scored(adjustments.disputed, result)
-    marks = {each.exercise: each.score for each in decisions if each.score is not None}
+    starts = {
+        decision.exercise: decision.score
+        for decision in decisions
+        if decision.score is not None and decision.change is None
+    }
+    decisions = _with_changes_added(decisions, starts, result)
+    disputed = _with_changes_added(disputed, starts, result)
+    marks = starts | {each.exercise: each.score for each in decisions if each.change is not None}
     exercises = [_marked(exercise, marks.get(exercise.name)) for exercise in result.exercises]
 
     # The doubt stays in the result, so that taking the decision back holds the score again.
@@ -47,6 +54,20 @@ def apply_adjustments(result: Result, adjustments: Adjustments) -> Result:
             deducted=deducted,
         ),
     )
+
+
+def _with_changes_added(
+    decisions: tuple[Decision, ...], starts: dict[str, float], result: Result
+) -> tuple[Decision, ...]:
+    """Return the decisions, with rubric items added to any score that the others give."""
+    added = []
+    for decision in decisions:
+        if decision.change is not None and decision.exercise in starts:
+            most = next(one.max_score for one in result.exercises if one.name == decision.exercise)
+            score = min(max(starts[decision.exercise] + decision.change, 0), most)
+            decision = replace(decision, score=round(score, 2))
+        added.append(decision)
+    return tuple(added)
 
 
 def _reaches(decision: Decision, result: Result, groups: tuple[str, ...]) -> bool:

@@ -64,6 +64,8 @@ class GradedClass:
         self._inputs: dict[str, object] = {}
         self._problems: dict[str, list[Problem]] = {}
         self._unsaved: set[str] = set()
+        # It rises with every change, so that a page can tell when it is out of date.
+        self.revision = 0
         self.refresh()
 
     def refresh(self) -> None:
@@ -194,6 +196,7 @@ class GradedClass:
             decisions=self.journal.digest,
         )
         self.record, self._applied = record, self.journal.digest
+        self.revision += 1
 
 
 def current_class(store: Store) -> ClassRecord:

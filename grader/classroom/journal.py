@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.classroom.store import write_durably
 from grader.errors import UserError
@@ -22,11 +23,26 @@ A = TypeVar("A", bound=Action)
 
 
 class Made(NamedTuple):
+    """An action, with the entry that holds it."""
+
     entry: Entry
     action: Action
 
 
+def disagree(rivals: Sequence[Made]) -> bool:
+    """Tell whether markers, unknown to each other, decided one thing in different ways."""
+    return len(rivals) > 1 and len({replace(made.action, basis="") for made in rivals}) > 1
+
+
+def own_rival(rivals: Sequence[Made], by: str, tab: str) -> Made | None:
+    """Return the latest of the rivals that this tab made, or else that this marker did."""
+    own = [made for made in rivals if made.entry.by == by]
+    return max(reversed(own), key=lambda made: made.entry.tab == tab, default=None)
+
+
 class Journal:
+    """Every entry in the folder, and which of their actions are in force."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         # By file name, in the order in which they came to be known here.
@@ -46,11 +62,31 @@ class Journal:
     def __len__(self) -> int:
         return len(self._files)
 
-    def add(self, by: str, actions: Sequence[Action] = (), *, seen: int, undoes: str = "") -> Entry:
-        """Store an entry, or raise OSError. `seen` is the journal's length on the marker's page."""
+    def add(
+        self,
+        by: str,
+        actions: Sequence[Action] = (),
+        *,
+        seen: int,
+        tab: str = "",
+        undoes: str = "",
+        settles: bool = False,
+    ) -> Entry:
+        """Store an entry, or raise OSError.
+
+        It replaces only what its marker knew of: the first `seen` entries, which their page
+        showed, and their own tab's. Where markers disagree it replaces only this marker's side,
+        unless it `settles` the dispute.
+        """
         keys = {action.key for action in actions}
-        visible = {each.id for each in list(self._files.values())[:seen]}
-        earlier = {made.entry.id for key in keys for made in self._by_key.get(key, ())}
+        visible = {entry.id for entry in list(self._files.values())[:seen]}
+        earlier = (made.entry for key in keys for made in self._by_key.get(key, ()))
+        known = {entry.id for entry in earlier if entry.id in visible or (tab and entry.tab == tab)}
+        contested: set[str] = set()
+        for rivals in (self.current.get(key, []) for key in keys):
+            if disagree(rivals) and not settles:
+                own = own_rival(rivals, by, tab)
+                contested.update(made.entry.id for made in rivals if made is not own)
         now = datetime.now(UTC)
         entry = Entry(
             format=1,
@@ -58,8 +94,9 @@ class Journal:
             by=by,
             at=now,
             actions=tuple(actions),
-            replaces=tuple(sorted(earlier & visible)),
+            replaces=tuple(sorted(known - contested)),
             undoes=undoes,
+            tab=tab,
         )
         content = msgspec.json.format(msgspec.json.encode(entry), indent=1) + b"\n"
         write_durably(self._folder / f"{entry.id}.json", content)

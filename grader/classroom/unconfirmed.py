@@ -40,7 +40,11 @@ def with_settlements_scored(
     settlement lapses if the work changes, the two runs agree, or another decision gives a score.
     """
     submission = result.provenance.submission if result.provenance else ""
-    scored = {each.exercise for each in decisions if each.score is not None and not each.settles}
+    scored = {
+        decision.exercise
+        for decision in decisions
+        if decision.score is not None and decision.change is None and not decision.settles
+    }
     unconfirmed = {
         test.name: test
         for test in result.exercises

@@ -22,6 +22,8 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     # If set, the decision settles an unconfirmed pass, and holds only for this submission.
     settles: PytestMarks | None = None
     submission: str = ""
+    # If set, these points are added to any score that another decision gives, such as a group's.
+    change: float | None = None
 
 
 class Adjustments(Struct, frozen=True, omit_defaults=True):

@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from grader.model.adjustments import PytestMarks
 
+# Where a rubric's items start from: 0, full marks, or what the checks gave.
+Scoring = Literal["add", "deduct", "adjust"]
+
 
 class _Action(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
     """Base of each thing that a marker can decide."""
@@ -50,6 +53,38 @@ class RubricItem(_Action, frozen=True, tag="item"):
         return f"{self.comment} ({self.points:+g})" if self.points else self.comment
 
 
+class RubricScoring(_Action, frozen=True, tag="scoring"):
+    """The choice of whether a written exercise's items add up from 0 or come off full marks."""
+
+    exercise: str
+    scoring: Scoring
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return (self.exercise,)
+
+
+class RubricOrder(_Action, frozen=True, tag="order"):
+    """The order of an exercise's rubric items. Any that are made later follow them."""
+
+    exercise: str
+    items: tuple[str, ...]
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return (self.exercise,)
+
+
+class Flag(_Action, frozen=True, tag="flag"):
+    """A reminder to come back to a student's answer. Only markers see it."""
+
+    exercise: str
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return (self.exercise,)
+
+
 class Mark(_Action, frozen=True, tag="mark"):
     """A score, rubric items or a comment, for a student or a `group`.
 
@@ -65,6 +100,10 @@ class Mark(_Action, frozen=True, tag="mark"):
     checks_gave: float = 0
     # The decisions sheet's score, where the instructor was asked and chose this one.
     overrules: float | None = None
+    # The exercise's setting when the items were given.
+    scoring: Scoring | None = None
+    # Where the items start from instead, if a score was typed before they were given.
+    start: float | None = None
 
     @property
     def subject(self) -> str:
@@ -141,7 +180,17 @@ class Acknowledgement(_Action, frozen=True, tag="seen"):
 
 
 Action = (
-    RubricItem | Mark | Settlement | LineComment | FileChoice | RosterMatch | Time | Acknowledgement
+    RubricItem
+    | RubricScoring
+    | RubricOrder
+    | Flag
+    | Mark
+    | Settlement
+    | LineComment
+    | FileChoice
+    | RosterMatch
+    | Time
+    | Acknowledgement
 )
 
 
@@ -156,3 +205,5 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The entries about the same things that the marker could see. Any other is a rival.
     replaces: tuple[str, ...] = ()
     undoes: str = ""
+    # The id of the browser's tab in which it was made.
+    tab: str = ""

@@ -1,6 +1,8 @@
 """The answers to one exercise, in the order in which they are marked."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -17,11 +19,43 @@ class AnswerGroup:
     students: list[str]
     likeness: str
     mark: Mark | None
+    score: float | None
     is_marked: bool
+    is_flagged: bool
 
     @property
     def address(self) -> str:
+        """What stands for this answer in the address bar."""
         return address_of(self.students[0])
+
+    def matches(self, only: str) -> bool:
+        """Tell whether it passes a filter: "unmarked", "flagged", an item's id, or "" for all."""
+        if only == "unmarked":
+            return not self.is_marked
+        if only == "flagged":
+            return self.is_flagged
+        return not only or bool(self.mark and only in self.mark.items)
+
+
+@dataclass(frozen=True)
+class Share:
+    """One of several parts of each exercise's answers, which markers take between them."""
+
+    number: int = 1
+    count: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Share":
+        """Read a share such as "2/3"."""
+        found = re.fullmatch(r"(\d{1,4})/(\d{1,4})", text.strip())
+        if not (found and 1 <= int(found[1]) <= int(found[2])):
+            remedy = "Among three markers, the shares are 1/3, 2/3 and 3/3."
+            raise UserError(f"`{text}` is not a share", remedy)
+        return cls(int(found[1]), int(found[2]))
+
+    def holds(self, answer: AnswerGroup) -> bool:
+        """Tell by the answer alone, so that every copy of the folder is divided alike."""
+        return int(answer.likeness, 16) % self.count == self.number - 1
 
 
 @cache
@@ -33,29 +67,30 @@ def address_of(student: str) -> str:
 def answers_to(graded: GradedClass, exercise: str) -> list[AnswerGroup]:
     """Ordered by digest, which says nothing of who wrote what, and which no mark changes."""
     alike = defaultdict(list)
-    is_written = graded.assignment.exercises[exercise].written
+    decisions, is_written = graded.decisions, graded.assignment.exercises[exercise].written
     for student, member in graded.record.members.items():
         if likeness := graded.likeness.get((student, exercise)):
-            mark = graded.decisions.mark(student, exercise)
+            mark = decisions.mark(student, exercise)
             given = mark and (mark.items, mark.score, mark.comment)
-            alike[likeness, given, member.scores[exercise]].append(student)
+            is_flagged = (student, exercise) in decisions.flagged
+            alike[likeness, given, member.scores[exercise], is_flagged].append(student)
     answers = []
-    for (likeness, _, score), students in alike.items():
-        mark = graded.decisions.mark(students[0], exercise)
-        answers.append(
-            AnswerGroup(students, likeness, mark, score is not None and (is_written or bool(mark)))
-        )
+    for (likeness, _, score, is_flagged), students in alike.items():
+        mark = decisions.mark(students[0], exercise)
+        is_marked = score is not None and (is_written or bool(mark))
+        answers.append(AnswerGroup(students, likeness, mark, score, is_marked, is_flagged))
     return sorted(answers, key=lambda answer: answer.likeness)
 
 
 def position(answers: list[AnswerGroup], address: str) -> int:
+    """Return the index of the answer by the student who has this address."""
     for index, answer in enumerate(answers):
         if address in map(address_of, answer.students):
             return index
     raise UserError("This answer is no longer in the class.")
 
 
-def next_unmarked(answers: list[AnswerGroup], start: int) -> int | None:
-    """The first from `start` on, going round."""
-    order = ((start + step) % len(answers) for step in range(len(answers)))
-    return next((index for index in order if not answers[index].is_marked), None)
+def going_round(answers: list[AnswerGroup], index: int, step: int) -> Iterator[AnswerGroup]:
+    """Yield the answers after an index, or with a step of -1 before it, and last the one at it."""
+    for distance in range(1, len(answers) + 1):
+        yield answers[(index + step * distance) % len(answers)]

@@ -1,7 +1,5 @@
 """Turn the marking page's forms into decisions. Each is on disk before the page hears of it."""
 
-import secrets
-import time
 from collections.abc import Sequence
 from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -15,48 +13,29 @@ from grader.classroom.decisions import EVERYONE
 from grader.classroom.sheets import parse_number
 from grader.errors import UserError
 from grader.model.class_record import Member
-from grader.model.journal import (
-    Action,
-    LineComment,
-    Mark,
-    RubricItem,
-)
+from grader.model.journal import Action, Flag, LineComment, Mark
 from grader.model.work import Work
 from grader.reports.text import points, printable
-from grader.review.answers import address_of, answers_to, position
-from grader.review.state import current
+from grader.review.answers import address_of
+from grader.review.state import current, current_tab
 
 blueprint = Blueprint("forms", __name__)
 A = TypeVar("A", bound=Action)
 CHANGED = "This work has changed since the page showed it. Reload the page."
 
 
-@blueprint.post("/mark-answer")
-def mark_answer() -> Response:
-    """Mark all who gave one answer."""
-    review = current()
-    graded, exercise = review.graded, review.exercise(request.form["exercise"])
-    answers = answers_to(graded, exercise.name)
-    answer = answers[position(answers, request.form["at"])]
-    if answer.likeness != request.form["likeness"]:
-        raise UserError(CHANGED)
-    ticked = request.form.getlist("item")
-    items = tuple(id for id in graded.decisions.rubric if id in ticked)
-    mark = _read_mark(exercise.name, items)
-    if request.form["shown"] == _as_shown(mark):
-        return store([])
-    return store([_for_student(mark, student) for student in answer.students])
-
-
 @blueprint.post("/mark-student")
 def mark_student() -> Response:
-    student, exercise = shown_member().identity.student, request.form["exercise"]
-    before = current().graded.decisions.mark(student, exercise)
-    return store([_for_student(_read_mark(exercise, before.items if before else ()), student)])
+    """Store a student's score or comment, for an exercise or for the total."""
+    review, student = current(), shown_member().identity.student
+    exercise = request.form["exercise"] and review.exercise(request.form["exercise"]).name
+    before = review.graded.decisions.mark(student, exercise) or Mark(exercise=exercise)
+    return store([for_student(with_typed_fields(before), student)])
 
 
 @blueprint.post("/mark-group")
 def mark_group() -> Response:
+    """Store a score or a comment for a group, or for everyone."""
     review = current()
     overview, group = review.graded.overview, request.form["group"]
     exercise = review.exercise(request.form["exercise"]).name
@@ -64,29 +43,18 @@ def mark_group() -> Response:
         group == EVERYONE or group in overview.findings or (exercise, group) in overview.groups
     ):
         raise UserError("Nobody is in this group now.")
-    return store([replace(_read_mark(exercise, ()), group=group)])
-
-
-@blueprint.post("/rubric")
-def rubric() -> Response:
-    exercise = current().exercise(request.form["exercise"])
-    value, comment = _number("points", -exercise.points, exercise.points), _text("comment")
-    if value is None or not comment:
-        raise UserError("A rubric item needs points and a comment.")
-    # Items are listed by id, and so in the order in which they were made.
-    id = request.form["id"] or f"{time.time_ns():x}{secrets.token_hex(2)}"
-    item = RubricItem(id, exercise.name, value, comment, withdrawn="delete" in request.form)
-    return store([item])
+    return store([_completed(with_typed_fields(Mark(group=group, exercise=exercise)))])
 
 
 @blueprint.post("/comment-line")
 def comment_line() -> Response:
+    """Store a comment on a line of code. An empty one takes the last back."""
     member, file = shown_member(), request.form["file"]
     result = current().graded.result(member.identity.student)
     lines, line = result.sources.get(file, "").split("\n"), request.form.get("line", 0, type=int)
     if file not in result.sources or not 1 <= line <= len(lines):
         raise UserError("There is no such line.")
-    label, comment = Work({}, result.cells).place(file, line).label, _text("comment")
+    label, comment = Work({}, result.cells).place(file, line).label, posted_text("comment")
     code = printable(lines[line - 1].strip()[:200])
     action = LineComment(file, line, label, code, comment, withdrawn=not comment)
     return store([tied(action, member)])
@@ -94,32 +62,38 @@ def comment_line() -> Response:
 
 @blueprint.post("/undo")
 def undo() -> Response:
-    """Undo an entry. To undo an undoing makes the decision again."""
+    """Undo the entries that the form names. To undo an undoing makes the decision again."""
     review = current()
-    entry = review.graded.journal.entries.get(request.form["entry"])
-    if entry is None:
+    journal, ids = review.graded.journal, request.form["entries"].split()
+    if not ids or not journal.entries.keys() >= set(ids):
         raise UserError("There is no such decision.")
-    back = request.form["next"]
-    marks = [each for each in entry.actions if isinstance(each, Mark) and each.student]
-    if back.startswith("mark?") and marks and marks[0].exercise:
-        back = "mark?" + urlencode(
-            {"exercise": marks[0].exercise, "at": address_of(marks[0].student)}
-        )
-    return store([], undoes=entry.id, back=back)
+    for id in ids:
+        saved = journal.add(review.marker, seen=0, tab=current_tab(), undoes=id)
+    review.updater.wake()
+    first = next(iter(journal.entries[ids[-1]].actions), None)
+    is_marking = request.form["next"].startswith("mark?")
+    if is_marking and isinstance(first, Mark | Flag) and first.student and first.exercise:
+        # The marker may have moved on, and should see the answer that changes.
+        return _go_on(saved=saved.id, exercise=first.exercise, at=address_of(first.student))
+    return _go_on(saved=saved.id)
 
 
-def store(actions: Sequence[Action], undoes: str = "", back: str = "") -> Response:
-    """Save, and go to the screen that the form names."""
-    review, target = current(), urlsplit(back or request.form["next"])
-    if not target.path.isalpha():
-        raise UserError("There is no such screen.")
-    query = {name: value for name, value in parse_qsl(target.query) if name != "saved"}
-    if actions or undoes:
-        seen = request.form.get("seen", 0, type=int)
-        entry = review.graded.journal.add(review.marker, actions, seen=seen, undoes=undoes)
-        query["saved"] = entry.id
-        review.updater.wake()
-    return redirect(f"{target.path}?{urlencode(query)}", 303)
+def store(actions: Sequence[Action], *, settles: bool = False) -> Response:
+    """Save, and go to the screen that the form names. See `Journal.add` for `settles`."""
+    if not actions:
+        return _go_on(saved="")
+    review, seen = current(), request.form.get("seen", 0, type=int)
+    journal = review.graded.journal
+    entry = journal.add(review.marker, actions, seen=seen, tab=current_tab(), settles=settles)
+    review.updater.wake()
+    return _go_on(saved=entry.id)
+
+
+def _go_on(**arguments: str) -> Response:
+    """Redirect to the screen that the form names, with these arguments in place of its own."""
+    target = urlsplit(request.form["next"])
+    path = target.path if target.path.isalpha() else "./"
+    return redirect(f"{path}?{urlencode(dict(parse_qsl(target.query)) | arguments)}", 303)
 
 
 def shown_member() -> Member:
@@ -138,35 +112,41 @@ def tied(action: A, member: Member) -> A:
     return replace(action, student=student, basis=basis)
 
 
-def _for_student(mark: Mark, student: str) -> Mark:
+def for_student(mark: Mark, student: str) -> Mark:
+    """Return the mark as this student's own, ready to be stored."""
     review = current()
     before = review.graded.decisions.mark(student, mark.exercise)
-    mark = tied(mark, review.member(student))
+    mark = tied(_completed(mark), review.member(student))
     return replace(mark, student=before.student, overrules=before.overrules) if before else mark
 
 
-def _read_mark(name: str, items: tuple[str, ...]) -> Mark:
-    review = current()
-    exercise = review.exercise(name) if name else None
-    most = exercise.points if exercise else review.graded.assignment.max_score
-    score, comment = _number("score", 0, most), _text("comment")
-    if score is not None and not (comment or items or (exercise and exercise.written)):
+def with_typed_fields(mark: Mark) -> Mark:
+    """Return the mark with the form's score and comment. A button may `set` the score instead."""
+    rubric = current().graded.decisions.rubric(mark.exercise)
+    score = posted_number("set" if "set" in request.form else "score", 0, rubric.most)
+    if score != mark.score or "set" in request.form:
+        mark = rubric.with_score(mark, score)
+    return replace(mark, comment=posted_text("comment"))
+
+
+def _completed(mark: Mark) -> Mark:
+    """Return the mark, as a withdrawal if it is blank. An override without a reason is refused."""
+    rubric = current().graded.decisions.rubric(mark.exercise)
+    has_score = mark.score is not None or mark.start is not None
+    has_reason = bool(mark.comment or rubric.given(mark))
+    if has_score and not (has_reason or rubric.is_written):
         raise UserError("An override needs a reason. The student will read it.")
-    is_blank = score is None and not (comment or items)
-    return Mark(exercise=name, items=items, score=score, comment=comment, withdrawn=is_blank)
+    return replace(mark, withdrawn=not (has_score or has_reason))
 
 
-def _as_shown(mark: Mark) -> str:
-    """The form's own record of what it began with, so that merely moving on decides nothing."""
-    return "|".join([" ".join(mark.items), points(mark.score), " ".join(mark.comment.split())])
-
-
-def _text(name: str) -> str:
+def posted_text(name: str) -> str:
+    """Return a field of the form, trimmed and printable."""
     return printable(request.form[name].replace("\r\n", "\n").strip())
 
 
-def _number(name: str, least: float, most: float) -> float | None:
-    if not (text := _text(name)):
+def posted_number(name: str, least: float, most: float) -> float | None:
+    """Return a field of the form as a number within a range, or None if it is empty."""
+    if not (text := posted_text(name)):
         return None
     remedy = f"Write a number from {points(least)} to {points(most)}."
     try:

@@ -124,7 +124,7 @@ def prefer() -> Response:
     action = chosen[0]
     if isinstance(action, Mark) and "overrules" in request.form:
         action = replace(action, overrules=parse_number(request.form["overrules"]))
-    return store([action])
+    return store([action], settles=True)
 
 
 @blueprint.post("/regrade")

@@ -1,8 +1,10 @@
-"""The marking page's screens. They change nothing."""
+"""What all of the marking page's screens share, and those that need no module of their own."""
 
 import base64
 import hashlib
+from collections import Counter
 from functools import cache, partial
+from typing import NamedTuple
 from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, request
@@ -10,23 +12,28 @@ from markupsafe import Markup
 
 from grader.classroom.decisions import EVERYONE
 from grader.errors import UserError
-from grader.model.class_record import why_not_final
-from grader.model.journal import Entry, FileChoice, LineComment, Mark
-from grader.model.work import Work
+from grader.model.class_record import digest
+from grader.model.journal import Mark
 from grader.paths import TEMPLATES
 from grader.reports.dashboard import Overview, by_message, needs_you, own_code, render_dashboard
 from grader.reports.highlight import highlight
 from grader.reports.pages import render
 from grader.reports.text import printable
-from grader.review.answers import answers_to, next_unmarked, position
-from grader.review.questions import question
-from grader.review.state import current
-from grader.review.wording import subjects, summary_of, what
+from grader.review.history import history_rows
+from grader.review.state import current, current_tab
+from grader.review.wording import group_in_words, subjects, summary_of, what
 
 blueprint = Blueprint("pages", __name__)
 # These wait for the files to be written, so they must not hold the class's mutex.
 FROM_FILES = ("pages.grades",)
-HISTORY_SHOWN = 200
+ROWS_SHOWN = 200
+
+
+class _Script(NamedTuple):
+    """A page's script, and the hash by which its policy lets that alone run."""
+
+    text: Markup
+    hash: str
 
 
 class _Links:
@@ -48,66 +55,26 @@ class _Links:
 @blueprint.get("/")
 @blueprint.get("/index.html")
 def dashboard() -> str:
+    """Show the class's dashboard, with the decisions as they are now."""
     graded = current().graded
     record, store = graded.record, graded.store
     overview = Overview(graded.results.values(), record.catalogued)
     compared = record.compared if store.similarity.exists() else ""
     page = partial(render_dashboard, record, overview, graded.result, store.root, compared)
-    return printable(page("review/dashboard.html.j2", _shared() | {"live": True}))
-
-
-@blueprint.get("/questions")
-def questions() -> str:
-    graded = current().graded
-    exercises = sorted(graded.assignment.exercises.values(), key=lambda each: not each.written)
-    rows = [(each, answers_to(graded, each.name)) for each in exercises]
-    return screen("questions", rows=[row for row in rows if row[1]])
-
-
-@blueprint.get("/mark")
-def mark() -> str:
-    """One answer: that `at` an address, the next unmarked one `after` it, or the first unmarked."""
-    review = current()
-    graded, exercise = review.graded, review.exercise(request.args["exercise"])
-    answers = answers_to(graded, exercise.name)
-    if at := request.args.get("at"):
-        index: int | None = position(answers, at)
-    else:
-        after = request.args.get("after")
-        index = next_unmarked(answers, position(answers, after) + 1 if after else 0)
-    if index is None:
-        return questions()
-    answer = answers[index]
-    result = graded.result(answer.students[0])
-    shown = next(each for each in result.exercises if each.name == exercise.name)
-    rubric = [each for each in graded.decisions.rubric.values() if each.exercise == exercise.name]
-    given = [id for each in answers if each.mark for id in each.mark.items * len(each.students)]
-    return screen(
-        "mark",
-        exercise=exercise,
-        question=question(graded.course, graded.assignment, exercise),
-        answers=answers,
-        index=index,
-        answer=answer,
-        result=result,
-        shown=shown,
-        code=own_code(result, shown) or result.sources.get(graded.assignment.filename, ""),
-        rubric=rubric,
-        uses={item.id: given.count(item.id) for item in rubric},
-        made=graded.journal.current.get(answer.mark.key, []) if answer.mark else [],
-        in_sheet=graded.decisions.sheet_score(Mark(student=result.student, exercise=exercise.name)),
-    )
+    values = _shared() | {"live": True, "page_script": _script("dashboard.js")}
+    return printable(page("review/dashboard.html.j2", values))
 
 
 @blueprint.get("/group")
 def group() -> str:
+    """Show a group from the dashboard, or everyone, with one form for all of them."""
     review = current()
-    graded, name = review.graded, request.args["name"]
+    graded, members, name = review.graded, review.graded.record.members, request.args["name"]
     exercise = review.exercise(request.args["exercise"])
     shared = graded.overview.findings.get(name)
     students = shared.students if shared else graded.overview.groups.get((exercise.name, name))
     if name == EVERYONE:
-        students = [who for who, each in graded.record.members.items() if each.scores]
+        students = [student for student, member in members.items() if member.scores]
     if not students:
         raise UserError("Nobody is in this group now.")
     result = graded.result(students[0])
@@ -117,6 +84,7 @@ def group() -> str:
         name=name,
         exercise=exercise,
         students=students,
+        checks_gave=Counter(members[student].basis(exercise.name)[1] for student in students),
         finding=shared.diagnosis if shared else None,
         shown=shown,
         code=own_code(result, shown) if name != EVERYONE else "",
@@ -124,36 +92,19 @@ def group() -> str:
     )
 
 
-@blueprint.get("/student")
-def student() -> str:
-    review = current()
-    graded, student = review.graded, request.args["id"]
-    member, result = review.member(student), graded.result(student)
-    own = graded.decisions.own.get(student, [])
-    return screen(
-        "student",
-        student=student,
-        member=member,
-        result=result,
-        waits=why_not_final(member),
-        chosen=next((each.path for each in own if isinstance(each, FileChoice)), ""),
-        comments={(each.file, each.line): each for each in own if isinstance(each, LineComment)},
-        place=Work({}, result.cells).place,
-        entries=[each for each in _decisions() if student in subjects(each)],
-    )
-
-
 @blueprint.get("/history")
 def history() -> str:
-    entries, start = _decisions(), max(request.args.get("from", 0, type=int), 0)
-    end = start + HISTORY_SHOWN
-    return screen("history", entries=entries[start:end], older=end if entries[end:] else 0)
+    """List the decisions, newest first."""
+    journal, start = current().graded.journal, max(request.args.get("from", 0, type=int), 0)
+    rows, end = history_rows(journal, journal.entries.values()), start + ROWS_SHOWN
+    return screen("history", rows=rows[start:end], older=end if rows[end:] else 0)
 
 
 @blueprint.get("/status")
-def status() -> dict[str, object]:
-    updater = current().updater
-    return {"grading": updater.is_grading, "trouble": updater.save_trouble}
+def status() -> dict[str, str]:
+    """Tell an open page whether it is out of date. Asking keeps its claim on an answer."""
+    current().claims.renew(current_tab())
+    return _status()
 
 
 @blueprint.get("/students/<student>/feedback.html")
@@ -181,40 +132,47 @@ def _inert(page: str) -> Response:
     return Response(page, headers={"Content-Security-Policy": "sandbox"})
 
 
-def _decisions() -> list[Entry]:
-    """Newest first. An undoing is shown with what it undid."""
-    entries = reversed(current().graded.journal.entries.values())
-    return [entry for entry in entries if entry.actions]
-
-
 def screen(name: str, /, **values: object) -> str:
-    script, script_hash = _script()
-    record = current().graded.record
-    values |= _shared() | {"script": script, "script_hash": script_hash, "record": record}
+    """Render one of the screens in `templates/review/`."""
+    values |= _shared() | {"record": current().graded.record, "page_script": _script("page.js")}
     return printable(render(f"review/{name}.html.j2", **values))
 
 
-def _shared() -> dict[str, object]:
+def _status() -> dict[str, str]:
+    """Return two digests: of the notices that any screen may show, and of the whole class."""
     review = current()
+    updater, claims = review.updater, review.claims.held()
+    own = claims.pop(current_tab(), None)
+    companions = sorted(claim.marker for claim in claims.values() if claim.is_rival_of(own))
+    notices = updater.is_grading, updater.save_trouble, companions
+    return {"notices": digest(notices), "everything": digest((notices, review.graded.revision))}
+
+
+def _shared() -> dict[str, object]:
+    review, tab = current(), current_tab()
     graded, journal = review.graded, review.graded.journal
-    own = (each for each in _decisions() if each.by == review.marker)
+    own = (entry for entry in reversed(journal.entries.values()) if entry.tab == tab)
     return {
         "graded": graded,
         "journal": journal,
         "updater": review.updater,
         "marker": review.marker,
+        "share": review.share,
+        "tab": tab,
+        "status": _status(),
         "links": _Links(),
         "open_count": len(by_message(needs_you(graded.record, graded.overview))),
-        "last": next((each for each in own if each.id not in journal.undone), None),
+        "last": next((one for one in own if one.actions and one.id not in journal.undone), None),
         "saved": journal.entries.get(request.args.get("saved", "")),
         "what": partial(what, graded),
         "summary_of": partial(summary_of, graded),
         "subjects": subjects,
+        "group_in_words": partial(group_in_words, graded),
         "highlight": lambda source: map(Markup, highlight(source)),
     }
 
 
 @cache
-def _script() -> tuple[Markup, str]:
-    script = (TEMPLATES / "review" / "page.js").read_text(encoding="utf-8")
-    return Markup(script), base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+def _script(name: str) -> _Script:
+    text = (TEMPLATES / "review" / name).read_text(encoding="utf-8")
+    return _Script(Markup(text), base64.b64encode(hashlib.sha256(text.encode()).digest()).decode())

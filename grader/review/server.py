@@ -18,7 +18,7 @@ from werkzeug.serving import make_server
 
 from grader.errors import UserError
 from grader.reports.pages import render
-from grader.review import forms, inbox, pages
+from grader.review import forms, inbox, marking, pages, rubrics, students
 from grader.review.state import Review
 
 _LOOPBACK = "127.0.0.1"
@@ -58,9 +58,8 @@ def _make_app(review: Review, port: int, secret: str) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["review"] = review
     app.config["MAX_CONTENT_LENGTH"] = 2**20
-    app.register_blueprint(pages.blueprint, url_prefix=f"/{secret}")
-    app.register_blueprint(forms.blueprint, url_prefix=f"/{secret}")
-    app.register_blueprint(inbox.blueprint, url_prefix=f"/{secret}")
+    for module in (pages, forms, inbox, marking, rubrics, students):
+        app.register_blueprint(module.blueprint, url_prefix=f"/{secret}")
 
     @app.before_request
     def admit() -> None:

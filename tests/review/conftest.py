@@ -1,14 +1,17 @@
 """A graded class with its marking page, served from this process."""
 
+import threading
 import time
 from contextlib import ExitStack
 
 import pytest
 
+from grader.classroom import journal
 from grader.classroom.graded_class import GradedClass
 from grader.classroom.store import Store
 from grader.model.course import Course
 from grader.model.figure import PageAssets
+from grader.review.answers import Share
 from grader.review.server import serving
 from grader.review.state import Review
 from grader.review.updater import Updater
@@ -28,11 +31,11 @@ class MarkingPage:
     def __init__(self, classroom, tab):
         self.room, self.tab, self._running = classroom, tab, ExitStack()
 
-    def start(self, screen="", name="ada"):
+    def start(self, screen="", name="ada", share="1/1"):
         self.stop()
         self.graded = GradedClass(Store(self.room.out), Course(self.room.course))
         self.link = self._running.enter_context(
-            serving(Review(self.graded, Updater(self.graded), name))
+            serving(Review(self.graded, Updater(self.graded), name, Share.parse(share)))
         )
         return self.open(screen)
 
@@ -55,6 +58,10 @@ class MarkingPage:
         self.tab.locator(within).get_by_role("button", name=label).first.click()
         self.settle()
 
+    def follow(self, label, within="main"):
+        self.tab.locator(within).get_by_role("link", name=label).first.click()
+        self.settle()
+
     def fill(self, form, **fields):
         for name, value in fields.items():
             self.tab.fill(f"{form} [name={name}]", value)
@@ -68,6 +75,16 @@ class MarkingPage:
             )
         )
         return self.room.grades(column)
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    """An event that every save waits for. A test clears it to make a save slow."""
+    is_ready, write = threading.Event(), journal.write_durably
+    is_ready.set()
+    monkeypatch.setattr(journal, "write_durably", lambda *what: is_ready.wait(60) and write(*what))
+    yield is_ready
+    is_ready.set()
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from grader.classroom.journal import Journal
 from grader.model.journal import Mark
 from tests.classroom.term.classroom import Classroom, source, write
 from tests.review.conftest import MarkingPage, eventually
-from tests.review.test_marking import MARK, exported
+from tests.review.test_marking import MARK, add_item, exported
 
 
 @pytest.fixture
@@ -29,24 +29,71 @@ def test_a_failed_save_is_never_shown_as_saved(room, review, one, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr("os.fsync", full)
-        review.press("c", "O", "k", "Escape", "f", "Enter")
+        review.press("c", "O", "k", "Escape")
     assert one.inner_text("#note") == "Not saved. [Errno 28] No space left on device"
     assert (one.inner_text("#score b"), list((room.out / "review").iterdir())) == ("–", [])
-    review.press("Enter")
+    review.press("f")
     assert review.grades() == {"s1": "20"} and "Ok" in room.page("s1")
 
 
-def test_a_second_tab_or_marker_overwrites_nothing_unseen(room, review, one, browser):
-    other = MarkingPage(room, browser.new_page())
-    other.link = review.link
-    other.open(MARK)
-    review.press("f")
-    other.press("0")
-    other.tab.close()
-    assert review.grades("not_final")["s1"] == "two decisions give different scores"
-    review.open("inbox")
-    review.click("Use this")
-    assert (review.grades(), room.grades("not_final")) == ({"s1": "20"}, {"s1": ""})
+def test_keys_during_a_slow_save_act_as_they_were_typed(room, review, disk):
+    room.hand_in("s1", explain="One")
+    room.hand_in("s2", explain="Two")
+    room.grade()
+    tab = review.start(MARK)
+    add_item(review, "-1", "Vague")
+    add_item(review, "-2", "Wrong")
+    first, second = ("s1", "s2") if tab.inner_text(".answer") == "One" else ("s2", "s1")
+    disk.clear()
+    for key in ("1", "c", *"Goof", "Backspace", "d", "Escape", "2", "Enter", "s", "3", "Escape"):
+        tab.keyboard.press(key)
+    tab.keyboard.press("c")
+    tab.keyboard.insert_text("Très bien")  # as a paste or an input method does
+    tab.keyboard.press("Home")
+    disk.set()
+    review.settle()
+    review.press(*"So: ", "Enter")
+    marks = {
+        student: review.graded.decisions.mark(student, "explain") for student in (first, second)
+    }
+    assert (marks[first].comment, marks[second].comment) == ("Good", "So: Très bien")
+    assert review.grades() == {first: "17", second: "18"}
+
+
+def test_text_typed_during_a_save_that_fails_is_shown_and_is_never_commands(
+    room, review, one, disk, monkeypatch
+):
+    disk.clear()
+    for key in ("f", "c", *"fine", "Escape", "c", *"fu"):
+        one.keyboard.press(key)
+    (room.out / "review").write_text("in the way")
+    disk.set()
+    review.settle()
+    assert "Not saved." in one.inner_text("#note") and "You typed: fine" in one.inner_text("#note")
+    (room.out / "review").unlink()
+    review.press(*"ll", "Escape")
+    assert "You typed: full" in one.inner_text("#note") and not len(review.graded.journal)
+
+
+@pytest.mark.parametrize("is_slow", [False, True])
+def test_a_double_click_settles_one_item(room, review, disk, is_slow):
+    room.hand_in("s1")
+    write(room.inbox / "first.txt", "Nobody's")
+    write(room.inbox / "second.txt", "Nobody's")
+    room.grade()
+    tab = review.start("inbox")
+    tab.get_by_role("button", name="Acknowledge", exact=True).first.hover()
+    if is_slow:
+        disk.clear()
+    for count in (1, 2, 1) if is_slow else (1, 2):
+        tab.mouse.down(click_count=count)
+        tab.mouse.up(click_count=count)
+        if not is_slow:
+            review.settle()
+            tab.get_by_role("button", name="Acknowledge", exact=True).first.hover()
+    disk.set()
+    review.settle()
+    assert len(review.graded.journal) == 1 and tab.locator(".problem").count() == 1
 
 
 def test_a_mark_for_work_that_has_changed_meanwhile_is_refused(room, review, one):

@@ -206,7 +206,7 @@ def test_alike_cases_are_settled_with_one_click_and_undone_with_one(room, review
 
     review.press("u", "u")
     assert review.grades("status")["long2"] == "held" and tab.locator(".problem").count() == 4
-    tab.locator(LARGE).get_by_role("link", name="Read the code").first.click()
+    review.follow("Read the code", LARGE)
     assert 'box["more"] = bytes(3 << 20)' in tab.inner_text("#code")
     review.click("Give the tests' marks")
     assert [review.grades("status")[each] for each in ("long1", "long2")] == ["graded", "held"]

@@ -18,6 +18,7 @@ from grader.reports.text import printable
 @click.argument("out", metavar="DIR", type=FOLDER)
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 @click.option("--marker", metavar="NAME", help="Who is deciding. [default: your login]")
+@click.option("--share", metavar="K/N", default="1/1", help="Mark only share K of N, such as 2/3.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any free one]")
 @click.option("--roster", type=EXISTING_FILE, help="Where the class list is, if it has moved.")
 @click.option("--policy", type=EXISTING_FILE, help="Where the policy is, if it has moved.")
@@ -27,6 +28,7 @@ def review(
     out: Path,
     no_browser: bool,
     marker: str | None,
+    share: str,
     port: int,
     roster: Path | None,
     policy: Path | None,
@@ -40,6 +42,7 @@ def review(
     from grader.classroom.batch.remembered import course_of
     from grader.classroom.graded_class import GradedClass
     from grader.classroom.store import Store
+    from grader.review.answers import Share
     from grader.review.server import serving
     from grader.review.state import Review
     from grader.review.updater import Updater
@@ -51,7 +54,7 @@ def review(
         f"--{name}={file}" for name, file in (("roster", roster), ("policy", policy)) if file
     ]
     updater = Updater(graded, options + ["--unconfined"] * unconfined)
-    session = Review(graded, updater, printable(marker or getpass.getuser()))
+    session = Review(graded, updater, printable(marker or getpass.getuser()), Share.parse(share))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with serving(session, port) as link, tempfile.TemporaryDirectory() as private:
         click.echo(f"{link}\nWhoever has this link can change the marks. Ctrl-C stops the page.")
