@@ -66,7 +66,7 @@ class AllDecisions:
 
     def rubric(self, exercise: str) -> Rubric:
         """Return an exercise's rubric. That of the total has no items."""
-        return self._rubrics.get(exercise) or Rubric(self._assignment.max_score)
+        return self._rubrics.get(exercise) or Rubric(self._assignment.highest_total)
 
     def score(self, mark: Mark, shared: float | None = None) -> float | None:
         """Return what a mark comes to. `shared` is from `shared_score`."""

@@ -145,6 +145,12 @@ class FileChoice(_Action, frozen=True, tag="file"):
     path: str
 
 
+class AttemptChoice(_Action, frozen=True, tag="attempt"):
+    """The choice of which attempt counts, by its `Attempt.key`."""
+
+    attempt: str
+
+
 class RosterMatch(_Action, frozen=True, tag="match"):
     """The choice of the roster's row to which some work belongs."""
 
@@ -188,6 +194,7 @@ Action = (
     | Settlement
     | LineComment
     | FileChoice
+    | AttemptChoice
     | RosterMatch
     | Time
     | Acknowledgement
