@@ -12,6 +12,7 @@ import msgspec
 
 from grader.errors import UserError
 from grader.model.class_record import ClassRecord
+from grader.model.evidence import MarkerEvidence
 from grader.model.result import Result
 
 _RESULT = msgspec.json.Decoder(Result)
@@ -207,6 +208,19 @@ class Store:
         """Store the evidence at once, as the notices are."""
         self._save_private("evidence", student, evidence)
 
+    def failures(self, student: str) -> MarkerEvidence | None:
+        """The tests that this student's work failed when it was last run, and its repairs."""
+        try:
+            content = self._read_private("evidence/failures", student)
+            return msgspec.json.decode(content, type=MarkerEvidence)
+        except msgspec.DecodeError:  # absent, cut short or of a later format, and no mark needs it
+            return None
+
+    def save_failures(self, student: str, failures: MarkerEvidence | None) -> None:
+        """Store the failures at once, as the notices are."""
+        has_any = failures and failures.exercises
+        self._save_private("evidence/failures", student, failures if has_any else None)
+
     def _read_private(self, kind: str, student: str) -> bytes:
         file = self._private_file(kind, student)
         return file.read_bytes() if file.exists() else b""
@@ -214,7 +228,7 @@ class Store:
     def _save_private(self, kind: str, student: str, value: object) -> None:
         file = self._private_file(kind, student)
         if value:
-            file.parent.mkdir(exist_ok=True)
+            file.parent.mkdir(parents=True, exist_ok=True)
             write_whole(file, msgspec.json.encode(value))
         else:
             file.unlink(missing_ok=True)

@@ -11,11 +11,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from grader.diagnosis.exercise import explain_exercise
+from grader.diagnosis.failed_tests import failed_tests
 from grader.diagnosis.finding import MAX_FINDINGS, Finding, can_be_repaired
 from grader.diagnosis.general import errors
 from grader.diagnosis.general.notes import notes_on
 from grader.diagnosis.hidden_search import locate_on_hidden_checks
 from grader.diagnosis.prepared import Diagnostics
+from grader.diagnosis.repaired_code import diff_of
 from grader.diagnosis.state import FailedExercise, SubmissionState
 from grader.diagnosis.suite_repairs import locate_in_suite
 from grader.errors import GraderFault, UserError
@@ -23,6 +25,7 @@ from grader.grading.submission import MarkedSubmission
 from grader.grading.submission_code import SubmittedCode
 from grader.grading.written_answers import FoundAnswer
 from grader.model.course import Assignment
+from grader.model.evidence import ExerciseEvidence
 from grader.model.result import Diagnosis, ExerciseResult, Note, Result
 from grader.sandbox.session import Code
 from grader.source.notebook_text import code_of_question, lines_of_question
@@ -36,17 +39,20 @@ class ForInstructor:
 
     # Of exceptions in diagnosis, in a judge or in a plot.
     notices: list[str]
-    # By exercise, each (definition, new source) of a repair that passes its checks.
-    repairs: dict[str, list[tuple[str, str]]]
+    # By exercise, if it was asked for.
+    evidence: dict[str, ExerciseEvidence]
 
 
 def explain_losses(
-    diagnostics: Diagnostics, marked: MarkedSubmission, result: Result
+    diagnostics: Diagnostics, marked: MarkedSubmission, result: Result, *, for_marker: bool = False
 ) -> ForInstructor:
-    """Explain in `result` the marks that were lost. No score changes."""
+    """Explain in `result` the marks that were lost. No score changes.
+
+    With `for_marker`, also gather the failed tests and the repairs for the marking page.
+    """
     if not (submitted := marked.submitted):
         return ForInstructor([], {})
-    explained = []
+    lost, explained = [], []
     grading, code = diagnostics.grading, submitted.code
     assignment = grading.assignment
     # Not the process that was marked, which has seen hidden input.
@@ -56,24 +62,46 @@ def explain_losses(
             name = session.question = exercise.name
             if name in marked.written:
                 _explain_unanswered(exercise, marked.written[name], assignment, submitted)
+                continue
+            if exercise.status == "passed":
+                continue
+            lost.append(failed := FailedExercise(submission, marked.checked[name], exercise))
             # Where the two runs disagree, no mark is lost until a person says so. A diagnosis that
             # is there already is the instructor's message, and all that may be said.
-            elif (
-                exercise.status == "passed"
-                or exercise.plain_score is not None
-                or exercise.diagnosis
-            ):
+            if exercise.plain_score is not None or exercise.diagnosis:
                 continue
-            elif not exercise.score and (blank := _name_left_blank(name, assignment, code)):
+            if not exercise.score and (blank := _name_left_blank(name, assignment, code)):
                 message = f"`{blank}` is not written yet."
                 exercise.diagnosis = Diagnosis("error", "unanswered", message)
             else:
-                explained.append(FailedExercise(submission, marked.checked[name], exercise))
+                explained.append(failed)
                 with _only_own_failures(name, assignment, code):
-                    explain_exercise(explained[-1])
+                    explain_exercise(failed)
         _locate_on_marking_tests(submission, marked, explained)
     result.notes += _notes(diagnostics, submitted, result.exercises)
-    return ForInstructor(submission.notices, submission.repairs)
+    shows_hidden = assignment.config.show_hidden_tests and grading.rules.is_final
+    evidence = _evidence(submission, lost) if for_marker or shows_hidden else {}
+    for failed in explained if shows_hidden else ():
+        is_withheld = failed.result.visibility == "hidden"
+        if failed.name in evidence and not (
+            is_withheld or assignment.exercises[failed.name].public
+        ):
+            failed.result.failed_tests = evidence[failed.name].tests
+    return ForInstructor(submission.notices, evidence)
+
+
+def _evidence(
+    submission: SubmissionState, lost: list[FailedExercise]
+) -> dict[str, ExerciseEvidence]:
+    """Return the failed tests and the repair of each exercise that has either."""
+    code, evidence = submission.submitted.code, {}
+    with submission.diagnostics.grading.session(code) as session:
+        for failed in lost:
+            with _noting_a_crash(submission, failed.name):
+                diffs = (diff_of(code, edit) for edit in submission.repairs.get(failed.name, ()))
+                if tests := failed_tests(failed, session):
+                    evidence[failed.name] = ExerciseEvidence(tests, "\n\n".join(diffs))
+    return evidence
 
 
 def _locate_on_marking_tests(

@@ -187,7 +187,7 @@ def _for_handout(case: Case) -> Case:
     """
 
     def without_place(line: TranscriptLine) -> TranscriptLine:
-        failure = line.reply.failure and replace(line.reply.failure, file="", line=0)
+        failure = line.reply.failure and replace(line.reply.failure, file="", line=0, callers=())
         return replace(line, reply=replace(line.reply, failure=failure))
 
     is_small = all(_is_small(line.call) for line in case.lines)

@@ -7,7 +7,7 @@ from grader.grading.cases import Case, CaseResult, Check, checks_of
 from grader.grading.comparison.values import Mismatch, Undecided
 from grader.model.result import CheckResult, MethodCredit
 from grader.protocol.calling import NoAnswer
-from grader.protocol.messages import Failure, Reply
+from grader.protocol.messages import Failure, Reply, Tested
 
 # A function that overwrites its arguments keeps this share of what its answers earn.
 SHARE_IF_ARGUMENTS_CHANGE = 0.9
@@ -88,6 +88,8 @@ class MarkedExercise:
     proved: bool | None = None
     # What plain pytest gave it, if that score waits for a person.
     plain_score: float | None = None
+    # What the plain run said of each case that it did not pass. It may quote hidden code.
+    verdicts: dict[str, Tested] = field(default_factory=dict)
 
 
 def marks_for(

@@ -195,7 +195,8 @@ def mark_by_table(
     else:
         is_proved = bool(passed) and grading.rules.is_final and not is_watched
         doubt = name_clash if points and not marks.all_right else ""
-        return MarkedExercise(marks, doubt=doubt, proved=is_proved)
+        verdicts = {id: plain.verdicts[id] for id in marks.failed if id in plain.verdicts}
+        return MarkedExercise(marks, doubt=doubt, proved=is_proved, verdicts=verdicts)
     if not (points or marks.score):
         return MarkedExercise(marks, proved=False)
     # Until a person decides, the passes that are in doubt earn nothing.

@@ -161,6 +161,8 @@ class AssignmentConfig(Settings, frozen=True):
     # Files of exercises/data that the handout carries.
     data: tuple[str, ...] = ()
     show_expected: bool = True
+    # Graded feedback shows the hidden tests that the work fails, with their inputs and answers.
+    show_hidden_tests: bool = False
     # An array in an answer may have extra axes of length 1, so that a column stands for a vector.
     extra_axes: bool = False
     order: Order | None = None
@@ -200,6 +202,10 @@ class AssignmentConfig(Settings, frozen=True):
 
     def __post_init__(self) -> None:
         _require_forbiddable(self.forbid_names)
+        if self.show_hidden_tests and not self.show_expected:
+            raise ValueError(
+                "`show_hidden_tests` shows expected answers, so it needs `show_expected`"
+            )
         names = [exercise.name for exercise in self.exercises]
         if repeated := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"exercise `{min(repeated)}` is listed twice")

@@ -1,4 +1,7 @@
-"""result.json: the one record behind every page and export. It holds no hidden input."""
+"""result.json: the one record behind every page and export.
+
+It holds no hidden input, unless the assignment has `show_hidden_tests`.
+"""
 
 from typing import Literal
 
@@ -63,6 +66,25 @@ class Example(Struct, frozen=True):
     changed: dict[str, str] = {}
 
 
+class FailedTest(Struct, frozen=True):
+    """A hidden test that the work fails, as text to show. Any of it but the title may be empty."""
+
+    title: str
+    source: str
+    traceback: str
+    # What it did with the code, a line each, and what the last of those gives.
+    steps: str
+    expected: str
+    actual: str
+
+    @property
+    def parts(self) -> list[tuple[str, str]]:
+        """Each text with its label, in the order in which to read them."""
+        labels = ("Test", "Traceback", "Steps", "Expected", "Got")
+        texts = (self.source, self.traceback, self.steps, self.expected, self.actual)
+        return list(zip(labels, texts, strict=True))
+
+
 class MethodCredit(Struct, frozen=True):
     """What was added to the checks' marks because the work behaves as a catalogued mistake."""
 
@@ -89,6 +111,8 @@ class ExerciseResult(Struct, kw_only=True):
     checks: list[CheckResult] = []
     method_marks: MethodCredit | None = None
     example: Example | None = None
+    # Empty unless the assignment has `show_hidden_tests`.
+    failed_tests: list[FailedTest] = []
     # The student's side of each plot that this exercise got wrong, by the plot's name.
     figures: dict[str, Figure] = {}
     # Helpers for which the reference stood in, to give follow-through marks.

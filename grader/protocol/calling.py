@@ -1,12 +1,13 @@
 """Make one call on fresh copies of its arguments, and describe what came of it."""
 
 import traceback
+from collections import deque
 from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from grader.protocol import codec
 from grader.protocol.contents import builtin_base
-from grader.protocol.messages import Call, Failure, Reply, clip
+from grader.protocol.messages import MAX_CALLERS, Call, Failure, Reply, clip
 
 # These say that the code broke down or is unwritten, unless the reference raises them too.
 NEVER_AN_ANSWER = ("MemoryError", "RecursionError", "NotImplementedError")
@@ -78,19 +79,21 @@ def _changes(
 
 def describe(error: BaseException, files: Container[str]) -> Failure:
     """Return an exception as a Failure, placed at its innermost line within `files`."""
-    file, line = "", 0
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_code.co_filename in files:
-            file, line = frame.f_code.co_filename, number or 0
+    frames = traceback.walk_tb(error.__traceback__)
+    places = ((frame.f_code.co_filename, number or 0) for frame, number in frames)
+    last = deque((place for place in places if place[0] in files), MAX_CALLERS + 1)
+    file, line = last.pop() if last else ("", 0)
     if isinstance(error, MemoryError):
         traceback.clear_frames(error.__traceback__)  # or there is no room to describe anything
     kind = type(error)
     try:
-        message = str(error)
+        message, notes = str(error), "\n".join(getattr(error, "__notes__", ()))
     except Exception as problem:
-        message = f"(its __str__ raised {type(problem).__name__})"
+        message, notes = f"(its __str__ raised {type(problem).__name__})", ""
     builtin = builtin_base(kind).__name__
-    return Failure("raised", clip(kind.__name__), builtin, clip(message), file, line)
+    return Failure(
+        "raised", clip(kind.__name__), builtin, clip(message), file, line, tuple(last), clip(notes)
+    )
 
 
 def outcome(reply: Reply, limit: int = codec.UNLIMITED, expected: Container[str] = ()) -> Any:

@@ -16,6 +16,7 @@ HEADER_BYTES = 4
 MAX_TEXT = 600
 MAX_PRINTED = 1 << 18
 MAX_RECORDS = 100
+MAX_CALLERS = 8
 # What a process writes before its final traceback, when its code asked to exit.
 EXITING = b"Exiting\n"
 # As a module's name: all the modules that the student writes, as if they were one.
@@ -95,6 +96,10 @@ class Failure(Record, frozen=True):
     message: Text = ""
     file: Text = ""
     line: int = 0
+    # The (file, line) of the last calls that led to that line, the outermost first.
+    callers: Annotated[tuple[tuple[Text, int], ...], Meta(max_length=MAX_CALLERS)] = ()
+    # The notes on the exception, such as Hypothesis's smallest example.
+    notes: Text = ""
 
 
 class Skipped(Record, frozen=True):

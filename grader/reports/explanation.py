@@ -205,6 +205,8 @@ def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
         ):
             yield Remark("Difference", example.difference)
         yield Remark("Printed", example.printed.rstrip(), verbatim=True)
+    for test in exercise.failed_tests:
+        yield from (Remark(label, text, verbatim=True) for label, text in test.parts)
     failed = (check for check in with_telling_hints(exercise) if check.passed < check.cases)
     yield Remark("Failed", " ".join(f"{check.title} {check.hint}".strip() for check in failed))
 

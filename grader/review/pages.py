@@ -19,6 +19,7 @@ from grader.reports.highlight import highlight
 from grader.reports.pages import render
 from grader.reports.text import printable
 from grader.review.answers import answers_to, next_unmarked, position
+from grader.review.evidence import evidence_on
 from grader.review.questions import question
 from grader.review.state import current
 from grader.review.wording import subjects, summary_of, what
@@ -210,6 +211,7 @@ def _shared() -> dict[str, object]:
         "what": partial(what, graded),
         "summary_of": partial(summary_of, graded),
         "subjects": subjects,
+        "evidence_on": partial(evidence_on, graded),
         "highlight": lambda source: map(Markup, highlight(source)),
     }
 

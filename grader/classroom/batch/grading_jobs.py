@@ -16,6 +16,7 @@ from grader.grading.results import order_notices, result_of
 from grader.grading.setup import prepare_grading
 from grader.grading.submission import mark_submission
 from grader.model.course import Assignment, Course
+from grader.model.evidence import MarkerEvidence
 from grader.model.versions import release_notice
 from grader.model.work import Work
 from grader.protocol.sandbox_config import SandboxConfig
@@ -57,13 +58,14 @@ def job_grader(
                 return JobOutcome(
                     result, follow_up=replace(job, pickled_marks=pickle.dumps(marked))
                 )
-            explained = explain_losses(diagnostics, marked, result)
+            explained = explain_losses(diagnostics, marked, result, for_marker=True)
             notices = (*general_notices, *explained.notices, *order_notices(grading, marked))
             evidence = {
                 name: printable(exercise.evidence)
                 for name, exercise in marked.checked.items()
                 if exercise.evidence
             }
-            return JobOutcome(result, notices=notices, evidence=evidence)
+            failures = MarkerEvidence(submission=work.digest(), exercises=explained.evidence)
+            return JobOutcome(result, notices=notices, evidence=evidence, failures=failures)
 
         yield grade, FeedbackPages(assignment, page_assets(key_cache))

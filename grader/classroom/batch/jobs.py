@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.model.adjustments import Adjustments
+from grader.model.evidence import MarkerEvidence
 from grader.model.result import Result
 from grader.model.work import Work
 
@@ -53,6 +54,8 @@ class JobOutcome(Struct, frozen=True):
     follow_up: Job | None = None
     # By test, why its pass was not confirmed. It may quote hidden code: for the instructor only.
     evidence: dict[str, str] = {}
+    # The failed tests and the repairs, likewise for the instructor only.
+    failures: MarkerEvidence | None = None
     # For each imported test, whether the isolated run can confirm its passes. Where
     # assignment.yaml does not say, that is known only once a worker has started.
     proved: dict[str, bool] | None = None

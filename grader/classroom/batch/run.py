@@ -217,6 +217,7 @@ class _ClassRun:
                 if result.student in self.ran:
                     self.store.save_notices(result.student, outcome.notices)
                     self.store.save_evidence(result.student, outcome.evidence)
+                    self.store.save_failures(result.student, outcome.failures)
                 self.store.save(result, outcome.page)
                 self._add_member(result, outcome.faults)
             is_marked = len(unexplained) + len(self.members) == len(self.submissions)

@@ -138,7 +138,8 @@ class Reporter:
             for code, _ in frames
         )
         failure = self._missing_name(error) or describe(error, self._student_files)
-        failure = replace(failure, file=self._student_files.get(failure.file, ""))
+        callers = tuple((self._student_files[file], line) for file, line in failure.callers)
+        failure = replace(failure, file=self._student_files.get(failure.file, ""), callers=callers)
         return Tested("", "failed", failure, (test_lines or [0])[-1] or 0, is_import_failure)
 
     def _missing_name(self, error: BaseException) -> Failure | None:
