@@ -41,13 +41,19 @@ class _Progress:
 def locate_in_suite(
     submission: SubmissionState, marked: dict[str, MarkedExercise], failed: list[FailedExercise]
 ) -> Iterator[tuple[FailedExercise, list[Finding]]]:
-    """Yield each of the `failed` tests that a repair mends, with the findings to add to it."""
+    """Yield each of the `failed` tests whose fault is found, with the findings to add to it."""
     coverage = _Coverage(submission, marked)
     progress = _Progress(submission.submitted.code, marked)
     waiting, tried = {test.name: test for test in failed}, set[str]()
+    for test in failed:
+        if unwritten := coverage.unwritten(test.name):
+            del waiting[test.name]
+            yield test, [_not_written(unwritten, submission.submitted.code)]
     while len(tried) < _MAX_SEARCHES and (name := coverage.likeliest(progress, waiting, tried)):
+        # Each search that finds nothing leaves less effort for the next.
+        effort = FULL_EFFORT // (1 + len(tried) - len(progress.edits))
         tried.add(name)
-        repair, after = _search(submission, coverage, progress, name)
+        repair, after = _search(submission, coverage, progress, name, effort)
         if not (repair and repair.edit and after):
             continue
         mended = [waiting.pop(test) for test in list(waiting) if not after.fails(test)]
@@ -64,8 +70,15 @@ def locate_in_suite(
         progress = after
 
 
+def _not_written(name: str, code: Code) -> Finding:
+    file, line, _ = code.outline.spans[name]
+    return Finding(
+        "error", "not-implemented", f"`{name}` does not compute anything yet.", file, line
+    )
+
+
 def _search(
-    submission: SubmissionState, coverage: "_Coverage", progress: _Progress, name: str
+    submission: SubmissionState, coverage: "_Coverage", progress: _Progress, name: str, effort: int
 ) -> tuple[FoundRepair | None, _Progress | None]:
     """Search one definition. Return its repair, and how the work stands with that."""
     grading, reference = submission.diagnostics.grading, submission.diagnostics.reference
@@ -91,7 +104,7 @@ def _search(
     solutions = reference.solutions if reference else None
     examples = ExampleCases(grading.suite, cases)
     task = RepairTask(grading, progress.code, own[0], {}, examples, solutions, [name], proof)
-    repair = search_on_cases(task, cases, failed_ids, FULL_EFFORT)
+    repair = search_on_cases(task, cases, failed_ids, effort)
     return repair, outcomes[repair.edit] if repair and repair.edit else None
 
 
@@ -120,11 +133,10 @@ class _Coverage:
         grading, self._outline = submission.diagnostics.grading, submission.submitted.code.outline
         self.spans = self._outline.spans
         self._classes = {name.rpartition(".")[0] for name in self.spans}
-        self._editable = [
+        self._functions = [
             name
             for name, (file, _, _) in self.spans.items()
-            if file not in grading.assignment.given_files
-            and name not in (*self._classes, *self._outline.unwritten)
+            if file not in grading.assignment.given_files and name not in self._classes
         ]
         # What each test uses itself, and that with all that it may lead to.
         self.called = {
@@ -145,8 +157,13 @@ class _Coverage:
             name for owner in classes for name in self._outline.reach(owner) if ".__" in name
         }
         return {
-            name for name in self._editable if name.rpartition(".")[2] in words or name in special
+            name for name in self._functions if name.rpartition(".")[2] in words or name in special
         }
+
+    def unwritten(self, test: str) -> str:
+        """Return the one function that a test calls, if that is still a stub, and else ""."""
+        names = self.called.get(test, set())
+        return min(names) if len(names) == 1 and names <= self._outline.unwritten else ""
 
     def tests_of(self, name: str, progress: _Progress) -> list[str]:
         """Return the tests that a repair of this definition must pass.
@@ -169,8 +186,9 @@ class _Coverage:
         }
         suspects = [
             name
-            for name in self._editable
-            if name not in tried and any(test in waiting for test in self.tests_of(name, progress))
+            for name in self._functions
+            if name not in (*tried, *self._outline.unwritten)
+            if any(test in waiting for test in self.tests_of(name, progress))
             # An edit would only make up for the fault in its helper.
             if not (wrong & self._outline.reach(name)) - {name}
         ]
