@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 
 from grader.classroom.intake import worksheet
+from grader.classroom.intake.attempts import of_attempts
 from grader.classroom.intake.dates import read_time
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import NUMBERING, labels, merged, pair, squashed
@@ -19,7 +20,7 @@ from grader.classroom.intake.submission import Submission
 from grader.classroom.sheets import Sheet, SheetRow, code_page_warning, read_sheet
 from grader.collecting.choose import listed
 from grader.errors import UserError
-from grader.model.class_record import Identity, Problem
+from grader.model.class_record import STUDENT_NUMBER, Identity, Problem
 
 # Each in order of preference. "Student" holds a name or an id, depending on who made the sheet.
 _IDS = (
@@ -27,6 +28,11 @@ _IDS = (
     *("Student", "Username", "Login", "Login ID", "NetID", "User ID", "OrgDefinedId"),
     *("SIS User ID", "SIS Login ID", "GitHub", "GitHub username", "Identifier"),
 )
+_STUDENT_NUMBERS = (
+    *("SIS User ID", "Student number", "Student no", "ID number", "OrgDefinedId", "Student ID"),
+    "SID",
+)
+_CANVAS_DETAILS = (STUDENT_NUMBER, "SIS Login ID", "Section")
 _EMAILS = ("Email", "Email address", "Mail")
 _NAMES = ("Name", "Full name", "Student name")
 _GIVEN = ("First name", "Given name", "First")
@@ -101,7 +107,13 @@ def _student(row: SheetRow) -> Identity | None:
     student, *aliases = dict.fromkeys([*filter(None, ids)] or [email or name])
     if not student:
         raise row.error("this row has no id, name or email", "Fill one in, or delete the row.")
-    return Identity(student, name, email, tuple(aliases)) if squashed(student) else None
+    who = Identity(student, name, email, tuple(aliases), _student_number(row))
+    return who if squashed(student) else None
+
+
+def _student_number(row: SheetRow) -> dict[str, str]:
+    number = _id(row.first(*_STUDENT_NUMBERS))
+    return {STUDENT_NUMBER: number} if number else {}
 
 
 def _is_canvas(sheet: Sheet) -> bool:
@@ -123,8 +135,8 @@ def _canvas_student(row: SheetRow) -> Identity | None:
     who = _student(row) if number else None
     if not who or who.name in ("Student, Test", "Test Student"):
         return None
-    columns = ("SIS User ID", "SIS Login ID", "Section")
-    platform = {"canvas": number} | {column: row[column] for column in columns if row[column]}
+    details = {column: row[column] for column in _CANVAS_DETAILS if row[column]}
+    platform = {"canvas": number} | details
     return msgspec.structs.replace(who, name=who.name or row["Student"], platform=platform)
 
 
@@ -135,7 +147,8 @@ def _participant(columns: worksheet.Columns, row: SheetRow) -> Identity | None:
     address = (cell for cell in row.cells[:5] if re.fullmatch(r"\S+@\S+", cell))
     email = row.first(*_EMAILS) or next(address, "")
     aliases = tuple(filter(None, (row["ID number"], row["Username"], worksheet.identifier(row))))
-    return Identity(f"participant-{number}", name, email, aliases, {"moodle": number})
+    platform = {"moodle": number} | _student_number(row)
+    return Identity(f"participant-{number}", name, email, aliases, platform)
 
 
 def enrol(
@@ -152,7 +165,8 @@ def enrol(
     roster = _with_translated_groups(roster, submissions)
     by_group, personal = _set_aside_group_work(submissions, roster)
     these, those = [work.identity for work in personal], [entry.identity for entry in roster]
-    pairing = pair(these, those, chosen=_chosen_pairs(these, those, matches))
+    chosen = _chosen_pairs(these, those, matches)
+    pairing = pair(these, those, chosen=chosen)
     own = {
         there: replace(
             personal[here], identity=merged(personal[here].identity, roster[there].identity)
@@ -160,6 +174,8 @@ def enrol(
         for here, there in pairing.pairs.items()
     }
     roster = _named_like(own, roster)
+    for here, there in chosen.items():
+        own[there] = replace(own[there], identity=_as_row(these[here], roster[there].identity))
     _share(own, by_group, roster, problems, group_work)
     joined = [work for here, work in enumerate(personal) if here not in pairing.pairs]
     warning = code_page_warning(roster[0].row.sheet.path) if joined else ""
@@ -168,8 +184,9 @@ def enrol(
             fitting = listed(
                 roster[there].identity.student for there in sorted(pairing.doubts[here])
             )
-            message = f"Cannot be matched for certain to the roster's {fitting}. Add the id to it."
-            problems.append(Problem(work.identity.student, message + warning, "roster"))
+            doubt = f"Cannot be matched for certain to the roster's {fitting}."
+            message, in_inbox = f"{doubt} Add the id to it.{warning}", f"{doubt} Choose its row."
+            problems.append(Problem(work.identity.student, message, "roster", in_inbox=in_inbox))
         elif here not in pairing.pairs:
             message = "Not on the roster, or there under an id that other work already matches."
             problems.append(Problem(work.identity.student, message + warning, "roster"))
@@ -188,6 +205,33 @@ def enrol(
             problems.append(Problem(work.identity.student, message))
         joined.append(work)
     return joined
+
+
+def owners(
+    submissions: Sequence[Submission], roster: list[Enrolment], matches: Mapping[str, str]
+) -> list[str]:
+    """Return a name for the roster's group or row to which each piece of work belongs, or ""."""
+    by_group, personal = _set_aside_group_work(list(submissions), roster)
+    these, those = [work.identity for work in personal], [entry.identity for entry in roster]
+    pairs = pair(these, those, chosen=_chosen_pairs(these, those, matches)).pairs
+    found = {these[here].student: f"row {there}" for here, there in pairs.items()}
+    for group, pieces in by_group.items():
+        found |= {piece.identity.student: f"group {group}" for piece in pieces}
+    return [found.get(work.identity.student, "") for work in submissions]
+
+
+def _as_row(work: Identity, row: Identity) -> Identity:
+    """Return the identity of work that a person has matched: the row's, wherever the two differ.
+
+    The work's own id and name stay as aliases, by which earlier decisions and the site know it.
+    """
+    platform = dict(work.platform)
+    number, row_number = platform.get("moodle"), row.platform.get("moodle")
+    if number and row_number:
+        _, _, plugin = platform["feedback"].rpartition(f"_{number}_")
+        platform["feedback"] = f"{row.name or 'Participant'}_{row_number}_{plugin}"
+    aliases = (*work.aliases, *safe_ids([work.student]), *filter(None, [work.name]))
+    return merged(row, Identity(work.student, row.name or work.name, work.email, aliases, platform))
 
 
 def _chosen_pairs(
@@ -291,11 +335,15 @@ def _share(
         piece = pieces[0]
         if len(pieces) > 1:
             piece = Submission(piece.identity, None, f"Group `{group}` handed in several times.")
+        note = f"This is the work of group `{group}`."
+        piece = of_attempts(
+            [replace(attempt, notes=(*attempt.notes, note)) for attempt in piece.attempts]
+        )
         # Where the feedback goes is the group's; the site's number for a student is not.
-        shared = {k: v for k, v in piece.identity.platform.items() if k not in NUMBERING}
+        personal = (*NUMBERING, *_CANVAS_DETAILS)
+        shared = {k: v for k, v in piece.identity.platform.items() if k not in personal}
         shared["group"] = group
         for member in without if key in by_group else members:
             who = own[member].identity if member in own else roster[member].identity
             identity = msgspec.structs.replace(who, platform=who.platform | shared)
-            notes = (*piece.notes, f"This is the work of group `{group}`.")
-            own[member] = replace(piece, identity=identity, notes=notes)
+            own[member] = replace(piece, identity=identity)
