@@ -85,6 +85,7 @@ def mark() -> str | Response:
         answer=answer,
         number=answers.index(answer) + 1,
         only=only,
+        result=result,
         shown=shown,
         code=own_code(result, shown) or result.sources.get(graded.assignment.filename, ""),
         rubric=rubric,

@@ -19,6 +19,7 @@ from grader.reports.dashboard import Overview, by_message, needs_you, own_code, 
 from grader.reports.highlight import highlight
 from grader.reports.pages import render
 from grader.reports.text import printable
+from grader.review.evidence import evidence_on
 from grader.review.history import history_rows
 from grader.review.state import current, current_tab
 from grader.review.wording import group_in_words, subjects, summary_of, what
@@ -167,6 +168,7 @@ def _shared() -> dict[str, object]:
         "what": partial(what, graded),
         "summary_of": partial(summary_of, graded),
         "subjects": subjects,
+        "evidence_on": partial(evidence_on, graded),
         "group_in_words": partial(group_in_words, graded),
         "highlight": lambda source: map(Markup, highlight(source)),
     }
