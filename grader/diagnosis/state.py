@@ -27,6 +27,8 @@ class SubmissionState:
     lines_told: int = 0
     # By exercise, each (definition, new source) of a repair that passes. For the marker only.
     repairs: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    # Likewise the repairs of top-level statements, as diffs.
+    cell_repairs: dict[str, list[str]] = field(default_factory=dict)
     plots_tried: set[str] = field(default_factory=set)
     # The class of each exception in diagnosis itself, by the exercise, judge or plot that raised.
     crashes: dict[str, str] = field(default_factory=dict)

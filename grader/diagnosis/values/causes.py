@@ -39,8 +39,10 @@ def _repaired(answer: WrongAnswer) -> list[Finding]:
             changes = [Change.of(edit, module, answer.columns) for edit in edits]
             changes.sort(key=lambda change: (change.span.line, change.span.column))
             # To replace all that the student wrote is to find nothing.
-            is_empty = changes[0].is_whole_statement and len(statements) == 1
-            return [] if is_empty else _findings_of(changes, answer)
+            if changes[0].is_whole_statement and len(statements) == 1:
+                break
+            answer.repair = text
+            return _findings_of(changes, answer)
     return []
 
 

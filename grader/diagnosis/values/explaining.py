@@ -89,6 +89,8 @@ def _explain(
                 wrong_questions,
             )
             _store(submission, result, findings_on(answer), answer.error)
+            if answer.repair:
+                submission.cell_repairs[name] = [answer.diff]
             seconds_left -= seconds - budget.seconds
 
 

@@ -1,6 +1,7 @@
 """All that is known of one question that lost marks: its code, its values, and trials of it."""
 
 import ast
+import difflib
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -12,6 +13,7 @@ from grader.protocol.comparable import Comparable, Fingerprint, fingerprint
 from grader.protocol.messages import NotebookTest, Skipped
 from grader.protocol.watched import Trial, Tried, Watched
 from grader.sandbox.session import Budget
+from grader.source.edits import NUMPY
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,15 @@ class WrongAnswer:
     seen: str
     # The statements behind all of the student's wrong answers, each with its question's title.
     wrong_questions: dict[ast.stmt, str]
+    # The version that the search found to be right. It may hold the solution's code.
+    repair: str = ""
+
+    @property
+    def diff(self) -> str:
+        """The student's statements with `-` and `+` before the lines that the repair changes."""
+        old = "\n".join(map(ast.unparse, self.code.remainders[0])).split("\n")
+        new = [line for line in self.repair.replace(NUMPY, "np").split("\n") if line]
+        return "\n".join(list(difflib.unified_diff(old, new, n=len(old), lineterm=""))[3:])
 
     def attempt(self, code: str, *, with_tests: bool = False) -> Tried:
         """Run some code in place of the student's, from where theirs parts from the solution's."""
