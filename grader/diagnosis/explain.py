@@ -10,11 +10,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from grader.diagnosis.exercise import explain_exercise
 from grader.diagnosis.failed_tests import failed_tests
 from grader.diagnosis.finding import MAX_FINDINGS, Finding, can_be_repaired
 from grader.diagnosis.general import errors
 from grader.diagnosis.general.notes import notes_on
+from grader.diagnosis.general.plain_failures import smallest_example, what_the_test_says
 from grader.diagnosis.hidden_search import locate_on_hidden_checks
 from grader.diagnosis.prepared import Diagnostics
 from grader.diagnosis.repaired_code import diff_of
@@ -30,6 +33,8 @@ from grader.model.result import Diagnosis, ExerciseResult, Note, Result
 from grader.sandbox.session import Code
 from grader.source.notebook_text import code_of_question, lines_of_question
 
+# With these findings there is no answer yet, so a test's message about a wrong one would mislead.
+_NOTHING_TO_TEST = ("not-implemented", "syntax-error", "broken-helper")
 _log = logging.getLogger(__name__)
 
 
@@ -78,6 +83,9 @@ def explain_losses(
                 with _only_own_failures(name, assignment, code):
                     explain_exercise(failed)
         _locate_on_marking_tests(submission, marked, explained)
+        for failed in explained:
+            with _noting_a_crash(submission, failed.name):
+                _add_what_the_test_says(failed)
     result.notes += _notes(diagnostics, submitted, result.exercises)
     shows_hidden = assignment.config.show_hidden_tests and grading.rules.is_final
     evidence = _evidence(submission, lost) if for_marker or shows_hidden else {}
@@ -124,6 +132,24 @@ def _locate_on_marking_tests(
             if not (result.example or any(finding.place for finding in result.findings)):
                 with _noting_a_crash(submission, failed.name):
                     _add_findings(failed, locate_on_hidden_checks(failed))
+
+
+def _add_what_the_test_says(failed: FailedExercise) -> None:
+    """Add a failed public test's own example and message, beyond the usual number of findings."""
+    result = failed.result
+    if any(finding.id in _NOTHING_TO_TEST for finding in result.findings):
+        return
+    if arguments := smallest_example(failed):
+        message = f"The test tries many inputs. The simplest on which it fails is `{arguments}`."
+        result.findings.append(Diagnosis("error", "smallest-example", message))
+        result.example = None  # its steps are the random tries
+    said = what_the_test_says(failed)
+    if said and not any(f": {said}`" in finding.message for finding in result.findings):
+        result.findings.append(Diagnosis("error", "test-message", f"The test says: “{said}”"))
+        result.checks = [
+            replace(check, hint="") if check.hint in said else check for check in result.checks
+        ]
+    result.diagnosis = next(iter(result.findings), None)
 
 
 def _add_findings(failed: FailedExercise, findings: list[Finding]) -> None:

@@ -7,6 +7,7 @@ import ast
 from functools import lru_cache
 from textwrap import dedent, indent
 
+from grader.diagnosis.general.plain_failures import shrunk_arguments
 from grader.diagnosis.general.replay import Replay, replay_cases
 from grader.diagnosis.state import FailedExercise
 from grader.grading.cases import Case
@@ -41,8 +42,10 @@ def failed_tests(failed: FailedExercise, session: Session) -> list[FailedTest]:
 def _replay(failed: FailedExercise, case: Case, session: Session) -> Replay | None:
     """Run a case again in the isolated run, for its values. None unless it fails there."""
     suite, verdict = failed.diagnostics.grading.suite, failed.marked.verdicts.get(case.id)
-    if verdict and verdict.failure and verdict.failure.cause != "raised":
-        return None  # a hang or a crash leaves no values to show
+    failure = verdict.failure if verdict else None
+    # A hang or a crash leaves no values to show, and Hypothesis has chosen its own.
+    if failure and (failure.cause != "raised" or shrunk_arguments(failure)):
+        return None
     same = [isolated for isolated in suite.cases(failed.name) if isolated.id == case.id]
     replays = replay_cases(suite, same, session, failed.budget())
     return next((replay for replay in replays if replay.result.error), None)

@@ -8,6 +8,7 @@ from grader.grading.definitions import definitions_of
 from grader.grading.marks import MarkedExercise
 from grader.grading.submission_code import SubmittedCode
 from grader.model.result import ExerciseResult
+from grader.protocol.messages import Tested
 from grader.sandbox.session import Budget, Session
 
 # Enough to see on which line a function hangs, once the checks have shown that it does.
@@ -27,6 +28,8 @@ class SubmissionState:
     lines_told: int = 0
     # By exercise, each (definition, new source) of a repair that passes. For the marker only.
     repairs: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    # By exercise, how its first failing public test ends in a plain run that has no hidden one.
+    public_verdicts: dict[str, Tested | None] = field(default_factory=dict)
     plots_tried: set[str] = field(default_factory=set)
     # The class of each exception in diagnosis itself, by the exercise, judge or plot that raised.
     crashes: dict[str, str] = field(default_factory=dict)

@@ -44,7 +44,10 @@ def code_of(
     # Python finds a package, and what is in it, by looking on the disk.
     files = {f"{key}.py": text.encode() for key, text in sources.items() if "/" in key} | files
     loaded = [key for key in interface.loaded if key in sources]
-    return Code(assignment.main, sources, files | given, loaded, interface.imports, python_path)
+    files |= given
+    return Code(
+        assignment.main, sources, files, loaded, interface.imports, python_path, frozenset(given)
+    )
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,8 @@ class SubmittedCode:
     problems: list[str]
 
     def place(self, file: str, line: int, span: Span | None = None) -> Place | None:
-        """Return the place of a line; None unless it is real, since the student side may lie."""
-        source = self.code.sources.get(file.removesuffix(".py"))
+        """Return the place of one of the student's lines, or None. The student side may lie."""
+        source = file not in self.code.given and self.code.sources.get(file.removesuffix(".py"))
         if not (source and file.endswith(".py") and 0 < line <= source.count("\n") + 1):
             return None
         return self.work.place(file, line, span if span and span.text(source) else None)

@@ -1,5 +1,7 @@
 """Make one call on fresh copies of its arguments, and describe what came of it."""
 
+import opcode
+import sys
 import traceback
 from collections import deque
 from collections.abc import Callable, Container, Sequence
@@ -11,6 +13,8 @@ from grader.protocol.messages import MAX_CALLERS, Call, Failure, Reply, clip
 
 # These say that the code broke down or is unwritten, unless the reference raises them too.
 NEVER_AN_ANSWER = ("MemoryError", "RecursionError", "NotImplementedError")
+# Both `raise` and a failed `assert` end in this instruction.
+_RAISE = opcode.opmap["RAISE_VARARGS"]
 
 
 class NoAnswer(BaseException):
@@ -91,9 +95,22 @@ def describe(error: BaseException, files: Container[str]) -> Failure:
     except Exception as problem:
         message, notes = f"(its __str__ raised {type(problem).__name__})", ""
     builtin = builtin_base(kind).__name__
-    return Failure(
-        "raised", clip(kind.__name__), builtin, clip(message), file, line, tuple(last), clip(notes)
-    )
+    where = file, line, tuple(last)
+    name, text = clip(kind.__name__), clip(message)
+    return Failure("raised", name, builtin, text, *where, clip(notes), is_deliberate(error))
+
+
+def is_deliberate(error: BaseException) -> bool:
+    """Tell whether an `assert` or a `raise` in the course's or the student's code raised this."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if not last:
+        return False
+    code, package = last.tb_frame.f_code, str(last.tb_frame.f_globals.get("__name__")).split(".")
+    is_ours = package[0] == "grader" and len(package) > 1
+    is_library = package[0] in sys.stdlib_module_names or "-packages" in code.co_filename
+    return code.co_code[last.tb_lasti] == _RAISE and not (is_ours or is_library)
 
 
 def outcome(reply: Reply, limit: int = codec.UNLIMITED, expected: Container[str] = ()) -> Any:

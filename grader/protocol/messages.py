@@ -100,6 +100,8 @@ class Failure(Record, frozen=True):
     callers: Annotated[tuple[tuple[Text, int], ...], Meta(max_length=MAX_CALLERS)] = ()
     # The notes on the exception, such as Hypothesis's smallest example.
     notes: Text = ""
+    # An `assert` or a `raise` outside any library raised it, so a person wrote its message.
+    is_deliberate: bool = False
 
 
 class Skipped(Record, frozen=True):

@@ -70,6 +70,8 @@ class Code:
     course_imports: frozenset[str] = frozenset()
     # The folders, other than the work's own, that Python imports from.
     python_path: tuple[str, ...] = ()
+    # The files among `sources` that are the instructor's, which a student cannot change.
+    given: frozenset[str] = frozenset()
     avoid: dict[tuple[str, int], Failure] = field(default_factory=dict)
     outline: messages.Outline = field(default_factory=messages.Outline)
     # From the first load, which no hidden input can have reached.

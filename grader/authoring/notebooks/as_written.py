@@ -58,8 +58,13 @@ def _kind_and_code(test: Test, tool: str) -> tuple[str, str]:
 
 def _transcript(code: str, output: str) -> str:
     """Write a cell as Otter does: each statement is an example, and the last has the output."""
-    statements = [ast.unparse(node) for node in ast.parse(as_python(code)).body] or ["pass"]
-    examples = (">>> " + statement.replace("\n", "\n... ") for statement in statements)
+    source, examples, end = as_python(code), [], 0
+    for node in ast.parse(source).body or ast.parse("pass").body:
+        # A comment above a statement is often a hint for the student who fails it.
+        above = source.split("\n")[end : node.lineno - 1]
+        examples += [f">>> {line}" for line in above if line.startswith("#")]
+        examples.append(">>> " + ast.unparse(node).replace("\n", "\n... "))
+        end = node.end_lineno or node.lineno
     lines = output.strip("\n").split("\n") if output.strip() else []
     shown = (line if line.strip() else doctest.BLANKLINE_MARKER for line in lines)
     return "\n".join([*examples, *shown, ""])

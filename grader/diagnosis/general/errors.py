@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from msgspec import structs
+
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.accidents import describe_failure
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
@@ -167,6 +169,9 @@ def from_failure(failure: Failure, exercise: str, code: Code, config: Assignment
         close = difflib.get_close_matches(name, sorted(others)[:500], n=1)
         advice = f" You have `{close[0]}`: keep the stub's spelling." if close else ""
         return Finding("error", "undefined", f"Your file does not define `{name}`.{advice}")
+    raised_in, failure = failure.file, in_own_code(failure, code)
+    if raised_in and not failure.file:
+        who = f"On your work, the given `{raised_in}`"
     id, what = describe_failure(failure, config)
     message = f"{who} {what}"
     if (missing := missing_name(failure)) and (skipped := _skipped_definition(missing, code)):
@@ -183,6 +188,13 @@ def from_failure(failure: Failure, exercise: str, code: Code, config: Assignment
         id = "wrong-parameters"
         message += " Keep the parameters that the stub gives."
     return Finding("error", id, message, failure.file, failure.line)
+
+
+def in_own_code(failure: Failure, code: Code) -> Failure:
+    """Return a failure at its innermost line that the student wrote, and not in a given file."""
+    places = [("", 0), *failure.callers, (failure.file, failure.line)]
+    file, line = [place for place in places if place[0] not in code.given][-1]
+    return structs.replace(failure, file=file, line=line)
 
 
 def missing_name(failure: Failure) -> str:

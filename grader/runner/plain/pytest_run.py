@@ -122,6 +122,7 @@ def _make_repeatable() -> None:
             derandomize=True,
             deadline=None,
             database=None,
+            report_multiple_bugs=False,
             suppress_health_check=[hypothesis.HealthCheck.too_slow],
         )
         hypothesis.settings.load_profile("statgrade")
