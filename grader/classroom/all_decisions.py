@@ -9,10 +9,11 @@ from grader.classroom.decisions import EVERYONE, Decisions
 from grader.classroom.journal import Journal, Made
 from grader.classroom.names import Names
 from grader.model.adjustments import Adjustments, Decision
-from grader.model.class_record import Member, Problem
+from grader.model.class_record import Member, Problem, digest
 from grader.model.course import Assignment
 from grader.model.journal import (
     Action,
+    AttemptChoice,
     FileChoice,
     LineComment,
     Mark,
@@ -23,6 +24,7 @@ from grader.model.journal import (
 )
 from grader.reports.text import points
 
+_MADE_BEFORE = "was made before this work changed. It still applies: keep it, or take it back."
 # The student reads these.
 _SETTLEMENT_COMMENTS = {
     "given": "The pass counts.",
@@ -86,7 +88,8 @@ class AllDecisions:
         in_sheet = [each for each in self._sheet.own(student) if each not in overruled]
         shared = [each for each in self._sheet.shared if each not in overruled]
         shared += self._shared_decisions
-        shared.sort(key=lambda each: bool(each.group))
+        # A student who is in several groups has each one's fault, and so gets the lowest score.
+        shared.sort(key=lambda one: (1, -(one.score or 0)) if one.group else (0, 0))
         # Of two equal decisions the later is kept, since order settles which score holds.
         latest_first = dict.fromkeys(reversed((*shared, *in_sheet, *self._decisions(own))))
         disputed = self._decisions(
@@ -99,11 +102,14 @@ class AllDecisions:
     def review(self, member: Member, before: Member | None) -> list[Problem]:
         """Flag the decisions about this student that events have overtaken."""
         student = member.identity.student
+        member.has_carried_decision = False
         problems = self._sheet.review(member, before, self._overruled.get(student, ()))
         for action in self.own.get(student, ()):
             if doubt := self._overtaken(action, member):
                 message = f"Your {describe(action)} {doubt}"
                 problems.append(Problem(student, message, "changed", (action.key,)))
+                if doubt == _MADE_BEFORE and member.attempts and self._decides_score(action):
+                    member.has_carried_decision = True
         return problems
 
     def problems(self, members: Iterable[Member]) -> list[Problem]:
@@ -175,6 +181,11 @@ class AllDecisions:
                 if score is not None or comment:
                     yield Decision(each.exercise, score, comment, group)
 
+    def _decides_score(self, action: Action) -> bool:
+        if isinstance(action, Mark):
+            return self.score(action) is not None
+        return isinstance(action, AttemptChoice | Time)
+
     def _overtaken(self, action: Action, member: Member) -> str:
         if isinstance(action, Settlement):
             return ""  # it lapses instead, and new work that is in doubt waits again
@@ -182,12 +193,17 @@ class AllDecisions:
         # A mark is empty once all of its rubric items have been deleted.
         if is_extension or (isinstance(action, Mark) and not any(self._decisions([action]))):
             return ""
+        if _stays_with_other_attempt(action, member):
+            return ""
+        keys = [attempt.key for attempt in member.attempts]
+        if isinstance(action, AttemptChoice) and action.attempt not in keys:
+            return "is not applied: there is no such attempt now."
         if isinstance(action, FileChoice) and action.path not in member.alternatives:
             return "is not applied: the work has changed, and there is no such choice now."
         if isinstance(action, Mark) and action.exercise not in ("", *member.scores):
             return "is not applied, because no such work of theirs was graded."
         if action.basis != basis_of(action, member):
-            return "was made before this work changed. It still applies: keep it, or take it back."
+            return _MADE_BEFORE
         if isinstance(action, Mark) and (score := self.score(action)) is not None:
             checks_give = member.basis(action.exercise)[1]
             if checks_give > max(score, action.checks_gave):
@@ -197,10 +213,20 @@ class AllDecisions:
 
 def basis_of(action: Action, member: Member) -> str:
     """A digest of the work to which this action is tied, as that work is now."""
+    if isinstance(action, AttemptChoice):
+        return digest(sorted(attempt.key for attempt in member.attempts))
     if isinstance(action, Mark) and action.exercise in member.answers:
         return member.answers[action.exercise]
     is_about_graded_file = isinstance(action, Mark | Settlement | LineComment) and member.submission
     return member.submission if is_about_graded_file else member.files
+
+
+def _stays_with_other_attempt(action: Action, member: Member) -> bool:
+    """Tell whether a time or a choice of file is about an attempt that does not count now."""
+    if isinstance(action, FileChoice) and action.path in member.alternatives:
+        return False
+    other_work = {attempt.files for attempt in member.attempts} - {member.files}
+    return isinstance(action, Time | FileChoice) and action.basis in other_work
 
 
 def describe(action: Action) -> str:
@@ -218,6 +244,8 @@ def describe(action: Action) -> str:
             return f"rubric item of `{action.exercise}`"
         case Time():
             return "extension" if action.setting == "extensions" else "time of handing in"
+        case AttemptChoice():
+            return "choice of attempt"
         case RosterMatch():
             return f"match to the roster's `{action.row}`"
         case _:

@@ -70,14 +70,15 @@ def doubts(result: Result, evidence: Mapping[str, str]) -> Iterator[Problem]:
         yield Problem(student, message, "score", tuple(names), in_inbox=in_inbox)
 
 
-def stale_time(member: Member) -> Iterator[str]:
+def stale_time(member: Member) -> Iterator[Problem]:
     """Moodle's times come from the worksheet, which may be older than the zip."""
     is_timed = "moodle" in member.identity.platform and member.adjustments.due
     if is_timed and member.adjustments.submitted_at and member.timed_work != member.submission:
-        yield (
+        message = (
             "The work has changed, but its time in Moodle's worksheet has not, so it may be later "
             "than it seems. Download the worksheet again."
         )
+        yield Problem(member.identity.student, message, "time")
 
 
 def copy_of(solution: str) -> str:

@@ -70,6 +70,7 @@ class Decisions:
                 doubt = "is not applied, because no work of theirs was graded."
             elif made_for != submission:
                 doubt = f"was made before this submission changed. {_CONFIRM}"
+                member.has_carried_decision |= bool(member.attempts) and score is not None
             elif score is not None and checks_give > max(score, checks_gave):
                 doubt = f"gives less than the checks now do, {points(checks_give)}. {_CONFIRM}"
             else:

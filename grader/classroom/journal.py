@@ -16,7 +16,15 @@ import msgspec
 from grader.classroom.store import write_durably
 from grader.errors import UserError
 from grader.model.class_record import digest
-from grader.model.journal import Acknowledgement, Action, Entry, FileChoice, RosterMatch, Time
+from grader.model.journal import (
+    Acknowledgement,
+    Action,
+    AttemptChoice,
+    Entry,
+    FileChoice,
+    RosterMatch,
+    Time,
+)
 
 A = TypeVar("A", bound=Action)
 
@@ -90,6 +98,7 @@ class Journal:
     def grading_digest(self) -> str:
         """A digest of the decisions that only a run of `grade` can apply; empty without any."""
         actions = [*self.latest(FileChoice), *self.latest(RosterMatch), *self.latest(Time)]
+        actions += self.latest(AttemptChoice)
         return digest(sorted(msgspec.json.encode(each) for each in actions)) if actions else ""
 
     def _read(self, name: str) -> Entry:

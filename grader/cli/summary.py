@@ -15,6 +15,7 @@ import click
 from grader.classroom.batch.run import BatchOutcome, Progress
 from grader.classroom.store import Store
 from grader.model.class_record import BUNDLED_COURSE
+from grader.reports.dashboard import waiting_unlisted
 from grader.reports.text import points, printable
 
 LISTED = 10
@@ -83,8 +84,10 @@ def summarise(outcome: BatchOutcome, out: Path) -> str:
     lines += _listed("Grader faults", faults)
     problems = record.subjects_by_problem.items()
     lines += _listed("Needs you", [f"{_some(about)}: {message}" for message, about in problems])
+    waiting = waiting_unlisted(record, filter(record.is_open, record.problems))
+    lines += _listed("Acknowledged, but without a final score", [_some(waiting)] if waiting else [])
     lines.append("")
-    if record.unmarked or problems:
+    if record.unmarked or problems or waiting:
         task = "Mark the written answers" if record.unmarked else "Settle these"
         lines.append(f"{task} with: statgrade review {shlex.quote(str(out))}")
     if len(members) == 1:

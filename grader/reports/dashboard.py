@@ -150,6 +150,20 @@ def needs_you(record: ClassRecord, overview: Overview) -> list[Problem]:
     return list(filter(record.is_open, dict.fromkeys(problems)))
 
 
+def waiting_unlisted(record: ClassRecord, open_problems: Iterable[Problem]) -> list[str]:
+    """Return the students whose scores still wait, though their problems are acknowledged."""
+    if not record.acknowledged:
+        return []
+    listed = {problem.subject for problem in open_problems if problem.kind != "note"}
+    return [student for student in record.waiting if student not in listed]
+
+
+def open_count(record: ClassRecord, overview: Overview) -> int:
+    """Return how many items the inbox has."""
+    problems = needs_you(record, overview)
+    return len(by_message(problems)) + bool(waiting_unlisted(record, problems))
+
+
 def by_message(problems: Iterable[Problem]) -> list[list[Problem]]:
     """Group the problems that say the same, and have the same cause."""
     alike = defaultdict(list)
@@ -177,6 +191,7 @@ def render_dashboard(
     tenths = Counter(min(int(round(10 * share, 6)), 9) for share in shares)
     findings = sorted(overview.findings.values(), key=lambda finding: -len(finding.students))
     script = (TEMPLATES / "dashboard" / "table.js").read_text(encoding="utf-8")
+    problems = needs_you(record, overview)
     values = {
         "record": record,
         "overview": overview,
@@ -186,7 +201,8 @@ def render_dashboard(
         "scores": scores,
         "median": statistics.median(scores) if scores else None,
         "bins": [tenths[tenth] for tenth in range(10)],
-        "problems": by_message(needs_you(record, overview)),
+        "problems": by_message(problems),
+        "waiting": waiting_unlisted(record, problems),
         "bundled": record.course == BUNDLED_COURSE,
         "unmarked": record.unmarked,
         "misconceptions": [each for each in findings if not each.is_error],

@@ -397,9 +397,10 @@ class _ClassRun:
         if any(exercise.plain_score is not None for exercise in result.exercises):
             member.evidence = self.store.evidence(student)
         copied = self.public_solutions.copied(result.sources) if self.public_solutions else ""
-        remarks = [*([copy_of(copied)] if copied else []), *stale_time(member), *member.notices]
+        remarks = [*([copy_of(copied)] if copied else []), *member.notices]
         self.doubts += doubts(result, member.evidence)
         self.remarks += [Problem(student, message) for message in remarks]
+        self.remarks += stale_time(member)
         self.overtaken += self.decisions.review(member, self._last_member(student))
         self.progress(len(self.members), len(self.submissions))
 

@@ -94,9 +94,10 @@ def _shared_numbers(
     pairs = {}
     for here, who in enumerate(these):
         fitting = {there for label in labels(who) for there in rows.get(label, ())}
-        if len(fitting) == 1 and not {*sites} & who.platform.keys() & {
-            *those[min(fitting)].platform
-        }:
+        # Where both have a site's own number, that has decided already.
+        if len(fitting) == 1 and not any(
+            site in who.platform and site in those[min(fitting)].platform for site in sites
+        ):
             pairs[here] = min(fitting)
     namings = [(these[here], those[there]) for here, there in pairs.items()]
     conflicts = sum(

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import takewhile
 from typing import TypeVar
 
@@ -18,7 +18,7 @@ from grader.classroom.intake import fetched, site_record
 from grader.classroom.intake.dates import CLOCK, read_time
 from grader.classroom.intake.submission import Fetching, SiteTerms
 from grader.collecting.choose import SOURCE, listed, module_name
-from grader.collecting.tree import Node
+from grader.collecting.tree import Node, is_clutter, reading
 from grader.errors import Refusal, UserError
 from grader.model.class_record import STUDENT_NUMBER, Identity
 
@@ -330,7 +330,30 @@ def plain(entries: list[Node], assignment: str) -> Iterator[Claim]:
         else:
             continue
         short = {affix.sub("", student), student.removeprefix(shared)} - {student, ""}
-        yield Claim(Identity(student, aliases=tuple(sorted(short))), entry, filename)
+        time = _nbgrader_time(entry, assignment)
+        yield Claim(Identity(student, aliases=tuple(sorted(short))), entry, filename, time)
+
+
+def _nbgrader_time(folder: Node, assignment: str) -> datetime | None:
+    """Return the time in <student>/<assignment>/timestamp.txt, which `nbgrader collect` brings.
+
+    Work in a plain folder is otherwise on time, so a student gains nothing by writing this file.
+    """
+    # A folder that cannot be read is refused when it is packed. A file that holds no time is the
+    # student's own.
+    with suppress(Refusal, ValueError), reading(folder.name):
+        inside = folder.children() if folder.children else []
+        places = [place for place in inside if place.children and not is_clutter(place)]
+        places = [place for place in places if place.name.casefold() == assignment] or places
+        if len(places) == 1 and places[0].children:
+            inside += places[0].children()
+        for file in inside:
+            if file.name == "timestamp.txt":
+                date, clock, *zone = file.read(100).decode("utf-8-sig").split()
+                time = datetime.fromisoformat(f"{date} {clock}")
+                # Any other zone is an abbreviation, for which the policy's `site_timezone` stands.
+                return time.replace(tzinfo=UTC) if zone in (["UTC"], ["GMT"]) else time
+    return None
 
 
 # Tried in this order: the first whose names fit half of the work is taken (`receive._site`).
