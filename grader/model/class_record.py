@@ -267,15 +267,15 @@ class ClassRecord(Struct, kw_only=True):
             )
         ]
 
-    def team_of(self, student: str) -> list[str]:
-        """Return this student, and then those who handed in the same work as a team with them."""
+    def teammates(self, student: str) -> list[str]:
+        """Return the others who handed in the same work as a team with this student."""
         member = self.members[student]
         if not member.identity.team:
-            return [student]
-        return [student] + [
+            return []
+        return [
             other
             for other, mate in self.members.items()
-            if other != student and mate.identity.team == member.identity.team
+            if mate.identity.team == member.identity.team and other != student
             if mate.files == member.files
         ]
 

@@ -18,6 +18,7 @@ from grader.model.work import Work
 from grader.reports.text import points, printable
 from grader.review.answers import address_of
 from grader.review.state import current, current_tab
+from grader.review.teams import for_team
 
 blueprint = Blueprint("forms", __name__)
 A = TypeVar("A", bound=Action)
@@ -27,10 +28,11 @@ CHANGED = "This work has changed since the page showed it. Reload the page."
 @blueprint.post("/mark-student")
 def mark_student() -> Response:
     """Store a student's score or comment, for an exercise or for the total."""
-    review, student = current(), shown_member().identity.student
+    review, member = current(), shown_member()
+    student = member.identity.student
     exercise = request.form["exercise"] and review.exercise(request.form["exercise"]).name
     before = review.graded.decisions.mark(student, exercise) or Mark(exercise=exercise)
-    return store([for_student(with_typed_fields(before), student)])
+    return store(for_team(for_student(with_typed_fields(before), student), member))
 
 
 @blueprint.post("/mark-group")
@@ -57,7 +59,7 @@ def comment_line() -> Response:
     label, comment = Work({}, result.cells).place(file, line).label, posted_text("comment")
     code = printable(lines[line - 1].strip()[:200])
     action = LineComment(file, line, label, code, comment, withdrawn=not comment)
-    return store([tied(action, member)])
+    return store(for_team(tied(action, member), member))
 
 
 @blueprint.post("/undo")

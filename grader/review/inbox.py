@@ -1,6 +1,7 @@
 """The inbox: all that waits for a person, and the forms that settle it."""
 
 from datetime import datetime
+from functools import partial
 
 from flask import Blueprint, request
 from msgspec.structs import replace
@@ -19,30 +20,41 @@ from grader.model.journal import (
     Settlement,
     Time,
 )
-from grader.reports.dashboard import by_message, needs_you
+from grader.reports.dashboard import by_message, needs_you, waiting_unlisted
 from grader.reports.text import printable
+from grader.review.diffs import changed_since, code_of, diff
 from grader.review.forms import CHANGED, shown_member, store, tied
 from grader.review.pages import screen
 from grader.review.state import current
+from grader.review.teams import for_team
 
 blueprint = Blueprint("inbox", __name__)
 
 
 @blueprint.get("/inbox")
 def inbox() -> str:
+    """Show all that needs a person, each item with what settles it."""
     graded = current().graded
-    without_work = [
-        student
-        for student, member in graded.record.members.items()
-        if not (member.provenance or member.alternatives)
-    ]
-    problems = by_message(needs_you(graded.record, graded.overview))
-    waiting = [
-        student
-        for student, member in graded.record.members.items()
-        if member.status != "pending" and not is_final(member)
-    ]
-    return screen("inbox", problems=problems, without_work=without_work, waiting=waiting)
+    members = graded.record.members
+    problems = needs_you(graded.record, graded.overview)
+    return screen(
+        "inbox",
+        problems=by_message(problems),
+        waiting=waiting_unlisted(graded.record, problems),
+        without_work=[
+            student
+            for student, member in members.items()
+            if not (member.provenance or member.alternatives)
+        ],
+        missing=[
+            student
+            for student, member in members.items()
+            if member.status == "missing" and not (is_final(member) or member.adjustments.excused)
+        ],
+        diff=diff,
+        code_of=code_of,
+        changed_since=partial(changed_since, graded),
+    )
 
 
 @blueprint.post("/give-marks")
@@ -59,14 +71,16 @@ def withhold_marks() -> Response:
 
 @blueprint.post("/choose-file")
 def choose_file() -> Response:
+    """Choose which file is graded, where several could be the answer."""
     member, path = shown_member(), request.form["path"]
     if path not in member.alternatives:
         raise UserError(CHANGED)
-    return store([tied(FileChoice(path), member)])
+    return store(for_team(tied(FileChoice(path), member), member))
 
 
 @blueprint.post("/match")
 def match() -> Response:
+    """Give work to a row of the roster."""
     review, member, row = current(), shown_member(), request.form["row"]
     taken = (each.row for each in review.graded.journal.latest(RosterMatch))
     if review.member(row).provenance or row in taken:
@@ -76,26 +90,30 @@ def match() -> Response:
 
 @blueprint.post("/time")
 def give_time() -> Response:
+    """Store an extension, or the time at which work was handed in."""
     member, text = shown_member(), request.form["time"]
     if not member.adjustments.due:
-        raise UserError("This class has no deadline.", "Grade it with a --policy first.")
+        raise UserError("This student has no deadline.")
     try:
         moment = datetime.strptime(text, "%Y-%m-%dT%H:%M").isoformat(timespec="minutes")
     except ValueError:
         raise UserError("Give both a date and a time.") from None
     if request.form["setting"] == "handed_in":
-        return store([tied(Time("handed_in", moment), member)])
+        return store(for_team(tied(Time("handed_in", moment), member), member))
     if moment <= member.adjustments.due[: len(moment)]:
         remedy = "To shorten an extension that was given here, undo it first."
         raise UserError("That is not later than this student's deadline.", remedy)
-    return store([tied(Time("extensions", moment), member)])
+    return store(for_team(tied(Time("extensions", moment), member), member))
 
 
 @blueprint.post("/acknowledge")
 def acknowledge() -> Response:
+    """Dismiss the problems that the form names."""
     graded, wanted = current().graded, set(request.form["problems"].split())
     actions = [
-        Acknowledgement(fingerprint, problem.subject, printable(problem.message))
+        Acknowledgement(
+            fingerprint, problem.subject, printable(problem.in_inbox or problem.message)
+        )
         for problem in needs_you(graded.record, graded.overview)
         if (fingerprint := graded.record.fingerprint(problem)) in wanted
         if problem.can_be_acknowledged
@@ -107,12 +125,14 @@ def acknowledge() -> Response:
 def keep() -> Response:
     """Confirm a decision for the work as it is now."""
     action, member = _rivals()[-1].action, shown_member()
-    return store([replace(tied(action, member), student=action.student)])
+    return store(for_team(replace(tied(action, member), student=action.student), member))
 
 
 @blueprint.post("/take-back")
 def take_back() -> Response:
-    return store([replace(_rivals()[-1].action, withdrawn=True)])
+    """Withdraw a decision: about work that has changed, or in favour of the sheet's."""
+    action = replace(_rivals()[-1].action, withdrawn=True)
+    return store(for_team(action, shown_member()) if "student" in request.form else [action])
 
 
 @blueprint.post("/prefer")
@@ -129,6 +149,7 @@ def prefer() -> Response:
 
 @blueprint.post("/regrade")
 def regrade() -> Response:
+    """Start a run, in which the code of the students whom the form names is run again."""
     review, students = current(), request.form.getlist("student")
     review.updater.regrade([review.member(each).identity.student for each in students])
     return store([])

@@ -15,12 +15,13 @@ from grader.errors import UserError
 from grader.model.class_record import digest
 from grader.model.journal import Mark
 from grader.paths import TEMPLATES
-from grader.reports.dashboard import Overview, by_message, needs_you, own_code, render_dashboard
+from grader.reports.dashboard import Overview, open_count, own_code, render_dashboard
 from grader.reports.highlight import highlight
 from grader.reports.pages import render
 from grader.reports.text import printable
 from grader.review.history import history_rows
 from grader.review.state import current, current_tab
+from grader.review.teams import is_set_apart
 from grader.review.wording import group_in_words, subjects, summary_of, what
 
 blueprint = Blueprint("pages", __name__)
@@ -161,7 +162,8 @@ def _shared() -> dict[str, object]:
         "tab": tab,
         "status": _status(),
         "links": _Links(),
-        "open_count": len(by_message(needs_you(graded.record, graded.overview))),
+        "open_count": open_count(graded.record, graded.overview),
+        "is_set_apart": is_set_apart,
         "last": next((one for one in own if one.actions and one.id not in journal.undone), None),
         "saved": journal.entries.get(request.args.get("saved", "")),
         "what": partial(what, graded),

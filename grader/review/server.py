@@ -18,7 +18,7 @@ from werkzeug.serving import make_server
 
 from grader.errors import UserError
 from grader.reports.pages import render
-from grader.review import forms, inbox, marking, pages, rubrics, students
+from grader.review import attempts, forms, inbox, marking, pages, rubrics, students
 from grader.review.state import Review
 
 _LOOPBACK = "127.0.0.1"
@@ -58,7 +58,7 @@ def _make_app(review: Review, port: int, secret: str) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["review"] = review
     app.config["MAX_CONTENT_LENGTH"] = 2**20
-    for module in (pages, forms, inbox, marking, rubrics, students):
+    for module in (pages, forms, inbox, attempts, marking, rubrics, students):
         app.register_blueprint(module.blueprint, url_prefix=f"/{secret}")
 
     @app.before_request

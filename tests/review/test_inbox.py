@@ -3,6 +3,7 @@
 import json
 
 from tests.classroom.term.classroom import source, write
+from tests.classroom.term.test_partial_downloads import download
 
 
 def item(words):
@@ -30,13 +31,13 @@ def test_the_inbox_is_emptied_and_stays_so_until_the_work_changes(room, review):
     review.fill("#score-held-double", score="8", comment="Read by eye")
     review.fill("#score-report-", score="7", comment="From the report")
     review.click("Acknowledge", item("notes.txt"))
-    assert tab.is_visible("#empty") and tab.inner_text("#waiting a") == "absent"
+    assert tab.is_visible("#empty") and tab.inner_text("#missing a") == "absent"
     expected = {
         "absent": "",
         "fine": "20",
         "held": "18",
-        "nickname": "20",
         "report": "7",
+        "s9": "20",
         "two": "20",
     }
     assert review.grades() == expected
@@ -55,7 +56,7 @@ def test_the_inbox_is_emptied_and_stays_so_until_the_work_changes(room, review):
     for _ in range(3):
         review.click("Keep it")
     assert tab.is_visible("#empty")
-    assert review.grades() == expected | {"two": "15", "nickname": "15", "held": "13"}
+    assert review.grades() == expected | {"two": "15", "s9": "15", "held": "13"}
 
 
 def test_undoing_a_match_brings_the_row_back(room, review):
@@ -63,7 +64,7 @@ def test_undoing_a_match_brings_the_row_back(room, review):
     room.grade("--roster", write(room.root / "roster.csv", "id\ns9\n"))
     review.start("inbox").select_option("select", "s9")
     review.click("Match")
-    assert list(review.grades()) == ["nickname"]
+    assert list(review.grades()) == ["s9"]
     review.press("u")
     assert list(review.grades()) == ["nickname", "s9"]
     assert room.problems().startswith("nickname: Not on the roster")
@@ -118,3 +119,33 @@ def test_held_work_is_run_again_from_the_page(room, review, marker):
     review.start("inbox")
     review.click("Run it again")
     assert marker.marked == ["s1"]
+
+
+def test_a_team_gets_each_decision_and_a_marker_chooses_its_attempt(room, review):
+    roster = write(room.root / "roster.csv", "id,group\ns1,Red\ns2,Red\ns3,Red\n")
+    room.decide("everyone,explain,5,")
+    download(room, {"red_11_901_sums.py": source(square="x")})
+    room.grade("--roster", roster, "--policy", room.policy())
+    download(room, {"red_LATE_11_902_sums.py": source()})
+    room.grade()
+    assert set(room.grades("not_final").values()) == {
+        "the work is late, and it is not known by how much"
+    }
+    tab = review.start("inbox")
+    assert "handed_in" not in tab.inner_text("main")
+    review.fill("#time-s1", time="2026-10-12T12:00")
+    assert tab.is_visible("#empty") and set(review.grades().values()) == {"20"}
+
+    review.open("student?id=s3").check("#score-s3- [name=alone]")
+    review.fill("#score-s3-", score="3", comment="Took no part")
+    review.open("student?id=s1")
+    review.fill("#score-s1-", score="19", comment="Untidy")
+    assert review.grades() == {"s1": "19", "s2": "19", "s3": "3"}
+
+    review.click("Count this")
+    assert set(review.grades("not_final").values()) == {"a decision was made on another attempt"}
+    assert review.open("inbox").locator(".diff .added").first.inner_text().endswith("return x")
+    review.click("Take it back")
+    review.click("Keep it")
+    assert review.grades() == {"s1": "15", "s2": "15", "s3": "3"}
+    assert set(review.grades("not_final").values()) == {""}

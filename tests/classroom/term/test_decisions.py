@@ -4,6 +4,8 @@ import shutil
 import pytest
 
 from grader.classroom.sheets import write_sheet
+from grader.classroom.store import Store
+from grader.model.class_record import finding_groups, group_of
 from tests.classroom.term.classroom import write
 
 
@@ -248,3 +250,16 @@ def test_a_sheet_in_another_code_page_is_named_as_the_cause(room, name, encoding
     file.write_bytes(file.read_text(encoding="utf-8").encode(encoding))
     said = room.grade("--roster", roster, exits=exits)
     assert file.name in said and "not saved as Unicode" in said
+
+
+def test_a_student_in_two_groups_gets_the_lower_score(room):
+    room.hand_in("s1", double="x + 2")
+    room.grade()
+    double = Store(room.out).result("s1").exercises[0]
+    groups = [group_of(double), *finding_groups(double)]
+    for lower, higher in (groups, groups[::-1]):
+        rows = [f"{lower},double,3,One fault", f"{higher},double,8,Another"]
+        for in_order in (rows, rows[::-1]):
+            room.decide(*in_order)
+            room.grade()
+            assert room.grades() == {"s1": "8"}  # 3, and 5 for `square`

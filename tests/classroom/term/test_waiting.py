@@ -5,9 +5,11 @@ from functools import partial
 
 import pytest
 
+from grader.classroom.journal import Journal
 from grader.classroom.store import Store
 from grader.integrations.export.gradebook import write_gradebook
 from grader.model.class_record import is_final
+from grader.model.journal import Acknowledgement
 from grader.model.result import ExerciseResult, Result
 from tests.classroom.term.classroom import write
 
@@ -139,3 +141,27 @@ def test_a_doubt_about_the_fetch_holds_every_export(room, clone, rules, waits):
     room.decide(MARKED, "s1,total,20,Agreed")
     room.grade()
     assert room.grades("not_final")["s1"] == ""
+
+
+def acknowledge_all(room):
+    record = Store(room.out).read_class()
+    seen = [Acknowledgement(record.fingerprint(one), one.subject, "") for one in record.problems]
+    Journal(room.out / "review").add("ada", seen, seen=0)
+
+
+def test_an_acknowledged_score_that_waits_is_still_counted(room):
+    room.hand_in("s1", double="'needs scipy'")
+    room.decide("everyone,explain,5,")
+    room.grade()
+    acknowledge_all(room)
+    assert "without a final score:\n  s1" in room.grade()
+    dashboard = (room.out / "index.html").read_text(encoding="utf-8")
+    assert '<b class="warn">1</b><span class="soft">for you to look at' in dashboard
+
+
+def test_an_acknowledged_item_does_not_return_with_another_count(room):
+    room.hand_in("s1")
+    assert "no time for 1" in room.grade("--policy", room.policy())
+    acknowledge_all(room)
+    room.hand_in("s2")
+    assert "Needs you" not in room.grade()

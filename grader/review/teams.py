@@ -1,0 +1,45 @@
+"""A decision about a team's work goes to all of its members, unless the marker says otherwise."""
+
+from flask import request
+from msgspec.structs import replace
+
+from grader.model.class_record import Member
+from grader.model.journal import Action, Mark, Time
+from grader.review.state import current
+
+
+def for_team(action: Action, member: Member) -> list[Action]:
+    """Return an action about this member, and a copy for each teammate whom it concerns.
+
+    A teammate who was given a decision of their own keeps it, unless the marker clears the box
+    that had set this member apart.
+    """
+    if "alone" in request.form:
+        return [action]
+    copies = _copies(action, member)
+    if "was_alone" not in request.form:
+        copies = [copy for copy in copies if _in_force(copy) == _in_force(action)]
+    return [action, *copies]
+
+
+def is_set_apart(member: Member, exercise: str | None) -> bool:
+    """Tell whether a member has a mark, or for None an extension, that no teammate shares."""
+    student = member.identity.student
+    action: Action = (
+        Time("extensions", "", student=student)
+        if exercise is None
+        else Mark(exercise=exercise, student=student)
+    )
+    own = _in_force(action)
+    return own is not None and own not in map(_in_force, _copies(action, member))
+
+
+def _copies(action: Action, member: Member) -> list[Action]:
+    teammates = current().graded.record.teammates(member.identity.student)
+    return [replace(action, student=teammate) for teammate in teammates]
+
+
+def _in_force(action: Action) -> Action | None:
+    """Return what is now decided about the same thing, without the student's id."""
+    rivals = current().graded.journal.current.get(action.key)
+    return replace(rivals[-1].action, student="") if rivals else None
