@@ -19,6 +19,7 @@ from grader.reports.dashboard import Overview, open_count, own_code, render_dash
 from grader.reports.highlight import highlight
 from grader.reports.pages import render
 from grader.reports.text import printable
+from grader.review.evidence import evidence_on
 from grader.review.history import history_rows
 from grader.review.state import current, current_tab
 from grader.review.teams import is_set_apart
@@ -169,6 +170,7 @@ def _shared() -> dict[str, object]:
         "what": partial(what, graded),
         "summary_of": partial(summary_of, graded),
         "subjects": subjects,
+        "evidence_on": partial(evidence_on, graded),
         "group_in_words": partial(group_in_words, graded),
         "highlight": lambda source: map(Markup, highlight(source)),
     }
