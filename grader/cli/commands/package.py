@@ -42,6 +42,7 @@ def package(
     course_folder: Path | None,
 ) -> None:
     """Write an autograder for Classroom 50 or Gradescope."""
+    from grader.authoring.vendor import PYTHON
     from grader.integrations import bundles
     from grader.integrations.gradescope import Options
     from grader.model.course import Course
@@ -59,3 +60,4 @@ def package(
     else:
         bundles.for_classroom50(course, chosen, out)
         click.echo(f"Wrote {out}. It holds only the public checks, since anyone can download it.")
+        click.echo(f'Give the assignment the runtime {{"python": "{PYTHON}"}}, as you grade with.')
