@@ -47,7 +47,7 @@ def publish(
 
     store = Store(graded)
     # The token goes only to a host that its owner typed, never to one that a folder names.
-    if dry_run or yes or students or overwrite or store.read_class().platform == "Canvas":
+    if dry_run or yes or students or overwrite or store.read_class().source:
         raise click.UsageError("To publish to Canvas, give the assignment's address after DIR.")
 
     from grader.integrations.github.access import Access
