@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.classroom.batch.jobs import JobOutcome
 from grader.classroom.final_score import apply_adjustments
+from grader.classroom.graded_class import GradedClass
 from grader.classroom.journal import Journal
 from grader.classroom.store import Store
 from grader.classroom.unconfirmed import cause_of
@@ -19,8 +20,10 @@ from grader.integrations import gradescope
 from grader.integrations.export.canvas import write_canvas
 from grader.integrations.export.moodle import write_moodle
 from grader.integrations.github.publish import _deliver
+from grader.model.course import Course
 from grader.model.journal import Settlement
 from grader.reports.markdown import summary
+from grader.review.evidence import evidence_on
 from tests.classroom.intake.downloads import MOODLE_WORKSHEET
 from tests.classroom.term.classroom import Classroom, write
 from tests.support import edit, imported
@@ -149,6 +152,14 @@ def test_the_students_page_says_that_the_mark_waits(graded_once):
     assert_no_student_sees_evidence(graded_once)
 
 
+def test_a_marker_is_shown_the_failed_test_only_of_the_work_that_counts(room):
+    graded = GradedClass(Store(room.out), Course(room.course))
+    [test] = evidence_on(graded, "equal", "test_text").tests
+    assert "CANARY" in test.source and evidence_on(graded, "right", "test_text") is None
+    graded.store.save_failures("equal", replace(graded.store.failures("equal"), submission="older"))
+    assert evidence_on(graded, "equal", "test_text") is None
+
+
 def test_exports_leave_out_the_scores_that_wait(room):
     def export(kind, out):
         words = ["export", kind, str(room.out), "--out", str(room.root / out)]
@@ -208,6 +219,7 @@ def test_alike_cases_are_settled_with_one_click_and_undone_with_one(room, review
     assert review.grades("status")["long2"] == "held" and tab.locator(".problem").count() == 4
     review.follow("Read the code", LARGE)
     assert 'box["more"] = bytes(3 << 20)' in tab.inner_text("#code")
+    assert 'assert work.boxed(3)["x"] == 3' in tab.text_content("#test_boxed .for-marker")
     review.click("Give the tests' marks")
     assert [review.grades("status")[each] for each in ("long1", "long2")] == ["graded", "held"]
 

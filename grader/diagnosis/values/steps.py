@@ -1,6 +1,7 @@
 """Follow a question's statements and chains of calls to the first step that departs."""
 
 import ast
+import copy
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -66,7 +67,7 @@ def in_the_students_terms(
         if not isinstance(node, ast.AST) or ast.dump(node) in written:
             return node
         if node in right and (same := by_value.get(fingerprint(right[node]))):
-            return same
+            return copy.deepcopy(same)  # or an edit could put a node inside itself
         return copy_with(node, **{name: translated(part) for name, part in ast.iter_fields(node)})
 
     return list(map(translated, solution))
