@@ -82,7 +82,7 @@ class Term:
             return "not listed"
         if member.score is not None and is_final(member):
             return member.score
-        if member.adjustments.open_doubts:
+        if member.adjustments.open_doubts or member.has_carried_decision:
             return "held"
         is_optional = name in self._rules.extra_credit
         if member.status != "missing" or not (is_optional or self._rules.missing_work == "zero"):

@@ -62,6 +62,14 @@ def changed_since(graded: GradedClass, student: str, action: Action) -> Diff:
     return []
 
 
+def changes_in_rival(graded: GradedClass, student: str) -> tuple[int, Diff]:
+    """Return the number of the latest other attempt, and how it differs from the counting one."""
+    for number, attempt in reversed(list(enumerate(graded.record.members[student].attempts, 1))):
+        if not attempt.counts and (other := result_of(graded, student, attempt)):
+            return number, diff(texts_of(graded.result(student)), texts_of(other))
+    return 0, []
+
+
 def code_of(result: Result, exercises: tuple[str, ...] = ()) -> str:
     """Return the student's code for these exercises, or all of it if that cannot be told apart."""
     parts = [own_code(result, one) for one in result.exercises if one.name in exercises]

@@ -22,7 +22,7 @@ from grader.model.journal import (
 )
 from grader.reports.dashboard import by_message, needs_you, waiting_unlisted
 from grader.reports.text import printable
-from grader.review.diffs import changed_since, code_of, diff
+from grader.review.diffs import changed_since, changes_in_rival, code_of, diff
 from grader.review.forms import CHANGED, shown_member, store, tied
 from grader.review.pages import screen
 from grader.review.state import current
@@ -53,6 +53,7 @@ def inbox() -> str:
         ],
         diff=diff,
         code_of=code_of,
+        changes_in_rival=partial(changes_in_rival, graded),
         changed_since=partial(changed_since, graded),
     )
 
@@ -98,7 +99,7 @@ def give_time() -> Response:
         moment = datetime.strptime(text, "%Y-%m-%dT%H:%M").isoformat(timespec="minutes")
     except ValueError:
         raise UserError("Give both a date and a time.") from None
-    if request.form["setting"] == "handed_in":
+    if request.form.get("setting") == "handed_in":
         return store(for_team(tied(Time("handed_in", moment), member), member))
     if moment <= member.adjustments.due[: len(moment)]:
         remedy = "To shorten an extension that was given here, undo it first."

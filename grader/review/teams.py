@@ -11,13 +11,14 @@ from grader.review.state import current
 def for_team(action: Action, member: Member) -> list[Action]:
     """Return an action about this member, and a copy for each teammate whom it concerns.
 
-    A teammate who was given a decision of their own keeps it, unless the marker clears the box
-    that had set this member apart.
+    A teammate who was given a decision of their own keeps it, unless the form's `whom` asks for
+    the whole team.
     """
-    if "alone" in request.form:
+    whom = request.form.get("whom")
+    if whom == "student":
         return [action]
     copies = _copies(action, member)
-    if "was_alone" not in request.form:
+    if whom != "team":
         copies = [copy for copy in copies if _in_force(copy) == _in_force(action)]
     return [action, *copies]
 

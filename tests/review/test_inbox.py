@@ -136,8 +136,9 @@ def test_a_team_gets_each_decision_and_a_marker_chooses_its_attempt(room, review
     review.fill("#time-s1", time="2026-10-12T12:00")
     assert tab.is_visible("#empty") and set(review.grades().values()) == {"20"}
 
-    review.open("student?id=s3").check("#score-s3- [name=alone]")
-    review.fill("#score-s3-", score="3", comment="Took no part")
+    review.open("student?id=s3").fill("#score-s3- [name=score]", "3")
+    tab.fill("#score-s3- [name=comment]", "Took no part")
+    review.click("Save for this student only", "#score-s3-")
     review.open("student?id=s1")
     review.fill("#score-s1-", score="19", comment="Untidy")
     assert review.grades() == {"s1": "19", "s2": "19", "s3": "3"}

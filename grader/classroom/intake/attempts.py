@@ -45,10 +45,12 @@ def joined(old: Submission, new: Submission) -> Submission:
     # A repository's present state is its last, even after a return to an older commit.
     if _have_comparable_times(attempts) and "repository" not in new.identity.platform:
         attempts.sort(key=lambda attempt: attempt.submitted_at or 0)
+    # A fetch that finds no work in a repository has looked at all pushes up to its cut-off.
+    is_withdrawn = bool(old.commit) and "repository" in new.identity.platform
     return replace(
         of_attempts(attempts),
         identity=_known_from_both(old.identity, new.identity),
-        is_dropped=old.is_dropped and not arrived,
+        is_dropped=not arrived and (old.is_dropped or is_withdrawn),
         terms=terms,
     )
 
@@ -91,7 +93,7 @@ def _fuller(old: Submission, new: Submission) -> Submission:
     if old.read and not new.read:
         return replace(old, is_earlier=False)
     if old.submitted_at and not new.submitted_at:
-        return replace(new, submitted_at=old.submitted_at, site_attempt=old.site_attempt, key="")
+        return replace(old, read=new.read, is_earlier=False)
     return new
 
 

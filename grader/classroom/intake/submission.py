@@ -53,7 +53,7 @@ class Submission:
     remarks: tuple[str, ...] = ()
     # It came with an earlier download, and is not in this one.
     is_earlier: bool = False
-    # It was set aside by --drop-absent. It is kept in case the student returns.
+    # It was set aside, as by --drop-absent. It is kept in case the student returns.
     is_dropped: bool = False
     fetching: Fetching = field(default_factory=Fetching)
     # Where several files could be the answer: the work that each makes, by its path.

@@ -68,7 +68,8 @@ def _deliver(
 ) -> tuple[Fate, str]:
     if not repository:
         return "held back", "the roster names no repository"
-    if reason := next(filter(None, map(why_not_final, results)), ""):
+    members = (record.members[result.student] for result in results)
+    if reason := next(filter(None, map(why_not_final, members)), ""):
         return "held back", reason
     if any(
         each.adjustments.late and not record.members[each.student].files_kept for each in results

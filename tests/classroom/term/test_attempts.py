@@ -5,9 +5,13 @@ import shutil
 
 import pytest
 
+from grader.classroom.intake.receive import receive
+from grader.classroom.received import read_received, save_received
 from grader.classroom.store import Store
+from grader.model.course import Course
 from tests.classroom.term.classroom import source, write
 from tests.classroom.term.test_partial_downloads import attempt, download
+from tests.support import ROOT
 
 RIGHT, WRONG = source(), source(double="0")
 
@@ -121,6 +125,26 @@ def test_a_push_past_the_cut_off_is_not_the_best(room):
         download(room, {"a/sums.py": code, "fetched.json": json.dumps(record)})
         room.grade(*best(room))
     assert attempts(room) == [15, (5, "counts")]
+    record = {"format": 1, "students": [{"student": "s1", "status": "missing"}]}
+    download(room, {"fetched.json": json.dumps(record)})
+    room.grade()
+    room.grade_kept()
+    assert room.grades("status") == {"s1": "missing"}
+    assert Store(room.out).received.joinpath("s1.json").exists()
+
+
+def test_a_folder_from_before_attempts_were_kept_loses_nothing_to_a_new_download(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/data/release-3bf57c2.zip", tmp_path)
+    store, words = (
+        Store(tmp_path / "course/graded/words"),
+        Course(tmp_path / "course").assignment("words"),
+    )
+    graded = store.read_class().members["s001"].submission
+    new = write(tmp_path / "s001.py", "def mean_length(words):\n    return 0\n")
+    with receive(new, words, earlier=read_received(store)) as intake:
+        save_received(store, intake.received)
+    old, _ = read_received(store)[0].attempts
+    assert old.read().digest() == graded
 
 
 def test_nbgraders_timestamp_is_the_time(room):
