@@ -160,7 +160,9 @@ class Plan:
     def _why_out_of_date(self) -> str:
         then, now = self.member.identity.platform, fetched_state(self.submission)
         adjustments = self.member.adjustments
-        if LAST_ATTEMPT not in then:
+        # Work from a download or a file may be any of their attempts, or none of them.
+        is_from_elsewhere = self.member.status != "missing" and adjustments.site_attempt is None
+        if LAST_ATTEMPT not in then or (is_from_elsewhere and self.submission.attempt):
             return f"their work did not come from `statgrade fetch` {FETCH_AGAIN}"
         if then[LAST_ATTEMPT] != now[LAST_ATTEMPT]:
             return f"Canvas has a newer attempt {FETCH_AGAIN}"

@@ -15,6 +15,8 @@ from tests.integrations.github.course import (
     statgrade,
 )
 
+pytestmark = pytest.mark.slow
+
 # It loses every mark if the token can be read from beside it.
 WITHOUT_TOKEN = f"import os\n\nif 'CANVAS_TOKEN' not in os.environ:\n    exec({RIGHT!r})\n"
 
@@ -51,7 +53,6 @@ def test_scores_and_pages_go_back_to_canvas(canvas, run_all):
     assert attempt == 1 and DIAGNOSIS in page.decode()
 
 
-@pytest.mark.slow
 def test_a_term_of_changes_to_group_work(canvas, run_all, tmp_path):
     def scores():
         return [canvas.score(id) for id in canvas.students]
@@ -79,3 +80,19 @@ def test_a_term_of_changes_to_group_work(canvas, run_all, tmp_path):
     assert scores() == [90, 90, 80, 80]
     run_all()
     assert scores() == [95, 95, 90, 90]
+
+
+def test_the_best_attempt_gets_the_page_and_only_its_own_penalty(canvas, run_all, tmp_path):
+    (tmp_path / "course/policy.yaml").write_text("format: 1\nattempt: best\n")
+    canvas.late_deduction = 25
+    for id in (101, 102, 103):
+        canvas.enrol(id)
+        canvas.submit(id, {"totals.py": RIGHT if id == 101 else MISTAKEN})
+    run_all()
+    canvas.submit(101, {"totals.py": MISTAKEN}, hours_late=1)
+    canvas.submit(102, {"totals.py": RIGHT}, hours_late=1)
+    canvas.submit(103, {"totals.py": RIGHT}, hours_late=30)
+    assert "3 to publish" in run_all()
+    assert [canvas.score(id) for id in canvas.students] == [100, 75, 60]
+    assert [canvas.pages(id)[-1][0] for id in canvas.students] == [1, 2, 1]
+    assert "3 unchanged" in run_all()

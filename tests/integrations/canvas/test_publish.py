@@ -211,6 +211,12 @@ def test_newer_work_waits_for_its_own_score_and_then_counts_as_graded(canvas, in
     assert canvas.students[101].grade_matches and canvas.pages(101)[-1][0] == 2
 
 
+def test_work_that_replaced_a_fetched_attempt_is_held_back(canvas, instructor):
+    instructor.grade({101: 80}, site_attempt=None)
+    assert "did not come from `statgrade fetch`" in instructor.publish(exits=1)
+    assert canvas.count(WRITE) == 0
+
+
 def test_a_students_comment_does_not_pass_for_the_feedback(canvas, instructor):
     instructor.grade({101: 80})
     instructor.publish()
