@@ -15,8 +15,6 @@ from tests.integrations.github.course import (
     statgrade,
 )
 
-pytestmark = pytest.mark.slow
-
 # It loses every mark if the token can be read from beside it.
 WITHOUT_TOKEN = f"import os\n\nif 'CANVAS_TOKEN' not in os.environ:\n    exec({RIGHT!r})\n"
 
@@ -53,6 +51,7 @@ def test_scores_and_pages_go_back_to_canvas(canvas, run_all):
     assert attempt == 1 and DIAGNOSIS in page.decode()
 
 
+@pytest.mark.slow
 def test_a_term_of_changes_to_group_work(canvas, run_all, tmp_path):
     def scores():
         return [canvas.score(id) for id in canvas.students]
@@ -82,6 +81,7 @@ def test_a_term_of_changes_to_group_work(canvas, run_all, tmp_path):
     assert scores() == [95, 95, 90, 90]
 
 
+@pytest.mark.slow
 def test_the_best_attempt_gets_the_page_and_only_its_own_penalty(canvas, run_all, tmp_path):
     (tmp_path / "course/policy.yaml").write_text("format: 1\nattempt: best\n")
     canvas.late_deduction = 25
