@@ -88,10 +88,10 @@ class QuestionWatcher:
         try:
             with time_limit(trial.seconds):
                 exec(compile(trial.code, "<trial>", "exec", dont_inherit=True), names)
-                passes_tests = bool(trial.tests) and all(map(_passes, trial.tests))
+                answers = _fingerprints(names, trial.answers)  # a test may change them
+                return Tried(answers, bool(trial.tests) and all(map(_passes, trial.tests)))
         except (Exception, SystemExit, TooSlow):  # as most versions do, being wrong
             return Tried()
-        return Tried(_fingerprints(names, trial.answers), passes_tests)
 
 
 def _passes(test: NotebookTest) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.diagnosis.values.advice import Change
+from grader.diagnosis.values.advice import changes_in
 from grader.diagnosis.values.question import Module
 from grader.diagnosis.values.search import versions
 from grader.model.config import AssignmentConfig, Exercise
@@ -47,9 +47,11 @@ def answer_of(code):
         ("a = y.std(ddof=1)", "a = np.std(y)", "np.std(y)", "by n or by n − 1"),
         ("a = people[people.age >= 18]", "a = people[people.age > 18]", "people.age > 18", "limit"),
         ("a = people.sort_values('pay')[:]", "a = people.sort_values('age')", "'age'", "column"),
+        ("a = y[y > 9]", "a = y > 9", "y > 9", "to select them"),
+        ("a = 0\nfor v in y:\n a += v", "a = 0\nfor v in y:\n pass\na += v", "a += v", "moment"),
         ("a = y[2:5]", "a = y[2:4]", "4", "off by one"),
         ("a = (y > 9).mean()", "a = 100 * np.mean(y > 9)", "100", "does not belong"),
-        ("a = y.mean().round(1)", "a = round(sum(y) / len(y), 3)", "3", "number"),
+        ("a = y.mean().round(1)", "a = round(sum(y) / len(y), 3)", "3", "too large"),
         ("a = people.dropna()", "a = people.copy()\na.dropna()", "a.dropna()", "does not keep it"),
         ("a = people['pay']", "a = people[['pay']]", "['pay']", "brackets too many"),
         ("a = (y - 3) / 2", "a = y - 3 / 2", "y - 3 / 2", "wrong brackets"),
@@ -62,8 +64,8 @@ def test_marks_the_expression_that_an_edit_puts_right(right, wrong, marked, word
     module = Module(wrong, "work.py", AssignmentConfig(2, "", (Exercise("a", 1),)))
     found = versions(list(module.numbers), ast.parse(right).body, is_telling=True)
     target = answer_of(right)
-    [edit] = next(edits for text, edits in found if answer_of(text) == target)
-    change = Change.of(edit, module, ["age", "town", "pay"])
+    edits = next(version.edits for version in found if answer_of(version.text) == target)
+    [change] = changes_in(edits, module, ["age", "town", "pay"])
     assert change.span.text(wrong) == marked and words in change.advice
 
 

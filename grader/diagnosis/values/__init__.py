@@ -17,8 +17,9 @@ Where the student's code goes wrong:
     wrong_answer.py   what the two runs made of one question
     earlier.py        an answer that is wrong because of a line further up
     steps.py          the first step of a chain that departs from the solution
-    search.py         the search for a small edit that puts the answer right
-    borrowed.py       the edits that it takes from the solution
+    repairing.py      tries small edits, until one puts the answer right
+    search.py         the order in which they are tried
+    borrowed.py       the edits that are taken from the solution
     advice.py         what is said of such an edit
 
 A message holds the student's own code and values, names that they have been given, and words of

@@ -6,29 +6,42 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from grader.diagnosis.values.borrowed import operands, tokens
+from grader.diagnosis.finding import MAX_FINDINGS
+from grader.diagnosis.values.borrowed import Moved, operands, tokens
 from grader.diagnosis.values.question import Module
 from grader.model.work import Span
 from grader.source.edits import Edit
 
-_STATISTICS = {
+# What each of the functions that are often confused gives.
+_RESULTS = {
     **dict.fromkeys(("mean", "average", "nanmean"), "a mean"),
     **dict.fromkeys(("sum", "nansum"), "a total"),
-    **dict.fromkeys(("count", "size", "len"), "a count"),
+    **dict.fromkeys(("count", "size", "len", "num_rows"), "a count"),
     **dict.fromkeys(("max", "nlargest"), "the largest"),
     **dict.fromkeys(("min", "nsmallest"), "the smallest"),
     **dict.fromkeys(("argmax", "idxmax"), "the position of the largest"),
     **dict.fromkeys(("argmin", "idxmin"), "the position of the smallest"),
-    "median": "a median",
-    "std": "a standard deviation",
-    "var": "a variance",
-    "cumsum": "running totals",
-    "nunique": "a count of distinct values",
-    "head": "the first rows",
-    "tail": "the last rows",
-    "loc": "rows by their labels",
-    "iloc": "rows by their positions",
-}
+    **dict.fromkeys(("isna", "isnull"), "the values that are missing"),
+    **dict.fromkeys(("notna", "notnull"), "the values that are present"),
+    **dict.fromkeys(("above", "above_or_equal_to"), "what lies above the limit"),
+    **dict.fromkeys(("below", "below_or_equal_to"), "what lies below the limit"),
+    "median": "a median", "std": "a standard deviation", "var": "a variance",
+    "cumsum": "running totals", "diff": "differences", "prod": "a product",
+    "unique": "the distinct values", "nunique": "a count of distinct values",
+    "value_counts": "a count of each value", "num_columns": "the number of columns",
+    "head": "the first rows", "tail": "the last rows",
+    "loc": "rows by their labels", "iloc": "rows by their positions",
+    "floor": "a number rounded down", "ceil": "a number rounded up", "round": "the nearest number",
+    "select": "a table of the named columns", "drop": "a table without the named ones",
+    "column": "an array of one column's values",
+    "append": "a list with one more item", "extend": "a list with each of several items added",
+    "keys": "the keys", "values": "the values", "items": "pairs of a key and a value",
+    "zeros": "zeros", "ones": "ones", "upper": "capitals", "lower": "small letters",
+    "any": "whether at least one is true", "all": "whether all are true",
+    "log": "a natural logarithm", "log10": "a logarithm to base 10", "exp": "an exponential",
+    "int": "a whole number", "float": "a float", "str": "text",
+}  # fmt: skip
+_TOTALS = ("mean", "average", "sum", "len", "count", "max", "min", "median", "std", "num_rows")
 # What each of the usual options decides.
 _OPTIONS = {
     **dict.fromkeys(("ascending", "descending", "reverse"), "which way it sorts"),
@@ -50,7 +63,9 @@ _STEPS = {
     **dict.fromkeys(("sort", "sorted", "sort_values", "sort_index"), "it has to be sorted"),
     **dict.fromkeys(("dropna", "fillna"), "its missing values have to be dealt with"),
     **dict.fromkeys(("unique", "drop_duplicates"), "its duplicates have to go"),
-    **dict.fromkeys(("where", "query", "Subscript", "item"), "only a part of it is needed"),
+    **dict.fromkeys(
+        ("where", "query", "Subscript", "item"), "only some of its rows or items are wanted"
+    ),
     **dict.fromkeys(("int", "float", "str", "astype", "list", "array"), "it needs another type"),
     **dict.fromkeys(("Div", "FloorDiv"), "a division is missing"),
     "Mult": "a factor is missing",
@@ -62,6 +77,7 @@ _STEPS = {
     "reset_index": "its index has to be reset",
     "copy": "it has to be copied, or the original changes too",
 }
+_AT_THE_LIMIT = "is wrong about values that are just at the limit. Should they count?"
 _OPERATORS = {
     (ast.BitXor, ast.Pow): "uses `^`, which in Python is not a power.",
     (ast.FloorDiv, ast.Div): "uses `//`, which drops the fraction.",
@@ -82,15 +98,6 @@ class Change:
     within: tuple[ast.AST, ...]
     # The names of the columns in the student's data.
     columns: Collection[str]
-
-    @classmethod
-    def of(cls, edit: Edit, module: Module, columns: Collection[str]) -> "Change":
-        """Narrow an edit down to the part that it changes."""
-        old, new, within = edit.old, edit.new, [edit.parent]
-        while inner := _only_difference(old, new):
-            within += inner[2]
-            old, new = inner[:2]
-        return cls(module, old, new, tuple(within), columns)
 
     @property
     def is_whole_statement(self) -> bool:
@@ -132,21 +139,50 @@ def name_of_step(node: ast.AST) -> str:
     return type(node).__name__
 
 
-def _only_difference(
-    old: ast.AST, new: ast.AST
-) -> tuple[ast.expr | ast.stmt, ast.AST, list[ast.AST]] | None:
-    """Return the one part in which two nodes differ, as it is in each, and the way down to it."""
+def changes_in(edits: list[Edit], module: Module, columns: Collection[str]) -> list[Change]:
+    """Narrow some edits down to the parts that they change, in the order of the text."""
+    whole = (Change(module, edit.old, edit.new, (edit.parent,), columns) for edit in edits)
+    changes = [part for change in whole for part in _narrowed(change)]
+    return sorted(changes, key=lambda change: (change.span.line, change.span.column))
+
+
+def _narrowed(change: Change) -> list[Change]:
+    """Return the few smaller changes that make one up, if something can be said of those."""
+    differences = _differing_parts(change.old, change.new, change.within)
+    parts = [
+        part
+        for old, new, within in differences
+        for part in _narrowed(Change(change.module, old, new, within, change.columns))
+    ]
+    is_rearranged = tokens(change.old) == tokens(change.new)
+    are_telling = len(parts) <= MAX_FINDINGS and all(part.advice for part in parts)
+    return (
+        parts
+        if len(differences) == 1 or (parts and are_telling and not is_rearranged)
+        else [change]
+    )
+
+
+def _differing_parts(
+    old: ast.AST, new: ast.AST, within: tuple[ast.AST, ...]
+) -> list[tuple[ast.expr | ast.stmt, ast.AST, tuple[ast.AST, ...]]]:
+    """Return each part in which two nodes of one form differ, with the nodes around it."""
     own, theirs = list(ast.iter_child_nodes(old)), list(ast.iter_child_nodes(new))
     if type(old) is not type(new) or len(own) != len(theirs) or _own_words(old) != _own_words(new):
-        return None
-    pairs = [pair for pair in zip(own, theirs, strict=True) if not _same(*pair)]
-    if len(pairs) != 1 or (isinstance(old, ast.Slice) and _bounds(old) != _bounds(new)):
-        return None
-    part, other = pairs[0]
-    if isinstance(part, ast.expr | ast.stmt):
-        return part, other, [old]
-    inner = _only_difference(part, other)  # as in a keyword, which is no expression
-    return inner and (*inner[:2], [old, *inner[2]])
+        return []
+    if isinstance(old, ast.Slice) and _bounds(old) != _bounds(new):
+        return []
+    found = []
+    for part, other in zip(own, theirs, strict=True):
+        if _same(part, other):
+            continue
+        if isinstance(part, ast.expr | ast.stmt):
+            found.append((part, other, (*within, old)))
+        elif inner := _differing_parts(part, other, (*within, old)):  # as in a keyword
+            found += inner
+        else:
+            return []
+    return found
 
 
 def _own_words(node: ast.AST) -> list[object]:
@@ -163,6 +199,8 @@ def _same(node: ast.AST, other: ast.AST) -> bool:
 
 def _statement(change: Change) -> str | None:
     match change.old, change.new:
+        case _, Moved():
+            return "runs at the wrong moment. Check its indentation, and what comes before it."
         case _, ast.Pass():
             return "spoils the answer, which is right without this statement."
         case old, ast.Module([first, second]):
@@ -204,11 +242,21 @@ def _function(change: Change) -> str | None:
             return None
     if own == due:
         return None
-    if _STATISTICS.get(own, "") != _STATISTICS.get(due, "") and {own, due} <= _STATISTICS.keys():
-        return f"gives {_STATISTICS[own]}, but the question needs {_STATISTICS[due]} here."
     if due.removesuffix("_or_equal_to") == own.removesuffix("_or_equal_to"):
-        return "is wrong about values that are just at the limit. Should they count?"
-    return "does not do what is needed here. Look up what it does, and choose another."
+        return _AT_THE_LIMIT
+    return _confusion(own, due) or "does not do what is needed here. Look up what it does."
+
+
+def _confusion(own: str, due: str) -> str | None:
+    """Say what one function gives, and what is needed instead, as far as either is known."""
+    given, needed = _RESULTS.get(own), _RESULTS.get(due)
+    if given == needed:
+        return None
+    if given and needed:
+        return f"gives {given}, but the question needs {needed} here."
+    if given:
+        return f"gives {given}, which is not what is needed here."
+    return f"does not give what is needed here, which is {needed}."
 
 
 def _same_input(old: ast.AST, new: ast.AST) -> bool:
@@ -255,8 +303,12 @@ def _missing_step(change: Change) -> str | None:
         and "1" in tokens(change.new.right)
     ):
         return "is off by one. Check where counting starts, and whether the end is included."
-    if step in _STATISTICS:
-        return f"needs one more step, to get {_STATISTICS[step]} from it."
+    if step == "Add" and _is_a_position(change):
+        return "is too small. A range or a slice stops before its end, and leaves that out."
+    if isinstance(change.new, ast.Subscript) and _same(change.new.slice, change.old):
+        return "only says which entries are wanted. Use it in square brackets to select them."
+    if step in _TOTALS:
+        return f"needs one more step, to get {_RESULTS[step]} from it."
     return f"needs one more step{f': {_STEPS[step]}' if step in _STEPS else ' after it'}."
 
 
@@ -268,20 +320,28 @@ def _constant(change: Change) -> str | None:
     if isinstance(own, str) and isinstance(due, str):
         if own.strip().lower() == due.strip().lower():
             return "has the wrong capitals or spaces. Text must match exactly."
-        if own in _STATISTICS and due in _STATISTICS:
-            return f"gives {_STATISTICS[own]}, but the question needs {_STATISTICS[due]} here."
-        return f"is not the {'column' if own in change.columns else 'text'} that is needed here."
+        if own in _TOTALS and due in _TOTALS and own not in change.columns:
+            return _confusion(own, due)
+        return (
+            f"is not the {'column name' if own in change.columns else 'text'} that is needed here."
+        )
     if isinstance(own, str) and isinstance(due, int | float):
         return "is text, where a number is needed."
     if type(own) is type(due) is int and abs(own - due) == 1 and _is_a_position(change):
         return "is off by one. Positions count from 0, and a range stops before its end."
-    if isinstance(own, int | float):
-        return f"is not the {'value' if isinstance(own, bool) else 'number'} that is needed here."
+    if isinstance(own, bool):
+        return "is not the value that is needed here."
+    if isinstance(own, int | float) and isinstance(due, int | float):
+        size = "too small" if own < due else "too large" if own > due else "of the wrong type"
+        return (
+            "has the wrong sign." if own == -due else f"is {size}. Check it against the question."
+        )
     return None
 
 
 def _is_a_position(change: Change) -> bool:
-    around = change.within[-1]
+    outer = (node for node in reversed(change.within) if not isinstance(node, ast.List | ast.Tuple))
+    around = next(outer, ast.Pass())
     is_counting = name_of_step(around) in ("item", "take", "range", "arange", "row", "column")
     return is_counting or isinstance(around, ast.Subscript | ast.Slice)
 
@@ -290,7 +350,7 @@ def _operator(change: Change) -> str | None:
     match change.old, change.new:
         case ast.Compare(ops=[own]), ast.Compare(ops=[due]) if type(own) is not type(due):
             if {type(own), type(due)} in ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}):
-                return "is wrong about values that are just at the limit. Should they count?"
+                return _AT_THE_LIMIT
             return "makes the wrong comparison. Check which way round it goes."
         case ast.BoolOp(), ast.BinOp():
             return "uses `and` or `or`, which do not work entry by entry as `&` and `|` do."
@@ -318,6 +378,8 @@ def _part(change: Change) -> str | None:
             return "has a pair of square brackets too many."
         case old, ast.List([only]) if _same(old, only):
             return "has to be in a list, with square brackets of its own."
+        case ast.Constant() | ast.Name() | ast.List(), ast.Slice():
+            return "picks out only what it names, where a whole range is needed."
         case ast.Slice(), _:
             return "does not take the right part. Check its start, its end and its step."
         case ast.List(own) | ast.Tuple(own), ast.List(due) | ast.Tuple(due) if len(own) != len(due):

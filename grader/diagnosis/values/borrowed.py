@@ -5,7 +5,6 @@ import copy
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from grader.source.dependencies import changed_by, read_by
 from grader.source.edits import Edit, copy_with, sites
@@ -15,6 +14,10 @@ Site = tuple[ast.AST, str, ast.expr | ast.stmt]
 _MAX_DONORS = 120
 _LIBRARIES = ("np", "pd", "numpy", "math")
 _WITHOUT_TOKEN = ast.expr_context | ast.Module | ast.Pass | ast.Expr | ast.Call | ast.Attribute
+
+
+class Moved(ast.Pass):
+    """What an edit leaves in the place of a statement that belongs elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +79,9 @@ def ranked(edits: Iterable[Edit], tree: ast.AST, solution: list[ast.stmt]) -> li
 
 def borrowed_edits(places: list[Site], solution: list[ast.stmt]) -> Iterator[Edit]:
     """Yield the edits of these places that use a part of the solution's statements."""
-    parts = (node for _, _, node in sites(ast.Module(solution, [])))
-    donors = list({ast.dump(node): node for node in islice(parts, _MAX_DONORS)}.values())
+    parts = {ast.dump(node): node for _, _, node in sites(ast.Module(solution, []))}
+    written = {ast.dump(node) for _, _, node in places}
+    donors = [parts[key] for key in sorted(parts, key=written.__contains__)[:_MAX_DONORS]]
     set_by_student = {name for _, _, node in places for name in bound_by(node)}
     for parent, field, node in places:
         versions = [*_shortened(node), *(new for donor in donors for new in _with(node, donor))]
@@ -139,6 +143,8 @@ def operands(node: ast.AST) -> list[ast.expr]:
             return arguments[:1]
         case ast.Subscript(ast.Attribute(inner, "loc" | "iloc")):
             return [inner]
+        case ast.Subscript(inner, ast.Compare() | ast.BinOp() | ast.Name() as selection):
+            return [inner, selection]
         case ast.Subscript(inner) | ast.Attribute(inner) | ast.UnaryOp(_, inner):
             return [inner]
         case ast.BinOp(left, _, right):

@@ -61,6 +61,14 @@ def _no_value(pair: Pair) -> Difference | None:
     return None
 
 
+def _mask_for_values(pair: Pair) -> Difference | None:
+    is_mask = pair.yours.dtypes == ["b"] and pair.yours.shape and pair.right.shape
+    if is_mask and not all(isinstance(cell, bool) for cell in pair.right.cells):
+        text = "holds only `True` and `False`, where other values are asked for."
+        return Difference("mask", text, "A comparison only says which entries are wanted.")
+    return None
+
+
 def _wrong_kind(pair: Pair) -> Difference | None:
     yours, right = pair.yours, pair.right
     kinds = yours.kind, right.kind
@@ -287,7 +295,7 @@ def _wrong_dtype(pair: Pair) -> Difference | None:
 
 _Rules = list[Callable[[Pair], Difference | None]]
 # What kind of thing it is, which chance does not change.
-_OUTLINE_RULES: _Rules = [_no_value, _wrong_kind, _wrong_object, _wrong_columns]
+_OUTLINE_RULES: _Rules = [_no_value, _mask_for_values, _wrong_kind, _wrong_object, _wrong_columns]
 _CONTENT_RULES: _Rules = [
     *(wrong_figure, _wrong_shape, _wrong_keys, wrong_length, wrong_order),
     *(_wrong_part, _wrong_cells),

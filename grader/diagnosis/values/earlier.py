@@ -15,10 +15,11 @@ _IN_PLACE = frozenset({"append", "extend", "insert", "pop", "remove", "reverse",
 def earlier_cause(answer: WrongAnswer) -> list[Finding]:
     """Blame an earlier statement, if the solution's own statements would go wrong after it."""
     own, solution = answer.code.own, answer.code.right.module
+    target = answer.with_solution.fingerprints
     # Where the solution's statements alone fail, they may just need names of their own.
-    if contents(answer.target) == contents(answer.variables) or not (answer.target or answer.error):
+    if contents(target) == contents(answer.variables) or not (target or answer.error):
         return []
-    is_only_cause = bool(answer.target) and answer.target == answer.own.fingerprints
+    is_only_cause = bool(target) and target == answer.own.fingerprints
     verdict = " Your code for this question is right." if is_only_cause else ""
     functions = [name for name, value in answer.own.inputs.items() if value.kind == "function"]
     above = [node for node in own.above if _surely_changes(node)]

@@ -16,11 +16,12 @@ from grader.grading.notebook_tests import tests_in
 from grader.model.result import Diagnosis, ExerciseResult
 from grader.protocol.messages import NotebookTest, Skipped
 from grader.sandbox.session import Budget, Code
+from grader.source.notebook_text import lines_of_question
 
-# The trials of one question may take this long, and those of a submission so many times as long.
-# Only a cell that is itself slow comes near that.
-_SECONDS_FOR_TRIALS = 1.5
-_MAX_SEARCHES = 6
+# The trials of one question may take this share of the time that a call gets, and those of a whole
+# submission this many times as long. Only a cell that is itself slow comes near that.
+_SHARE_FOR_TRIALS = 0.5
+_MAX_SEARCHES = 4
 # These leave nothing to add.
 _FINAL = ("unanswered", "not-implemented", "syntax-error", "missing-package", "missing-file")
 
@@ -38,9 +39,7 @@ def explain_values(
 
 def _may_be_explained(result: ExerciseResult, marked: dict[str, MarkedExercise]) -> bool:
     marks = marked[result.name].marks
-    is_explained = any(
-        found.kind in ("mistake", "located") or found.id in _FINAL for found in result.findings
-    )
+    is_explained = any(found.kind == "mistake" or found.id in _FINAL for found in result.findings)
     return not (is_explained or marks.all_right) and marks.causes <= {"raised", "undefined"}
 
 
@@ -74,15 +73,16 @@ def _explain(
                 for pair in questions.values()
             ]
         )
-        seconds_left = _MAX_SEARCHES * _SECONDS_FOR_TRIALS
+        per_question = _SHARE_FOR_TRIALS * assignment.config.limits.seconds
+        seconds_left = _MAX_SEARCHES * per_question
         for result in (result for result in lost if result.name in watched):
-            name, seconds = result.name, min(_SECONDS_FOR_TRIALS, seconds_left)
+            name, seconds = result.name, min(per_question, seconds_left)
             answer = WrongAnswer(
                 questions[name],
                 watched[name],
                 solution.watched[name],
                 run,
-                budget := Budget(_SECONDS_FOR_TRIALS, seconds, accidents=1),
+                budget := Budget(per_question, seconds, accidents=1),
                 _first_error(questions[name].own, code),
                 _tests_in_shell(name, solution),
                 f"{solution.handed_out}\n{module.source}",
@@ -105,10 +105,11 @@ def _question_pair(
     read = set[str]().union(*checks)
     answers = [answer for answer in answers if answer in read] or answers
     values = solution.watched[name].answers
-    is_drawing = any(values[answer].kind == "figure" for answer in answers if answer in values)
+    # Any statement may add to a figure.
+    is_whole = any(values[answer].kind == "figure" for answer in answers if answer in values)
+    is_whole = is_whole or not Question.find(name, solution.module, answers).needed
     own, right = (
-        Question.find(name, side, answers, is_drawing=is_drawing)
-        for side in (module, solution.module)
+        Question.find(name, side, answers, is_whole=is_whole) for side in (module, solution.module)
     )
     return QuestionPair(own, right) if own.statements else None
 
@@ -120,8 +121,10 @@ def _down_to(last_line: int, code: Code) -> Code:
 
 
 def _first_error(question: Question, code: Code) -> Skipped | None:
-    """Return the first failure among the statements that make a question's answers."""
+    """Return the first failure among the statements that make a question's answers, or might."""
     lines = {statement.lineno for statement in question.needed}
+    within = lines_of_question(question.module.source, question.name) or ()
+    lines.update(found.line for found in code.outline.invalid if found.line in within)
     skipped = (found for found in code.skipped or () if found.file == question.module.file)
     return next((found for found in skipped if found.line in lines), None)
 
@@ -138,7 +141,7 @@ def _store(
     findings: list[Finding],
     error: Skipped | None,
 ) -> None:
-    """Give a result these findings, after any exception and before what a public test says."""
+    """Give a result these findings, in place of all but an exception."""
     submitted, config = submission.submitted, submission.session.config
 
     def stored(finding: Finding) -> Diagnosis:
@@ -150,7 +153,8 @@ def _store(
         raised = []  # it only follows from that
     elif error and not raised:
         raised = [stored(errors.from_failure(error.failure, result.name, submitted.code, config))]
-    if findings or error:
-        of_tests = [found for found in result.findings if found.id == "failed-test"]
-        result.findings = [*raised, *map(stored, findings), *of_tests][:MAX_FINDINGS]
+    # The search for a function's repair may have found what this one has not.
+    is_located = any(found.kind == "located" for found in result.findings)
+    if (findings and findings[0].kind != "pattern") or ((findings or error) and not is_located):
+        result.findings = [*raised, *map(stored, findings)][:MAX_FINDINGS]
         result.diagnosis = result.findings[0]

@@ -71,11 +71,11 @@ class Question:
 
     @classmethod
     def find(
-        cls, name: str, module: Module, answers: Collection[str], *, is_drawing: bool = False
+        cls, name: str, module: Module, answers: Collection[str], *, is_whole: bool = False
     ) -> "Question":
-        """Find a question in a module. If it `is_drawing`, any statement may add to a figure."""
+        """Find a question in a module. With `is_whole`, all that its statements do is needed."""
         statements = module.statements_of(name)
-        wanted = set(answers).union(*map(changed_by, statements if is_drawing else ()))
+        wanted = set(answers).union(*map(changed_by, statements if is_whole else ()))
         needed, inputs = needed_for(wanted, statements)
         return cls(name, module, list(answers), statements, needed, inputs)
 
@@ -85,9 +85,11 @@ class Question:
         first = self.module.numbers[self.statements[0]]
         return [node for node, number in self.module.numbers.items() if number < first]
 
-    def last_to_set(self, answer: str) -> ast.stmt | None:
-        """Return the last of its statements that assigns to an answer."""
-        return next((node for node in reversed(self.needed) if answer in bound_by(node)), None)
+    def last_to_change(self, answer: str) -> ast.stmt | None:
+        """Return the last of its statements that assigns to an answer, or else may change it."""
+        latest = self.needed[::-1]
+        found = (node for of in (bound_by, changed_by) for node in latest if answer in of(node))
+        return next(found, None)
 
     def watch(self, resume: ast.stmt | None = None) -> Watch:
         """Return the request to watch it, and to be ready to run it again from a statement."""

@@ -94,7 +94,10 @@ class Solution:
         for name in assignment.checked:
             answers = assignment.exercises[name].definitions
             if assignment.rules.has_notebook_run or variables.intersection(answers):
-                found[name] = Question.find(name, self.module, answers)
+                question = Question.find(name, self.module, answers)
+                # What sets no answer may write a file, say, which a test can still judge.
+                whole = Question.find(name, self.module, answers, is_whole=True)
+                found[name] = question if question.needed else whole
         return {name: question for name, question in found.items() if question.needed}
 
     @cached_property

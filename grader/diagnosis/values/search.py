@@ -1,65 +1,91 @@
 """Search a question's statements for a small edit that puts its answers right."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
+from typing import NamedTuple
 
-from grader.diagnosis.values.borrowed import RankedEdit, Site, borrowed_edits, ranked, tokens
+from grader.diagnosis.values.borrowed import Moved, RankedEdit, Site, borrowed_edits, ranked, tokens
 from grader.repair.student_side.rewrites import Scope, rewrites
+from grader.repair.student_side.rows import rows_of, source
+from grader.repair.student_side.structure import indentations, moves
 from grader.source.edits import Edit, sites
 
 _MAX_PLACES = 120
 # In tokens, as `.sort_values("age", ascending=False)` has four.
 _SMALL = 5
-# How many versions each stage of the search may offer.
-_PER_STAGE = 80
 _TO_COMBINE = 10
+
+
+class Version(NamedTuple):
+    """Another version of the student's statements."""
+
+    text: str
+    edits: list[Edit]
+    # Its edits do nothing but bring the code nearer to the solution's.
+    is_nearer: bool
 
 
 def versions(
     own: list[ast.stmt], solution: list[ast.stmt], *, is_telling: bool
-) -> Iterator[tuple[str, list[Edit]]]:
-    """Yield other versions of the student's statements, the likeliest first, with their edits.
+) -> Iterator[Version]:
+    """Yield other versions of the student's statements, the likeliest first.
 
     Unless the answer `is_telling`, many an edit would give it by chance, as with a count of 3. Then
     an edit must also bring the code nearer to the solution's.
     """
     tree = ast.Module(list(own), [])
     seen = {ast.unparse(tree)}
-    for edits in _candidates(tree, solution, is_telling):
-        with ExitStack() as stack:
-            for edit in edits:
-                stack.enter_context(edit.applied())
-            text = ast.unparse(tree)
-        if text not in seen:
-            seen.add(text)
-            yield text, edits
+    for stage, most in _stages(tree, solution, is_telling):
+        new = (version for version in stage if version.text not in seen)
+        for version in islice(new, most):
+            seen.add(version.text)
+            yield version
 
 
-def _candidates(
+def _stages(
     tree: ast.Module, solution: list[ast.stmt], is_telling: bool
-) -> Iterator[list[Edit]]:
+) -> Iterator[tuple[Iterable[Version], int]]:
+    """Yield the versions of each stage of the search, and how many of them to try."""
+
+    def made(*ranked_edits: RankedEdit) -> Version:
+        with ExitStack() as stack:
+            for found in ranked_edits:
+                stack.enter_context(found.edit.applied())
+            text = ast.unparse(tree)
+        is_nearer = all(found.gain > 0 and not found.detour for found in ranked_edits)
+        return Version(text, [found.edit for found in ranked_edits], is_nearer)
+
     places = _places(tree, solution)
-    borrowed = ranked(borrowed_edits(places, solution), tree, solution)
-
-    def stage(edits: list[RankedEdit], fits: Callable[[RankedEdit], bool]) -> list[list[Edit]]:
-        return [[found.edit] for found in islice(filter(fits, edits), _PER_STAGE)]
-
-    nearer = stage(borrowed, lambda edit: edit.size <= _SMALL and edit.gain > 0)
     slips = ranked(_slips(places, tree), tree, solution)
+    borrowed = ranked(borrowed_edits(places, solution), tree, solution)
+    small = [found for found in borrowed if found.size <= _SMALL]
+    nearer = [found for found in small if found.gain > 0]
     # A result that is thrown away is the fault, though to take its step elsewhere would do too.
-    yield from stage(slips, lambda found: _keeps_a_result(found.edit))
-    yield from nearer
-    yield from stage(slips, lambda edit: is_telling or edit.gain > 0 or not edit.size)
-    yield from stage(borrowed, lambda edit: edit.size <= _SMALL and is_telling and edit.gain <= 0)
-    # Several edits of one place are often the same edit, reached by different ways.
-    distinct = {(edit.old, ast.dump(edit.new)): edit for [edit] in nearer}.values()
-    for pair in combinations(islice(distinct, _TO_COMBINE), 2):
-        yield list(pair)
+    yield (made(found) for found in slips if _keeps_a_result(found.edit)), 10
+    yield map(made, nearer), 60
+    yield _moved(tree), 30
+    yield (made(found) for found in slips if is_telling or found.gain > 0 or not found.size), 80
+    yield (made(found) for found in small if is_telling), 60
+    # The same edit is often reached by several ways.
+    distinct = {made(found).text: found for found in reversed(nearer[:60])}
+    best = [found for found in nearer if found in distinct.values()][:_TO_COMBINE]
+    yield (made(*pair) for pair in combinations(best, 2)), 45
     # A large edit far down could make up for any fault above it, so these go from the top.
-    borrowed.sort(key=lambda found: (found.edit.old.end_lineno, tokens(found.edit.old).total()))
-    yield from stage(borrowed, lambda edit: edit.gain > 0 and edit.size > _SMALL)
+    large = [found for found in borrowed if found.gain > 0 and found.size > _SMALL]
+    large.sort(key=lambda found: (found.edit.old.end_lineno, tokens(found.edit.old).total()))
+    yield map(made, large), 80
+
+
+def _moved(tree: ast.Module) -> Iterator[Version]:
+    """Yield the versions in which a statement is indented otherwise, or runs at another moment."""
+    rows = rows_of(tree)
+    statements = {node.lineno: node for node in ast.walk(tree) if isinstance(node, ast.stmt)}
+    for version in chain(indentations(rows, of_blocks=True), moves(rows)):
+        lines = (row.line for row in version if row.change)
+        if old := statements.get(next(lines, 0)):
+            yield Version(source(version), [Edit(tree, "body", old, Moved())], False)
 
 
 def _keeps_a_result(edit: Edit) -> bool:
@@ -84,7 +110,8 @@ def _slips(places: list[Site], tree: ast.Module) -> Iterator[Edit]:
     by_node = {node: (parent, field) for parent, field, node in places}
     called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
     names = (node.id for node in by_node if isinstance(node, ast.Name) and node not in called)
-    scope = Scope(tuple(dict.fromkeys(names)), (), (), is_numeric=True)
+    variables = tuple(dict.fromkeys(names))
+    scopes = [Scope(variables, (), (), is_numeric=is_numeric) for is_numeric in (True, False)]
     for parent, field, node in places:
         is_simple = isinstance(node, ast.stmt) and not hasattr(node, "body")
         if not (is_simple or (field in ("iter", "test") and isinstance(parent, ast.stmt))):
@@ -98,7 +125,9 @@ def _slips(places: list[Site], tree: ast.Module) -> Iterator[Edit]:
             for part, original in zip(ast.walk(twin), ast.walk(node), strict=False)
             if original in by_node and isinstance(part, ast.expr | ast.stmt)
         }
-        for rewrite in rewrites(text, scope, 0):
+        for rewrite in {
+            found.text: found for scope in scopes for found in rewrites(text, scope, 0)
+        }.values():
             row, after = rewrite.text.encode(), len(text.encode()) - rewrite.end
             new = _parsed(row[rewrite.start : len(row) - after].decode())
             old = originals.get((rewrite.start, rewrite.end, isinstance(new, ast.stmt)))

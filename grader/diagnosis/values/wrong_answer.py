@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
-from grader.diagnosis.values.pair import Pair
+from grader.diagnosis.values.differences import difference_in
+from grader.diagnosis.values.pair import Difference, Pair, is_easily_hit
 from grader.diagnosis.values.question import Question
 from grader.diagnosis.values.runs import WatchedRun
 from grader.protocol.comparable import Comparable, Fingerprint, fingerprint
@@ -59,10 +60,11 @@ class WrongAnswer:
         new = [line for line in self.repair.replace(NUMPY, "np").split("\n") if line]
         return "\n".join(list(difflib.unified_diff(old, new, n=len(old), lineterm=""))[3:])
 
-    def attempt(self, code: str, *, with_tests: bool = False) -> Tried:
+    def attempt(self, code: str | list[ast.stmt], *, with_tests: bool) -> Tried:
         """Run some code in place of the student's, from where theirs parts from the solution's."""
         question, tests = self.code.own, self.tests if with_tests else []
-        trial = Trial(question.name, code, self.budget.per_call / 2, question.answers, tests)
+        text = code if isinstance(code, str) else "\n".join(map(ast.unparse, code))
+        trial = Trial(question.name, text, self.budget.per_call / 2, question.answers, tests)
         return self.run.run(trial, self.budget)
 
     @cached_property
@@ -72,9 +74,9 @@ class WrongAnswer:
         return {name: found for name, found in self.right.fingerprints.items() if name in answers}
 
     @cached_property
-    def target(self) -> dict[str, Fingerprint]:
+    def with_solution(self) -> Tried:
         """What the solution's statements give from the student's earlier values, if anything."""
-        return self.attempt("\n".join(map(ast.unparse, self.code.remainders[1]))).fingerprints
+        return self.attempt(self.code.remainders[1], with_tests=True)
 
     @cached_property
     def other_inputs(self) -> list[str]:
@@ -92,9 +94,9 @@ class WrongAnswer:
         """Whether right statements here would give the very values that the solution has."""
         if set(self.own.drawn) != set(self.right.drawn):
             return False
-        if not self.target:
+        if not (target := self.with_solution.fingerprints):
             return not self.other_inputs
-        return contents(self.target) == contents(self.variables)
+        return contents(target) == contents(self.variables)
 
     @cached_property
     def wrong_names(self) -> list[str]:
@@ -103,6 +105,24 @@ class WrongAnswer:
         right = {name: fingerprint(self.right.answers[name]) for name in self.variables}
         by_content = [name for name in right if contents(own).get(name) != right[name].content]
         return by_content or [name for name in right if own[name] != right[name]]
+
+    @cached_property
+    def differences(self) -> list[tuple[str, Difference]]:
+        """How each wrong answer differs, as far as that can be told. A choice gets no clue."""
+        found = []
+        for name in () if self.error else self.wrong_names:
+            if name in self.own.answers:
+                pair = self.pair(self.own.answers[name], self.right.answers[name])
+                only_outline = self.is_a_choice(name) or not self.is_comparable
+                if difference := difference_in(pair, only_outline=only_outline):
+                    found.append((name, difference))
+        return found
+
+    def is_a_choice(self, name: str) -> bool:
+        """Tell whether the solution just states one of a few answers, which a clue would reveal."""
+        statement = self.code.right.last_to_change(name)
+        is_stated = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant)
+        return is_stated and is_easily_hit(self.right.answers[name])
 
     @cached_property
     def data(self) -> list[Comparable]:
