@@ -81,6 +81,10 @@ class Term:
         if member is None:
             return "not listed"
         if member.score is not None and is_final(member):
+            adjustments = member.adjustments
+            if adjustments.late and adjustments.site_takes_penalty and "" not in adjustments.scored:
+                working.append(f"{name} has {points(member.score)} before the site's late penalty.")
+                return "late on the site"
             return member.score
         if member.adjustments.open_doubts or member.has_carried_decision:
             return "held"

@@ -116,6 +116,11 @@ def test_work_without_a_score_is_zero_only_if_it_is_surely_missing(
     assert (f"waits for b ({status})" in ann["working"]) == (not percent)
 
 
+def test_a_score_that_lacks_the_sites_own_penalty_makes_no_total(row):
+    ann = row("", graded("a", 80, late=True, site_takes_penalty=True))
+    assert (ann["a (100)"], ann["percent"]) == ("late on the site", "")
+
+
 def test_a_total_in_the_middle_of_term_says_so(row):
     ann = row(CATEGORIES, graded("a", 80))
     assert "percent" not in ann and ann["percent_so_far"] == "80"
