@@ -23,7 +23,7 @@ class _PageReader(HTMLParser):
         self._write("\n" if tag in _BLOCKS else _SIGNS.get(tag, ("", ""))[0])
         if number := attributes.get("data-n"):  # a line of code, with what is in its margin
             is_flagged = "flagged" in (attributes.get("class") or "")
-            self._write(f"{'>' if is_flagged else ' '}{number:>7}  ")
+            self._write(f"\n{'>' if is_flagged else ' '}{number:>7}  ")
 
     def handle_endtag(self, tag: str) -> None:
         self._write("\n" if tag in _BLOCKS else _SIGNS.get(tag, ("", ""))[1])
@@ -47,4 +47,5 @@ def page_text(page: str, only_id: str | None = None) -> str:
     """Return the text of a page, or of one element of it. Marked code stands between « and »."""
     reader = _PageReader(only_id)
     reader.feed(page)
-    return "\n".join(line.rstrip() for line in reader.text.split("\n") if line.strip())
+    lines = reader.text.replace("»«", "").split("\n")
+    return "\n".join(line.rstrip() for line in lines if line.strip())

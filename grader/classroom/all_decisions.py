@@ -21,6 +21,7 @@ from grader.model.journal import (
     Settlement,
     Time,
 )
+from grader.model.work import Place
 from grader.reports.text import points
 
 # The student reads these.
@@ -159,9 +160,7 @@ class AllDecisions:
     def _decisions(self, actions: Iterable[Action]) -> Iterator[Decision]:
         for each in actions:
             if isinstance(each, LineComment):
-                code = each.code.strip().replace("`", "'")[:80]
-                quoted = f" (`{code}`)" if code else ""
-                yield Decision(comment=f"{each.file}, {each.label}{quoted}: {each.comment}")
+                yield Decision(comment=each.comment, place=Place(each.file, each.line, each.label))
             elif isinstance(each, Settlement):
                 yield Decision(
                     each.exercise,

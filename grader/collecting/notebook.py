@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 
 from grader.collecting.alignment import Alignment
 from grader.collecting.assertions import with_checks_for_assertions
+from grader.collecting.cell_names import cell_names
 from grader.collecting.cells import Cell, read_notebook
 from grader.collecting.handed_out import CHECKING
 from grader.collecting.tree import amount
 from grader.errors import Refusal
 from grader.model.config import AssignmentConfig, Exercise
-from grader.model.work import MAX_SOURCE_BYTES, WrittenAnswer
+from grader.model.work import MAX_SOURCE_BYTES, NotebookNames, WrittenAnswer
 from grader.source import notebook_text
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20
@@ -48,6 +49,7 @@ class Module:
     # Other modules, which the notebook makes with %%writefile.
     written: dict[str, bytes] = field(default_factory=dict)
     answers: dict[str, WrittenAnswer] = field(default_factory=dict)
+    names: NotebookNames = field(default_factory=NotebookNames)
 
 
 def is_notebook(name: str, content: bytes) -> bool:
@@ -98,6 +100,8 @@ def module_of(
     )
     written = (each.name for each in exercises if each.written and originals)
     module = Module(b"", answers={each: alignment.written(each) for each in written})
+    questions = {exercise.label: alignment.answer_cells(exercise.name) for exercise in exercises}
+    module.names = NotebookNames(name, cell_names(cells, questions))
     imported, names = imports("\n".join(texts)), {each.name for each in exercises}
     # Two lines come before any code, so that no cell's comment is taken to declare an encoding.
     lines = [notebook_text.HEADER]

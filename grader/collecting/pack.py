@@ -56,6 +56,7 @@ class Packing:
                 module = notebook.convert(node.name, content, filename, config, originals)
                 work.written.update(module.answers)
                 content, work.cells[filename] = module.source, module.cells
+                work.notebooks[filename] = module.names
                 work.files.update({k: v for k, v in module.written.items() if k not in work.files})
             work.files[filename] = content
         if sum(map(len, work.files.values())) > MAX_WORK_BYTES:

@@ -35,6 +35,7 @@ def result_of(grading: Grading, student: str, marked: MarkedSubmission) -> Resul
             _hide_errors(exercise, _decorators(grading, exercise.name).hide_errors)
     result.status, result.score = tally(exercises)
     result.sources, result.cells = submitted.sources(assignment), submitted.work.cells
+    result.notebooks = submitted.work.notebooks
     return result
 
 

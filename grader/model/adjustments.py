@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from grader.model.work import Place
+
 # What keeps a score from being final although the work itself is marked.
 Doubt = Literal["earlier copy", "inexact time", "cut off", "no time", "best attempt"]
 # What a person does with the marks of a pass under pytest that the isolated run did not confirm.
@@ -22,6 +24,8 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     # If set, the decision settles an unconfirmed pass, and holds only for this submission.
     settles: PytestMarks | None = None
     submission: str = ""
+    # The line of code that a comment is about.
+    place: Place | None = None
 
 
 class Adjustments(Struct, frozen=True, omit_defaults=True):

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from grader.model.adjustments import Adjustments
 from grader.model.figure import Figure
-from grader.model.work import Place
+from grader.model.work import NotebookNames, Place, Work
 
 Kind = Literal["error", "mistake", "pattern", "located"]
 Status = Literal[
@@ -133,6 +133,8 @@ class Note(Struct, frozen=True):
 
     message: str
     place: Place | None = None
+    # It is about something that is known to have cost no marks.
+    is_harmless: bool = False
 
 
 class Provenance(Struct, frozen=True):
@@ -143,6 +145,8 @@ class Provenance(Struct, frozen=True):
     seed: str  # a fingerprint, never the seed
     versions: dict[str, str]
     confinement: str
+    # Of what the feedback calls the notebooks and their cells.
+    notebook_names: str = ""
 
 
 class Result(Struct, kw_only=True):
@@ -161,6 +165,15 @@ class Result(Struct, kw_only=True):
     # The student's own modules, by file name, and their notebook cells as in `Work.cells`.
     sources: dict[str, str] = {}
     cells: dict[str, list[tuple[int, int]]] = {}
+    notebooks: dict[str, NotebookNames] = {}
+
+    def place(self, file: str, line: int) -> Place:
+        """Return the place of a line in one of `sources`."""
+        return Work({}, self.cells, notebooks=self.notebooks).place(file, line)
+
+    def name_of_file(self, file: str) -> str:
+        """Return what the student calls one of `sources`, which may have been a notebook."""
+        return self.notebooks.get(file, NotebookNames()).file or file
 
     def label_of(self, name: str) -> str:
         """Return what people call the exercise of this name."""

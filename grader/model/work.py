@@ -40,6 +40,11 @@ class Span(Struct, frozen=True):
         to_end = lines[end_line - 1][: node.end_col_offset]
         return cls(node.lineno, len(before.decode()), end_line, len(to_end.decode()))
 
+    def columns_in(self, number: int, line: str) -> tuple[int, int]:
+        """Return where it starts and ends in the line of this number, without the indentation."""
+        start = self.column if number == self.line else len(line) - len(line.lstrip())
+        return start, self.end_column if number == self.end_line else len(line)
+
     def text(self, source: str) -> str:
         """Return what this span covers of `source`, or "" if it does not lie within it."""
         lines = [line.decode() for line in source.encode().splitlines()]
@@ -54,7 +59,7 @@ class Span(Struct, frozen=True):
 
 
 class Place(Struct, frozen=True, omit_defaults=True):
-    """A line of a student's code. `label` is what to call it: "line 7", or "cell 3, line 2"."""
+    """A line of a student's code. `label` is what to call it: "line 7", "cell [3], line 2"."""
 
     file: str
     line: int
@@ -97,6 +102,18 @@ def picture_type(picture: str) -> str:
     return next((kind for start, kind in _PICTURE_TYPES.items() if picture.startswith(start)), "")
 
 
+class NotebookNames(Struct, frozen=True):
+    """What a student sees their notebook and its cells called."""
+
+    file: str = ""
+    # By cell number, such as "cell [27]". A cell that has no better name is called by its number.
+    cells: dict[int, str] = {}
+
+    def cell(self, number: int) -> str:
+        """Return what to call the cell of this number."""
+        return self.cells.get(number, f"cell {number}")
+
+
 class Work(Struct, frozen=True, omit_defaults=True):
     """One student's files, by relative POSIX path. The graded module is `<assignment>.py`."""
 
@@ -104,10 +121,19 @@ class Work(Struct, frozen=True, omit_defaults=True):
     # For a module made from a notebook: (first line, cell number) of each code cell, in order.
     cells: dict[str, list[tuple[int, int]]] = {}
     written: dict[str, WrittenAnswer] = {}
+    # For the same modules as `cells`.
+    notebooks: dict[str, NotebookNames] = {}
 
     def digest(self) -> str:
-        """Return a hash that changes whenever the work does."""
-        return hashlib.sha256(msgspec.msgpack.encode(self, order="sorted")).hexdigest()[:16]
+        """Return a hash that changes whenever the work does.
+
+        To rename a notebook or run it again is no change, so a marker's decisions on it still hold.
+        """
+        return _digest(msgspec.structs.replace(self, notebooks={}))
+
+    def names_digest(self) -> str:
+        """Return a hash of what `digest` leaves out, or "" if there is no notebook."""
+        return _digest(self.notebooks) if self.notebooks else ""
 
     def place(self, file: str, line: int, span: Span | None = None) -> Place:
         """Return a line's place, labelled by its cell if the file was made from a notebook."""
@@ -116,4 +142,9 @@ class Work(Struct, frozen=True, omit_defaults=True):
         if not index:
             return Place(file, line, f"line {line}", span)
         first_line, number = cells[index - 1]
-        return Place(file, line, f"cell {number}, line {line - first_line + 1}", span)
+        cell = self.notebooks.get(file, NotebookNames()).cell(number)
+        return Place(file, line, f"{cell}, line {line - first_line + 1}", span)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(value, order="sorted")).hexdigest()[:16]

@@ -22,7 +22,7 @@ def inert(text: str) -> str:
 
 def annotations(result: Result) -> Iterator[str]:
     for note in result.notes[:_PER_LEVEL]:
-        yield _command("warning", "Note", noted(note), note.place)
+        yield _command("warning", "Note", noted(note, result), note.place)
     tried = [each for each in result.exercises if is_wrong(each) and not is_unstarted(each)]
     for exercise in tried[:_PER_LEVEL] if result.status != "unreadable" else ():
         place = (exercise.diagnosis and exercise.diagnosis.place) or exercise.place

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from textwrap import indent
+from textwrap import dedent, indent
+from unicodedata import east_asian_width
 
 from msgspec.structs import replace
 
@@ -13,6 +14,7 @@ from grader.model.work import Place
 from grader.reports.text import points, printable
 
 _MAX_CHARACTERS = 2000
+_MAX_QUOTED = 4  # lines of one expression
 FORM_ONLY = "The public checks look only at its form. Hidden ones will tell whether it is right."
 
 
@@ -152,8 +154,9 @@ def with_telling_hints(exercise: ExerciseResult) -> list[CheckResult]:
     ]
 
 
-def noted(note: Note) -> str:
-    return _short(f"{_where(note.place)}: {note.message}" if note.place else note.message)
+def noted(note: Note, result: Result) -> str:
+    """Return a note's message, after its place if it has one."""
+    return _short(f"{where(note.place, result)}: {note.message}" if note.place else note.message)
 
 
 def explain(exercise: ExerciseResult, result: Result) -> list[Remark]:
@@ -186,8 +189,7 @@ def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
     for number, finding in enumerate(exercise.findings):
         yield Remark("Also", finding.message if number else "")
         if place := finding.place:
-            code = result.sources.get(place.file, "").split("\n")[place.line - 1 : place.line]
-            yield Remark("Where", f"{_where(place)}:  {''.join(code).strip()}", verbatim=True)
+            yield Remark("Where", _quoted(place, result), verbatim=True)
     if exercise.changes_arguments and not is_only_about_arguments(exercise):
         yield Remark("Also", "It changes its arguments in place. Work on a copy.")
     if credit := exercise.method_marks:
@@ -216,8 +218,30 @@ def _assignments(values: dict[str, str]) -> str:
     )
 
 
-def _where(place: Place) -> str:
-    return printable(f"{place.file}, {place.label}")
+def where(place: Place, result: Result) -> str:
+    """Return a place with the name of its file. A notebook that is being run has none."""
+    notebook = result.notebooks.get(place.file)
+    file = notebook.file if notebook else place.file
+    return printable(f"{file}, {place.label}" if file else place.label)
+
+
+def _quoted(place: Place, result: Result) -> str:
+    """Return a place and its line of code, or its lines with carets under the marked expression."""
+    lines = result.sources.get(place.file, "").split("\n")
+    if not (span := place.span):
+        return f"{where(place, result)}:  {''.join(lines[place.line - 1 : place.line]).strip()}"
+    quoted = []
+    for number, line in list(enumerate(lines, 1))[span.line - 1 : span.end_line][:_MAX_QUOTED]:
+        start, end = span.columns_in(number, line)
+        left, right = (_width(line[:column]) for column in (start, end))
+        quoted += [printable(line).expandtabs(), " " * left + "^" * (right - left)]
+    return f"{where(place, result)}:\n" + dedent("\n".join(quoted))
+
+
+def _width(text: str) -> int:
+    """Return how many columns of a terminal some text fills."""
+    shown = printable(text).expandtabs()
+    return len(shown) + sum(east_asian_width(character) in "WF" for character in shown)
 
 
 def _short(text: str) -> str:

@@ -1,14 +1,16 @@
 """A student's feedback page: one file that needs no network."""
 
-from dataclasses import dataclass
+import base64
+import hashlib
+from functools import cache
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from grader.model.class_record import waiting_tests
 from grader.model.course import Assignment
 from grader.model.figure import PageAssets
 from grader.model.result import ExerciseResult, Result
-from grader.model.work import Work
+from grader.paths import TEMPLATES
 from grader.reports.explanation import (
     cause,
     has_only_right_form,
@@ -20,39 +22,15 @@ from grader.reports.explanation import (
     with_telling_hints,
     without_hidden_tests,
 )
-from grader.reports.highlight import highlight
+from grader.reports.listing import listings_of
 from grader.reports.pages import render
 from grader.reports.plots import figure_html
 from grader.reports.text import printable
 
 
-@dataclass(frozen=True)
-class Listing:
-    file: str
-    lines: list[str]
-    # What stands in the margin: the line number, or cell:line for a notebook.
-    numbers: list[str]
-    flagged: set[int]
-
-    def whole(self) -> Markup:
-        anchor = escape(self.file)
-        return self._rows(1, len(self.lines), f' id="{anchor}-%d"')
-
-    def around(self, line: int, context: int) -> Markup:
-        return self._rows(max(line - context, 1), min(line + context, len(self.lines)), "")
-
-    def _rows(self, first: int, last: int, anchor: str) -> Markup:
-        # Built here rather than in the template, where this loop would be most of a page's cost.
-        return Markup(
-            "".join(
-                f'<span{anchor and anchor % n} data-n="{self.numbers[n - 1]}"'
-                f"{' class=flagged' if n in self.flagged else ''}>{self.lines[n - 1]}\n</span>"
-                for n in range(first, last + 1)
-            )
-        )
-
-
 class FeedbackPages:
+    """Writes the feedback page of any student of one assignment."""
+
     def __init__(
         self, assignment: Assignment, sheet: PageAssets, *, practice: bool = False
     ) -> None:
@@ -85,6 +63,7 @@ class FeedbackPages:
             ]
             for each in checked
         }
+        has_snippets = any(each.example and each.example.snippet for each in checked)
         page = render(
             "feedback/page.html.j2",
             **self._shared,
@@ -109,7 +88,8 @@ class FeedbackPages:
                 for name, html in self._plain.items()
                 if passed >= set(self._pictures[name].exercises)
             ],
-            listings=_listings(result),
+            listings=listings_of(result),
+            copy_script=_copy_script() if has_snippets else None,
         )
         return printable(page)
 
@@ -122,17 +102,8 @@ def _has_full_marks(exercise: ExerciseResult) -> bool:
     return is_passed(exercise) or exercise.score != exercise.auto_score
 
 
-def _listings(result: Result) -> dict[str, Listing]:
-    places = [note.place for note in result.notes]
-    places += [finding.place for each in result.exercises for finding in each.findings]
-    work = Work({}, result.cells)
-    listings = {}
-    for file, source in result.sources.items():
-        lines = highlight(source)
-        numbers = list(map(str, range(1, len(lines) + 1)))
-        if file in result.cells:
-            labels = (work.place(file, int(number)).label for number in numbers)
-            numbers = [label.removeprefix("cell ").replace(", line ", ":") for label in labels]
-        flagged = {place.line for place in places if place and place.file == file}
-        listings[file] = Listing(file, lines, numbers, flagged)
-    return listings
+@cache
+def _copy_script() -> tuple[Markup, str]:
+    """Return the script of the copy buttons, and the hash by which the page lets it alone run."""
+    script = (TEMPLATES / "feedback" / "copy.js").read_text(encoding="utf-8")
+    return Markup(script), base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

@@ -16,6 +16,7 @@ from grader.reports.explanation import (
     shows_points,
     standing,
     titled,
+    where,
     without_hidden_tests,
 )
 from grader.reports.text import points, printable
@@ -66,9 +67,10 @@ def _blocks(result: Result) -> Iterator[str]:
         )
     for decision in adjustments.decisions:
         about = f"`{result.label_of(decision.exercise)}`" if decision.exercise else "the whole"
+        about = _prose(where(decision.place, result)) if decision.place else about
         score = "" if decision.score is None else f"The score is {points(decision.score)}. "
         yield f"**From your instructor, on {about}:** {score}{_prose(decision.comment)}"
-    yield from (f"**Note:** {_prose(noted(note))}" for note in result.notes[:20])
+    yield from (f"**Note:** {_prose(noted(note, result))}" for note in result.notes[:20])
     for exercise in result.exercises:
         if not is_unstarted(exercise) and (remarks := explain(exercise, result)):
             yield "### " + titled(f"`{exercise.label}`", exercise, result)

@@ -7,7 +7,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from grader.paths import TEMPLATES
-from grader.reports.text import points
+from grader.reports.text import capitalised, points
 from grader.reports.written_answer import answer_html
 from grader.version import __version__
 
@@ -37,7 +37,9 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=_CompiledTemplates(pattern=f"statgrade-{__version__}-%s"),
     )
-    environment.filters.update(points=points, prose=prose, answer_html=answer_html)
+    environment.filters.update(
+        points=points, capitalised=capitalised, prose=prose, answer_html=answer_html
+    )
     return environment
 
 

@@ -33,7 +33,7 @@ def report(result: Result, assignment: Assignment, hints: int, command: str) -> 
 
 def _lines(result: Result, assignment: Assignment, hints: int, command: str) -> Iterator[str]:
     for note in result.notes:
-        yield _wrapped(style("note", fg="yellow", bold=True), noted(note)) + "\n"
+        yield _wrapped(style("note", fg="yellow", bold=True), noted(note, result)) + "\n"
     if result.status == "unreadable":
         return
     if not result.exercises:

@@ -29,6 +29,11 @@ def _spelt(character: str) -> str:
     return "^" * ("SUPERSCRIPT" in name) + (plain.decode() or "?")
 
 
+def capitalised(text: str) -> str:
+    """Start text with a capital, and leave the rest of it as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def points(value: float | None) -> str:
     """A score without trailing zeros; nothing for no score."""
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")

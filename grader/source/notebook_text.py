@@ -67,6 +67,11 @@ def parts_of(source: str) -> list[CodeCell | QuestionEnd]:
     return parts
 
 
+def is_mark(line: str) -> bool:
+    """Tell whether a line of a module is one of our marks."""
+    return bool(_MARK.fullmatch(line))
+
+
 def without_marks(code: str) -> str:
     """Return a cell's code with each comment that would pass for one of our marks set apart."""
     return _MARK.sub(lambda mark: f"# {mark[0][1:]}", code)

@@ -47,7 +47,9 @@ def provenance_maker(setup: Setup) -> Callable[[Work], Provenance]:
     sources = (file for file in course.solution_files(assignment).values() if file.is_file())
     libraries = imported_by(file.read_text("utf-8", "replace") for file in sources)
     versions = versions_for({*libraries, *(assignment.config.imports.allow or ())}) | _versions()
-    return lambda work: Provenance(work.digest(), checks, seed, versions, confinement)
+    return lambda work: Provenance(
+        work.digest(), checks, seed, versions, confinement, work.names_digest()
+    )
 
 
 def _inputs(course: Course, name: str) -> Iterable[Path]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from grader.diagnosis.general.accidents import describe_failure
+from grader.diagnosis.general.harmless import cost_nothing
 from grader.grading.submission_code import SubmittedCode
 from grader.model.course import Assignment
 from grader.model.result import Note
@@ -40,11 +41,10 @@ def notes_on(
         elif answers.isdisjoint(statement.names) and not _is_of_a_stub(statement.failure):
             _, what = describe_failure(statement.failure, assignment.config)
             line = statement.failure.line if statement.failure.cause == "syntax" else statement.line
-            notes.append(
-                Note(
-                    f"This statement was skipped: it {what}", submitted.place(statement.file, line)
-                )
-            )
+            is_harmless = cost_nothing(statement, assignment, submitted.code, passed)
+            message = f"This statement was skipped{', which cost you nothing' * is_harmless}"
+            place = submitted.place(statement.file, line)
+            notes.append(Note(f"{message}: it {what}", place, is_harmless))
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [Note(f"{len(notes) - _MAX_NOTES} more statements were skipped.")]
     return notes

@@ -49,7 +49,8 @@ class Checker:
         if self._assignment.rules.has_authored_checks:
             origins = Origins(self._assignment, self._runner.key, history, runs, own_modules)
             objections = {name: found for name in names if (found := origins.objection(name))}
-        result = self._runner.assess(Work(others | work.files, work.cells), names, objections)
+        with_others = Work(others | work.files, work.cells, notebooks=work.notebooks)
+        result = self._runner.assess(with_others, names, objections)
         self._passed_live |= {each.name: each.status == "passed" for each in result.exercises}
         hidden = [name for name in names if name not in (e.name for e in result.exercises)]
         result.notes += [Note(f"`{name}` has only hidden checks.") for name in hidden]
@@ -70,7 +71,8 @@ class Checker:
             node = self._workspace.packing().modules[self._assignment.filename]
             if self._assignment.filename in result.cells:
                 cells = read_notebook(node.name, read_source(node)).cells
-                changed += differences(cells, history, self._assignment)
+                seen_as = result.notebooks[self._assignment.filename]
+                changed += differences(cells, seen_as, history, self._assignment)
         result.notes[:0] = map(Note, changed)
         return self._display(result, is_saved=True)
 

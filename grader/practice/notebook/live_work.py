@@ -18,7 +18,7 @@ from grader.collecting.notebook import as_python
 from grader.grading.check_file import CheckFile
 from grader.grading.notebook_tests import tests_in
 from grader.model.course import Assignment
-from grader.model.work import Work
+from grader.model.work import NotebookNames, Work
 from grader.source.notebook_text import HEADER
 from grader.source.statements import bound_by
 
@@ -68,7 +68,8 @@ def live_work(
     for name in sorted(wanted.union(re.findall(pattern, checks))):
         writer.add(name)
     files = writer.files | {assignment.filename: "\n".join([*writer.lines, ""]).encode()}
-    return Work(files, {assignment.filename: writer.cells})
+    names = NotebookNames(cells={count: f"cell [{count}]" for _, count in writer.cells})
+    return Work(files, {assignment.filename: writer.cells}, notebooks={assignment.filename: names})
 
 
 @lru_cache(maxsize=2000)
