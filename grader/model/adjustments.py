@@ -26,6 +26,8 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     submission: str = ""
     # The line of code that a comment is about.
     place: Place | None = None
+    # If set, these points are added to any score that another decision gives, such as a group's.
+    change: float | None = None
 
 
 class Adjustments(Struct, frozen=True, omit_defaults=True):

@@ -100,11 +100,8 @@ def _without_docstrings(statement: Statement, lines: list[str]) -> str:
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
             docstring, *rest = node.body
             first, last = docstring.lineno, docstring.end_lineno or docstring.lineno
-            if (
-                rest
-                and rest[0].lineno > last
-                and not lines[first - 1][: docstring.col_offset].strip()
-            ):
+            starts_line = not lines[first - 1][: docstring.col_offset].strip()
+            if starts_line and rest and rest[0].lineno > last:
                 dropped.update(range(first, last + 1))
     numbers = range(statement.line, statement.last_line + 1)
     return "\n".join(lines[number - 1] for number in numbers if number not in dropped).strip()

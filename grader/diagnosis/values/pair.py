@@ -9,14 +9,28 @@ from grader.protocol.comparable import Cell, Comparable
 from grader.protocol.messages import clip
 
 _MAX_LISTED = 4
+# A whole number up to this is too easily reached by chance, and may be the number of a choice.
+_SMALL_NUMBER = 30
 _NOUNS = {"ndarray": "an array", "str": "text", "NoneType": "`None`", "dict": "a dictionary"}
 
 
 class Difference(NamedTuple):
-    """One way in which a value is wrong. Its text follows the value's name in a sentence."""
+    """One way in which a value is wrong."""
 
     id: str
-    text: str
+    # It follows the value's name in a sentence.
+    observation: str
+    # What to try, for when nothing more exact is known.
+    advice: str = ""
+
+    @property
+    def text(self) -> str:
+        """The observation and the advice together."""
+        return f"{self.observation} {self.advice}".rstrip()
+
+    def after(self, words: str) -> "Difference":
+        """Return this difference with some words before its observation."""
+        return self._replace(observation=f"{words} {self.observation}")
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,16 @@ class Pair:
     def unit(self) -> str:
         """What the student's value is made of."""
         return {"table": "row", "array": "row", "dict": "entry"}.get(self.yours.kind, "item")
+
+
+def is_easily_hit(value: Comparable) -> bool:
+    """Tell whether a value is one of so few that a wrong way may well lead to it."""
+    if value.kind not in ("number", "text"):
+        return value.kind == "none"
+    [cell] = value.cells
+    if isinstance(cell, str):
+        return len(cell) < 2
+    return cell is None or (abs(cell) <= _SMALL_NUMBER and cell == int(cell))
 
 
 def noun(value: Comparable) -> str:

@@ -59,7 +59,8 @@ def _out_of_order(
             above = last_set.get(name)
             below = next((n for n in code if n > number and name in _sets(code[n])), None)
             if below and not above:
-                yield f"{cell} uses `{name}`, which is first set below it, in {seen_as.cell(below)}."
+                setter = seen_as.cell(below)
+                yield f"{cell} uses `{name}`, which is first set below it, in {setter}."
             elif above and 0 < count < when[above] and not asked[number]:
                 yield (
                     f"{cell} was run before {seen_as.cell(above)} last set `{name}`, so the cells"
