@@ -101,7 +101,7 @@ def module_of(
     written = (each.name for each in exercises if each.written and originals)
     module = Module(b"", answers={each: alignment.written(each) for each in written})
     questions = {exercise.label: alignment.answer_cells(exercise.name) for exercise in exercises}
-    module.names = NotebookNames(name, cell_names(cells, questions))
+    module.names = NotebookNames(_encode(name).decode(), cell_names(cells, questions))
     imported, names = imports("\n".join(texts)), {each.name for each in exercises}
     # Two lines come before any code, so that no cell's comment is taken to declare an encoding.
     lines = [notebook_text.HEADER]

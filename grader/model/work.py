@@ -133,7 +133,7 @@ class Work(Struct, frozen=True, omit_defaults=True):
 
     def names_digest(self) -> str:
         """Return a hash of what `digest` leaves out, or "" if there is no notebook."""
-        return _digest(self.notebooks) if self.notebooks else ""
+        return _digest(repr(self.notebooks)) if self.notebooks else ""
 
     def place(self, file: str, line: int, span: Span | None = None) -> Place:
         """Return a line's place, labelled by its cell if the file was made from a notebook."""

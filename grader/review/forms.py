@@ -14,7 +14,6 @@ from grader.classroom.sheets import parse_number
 from grader.errors import UserError
 from grader.model.class_record import Member
 from grader.model.journal import Action, Flag, LineComment, Mark
-from grader.model.work import Work
 from grader.reports.text import points, printable
 from grader.review.answers import address_of
 from grader.review.state import current, current_tab
@@ -56,7 +55,7 @@ def comment_line() -> Response:
     lines, line = result.sources.get(file, "").split("\n"), request.form.get("line", 0, type=int)
     if file not in result.sources or not 1 <= line <= len(lines):
         raise UserError("There is no such line.")
-    label, comment = Work({}, result.cells).place(file, line).label, posted_text("comment")
+    label, comment = result.place(file, line).label, posted_text("comment")
     code = printable(lines[line - 1].strip()[:200])
     action = LineComment(file, line, label, code, comment, withdrawn=not comment)
     return store(for_team(tied(action, member), member))

@@ -9,7 +9,6 @@ from werkzeug import Response
 from grader.errors import UserError
 from grader.model.class_record import Identity, why_not_final
 from grader.model.journal import FileChoice, LineComment
-from grader.model.work import Work
 from grader.review.answers import address_of
 from grader.review.history import history_rows
 from grader.review.pages import ROWS_SHOWN, screen
@@ -40,7 +39,7 @@ def student() -> str:
         waits=why_not_final(member),
         chosen=next((action.path for action in own if isinstance(action, FileChoice)), ""),
         comments={(made.file, made.line): made for made in own if isinstance(made, LineComment)},
-        place=Work({}, result.cells).place,
+        place=result.place,
         rows=history_rows(graded.journal, entries),
     )
 
