@@ -100,7 +100,8 @@ def module_of(
     )
     written = (each.name for each in exercises if each.written and originals)
     module = Module(b"", answers={each: alignment.written(each) for each in written})
-    questions = {exercise.label: alignment.answer_cells(exercise.name) for exercise in exercises}
+    found = (exercise for exercise in exercises if exercise.name in alignment.questions)
+    questions = {exercise.label: alignment.answer_cells(exercise.name) for exercise in found}
     module.names = NotebookNames(_encode(name).decode(), cell_names(cells, questions))
     imported, names = imports("\n".join(texts)), {each.name for each in exercises}
     # Two lines come before any code, so that no cell's comment is taken to declare an encoding.

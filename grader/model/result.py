@@ -50,6 +50,11 @@ class CheckResult(Struct, frozen=True, omit_defaults=True):
     # Some of `score` is for cases that were only partly right.
     has_part_marks: bool = False
 
+    @property
+    def is_passed(self) -> bool:
+        """Whether every one of its cases passes."""
+        return self.passed == self.cases
+
 
 class Example(Struct, frozen=True):
     """The smallest shareable input on which a function fails, as text to show."""

@@ -188,7 +188,8 @@ def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
         return
     for number, finding in enumerate(exercise.findings):
         yield Remark("Also", finding.message if number else "")
-        if place := finding.place:
+        is_repeated = number and finding.place == exercise.findings[number - 1].place
+        if (place := finding.place) and not is_repeated:
             yield Remark("Where", _quoted(place, result), verbatim=True)
     if exercise.changes_arguments and not is_only_about_arguments(exercise):
         yield Remark("Also", "It changes its arguments in place. Work on a copy.")

@@ -63,6 +63,7 @@ class FeedbackPages:
             ]
             for each in checked
         }
+        with_cards = {each.name for each in (*checked, *written)} - of_form.keys()
         has_snippets = any(each.example and each.example.snippet for each in checked)
         page = render(
             "feedback/page.html.j2",
@@ -88,6 +89,7 @@ class FeedbackPages:
                 for name, html in self._plain.items()
                 if passed >= set(self._pictures[name].exercises)
             ],
+            cards=set() if result.status == "unreadable" else with_cards,
             listings=listings_of(result),
             copy_script=_copy_script() if has_snippets else None,
         )

@@ -63,7 +63,12 @@ class Listing:
         first = min([place.line, *(span.line for span in spans)]) - context
         last = max([place.line, *(span.end_line for span in spans)]) + context
         shown = range(max(first, lines.start), min(last + 1, lines.stop))[:_MAX_EXCERPT_LINES]
-        return Markup("".join(self._row(line, lines, line == place.line, spans) for line in shown))
+        rows = (
+            self._row(line, lines, line == place.line, spans)
+            for line in shown
+            if self._text[line - 1].strip(" \t\"'")  # neither blank nor the end of a docstring
+        )
+        return Markup("".join(rows))
 
     def _lines_of_cell(self, first: int, following: int) -> range:
         last = following - 1
