@@ -9,7 +9,7 @@ from grader.classroom.decisions import EVERYONE, Decisions
 from grader.classroom.journal import Journal, Made, disagree
 from grader.classroom.names import Names
 from grader.classroom.rubric import Rubric
-from grader.model.adjustments import Adjustments, Decision
+from grader.model.adjustments import Adjustments, CommentOnLine, Decision
 from grader.model.class_record import Member, Problem, digest
 from grader.model.course import Assignment
 from grader.model.journal import (
@@ -26,7 +26,6 @@ from grader.model.journal import (
     Settlement,
     Time,
 )
-from grader.model.work import Place
 from grader.reports.text import points
 
 _MADE_BEFORE = "was made before this work changed. It still applies: keep it, or take it back."
@@ -190,7 +189,12 @@ class AllDecisions:
     def _decisions(self, actions: Iterable[Action]) -> Iterator[Decision]:
         for each in actions:
             if isinstance(each, LineComment):
-                yield Decision(comment=each.comment, place=Place(each.file, each.line, each.label))
+                code = each.code.strip().replace("`", "'")[:80]
+                quoted = f" (`{code}`)" if code else ""
+                yield Decision(
+                    comment=f"{each.file}, {each.label}{quoted}: {each.comment}",
+                    on_line=CommentOnLine(each.file, each.line, each.comment),
+                )
             elif isinstance(each, Settlement):
                 yield Decision(
                     each.exercise,

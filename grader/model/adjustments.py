@@ -5,12 +5,18 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.model.work import Place
-
 # What keeps a score from being final although the work itself is marked.
 Doubt = Literal["earlier copy", "inexact time", "cut off", "no time", "best attempt"]
 # What a person does with the marks of a pass under pytest that the isolated run did not confirm.
 PytestMarks = Literal["given", "withheld"]
+
+
+class CommentOnLine(Struct, frozen=True):
+    """What a marker wrote beside one line of a student's file."""
+
+    file: str
+    line: int
+    text: str
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -24,8 +30,8 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     # If set, the decision settles an unconfirmed pass, and holds only for this submission.
     settles: PytestMarks | None = None
     submission: str = ""
-    # The line of code that a comment is about.
-    place: Place | None = None
+    # If the comment is on a line of code, its parts. `comment` names the line, to be read alone.
+    on_line: CommentOnLine | None = None
     # If set, these points are added to any score that another decision gives, such as a group's.
     change: float | None = None
 

@@ -156,7 +156,7 @@ def with_telling_hints(exercise: ExerciseResult) -> list[CheckResult]:
 
 def noted(note: Note, result: Result) -> str:
     """Return a note's message, after its place if it has one."""
-    return _short(f"{where(note.place, result)}: {note.message}" if note.place else note.message)
+    return _short(f"{_where(note.place, result)}: {note.message}" if note.place else note.message)
 
 
 def explain(exercise: ExerciseResult, result: Result) -> list[Remark]:
@@ -221,7 +221,7 @@ def _assignments(values: dict[str, str]) -> str:
     )
 
 
-def where(place: Place, result: Result) -> str:
+def _where(place: Place, result: Result) -> str:
     """Return a place with the name of its file. A notebook that is being run has none."""
     notebook = result.notebooks.get(place.file)
     file = notebook.file if notebook else place.file
@@ -232,13 +232,13 @@ def _quoted(place: Place, result: Result) -> str:
     """Return a place and its line of code, or its lines with carets under the marked expression."""
     lines = result.sources.get(place.file, "").split("\n")
     if not (span := place.span):
-        return f"{where(place, result)}:  {''.join(lines[place.line - 1 : place.line]).strip()}"
+        return f"{_where(place, result)}:  {''.join(lines[place.line - 1 : place.line]).strip()}"
     quoted = []
     for number, line in list(enumerate(lines, 1))[span.line - 1 : span.end_line][:_MAX_QUOTED]:
         start, end = span.columns_in(number, line)
         left, right = (_width(line[:column]) for column in (start, end))
         quoted += [printable(line).expandtabs(), " " * left + "^" * (right - left)]
-    return f"{where(place, result)}:\n" + dedent("\n".join(quoted))
+    return f"{_where(place, result)}:\n" + dedent("\n".join(quoted))
 
 
 def _width(text: str) -> int:

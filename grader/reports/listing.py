@@ -36,8 +36,8 @@ class Listing:
             ]
         self._comments: dict[int, list[str]] = defaultdict(list)
         for decision in result.adjustments.decisions:
-            if decision.place and decision.place.file == file:
-                self._comments[decision.place.line].append(decision.comment)
+            if (comment := decision.on_line) and comment.file == file:
+                self._comments[comment.line].append(comment.text)
 
     def whole(self) -> Markup:
         """Return every line, with an anchor, and the instructor's comments under their lines."""

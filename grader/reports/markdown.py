@@ -16,7 +16,6 @@ from grader.reports.explanation import (
     shows_points,
     standing,
     titled,
-    where,
     without_hidden_tests,
 )
 from grader.reports.text import points, printable
@@ -67,7 +66,6 @@ def _blocks(result: Result) -> Iterator[str]:
         )
     for decision in adjustments.decisions:
         about = f"`{result.label_of(decision.exercise)}`" if decision.exercise else "the whole"
-        about = _prose(where(decision.place, result)) if decision.place else about
         score = "" if decision.score is None else f"The score is {points(decision.score)}. "
         yield f"**From your instructor, on {about}:** {score}{_prose(decision.comment)}"
     yield from (f"**Note:** {_prose(noted(note, result))}" for note in result.notes[:20])

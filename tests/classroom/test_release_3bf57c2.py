@@ -81,12 +81,16 @@ def decision_files(store):
 def applied_decisions(store):
     """What each student's result.json says that a person decided."""
     files = store.students.glob("*/result.json")
-    return {file.parent.name: read_json(file)["standing"].get("decisions", []) for file in files}
+    found = {file.parent.name: read_json(file)["standing"].get("decisions", []) for file in files}
+    for decisions in found.values():
+        for decision in decisions:
+            decision.pop("on_line", None)  # a newer field, which only repeats the comment
+    return found
 
 
 def absent_comments(decisions, page):
-    """The comments that a page lacks. The code that one quotes is marked up, so is passed over."""
-    words = (each.get("comment", "").rpartition("`")[2] for each in decisions)
+    """The comments that a page lacks. One on a line stands there, without the code it quotes."""
+    words = (each.get("comment", "").rpartition("`): ")[2] for each in decisions)
     return [each for each in words if each not in page]
 
 

@@ -1,7 +1,9 @@
 """The feedback page, in a real browser."""
 
 import pytest
+from msgspec.structs import replace
 
+from grader.model.adjustments import Adjustments, CommentOnLine, Decision
 from grader.paths import TEMPLATES
 from grader.reports.highlight import highlight
 from tests.support import COURSE, examining
@@ -22,9 +24,14 @@ def class_variances(x, y):
 
 
 @pytest.fixture(scope="module")
-def address(lda, tmp_path_factory):
+def graded(lda):
+    return lda(WRONG)
+
+
+@pytest.fixture(scope="module")
+def address(lda, graded, tmp_path_factory):
     file = tmp_path_factory.mktemp("page") / "feedback.html"
-    file.write_text(lda.page(lda(WRONG)), encoding="utf-8")
+    file.write_text(lda.page(graded), encoding="utf-8")
     return file.as_uri()
 
 
@@ -61,6 +68,19 @@ def test_the_button_copies_the_snippet(page, address):
     page.evaluate("document.body.append(document.createElement('textarea'))")
     page.press("textarea", "Control+V")
     assert page.input_value("textarea") == card.locator(".snippet").text_content()
+
+
+def test_comments_stand_beside_what_they_are_about(lda, graded, page):
+    on_line = CommentOnLine("lda.py", 3, "On a line.")
+    decisions = (
+        Decision("posterior", comment="On an answer."),
+        Decision(comment="lda.py, line 3: On a line.", on_line=on_line),
+    )
+    page.set_content(lda.page(replace(graded, adjustments=Adjustments(decisions=decisions))))
+    assert page.inner_text("#posterior .said") == "On an answer."
+    assert "On a line." in page.inner_text("[id='lda.py-3'] + .from-instructor")
+    assert page.locator("#decisions a").all_inner_texts() == ["posterior", "line 3"]
+    assert "Overall" not in page.inner_text("#decisions")
 
 
 def test_student_text_stays_text(page, address):

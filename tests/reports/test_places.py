@@ -11,14 +11,13 @@ from grader.collecting.cell_names import cell_names
 from grader.collecting.cells import Cell
 from grader.collecting.notebook import convert
 from grader.diagnosis.general.harmless import cost_nothing
-from grader.model.adjustments import Adjustments, Decision
+from grader.model.adjustments import Adjustments, CommentOnLine, Decision
 from grader.model.config import Exercise
 from grader.model.result import Diagnosis, ExerciseResult, Result
 from grader.model.work import NotebookNames, Place, Span, Work
 from grader.protocol.messages import Failure, Outline, Skipped
 from grader.reports.explanation import explain
 from grader.reports.listing import listings_of
-from grader.reports.markdown import summary
 
 
 def result_with(source, place=None, **fields):
@@ -103,14 +102,13 @@ def test_running_a_notebook_again_renews_its_feedback_but_keeps_its_decisions():
 def test_a_comment_stands_under_its_line():
     comments = [(1, "Use <b>`sum`."), (99, "Past the end.")]
     decisions = tuple(
-        Decision(comment=text, place=Place("lab.py", line, f"line {line}"))
+        Decision(comment=f"Line {line}: {text}", on_line=CommentOnLine("lab.py", line, text))
         for line, text in comments
     )
     result = result_with("a = 1\nb = 2\n", adjustments=Adjustments(decisions=decisions))
     assert listings_of(result)["lab.py"].whole().striptags() == (
         "a = 1 Your instructor: Use <b>sum.b = 2 Your instructor: Past the end."
     )
-    assert "on lab.py, line 1:** Use" in summary(result, "Lab", "")
 
 
 @pytest.mark.parametrize(

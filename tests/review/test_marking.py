@@ -201,5 +201,5 @@ def test_an_override_and_a_comment_on_a_line_reach_the_student(room, review):
     assert "from 0 to 5" in tab.inner_text("#note")
     review.fill("#score-s1-square", score="2")
     assert review.grades() == {"s1": "12"}
-    assert "line 6 (<code>return x ** 3</code>): A cube" in room.page("s1")
+    assert ">line 6</a>" in room.page("s1") and "instructor:</b> A cube" in room.page("s1")
     assert "Typed first" in room.page("s1") and "Right!" in room.page("s1")
