@@ -9,7 +9,7 @@ from grader.classroom.decisions import EVERYONE, Decisions
 from grader.classroom.journal import Journal, Made, disagree
 from grader.classroom.names import Names
 from grader.classroom.rubric import Rubric
-from grader.model.adjustments import Adjustments, Decision
+from grader.model.adjustments import Adjustments, CommentOnLine, Decision
 from grader.model.class_record import Member, Problem, digest
 from grader.model.course import Assignment
 from grader.model.journal import (
@@ -191,7 +191,10 @@ class AllDecisions:
             if isinstance(each, LineComment):
                 code = each.code.strip().replace("`", "'")[:80]
                 quoted = f" (`{code}`)" if code else ""
-                yield Decision(comment=f"{each.file}, {each.label}{quoted}: {each.comment}")
+                yield Decision(
+                    comment=f"{each.file}, {each.label}{quoted}: {each.comment}",
+                    on_line=CommentOnLine(each.file, each.line, each.comment),
+                )
             elif isinstance(each, Settlement):
                 yield Decision(
                     each.exercise,
