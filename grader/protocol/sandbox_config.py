@@ -1,10 +1,10 @@
-"""All that the fork server is ever told. None of it is secret."""
+"""All that a student process is told before it confines itself. None of it is secret."""
 
 from typing import Literal
 
 from msgspec import Struct
 
-Method = Literal["landlock", "user", "none"]
+Method = Literal["landlock", "user", "seatbelt", "none"]
 
 # The number of the system call `kill`, by processor.
 KILL_CALLS = {"x86_64": 62, "aarch64": 129}

@@ -1,5 +1,6 @@
 """Cap and measure what a student process uses, from within it."""
 
+import bisect
 import os
 import sys
 from typing import TYPE_CHECKING
@@ -10,11 +11,18 @@ if TYPE_CHECKING:
 if sys.platform != "win32":
     import resource
 
+_MAX_OPEN_FILES = 1024
+_MAX_ADDRESS_SPACE_MB = 1 << 27
+
 
 class ResourceCaps:
-    """The limits on a process's memory and on the size of a file. They work only on Linux."""
+    """The limits on a process's memory and on the size of a file.
 
-    def __init__(self, spare_mb: int = 0) -> None:
+    They hold on Linux, and on macOS for a confined process.
+    """
+
+    def __init__(self, spare_mb: int = 0, *, is_confined: bool = False) -> None:
+        self._applies = sys.platform == "linux" or is_confined
         self._memory_mb = spare_mb
         self.descriptor = 0
 
@@ -30,7 +38,7 @@ class ResourceCaps:
         caps = line.receive()
         assert isinstance(caps, Caps)
         self._memory_mb += caps.memory_mb
-        if sys.platform == "linux":
+        if self._applies:
             _lower(resource.RLIMIT_FSIZE, caps.disk_mb << 20)
 
     def limit_memory(self) -> None:
@@ -39,11 +47,38 @@ class ResourceCaps:
             mapped = int(os.read(self.descriptor, 99).split()[0]) * resource.getpagesize()
             os.close(self.descriptor)
             _lower(resource.RLIMIT_AS, mapped + (self._memory_mb << 20))
+        elif self._applies:
+            _lower(resource.RLIMIT_AS, lowest_address_space_limit() + (self._memory_mb << 20))
+
+
+def lowest_address_space_limit() -> int:
+    """Return the size of this process's address space on macOS, to the next megabyte.
+
+    macOS refuses a limit below that size, which is hundreds of gigabytes from the start.
+    """
+    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+
+    def is_accepted(megabytes: int) -> bool:
+        try:
+            resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, hard))
+        except ValueError:
+            return False
+        resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
+        return True
+
+    return bisect.bisect_left(range(_MAX_ADDRESS_SPACE_MB), True, key=is_accepted) << 20
+
+
+def limit_open_files() -> int:
+    """Forbid core dumps and cap the number of open files, for good. Return that number."""
+    _lower(resource.RLIMIT_CORE, 0)
+    _lower(resource.RLIMIT_NOFILE, _MAX_OPEN_FILES)
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[1]
 
 
 def _lower(which: int, amount: int) -> None:
     """Set a limit for good, unless the grader itself was started under a lower one."""
-    if sys.platform == "linux":
+    if sys.platform != "win32":
         hard = resource.getrlimit(which)[1]
         amount = amount if hard == resource.RLIM_INFINITY else min(amount, hard)
         resource.setrlimit(which, (amount, amount))

@@ -68,13 +68,18 @@ _ROUNDS, _ROUNDS_IF_LOADING_IS_WARM = 9, 5
 _MAIN = "typical_work"
 
 
-def warm_numpy() -> None:
-    """Import NumPy's usual parts, and load and call some typical work."""
+def load_numpy() -> None:
+    """Import NumPy's usual parts, and use its BLAS once."""
     for name in _MODULES:
         importlib.import_module(name)
     # BLAS maps its buffers on first use, which must not count against a student's memory.
     square = np.eye(40)
     np.linalg.solve(square @ square, square)
+
+
+def warm_numpy() -> None:
+    """Load NumPy, and load and call some typical work."""
+    load_numpy()
     _rehearse(_WITH_NUMPY, _ROUNDS)
 
 
@@ -85,6 +90,11 @@ def warm_libraries(modules: Iterable[str]) -> None:
             importlib.import_module(name)
     if "pandas" in sys.modules:
         _rehearse(_WITH_PANDAS, _ROUNDS_IF_LOADING_IS_WARM)
+    use_libraries_once()
+
+
+def use_libraries_once() -> None:
+    """Use each imported library that takes much time or memory on first use."""
     with warnings.catch_warnings(action="ignore"):
         for module, source in _FIRST_USES.items():
             if module in sys.modules:

@@ -230,7 +230,7 @@ class Connection(Endpoint):
                 if run.budget.callbacks < 0:
                     raise Ended(Failure("operations"))
                 limits = limits or lending.CallbackLimits(
-                    stack, self.session.config.limits.memory_mb
+                    stack, self.session.config.limits.memory_mb, is_measured=self.link.is_measured
                 )
                 seconds += self._serve(message, run, limits)
                 self.link.inspect()

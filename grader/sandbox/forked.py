@@ -13,6 +13,7 @@ from grader.sandbox.forked_process import ForkedProcess, Server, has_hung_up
 from grader.sandbox.process import fill, new_scratch, remove_scratch
 from grader.sandbox.process_family import ProcessFamily
 from grader.sandbox.warm_processes import WarmProcesses
+from grader.sandbox.windows_drives import with_grantable_data
 
 _MAX_SERVERS = 8
 
@@ -21,11 +22,11 @@ class ForkServer:
     """A Launcher that forks each process from a server that has its libraries imported already."""
 
     def __init__(self, config: SandboxConfig, warm: WarmProcesses, *, closes_warm: bool) -> None:
-        self._config = config
         self._warm = warm
         self._closes_warm = closes_warm
         self._servers: dict[ProcessKind, Server] = {}
         self.root = warm.new_folder()
+        self._config = with_grantable_data(config, self.root)
 
     def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> ForkedProcess:
         """Start a confined process of this kind, in a fresh scratch folder that holds `files`."""

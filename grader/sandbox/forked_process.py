@@ -1,24 +1,21 @@
 """One student process that a fork server has started. Linux only."""
 
-import errno
 import os
 import select
 import signal
 import socket
-import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import GraderFault
+from grader.sandbox.linux_usage import cpu_seconds, deleted_files, is_busy, thread_count
 from grader.sandbox.process import TICK, remove_scratch
+from grader.sandbox.scratch_changes import change_within
 
 if TYPE_CHECKING:
     from grader.protocol.messages import ScratchRequest
-
-# The flags that a process may have a file opened with.
-_ALLOWED_OPEN_FLAGS = os.O_ACCMODE | os.O_CREAT | os.O_EXCL | os.O_TRUNC | os.O_APPEND
 
 
 @dataclass
@@ -38,32 +35,10 @@ def has_hung_up(control: socket.socket) -> bool:
     return bool(watcher.poll(0))
 
 
-def is_busy(pid: int) -> bool:
-    """Tell whether any thread of a process is computing, or waiting for the processor or a disk."""
-    with suppress(OSError):  # a thread or the process may end while we look
-        threads = Path(f"/proc/{pid}/task").iterdir()
-        states = ((thread / "stat").read_bytes().rpartition(b")")[2][1] for thread in threads)
-        return any(state in b"RD" for state in states)
-    return True
-
-
-def thread_count(pid: int) -> int:
-    """Return how many threads a process has; 0 if it has ended."""
-    with suppress(OSError):
-        return os.stat(f"/proc/{pid}/task").st_nlink - 2  # noqa: PTH116 (a Path is slow)
-    return 0
-
-
-def deleted_files(pid: int) -> dict[int, int]:
-    """Return, by inode, the size of each file that a process holds open but no listing shows."""
-    with suppress(OSError):  # it may close one, or die, while we look
-        held = [link.stat() for link in Path(f"/proc/{pid}/fd").iterdir()]
-        return {file.st_ino: file.st_size for file in held if not file.st_nlink}
-    return {}
-
-
 class ForkedProcess:
     """A student process that is a child of a fork server. It implements `Process`."""
+
+    is_measured = True
 
     def __init__(self, pid: int, channel: socket.socket, scratch: Path, server: Server) -> None:
         self.scratch = scratch
@@ -118,7 +93,7 @@ class ForkedProcess:
     def seconds_used(self) -> float:
         """Return the process's CPU time, plus the time that it has slept."""
         try:
-            return time.clock_gettime((~self.pid << 3) | 2) + self._asleep  # that process's CPU
+            return cpu_seconds(self.pid) + self._asleep
         except OSError:
             self._require_server()
             return self._asleep
@@ -139,27 +114,13 @@ class ForkedProcess:
         """Return the number of threads in this process and those that it has started."""
         return sum(map(thread_count, self._pids()))
 
+    def resident_bytes(self) -> int:
+        """Return 0, since Linux's cap on the address space needs no second line of defence."""
+        return 0
+
     def change_scratch(self, request: "ScratchRequest") -> None:
         """Make a change within the scratch folder, and send back an errno and any opened file."""
-        error, descriptors = 0, []
-        try:
-            # It cannot make links, so a path that is inside now stays inside.
-            paths = [(self.scratch / name).resolve() for name in request.paths]
-            if not (paths and all(self.scratch in path.parents for path in paths)):
-                error = errno.EPERM
-            elif request.action == "open":
-                descriptors.append(
-                    os.open(paths[0], request.flags & _ALLOWED_OPEN_FLAGS | os.O_NOFOLLOW)
-                )
-                os.fchmod(descriptors[0], 0o644)
-            elif request.action == "utime":
-                os.utime(paths[0], ns=request.times)
-            else:
-                getattr(Path, request.action)(*paths[: 2 if request.action == "rename" else 1])
-                if request.action == "mkdir":
-                    paths[0].chmod(0o755)
-        except (OSError, TypeError, ValueError, OverflowError) as refusal:
-            error = getattr(refusal, "errno", None) or errno.EPERM
+        error, descriptors = change_within(self.scratch, request)
         with suppress(OSError):
             socket.send_fds(self._channel, [bytes([error])], descriptors)
         for descriptor in descriptors:

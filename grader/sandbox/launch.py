@@ -1,5 +1,6 @@
 """Pick the way of starting student processes that suits this system."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.protocol.sandbox_config import SandboxConfig
-from grader.sandbox.process import Launcher
+from grader.sandbox.process import GRADER_ONLY_VARIABLE, Launcher
 
 if TYPE_CHECKING:
     from grader.sandbox.warm_processes import StartUp, WarmProcesses
@@ -18,8 +19,14 @@ _shared: ContextVar["dict[StartUp, WarmProcesses] | None"] = ContextVar("shared"
 
 
 def launcher_for(policy: SandboxConfig) -> Launcher:
-    """Return the fork server on Linux, and elsewhere a launcher that starts each process anew."""
-    if sys.platform == "linux":
+    """Return the fork server on Linux, and elsewhere a launcher that starts each process anew.
+
+    STATGRADE_LAUNCHER=spawn chooses the latter on Linux too, to mimic macOS.
+    """
+    os.environ[GRADER_ONLY_VARIABLE] = "1"
+    # Only the fork server can run student code as another user.
+    prefers_spawning = os.environ.get("STATGRADE_LAUNCHER") == "spawn" and policy.method != "user"
+    if sys.platform == "linux" and not prefers_spawning:
         from grader.sandbox.forked import ForkServer
         from grader.sandbox.warm_processes import StartUp, WarmProcesses
 
@@ -30,6 +37,10 @@ def launcher_for(policy: SandboxConfig) -> Launcher:
         if start_up not in shared:
             shared[start_up] = WarmProcesses(start_up)
         return ForkServer(policy, shared[start_up], closes_warm=False)
+    if policy.method != "none":
+        from grader.sandbox.spawned_confined import ConfinedSpawner
+
+        return ConfinedSpawner(policy)
     from grader.sandbox.spawned import Spawner
 
     return Spawner(Path(policy.data) if policy.data else None)

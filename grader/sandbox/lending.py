@@ -6,6 +6,7 @@ The check's own functions and objects stay here, and lent_access.py says what th
 
 import functools
 import io
+import os
 import pickle
 import signal
 import sys
@@ -14,15 +15,15 @@ import threading
 import types
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import Any, NoReturn
 
 from grader.protocol.contents import is_library
 from grader.protocol.messages import Failure
 from grader.protocol.proxies import is_proxy
 from grader.sandbox.link import Ended
+from grader.sandbox.usage import system_usage
 
-if sys.platform == "linux":
+if sys.platform != "win32":
     from signal import setitimer  # by name, since the guard may keep it from a check
 
 TEST_TOOLS = ("unittest", "pytest", "_pytest", "grader")
@@ -75,18 +76,19 @@ def _belongs_to_checks(named: Any) -> bool:
 class CallbackLimits:
     """Limits of time and memory on a callback, which a student's arguments could make run away."""
 
-    def __init__(self, stack: ExitStack, memory_mb: int) -> None:
+    def __init__(self, stack: ExitStack, memory_mb: int, *, is_measured: bool) -> None:
         self._can_interrupt = (
-            sys.platform == "linux" and threading.current_thread() is threading.main_thread()
+            sys.platform != "win32" and threading.current_thread() is threading.main_thread()
         )
-        if sys.platform == "linux":
+        # On macOS only the self-test shows that the cap works, and it runs only for `grade`.
+        if sys.platform == "linux" or (sys.platform == "darwin" and is_measured):
             import resource
 
-            mapped = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
             soft, hard = resource.getrlimit(resource.RLIMIT_AS)
             if soft == resource.RLIM_INFINITY:
                 # A callback may import a library, or be the first to use BLAS.
-                resource.setrlimit(resource.RLIMIT_AS, (mapped + ((memory_mb + 1024) << 20), hard))
+                cap = system_usage.mapped_bytes(os.getpid()) + ((memory_mb + 1024) << 20)
+                resource.setrlimit(resource.RLIMIT_AS, (cap, hard))
                 stack.callback(resource.setrlimit, resource.RLIMIT_AS, (soft, hard))
         if self._can_interrupt:
             stack.callback(
@@ -95,7 +97,7 @@ class CallbackLimits:
 
     @contextmanager
     def at_most(self, seconds: float) -> Iterator[None]:
-        """Raise Ended in this context after so much CPU time. Only Linux's main thread can."""
+        """Raise Ended in this context after so much CPU time. Only the main thread can."""
         if self._can_interrupt:
             setitimer(signal.ITIMER_PROF, max(seconds, 0.01))
         try:

@@ -39,6 +39,7 @@ class Link:
         self._limits = limits
         self._initial_bytes = initial_bytes
         self._is_ready = False
+        self._most_resident_bytes = math.inf
         # An answer, the arguments that it changed, the files that it wrote, and what it printed.
         self._frame_limit = (4 * limits.answer_mb + limits.disk_mb + 4) << 20
         self._buffer = bytearray()
@@ -53,6 +54,10 @@ class Link:
             reason = self._buffer.decode(errors="replace") or "it gave no reason"
             raise GraderFault(f"a student process could not start: {reason}") from None
         self._is_ready = True
+        # macOS reserves address space in advance, so a cap on that does not bound memory alone.
+        self._most_resident_bytes = self._process.resident_bytes() + (
+            2 * self._limits.memory_mb << 20
+        )
 
     def allow(self, seconds: float) -> None:
         """Start the clock on the next thing that the process is asked to do."""
@@ -69,6 +74,11 @@ class Link:
     def spent(self) -> float:
         """The seconds charged to the process since `allow` was last called."""
         return self._process.seconds_used() - self._started
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether the grader reads what the process uses."""
+        return self._process.is_measured
 
     def send(self, message: messages.Message) -> None:
         """Send a message, without blocking."""
@@ -130,6 +140,8 @@ class Link:
             passed, 4 * TICK
         )  # any more, and the grader itself was paused
         self.inspect_resources(self._process.bytes_in_deleted_files())
+        if self._process.resident_bytes() > self._most_resident_bytes:
+            raise Ended(Failure("raised", "MemoryError", "MemoryError"))
         if self.spent > self._allowed or self._wall_seconds_left < 0:
             self._process.interrupt()
             self._end(timed_out=True)

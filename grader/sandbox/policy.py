@@ -22,7 +22,27 @@ _SYSTEM = (
     *("/usr/share/zoneinfo", "/usr/share/fonts", "/usr/local/share/fonts", "/dev/urandom"),
     # Libraries size their work by these.
     *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu", "/sys/fs/cgroup/cpu.max"),
+    # `mimetypes` opens whichever of these exists, and openpyxl calls it as it is imported.
+    *("/etc/mime.types", "/etc/apache2/mime.types"),
 )
+_MACOS_SYSTEM = (
+    # Not all of /System, since /System/Volumes/Data leads to the users' own files.
+    *("/System/Library", "/System/Cryptexes/OS", "/System/Volumes/Preboot/Cryptexes/OS"),
+    *("/Library/Fonts", "/private/var/db/timezone", "/usr/share/zoneinfo.default"),
+    *("/usr/share/icu", "/usr/share/locale", "/dev/random"),
+    # What the Pythons of Homebrew and MacPorts link to, such as OpenSSL and SQLite.
+    *("/opt/homebrew/Cellar", "/usr/local/Cellar", "/opt/local/lib"),
+)
+_OR_UNCONFINED = "Or, if you trust every submission with your files and network, pass --unconfined."
+_WSL_STEPS = f"""\
+Grade in WSL2, the Linux that comes with Windows. Your course and downloads can stay where they are.
+  1. In PowerShell, as an administrator: wsl --install -d Ubuntu-24.04
+  2. Restart, open Ubuntu from the Start menu, and run the rest there.
+  3. sudo apt update && sudo apt install -y python3-venv git
+  4. python3 -m venv ~/statgrade && source ~/statgrade/bin/activate
+  5. Install statgrade and your course's libraries with pip, as you did on Windows.
+  6. Go to your course, and repeat this command. C:\\Users is /mnt/c/Users there.
+{_OR_UNCONFINED}"""
 
 
 def method_for(mode: ConfinementMode) -> Method:
@@ -36,10 +56,14 @@ def method_for(mode: ConfinementMode) -> Method:
             return "user"
     if mode == "optional":
         return "none"
+    if sys.platform == "darwin":
+        return "seatbelt"
+    if sys.platform == "win32":
+        raise UserError("student code cannot be confined on Windows itself", _WSL_STEPS)
     raise UserError(
         "student code cannot be confined here: that takes 64-bit Linux, with Landlock or as root",
-        "Grade in WSL2, in a container, or with the GitHub workflow; or, if you trust every "
-        "submission with your files and network, pass --unconfined.",
+        "Grade in WSL2 (in PowerShell, run `wsl --update` and `wsl --set-version NAME 2`), in a "
+        f"container, or with the GitHub workflow. {_OR_UNCONFINED}",
     )
 
 
@@ -67,6 +91,9 @@ def make_policy(
     folders = ("lib", "share/zoneinfo", "fonts")
     shared = [Path(prefix, name) for prefix in (sys.prefix, sys.base_prefix) for name in folders]
     readable = [*libraries, *shared, *map(Path, _SYSTEM), *filter(None, [assignment.shared_data])]
+    if method == "seatbelt":
+        readable += map(Path, _MACOS_SYSTEM)
+        return SandboxConfig(*basics, readable=_existing(readable), private=_existing(secrets))
     interpreters = (Path(sys.executable).parent, Path(sys.executable).resolve().parent)
     programs = [Path("/bin"), Path("/usr/bin"), *interpreters, Path(sys.prefix, "pyvenv.cfg")]
     return SandboxConfig(

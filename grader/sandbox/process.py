@@ -25,6 +25,7 @@ REPEATABLE = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
     "MPLBACKEND": "Agg",
     # scikit-learn's `n_jobs` must not start processes.
     "JOBLIB_MULTIPROCESSING": "0",
@@ -32,6 +33,10 @@ REPEATABLE = {
     # Or each thread would reserve 64 MB of the memory limit.
     "MALLOC_ARENA_MAX": "1",
 }
+# All of the environment that the interpreter may need in order to start.
+_START_UP = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+# The grader sets this variable for itself, so the self-test can tell if its environment leaks.
+GRADER_ONLY_VARIABLE = "STATGRADE_IS_GRADER"
 TICK = 0.05
 BLOCK = 4096
 _MAX_DEPTH = 40
@@ -43,6 +48,8 @@ class Process(Protocol):
 
     scratch: Path
     pid: int
+    # Whether the grader reads what it uses. If not, only the wall clock limits it.
+    is_measured: bool
 
     def send(self, data: bytes) -> None:
         """Send bytes without blocking. A dead process is reported by `receive`, and not here."""
@@ -58,6 +65,9 @@ class Process(Protocol):
 
     def threads(self) -> int:
         """Return how many threads the process has."""
+
+    def resident_bytes(self) -> int:
+        """Return how much physical memory the process holds; 0 if that is not watched."""
 
     def change_scratch(self, request: "ScratchRequest") -> None:
         """Change the scratch folder for a process that may not, and tell it the result."""
@@ -94,6 +104,12 @@ def python_command(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-c", start, *arguments]
 
 
+def student_environment(*, is_confined: bool) -> dict[str, str]:
+    """Return the variables that a student's interpreter starts with."""
+    inherited = _START_UP if is_confined else os.environ
+    return {name: os.environ[name] for name in inherited if name in os.environ} | REPEATABLE
+
+
 def new_scratch(parent: Path | None = None) -> Path:
     """Make and return an empty folder, in `parent` or in the system's temporary folder."""
     folder = Path(tempfile.mkdtemp(prefix="statgrade-", dir=parent))
@@ -120,7 +136,8 @@ def disk_used(folder: Path, depth: int = 0) -> int:
     Otherwise empty files and folders would be free.
     """
     total = 0
-    if depth > _MAX_DEPTH:
+    # On macOS, confined code can make a folder that its owner may not look into.
+    if depth > _MAX_DEPTH or (sys.platform == "darwin" and _is_closed(folder)):
         return sys.maxsize
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
         for entry in entries:
@@ -130,6 +147,10 @@ def disk_used(folder: Path, depth: int = 0) -> int:
                 with suppress(FileNotFoundError):
                     total += max(BLOCK, entry.stat().st_size)
     return total
+
+
+def _is_closed(folder: Path) -> bool:
+    return not os.access(folder, os.R_OK | os.X_OK) and folder.exists()
 
 
 def remove_scratch(folder: Path) -> None:

@@ -1,4 +1,7 @@
-"""Student processes as fresh interpreters: slower and unconfined, but on any system."""
+"""Student processes as fresh interpreters: slower than a fork, but on any system.
+
+These are unconfined, as a student's own check.py needs. spawned_confined.py adds the confinement.
+"""
 
 import os
 import queue
@@ -10,15 +13,16 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from grader.protocol.sandbox_config import ProcessKind
 from grader.sandbox.process import (
-    REPEATABLE,
     TICK,
     fill,
     new_scratch,
     python_command,
     remove_scratch,
+    student_environment,
 )
 
 
@@ -36,14 +40,14 @@ class Spawner:
 
     def prepare(self) -> None:
         """Start the next process of the isolated run now, unless one is waiting."""
-        self._spare = self._spare or SpawnedProcess(self.root)
+        self._spare = self._spare or self._start("isolated")
 
     def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> "SpawnedProcess":
         """Return a fresh process, in a folder that holds `files` and a copy of the data."""
         if self._spare and not kind.is_plain:
             process, self._spare = self._spare, None
         else:
-            process = SpawnedProcess(self.root, is_plain=kind.is_plain)
+            process = self._start("plain" if kind.is_plain else "isolated")
         if self._data:
             shutil.copytree(self._data, process.scratch / "data", dirs_exist_ok=True)
         fill(process.scratch, files)
@@ -55,6 +59,16 @@ class Spawner:
             self._spare.stop()
         remove_scratch(self.root)
 
+    def _start(self, run: str) -> "SpawnedProcess":
+        scratch = new_scratch(self.root)
+        return SpawnedProcess(
+            scratch,
+            python_command("grader.runner.spawn_main", run),
+            cwd=scratch,
+            env=student_environment(is_confined=False),
+            start_new_session=True,
+        )
+
 
 class SpawnedProcess:
     """A student process that is a fresh interpreter. It implements `Process`.
@@ -62,16 +76,16 @@ class SpawnedProcess:
     Pipes cannot be polled on Windows, so a thread serves each direction.
     """
 
-    def __init__(self, root: Path, *, is_plain: bool = False) -> None:
-        self.scratch = new_scratch(root)
+    is_measured = False
+
+    def __init__(self, scratch: Path, command: list[str], **popen_options: Any) -> None:
+        self.scratch = scratch
         self._process = subprocess.Popen(
-            python_command("grader.runner.spawn_main", "plain" if is_plain else "isolated"),
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            cwd=self.scratch,
-            env=os.environ | REPEATABLE,
-            start_new_session=True,
+            **popen_options,
         )
         self.pid = self._process.pid
         self._stopped = False
@@ -117,7 +131,11 @@ class SpawnedProcess:
         """Return 1, since threads are not counted for an unconfined process."""
         return 1
 
-    def change_scratch(self, request: object) -> None:
+    def resident_bytes(self) -> int:
+        """Return 0, since this is not measured for an unconfined process."""
+        return 0
+
+    def change_scratch(self, request: Any) -> None:
         """Do nothing: an unconfined process changes its own files."""
 
     def interrupt(self) -> None:

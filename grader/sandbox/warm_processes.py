@@ -22,11 +22,9 @@ from grader.protocol.sandbox_config import (
     WarmPytest,
 )
 from grader.sandbox.forked_process import has_hung_up
-from grader.sandbox.process import REPEATABLE, new_scratch, python_command, remove_scratch
+from grader.sandbox.process import new_scratch, python_command, remove_scratch, student_environment
 
 _MAX_HOSTS = 24
-# All of the environment that the interpreter may need in order to start.
-_START_UP = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
 
 @dataclass(frozen=True)
@@ -40,10 +38,9 @@ class StartUp:
     @classmethod
     def for_method(cls, method: Method) -> "StartUp":
         """Return the start-up that suits this process's present environment and import path."""
-        inherited = os.environ if method == "none" else _START_UP
-        environment = {name: os.environ[name] for name in inherited if name in os.environ}
+        environment = student_environment(is_confined=method != "none")
         # Libraries are linked in full as they load, or each child would look its symbols up anew.
-        environment |= REPEATABLE | {"LD_BIND_NOW": "1"}
+        environment["LD_BIND_NOW"] = "1"
         command = python_command("grader.runner.confinement.fork_server")
         return cls(method, tuple(command), tuple(environment.items()))
 

@@ -31,8 +31,9 @@ class FileBroker:
     def __init__(self, method: Method) -> None:
         self._scratch = ""
         self._real = dict(vars(os))
-        replacements: dict[str, Callable[..., Any]] = {"chmod": self._chmod, "utime": self._utime}
-        replacements["umask"] = self._umask
+        replacements: dict[str, Callable[..., Any]] = {"umask": self._umask, "utime": self._utime}
+        for name in self._real.keys() & {"chmod", "chflags"}:  # only macOS has flags
+            replacements[name] = partial(self._keep_mode, name)
         if method == "user":
             actions = {"remove": "unlink", "replace": "rename"}
             actions |= {name: name for name in ("unlink", "mkdir", "rmdir", "rename")}
@@ -49,9 +50,9 @@ class FileBroker:
         self._nowhere = os.dup(1)  # the standard streams lead nowhere, until pytest takes them
         self._new_request = ScratchRequest
 
-    def _chmod(self, path: Any, *rest: Any, **named: Any) -> None:
+    def _keep_mode(self, function: str, path: Any, *rest: Any, **named: Any) -> None:
         if self._name_in_scratch(path, named.get("dir_fd")) is None:
-            self._real["chmod"](path, *rest, **named)
+            self._real[function](path, *rest, **named)
         Path(os.fsdecode(path)).stat()
 
     def _umask(self, mask: int) -> int:
@@ -99,9 +100,12 @@ class FileBroker:
     def _ask(self, action: Any, paths: tuple[str, ...], **details: Any) -> list[int]:
         with self._line.lock:
             self._line.send(self._new_request(action, paths, **details))
-            channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, self._channel)
-            [error], descriptors, *_ = socket.recv_fds(channel, 1, 1)
-            channel.detach()
+            if action == "open":
+                channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, self._channel)
+                [error], descriptors, *_ = socket.recv_fds(channel, 1, 1)
+                channel.detach()
+            else:  # the channel may be a pipe
+                [error], descriptors = self._real["read"](self._channel, 1), []
         if error:
             raise OSError(error, os.strerror(error), paths[0])
         return descriptors

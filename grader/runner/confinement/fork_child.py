@@ -2,7 +2,6 @@
 
 import gc
 import os
-import resource
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -10,10 +9,9 @@ from typing import NoReturn
 from grader.protocol.sandbox_config import NOTEBOOK_SHELL, Method, ProcessKind, SandboxConfig
 from grader.runner.confinement import kernel, landlock, seccomp
 from grader.runner.confinement.file_broker import FileBroker
-from grader.runner.resources import ResourceCaps
+from grader.runner.resources import ResourceCaps, limit_open_files
 
 NOBODY = 65534
-_MAX_OPEN_FILES = 1024
 
 
 class ChildSetup:
@@ -58,11 +56,8 @@ class ChildSetup:
 
         self._config, self._pid = config, os.getpid()
         self._data = self._by_descriptor(config.data) if config.method == "user" else config.data
-        # threadpoolctl, which scikit-learn uses, looks there for the libraries that are loaded.
-        self._own_files = ["/proc/self/maps"] if set(kind.libraries) - {"pandas"} else []
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        self._open_files = min(_MAX_OPEN_FILES, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
-        resource.setrlimit(resource.RLIMIT_NOFILE, (self._open_files,) * 2)
+        self._own_files = landlock.own_files_for(kind.libraries)
+        self._open_files = limit_open_files()
         if config.method != "none":
             kernel.forbid_new_privileges()
             self._filter = seccomp.Filter(
