@@ -33,7 +33,7 @@ class ReferenceAnswers:
         self.solution = Solution(
             reference.launcher,
             reference.assignment,
-            reference.code(reference.sources),
+            reference.session.code,
             reference.hidden_file,
         )
         self._fresh_suites: dict[str, Suite] = {}

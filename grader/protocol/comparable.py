@@ -61,7 +61,9 @@ class Comparable(Struct, frozen=True, omit_defaults=True):
     @property
     def is_data(self) -> bool:
         """Whether it says what the value holds, and not only what kind of thing that is."""
-        return self.kind != "function" and (self.kind != "object" or bool(self.parts))
+        if self.parts:
+            return any(part.is_data for part in self.parts)
+        return self.kind not in ("function", "object")
 
 
 class Fingerprint(Struct, frozen=True, array_like=True):

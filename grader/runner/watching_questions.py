@@ -27,7 +27,7 @@ _FEWER_CELLS = 20_000
 _MAX_STEPS = 80
 _NOTE = "__statgrade_step__"
 # A generator of the code's own leaves no trace in the global ones.
-_OWN_GENERATOR = re.compile(r"rng|random|sample|shuffle", re.IGNORECASE)
+_OWN_GENERATOR = re.compile(r"(rng|random\w*|generator)\.|\.(sample|shuffle)$")
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,13 @@ class QuestionWatcher:
             before = _generators()
             yield _noting_steps(statement, file, names, steps)
             names.pop(_NOTE, None)
-            has_drawn = _has_drawn(statement, before)
+            # A statement such as `table.sample(5)` only shows what it draws.
+            gives_a_value = any(value.kind != "none" for value in list(steps.values())[-1:])
+            only_shows = isinstance(statement.node, ast.Expr) and gives_a_value
+            has_drawn = not only_shows and _has_drawn(statement, before)
             for watch in watches:
                 watched = self.watched[watch.question]
-                watched.steps = [*watched.steps, *steps.items()][:_MAX_STEPS]
+                watched.steps = [*watched.steps, *steps.items()][-_MAX_STEPS:]
                 if has_drawn:
                     watched.drawn += _fingerprints(names, watch.statements[number]).values()
         else:

@@ -1,6 +1,7 @@
 """Find the top-level statements on which some variables depend, from their text alone."""
 
 import ast
+import builtins
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.source.statements import bound_by
@@ -30,7 +31,8 @@ def changed_by(statement: ast.stmt) -> set[str]:
         if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             names.update(_root(node) if not isinstance(node, ast.Name) else ())
         elif isinstance(node, ast.Expr) and not isinstance(node.value, ast.Name):
-            names.update(owner := set(_root(node.value)))
+            owner = set(_root(node.value))
+            names.update(owner - vars(builtins).keys())
             if isinstance(node.value, ast.Call) and owner.isdisjoint(_ONLY_SHOW):
                 names.update(name for argument in node.value.args for name in _root(argument))
     return names

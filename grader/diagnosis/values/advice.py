@@ -66,7 +66,9 @@ _STEPS = {
     **dict.fromkeys(
         ("where", "query", "Subscript", "item"), "only some of its rows or items are wanted"
     ),
-    **dict.fromkeys(("int", "float", "str", "astype", "list", "array"), "it needs another type"),
+    **dict.fromkeys(
+        ("int", "float", "str", "astype", "list", "array"), "it has to be converted to another type"
+    ),
     **dict.fromkeys(("Div", "FloorDiv"), "a division is missing"),
     "Mult": "a factor is missing",
     "Pow": "a power is missing",
@@ -78,6 +80,7 @@ _STEPS = {
     "copy": "it has to be copied, or the original changes too",
 }
 _AT_THE_LIMIT = "is wrong about values that are just at the limit. Should they count?"
+_OFF_BY_ONE = "is off by one. Positions count from 0, and a range stops before its end."
 _OPERATORS = {
     (ast.BitXor, ast.Pow): "uses `^`, which in Python is not a power.",
     (ast.FloorDiv, ast.Div): "uses `//`, which drops the fraction.",
@@ -94,15 +97,18 @@ class Change:
     module: Module
     old: ast.expr | ast.stmt
     new: ast.AST
-    # The nodes around it, the nearest last.
-    within: tuple[ast.AST, ...]
     # The names of the columns in the student's data.
     columns: Collection[str]
 
     @property
+    def parent(self) -> ast.AST | None:
+        """The node that holds it."""
+        return next(self.module.around(self.old), None)
+
+    @property
     def is_whole_statement(self) -> bool:
         """Whether it puts other code in the place of all that a statement works out."""
-        is_whole = isinstance(self.old, ast.stmt) or isinstance(self.within[-1], ast.stmt)
+        is_whole = isinstance(self.old, ast.stmt) or isinstance(self.parent, ast.stmt)
         return is_whole and not self.advice
 
     @property
@@ -141,18 +147,18 @@ def name_of_step(node: ast.AST) -> str:
 
 def changes_in(edits: list[Edit], module: Module, columns: Collection[str]) -> list[Change]:
     """Narrow some edits down to the parts that they change, in the order of the text."""
-    whole = (Change(module, edit.old, edit.new, (edit.parent,), columns) for edit in edits)
+    whole = (Change(module, edit.old, edit.new, columns) for edit in edits)
     changes = [part for change in whole for part in _narrowed(change)]
     return sorted(changes, key=lambda change: (change.span.line, change.span.column))
 
 
 def _narrowed(change: Change) -> list[Change]:
     """Return the few smaller changes that make one up, if something can be said of those."""
-    differences = _differing_parts(change.old, change.new, change.within)
+    differences = _differing_parts(change.old, change.new)
     parts = [
         part
-        for old, new, within in differences
-        for part in _narrowed(Change(change.module, old, new, within, change.columns))
+        for old, new in differences
+        for part in _narrowed(Change(change.module, old, new, change.columns))
     ]
     is_rearranged = tokens(change.old) == tokens(change.new)
     are_telling = len(parts) <= MAX_FINDINGS and all(part.advice for part in parts)
@@ -163,10 +169,8 @@ def _narrowed(change: Change) -> list[Change]:
     )
 
 
-def _differing_parts(
-    old: ast.AST, new: ast.AST, within: tuple[ast.AST, ...]
-) -> list[tuple[ast.expr | ast.stmt, ast.AST, tuple[ast.AST, ...]]]:
-    """Return each part in which two nodes of one form differ, with the nodes around it."""
+def _differing_parts(old: ast.AST, new: ast.AST) -> list[tuple[ast.expr | ast.stmt, ast.AST]]:
+    """Return each part in which two nodes of one form differ, as it is in both."""
     own, theirs = list(ast.iter_child_nodes(old)), list(ast.iter_child_nodes(new))
     if type(old) is not type(new) or len(own) != len(theirs) or _own_words(old) != _own_words(new):
         return []
@@ -177,8 +181,8 @@ def _differing_parts(
         if _same(part, other):
             continue
         if isinstance(part, ast.expr | ast.stmt):
-            found.append((part, other, (*within, old)))
-        elif inner := _differing_parts(part, other, (*within, old)):  # as in a keyword
+            found.append((part, other))
+        elif inner := _differing_parts(part, other):  # as in a keyword
             found += inner
         else:
             return []
@@ -207,6 +211,8 @@ def _statement(change: Change) -> str | None:
             where, missing = ("after", second) if first is old else ("before", first)
             purpose = _STEPS.get(name_of_step(getattr(missing, "value", missing)))
             return f"needs one more statement {where} it{f': {purpose}' if purpose else ''}."
+        case ast.Expr(), ast.Return():
+            return "does not hand its value back. The function has to `return` it."
         case ast.Expr(), ast.Assign():
             return "works out a new value, but does not keep it. Assign it to the variable."
         case ast.Assign(), ast.Expr():
@@ -219,7 +225,7 @@ def _statement(change: Change) -> str | None:
 
 
 def _option(change: Change) -> str | None:
-    around = change.within[-1]
+    around = change.parent
     if isinstance(around, ast.keyword):
         decides = _OPTIONS.get(around.arg or "")
         role = f", which decides {decides}" if decides else ""
@@ -228,7 +234,7 @@ def _option(change: Change) -> str | None:
 
 
 def _function(change: Change) -> str | None:
-    old, new, around = change.old, change.new, change.within[-1]
+    old, new, around = change.old, change.new, change.parent
     is_called = isinstance(around, ast.Call) and around.func is old
     match old, new:
         case ast.Name(own), ast.Name(due) | ast.Attribute(attr=due) if is_called:
@@ -302,14 +308,25 @@ def _missing_step(change: Change) -> str | None:
         and step in ("Add", "Sub")
         and "1" in tokens(change.new.right)
     ):
-        return "is off by one. Check where counting starts, and whether the end is included."
+        if _is_a_position(change):
+            return _OFF_BY_ONE
+        return f"is too {'small' if step == 'Add' else 'large'} by one here."
     if step == "Add" and _is_a_position(change):
         return "is too small. A range or a slice stops before its end, and leaves that out."
     if isinstance(change.new, ast.Subscript) and _same(change.new.slice, change.old):
         return "only says which entries are wanted. Use it in square brackets to select them."
+    if isinstance(change.new, ast.Subscript) and _is_one_of_several_indexes(change):
+        return "is indexed once too few. Count how deep the item that you want lies."
     if step in _TOTALS:
         return f"needs one more step, to get {_RESULTS[step]} from it."
     return f"needs one more step{f': {_STEPS[step]}' if step in _STEPS else ' after it'}."
+
+
+def _is_one_of_several_indexes(change: Change) -> bool:
+    match change.parent, change.new:
+        case ast.Subscript(slice=own), ast.Subscript(slice=due):
+            return all(isinstance(index, ast.Constant | ast.UnaryOp) for index in (own, due))
+    return False
 
 
 def _constant(change: Change) -> str | None:
@@ -328,7 +345,7 @@ def _constant(change: Change) -> str | None:
     if isinstance(own, str) and isinstance(due, int | float):
         return "is text, where a number is needed."
     if type(own) is type(due) is int and abs(own - due) == 1 and _is_a_position(change):
-        return "is off by one. Positions count from 0, and a range stops before its end."
+        return _OFF_BY_ONE
     if isinstance(own, bool):
         return "is not the value that is needed here."
     if isinstance(own, int | float) and isinstance(due, int | float):
@@ -340,7 +357,11 @@ def _constant(change: Change) -> str | None:
 
 
 def _is_a_position(change: Change) -> bool:
-    outer = (node for node in reversed(change.within) if not isinstance(node, ast.List | ast.Tuple))
+    outer = (
+        node
+        for node in change.module.around(change.old)
+        if not isinstance(node, ast.List | ast.Tuple)
+    )
     around = next(outer, ast.Pass())
     is_counting = name_of_step(around) in ("item", "take", "range", "arange", "row", "column")
     return is_counting or isinstance(around, ast.Subscript | ast.Slice)
@@ -371,7 +392,7 @@ def _part(change: Change) -> str | None:
         case ast.Name(), ast.Name():
             return "is not the variable that is needed here."
         case ast.Constant(), ast.Name() | ast.Call() | ast.Attribute() if not isinstance(
-            change.within[-1], ast.stmt
+            change.parent, ast.stmt
         ):
             return "is a fixed value, where one that comes from the data is needed."
         case ast.List([only]), new if _same(only, new):
@@ -380,6 +401,8 @@ def _part(change: Change) -> str | None:
             return "has to be in a list, with square brackets of its own."
         case ast.Constant() | ast.Name() | ast.List(), ast.Slice():
             return "picks out only what it names, where a whole range is needed."
+        case old, ast.Tuple([first, *_]) if _is_a_position(change) and _same(old, first):
+            return "is only one index, and so takes a whole row. Give one for each dimension."
         case ast.Slice(), _:
             return "does not take the right part. Check its start, its end and its step."
         case ast.List(own) | ast.Tuple(own), ast.List(due) | ast.Tuple(due) if len(own) != len(due):

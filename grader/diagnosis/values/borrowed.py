@@ -5,6 +5,7 @@ import copy
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from grader.source.dependencies import changed_by, read_by
 from grader.source.edits import Edit, copy_with, sites
@@ -55,7 +56,10 @@ def ranked(edits: Iterable[Edit], tree: ast.AST, solution: list[ast.stmt]) -> li
     A missing step often does as well in several places. The solution's own place comes first.
     """
     own, right = tokens(tree), tokens(*solution)
-    parts = {ast.dump(node) for statement in solution for node in ast.walk(statement)}
+    nodes = list(ast.walk(ast.Module(solution, [])))
+    bodies = (getattr(node, "body", []) for node in nodes if not isinstance(node, ast.expr))
+    neighbours = (ast.Module(list(pair), []) for body in bodies for pair in pairwise(body))
+    parts = set(map(ast.dump, [*nodes, *neighbours]))
     found, of_old = list[RankedEdit](), dict[ast.AST, Counter[str]]()
     for edit in edits:
         if edit.old not in of_old:
@@ -71,7 +75,8 @@ def ranked(edits: Iterable[Edit], tree: ast.AST, solution: list[ast.stmt]) -> li
 
     def rank(measured: RankedEdit) -> tuple[int, ...]:
         old, new = measured.edit.old, measured.edit.new
-        is_stray_step = not measured.detour and old in operands(new) and ast.dump(new) not in parts
+        is_step = isinstance(new, ast.Module) or old in operands(new)
+        is_stray_step = not measured.detour and is_step and ast.dump(new) not in parts
         return measured.detour, measured.size, -measured.gain, is_stray_step, of_old[old].total()
 
     return sorted(found, key=rank)

@@ -57,15 +57,26 @@ def related_cells(
     if all(isinstance(due, str) and not isinstance(own, str) for own, due in wrong):
         return Difference("number-for-text", "holds numbers where text is asked for.")
     if {*map(type, yours), *map(type, right)} == {bool}:
-        is_opposite = len(wrong) == len(yours) > 2
-        text = "is `True` just where it should be `False`."
-        return Difference("opposite", text, "Turn your condition round.") if is_opposite else None
+        return _related_masks([own for own, _ in wrong], len(yours))
     present = [cells for cells in zip(yours, right, strict=True) if cells != (None, None)]
     if not all(isinstance(cell, int | float) for cells in present for cell in cells):
         return None
     own, due = np.array(present, dtype=float).T
     with np.errstate(all="ignore"):
         return next(_related_numbers(own, due, sizes), None)
+
+
+def _related_masks(wrong: list[Cell], length: int) -> Difference | None:
+    if length < 3:
+        return None
+    if len(wrong) == length:
+        text = "is `True` just where it should be `False`."
+        return Difference("opposite", text, "Turn your condition round.")
+    if all(wrong):
+        return Difference("too-loose", "is `True` too often: the condition lets too much through.")
+    if not any(wrong):
+        return Difference("too-strict", "is `True` too seldom: the condition leaves too much out.")
+    return None
 
 
 def _related_texts(wrong: list[tuple[str, str]]) -> Difference | None:

@@ -51,7 +51,7 @@ def _explain(
 ) -> None:
     grading, code = submission.diagnostics.grading, submission.submitted.code
     assignment = grading.assignment
-    module = Module(code.sources[code.main], f"{code.main}.py", assignment.config)
+    module = solution.module_of(code)
     questions = {
         result.name: pair
         for result in lost
@@ -125,6 +125,7 @@ def _first_error(question: Question, code: Code) -> Skipped | None:
     lines = {statement.lineno for statement in question.needed}
     within = lines_of_question(question.module.source, question.name) or ()
     lines.update(found.line for found in code.outline.invalid if found.line in within)
+    lines -= question.module.ignored_lines
     skipped = (found for found in code.skipped or () if found.file == question.module.file)
     return next((found for found in skipped if found.line in lines), None)
 

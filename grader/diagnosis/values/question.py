@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,15 +10,18 @@ from grader.model.config import AssignmentConfig
 from grader.model.work import Span
 from grader.protocol.watched import Watch
 from grader.source.dependencies import changed_by, needed_for
-from grader.source.notebook_text import lines_of_question
+from grader.source.notebook_text import lines_of_question, parts_of
 from grader.source.statements import bound_by, split
 
 
 class Module:
-    """The valid top-level statements of a notebook's module or of a script."""
+    """The valid top-level statements of a notebook or a script, but for `ignored_lines`."""
 
-    def __init__(self, source: str, file: str, config: AssignmentConfig) -> None:
+    def __init__(
+        self, source: str, file: str, config: AssignmentConfig, ignored_lines: Collection[int] = ()
+    ) -> None:
         self.source, self.file = source, file
+        self.ignored_lines = set(ignored_lines)
         self._exercises = {exercise.name: exercise for exercise in config.exercises}
         with warnings.catch_warnings(action="ignore"):  # those are for the code's author
             statements = split(source, file)
@@ -26,7 +29,7 @@ class Module:
         self.numbers = {
             statement.node: number
             for number, statement in enumerate(statements)
-            if statement.node and statement.code
+            if statement.node and statement.code and statement.line not in self.ignored_lines
         }
 
     @cached_property
@@ -34,9 +37,23 @@ class Module:
         """The statements, each written in one standard way."""
         return set(map(ast.unparse, self.numbers))
 
+    @cached_property
+    def _parents(self) -> dict[ast.AST, ast.AST]:
+        nodes = (node for statement in self.numbers for node in ast.walk(statement))
+        return {child: node for node in nodes for child in ast.iter_child_nodes(node)}
+
+    def around(self, node: ast.AST) -> Iterator[ast.AST]:
+        """Yield the nodes that hold one of its nodes, the nearest first."""
+        while node in self._parents:
+            yield (node := self._parents[node])
+
     def span(self, node: ast.expr | ast.stmt) -> Span:
         """Return where one of its nodes is."""
         return Span.of_node(node, self.source)
+
+    def start_of_cell(self, statement: ast.stmt) -> int:
+        """Return the first line of the cell that has a statement. A script is one cell."""
+        return max(part.line for part in parts_of(self.source) if part.line <= statement.lineno)
 
     def statements_of(self, question: str) -> list[ast.stmt]:
         """Return the statements of a question.
@@ -68,6 +85,7 @@ class Question:
     needed: list[ast.stmt]
     # The names that those take from further up.
     inputs: set[str]
+    is_whole: bool
 
     @classmethod
     def find(
@@ -77,7 +95,7 @@ class Question:
         statements = module.statements_of(name)
         wanted = set(answers).union(*map(changed_by, statements if is_whole else ()))
         needed, inputs = needed_for(wanted, statements)
-        return cls(name, module, list(answers), statements, needed, inputs)
+        return cls(name, module, list(answers), statements, needed, inputs, is_whole)
 
     @property
     def above(self) -> list[ast.stmt]:

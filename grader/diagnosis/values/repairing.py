@@ -41,10 +41,20 @@ def repaired(answer: WrongAnswer) -> list[Finding]:
             module = answer.code.own.module
             changes = changes_in(version.edits, module, answer.columns)
             # To replace all that the student wrote is to find nothing.
-            if not (changes[0].is_whole_statement and len(statements) == 1):
+            if not (changes[0].is_whole_statement and _is_one_statement(statements)):
                 answer.repair = version.text
                 return _findings_of(changes, answer, is_exact=is_exact)
     return []
+
+
+def _is_one_statement(statements: list[ast.stmt]) -> bool:
+    """Tell whether some code has only one statement that does anything, at whatever depth."""
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    simple = (node for node in nodes if isinstance(node, ast.stmt) and not hasattr(node, "body"))
+    docstrings = (
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in simple
+    )
+    return list(docstrings).count(False) == 1
 
 
 def _has_right_values(answer: WrongAnswer, tried: Tried) -> bool:
@@ -83,7 +93,7 @@ def _what_it_gives(change: Change, answer: WrongAnswer) -> str:
     own = values_of_steps(answer.code.own, answer.own).get(change.old)
     right = values_of_steps(answer.code.right, answer.right).items()
     due = next((value for node, value in right if ast.dump(node) == ast.dump(change.new)), None)
-    is_answer = isinstance(change.within[-1], ast.Assign) and own in answer.own.answers.values()
+    is_answer = isinstance(change.parent, ast.Assign) and own in answer.own.answers.values()
     if not (own and due and answer.is_comparable) or is_answer:
         return ""
     found = difference_in(answer.pair(own, due))

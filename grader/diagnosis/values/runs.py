@@ -20,6 +20,7 @@ from grader.protocol.watched import Trial, Tried, Watch, Watched
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Budget, Code, Session
 from grader.source.dependencies import Definition, read_by
+from grader.source.notebook_text import CodeCell, parts_of, without_blank_lines
 from grader.source.statements import bound_by
 
 _Answer = TypeVar("_Answer")
@@ -80,8 +81,20 @@ class Solution:
     @cached_property
     def module(self) -> Module:
         """Its main module."""
-        main = self._code.main
-        return Module(self._code.sources[main], f"{main}.py", self._assignment.config)
+        return self.module_of(self._code)
+
+    def module_of(self, code: Code) -> Module:
+        """Return anybody's main module, without the given cells that fail on purpose.
+
+        Those fail in the solution too, or the import has left them out of it.
+        """
+        stub = self._assignment.stub
+        given = _cells(stub.read_text("utf-8-sig")) if stub.exists() else {}
+        left_out = given.keys() - _cells(self._code.sources[code.main]).keys()
+        meant_to_fail = left_out | _failing_cells(self._code).keys()
+        cells = (cell for text, cell in _failing_cells(code).items() if text in meant_to_fail)
+        ignored = {line for cell in cells for line in cell.lines}
+        return Module(code.sources[code.main], f"{code.main}.py", self._assignment.config, ignored)
 
     @cached_property
     def questions(self) -> dict[str, Question]:
@@ -126,3 +139,16 @@ class Solution:
         """The text that students are given to work from."""
         files = (self._assignment.notebook, self._assignment.statement, self._assignment.stub)
         return "\n".join(file.read_text("utf-8", "replace") for file in files if file.exists())
+
+
+def _cells(source: str) -> dict[str, CodeCell]:
+    """Return a module's cells, by their code."""
+    cells = (part for part in parts_of(source) if isinstance(part, CodeCell))
+    return {without_blank_lines(cell.code): cell for cell in cells}
+
+
+def _failing_cells(code: Code) -> dict[str, CodeCell]:
+    """Return those of the main module's cells in which a statement was skipped."""
+    lines = {found.line for found in code.skipped or () if found.file == f"{code.main}.py"}
+    cells = _cells(code.sources[code.main]).items()
+    return {text: cell for text, cell in cells if not lines.isdisjoint(cell.lines)}

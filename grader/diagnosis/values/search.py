@@ -10,6 +10,7 @@ from grader.diagnosis.values.borrowed import Moved, RankedEdit, Site, borrowed_e
 from grader.repair.student_side.rewrites import Scope, rewrites
 from grader.repair.student_side.rows import rows_of, source
 from grader.repair.student_side.structure import indentations, moves
+from grader.source.dependencies import changed_by
 from grader.source.edits import Edit, sites
 
 _MAX_PLACES = 120
@@ -89,7 +90,10 @@ def _moved(tree: ast.Module) -> Iterator[Version]:
 
 
 def _keeps_a_result(edit: Edit) -> bool:
-    return isinstance(edit.old, ast.Expr) and isinstance(edit.new, ast.Assign)
+    match edit.old, edit.new:
+        case ast.Expr() as old, ast.Assign([ast.Name(name)]):
+            return name in changed_by(old)
+    return False
 
 
 def _places(tree: ast.Module, solution: list[ast.stmt]) -> list[Site]:

@@ -58,7 +58,7 @@ def in_the_students_terms(
     written = {ast.dump(node) for node in own}
     by_value: dict[Fingerprint, ast.AST] = {}
     for node, value in own.items():
-        if not is_easily_hit(value):
+        if not (is_easily_hit(value) or value.parts):  # an object is known only in part
             by_value.setdefault(fingerprint(value), node)
 
     def translated(node: Any) -> Any:

@@ -30,6 +30,9 @@ class QuestionPair:
         own, right = self.own.needed, self.right.needed
         pairs = zip(map(ast.unparse, own[:-1]), map(ast.unparse, right), strict=False)
         shared = len(list(takewhile(lambda texts: texts[0] == texts[1], pairs)))
+        if self.own.is_whole and own:  # a figure cannot be taken up again halfway through its cell
+            first_line = self.own.module.start_of_cell(own[shared])
+            shared = sum(statement.lineno < first_line for statement in own)
         return own[shared:], right[shared:]
 
 
