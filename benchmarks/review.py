@@ -23,10 +23,11 @@ from grader.classroom.store import Store
 from grader.files import write_files
 from grader.model.class_record import Identity, answer_digests
 from grader.model.course import Course
-from grader.model.journal import Mark
+from grader.model.journal import Mark, RubricItem
 from grader.paths import BUNDLED
 
 _STATGRADE = [sys.executable, "-m", "grader"]
+_ITEM = "item"
 _OPEN = build_opener(ProxyHandler({})).open
 
 
@@ -58,6 +59,7 @@ def _make_class(folder: Path, size: int) -> tuple[Store, str]:
         marks.append(Mark(student=student, exercise=written, score=3, basis=basis))
     store.save_class(record)
     journal = Journal(store.journal)
+    journal.add("benchmark", [RubricItem(_ITEM, written, 4, "Says why")], seen=0)
     for mark in marks[::2]:
         journal.add("benchmark", [mark], seen=0)
     return store, written
@@ -65,19 +67,19 @@ def _make_class(folder: Path, size: int) -> tuple[Store, str]:
 
 def _fetch(url: str, form: dict[str, str] | None = None) -> tuple[str, float]:
     """The page, after any redirect, and the milliseconds that it took."""
-    origin = {"Origin": urljoin(url, "/").rstrip("/")}
+    headers = {"Origin": urljoin(url, "/").rstrip("/"), "Statgrade-Tab": "0" * 16}
     start = time.perf_counter()
-    with _OPEN(Request(url, urlencode(form).encode() if form else None, origin)) as response:
+    with _OPEN(Request(url, urlencode(form).encode() if form else None, headers)) as response:
         return response.read().decode(), 1000 * (time.perf_counter() - start)
 
 
 def _mark(link: str, exercise: str, count: int, pause: float) -> list[float]:
     page, times = _fetch(f"{link}mark?exercise={exercise}")[0], []
     for _ in range(count):
-        fields = re.findall(r'name="(at|likeness|shown)" value="([^"]*)"', page)
+        fields = re.findall(r'name="(at|likeness|entry)" value="([^"]*)"', page)
         form = {name: html.unescape(value) for name, value in fields}
-        form |= {"exercise": exercise, "score": "4", "comment": ""}
-        form["next"] = f"mark?exercise={exercise}&after={form['at']}"
+        form |= {"exercise": exercise, "item": _ITEM, "score": "", "comment": ""}
+        form["next"] = f"mark?exercise={exercise}&at={form['at']}&go=unmarked"
         page, milliseconds = _fetch(f"{link}mark-answer", form)
         times.append(milliseconds)
         time.sleep(pause)

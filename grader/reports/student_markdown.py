@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.amsmath import amsmath_plugin
@@ -24,8 +25,11 @@ _LAYOUT_ATTRIBUTES = re.compile(
     r"accent|columnalign|display|displaystyle|fence|form|largeop|linethickness|[lr]space"
     r"|mathvariant|(min|max)size|movablelimits|scriptlevel|stretchy|width"
 )
-# As in Pandoc, so that "$5 and $10" is not a formula.
-_FORMULA_IN_TEXT = re.compile(r"\$\$([^$]+)\$\$|(?<!\w)\$(?!\s)([^$\n]+)(?<!\s)\$(?!\d)")
+_FORMULA = re.compile(
+    r"\$\$(?P<block>[^$]+)\$\$"
+    # Sums of money are no formulas: "$5 or $10", "5$ or 10$", "$5, so $x$".
+    r"|(?<!\d)\$(?P<inline>(?!\d)[^$]+|[^$]*[^$\s])\$(?!\d)"
+)
 
 
 def markdown_html(text: str, pictures_shown: int) -> Markup:
@@ -46,9 +50,9 @@ def markdown_html(text: str, pictures_shown: int) -> Markup:
 def plain_text_html(text: str) -> Markup:
     """Draw only the formulas of text that is not Markdown, where `2*x*y` is no emphasis."""
     body, position = Markup(), 0
-    for found in _FORMULA_IN_TEXT.finditer(text):
+    for found in _FORMULA.finditer(text):
         body += text[position : found.start()]
-        body += formula_html(found[1] or found[2], is_block=bool(found[1]))
+        body += formula_html(found["block"] or found["inline"], is_block=bool(found["block"]))
         position = found.end()
     return Markup('<p class="typed">{}{}</p>').format(body, text[position:])
 
@@ -77,6 +81,9 @@ def _element_html(element: Element) -> Markup:
     )
     # The converter leaves its symbols in the tree as character references.
     text = html.unescape(element.text or "")
+    if element.tag == "mi" and re.fullmatch("[a-z]{2,}", text):
+        # Browsers put no space round a function's name unless it is an operator.
+        return Markup('<mo lspace=".17em" rspace=".17em">{}</mo>').format(text)
     children = Markup().join(map(_element_html, element))
     return Markup("<{0}{1}>{2}{3}</{0}>").format(element.tag, attributes, text, children)
 
@@ -86,13 +93,24 @@ def _markdown() -> MarkdownIt:
     # Lines break where the student broke them, and indented text is not taken for code.
     markdown = MarkdownIt("commonmark", {"html": False, "breaks": True})
     markdown.enable(["table", "strikethrough"]).disable(["link", "autolink", "reference", "code"])
-    markdown.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+    markdown.use(dollarmath_plugin, allow_labels=False)
+    markdown.inline.ruler.at("math_inline", _read_formula)
     markdown.use(amsmath_plugin)
-    for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
+    for kind in ("math_inline", "math_block", "amsmath"):
         markdown.add_render_rule(kind, _render_formula)
     markdown.add_render_rule("image", _render_picture)
     markdown.add_render_rule("fence", _render_code)
     return markdown
+
+
+def _read_formula(state: StateInline, silent: bool) -> bool:
+    """Read a formula within a paragraph. The plugin's own rule takes sums of money for them."""
+    if found := _FORMULA.match(state.src, state.pos, state.posMax):
+        if not silent:
+            token = state.push("math_block" if found["block"] else "math_inline", "math", 0)
+            token.content = found["block"] or found["inline"]
+        state.pos = found.end()
+    return bool(found)
 
 
 def _render_formula(renderer: object, tokens: Sequence[Token], index: int, *rest: object) -> str:

@@ -73,10 +73,11 @@ def undo() -> Response:
         saved = journal.add(review.marker, seen=0, tab=current_tab(), undoes=id)
     review.updater.wake()
     first = next(iter(journal.entries[ids[-1]].actions), None)
-    is_marking = request.form["next"].startswith("mark?")
+    is_marking = request.form["next"].startswith(("mark?", "questions"))
     if is_marking and isinstance(first, Mark | Flag) and first.student and first.exercise:
         # The marker may have moved on, and should see the answer that changes.
-        return _go_on(saved=saved.id, exercise=first.exercise, at=address_of(first.student))
+        at = address_of(first.student)
+        return _go_on("mark", saved=saved.id, exercise=first.exercise, at=at)
     return _go_on(saved=saved.id)
 
 
@@ -91,11 +92,12 @@ def store(actions: Sequence[Action], *, settles: bool = False) -> Response:
     return _go_on(saved=entry.id)
 
 
-def _go_on(**arguments: str) -> Response:
-    """Redirect to the screen that the form names, with these arguments in place of its own."""
+def _go_on(screen: str = "", /, **arguments: str) -> Response:
+    """Redirect to the address that the form names, with its screen or arguments changed."""
     target = urlsplit(request.form["next"])
-    path = target.path if target.path.isalpha() else "./"
-    return redirect(f"{path}?{urlencode(dict(parse_qsl(target.query)) | arguments)}", 303)
+    path = screen or (target.path if target.path.isalpha() else "./")
+    query = urlencode(dict(parse_qsl(target.query)) | arguments)
+    return redirect(f"{path}?{query}", 303)
 
 
 def shown_member() -> Member:

@@ -68,8 +68,9 @@ def mark() -> str | Response:
     answers, only = answers_to(graded, exercise.name), request.args.get("only", "")
     answer = _wanted_answer(exercise, answers, only)
     if answer is None:
-        the_list = "answers?" + urlencode({"exercise": exercise.name, "only": only})
-        return redirect(the_list, 303) if only else questions()
+        the_list = {"exercise": exercise.name, "only": only} if only else {}
+        query = urlencode(the_list | {"saved": request.args.get("saved", "")})
+        return redirect(f"{'answers' if only else 'questions'}?{query}", 303)
     _claim(exercise, answer)
     result = graded.result(answer.students[0])
     shown = next(marked for marked in result.exercises if marked.name == exercise.name)

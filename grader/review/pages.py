@@ -147,7 +147,8 @@ def _status() -> dict[str, str]:
     own = claims.pop(current_tab(), None)
     companions = sorted(claim.marker for claim in claims.values() if claim.is_rival_of(own))
     notices = updater.is_grading, updater.save_trouble, companions
-    return {"notices": digest(notices), "everything": digest((notices, review.graded.revision))}
+    everything = notices, review.graded.revision, sorted(claims)
+    return {"notices": digest(notices), "everything": digest(everything)}
 
 
 def _shared() -> dict[str, object]:

@@ -17,6 +17,7 @@ const drafts = new Map();
 let busy = false;
 let running = null;
 let shownAddress = address();
+let shownAt = Date.now();
 
 function address() {
   return $("[data-here]")?.dataset.here ?? location.pathname.split("/").pop() + location.search;
@@ -92,7 +93,7 @@ function show(screen, url, isNewPlace) {
   history[isNewPlace ? "pushState" : "replaceState"](null, "", shownUrl);
   restoreDrafts();
   const hasMoved = shownAddress !== address();
-  shownAddress = address();
+  [shownAddress, shownAt] = [address(), Date.now()];
   if (hasMoved) return scrollTo(0, 0);
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
   for (const [id, top] of scrolled) document.getElementById(id)?.scrollTo(0, top);
@@ -149,8 +150,7 @@ async function send(form, button) {
   if (!body.has("next")) body.set("next", address());
   // A key that was pressed before this answer appeared replaces no other marker's mark on it.
   const isBlind = running.address !== address() && $("[data-by-another]");
-  const seen = running.address === address() ? running.seen : $("#screen").dataset.seen;
-  body.set("seen", isBlind ? 0 : Math.min(seen, form.dataset.seen ?? Infinity));
+  body.set("seen", isBlind ? 0 : Math.min(running.seen, form.dataset.seen ?? Infinity));
   say("Saving…", "soft");
   const sent = editedFields().filter((field) => field.form === form).map((field) => [field, field.value]);
   const page = await request(action, { method: "POST", body }).catch((error) => {
@@ -340,12 +340,12 @@ addEventListener("beforeunload", (event) => {
 
 addEventListener("pagehide", () => fetch("leave", { method: "POST", headers, keepalive: true }));
 
-// Redraw when a notice changes, and a list when any mark does. A failure is left to be read.
+// Redraw when a notice changes, and a list every few seconds while marks do. A failure is left to be read.
 setInterval(async () => {
   const screen = $("#screen");
   const status = await fetch("status", { headers }).then((response) => response.json()).catch(() => null);
   if (!status || busy || screen !== $("#screen") || $("#note .bad")) return;
-  const watched = $("[data-live]") ? "everything" : "notices";
+  const watched = $("[data-live]") && Date.now() - shownAt > 3000 ? "everything" : "notices";
   if (status[watched] !== screen.dataset[watched]) enqueue(() => visit(address(), false));
 }, 700);
 

@@ -47,6 +47,8 @@ class Tags(HTMLParser):
         ("$$\n\\begin{aligned} a &= b \\\\ &= c \\end{aligned}\n$$", "<mtable"),
         (r"A broken $\left( x$ one.", r"<code>\left( x</code>"),
         (r"$\def\a{x}\a$", r"<code>\def\a{x}\a</code>"),
+        ("At $10, $ x $ is 5$ or 6$.", "At $10, <span"),
+        ("At $10, $ x $ is 5$ or 6$.", "</span> is 5$ or 6$."),
         ("It costs $5, or $10 at most.", "It costs $5, or $10 at most."),
     ],
 )

@@ -79,7 +79,7 @@ def test_a_mark_that_was_not_seen_is_never_replaced(room, review, other):
     assert review.grades() == {"s1": "20"}
     other.press("1", "2", "c", *"Thin", "Escape")
     assert review.grades("not_final")["s1"] == "two decisions give different scores"
-    rivals = other.tab.locator("#rivals p").all_inner_texts()
+    rivals = other.tab.locator("#rivals .subject").all_inner_texts()
     assert "5 of 5 for explain: Lovely" in rivals[0] and "3 of 5" in rivals[1] and not rivals[2:]
     other.click("Use this")
     assert (review.grades(), room.grades("not_final")) == ({"s1": "20"}, {"s1": ""})
@@ -98,7 +98,7 @@ def test_a_key_pressed_before_an_answer_appears_replaces_no_mark_on_it(room, rev
         tab.keyboard.press(key)
     disk.set()
     review.settle()
-    assert tab.locator("#rivals p").count() == 2
+    assert tab.locator("#rivals .subject").count() == 2
 
 
 def test_the_dashboard_follows_another_markers_work(room, review):
