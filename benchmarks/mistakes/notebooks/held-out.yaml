@@ -1,7 +1,7 @@
 # Wrong answers to other questions than those of tuning.yaml, written before the rules for variables
 # and tables, and apart from them. They are only to report on: never read them to write a rule.
 tables:
-  - - {question: q11, find: 2**5 - 2**11, put: 2^5 - 2^11, cause: writes ^ for a power}
+  - - {question: q11, find: 5*13*31 + 7, put: 5*13*(31 + 7), cause: adds 7 before multiplying instead of after}
     - {question: q21, find: math.e ** math.pi - math.pi, put: math.e ** (math.pi - math.pi), cause: the subtraction is inside the exponent}
     - {question: q32, find: farmers_markets.num_columns, put: farmers_markets.num_rows, cause: counts rows instead of columns}
     - {question: q35, find: "sort('y', descending=True)", put: "sort('y')", cause: sorted in ascending order}
@@ -109,4 +109,4 @@ calls:
   - - {question: q2c, find: "plt.plot(hours, num_calls.values)", put: "plt.plot(num_calls.values, hours)", cause: x and y are swapped}
     - {question: q3c, find: '["BLKADDR"].isna()', put: '["BLKADDR"].notna()', cause: keeps the rows that have an address}
   - - {question: q2a, find: '.map(lambda x:indices_to_days_dict[x])', put: '.astype(str)', cause: the numbers are made text instead of being mapped to names}
-    - {question: q3b, find: "calls = pd.merge(left=calls, right=calls_lat_lon, on=calls.index)", put: "calls = pd.concat([calls, calls_lat_lon])", cause: stacks the tables as rows instead of joining them side by side}
+    - {question: q3b, find: calls = pd.merge(, put: pd.merge(, cause: the result of merge is thrown away}
