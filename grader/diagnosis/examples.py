@@ -1,18 +1,15 @@
-"""Run a failed exercise on inputs that are not secret, and choose the example to show."""
+"""Run a failed exercise on inputs that are not secret, and gather the evidence."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.general.replay import replay_cases
-from grader.diagnosis.general.snippets import snippet
 from grader.diagnosis.state import FailedExercise
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
 from grader.grading.isolated.suite import Suite
-from grader.model.result import Example
 from grader.protocol.messages import Call, Reply
 from grader.repair.search import ExampleCases
 from grader.sandbox.session import Budget
@@ -43,23 +40,6 @@ def with_irregular_inputs(failed: FailedExercise, evidence: Evidence) -> Evidenc
     replies = failed.session.ask(calls, Budget.of(failed.session.config))
     more = Evidence.gather(evidence.exercise, key, evidence.answer_rules, replies, first)
     return replace(more, trials=evidence.trials + more.trials)
-
-
-def example_of(
-    failed: FailedExercise, evidence: Evidence, findings: list[Finding]
-) -> Example | None:
-    """Return the easiest example that the first finding is about, as the page shows it."""
-    trials = next((finding.trials for finding in findings if finding.trials), evidence.wrong)
-    # An example adds nothing when there is no function to try it on.
-    if not trials or (findings and findings[0].id in ("syntax-error", "undefined")):
-        return None
-    trial, show_expected, program = trials[0], failed.session.config.show_expected, ""
-    if trial.replay:
-        return trial.replay.example(show_expected)
-    # Nobody should be asked to paste code that hangs or crashes.
-    if not trial.reply.failure or trial.reply.failure.cause == "raised":
-        program = snippet(trial.sample.call, evidence.names(trial), failed.session, show_expected)
-    return evidence.example(trial, program, show_expected)
 
 
 def _run_samples(failed: FailedExercise, key: ExerciseKey) -> Evidence:

@@ -2,12 +2,14 @@
 
 import logging
 
-from grader.diagnosis.examples import example_of, gather_evidence
+from grader.diagnosis.blame import in_own_code
+from grader.diagnosis.examples import gather_evidence
 from grader.diagnosis.figures import draw_figures
 from grader.diagnosis.finding import MAX_FINDINGS, Finding
 from grader.diagnosis.general.evidence import Evidence, fingerprint
 from grader.diagnosis.repair_findings import with_repair
 from grader.diagnosis.rules import findings_on_the_code, findings_on_the_evidence
+from grader.diagnosis.shown_example import example_of
 from grader.diagnosis.state import FailedExercise
 from grader.errors import GraderFault, UserError
 from grader.model.result import Diagnosis
@@ -48,7 +50,7 @@ def _findings_from_running(failed: FailedExercise) -> list[Finding]:
     gives_answers = any(not trial.reply.failure for trial in evidence.trials)
     if gives_answers and not (failed.hangs or failed.marked.marks.all_right):
         result.figures = draw_figures(failed.submission, failed.name)
-    findings = findings_on_the_evidence(failed, evidence)
+    findings = in_own_code(failed, findings_on_the_evidence(failed, evidence))
     result.example = example_of(failed, evidence, findings)
     return _with_repair_step(failed, evidence, findings)
 
@@ -66,4 +68,4 @@ def _with_repair_step(
     telling = [finding for finding in findings if finding.tells != "symptom"]
     is_cause_known = any(finding.tells == "cause" for finding in findings)
     repaired = with_repair(failed, evidence.examples, telling, is_cause_known=is_cause_known)
-    return findings if repaired == telling else repaired
+    return findings if repaired == telling else in_own_code(failed, repaired)

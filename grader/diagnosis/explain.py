@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from grader.diagnosis.blame import tell_shared_faults_once
 from grader.diagnosis.exercise import explain_exercise
 from grader.diagnosis.failed_tests import failed_tests
 from grader.diagnosis.finding import MAX_FINDINGS, Finding, can_be_repaired
@@ -63,7 +64,8 @@ def explain_losses(
     assignment = grading.assignment
     # Not the process that was marked, which has seen hidden input.
     with grading.session(code) as session:
-        submission = SubmissionState(diagnostics, submitted, session)
+        wrong = {name for name, checked in marked.checked.items() if not checked.marks.all_right}
+        submission = SubmissionState(diagnostics, submitted, session, wrong)
         for exercise in result.exercises:
             name = session.question = exercise.name
             if name in marked.written:
@@ -90,6 +92,8 @@ def explain_losses(
         for failed in explained:
             with _noting_a_crash(submission, failed.name):
                 _add_what_the_test_says(failed)
+    if grading.rules.has_authored_checks:
+        tell_shared_faults_once(result.exercises)
     result.notes += _notes(diagnostics, submitted, result.exercises)
     shows_hidden = assignment.config.show_hidden_tests and grading.rules.is_final
     evidence = _evidence(submission, lost) if for_marker or shows_hidden else {}

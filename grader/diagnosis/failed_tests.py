@@ -9,6 +9,7 @@ from textwrap import dedent, indent
 
 from grader.diagnosis.general.plain_failures import shrunk_arguments
 from grader.diagnosis.general.replay import Replay, replay_cases
+from grader.diagnosis.shown_example import example_of_steps
 from grader.diagnosis.state import FailedExercise
 from grader.grading.cases import Case
 from grader.grading.check_file import CheckFile
@@ -66,7 +67,7 @@ def _described(failed: FailedExercise, case: Case, replay: Replay | None) -> Fai
     elif verdict:
         in_test = _test_frame(checks.file, case, verdict.test_line, written)
         traceback = "".join([in_test, *_frames(verdict.failure, submitted)]) + _verdict(verdict)
-    example = replay.example(True) if replay else None
+    example = example_of_steps(replay, submitted.code, True) if replay else None
     return FailedTest(
         title=case.title,
         source=clip(source, _MAX_SOURCE),

@@ -15,7 +15,9 @@ _NOT_FOR_REPAIR = (
     *("not-implemented", "syntax-error", "undefined", "wrong-parameters", "removed-numpy-name"),
     *("forbidden-import", "forbidden-name", "missing-package", "missing-file", "not-permitted"),
     *("crash", "exit", "memory", "disk-limit", "thread-limit", "huge-answer", "input"),
-    *("uninitialised", "equals-everything", "indentation", "stopped-early"),
+    *("uninitialised", "equals-everything", "indentation", "stopped-early", "keeps-state"),
+    *("missing-property", "return-for-yield", "broken-helper", "missing-import", "merge-conflict"),
+    "failed-definition",
 )
 
 

@@ -5,8 +5,9 @@ A rule is silent unless its evidence is strong, since a false lead is worse than
 
 from collections.abc import Callable, Iterable
 
+from grader.diagnosis import blame
 from grader.diagnosis.finding import Finding, costliest_first
-from grader.diagnosis.general import errors, matching, special_inputs, unrunnable, watching
+from grader.diagnosis.general import errors, matching, slips, special_inputs, unrunnable, watching
 from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.general.plain_failures import failure_in_public_test
 from grader.diagnosis.numeric import patterns, probing, symptoms, terms
@@ -35,6 +36,7 @@ def _no_wrong_example(evidence: Evidence) -> bool:
 
 # These need no example. The first that finds anything is all that is said.
 RULES_ON_THE_CODE: tuple[Callable[[FailedExercise], Finding | None], ...] = (
+    unrunnable.merge_conflict,
     unrunnable.unusable_helper,
     unrunnable.failed_definition,
     unrunnable.unindented_line,
@@ -45,23 +47,30 @@ RULES_ON_THE_CODE: tuple[Callable[[FailedExercise], Finding | None], ...] = (
 # (when it applies, the rule). The surest and most exact come first.
 RULES_ON_THE_EVIDENCE: tuple[tuple[Callable[[Evidence], bool], Rule], ...] = (
     (_no_wrong_example, errors.changed_arguments),
+    # Slips of Python itself.
+    (_wrong_example, slips.missing_property),
+    (_wrong_example, slips.return_for_yield),
+    (_wrong_example, slips.keeps_state),
     # The course's catalogue.
     (_wrong_example, matching.known_mistake),
     (_wrong_call, matching.two_known_mistakes),
     # The code gives no answer, or one of the wrong form.
     (_wrong_call, special_inputs.right_for_one_size),
     (_wrong_example, errors.errors_on_examples),
+    (_wrong_example, blame.wrong_method),
     # The wrong values are related to the right ones.
     (_wrong_example, patterns.swapped_parts),
     (_wrong_example, patterns.exact_relation),
     (_wrong_call, matching.lookalike),
     (_wrong_call, terms.wrong_terms),
     (_wrong_example, patterns.fitted_relation),
+    (_wrong_example, patterns.difference_in_table),
     # Something else is true of the code's behaviour.
     (_wrong_example, probing.stopped_early),
     (_wrong_example, special_inputs.wrong_on_special_inputs),
     (_wrong_example, patterns.broken_rule),
     (_wrong_call, probing.unused_argument),
+    (_wrong_example, probing.unused_setting),
     (_wrong_call, probing.misread_argument),
     # Symptoms, which are shown only if the repair step finds no line.
     (_wrong_example, symptoms.wrong_parts),

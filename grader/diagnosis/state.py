@@ -23,6 +23,8 @@ class SubmissionState:
     submitted: SubmittedCode
     # Its process has seen no hidden input, so what it says may be shown to the student.
     session: Session
+    # The exercises whose answers are wrong.
+    wrong: set[str] = field(default_factory=set)
     searches_made: int = 0
     # How many lines the student has been told of from searches on hidden tests.
     lines_told: int = 0

@@ -369,6 +369,10 @@ class Origin(Record, frozen=True):
     file: Text
     line: int
     cause: Text = ""
+    # The expression, if it is known: its first line and column, and its last, in characters.
+    span: tuple[int, int, int, int] | None = None
+    # Each of its variables, with words such as "has shape (4, 2)".
+    values: Annotated[tuple[tuple[Text, Text], ...], Meta(max_length=4)] = ()
 
 
 class Traced(Message, frozen=True):
@@ -383,20 +387,8 @@ class Traced(Message, frozen=True):
     # The (name, line that last set it, value) of the function's variables that hold floats.
     values: Annotated[list[tuple[Text, int, bytes]], Meta(max_length=MAX_RECORDS)] = []
     output: Output = NO_OUTPUT
-
-
-class FindStatements(Message, frozen=True):
-    """A request for the top-level statements of a module that ran and define one of `names`."""
-
-    module: str
-    names: set[str]
-
-
-class Statements(Message, frozen=True):
-    """The answer to a FindStatements."""
-
-    # The first and last line of each.
-    spans: Annotated[list[tuple[int, int]], Meta(max_length=MAX_RECORDS)]
+    # Where the exception that ended the call was raised.
+    raised: Origin | None = None
 
 
 class Ready(Message, frozen=True):
@@ -619,7 +611,6 @@ Request = (
     Caps
     | Load
     | Calls
-    | FindStatements
     | FindRepair
     | Scores
     | Trace
@@ -645,7 +636,6 @@ Response = (
     | Repair
     | Leads
     | Traced
-    | Statements
     | Operation
     | Outcome
     | Collected

@@ -19,5 +19,7 @@ TRY = "<try>"
 ITEMS = "<items>"
 # Call the `Class.method` that the first argument names, on an object with the given attributes.
 METHOD = "<method>"
+# Run some lines among a copy of a module's names, and give the value of the last.
+RUN = "<run>"
 # Call a function of the given source, and note the numbers that it computes on the way.
 NUMBERS = "<numbers>"

@@ -24,6 +24,7 @@ from grader.protocol.services import (
     METHOD,
     NUMBERS,
     PICTURES,
+    RUN,
     RUN_AGAIN,
     TRY,
     TURN_TO,
@@ -106,6 +107,7 @@ class Program:
             ITEMS: self._items,
             METHOD: self._method,
             NUMBERS: noted_numbers,
+            RUN: self._run_lines,
         }
         self.outline, self.definitions = build_outline(request, self._statements_of)
 
@@ -186,6 +188,16 @@ class Program:
         """Call `Class.method` on an object whose attributes are the first of `args`."""
         owner, _, method = name.partition(".")
         return call_on_attributes(self.find(owner), method, *args, **kwargs)
+
+    def _run_lines(self, text: str, module: str) -> Any:
+        """Run lines among a copy of a module's names, or none, and return the last one's value."""
+        namespace = {"__name__": "__main__", "__builtins__": self.builtins}
+        if module:
+            namespace |= vars(self.importer.own(module_name(module, self._request.python_path)))
+        tree = ast.parse(text)
+        last = tree.body.pop() if isinstance(tree.body[-1], ast.Expr) else None
+        exec(compile(tree, "<lines>", "exec", dont_inherit=True), namespace)
+        return eval(ast.unparse(last), namespace) if last else None
 
     def _pictures(self, question: str) -> list[bytes]:
         return self._questions.pictures(question) if self._questions else []

@@ -19,7 +19,6 @@ from grader.runner.program import Program
 from grader.runner.repair_requests import find_repair
 from grader.runner.replacing import Replacer
 from grader.runner.tracing import Tracer
-from grader.source.outline import is_main_block
 
 _NO_REPLACEMENT = nullcontext()
 
@@ -55,8 +54,6 @@ class StudentRunner:
                 self._operate(request)
             case messages.FindRepair():
                 self._find_repair(request)
-            case messages.FindStatements(module, names):
-                self._line.send(messages.Statements(self._spans(module, names)))
             case messages.Trace():
                 self._trace(request)
         self._line.set_alarm(None)
@@ -136,22 +133,15 @@ class StudentRunner:
         self._capture.take()
         self._line.send(Reply(failure=failure))
 
-    def _spans(self, module: str, names: set[str]) -> list[tuple[int, int]]:
-        failed = {
-            skipped.line for skipped in self._program.skipped if skipped.file == f"{module}.py"
-        }
-        return [
-            (statement.line, statement.last_line)
-            for statement in self._program.statements.get(module, ())
-            if statement.line not in failed and not (names | {"*"}).isdisjoint(statement.names)
-            if not is_main_block(statement.node)
-        ][: messages.MAX_RECORDS]
-
     def _trace(self, request: messages.Trace) -> None:
         self._line.set_alarm(request.seconds)
         with self._replacing(request.stand_ins, request.call.edit):
             function = self._program.find(request.call.function)
-            traced = Tracer(self._program).trace(function, request.call) if function else None
+            traced = (
+                Tracer(self._program, self._sources).trace(function, request.call)
+                if function
+                else None
+            )
         self._line.send(replace(traced or messages.Traced(), output=self._capture.take()))
 
     def _stand_in(self, name: str, own: Any) -> Callable[..., Any]:

@@ -3,6 +3,7 @@
 import ast
 import math
 import sys
+import traceback
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ import numpy as np
 
 from grader.protocol import calling, codec
 from grader.protocol.messages import Call, Origin, Traced, clip
+from grader.runner.origins import origin_in
 from grader.runner.program import Program
 
 _MAX_LINES = 20_000
@@ -20,6 +22,7 @@ _MAX_LINES = 20_000
 _MIN_TURNS = 100
 _MAX_VALUES = 60
 _MAX_VALUE_SIZE = 400
+_NOT_FINITE = ("divide", "over", "invalid")
 
 
 class _Endless(BaseException):
@@ -45,7 +48,9 @@ class _Activation:
 class Tracer:
     """A tracer of one call, which finds the origin of a NaN, endless loop or missing `return`."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, sources: dict[str, str]) -> None:
+        self._sources = sources
+        self._raised: Origin | None = None
         self._files = program.files
         self._stack: list[tuple[str, _Activation]] = []
         self._lines_run = 0
@@ -69,12 +74,27 @@ class Tracer:
             sys.settrace(self._enter)
             try:
                 function(*args, **kwargs)
+            except Exception as error:
+                self._raised = self._where_raised(error)
             finally:
                 sys.settrace(None)
 
-        with np.errstate(all="call", under="ignore", call=self._arithmetic_failed):
+        # What the student has told NumPy to raise must still raise.
+        modes: dict[str, Any] = {
+            kind: "call" for kind in _NOT_FINITE if np.geterr()[kind] != "raise"
+        }
+        with np.errstate(call=self._arithmetic_failed, **modes):
             calling.answer(watched, call)
-        return Traced(self._not_finite, self._endless, self._no_return, self._values[-_MAX_VALUES:])
+        values = self._values[-_MAX_VALUES:]
+        return Traced(self._not_finite, self._endless, self._no_return, values, raised=self._raised)
+
+    def _where_raised(self, error: Exception) -> Origin | None:
+        """Return the innermost expression of the student's that an exception passed through."""
+        innermost, entry = None, error.__traceback__
+        while entry:
+            innermost = entry if entry.tb_frame.f_code.co_filename in self._files else innermost
+            entry = entry.tb_next
+        return innermost and origin_in(innermost.tb_frame, innermost.tb_lasti, self._sources)
 
     def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
         code = frame.f_code
@@ -168,9 +188,11 @@ class Tracer:
                 self._values.append((clip(name), line, codec.encode(numbers)))
 
     def _arithmetic_failed(self, cause: str, flag: int) -> None:
-        if self._stack:
-            file, active = self._stack[-1]
-            active.arisen = active.arisen or Origin(file, active.line, cause)
+        if not self._stack or self._stack[-1][1].arisen:
+            return
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+        frame = next(frame for frame in frames if frame.f_code.co_filename in self._files)
+        self._stack[-1][1].arisen = origin_in(frame, frame.f_lasti, self._sources, cause)
 
 
 def _is_loop(statement: ast.stmt | None) -> bool:

@@ -34,6 +34,46 @@ _NUMPY_NAME = re.compile(
     r"module 'numpy' has no attribute '(\w+)'|`np\.(\w+)` was removed|name '(\w+)' from 'numpy'"
 )
 _ARRAY_AS_NUMBER = re.compile("can be converted to Python scalars|array element with a sequence")
+MERGE_CONFLICT = (
+    "A Git merge conflict starts here, and Python cannot read it. Keep one of the two versions, and"
+    " delete the other, with the lines that start `<<<<<<<`, `=======` and `>>>>>>>`."
+)
+# What to try, after the first pattern that fits an exception's class and message.
+_ADVICE = (
+    (
+        "^IndexError: (too many indices|invalid index to scalar)",
+        "The value has fewer dimensions than you index. Check its shape.",
+    ),
+    (
+        "^IndexError: (only integers|arrays used as)|indices must be integers",
+        "An index must be a whole number that gives a position. Is this one a value from the data?",
+    ),
+    ("^IndexError: boolean index", "The mask must be made from an array of the same length."),
+    (
+        "^IndexError",
+        "Positions run from 0 to one less than the length. Is the index a position, or a value"
+        " from the data? Can the sequence be empty?",
+    ),
+    ("^KeyError", "No key or column has that name. Check the spelling, and which ones there are."),
+    ("^ZeroDivisionError", "Find out why the divisor is 0. If it may be, handle that case first."),
+    ("^UnboundLocalError", "On this input, no line has set it yet. Give it a first value."),
+    (
+        "'NoneType'",
+        "A value is `None`. That comes from a function with no `return`, or from a method such as"
+        " `.sort()` or `.append()`, which returns nothing.",
+    ),
+    ("object is not callable", "Round brackets call a function. To index, use square ones."),
+    ("(function|method)' object is not", "To use a function's result, call it with `()`."),
+    ("^AttributeError", "Check the spelling, the value's type, and that it has been set by then."),
+    (
+        "values to unpack|cannot unpack",
+        "The left of `=` needs one name for each value on the right.",
+    ),
+    ("axis \\S+ is out of bounds", "The array has fewer dimensions than that. Axes count from 0."),
+    ("Singular matrix", "This matrix has no inverse, so check the lines that build it."),
+    ("^TypeError.*argument", "Compare the call with the parameters of the function that it calls."),
+    ("^TypeError", "Check the type of each value in this step."),
+)
 
 
 def describe_failure(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
@@ -41,7 +81,10 @@ def describe_failure(failure: Failure, config: AssignmentConfig) -> tuple[str, s
     limits = config.limits
     match failure.cause:
         case "syntax":
-            return "syntax-error", f"is not valid Python: {failure.message.rstrip('.?')}."
+            return "syntax-error", (
+                f"is not valid Python: {failure.message.rstrip('.?')}. Check the brackets, colons"
+                " and indentation on this line and the one above."
+            )
         case "time":
             return "timeout", (
                 f"was stopped because it did not finish in time (a call gets {limits.seconds:g} s)."
@@ -50,7 +93,7 @@ def describe_failure(failure: Failure, config: AssignmentConfig) -> tuple[str, s
         case "total time":
             return "timeout", (
                 f"was stopped because it is too slow: all the calls of one exercise get"
-                f" {limits.exercise_seconds:g} s together."
+                f" {limits.exercise_seconds:g} s together. Look for work that a loop repeats."
             )
         case "threads":
             return "thread-limit", f"started more than {MAX_THREADS} threads."
@@ -68,7 +111,7 @@ def describe_failure(failure: Failure, config: AssignmentConfig) -> tuple[str, s
         case "crash":
             return "crash", "crashed the Python interpreter."
         case "exit":
-            return "exit", "ends the whole program."
+            return "exit", "ends the whole program. Use `return` to leave a function."
         case "disk":
             return "disk-limit", f"wrote more than {limits.disk_mb} MB of files."
         case "size":
@@ -101,7 +144,10 @@ def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
                 f" You may use: {allowed}."
             )
         case "ModuleNotFoundError":
-            return "missing-package", f"{raised}: that package is not installed here."
+            return (
+                "missing-package",
+                f"{raised}: that package is not installed here. Check its spelling.",
+            )
         case "FileNotFoundError":
             return "missing-file", f"{raised}. Only the files you hand in and `data/` are there."
         case "PermissionError" | "BlockingIOError" if "Errno" in message:
@@ -113,13 +159,17 @@ def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
         case "EOFError" if "EOF when reading" in message:
             return "input", "calls `input()` with nothing left to read: nobody is at the keyboard."
         case "SystemExit":
-            return "exit", "calls `exit()`, which would end the whole program."
+            return "exit", "calls `exit()`, which would end the whole program. Use `return`."
         case "RecursionError":
-            return "recursion", "calls itself without end, directly or through another function."
+            return "recursion", (
+                "calls itself without end, directly or through another function. It needs a case"
+                " that returns at once, and each call must come closer to that case."
+            )
         case "MemoryError":
             return (
                 "memory",
-                f"asked for more than the {config.limits.memory_mb} MB of memory it has.",
+                f"asked for more than the {config.limits.memory_mb} MB of memory it has. Look for a"
+                " list that grows without end, or an array that is far larger than the input.",
             )
         case "NotImplementedError":
             return "not-implemented", "reaches `raise NotImplementedError`: that part is unwritten."
@@ -133,11 +183,12 @@ def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
         case "TypeError" | "ValueError" if _ARRAY_AS_NUMBER.search(message):
             return "array-as-number", (
                 f"{raised}: it uses an array where one number is needed. NumPy does not convert"
-                " even an array with a single entry."
+                " even an array with a single entry: take the entry out, or add the entries up."
             )
         case "TypeError" if "Cannot cast ufunc" in message:
             return "integer-array", (
                 f"{raised}: an operator such as `/=` cannot put fractions into an integer array."
+                " Write `a = a / b` instead, or make the array of floats."
             )
         case "TypeError" if "bitwise_xor" in message or "for ^:" in message:
             return "caret-for-power", "uses `^`, which in Python is not a power. That is `**`."
@@ -148,5 +199,11 @@ def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
                 " brackets."
             )
         case "ValueError" if "broadcast" in message or "mismatch in its core" in message:
-            return "shapes-do-not-fit", f"{raised}. Print the shapes of the arrays on that line."
-    return "exception", f"{raised}."
+            return "shapes-do-not-fit", (
+                f"{raised}. Work out which axes should line up. `.T` swaps two axes, and"
+                " `[:, None]` makes a column of a vector."
+            )
+    advice = (
+        words for pattern, words in _ADVICE if re.search(pattern, f"{failure.builtin}: {message}")
+    )
+    return "exception", f"{raised}. {next(advice, '')}".strip()

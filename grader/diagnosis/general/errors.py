@@ -10,10 +10,14 @@ from msgspec import structs
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.accidents import describe_failure
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
+from grader.diagnosis.general.forms import wrong_form
+from grader.diagnosis.general.student_code import source_of
 from grader.diagnosis.general.watching import with_traced_cause
+from grader.diagnosis.numeric.pairs import sentence
 from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.values import WrongKind
 from grader.model.config import AssignmentConfig
+from grader.protocol.codec import Opaque
 from grader.protocol.messages import Cause, Failure, Skipped, clip
 from grader.sandbox.session import Code
 
@@ -72,7 +76,7 @@ def errors_on_examples(failed: FailedExercise, evidence: Evidence) -> Iterator[F
         if not (is_formula_wrong and trial.sample.feature and error.id in _SIDE_EFFECTS):
             groups.setdefault(_error_group(error.id, trial), (error, []))[1].append(trial)
     for error, trials in groups.values():
-        yield with_traced_cause(error, trials[0], evidence, failed.session).accounting_for(trials)
+        yield with_traced_cause(error, failed, evidence, trials[0]).accounting_for(trials)
 
 
 def _error_group(id: str, trial: SampleTrial) -> tuple[str, str]:
@@ -96,20 +100,24 @@ def _error_in(trial: SampleTrial, failed: FailedExercise, evidence: Evidence) ->
     is_special = feature and ordinary and not any(other.has_error for other in ordinary)
     when = f" It happens on the examples with {feature}." if is_special else ""
     if failure := trial.reply.failure:
-        finding = from_failure(failure, failed.name, code, config)
+        finding = _missing_import(failure, failed) or from_failure(
+            failure, failed.name, code, config
+        )
         return replace(finding, message=finding.message + when)
     if isinstance(objection, WrongKind):
         if objection.id == "should-raise":
             where = "On the last line of the example" if trial.replay else "On the example"
-            message = f"{where}, your code gave an answer, but {objection}.{when}"
+            message = (
+                f"{where}, your code gave an answer, but {objection}. Test for this kind of input"
+                " before you work anything out."
+            )
             return Finding("error", "should-raise", message)
         if objection.id == "no-return" or (trial.actual is None and not trial.replay):
-            who = trial.replay and trial.replay.lines and f"`{trial.sample.call.function}`"
-            message = f"{who or 'Your function'} returned `None`. Is a `return` missing?"
-            return Finding("error", "no-return", message)
-        return Finding("error", objection.id, _wrong_form(trial) + when)
+            return Finding("error", "no-return", _no_answer(trial))
+        return Finding("error", objection.id, wrong_form(trial) + when)
     if trial.is_not_finite:
-        return Finding("error", "not-finite", f"Your answer holds NaN or infinity.{when}")
+        message = f"{sentence(trial.subject)} holds NaN (not a number) or infinity.{when}"
+        return Finding("error", "not-finite", message)
     # With no steps to show, as for a figure, the check's own words are all there is.
     if trial.replay and not trial.replay.lines and str(objection) and config.show_expected:
         return Finding("error", "objection", f"A check found that {clip(str(objection))}.")
@@ -128,7 +136,8 @@ def changed_arguments(failed: FailedExercise, evidence: Evidence) -> Iterator[Fi
             what = f"`{name}`"
     message = (
         f"Your answers are right, but your function changes {what} in place, so its"
-        " caller's data is no longer what it was. Work on a copy."
+        " caller's data is no longer what it was. Work on a copy, and look for `+=`, `.sort()` or"
+        " an assignment to `[...]` that acts on the argument."
     )
     yield Finding("error", "changes-arguments", message).accounting_for(trials)
 
@@ -139,23 +148,42 @@ def on_hidden_inputs(failed: FailedExercise, evidence: Evidence) -> Iterator[Fin
     who = _subject(failed.name, config)
     if accident := next((cause for cause in _ACCIDENTS if cause in causes), None):
         id, what = describe_failure(Failure(accident), config)
-        yield Finding("error", id, f"On an input of the checks, {who.lower()} {what}")
+        yield Finding("error", id, f"On an input of the hidden checks, {who.lower()} {what}")
     elif "raised" in causes:
-        message = f"{who} raises an exception on an input of the checks."
+        message = (
+            f"{who} raises an exception on an input of the hidden checks. Try it on inputs like"
+            " those that the failed checks below describe."
+        )
         yield Finding("error", "exception", message)
 
 
-def _wrong_form(trial: SampleTrial) -> str:
-    """Say how an answer's form is wrong, without calling a plain list an array."""
-    actual, expected = trial.actual, trial.expected
-    if isinstance(actual, list | tuple) and isinstance(expected, int | float | str):
-        return f"Your answer is a {type(actual).__name__}, where a single value is asked for."
-    if isinstance(actual, list | tuple) and type(expected) is list and len(actual) != len(expected):
-        return f"On the example, the length of your answer is {len(actual)}, not {len(expected)}."
-    problem = str(trial.objection)
-    if type(expected) is list:
-        problem = problem.replace("an array", "a list")
-    return f"Your answer has the wrong form: {problem}."
+def _no_answer(trial: SampleTrial) -> str:
+    """Say that the answer is `None`, and what to return instead."""
+    method, replay = trial.sample.call.function.rpartition(".")[2], trial.replay
+    if not (replay and replay.lines):
+        return "Your function returned `None`. It needs a `return` that hands back its answer."
+    if replay.lines[replay.position].form:
+        return f"{replay.subject} is `None`. Check the line that should give it its value."
+    owner = trial.sample.call.function.rpartition(".")[0]
+    is_itself = isinstance(trial.expected, Opaque) and trial.expected.type_name == owner
+    remedy = "End it with `return self`." if is_itself else "Is a `return` missing?"
+    return f"`{method}` returned `None`. {remedy}"
+
+
+def _missing_import(failure: Failure, failed: FailedExercise) -> Finding | None:
+    """Report a name that is undefined here, and is a library in the reference."""
+    name, code = missing_name(failure), failed.session.code
+    modules = failed.diagnostics.grading.suite.rehearsal.interface.modules.values()
+    library = next((module.libraries[name] for module in modules if name in module.libraries), "")
+    if failure.builtin != "NameError" or not library or _skipped_definition(name, code):
+        return None
+    line = f"import {library}" if name == library else f"import {library} as {name}"
+    message = f"Your code uses `{name}`, which is not defined. The file needs `{line}` at its top."
+    found = re.search(
+        rf"^ *(import|from) +{library}\b", source_of(failure.file, code), re.MULTILINE
+    )
+    at = found.string.count("\n", 0, found.start()) + 1 if found else 1
+    return Finding("error", "missing-import", message, failure.file, at)
 
 
 def from_failure(failure: Failure, exercise: str, code: Code, config: AssignmentConfig) -> Finding:
@@ -176,6 +204,7 @@ def from_failure(failure: Failure, exercise: str, code: Code, config: Assignment
     message = f"{who} {what}"
     if (missing := missing_name(failure)) and (skipped := _skipped_definition(missing, code)):
         id, what = describe_failure(skipped.failure, config)
+        id = "failed-definition" if id == "exception" else id
         message = f"{who} needs `{missing}`, but the statement that defines it {what}"
         return Finding("error", id, message, skipped.file, skipped.failure.line or skipped.line)
     if missing and failure.builtin == "NameError":

@@ -1,23 +1,23 @@
 """How the code behaved on the examples that may be shown. Every rule starts from this."""
 
 import hashlib
-import re
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from grader.diagnosis.general.replay import Replay
+from grader.diagnosis.general.steps import Steps
 from grader.grading.answer_key import ExerciseKey, Sample
 from grader.grading.comparison.answers import AnswerRules
-from grader.grading.comparison.literal import contrasted, display, literal
+from grader.grading.comparison.literal import literal
 from grader.grading.comparison.replies import NOTHING, value_of
 from grader.grading.comparison.values import Mismatch, WrongKind, WrongValue, simplified
-from grader.model.result import Example, ExerciseResult
-from grader.protocol.messages import Reply, clip
+from grader.model.result import ExerciseResult
+from grader.protocol.messages import Reply
 from grader.repair.answer_traits import is_finite, shaped_like
 from grader.repair.search import ExampleCases
-from grader.sandbox.session import Budget, Session
+from grader.sandbox.session import Budget, Code, Session
 
 
 @dataclass(eq=False)
@@ -37,6 +37,8 @@ class SampleTrial:
     printed: str = ""
     # The case that it is a step of, if it is not a plain call.
     replay: Replay | None = None
+    # The reply is what the example gives when it has been run once before.
+    is_second_run: bool = False
 
     @classmethod
     def of_replay(cls, number: int, replay: Replay) -> "SampleTrial":
@@ -66,6 +68,11 @@ class SampleTrial:
     def shaped(self) -> Any:
         """The answer in the shape of the expected one, or NOTHING if it has another."""
         return shaped_like(self.actual, self.expected)
+
+    @property
+    def subject(self) -> str:
+        """What to call the student's answer in a sentence."""
+        return self.replay.subject if self.replay and self.replay.lines else "your answer"
 
     @property
     def is_not_finite(self) -> bool:
@@ -185,49 +192,16 @@ class Evidence:
         ]
         return [trial.number for trial in self.wrong], seen
 
-    def example(self, trial: SampleTrial, snippet: str, show_expected: bool) -> Example:
-        """Return one example as the student's page shows it."""
-        names, output = self.names(trial), trial.reply.output
-        expected, actual = _shown(trial.sample.expected), _shown(trial.reply)
-        if trial.shaped is not NOTHING and show_expected:
-            expected, actual = contrasted(trial.expected, trial.shaped)
-        elif trial.shaped is not NOTHING:
-            actual = display(trial.shaped)
-        compared = show_expected and trial.objection and not trial.reply.failure
-        changed = trial.reply.changed.keys() - trial.sample.expected.changed.keys()
-        return Example(
-            inputs=dict(zip(names, map(display, trial.args), strict=False)),
-            expected=expected if show_expected else None,
-            actual=actual,
-            difference=_without_unseen_numbers(str(trial.objection), expected + actual)
-            if compared
-            else "",
-            printed=clip(output.printed + output.errors or trial.printed),
-            snippet=snippet,
-            changed={
-                name: display(value_of(Reply(trial.reply.changed[at])))
-                for at, name in enumerate(names)
-                if at in changed
-            },
-        )
+    def steps(self, trial: SampleTrial, code: Code) -> Steps:
+        """Return an example as the Python that gives its answer."""
+        if trial.replay:
+            steps = trial.replay.steps(code)
+        else:
+            steps = Steps.of_call(trial.sample.call, self.names(trial))
+        return replace(steps, lines=steps.lines * 2) if trial.is_second_run else steps
 
 
 def fingerprint(result: ExerciseResult, *seen: object) -> str:
     """Return a hash that is the same for work that passes the same cases and fails alike."""
     passes = [check.passed for check in result.checks]
     return hashlib.sha256(ascii([*seen, passes]).encode()).hexdigest()[:12]
-
-
-def _without_unseen_numbers(difference: str, shown: str) -> str:
-    """Drop numbers that a judge derived, and that neither shown answer holds."""
-    found = re.fullmatch(r"(.*?),? ?(?:at \[.*\] )?expected (\S+), got (\S+)", difference)
-    if not found or (found[2] in shown and found[3] in shown):
-        return difference
-    return f"{found[1]}, the two still differ" if found[1] else ""
-
-
-def _shown(reply: Reply) -> str:
-    if reply.failure and reply.failure.exception:
-        return f"raises {reply.failure.exception}"
-    value = value_of(reply)
-    return "no answer" if value is NOTHING else display(value)

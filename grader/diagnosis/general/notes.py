@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection
 
-from grader.diagnosis.general.accidents import describe_failure
+from grader.diagnosis.general.accidents import MERGE_CONFLICT, describe_failure
+from grader.diagnosis.general.student_code import merge_conflicts
 from grader.diagnosis.values.earlier import OVERWRITTEN
 from grader.diagnosis.values.pair import listed
 from grader.grading.submission_code import SubmittedCode
@@ -35,6 +36,15 @@ def notes_on(
     answers -= {
         name for exercise in exercises if exercise.name in passed for name in exercise.answers
     }
+    # One note stands for all the lines of a merge conflict.
+    for module, source in submitted.code.sources.items():
+        for lines in merge_conflicts(source):
+            notes.append(Note(MERGE_CONFLICT, submitted.place(f"{module}.py", lines.start)))
+            skipped = [
+                statement
+                for statement in skipped
+                if statement.file != f"{module}.py" or statement.failure.line not in lines
+            ]
     unset: set[str] = set()
     for statement in skipped:
         needs = re.findall(r"^name '(\w+)' is not defined", statement.failure.message)

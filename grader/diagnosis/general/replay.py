@@ -1,21 +1,24 @@
 """Run a public check again, and write down what it does with the student's code step by step."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from msgspec.structs import replace
 
+from grader.diagnosis.general.steps import Steps, code_of
+from grader.diagnosis.general.student_code import tree_of
 from grader.grading.cases import Case, CaseResult
-from grader.grading.comparison.literal import display, source
-from grader.grading.comparison.values import Mismatch, simplified
+from grader.grading.comparison.literal import display
+from grader.grading.comparison.replies import value_of
+from grader.grading.comparison.values import Mismatch
 from grader.grading.isolated.suite import Suite
 from grader.grading.transcript import SCRIPT, Transcript, TranscriptLine
-from grader.model.result import Example
 from grader.protocol import codec
 from grader.protocol.messages import Call, Failure, Reply, clip
-from grader.sandbox.session import Budget, Session
+from grader.sandbox.session import Budget, Code, Session
 
-_MAX_SHOWN_LINES = 12
-_MAX_LINE_LENGTH = 300
+# What a step gives that reads a method, and does not call it.
+UNCALLED_METHOD = Reply(codec.encode(codec.Opaque("method")))
 _NO_REPLY = Reply(failure=Failure("not run"))
 
 
@@ -40,56 +43,46 @@ class Replay:
         is_expected = failure and expected and failure.exception == expected.exception
         return failure if ended_in_it and not is_expected else None
 
+    @cached_property
+    def position(self) -> int:
+        """The position of the deciding step: the one that went wrong, or else the last."""
+        pairs = enumerate(zip(self.lines, self.case.lines, strict=False))
+        wrong = [at for at, (actual, expected) in pairs if _differ(actual, expected)]
+        return len(self.lines) - 1 if self.failure or not wrong else wrong[-1]
+
+    @property
+    def expected_line(self) -> TranscriptLine | None:
+        """The deciding step as the reference took it, if it took the same one."""
+        at, expected = self.position, self.case.lines
+        is_same = 0 <= at < len(expected) and code_of(self.lines[at]) == code_of(expected[at])
+        return expected[at] if is_same else None
+
     def deciding_step(self) -> tuple[Call, Reply, Reply]:
-        """Return the call at which it went wrong or else ended, its reply, and the reference's."""
+        """Return the deciding step's call, its reply, and the reference's reply."""
         if not self.lines:
             return Call("", ()), Reply(codec.encode(None), self.failure), _NO_REPLY
-        at, expected = self._deciding_line()
-        reply = self.lines[at].reply
-        if self.result.error:
-            reply = replace(reply, failure=self.failure)
-        return self.lines[at].call, reply, expected.reply if expected else _NO_REPLY
+        line, expected = self.lines[self.position], self.expected_line
+        reply = replace(line.reply, failure=self.failure) if self.result.error else line.reply
+        return line.call, reply, expected.reply if expected else _NO_REPLY
 
     @property
     def subject(self) -> str:
         """What to call the value of the deciding step, as in "`model.size`"."""
-        line = self.lines[self._deciding_line()[0]]
+        line = self.lines[self.position]
         if line.form:
             return f"`{line.form.replace('{}', '...')}`"
-        return f"what `{line.call.function}` returns"
+        return f"what `{line.call.function.rpartition('.')[2]}` returns"
 
-    def _deciding_line(self) -> tuple[int, TranscriptLine | None]:
-        """Return the position of the deciding step, and the same step of the reference's run."""
-        pairs = list(zip(self.lines, self.case.lines, strict=False))
-        wrong = [at for at, (actual, expected) in enumerate(pairs) if _differ(actual, expected)]
-        at = len(self.lines) - 1 if self.failure or not wrong else wrong[-1]
-        is_same_step = at < len(pairs) and _code(pairs[at][0]) == _code(pairs[at][1])
-        return at, pairs[at][1] if is_same_step else None
+    @property
+    def shows_printing(self) -> bool:
+        """Whether what the deciding step prints is part of its answer."""
+        expected = self.expected_line
+        is_script = self.lines[self.position].call.function == SCRIPT
+        return is_script or bool(expected and expected.reply.output.printed)
 
-    def example(self, show_expected: bool) -> Example | None:
-        """Return the steps up to the wrong reply, as the student's page shows them."""
-        if not self.lines:
-            return None
-        at, expected = self._deciding_line()
-        actual = self.lines[at]
-        steps = [clip(_code(line), _MAX_LINE_LENGTH) for line in self.lines[: at + 1]]
-        if len(steps) > _MAX_SHOWN_LINES:
-            steps[2 : 3 - _MAX_SHOWN_LINES] = ["..."]
-        error = self.result.error
-        is_told = show_expected and isinstance(error, Mismatch) and not self.failure
-        shows_printing = actual.call.function == SCRIPT or bool(
-            expected and expected.reply.output.printed
-        )
-        output = actual.reply.output
-        return Example(
-            inputs={},
-            expected=_shown(expected, shows_printing) if expected and show_expected else None,
-            actual=_shown(actual, shows_printing),
-            difference=clip(str(error)) if is_told else "",
-            printed=clip(output.errors if shows_printing else output.printed + output.errors),
-            snippet="",
-            steps="\n".join(steps),
-        )
+    def steps(self, code: Code) -> Steps:
+        """Return the steps up to the deciding one."""
+        return Steps.of_transcript(self.lines[: self.position + 1], code)
 
 
 def replay_cases(suite: Suite, cases: list[Case], session: Session, budget: Budget) -> list[Replay]:
@@ -97,9 +90,11 @@ def replay_cases(suite: Suite, cases: list[Case], session: Session, budget: Budg
     replays = []
     for case in cases:
         transcript = Transcript(suite.checks.surroundings.folder)
-        replays.append(
-            Replay(case, suite.live.run(case, session, budget, transcript), transcript.lines)
-        )
+        result = suite.live.run(case, session, budget, transcript)
+        lines = transcript.lines
+        if result.error:
+            lines = _up_to_uncalled_method(lines, case, session.code)
+        replays.append(Replay(case, result, lines))
     return replays
 
 
@@ -108,51 +103,64 @@ def objections(results: dict[Case, CaseResult]) -> dict[str, str]:
     return {case.id: _objection(result.error) for case, result in results.items()}
 
 
-def _objection(error: BaseException | None) -> str:
-    return str(error) if isinstance(error, Mismatch) else "failed" if error else ""
+def plain_method(lines: list[TranscriptLine], form: str, code: Code) -> str:
+    """Return the `Class.method` that a form such as `stack.top` reads, if it has no decorator."""
+    owner, _, attribute = form.partition(".")
+    kind = next((line.call.function for line in lines if line.binds == owner), "")
+    tree = tree_of(f"{kind}.{attribute}", code)
+    return f"{kind}.{attribute}" if tree and not tree.decorator_list else ""
 
 
-def _differ(actual: TranscriptLine, expected: TranscriptLine) -> bool:
-    shows_printing = bool(expected.reply.output.printed)
-    return not actual.binds and _shown(actual, shows_printing) != _shown(expected, shows_printing)
-
-
-def _code(line: TranscriptLine) -> str:
-    """Write one step as the Python, or the shell command, that a student would type."""
-    call, values = line.call, line.call.values()
-    if call.function == SCRIPT:
-        file, arguments, typed = values
-        command = " ".join(["$ python", file, *(arguments or ())])
-        return command + (f"   # typing {typed!r}" if typed else "")
-    texts = list(map(source, values))
-    named = len(texts) - len(call.keywords)
-    texts[named:] = [
-        f"{name}={text}" for name, text in zip(call.keywords, texts[named:], strict=True)
-    ]
-    pieces = line.form.split("{}")
-    code = (
-        "".join(map("".join, zip(pieces, [*texts, ""], strict=False)))
-        if line.form
-        else f"{call.function}({', '.join(texts)})"
-    )
-    return f"{line.binds} = {code}" if line.binds else code
-
-
-def _shown(line: TranscriptLine, shows_printing: bool) -> str:
+def shown(line: TranscriptLine, shows_printing: bool) -> str:
     """Write what one step gave: its value, what it printed and what it changed."""
     reply = line.reply
     if reply.failure and reply.failure.builtin != "SystemExit":
         return f"raises {reply.failure.exception}" if reply.failure.exception else "no answer"
-    value = simplified(codec.decode(reply.value)) if reply.value else None
+    value = value_of(reply) if reply.value else None
     parts = []
     if shows_printing:
         parts.append(clip(reply.output.printed.replace(codec.FOLDER, ".").rstrip("\n")))
     if reply.failure:
         parts.append(f"(exits with {reply.failure.message or 0})")
+    elif isinstance(value, codec.Opaque):
+        is_itself = value.type_name == line.call.function.rpartition(".")[0]
+        kind = value.type_name.replace("_", " ")
+        parts.append("the object itself: self" if is_itself else f"an object: {kind}")
     elif value is not None or not (shows_printing or reply.changed):
         parts.append(display(value))
     parts += [
-        f"argument {position + 1} becomes {display(simplified(codec.decode(now)))}"
+        f"argument {position + 1} becomes {display(value_of(Reply(now)))}"
         for position, now in reply.changed.items()
     ]
     return "\n".join(parts) or "(prints nothing)"
+
+
+def _up_to_uncalled_method(
+    lines: list[TranscriptLine], case: Case, code: Code
+) -> list[TranscriptLine]:
+    """End the steps where the reference has a value, and the student a method, if that happens.
+
+    A transcript has no line for a method that is only read.
+    """
+    for at, expected in enumerate(case.lines):
+        if at < len(lines) and code_of(lines[at]) == code_of(expected):
+            continue
+        is_next = at < len(lines) or not (lines and lines[-1].reply.failure)
+        is_first_fault = not any(map(_differ, lines[:at], case.lines))
+        if is_next and is_first_fault and plain_method(lines, expected.form, code):
+            return [*lines[:at], replace(expected, reply=UNCALLED_METHOD)]
+        break
+    return lines
+
+
+def _objection(error: BaseException | None) -> str:
+    return str(error) if isinstance(error, Mismatch) else "failed" if error else ""
+
+
+def _differ(actual: TranscriptLine, expected: TranscriptLine) -> bool:
+    if actual.binds:
+        return False
+    shows_printing = bool(expected.reply.output.printed)
+    texts = shown(actual, shows_printing), shown(expected, shows_printing)
+    # Long values may differ only after the part that is shown.
+    return texts[0] != texts[1] or ("…" in texts[0] and actual.reply.value != expected.reply.value)

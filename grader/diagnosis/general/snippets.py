@@ -1,54 +1,139 @@
 """Write a program that gives a student the very answer that their example shows."""
 
+import ast
 from dataclasses import replace
 
-from grader.grading.comparison.literal import source
+from grader.diagnosis.general.evidence import Evidence, SampleTrial
+from grader.diagnosis.general.steps import Steps
+from grader.diagnosis.general.student_code import statements_in
+from grader.diagnosis.state import FailedExercise
+from grader.grading.comparison.literal import literal, source
 from grader.grading.comparison.replies import value_of
-from grader.protocol import messages
-from grader.protocol.messages import Call, HelperReply
+from grader.protocol import codec
+from grader.protocol.messages import Call, HelperReply, Reply
 from grader.sandbox.session import Budget, Session
+from grader.source.outline import is_main_block
+from grader.source.scopes import globals_read_by
+from grader.source.statements import Statement
 
 _IMPORTS = {
-    "np.": "import numpy as np",
-    "pd.": "import pandas as pd",
-    "datetime.": "import datetime",
-    "Decimal(": "from decimal import Decimal",
-    "Fraction(": "from fractions import Fraction",
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+    "datetime": "import datetime",
+    "Decimal": "from decimal import Decimal",
+    "Fraction": "from fractions import Fraction",
 }
 _MAX_LENGTH = 20_000
 
 
-def snippet(call: Call, names: list[str], session: Session, show_expected: bool) -> str:
-    """Return a program that makes this call, or "" if there can be none.
+def snippet(failed: FailedExercise, evidence: Evidence, trial: SampleTrial) -> str:
+    """Return a program that was seen to give this example's answer, or "" if there is none.
 
     It holds the student's own definitions, since their file may not import, or may be a notebook.
     """
-    code, budget = session.code, Budget.of(session.config)
-    file = code.outline.spans.get(call.function, (f"{code.main}.py",))[0]
-    needed = {call.function, *code.outline.reach(call.function)}
-    found = session.converse(
-        messages.FindStatements(file.removesuffix(".py"), needed), budget, lambda _: None
-    )
-    stand_ins = _stand_ins(call, session, budget)
-    if not isinstance(found, messages.Statements) or (stand_ins and not show_expected):
+    session, failure = failed.session, trial.reply.failure
+    steps = evidence.steps(trial, session.code)
+    # Nobody should be asked to paste code that hangs or crashes.
+    if (failure and failure.cause != "raised") or not steps.names:
         return ""
-    lines = code.sources[file.removesuffix(".py")].split("\n")
-    own = [
-        "\n".join(lines[first - 1 : last]).rstrip() for first, last in dict.fromkeys(found.spans)
-    ]
-    inputs = [
-        f"{name} = {source(value)}" for name, value in zip(names, call.values(), strict=False)
-    ]
-    passed = ", ".join(f"{name}={name}" if name in call.keywords else name for name in names)
-    added = [*stand_ins, "\n".join([*inputs, f"print({call.function}({passed}))"])]
-    imports = [
-        line for short, line in _IMPORTS.items() if short in "".join(added) and line not in own
-    ]
-    text = "\n\n".join([*own, *imports, *added])
-    return text if len(text) <= _MAX_LENGTH else ""
+    stand_ins = _stand_ins(call_of(failed, evidence, trial), session) if session.stand_ins else []
+    if stand_ins and not session.config.show_expected:
+        return ""
+    # The answer may depend on a setting, such as `np.seterr(...)`, which defines no name.
+    tries = (tuple(_own_code(failed, steps, with_settings=flag)) for flag in (False, True))
+    for own in dict.fromkeys(tries):
+        definitions = list(dict.fromkeys([*own, *_helpers(failed, steps), *stand_ins]))
+        text = _laid_out(definitions, steps, trial.reply)
+        if len(text) <= _MAX_LENGTH and _gives(failed, steps.as_call(definitions), trial.reply):
+            return text
+    return ""
 
 
-def _stand_ins(call: Call, session: Session, budget: Budget) -> list[str]:
+def call_of(failed: FailedExercise, evidence: Evidence, trial: SampleTrial) -> Call:
+    """Return one call that runs an example on the student's module, even if it has steps."""
+    if not trial.replay:
+        return trial.sample.call
+    code = failed.session.code
+    steps = trial.replay.steps(code)
+    return steps.as_call(_helpers(failed, steps), _module(failed))
+
+
+def _laid_out(definitions: list[str], steps: Steps, reply: Reply) -> str:
+    *before, last = steps.lines
+    has_value = reply.value != codec.encode(None) or not reply.output.printed
+    is_printed = has_value and isinstance(ast.parse(last).body[0], ast.Expr)
+    run = [*steps.assignments, *before, f"print({last})" if is_printed else last]
+    return "\n\n".join([*definitions, "\n".join(run)])
+
+
+def _gives(failed: FailedExercise, call: Call, wanted: Reply) -> bool:
+    """Tell whether a call gives this reply in a process where none of the student's files ran."""
+    code = replace(failed.session.code, modules=[], avoid={})
+    with Session(failed.diagnostics.grading.launcher, failed.session.config, code) as session:
+        [reply] = session.ask([call], failed.budget())
+    if reply.failure or wanted.failure:
+        return bool(
+            reply.failure and wanted.failure and reply.failure.exception == wanted.failure.exception
+        )
+    return literal(value_of(reply)) == literal(value_of(wanted))
+
+
+def _module(failed: FailedExercise) -> str:
+    """Return the module that holds the exercise's code."""
+    code = failed.session.code
+    files = (
+        code.outline.spans[name][0] for name in failed.definitions if name in code.outline.spans
+    )
+    return next(files, code.main).removesuffix(".py")
+
+
+def _own_code(failed: FailedExercise, steps: Steps, *, with_settings: bool) -> list[str]:
+    """Return the student's statements that the steps need, and that ran when the file loaded."""
+    code, module = failed.session.code, _module(failed)
+    skipped = {item.line for item in code.skipped or () if item.file == f"{module}.py"}
+    text = code.sources[module]
+    ran = [statement for statement in statements_in(text) if statement.line not in skipped]
+    settings = [statement for statement in ran if with_settings and _is_setting(statement)]
+    return _needed(steps.names, ran, text, settings)
+
+
+def _helpers(failed: FailedExercise, steps: Steps) -> list[str]:
+    """Return the imports of the steps' inputs, and what the public checks define for them."""
+    names = steps.names - failed.session.code.outline.mentions.keys() - _IMPORTS.keys()
+    texts = failed.diagnostics.public_suite().checks.file.tests.values() if names else ()
+    defined = [part for text in texts for part in _needed(names, statements_in(text), text, [])]
+    return [*(line for name, line in _IMPORTS.items() if name in steps.names), *defined]
+
+
+def _needed(
+    names: set[str], statements: list[Statement], text: str, chosen: list[Statement]
+) -> list[str]:
+    """Return the text of `chosen`, and of the statements that define `names` or what those use."""
+    wanted = {*names, "*"}
+    while True:
+        wanted |= globals_read_by([statement.node for statement in chosen if statement.node])
+        more = [
+            statement
+            for statement in statements
+            if statement.code and statement not in chosen and not is_main_block(statement.node)
+            if not wanted.isdisjoint(statement.names)
+        ]
+        if not more:
+            break
+        chosen = [*chosen, *more]
+    spans = sorted({(statement.line, statement.last_line) for statement in chosen})
+    lines = text.split("\n")
+    return ["\n".join(lines[first - 1 : last]).rstrip() for first, last in spans]
+
+
+def _is_setting(statement: Statement) -> bool:
+    """Tell whether a statement only calls a method, or a function of a module."""
+    node = statement.node
+    is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    return is_call and isinstance(node.value.func, ast.Attribute)  # type: ignore[union-attr]
+
+
+def _stand_ins(call: Call, session: Session) -> list[str]:
     """Define each helper that was stood in for, so that it gives the answers that it gave."""
     if not (helpers := session.stand_ins):
         return []
@@ -62,10 +147,12 @@ def _stand_ins(call: Call, session: Session, budget: Budget) -> list[str]:
         return answer
 
     with session.altered(replace(helpers, answer=record)):
-        session.ask([call], budget)
-    return [
+        session.ask([call], Budget.of(session.config))
+    definitions = [
         f"# What a correct `{name}` gives here, in place of yours.\n"
         f"{name}_answers = iter([{', '.join(values)}])\n"
         f"{name} = lambda *args, **kwargs: next({name}_answers)"
         for name, values in answers.items()
     ]
+    imports = [line for name, line in _IMPORTS.items() if f"{name}." in "".join(definitions)]
+    return [*imports, *definitions]

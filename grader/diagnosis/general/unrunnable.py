@@ -4,8 +4,24 @@ import re
 
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general import errors
+from grader.diagnosis.general.accidents import MERGE_CONFLICT
+from grader.diagnosis.general.student_code import merge_conflicts, source_of
 from grader.diagnosis.state import FailedExercise
 from grader.protocol.messages import Failure
+
+
+def merge_conflict(failed: FailedExercise) -> Finding | None:
+    """Report Git's conflict markers, in a definition that the exercise needs or right after it."""
+    code = failed.session.code
+    spans = code.outline.spans
+    needed = set(failed.definitions).union(*map(code.outline.reach, failed.definitions))
+    for file, first, last in sorted(spans[name] for name in needed & spans.keys()):
+        source = source_of(file, code)
+        for lines in merge_conflicts(source):
+            between = source.split("\n")[last : lines.start - 1]
+            if first < lines.stop and not "".join(between).strip():
+                return Finding("error", "merge-conflict", MERGE_CONFLICT, file, lines.start)
+    return None
 
 
 def unusable_helper(failed: FailedExercise) -> Finding | None:

@@ -2,80 +2,125 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
+from grader.diagnosis.general.snippets import call_of
+from grader.diagnosis.general.student_code import source_of, text_of
 from grader.diagnosis.numeric.pairs import near
 from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.literal import literal
+from grader.model.work import Span
 from grader.protocol import codec
 from grader.protocol.messages import Origin, Traced
-from grader.sandbox.session import Code, Session
+from grader.sandbox.session import Code
 
 _SECONDS_TO_WATCH = 1.0
+# By NumPy's name for what went wrong: how to say it, and what to try.
 _CAUSES = {
-    "overflow": "where a step overflowed",
-    "divide by zero": "by a division by 0, or the logarithm of 0",
-    "invalid value": "by a step with no value, such as 0/0 or the root of a negative number",
+    "overflow": (
+        ", where a step overflowed: its result is too large for a float",
+        "Rewrite the formula so that no step gets that large, as by first subtracting the largest"
+        " value from what goes into `exp`.",
+    ),
+    "divide by zero": (
+        ", by a division by 0, or the logarithm of 0",
+        "Find out why that value is 0. If it may be, handle that case before this step.",
+    ),
+    "invalid value": (
+        ", by a step with no value, such as 0/0, the mean of nothing, or the root of a negative"
+        " number",
+        "Find out why it gets those values. If they are right, handle that case before this step.",
+    ),
 }
 _EXAMPLES_COMPARED = 3
 _MAX_INPUT_LENGTH = 80
 
 
 def with_traced_cause(
-    finding: Finding, trial: SampleTrial, evidence: Evidence, session: Session
+    finding: Finding, failed: FailedExercise, evidence: Evidence, trial: SampleTrial
 ) -> Finding:
-    """Watch a failing call, and add the line and the cause that this shows to its finding."""
-    if trial.replay:
+    """Watch a failing example, and add the place and the cause that this shows to its finding."""
+    session, failure = failed.session, trial.reply.failure
+    is_raised = failure and failure.cause == "raised" and finding.is_repairable
+    is_endless = finding.id == "timeout" and any(
+        has_loop(name, session.code) for name in failed.definitions
+    )
+    if not (is_raised or is_endless or finding.id in ("no-return", "not-finite")):
         return finding
-    call, names = trial.sample.call, evidence.names(trial)
-    if finding.id == "timeout" and has_loop(call.function, session.code):
-        traced = session.trace(call, _SECONDS_TO_WATCH)
+    traced = session.trace(call_of(failed, evidence, trial), _SECONDS_TO_WATCH)
+    if is_endless:
         trial.printed = traced.output.printed
-        if loop := traced.endless:
-            message = f"{finding.message.partition(' Look for')[0]} This loop was still running."
-            return Finding("error", "timeout", message, loop.file, loop.line)
-    if finding.id not in ("no-return", "not-finite", "overflow"):
-        return finding
-    traced = session.trace(call, _SECONDS_TO_WATCH)
+    if is_endless and (loop := traced.endless):
+        message = (
+            f"{finding.message.partition(' Look for')[0]} This loop was still running. Check that"
+            " every turn changes what its condition tests."
+        )
+        return Finding("error", "timeout", message, loop.file, loop.line)
+    if is_raised and (origin := traced.raised) and origin.line == finding.line:
+        _, span = _expression(origin, session.code)
+        said, _, advice = finding.message.partition("`. ")
+        said = f"{said}`." if advice else said
+        return replace(finding, message=f"{said}{_values(origin)} {advice}".strip(), span=span)
     if finding.id == "no-return" and traced.no_return:
-        return _missing_return(traced.no_return, trial, names, session.code) or finding
-    if traced.not_finite and not trial.reply.failure:
-        return _first_not_finite(finding, traced.not_finite)
+        return _missing_return(traced.no_return, finding, evidence, trial, session.code)
+    if finding.id == "not-finite" and traced.not_finite:
+        return _first_not_finite(finding, traced.not_finite, session.code)
     return finding
 
 
+def _expression(origin: Origin, code: Code) -> tuple[str, Span | None]:
+    """Return the text and the span of the expression at which a problem arose, if it is known."""
+    span = Span(*origin.span) if origin.span and origin.span[0] == origin.line else None
+    text = span.text(source_of(origin.file, code)) if span else ""
+    return " ".join(text.split()), span if text else None
+
+
+def _values(origin: Origin) -> str:
+    """Return a sentence on what an expression's variables held, or "" if nothing is known."""
+    if not origin.values:
+        return ""
+    *most, last = (f"`{name}` {description}" for name, description in origin.values)
+    return f" At that moment, {', '.join(most)}{' and ' if most else ''}{last}."
+
+
 def _missing_return(
-    end: Origin, trial: SampleTrial, names: list[str], code: Code
-) -> Finding | None:
-    pairs = zip(names, trial.args, strict=False)
+    end: Origin, finding: Finding, evidence: Evidence, trial: SampleTrial, code: Code
+) -> Finding:
+    pairs = zip(evidence.names(trial), trial.args, strict=False)
     given = ", ".join(f"{name} = {literal(value)}" for name, value in pairs)
     when = f"With `{given}`" if 0 < len(given) <= _MAX_INPUT_LENGTH else "On the example"
     if end.cause:
-        message = f"{when}, this line returned `None`."
+        message = (
+            f"{when}, this line returned `None`. That is the value of `print(...)`, and of methods"
+            " such as `.sort()` and `.append()`, which change a list and return nothing."
+        )
     elif re.search(r"(^|:)\s*return\b", text_of(trial.sample.call.function, code), re.MULTILINE):
         message = (
             f"{when}, your function takes a path that has no `return`, so it gives `None`."
-            " This is the last line that runs."
+            " This is the last line that runs. Add a `return` for this case."
         )
     else:
-        return None
+        return finding
     return Finding("error", "no-return", message, end.file, end.line)
 
 
-def _first_not_finite(finding: Finding, origin: Origin) -> Finding:
+def _first_not_finite(finding: Finding, origin: Origin, code: Code) -> Finding:
     if origin.cause == "empty":
         message = (
             "This array is never zeroed: `np.empty` leaves whatever was in memory, and your"
-            " answer uses an entry that was not set."
+            " answer uses an entry that was not set. Use `np.zeros`, or set every entry."
         )
         return Finding("error", "uninitialised", message, origin.file, origin.line)
-    how = f", {_CAUSES[origin.cause]}" if origin.cause in _CAUSES else ""
-    message = f"{finding.message} It first arises on this line{how}."
+    text, span = _expression(origin, code)
+    where = f"in `{text}`" if 0 < len(text) <= _MAX_INPUT_LENGTH else "on this line"
+    how, advice = _CAUSES.get(origin.cause, ("", "Print the values that go into it."))
+    message = f"{finding.message} It first arises {where}{how}.{_values(origin)} {advice}"
     id = "overflow" if origin.cause == "overflow" else "not-finite"
-    return Finding("error", id, message, origin.file, origin.line)
+    return Finding("error", id, message, origin.file, origin.line, span=span)
 
 
 def has_loop(name: str, code: Code) -> bool:
@@ -85,12 +130,6 @@ def has_loop(name: str, code: Code) -> bool:
     """
     texts = (text_of(definition, code) for definition in (name, *code.outline.reach(name)))
     return any(re.search(r"^\s*(while|for)\b", text, re.MULTILINE) for text in texts)
-
-
-def text_of(name: str, code: Code) -> str:
-    """Return the source of a definition, or of a script."""
-    file, first, last = code.outline.spans.get(name, (name, 1, None))
-    return "\n".join(code.sources.get(file.removesuffix(".py"), "").split("\n")[first - 1 : last])
 
 
 def right_so_far(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
@@ -112,8 +151,8 @@ def right_so_far(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding
         return
     line, name, _ = max(varying)
     message = (
-        f"Right up to here: on the examples, `{name}` holds just what a right solution computes"
-        " on the way. Look at what you do with it next, and at what else goes into your answer."
+        f"`{name}` is right: on the examples, it holds just what a right solution computes on the"
+        " way. So the fault is in what you do with it next, or in what else goes into your answer."
     )
     file = session.code.outline.spans.get(evidence.exercise, ("",))[0]
     yield Finding("pattern", "right-so-far", message, file, line, tells="symptom")

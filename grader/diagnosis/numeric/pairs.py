@@ -11,6 +11,10 @@ from grader.grading.comparison.closeness import close
 from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import parts
 
+# An answer with more parts than this is data, such as a count of words. No part of it stands for
+# one step of the code, and comparing them all with each other would be slow.
+_MAX_PARTS = 24
+
 
 def sentence(text: str) -> str:
     """Return the text with its first letter as a capital."""
@@ -41,8 +45,7 @@ class AnswerPair:
     @property
     def subject(self) -> str:
         """What to call the student's value in a sentence."""
-        whole = self.trial.replay.subject if self.trial.replay else "your answer"
-        return f"{self.part} of {whole}" if self.part else whole
+        return f"{self.part} of {self.trial.subject}" if self.part else self.trial.subject
 
     @cached_property
     def arguments(self) -> dict[str, Any]:
@@ -71,6 +74,8 @@ def pairs_by_part(evidence: Evidence, trials: list[SampleTrial]) -> dict[str, li
     found: dict[str, list[AnswerPair]] = {}
     for trial in (trial for trial in trials if trial.shaped is not NOTHING):
         given, wanted = (parts(value) or {"": value} for value in (trial.shaped, trial.expected))
+        if len(wanted) > _MAX_PARTS:
+            continue
         for part in (part for part in wanted if parts(wanted[part]) is None):
             pair = AnswerPair(
                 evidence, trial, part, np.asarray(given[part]), np.asarray(wanted[part])

@@ -10,7 +10,10 @@ from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.numeric.pairs import AnswerPair, pairs_by_part, sentence
 from grader.diagnosis.numeric.relations import Claim, factor_on, families
 from grader.diagnosis.state import FailedExercise
+from grader.diagnosis.values.differences import WRONG_VALUES, describe_difference
+from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import Mismatch
+from grader.protocol.contents import is_table
 from grader.protocol.messages import clip
 
 
@@ -73,6 +76,24 @@ def swapped_parts(failed: FailedExercise, evidence: Evidence) -> Iterator[Findin
                 return
 
 
+def difference_in_table(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Report how a table differs from the right one in the terms of its data, on every example."""
+    if not all(
+        is_table(trial.expected) and trial.actual is not NOTHING for trial in evidence.wrong
+    ):
+        return
+    seen = "".join(failed.session.code.sources.values())
+    first, *others = (
+        describe_difference(trial.actual, trial.expected, seen) for trial in evidence.wrong[:3]
+    )
+    if (
+        first
+        and first.id != WRONG_VALUES
+        and all(other and other.id == first.id for other in others)
+    ):
+        yield Finding("pattern", first.id, f"On the example, your answer {first.text}")
+
+
 def broken_rule(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report what the exercise's own judge or check says is wrong, in its author's words."""
     first = evidence.wrong[0]
@@ -80,4 +101,4 @@ def broken_rule(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]
     may_be_shown = failed.session.config.show_expected or not first.replay
     if type(first.objection) is Mismatch and may_be_shown:
         words = clip(str(first.objection)).rstrip(".")
-        yield Finding("pattern", "broken-rule", f"On the example: {words}.")
+        yield Finding("pattern", "broken-rule", f"On the example, {words}.")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice, product
+from itertools import combinations, islice, product
 from textwrap import dedent
 from typing import Any
 
@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
-from grader.diagnosis.general.watching import text_of
+from grader.diagnosis.general.steps import argument_names
+from grader.diagnosis.general.student_code import text_of
 from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.protocol import codec
@@ -56,6 +57,31 @@ def unused_argument(failed: FailedExercise, evidence: Evidence) -> Iterator[Find
             " step that should use it."
         )
         yield Finding("pattern", "unused-argument", message)
+
+
+def unused_setting(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Report an earlier step's argument that changes the right answer, but not the student's."""
+
+    def arguments(trial: SampleTrial) -> list[tuple[str, bytes]]:
+        lines = trial.replay.lines if trial.replay else []
+        names = argument_names(lines, failed.session.code)
+        steps = zip(names, (line.call.arguments for line in lines), strict=True)
+        return [pair for step in steps for pair in zip(*step, strict=True)]
+
+    answered = {trial: arguments(trial) for trial in evidence.trials if trial.shaped is not NOTHING}
+    is_ignored: dict[str, list[bool]] = {}
+    for (one, first), (other, second) in combinations(answered.items(), 2):
+        differing = [a[0] for a, b in zip(first, second, strict=False) if a != b]
+        matters = one.sample.expected.value != other.sample.expected.value
+        if matters and len(first) == len(second) and len(differing) == 1:
+            is_ignored.setdefault(differing[0], []).append(one.reply.value == other.reply.value)
+    for name, seen in is_ignored.items():
+        if name and len(seen) >= 2 and all(seen):
+            message = (
+                f"Your answer stays the same when `{name}` changes, and the right one does not."
+                f" Find the step that should use `{name}`: does it have a fixed value in its place?"
+            )
+            yield Finding("pattern", "unused-argument", message)
 
 
 def misread_argument(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:

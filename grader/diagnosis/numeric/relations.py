@@ -21,36 +21,60 @@ Claim = tuple[str, str]
 Family = Callable[[AnswerPair, list[AnswerPair]], Iterator[Claim]]
 _Table = list[tuple[str, str, Callable[[Any], Any]]]
 
+_FACTORS = "Check what you multiply and divide by."
+_OPPOSITE = "Check that you work out what is asked for, and not its opposite."
+_NATURAL = "They should be natural ones: use `np.log`."
+_ORDER = "Check the order that the docstring asks for."
 _OF_EXPECTED: _Table = [
-    ("sign", "has the right size but the opposite sign.", np.negative),
-    ("percentage", "is 100 times the expected one: a percentage.", lambda e: 100 * e),
-    ("complement", "is 1 minus the expected one: you have its opposite.", lambda e: 1 - e),
-    ("complement", "is 100 minus the expected one as a percentage.", lambda e: 100 - 100 * e),
-    ("reciprocal", "is 1 over the expected one.", np.reciprocal),
+    ("sign", "has the right size but the opposite sign. Check each subtraction.", np.negative),
+    ("percentage", "is a percentage. Leave out the factor 100.", lambda e: 100 * e),
+    ("complement", f"is 1 minus the expected one. {_OPPOSITE}", lambda e: 1 - e),
+    (
+        "complement",
+        f"is 100 minus the expected one in percent. {_OPPOSITE}",
+        lambda e: 100 - 100 * e,
+    ),
+    ("reciprocal", "is 1 over the expected one. A fraction is upside down.", np.reciprocal),
     ("square", "is the square of the expected one. Is a square root missing?", np.square),
-    ("square", "is the expected one squared, but for its signs.", lambda e: e * np.abs(e)),
-    ("square-root", "is the square root of the expected one.", np.sqrt),
-    ("log-base", "uses logarithms to base 10. They should be natural.", lambda e: e / math.log(10)),
-    ("log-base", "uses logarithms to base 2. They should be natural.", lambda e: e / math.log(2)),
-    ("logarithm", "is the logarithm of the expected one.", np.log),
-    ("absolute", "has the right size, but has lost its minus signs.", np.abs),
-    ("inverse", "is the inverse of the expected matrix.", np.linalg.inv),
+    (
+        "square",
+        "is the expected one squared, but for its signs. Is a square root missing?",
+        lambda e: e * np.abs(e),
+    ),
+    ("square-root", "is the square root of the expected one. Is that root needed?", np.sqrt),
+    ("log-base", f"uses logarithms to base 10. {_NATURAL}", lambda e: e / math.log(10)),
+    ("log-base", f"uses logarithms to base 2. {_NATURAL}", lambda e: e / math.log(2)),
+    ("logarithm", "is the logarithm of the expected one. Is an `exp` missing?", np.log),
+    ("absolute", "has lost its minus signs. Look for an `abs`, or the root of a square.", np.abs),
+    ("inverse", "is the inverse of the expected matrix. Is that inverse needed?", np.linalg.inv),
     ("transposed", "is transposed: its rows should be its columns.", np.transpose),
-    ("diagonal", "has the right diagonal, but zeros off it.", lambda e: np.triu(np.tril(e))),
-    ("order", "has the right values in reverse order.", np.flip),
-    ("order", "has the right rows in reverse order.", np.flipud),
-    ("order", "has the right columns in reverse order.", np.fliplr),
-    ("order", "has its rows and columns swapped, and each in reverse.", lambda e: np.flip(e).T),
-    ("truncated", "has lost its fractions. Is it stored in an integer array?", np.trunc),
-    ("rounded", "is rounded to whole numbers.", lambda e: np.floor(e + 0.5)),
+    (
+        "diagonal",
+        "has the right diagonal, but zeros off it. Work out the other entries too.",
+        lambda e: np.triu(np.tril(e)),
+    ),
+    ("order", f"has the right values in reverse order. {_ORDER}", np.flip),
+    ("order", f"has the right rows in reverse order. {_ORDER}", np.flipud),
+    ("order", f"has the right columns in reverse order. {_ORDER}", np.fliplr),
+    (
+        "order",
+        f"has its rows and columns swapped, and each in reverse. {_ORDER}",
+        lambda e: np.flip(e).T,
+    ),
+    ("truncated", "has lost its fractions. Look for `//`, `int` or an integer array.", np.trunc),
+    ("rounded", "is rounded to whole numbers. Do not round it.", lambda e: np.floor(e + 0.5)),
 ]
 # These are undone rather than predicted, since doing them would lose digits or a free constant.
 _OF_ACTUAL: _Table = [
     ("exponential", "is `exp` of what is asked for. Is a logarithm missing?", np.log),
-    ("log-odds", "holds log-odds, not yet probabilities.", lambda a: 1 / (1 + np.exp(-a))),
     (
-        "log-scores",
-        "holds scores on the log scale, not yet probabilities.",
+        "logistic",
+        "lacks one last step: 1 / (1 + exp(−a)), with your values as a, would be right.",
+        lambda a: 1 / (1 + np.exp(-a)),
+    ),
+    (
+        "log-scale",
+        "is still on the log scale. Take `exp` of it, and divide each row by its sum.",
         lambda a: np.exp(a - np.logaddexp.reduce(a, axis=1, keepdims=True)),
     ),
 ]
@@ -102,16 +126,19 @@ def _positions(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
             with suppress(*_ARITHMETIC_FAILS):
                 labels = np.unique(value)
                 if value.dtype.kind != "f" and pair.is_right(labels[pair.actual - start]):
-                    what = f"each class's position, counting from {start}, not its label in {name}"
-                    yield "position-for-label", f"gives {what}."
+                    yield (
+                        "position-for-label",
+                        f"gives positions among the distinct values of {name}, counting from"
+                        f" {start}. Use them to pick out those values themselves.",
+                    )
         with suppress(*_ARITHMETIC_FAILS):
             if pair.is_right(value[pair.actual]):
-                yield "position-for-value", f"gives a position in {name}, not the value there."
+                yield "position-for-value", f"gives a position in {name}. Return what is there."
 
 
 def _numbers_for_names(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
     if is_numeric(pair.actual) and all(isinstance(item, str) for item in pair.expected.flat):
-        yield "numbers-for-names", "holds numbers where names are asked for."
+        yield "numbers-for-names", "holds numbers where names are asked for. Look the names up."
 
 
 def _transforms(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
@@ -129,7 +156,7 @@ def _transforms(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
 def _rounding(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
     for digits in range(7):
         if np.allclose(pair.actual, np.round(pair.expected * 1.0, digits), rtol=1e-12, atol=0):
-            yield "rounded", f"is rounded to the nearest {10**-digits:.{digits}f}."
+            yield "rounded", f"is rounded to the nearest {10**-digits:.{digits}f}. Do not round."
 
 
 def _largest(pair: AnswerPair) -> tuple[int, float, float]:
@@ -142,21 +169,22 @@ def _constants(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
     """Yield claims that the answer is constant, or is off by a fixed factor or amount."""
     _, actual, expected = _largest(wrong[0])
     if pair.equals(np.full(pair.actual.shape, actual)):
-        yield "constant", f"is always {actual:g}."
+        yield "constant", f"is always {actual:g}. Look for a step that cancels or drops the input."
     # Within the tolerance, any slight error would pass for a factor and for an offset.
     if math.isclose(actual, expected, rel_tol=0.005):
         return
     if expected and pair.equals(pair.expected * (actual / expected)):
-        yield "factor", f"is always {actual / expected:.5g} times the expected one."
+        yield "factor", f"is always {actual / expected:.5g} times the expected one. {_FACTORS}"
     if pair.equals(pair.expected + (offset := actual - expected)):
-        yield "offset", f"is always {abs(offset):.5g} too {'large' if offset > 0 else 'small'}."
+        way = "large" if offset > 0 else "small"
+        yield "offset", f"is always {abs(offset):.5g} too {way}. Check what you add or subtract."
 
 
 def _terms(pair: AnswerPair) -> dict[str, Any]:
     """Return the sizes and plain arguments, with the variations that formulas confuse."""
-    per_class = (-1,) + (1,) * (pair.expected.ndim - 1)
+    per_row = (-1,) + (1,) * (pair.expected.ndim - 1)
     sizes = {
-        name: np.reshape(size, per_class) * 1.0 if isinstance(size, list) else np.float64(size)
+        name: np.reshape(size, per_row) * 1.0 if isinstance(size, list) else np.float64(size)
         for name, size in pair.trial.sample.sizes.items()
         if not isinstance(size, list) or pair.expected.shape[:1] == (len(size),)
     }
@@ -177,8 +205,8 @@ def _factors(terms: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for name, term in terms.items():
         for sign, what in ((1, "the expected one"), (-1, "minus the expected one")):
             for shown, size in ((name, term), (f"√{name}", term**0.5)):
-                yield f"is {what} times {shown}.", sign * size
-                yield f"is {what} divided by {shown}.", sign / size
+                yield f"is {what} times {shown}. {_FACTORS}", sign * size
+                yield f"is {what} divided by {shown}. {_FACTORS}", sign / size
     for top, bottom in permutations(terms, 2):
         text = f"is the expected one times {top} / {bottom}. Check what you divide by."
         yield text, terms[top] / terms[bottom]
@@ -208,13 +236,16 @@ def _powers(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
                 if abs(power - math.log(actual / expected)) < 1e-3 and pair.equals(
                     pair.expected * math.exp(power)
                 ):
-                    yield "factor", f"is the expected one {word} {shown}^({form.format(name)})."
+                    factor = f"{shown}^({form.format(name)})"
+                    yield "factor", f"is the expected one {word} {factor}. Check that power."
 
 
 def factor_on(pair: AnswerPair) -> str:
     """Return a sentence that gives the factor by which one example is off."""
     _, actual, expected = _largest(pair)
     where = "" if pair.equals(pair.expected * actual / expected) else ", at the largest entry,"
+    if math.isclose(actual, expected, rel_tol=1e-4):
+        return ""
     return f" On the example{where} it is {actual / expected:.5g} times the expected one."
 
 
@@ -229,7 +260,7 @@ def _named_offsets(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]
                 ):
                     for sign, word in ((1, "plus"), (-1, "minus")):
                         if pair.equals(pair.expected + sign * term):
-                            yield "offset", f"is the expected one {word} {shown}."
+                            yield "offset", f"is the expected one {word} {shown}. Check that term."
 
 
 def _normalised_across(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
@@ -238,18 +269,24 @@ def _normalised_across(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Cl
         if pair.expected.ndim == 2:
             totals = np.append(pair.expected.sum(axis), pair.actual.sum(1 - axis))
             if np.allclose(totals, 1):
-                yield "wrong-axis", f"adds up to 1 in each {other}. It is each {due} that must."
+                yield (
+                    "wrong-axis",
+                    (
+                        f"adds up to 1 in each {other}, but should in each {due}. Check the `axis` of"
+                        " the sum that you divide by."
+                    ),
+                )
 
 
 def _fitted(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
     """Yield claims of another order, or of a factor or amount that is fitted to each example."""
     actual, expected = pair.actual * 1.0, pair.expected * 1.0
     if near(np.sort(actual, None), np.sort(expected, None)):
-        yield "order", "has the right values in another order. Check the order that is asked for."
+        yield "order", f"has the right values in another order. {_ORDER}"
     scopes: dict[int | None, tuple[str, str]] = {
         None: (
-            "is off by the same factor in every entry.",
-            "is off by the same amount in every entry.",
+            f"is off by the same factor in every entry. {_FACTORS}",
+            "is off by the same amount in every entry. Check what you add or subtract.",
         )
     }
     if (
@@ -258,13 +295,16 @@ def _fitted(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Claim]:
     ):
         for axis, line, other in ((1, "row", "column"), (0, "column", "row")):
             scopes[axis - 2] = (
-                f"has the right proportions in each {line}, but the wrong scale.",
+                f"has the right proportions in each {line}, but the wrong scale. {_FACTORS}",
                 f"is off by one amount per {line}: check the terms that every {other} shares.",
             )
     for along, (scaled, shifted) in scopes.items():
         with suppress(*_ARITHMETIC_FAILS):
             overlap = np.sum(actual * expected, along, keepdims=True)
-            if pair.equals(expected * overlap / np.sum(expected**2, along, keepdims=True)):
+            # A row or column of zeros is no multiple of the right one: it was never filled in.
+            is_filled = np.all(np.any(actual, along) | ~np.any(expected, along))
+            factors = overlap / np.sum(expected**2, along, keepdims=True)
+            if is_filled and pair.equals(expected * factors):
                 yield "factor", scaled
             if pair.equals(expected + np.mean(actual - expected, along, keepdims=True)):
                 yield "offset", shifted

@@ -9,6 +9,7 @@ import numpy as np
 
 from grader.protocol.codec import Opaque
 from grader.protocol.contents import is_table
+from grader.protocol.messages import clip
 
 _MAX_ITEMS = 40
 _MAX_CHARACTERS = 900
@@ -29,9 +30,9 @@ def display(value: Any) -> str:
     if is_table(value):
         table = value.iloc[:20, :12] if value.ndim == 2 else value.iloc[:20].to_frame(name="")
         shown = table.map(literal).to_string(header=value.ndim == 2)
-        return str(shown[: 4 * _MAX_CHARACTERS]) + ("\n…" if len(value) > 20 else "")
+        return str(shown[: 4 * _MAX_CHARACTERS]) + ("\n…" if table.size < value.size else "")
     if isinstance(value, np.ndarray) and value.ndim > 1 and 0 < len(value) <= 20:
-        return "[" + ",\n ".join(literal(row)[:200] for row in value) + "]"
+        return "[" + ",\n ".join(clip(literal(row), 200) for row in value) + "]"
     if isinstance(value, tuple) and 0 < len(value) <= 6:
         shown = (part if is_table(part) else literal(part) for part in value)
         return (
