@@ -63,6 +63,7 @@ RULES_ON_THE_EVIDENCE: tuple[tuple[Callable[[Evidence], bool], Rule], ...] = (
     (_wrong_example, patterns.exact_relation),
     (_wrong_call, matching.lookalike),
     (_wrong_call, terms.wrong_terms),
+    (_wrong_example, symptoms.unfilled_piece),
     (_wrong_example, patterns.fitted_relation),
     (_wrong_example, patterns.difference_in_table),
     # Something else is true of the code's behaviour.

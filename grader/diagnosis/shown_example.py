@@ -20,6 +20,10 @@ from grader.sandbox.session import Code
 
 _MAX_SHOWN_LINES = 12
 _MAX_LINE_LENGTH = 300
+# After these findings an example adds nothing, since the code cannot run on any.
+_NO_EXAMPLE = ("syntax-error", "undefined", "missing-import", "failed-definition")
+# After these, what the comparison made of the answer would only distract.
+_SAYS_THE_DIFFERENCE = ("return-for-yield", "missing-property", "no-return")
 
 
 def example_of(
@@ -27,14 +31,15 @@ def example_of(
 ) -> Example | None:
     """Return the easiest example that the first finding is about."""
     trials = next((finding.trials for finding in findings if finding.trials), evidence.wrong)
-    # An example adds nothing when there is no function to try it on.
-    if not trials or (findings and findings[0].id in ("syntax-error", "undefined")):
+    if not trials or (findings and findings[0].id in _NO_EXAMPLE):
         return None
     trial, show_expected = trials[0], failed.session.config.show_expected
     if trial.replay:
         example = example_of_steps(trial.replay, failed.session.code, show_expected)
     else:
         example = _example_of_call(trial, evidence.names(trial), show_expected)
+    if example and findings and findings[0].id in _SAYS_THE_DIFFERENCE:
+        example = replace(example, difference="")
     return example and replace(example, snippet=snippet(failed, evidence, trial))
 
 

@@ -62,9 +62,10 @@ def _described(value: Any) -> str:
     if isinstance(value, float):
         return f"is {value:.6g}"
     if isinstance(value, np.ndarray):
-        items = np.array2string(value, precision=4, separator=", ").replace("\n", "")
+        digits: Any = {"float_kind": "{:.4g}".format}
+        items = np.array2string(value, separator=", ", formatter=digits).replace("\n", "")
         is_short = value.size <= _MAX_SHOWN_ITEMS and value.dtype != object
-        return f"is `{items}`, of shape {value.shape}" if is_short else f"has shape {value.shape}"
+        return f"is `{items}` with shape {value.shape}" if is_short else f"has shape {value.shape}"
     if is_table(value):
         return f"is a {type(value).__name__} of shape {value.shape}"
     if type(value) not in (type(None), bool, int, str, list, tuple, set, dict):

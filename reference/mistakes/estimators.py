@@ -93,6 +93,15 @@ def no_shift(self: LDA, X: Array) -> Array:
     return _normalised(self.priors_ * np.exp(X @ slopes - np.diag(self.means_ @ slopes) / 2))
 
 
+@mistake("LDA.predict_proba", "no-half")
+def lda_no_half(self: LDA, X: Array) -> Array:
+    """Your scores count the squared distance from each class's mean in full. It needs the factor
+    ½, as in the exponent of the normal density."""
+    other = copy(self)
+    other.covariance_ = self.covariance_ / 2
+    return lda_proba(other, X)
+
+
 @mistake("QDA.fit", "returns-nothing", credit=0.8)
 def qda_returns_nothing(self: QDA, X: Array, y: Array) -> None:
     """Your `fit` returns nothing. End it with `return self`."""
@@ -129,6 +138,15 @@ def no_determinant(self: QDA, X: Array) -> Array:
     many points."""
     sizes = np.sqrt(np.linalg.det(self.covariances_))
     return qda_proba(_with_priors(self, self.priors_ * sizes), X)
+
+
+@mistake("QDA.predict_proba", "no-half")
+def qda_no_half(self: QDA, X: Array) -> Array:
+    """Your scores count the squared distance from each class's mean in full. It needs the factor
+    ½, as in the exponent of the normal density."""
+    other = copy(self)
+    other.covariances_ = np.asarray(self.covariances_) / 2
+    return qda_proba(other, X)
 
 
 @mistake("QDA.predict_proba")

@@ -333,7 +333,7 @@ def stack(tmp_path_factory):
         ("return self.items.pop()", "while True: pass", "pop", "timeout"),
         ('Empty("nothing to pop")', "IndexError", "pop", None),
         ("@property", "@proprety", "top", "exception"),
-        ("    @property\n", "", "top", "wrong-type"),
+        ("    @property\n", "", "top", "missing-property"),
         ("return len(self.items)", "return len(self.item)", "__len__", "exception"),
     ],
 )

@@ -31,6 +31,11 @@ _MISSING = {
     "AttributeError": r"'(\w+)'(?: object)? has no attribute '(\w+)'",
     "TypeError": r"^(\w+)\(\) takes no arguments",
 }
+_UNDEFINED = (
+    "Check the spelling and the imports, and work from the arguments rather than from variables"
+    " outside."
+)
+_MAX_TEXT_SEARCHED = 2_000
 # Errors that a wrong formula can cause on an extreme input.
 _SIDE_EFFECTS = ("not-finite", "overflow", "should-raise")
 
@@ -209,10 +214,11 @@ def from_failure(failure: Failure, exercise: str, code: Code, config: Assignment
         return Finding("error", id, message, skipped.file, skipped.failure.line or skipped.line)
     if missing and failure.builtin == "NameError":
         id = "undefined-name"
-        message = (
-            f"{who} uses `{missing}`, which is not defined. Check the spelling and the"
-            " imports, and work from the arguments rather than from variables outside."
-        )
+        above = "\n".join(source_of(failure.file, code).split("\n")[: failure.line])
+        known = set(re.findall(r"(\w+)(?= *[=,)])", above[-_MAX_TEXT_SEARCHED:])) - {missing}
+        close = difflib.get_close_matches(missing, sorted(known), n=1, cutoff=0.8)
+        advice = f"Did you mean `{close[0]}`?" if close else _UNDEFINED
+        message = f"{who} uses `{missing}`, which is not defined. {advice}"
     elif failure.builtin == "TypeError" and not failure.line and "argument" in failure.message:
         id = "wrong-parameters"
         message += " Keep the parameters that the stub gives."

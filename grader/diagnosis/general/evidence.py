@@ -195,7 +195,7 @@ class Evidence:
     def steps(self, trial: SampleTrial, code: Code) -> Steps:
         """Return an example as the Python that gives its answer."""
         if trial.replay:
-            steps = trial.replay.steps(code)
+            steps = trial.replay.steps(code) if trial.replay.lines else Steps()
         else:
             steps = Steps.of_call(trial.sample.call, self.names(trial))
         return replace(steps, lines=steps.lines * 2) if trial.is_second_run else steps

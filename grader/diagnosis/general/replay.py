@@ -1,5 +1,6 @@
 """Run a public check again, and write down what it does with the student's code step by step."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +20,7 @@ from grader.sandbox.session import Budget, Code, Session
 
 # What a step gives that reads a method, and does not call it.
 UNCALLED_METHOD = Reply(codec.encode(codec.Opaque("method")))
+_READ = re.compile(r"\w+\.\w+")
 _NO_REPLY = Reply(failure=Failure("not run"))
 
 
@@ -81,8 +83,10 @@ class Replay:
         return is_script or bool(expected and expected.reply.output.printed)
 
     def steps(self, code: Code) -> Steps:
-        """Return the steps up to the deciding one."""
-        return Steps.of_transcript(self.lines[: self.position + 1], code)
+        """Return the steps up to the deciding one, less those that only read an attribute."""
+        *before, last = self.lines[: self.position + 1]
+        acting = [line for line in before if line.binds or not _READ.fullmatch(line.form)]
+        return Steps.of_transcript([*acting, last], code)
 
 
 def replay_cases(suite: Suite, cases: list[Case], session: Session, budget: Budget) -> list[Replay]:
@@ -125,7 +129,7 @@ def shown(line: TranscriptLine, shows_printing: bool) -> str:
     elif isinstance(value, codec.Opaque):
         is_itself = value.type_name == line.call.function.rpartition(".")[0]
         kind = value.type_name.replace("_", " ")
-        parts.append("the object itself: self" if is_itself else f"an object: {kind}")
+        parts.append("the object itself: self" if is_itself else f"a {kind} object")
     elif value is not None or not (shows_printing or reply.changed):
         parts.append(display(value))
     parts += [

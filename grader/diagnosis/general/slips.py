@@ -11,7 +11,7 @@ from grader.diagnosis.general.snippets import call_of
 from grader.diagnosis.general.student_code import source_of, statements_in, tree_of
 from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.literal import literal
-from grader.grading.comparison.replies import value_of
+from grader.grading.comparison.replies import NOTHING, value_of
 from grader.model.work import Span
 from grader.protocol import codec
 from grader.sandbox.session import Code
@@ -63,7 +63,9 @@ def return_for_yield(failed: FailedExercise, evidence: Evidence) -> Iterator[Fin
 def keeps_state(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report code that is right the first time that it runs, and wrong after that."""
     code, trial = failed.session.code, evidence.wrong[0]
-    if failed.hangs or not (shared := list(_shared_values(failed.definitions, code))):
+    if failed.hangs or trial.expected is NOTHING:
+        return
+    if not (shared := list(_shared_values(failed.definitions, code))):
         return
     call = call_of(failed, evidence, trial)
     with failed.diagnostics.grading.session(code) as fresh, fresh.altered(failed.session.stand_ins):

@@ -49,6 +49,8 @@ def with_traced_cause(
     is_endless = finding.id == "timeout" and any(
         has_loop(name, session.code) for name in failed.definitions
     )
+    if trial.replay and not trial.replay.lines:
+        return finding
     if not (is_raised or is_endless or finding.id in ("no-return", "not-finite")):
         return finding
     traced = session.trace(call_of(failed, evidence, trial), _SECONDS_TO_WATCH)

@@ -272,8 +272,8 @@ def _normalised_across(pair: AnswerPair, wrong: list[AnswerPair]) -> Iterator[Cl
                 yield (
                     "wrong-axis",
                     (
-                        f"adds up to 1 in each {other}, but should in each {due}. Check the `axis` of"
-                        " the sum that you divide by."
+                        f"adds up to 1 in each {other}, but should in each {due}. Check the `axis`"
+                        " of the sum that you divide by."
                     ),
                 )
 

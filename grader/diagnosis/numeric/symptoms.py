@@ -1,6 +1,7 @@
 """The last resort: where an answer goes wrong, or which property of every right answer it lacks."""
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,30 @@ _PIECES: list[tuple[int, str, Callable[[Array], Array]]] = [
     (2, f"first row, but not after it. {_CARRIED}", lambda a: a[0]),
     (3, f"first matrix, but not after it. {_CARRIED}", lambda a: a[0]),
 ]
+# (dimensions, axis, what lies across it)
+_AXES = ((1, 0, "entry"), (2, 0, "row"), (2, 1, "column"))
 _TELLING = 3
+
+
+def unfilled_piece(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Report answers whose first or last row, column or entry is left at zero."""
+    for subject, pairs in pairs_by_part(evidence, evidence.wrong).items():
+        if len(pairs) < 2 or not all(is_numeric(pair.actual) for pair in pairs):
+            continue
+        for (dimensions, axis, piece), (end, at) in product(_AXES, (("first", 0), ("last", -1))):
+            if all(
+                pair.expected.ndim == dimensions
+                and pair.actual.any()
+                and pair.expected.take(at, axis).any()
+                and not pair.actual.take(at, axis).any()
+                for pair in pairs
+            ):
+                message = (
+                    f"The {end} {piece} of {subject} is always 0, and should not be. Is it ever"
+                    f" filled in? Check where your loop {'ends' if at else 'starts'}."
+                )
+                yield Finding("pattern", "unfilled", message)
+                return
 
 
 def wrong_parts(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
