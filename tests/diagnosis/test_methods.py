@@ -135,7 +135,8 @@ def test_the_steps_use_the_students_names_and_the_snippet_gives_yours(grade):
     result = grade(("values)", "data)"), ("/ self.values_.max()", "/ self.values_.min() * 3"))
     example = exercise(result, "Scaler.scores").example
     assert example.steps == (
-        "data = [1.5, 2.5, 4.5, 8.5, 10.5, 3.5]\nscaler = Scaler()\nscaler.fit(data)\nscaler.scores()"
+        "data = [1.5, 2.5, 4.5, 8.5, 10.5, 3.5]\n"
+        "scaler = Scaler()\nscaler.fit(data)\nscaler.scores()"
     )
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         exec(example.snippet, {})

@@ -62,7 +62,9 @@ def contrasted(expected: Any, actual: Any) -> tuple[str, str]:
     at = next(
         (at for at in range(length) if not _look_alike(wanted_items[at], given_items[at])), length
     )
-    if at < length and "…" in display(wanted_items[at]) and not isinstance(expected, str):
+    is_matrix = isinstance(expected, np.ndarray) and expected.ndim > 1
+    is_cut = at < length and (is_matrix or "…" in display(wanted_items[at]))
+    if is_cut and not isinstance(expected, str):
         label, (wanted, given) = f"At position {at}", contrasted(wanted_items[at], given_items[at])
     else:
         start = max(at - 2, 0)
