@@ -198,7 +198,8 @@ class Evidence:
             steps = trial.replay.steps(code) if trial.replay.lines else Steps()
         else:
             steps = Steps.of_call(trial.sample.call, self.names(trial))
-        return replace(steps, lines=steps.lines * 2) if trial.is_second_run else steps
+        again = [*steps.lines, "# The same again, which gives another answer.", *steps.lines]
+        return replace(steps, lines=again) if trial.is_second_run else steps
 
 
 def fingerprint(result: ExerciseResult, *seen: object) -> str:

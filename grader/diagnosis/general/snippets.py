@@ -1,7 +1,10 @@
 """Write a program that gives a student the very answer that their example shows."""
 
 import ast
+import re
+from collections.abc import Sequence
 from dataclasses import replace
+from textwrap import indent
 
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.diagnosis.general.steps import Steps
@@ -11,6 +14,7 @@ from grader.grading.comparison.literal import literal, source
 from grader.grading.comparison.replies import value_of
 from grader.protocol import codec
 from grader.protocol.messages import Call, HelperReply, Reply
+from grader.protocol.services import RUN
 from grader.sandbox.session import Budget, Session
 from grader.source.outline import is_main_block
 from grader.source.scopes import globals_read_by
@@ -23,6 +27,7 @@ _IMPORTS = {
     "Decimal": "from decimal import Decimal",
     "Fraction": "from fractions import Fraction",
 }
+_IMPORT = re.compile(r"(import|from) ")
 _MAX_LENGTH = 20_000
 
 
@@ -42,9 +47,10 @@ def snippet(failed: FailedExercise, evidence: Evidence, trial: SampleTrial) -> s
     # The answer may depend on a setting, such as `np.seterr(...)`, which defines no name.
     tries = (tuple(_own_code(failed, steps, with_settings=flag)) for flag in (False, True))
     for own in dict.fromkeys(tries):
-        definitions = list(dict.fromkeys([*own, *_helpers(failed, steps), *stand_ins]))
-        text = _laid_out(definitions, steps, trial.reply)
-        if len(text) <= _MAX_LENGTH and _gives(failed, steps.as_call(definitions), trial.reply):
+        added = [*_helpers(failed, steps), *stand_ins]
+        text = _laid_out(steps, own, added, _printing(steps.lines[-1], trial.reply))
+        returning = _laid_out(steps, own, added, _returning(steps.lines[-1]))
+        if len(text) <= _MAX_LENGTH and _gives(failed, Call.of(RUN, returning, ""), trial.reply):
             return text
     return ""
 
@@ -58,12 +64,37 @@ def call_of(failed: FailedExercise, evidence: Evidence, trial: SampleTrial) -> C
     return steps.as_call(_helpers(failed, steps), _module(failed))
 
 
-def _laid_out(definitions: list[str], steps: Steps, reply: Reply) -> str:
-    *before, last = steps.lines
+def _laid_out(steps: Steps, own: Sequence[str], added: list[str], last_line: str) -> str:
+    """Lay out a program, with another line in the place of the last step.
+
+    The steps come first, in a function, so that their variables can neither hide nor overwrite the
+    student's.
+    """
+    imports = dict.fromkeys(filter(_IMPORT.match, [*own, *added]))
+    body = "\n".join([*steps.assignments, *steps.lines[:-1], last_line])
+    parts = [
+        "\n".join(imports),
+        f"def example():\n{indent(body, '    ')}",
+        "# Your code. Change it here until the answer is right.\n"
+        + "\n\n".join(text for text in own if text not in imports),
+        *(text for text in added if text not in imports),
+        "example()",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _printing(step: str, reply: Reply) -> str:
+    """Return a step as a line that shows its answer. One that prints its answer stays as it is."""
     has_value = reply.value != codec.encode(None) or not reply.output.printed
-    is_printed = has_value and isinstance(ast.parse(last).body[0], ast.Expr)
-    run = [*steps.assignments, *before, f"print({last})" if is_printed else last]
-    return "\n\n".join([*definitions, "\n".join(run)])
+    return f"print({step})" if has_value and _is_expression(step) else step
+
+
+def _returning(step: str) -> str:
+    return f"return {step}" if _is_expression(step) else step
+
+
+def _is_expression(step: str) -> bool:
+    return isinstance(ast.parse(step).body[0], ast.Expr)
 
 
 def _gives(failed: FailedExercise, call: Call, wanted: Reply) -> bool:
@@ -71,10 +102,8 @@ def _gives(failed: FailedExercise, call: Call, wanted: Reply) -> bool:
     code = replace(failed.session.code, modules=[], avoid={})
     with Session(failed.diagnostics.grading.launcher, failed.session.config, code) as session:
         [reply] = session.ask([call], failed.budget())
-    if reply.failure or wanted.failure:
-        return bool(
-            reply.failure and wanted.failure and reply.failure.exception == wanted.failure.exception
-        )
+    if reply.failure and wanted.failure:
+        return reply.failure.exception == wanted.failure.exception
     return literal(value_of(reply)) == literal(value_of(wanted))
 
 
@@ -121,16 +150,29 @@ def _needed(
         if not more:
             break
         chosen = [*chosen, *more]
-    spans = sorted({(statement.line, statement.last_line) for statement in chosen})
-    lines = text.split("\n")
-    return ["\n".join(lines[first - 1 : last]).rstrip() for first, last in spans]
+    lines, ordered = text.split("\n"), sorted(chosen, key=lambda statement: statement.line)
+    return list(dict.fromkeys(_without_docstrings(statement, lines) for statement in ordered))
+
+
+def _without_docstrings(statement: Statement, lines: list[str]) -> str:
+    """Return a statement's text without the docstrings, which are most of a handout's length."""
+    dropped: set[int] = set()
+    for node in ast.walk(statement.node) if statement.node else ():
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
+            docstring, *rest = node.body
+            first, last = docstring.lineno, docstring.end_lineno or docstring.lineno
+            starts_line = not lines[first - 1][: docstring.col_offset].strip()
+            if starts_line and rest and rest[0].lineno > last:
+                dropped.update(range(first, last + 1))
+    numbers = range(statement.line, statement.last_line + 1)
+    return "\n".join(lines[number - 1] for number in numbers if number not in dropped).strip()
 
 
 def _is_setting(statement: Statement) -> bool:
     """Tell whether a statement only calls a method, or a function of a module."""
     node = statement.node
-    is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-    return is_call and isinstance(node.value.func, ast.Attribute)  # type: ignore[union-attr]
+    call = node.value if isinstance(node, ast.Expr) else None
+    return isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute)
 
 
 def _stand_ins(call: Call, session: Session) -> list[str]:

@@ -60,7 +60,7 @@ class Steps:
         bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
         return {name.id for name in names} - bound
 
-    def as_call(self, definitions: Sequence[str], module: str = "") -> Call:
+    def as_call(self, definitions: Sequence[str], module: str) -> Call:
         """Return a call that runs `definitions` and then the steps, among a module's names."""
         return Call.of(RUN, "\n".join([*definitions, *self.assignments, *self.lines]), module)
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import warnings
 from functools import lru_cache
 
 from grader.sandbox.session import Code
@@ -25,7 +26,8 @@ def text_of(name: str, code: Code) -> str:
 @lru_cache(maxsize=8)
 def statements_in(source: str) -> list[Statement]:
     """Return the top-level statements of a file's text."""
-    return split(source, "<student>")
+    with warnings.catch_warnings(action="ignore"):  # about the student's code, not ours
+        return split(source, "<student>")
 
 
 def tree_of(name: str, code: Code) -> Function | ast.ClassDef | None:
