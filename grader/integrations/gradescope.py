@@ -120,7 +120,8 @@ def _grade(root: Path) -> _Results:
     # Written answers are marked in Gradescope itself, so they hold nothing back here.
     written = (Decision(each.name, 0) for each in result.exercises if each.answer is not None)
     if reason := why_not_final(apply_adjustments(result, Adjustments(decisions=tuple(written)))):
-        causes = [*map(noted, result.notes), *(each.doubt for each in result.exercises)]
+        causes = [noted(note, result) for note in result.notes]
+        causes += [each.doubt for each in result.exercises]
         summary = f"no score is posted, as {reason}. Mark this submission by hand."
         raise GraderFault("\n".join([summary, *dict.fromkeys(filter(None, causes))]))
 
@@ -131,7 +132,7 @@ def _grade(root: Path) -> _Results:
             f"hours. You will see it {_WHEN['after_published']}."
         )
         return _Results(result.score, message, _hidden_tests(result, "after_published"))
-    lines = [*map(noted, result.notes)]
+    lines = [noted(note, result) for note in result.notes]
     tests = _hidden_tests(result, options.visibility)
     if when := _WHEN.get(options.visibility):
         public = _practice(course, setup, Workspace(assignment, folder, course), work)

@@ -27,7 +27,7 @@ def junit(result: Result) -> bytes:
             message = "A person marks this." if tag == "skipped" else cause(exercise)
             message = FORM_ONLY if has_only_right_form(exercise, result) else message
             SubElement(case, tag, message=message).text = plain_text(exercise, result)
-    SubElement(suite, "system-out").text = "\n".join(map(noted, result.notes))
+    SubElement(suite, "system-out").text = "\n".join(noted(note, result) for note in result.notes)
     document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
     return document
 
