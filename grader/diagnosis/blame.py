@@ -24,7 +24,7 @@ def wrong_method(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding
         yield _relies_on(methods[0])
 
 
-def in_own_code(failed: FailedExercise, findings: list[Finding]) -> list[Finding]:
+def keep_to_own_faults(failed: FailedExercise, findings: list[Finding]) -> list[Finding]:
     """Take each finding out of code that was given, or that is another exercise's to answer for."""
     assignment, spans = failed.diagnostics.grading.assignment, failed.session.code.outline.spans
 

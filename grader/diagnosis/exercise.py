@@ -2,7 +2,7 @@
 
 import logging
 
-from grader.diagnosis.blame import in_own_code
+from grader.diagnosis.blame import keep_to_own_faults
 from grader.diagnosis.examples import gather_evidence
 from grader.diagnosis.figures import draw_figures
 from grader.diagnosis.finding import MAX_FINDINGS, Finding
@@ -50,7 +50,7 @@ def _findings_from_running(failed: FailedExercise) -> list[Finding]:
     gives_answers = any(not trial.reply.failure for trial in evidence.trials)
     if gives_answers and not (failed.hangs or failed.marked.marks.all_right):
         result.figures = draw_figures(failed.submission, failed.name)
-    findings = in_own_code(failed, findings_on_the_evidence(failed, evidence))
+    findings = keep_to_own_faults(failed, findings_on_the_evidence(failed, evidence))
     result.example = example_of(failed, evidence, findings)
     return _with_repair_step(failed, evidence, findings)
 
@@ -68,4 +68,4 @@ def _with_repair_step(
     telling = [finding for finding in findings if finding.tells != "symptom"]
     is_cause_known = any(finding.tells == "cause" for finding in findings)
     repaired = with_repair(failed, evidence.examples, telling, is_cause_known=is_cause_known)
-    return findings if repaired == telling else in_own_code(failed, repaired)
+    return findings if repaired == telling else keep_to_own_faults(failed, repaired)

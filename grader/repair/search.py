@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
+from grader.grading.comparison.figures.fetching import THE_FIGURE
 from grader.grading.definitions import definitions_of
 from grader.grading.isolated.suite import Suite
 from grader.grading.prepared import Grading
@@ -33,6 +34,9 @@ _MAX_OFFERS = 12
 _SECONDS = 20
 # What it costs to have pytest run a case at all.
 _ROUND_TRIPS_FOR_A_CASE = 10
+# What it costs to compare a large answer, and to draw and read a figure.
+_ROUND_TRIPS_FOR_A_KILOBYTE = 20
+_ROUND_TRIPS_FOR_A_FIGURE = 60
 # Too narrow to pass checks by luck, so they stand even where other faults escape the checks.
 _PLAIN_SLIPS = {
     *("append", "brackets", "comparison", "container", "guard", "in place", "indentation"),
@@ -204,6 +208,7 @@ def _search_definition(
             return None
         match message:
             case messages.Answered(number, reply) if expected:
+                round_trips_left -= _ROUND_TRIPS_FOR_A_KILOBYTE * (len(reply.value) // 1024)
                 return Scores([expected.closeness(number, reply)])
             case messages.Candidate((_, text), to_beat) if isinstance(examples, ExampleCases):
                 with edit_session.altered(helpers, (name, text)):
@@ -259,6 +264,20 @@ def _passes_checks(task: RepairTask, edit: tuple[str, str]) -> bool:
         return suite.passes(task.exercise, session, suite.budget(task.exercise))
 
 
+def _cost_of_effects(case: Case) -> int:
+    """Return, in round trips, what a case spends on callbacks, figures and large answers."""
+    figures = sum(
+        step.call == THE_FIGURE or bool(step.effects and step.effects.has_figure)
+        for step in case.steps
+    )
+    kilobytes = sum(len(step.value) // 1024 for step in case.steps if step.call != THE_FIGURE)
+    return (
+        case.callbacks
+        + _ROUND_TRIPS_FOR_A_FIGURE * figures
+        + _ROUND_TRIPS_FOR_A_KILOBYTE * kilobytes
+    )
+
+
 def _case_scores(
     examples: ExampleCases, session: Session, to_beat: list[float]
 ) -> tuple[list[float], int]:
@@ -273,7 +292,7 @@ def _case_scores(
         with examples.suite.live.reusing_state():
             result = examples.suite.live.run(case, session, Budget(0.2, 0.4, accidents=1))
         operations = result.run.operations if result.run else 0
-        round_trips += _ROUND_TRIPS_FOR_A_CASE + operations
+        round_trips += _ROUND_TRIPS_FOR_A_CASE + operations + _cost_of_effects(case)
         if not result.error:
             return 1.0
         progress = 0.5 * min(operations / (case.operations + 1), 1)

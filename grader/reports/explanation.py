@@ -14,6 +14,7 @@ from grader.model.work import Place
 from grader.reports.text import points, printable
 
 _MAX_CHARACTERS = 2000
+FAILED_CHECKS = "Checks that it fails"
 _MAX_QUOTED = 4  # lines of one expression
 FORM_ONLY = "The public checks look only at its form. Hidden ones will tell whether it is right."
 
@@ -211,7 +212,9 @@ def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
     for test in exercise.failed_tests:
         yield from (Remark(label, text, verbatim=True) for label, text in test.parts)
     failed = (check for check in with_telling_hints(exercise) if check.passed < check.cases)
-    yield Remark("Failed", " ".join(f"{check.title} {check.hint}".strip() for check in failed))
+    # A title says what should hold, so it is quoted, or it would read as what is wrong.
+    titles = (f'"{check.title}" {check.hint}'.strip() for check in failed)
+    yield Remark(FAILED_CHECKS, " ".join(titles))
 
 
 def _assignments(values: dict[str, str]) -> str:

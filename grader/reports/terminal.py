@@ -9,6 +9,7 @@ from click import style, unstyle
 from grader.model.course import Assignment
 from grader.model.result import ExerciseResult, Result
 from grader.reports.explanation import (
+    FAILED_CHECKS,
     cause,
     explain,
     has_only_right_form,
@@ -84,7 +85,7 @@ def _details(exercise: ExerciseResult, result: Result) -> Iterator[str]:
     yield f"{style('WRONG', fg='red', bold=True)} {name}{points}"
     for remark in explain(exercise, result):
         # The checks' titles add little to a diagnosis or an example.
-        if remark.label == "Failed" and (exercise.diagnosis or exercise.example):
+        if remark.label == FAILED_CHECKS and (exercise.diagnosis or exercise.example):
             continue
         label = f"  {remark.label}"
         text = remark.text

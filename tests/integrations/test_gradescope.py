@@ -131,7 +131,7 @@ def spread(values):
             print("denied")
 """
     output = submit(root, {"totals.py": TOTALS + spy})["tests"][1]["output"]
-    assert output.split("Printed:")[1].split("Failed:")[0].split() == [
+    assert output.split("Printed:")[1].split("Checks that")[0].split() == [
         *["denied"] * len(closed),
         *("opened", "open.csv", "opened", "open.txt", "denied"),
     ]
