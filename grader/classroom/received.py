@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.classroom.intake.ids import safe_ids
 from grader.classroom.intake.match import pair
@@ -22,7 +23,7 @@ from grader.model.work import Work
 class _Receipt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A `Submission` on disk. Its work is decoded only if it is needed."""
 
-    # Format 1 has one attempt, and no digest.
+    # Format 1 has one attempt, and no `digest` or `commit`.
     format: Literal[1, 2] = 1
     identity: Identity
     refusal: str
@@ -121,6 +122,8 @@ def _submission(receipt: _Receipt, file: Path) -> Submission:
     if bytes(receipt.work) != b"null":
         digest = digest or _work(receipt).digest()
         read = partial(_find_work, file, digest)
+    if receipt.format == 1:
+        receipt = replace(receipt, commit=receipt.identity.platform.get("commit", ""))
     return Submission(
         **{name: getattr(receipt, name) for name in _AS_THEY_ARE},
         read=read,

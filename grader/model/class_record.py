@@ -225,7 +225,7 @@ class ClassRecord(Struct, kw_only=True):
         if not self.acknowledged:
             return True
         # Stored acknowledgements may be of the message, though the problem has a topic.
-        spellings = (problem, replace(problem, topic=""))
+        spellings = (problem, replace(problem, topic="")) if problem.topic else (problem,)
         return self.acknowledged.keys().isdisjoint(map(self.fingerprint, spellings))
 
     def label_of(self, exercise: str) -> str:

@@ -89,10 +89,10 @@ def _is_same(old: Submission, new: Submission) -> bool:
 
 
 def _fuller(old: Submission, new: Submission) -> Submission:
-    """Return the new copy of an attempt, with the files or the time that only the old one has."""
+    """Return the new copy of an attempt, unless only the old one has its files or its time."""
     if old.read and not new.read:
         return replace(old, is_earlier=False)
-    if old.submitted_at and not new.submitted_at:
+    if old.submitted_at and not (new.submitted_at or new.commit):
         return replace(old, read=new.read, is_earlier=False)
     return new
 
