@@ -8,7 +8,7 @@ from time import process_time
 
 from grader.protocol.messages import LineChange
 from grader.repair.student_side import structure
-from grader.repair.student_side.blaming import blamed, is_a_detour, is_roundabout
+from grader.repair.student_side.blaming import blamed, is_roundabout
 from grader.repair.student_side.borrowing import Borrower
 from grader.repair.student_side.rewrites import TIERS, Scope, rewrites
 from grader.repair.student_side.rows import (
@@ -51,14 +51,14 @@ class Search:
 
         Each comes with its changes, and the change that matters most to the scores is first.
         """
-        scores = self._trials.scores(self._rows)
-        if not scores or min(scores) == 1:
+        first = self._trials.scores(self._rows)
+        if not first or min(first) == 1:
             return
         # A short function has few good edits, and they come first.
         effort = effort * min(size(self._rows), FULL_SIZE) // FULL_SIZE
         deadline, order = process_time() + MAX_SECONDS, count()
         # (how late to try it, tie-break, tier of edits, edits so far, version, its scores)
-        queue = [(float(tier), next(order), tier, 0, self._rows, scores) for tier in range(TIERS)]
+        queue = [(float(tier), next(order), tier, 0, self._rows, first) for tier in range(TIERS)]
         while queue:
             lateness, _, tier, edits, parent, to_beat = heapq.heappop(queue)
             better = []
@@ -74,7 +74,7 @@ class Search:
                         better.append((rows, scores))
                     continue
                 rows = self._without_needless_changes(rows)
-                if self._keeps_the_students_work(rows) and not is_a_detour(rows):
+                if self._keeps_the_students_work(rows) and not self._is_a_detour(rows, first):
                     if is_roundabout(changes := self._changes(rows)):
                         roundabout.append((rows, changes))
                     else:
@@ -155,6 +155,22 @@ class Search:
                 rest = structure.replaced(rows, at, rows[at]._replace(text="pass", change="spare"))
                 rows = rest if self._is_right(rest) else rows
         return rows
+
+    def _is_a_detour(self, rows: Rows, first: Scores) -> bool:
+        """Return whether one of the edits, on its own, spoils an example that was right at `first`.
+
+        To mend a fault does no harm. Edits that need each other to undo their harm are another way
+        of solving the exercise, and say nothing of what is wrong with the student's.
+        """
+        changed = [at for at, row in enumerate(rows) if row.change]
+        for kept in changed if len(changed) > 1 else ():
+            alone = rows
+            for at in reversed(changed):
+                alone = alone if at == kept else undone(alone, at) or alone
+            scores = self._trials.scores(alone) or ()
+            if any(new < old == 1 for old, new in zip(first, scores, strict=False)):
+                return True
+        return False
 
     def _keeps_the_students_work(self, rows: Rows) -> bool:
         """Return whether most of the student's statements are still needed in this repair.

@@ -3,15 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import ndiff
-from itertools import islice
 from math import inf, log
 from time import process_time
 
-from msgspec.structs import replace
-
 from grader.protocol.messages import LineChange
 from grader.repair.student_side.formula.exploring import Explorer, Version
-from grader.repair.student_side.formula.mirroring import mirrored
+from grader.repair.student_side.formula.odds import doubt
 from grader.repair.student_side.formula.tools import Tools
 from grader.repair.student_side.formula.watching import Watcher
 from grader.repair.student_side.rewrites import Scope
@@ -24,11 +21,9 @@ _DOUBT_OF_A_LEAD = -log(0.65)
 # An edit that completes a repair may only make up for a fault on another line. Unless its odds are
 # above the first of these, the search goes on for rivals: edits that would do in its place.
 # It stops when it is that much later in its queue, or has done that much more work.
-_ODDS_BEYOND_RIVALS = 2.5
+_ODDS_BEYOND_RIVALS = 4
 _LATENESS_OF_RIVALS = 3
 _EFFORT_ON_RIVALS = 12_000
-# A rival whose odds are this near the best edit's is reported too.
-_ODDS_BEHIND = 1.5
 
 
 class FormulaSearch(Search):
@@ -60,7 +55,8 @@ class FormulaSearch(Search):
                 for version in found:
                     rows = self._without_needless_changes(version.rows)
                     if self._keeps_the_students_work(rows) and not _is_mostly_rewritten(rows):
-                        yield self._best_placed(rows, found)
+                        rows = self._best_placed(rows, found)
+                        yield rows, self._changes(rows)
 
     def leads(self) -> list[LineChange]:
         """Return the changes that mend the ordinary examples, or else a chain of likely ones."""
@@ -71,7 +67,9 @@ class FormulaSearch(Search):
         )
         for version in () if self._is_right(self._rows) else hopeful[:3]:
             if self._is_right(version.rows) and not _is_mostly_rewritten(version.rows):
-                return self._best_placed(self._without_needless_changes(version.rows), [])[1]
+                return self._changes(
+                    self._best_placed(self._without_needless_changes(version.rows), [])
+                )
         best = min(filter(_is_a_lead, versions), key=lambda lead: lead.lateness, default=None)
         return self._changes(best.rows) if best else []
 
@@ -93,52 +91,30 @@ class FormulaSearch(Search):
             best = min(explorer.right, key=_unlikeliness, default=None)
             if not best:
                 return explorer.lateness == inf
-            is_sure = best.odds_as_repair > _ODDS_BEYOND_RIVALS
+            is_sure = best.odds > _ODDS_BEYOND_RIVALS
             return is_sure or explorer.lateness > best.tried_at + _LATENESS_OF_RIVALS
 
         while not is_settled() and self._may_work(effort):
             explorer.step()
 
-    def _best_placed(self, rows: Rows, found: list[Version]) -> tuple[Rows, list[LineChange]]:
-        """Swap each edit for the likeliest that would do in its place, given all the others.
-
-        Return the rows and their changes, each with the line of its nearest rival.
-        """
-        rivals: dict[int, int] = {}
+    def _best_placed(self, rows: Rows, found: list[Version]) -> Rows:
+        """Swap each edit for the likeliest that would do in its place, given all the others."""
         for edited in [row for row in rows if row.change]:
             if edited in rows and (rest := undone(rows, rows.index(edited))):
-                rows, *others = self._completions(rest, rows, found)
-                rivals |= {
-                    _new_row(rest, rows).line: _new_row(rest, rival).line for rival in others[:1]
-                }
-        changes = self._changes(rows)
-        lines = {change.line for change in changes}
-        rivals = {line: other for line, other in rivals.items() if other not in lines}
-        return rows, [replace(change, other_line=rivals.get(change.line)) for change in changes]
+                rows = self._likeliest_completion(rest, rows, found)
+        return rows
 
-    def _completions(self, rest: Rows, known: Rows, found: list[Version]) -> list[Rows]:
-        """Return the likely repairs that are one edit from `rest`: best first, one to a line."""
+    def _likeliest_completion(self, rest: Rows, known: Rows, found: list[Version]) -> Rows:
+        """Return the likeliest repair that is one edit from `rest`. `known` is one such repair."""
         if not (ways := [way for way in found if way.parent and way.parent.rows == rest]):
             self._look_for_rivals(explorer := self._new_explorer(rest, 1))
             ways = explorer.right
-        ways = [way for way in ways if len({*way.rows} - {*rest}) == 1]
-        new = {way: _new_row(rest, way.rows) for way in ways}
-        lines = {row.line for row in new.values()}
+        edits = {way: _new_row(rest, way.rows) for way in ways if len({*way.rows} - {*rest}) == 1}
         # Of two edits that do as well, the smaller is the likelier slip.
-        odds = {way.rows: way.odds_as_repair - log(_words_changed(new[way])) / 2 for way in ways}
-        top = max(odds.values(), default=0)
-        likely = [rows for rows in odds if odds[rows] > top - _ODDS_BEHIND]
-        likely.sort(key=lambda rows: -odds[rows])
-        if not (_new_row(rest, known).line in lines or top > 0):
-            likely = [known]
-        best = likely[0]
-        if len(best) == len(rest):
-            edited = _new_row(rest, best)
-            likely += islice(filter(self._is_right, mirrored(rest, best.index(edited), edited)), 1)
-        by_line: dict[int, Rows] = {}
-        for completed in likely:
-            by_line.setdefault(_new_row(rest, completed).line, completed)
-        return list(by_line.values())
+        odds = {way.rows: way.odds - log(_words_changed(row)) for way, row in edits.items()}
+        best = max(odds, key=odds.__getitem__, default=known)
+        is_compared = _new_row(rest, known).line in {row.line for row in edits.values()}
+        return best if is_compared or odds.get(best, 0) > 0 else known
 
 
 def _is_mostly_rewritten(rows: Rows) -> bool:
@@ -152,7 +128,7 @@ def _is_a_lead(version: Version) -> bool:
     changed = (row for row in version.rows if row.change)
     if any(row.change == "statement" or row.original in ("", row.text) for row in changed):
         return False
-    return max(version.last_doubt, version.doubt / version.edits) < _DOUBT_OF_A_LEAD
+    return max(doubt(version.odds), version.doubt / version.edits) < _DOUBT_OF_A_LEAD
 
 
 def _words_changed(row: Row) -> int:
@@ -166,4 +142,4 @@ def _new_row(before: Rows, after: Rows) -> Row:
 
 def _unlikeliness(version: Version) -> float:
     """Return a key that sorts the likeliest repair first."""
-    return version.earlier_doubt + 0.5 * version.edits - version.odds_as_repair
+    return version.earlier_doubt + 0.5 * version.edits - version.odds
