@@ -56,16 +56,12 @@ def functions_in(name: str) -> list[Function]:
     return read_settings(MISTAKES / "several" / f"{name}.yaml", _File).functions
 
 
-def _blamed(finding: Diagnosis) -> list[list[Place]]:
-    """Return, for each change that a finding asks for, the lines where it could be made."""
+def _blamed(finding: Diagnosis) -> list[Place]:
+    """Return the place of each change that a finding asks for."""
     if not (finding.place and (finding.kind == "located" or finding.id == WRONG_STEP)):
         return []
-    changes = [[finding.place]]
-    for words, line in re.findall(r"(And|Or the fault is) at line (\d+)", finding.message):
-        if words == "And":
-            changes.append([])
-        changes[-1].append(Place(finding.place.file, int(line), ""))
-    return changes
+    further = re.findall(r"And at line (\d+)", finding.message)
+    return [finding.place, *(Place(finding.place.file, int(line), "") for line in further)]
 
 
 @click.command(help=__doc__)
@@ -93,23 +89,15 @@ def main(lists: bool, held_out: bool) -> None:
                     for finding in findings
                 ]
                 pairs = list(zip(findings, lines, strict=True))
-                changes = [
-                    [bench.line(entry, place) for place in places]
-                    for finding in findings
-                    for places in _blamed(finding)
-                ]
+                changed = {
+                    bench.line(entry, place) for finding in findings for place in _blamed(finding)
+                }
                 errors = {line for finding, line in pairs if finding.kind == "error"}
-                located = errors.union(*changes)
+                located = errors | changed
                 counts["Functions"] += 1
                 counts["Costliest fault located"] += faults[0] in located
-                counts["Not only as the second of two"] += faults[0] in {
-                    *errors,
-                    *(change[0] for change in changes),
-                }
                 counts["Every fault located"] += located >= set(faults)
-                counts["Blames another line"] += any(
-                    set(change).isdisjoint(faults) for change in changes
-                )
+                counts["Blames another line"] += not changed <= set(faults)
                 if lists:
                     click.echo(f"\n{function.code}The costliest fault: {faults[0]}")
                     for finding, line in pairs:

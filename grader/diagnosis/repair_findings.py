@@ -1,16 +1,19 @@
 """Search for a repair of a failed exercise, and put its changes into words."""
 
+from dataclasses import replace
+
 from grader.diagnosis.finding import MAX_FINDINGS, Finding
-from grader.diagnosis.general.changes import CHANGES
 from grader.diagnosis.general.watching import has_loop
+from grader.diagnosis.repairs.advice import Advice, advice_on
+from grader.diagnosis.repairs.comparing import Versions
+from grader.diagnosis.repairs.step_values import StepValues
 from grader.diagnosis.state import FailedExercise
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.definitions import definitions_of
-from grader.model.work import Work
+from grader.model.result import Kind
 from grader.repair.search import FULL_EFFORT, ExampleCases, FoundRepair, RepairTask, find_repair
+from grader.sandbox.session import Code
 
-# The id of a line that no smaller change than a new statement was found to mend.
-REWRITTEN = "wrong-statement"
 # The id of a line where a change puts one step right, but is not called located.
 WRONG_STEP = "wrong-step"
 # For all the exercises of one submission. Each test of an imported suite would repeat the search.
@@ -27,6 +30,7 @@ def with_repair(
 ) -> list[Finding]:
     """Return the findings, followed by the lines of a repair if one is found.
 
+    The examples must be ones that may be shown. For secret ones, see `places_and_kinds`.
     Where the cause is known, a repair can add only its line, so the search is shorter.
     """
     submission, code = failed.submission, failed.session.code
@@ -47,50 +51,73 @@ def with_repair(
     if repair.edit:
         submission.repairs[failed.name] = [repair.edit]
     kept = findings[: MAX_FINDINGS - 1]
-    return kept + _findings_of(repair, MAX_FINDINGS - len(kept), submission.submitted.work)
+    return kept + _findings_with_values(failed, examples, repair, MAX_FINDINGS - len(kept))
 
 
-def _findings_of(repair: FoundRepair, room: int, work: Work) -> list[Finding]:
+def places_and_kinds(repair: FoundRepair, code: Code) -> list[Finding]:
+    """Return a finding for each changed line that tells only the place and the kind of change.
+
+    It runs nothing and quotes only the marked code, so the repair may come from secret inputs.
+    """
+    versions = Versions.of(repair, code)
+    advice = [advice_on(change, versions) for change in repair.changes]
+    return _by_line(repair, [(told, told.fault) for told in advice])
+
+
+def _findings_with_values(
+    failed: FailedExercise, examples: ExerciseKey | ExampleCases, repair: FoundRepair, room: int
+) -> list[Finding]:
     """Return a finding for each changed line. The last also tells of any lines beyond `room`."""
-    lines = list(dict.fromkeys(change.line for change in repair.changes))
-    shown = lines[:room]
-    findings = []
-    for line in shown:
-        advice = message = _advice(repair, line, work)
-        if line == shown[-1]:
-            for other in lines[room:]:
-                label = work.place(repair.file, other).label
-                message += f" And at {label}: {_advice(repair, other, work)}"
-        if line == shown[0]:
-            message += f" {_what_it_achieves(repair, len(lines))}"
-        if not repair.is_located:
-            findings.append(Finding("pattern", WRONG_STEP, message, repair.file, line))
-        elif advice == CHANGES["statement"]:
-            findings.append(Finding("located", REWRITTEN, message, repair.file, line))
+    versions = Versions.of(repair, failed.session.code)
+    values = StepValues(failed, examples, repair.version[0], versions)
+    first_line = min(change.line for change in repair.changes)
+
+    def message(advice: Advice) -> str:
+        if not failed.session.config.show_expected:
+            return advice.fault
+        if failed.hangs or not advice.difference:
+            return advice.fault_and_remedy
+        contrast = values.sentence(advice.difference, is_first_change=advice.line == first_line)
+        return f"{advice.fault_and_remedy} {contrast}".strip()
+
+    advice = [advice_on(change, versions) for change in repair.changes]
+    findings = _by_line(repair, [(told, message(told)) for told in advice])
+    outcome = _what_it_achieves(repair, len(findings))
+    while len(findings) > room:
+        extra = findings.pop(room)
+        label = failed.submission.submitted.work.place(extra.file, extra.line).label
+        findings[-1] = _followed_by(findings[-1], f"And at {label}: {extra.message}")
+    return [*findings[:-1], _followed_by(findings[-1], outcome)]
+
+
+def _by_line(repair: FoundRepair, messages: list[tuple[Advice, str]]) -> list[Finding]:
+    """Return one finding for each line, with the messages of all the changes on it."""
+    kind: Kind = "located" if repair.is_located else "pattern"
+    id = "one-edit" if len(repair.changes) == 1 else "several-edits"
+    findings: dict[int, Finding] = {}
+    for advice, message in messages:
+        if earlier := findings.get(advice.line):
+            is_new = message not in earlier.message
+            findings[advice.line] = _followed_by(earlier, message) if is_new else earlier
         else:
-            id = "one-edit" if len(repair.changes) == 1 else "several-edits"
-            findings.append(Finding("located", id, message, repair.file, line))
-    return findings
+            findings[advice.line] = Finding(
+                kind,
+                id if repair.is_located else WRONG_STEP,
+                message,
+                repair.file,
+                advice.line,
+                span=advice.span,
+            )
+    return list(findings.values())
 
 
-def _advice(repair: FoundRepair, line: int, work: Work) -> str:
-    """Say what to check on a line, and name any other line where a change does as well."""
-    changes = [change for change in repair.changes if change.line == line]
-    kinds = dict.fromkeys(change.kind for change in changes)
-    # Where the repair puts two statements in the place of one, another way may need only one.
-    if "statement" in kinds:
-        advice = CHANGES["statement"]
-    else:
-        advice = " ".join(CHANGES[kind] for kind in kinds)
-    if other := changes[0].other_line:
-        label = work.place(repair.file, other).label
-        advice += f" Or the fault is at {label}, where a change does as well."
-    return advice
+def _followed_by(finding: Finding, sentence: str) -> Finding:
+    return replace(finding, message=f"{finding.message} {sentence}")
 
 
 def _what_it_achieves(repair: FoundRepair, line_count: int) -> str:
-    if not repair.is_located:
-        return "A small change here puts one step right, though more is needed."
+    if not repair.passes:
+        return "The exercise also has a fault that was not found, so check it again after this."
     if line_count > 1:
-        return f"Changes in {_COUNTS[line_count]} places make this exercise pass."
+        return f"With these {_COUNTS[line_count]} places put right, this exercise passes."
     return "With that put right, this exercise passes."

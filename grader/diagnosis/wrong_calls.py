@@ -12,7 +12,7 @@ from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.diagnosis.numeric import patterns, probing
 from grader.diagnosis.numeric.symptoms import symptom
 from grader.diagnosis.numeric.terms import wrong_terms
-from grader.diagnosis.repair_findings import REWRITTEN, WRONG_STEP, with_repair
+from grader.diagnosis.repair_findings import WRONG_STEP, with_repair
 from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.replies import is_real
 from grader.repair.answer_traits import is_choice
@@ -179,7 +179,7 @@ def _with_hints_and_repair(
     repaired = [
         finding for finding in findings if finding.kind == "located" or finding.id == WRONG_STEP
     ]
-    if any(finding.id not in (REWRITTEN, WRONG_STEP) for finding in repaired):
+    if any(finding.id != WRONG_STEP for finding in repaired):
         return findings
 
     # A rewritten statement or a single step says little, so say what else can be seen.

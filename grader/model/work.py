@@ -32,7 +32,7 @@ class Span(Struct, frozen=True):
     end_column: int
 
     @classmethod
-    def of_node(cls, node: ast.expr | ast.stmt, source: str) -> "Span":
+    def of_node(cls, node: ast.expr | ast.stmt | ast.keyword, source: str) -> "Span":
         """Return the span of a node that was parsed from `source`."""
         lines = source.encode().splitlines()  # at the line ends that Python counts, and no others
         end_line = node.end_lineno or node.lineno

@@ -323,8 +323,8 @@ class LineChange(Record, frozen=True):
 
     line: int
     kind: ChangeKind
-    # Another line where a change would do instead, and is nearly as likely to be the one needed.
-    other_line: int | None = None
+    # The line of the statement that it writes, in the source of the edited version; or 0.
+    repaired_line: int = 0
 
 
 class Repair(Message, frozen=True):
@@ -339,6 +339,7 @@ class Repair(Message, frozen=True):
 class Leads(Message, frozen=True):
     """The changes that each put one intermediate value right, sent if no repair is found."""
 
+    edit: tuple[str, str]
     changes: Annotated[list[LineChange], Meta(min_length=1, max_length=3)]
 
 

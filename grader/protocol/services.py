@@ -1,6 +1,6 @@
 """Functions of the runner's own, which the trusted side calls as it calls a student's.
 
-No student's function can have one of these names.
+No student's function can have one of the names in angle brackets.
 """
 
 # Set a notebook's names as they stood where a question ends.
@@ -17,3 +17,7 @@ ITEMS = "<items>"
 METHOD = "<method>"
 # Call a function of the given source, and note the numbers that it computes on the way.
 NUMBERS = "<numbers>"
+# Note a value and give it back. An edit calls this, so its name is one that Python can spell.
+NOTE = "__noted__"
+# Give the values that have been noted, each encoded, and forget them.
+NOTES = "<notes>"

@@ -1,7 +1,7 @@
 """Locate faults by finding a small repair of the student's own code that passes every check.
 
 The search borrows from right solutions, so it runs in processes of its own. They are never marked,
-and nothing that they say reaches a student but line numbers and the kind of each change.
+and no text that they send is shown to a student: see diagnosis/repairs/.
 """
 
 import logging
@@ -72,12 +72,18 @@ class FoundRepair:
 
     file: str
     changes: list[LineChange]
-    # The changes pass every check, and are few enough to call their lines located. Otherwise each
-    # is only known to put one step right.
+    # The (definition, new source) that the changes make. It may hold borrowed code and secrets,
+    # so none of its text may reach a student.
+    version: tuple[str, str]
+    # That version passes every check. Otherwise each change only puts one step right.
+    passes: bool
+    # It passes, and its changes are few enough to call their lines located.
     is_located: bool
-    # The (definition, new source) that passes the checks, if one does. It may hold borrowed code
-    # and secrets, so it is for the marker only.
-    edit: tuple[str, str] | None = None
+
+    @property
+    def edit(self) -> tuple[str, str] | None:
+        """The version, if it passes the checks. A marker may see it."""
+        return self.version if self.passes else None
 
 
 def find_repair(
@@ -179,8 +185,7 @@ def _search_definition(
     round_trips_left = effort // 5 + 100
 
     def is_within(changes: list[LineChange]) -> bool:
-        lines = (line for change in changes for line in (change.line, change.other_line or first))
-        return all(first <= line <= last for line in lines)
+        return all(first <= change.line <= last for change in changes)
 
     @cache
     def missed(vary: Vary, edit: tuple[str, str] | None) -> set[Call]:
@@ -219,10 +224,13 @@ def _search_definition(
                 is_plain_slip = all(change.kind in _PLAIN_SLIPS for change in changes)
                 is_wanted = is_general or (is_plain_slip and not found)
                 if is_wanted and not breaks_an_input(edit) and _passes_checks(task, edit):
-                    found, is_accepted = FoundRepair(file, changes, is_small, edit), is_general
+                    found = FoundRepair(file, changes, edit, passes=True, is_located=is_small)
+                    is_accepted = is_general
                 return Scores([1.0] if is_accepted else [])
-            case messages.Leads(changes) if is_within(changes):
-                found = found or FoundRepair(file, changes, is_located=False)
+            case messages.Leads((_, text), changes) if is_within(changes):
+                found = found or FoundRepair(
+                    file, changes, (name, text), passes=False, is_located=False
+                )
                 return Scores([])
         return None
 

@@ -17,8 +17,17 @@ from typing import TYPE_CHECKING, Any
 
 from grader.protocol.calling import describe
 from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, module_name
-from grader.protocol.services import ITEMS, METHOD, NUMBERS, PICTURES, RUN_AGAIN, TURN_TO, VALUES
-from grader.repair.student_side.noting import noted_numbers
+from grader.protocol.services import (
+    ITEMS,
+    METHOD,
+    NOTES,
+    NUMBERS,
+    PICTURES,
+    RUN_AGAIN,
+    TURN_TO,
+    VALUES,
+)
+from grader.repair.student_side.noting import noted_numbers, noted_values
 from grader.runner import questions
 from grader.runner.capture import standard_input
 from grader.runner.importing import Importer
@@ -89,6 +98,7 @@ class Program:
             ITEMS: self._items,
             METHOD: self._method,
             NUMBERS: noted_numbers,
+            NOTES: noted_values,
         }
         self.outline, self.definitions = build_outline(request, self._statements_of)
 

@@ -57,7 +57,8 @@ def find_repair(request: messages.FindRepair, program: Program, text: str, line:
             if is_worth_telling and ask(offer):
                 return
         if leads := search.leads():
-            ask(messages.Leads(leads))
+            edited, changes = leads
+            ask(messages.Leads((name, source(edited)), changes))
 
 
 def _helpers(name: str, program: Program, namespace: Namespace) -> list[str]:

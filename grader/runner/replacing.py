@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.protocol.services import NOTE
+from grader.repair.student_side.noting import note_value
 from grader.repair.student_side.rows import STEPS
 from grader.runner.method_stand_ins import stand_in_method
 from grader.runner.program import Namespace, Program, rebound
@@ -36,7 +38,9 @@ class Replacer:
         `edit` is the new source, or the index of one of the function's mutations.
         """
         # Built-ins reach a script as well as a function.
-        self._program.builtins.update({edits.NUMPY: np, STEPS: iter(range(_MAX_STEPS))})
+        self._program.builtins.update(
+            {edits.NUMPY: np, NOTE: note_value, STEPS: iter(range(_MAX_STEPS))}
+        )
         if name.endswith(".py"):
             return rebound([(self._sources, name[:-3], edit)])
         module, node = self._program.definition(name)

@@ -1,4 +1,4 @@
-"""Record the intermediate numbers that a right solution computes."""
+"""Record intermediate values: all the numbers of a right solution, or those of one expression."""
 
 import ast
 from collections import defaultdict
@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.protocol import codec
 from grader.protocol.contents import is_table
 
 _NOTE = "__note__"
@@ -20,6 +21,26 @@ COMPUTED = (
 _SINGLE = (np.generic, float, int)
 _MAX_NUMBERS = 400
 _noted: dict[int, list[bytes]] = defaultdict(list)
+_MAX_VALUES, _MAX_VALUE_BYTES = 40, 1 << 13
+_values: list[bytes] = []
+
+
+def note_value(value: Any) -> Any:
+    """Keep a copy of a value, and return the value. One that is not small data is kept as empty."""
+    if len(_values) < _MAX_VALUES:
+        writer = codec.Writer("", _MAX_VALUE_BYTES)
+        try:
+            encoded = writer.pack(value)
+        except codec.CodecError:
+            encoded = b""
+        _values.append(b"" if writer.holds_objects or writer.is_lossy else encoded)
+    return value
+
+
+def noted_values() -> list[bytes]:
+    """Return the copies that `note_value` has kept, and forget them."""
+    values, _values[:] = _values[:], []
+    return values
 
 
 def numbers_in(value: Any) -> bytes:

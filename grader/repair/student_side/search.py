@@ -87,12 +87,12 @@ class Search:
                     entry = (late + next_tier, next(order), next_tier, edits + 1, rows, scores)
                     heapq.heappush(queue, entry)
 
-    def leads(self) -> list[LineChange]:
-        """Return changes that mend one fault each, for when no whole repair is found.
+    def leads(self) -> tuple[Rows, list[LineChange]] | None:
+        """Return a version whose changes mend one fault each, for when no whole repair is found.
 
         This search has none. A subclass may.
         """
-        return []
+        return None
 
     def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
         """Yield the versions that are one edit of this tier away from `rows`."""

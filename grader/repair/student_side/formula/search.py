@@ -58,7 +58,7 @@ class FormulaSearch(Search):
                         rows = self._best_placed(rows, found)
                         yield rows, self._changes(rows)
 
-    def leads(self) -> list[LineChange]:
+    def leads(self) -> tuple[Rows, list[LineChange]] | None:
         """Return the changes that mend the ordinary examples, or else a chain of likely ones."""
         versions = self._explorer.versions
         self._goal = sorted(self._trials.guides)
@@ -67,11 +67,10 @@ class FormulaSearch(Search):
         )
         for version in () if self._is_right(self._rows) else hopeful[:3]:
             if self._is_right(version.rows) and not _is_mostly_rewritten(version.rows):
-                return self._changes(
-                    self._best_placed(self._without_needless_changes(version.rows), [])
-                )
+                rows = self._best_placed(self._without_needless_changes(version.rows), [])
+                return rows, self._changes(rows)
         best = min(filter(_is_a_lead, versions), key=lambda lead: lead.lateness, default=None)
-        return self._changes(best.rows) if best else []
+        return (best.rows, self._changes(best.rows)) if best else None
 
     def _new_explorer(self, rows: Rows, max_edits: int) -> Explorer:
         return Explorer(rows, self._tools, self._goal, max_edits, self._is_allowed)
