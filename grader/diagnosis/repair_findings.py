@@ -16,8 +16,8 @@ from grader.sandbox.session import Code
 
 # The id of a line where a change puts one step right, but is not called located.
 WRONG_STEP = "wrong-step"
-# For all the exercises of one submission. Each test of an imported suite would repeat the search.
-_MAX_SEARCHES, _MAX_SEARCHES_IF_IMPORTED = 6, 1
+# For all the exercises of one submission.
+_MAX_SEARCHES = 6
 _COUNTS = {2: "two", 3: "three"}
 
 
@@ -38,8 +38,8 @@ def with_repair(
     parts = definitions_of(grading, failed.name, code.outline)
     # Code that hangs without a loop is waiting, and so would each edit of it.
     is_waiting = failed.hangs and not any(has_loop(part, code) for part in parts)
-    allowed = _MAX_SEARCHES_IF_IMPORTED if grading.rules.has_plain_run else _MAX_SEARCHES
-    if is_waiting or submission.searches_made >= allowed:
+    # An imported suite is searched as a whole, in suite_repairs.py.
+    if is_waiting or grading.rules.has_plain_run or submission.searches_made >= _MAX_SEARCHES:
         return findings
     submission.searches_made += 1
     solutions = reference.solutions if reference else None

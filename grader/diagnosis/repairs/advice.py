@@ -117,6 +117,10 @@ def _wrong_statement(old: ast.stmt, new: ast.stmt, own: OwnWords) -> Words | Non
         OPERATORS.get(operation(old)),
         OPERATORS.get(operation(new)),
     )
+    if (isinstance(old, ast.AugAssign) and not was) or (
+        isinstance(new, ast.AugAssign) and not needed
+    ):
+        return None
     is_otherwise_alike = list(map(text_of, operands(old))) == list(map(text_of, operands(new)))
     match old, new:
         case ast.AugAssign(), ast.AugAssign() if was != needed:

@@ -16,6 +16,8 @@ from grader.source.edits import NUMPY
 # An edit with more differences than this is told as one new expression.
 _MAX_DIFFERENCES = 2
 _MAX_CHARACTERS = 20_000
+# In a larger statement, code that is written for the purpose could signal by the part that is told.
+_MAX_PARTS = 100
 _BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")
 
 
@@ -73,6 +75,9 @@ def differences(old: ast.stmt, new: ast.stmt) -> list[Difference]:
     if isinstance(old, ast.AnnAssign) and old.value:  # the search drops annotations
         old = ast.Assign([old.target], old.value)
     if type(old) is not type(new) or len(operands(old)) != len(operands(new)):
+        return []
+    parts = (inner for operand in operands(old) for inner in ast.walk(operand))
+    if sum(isinstance(part, ast.expr) for part in parts) > _MAX_PARTS:
         return []
     pairs = [pair for pair in zip(operands(old), operands(new), strict=True) if not _same(*pair)]
     found = [difference for pair in pairs for difference in _differences(*pair)]
