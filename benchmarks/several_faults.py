@@ -17,7 +17,6 @@ from grader.diagnosis.repair_findings import WRONG_STEP
 from grader.model.config import Settings
 from grader.model.result import Diagnosis
 from grader.model.settings import read_settings
-from grader.model.work import Place
 
 _FAULT = re.compile(r"^( *)(.*?)  #! (.*)$", re.MULTILINE)
 
@@ -56,12 +55,8 @@ def functions_in(name: str) -> list[Function]:
     return read_settings(MISTAKES / "several" / f"{name}.yaml", _File).functions
 
 
-def _blamed(finding: Diagnosis) -> list[Place]:
-    """Return the place of each change that a finding asks for."""
-    if not (finding.place and (finding.kind == "located" or finding.id == WRONG_STEP)):
-        return []
-    further = re.findall(r"And at line (\d+)", finding.message)
-    return [finding.place, *(Place(finding.place.file, int(line), "") for line in further)]
+def _asks_for_a_change(finding: Diagnosis) -> bool:
+    return finding.kind == "located" or finding.id == WRONG_STEP
 
 
 @click.command(help=__doc__)
@@ -89,9 +84,7 @@ def main(lists: bool, held_out: bool) -> None:
                     for finding in findings
                 ]
                 pairs = list(zip(findings, lines, strict=True))
-                changed = {
-                    bench.line(entry, place) for finding in findings for place in _blamed(finding)
-                }
+                changed = {line for finding, line in pairs if _asks_for_a_change(finding)}
                 errors = {line for finding, line in pairs if finding.kind == "error"}
                 located = errors | changed
                 counts["Functions"] += 1

@@ -50,8 +50,8 @@ def with_repair(
         return findings
     if repair.edit:
         submission.repairs[failed.name] = [repair.edit]
-    kept = findings[: MAX_FINDINGS - 1]
-    return kept + _findings_with_values(failed, examples, repair, MAX_FINDINGS - len(kept))
+    located = _findings_with_values(failed, examples, repair)
+    return findings[: MAX_FINDINGS - len(located)] + located
 
 
 def places_and_kinds(repair: FoundRepair, code: Code) -> list[Finding]:
@@ -65,9 +65,9 @@ def places_and_kinds(repair: FoundRepair, code: Code) -> list[Finding]:
 
 
 def _findings_with_values(
-    failed: FailedExercise, examples: ExerciseKey | ExampleCases, repair: FoundRepair, room: int
+    failed: FailedExercise, examples: ExerciseKey | ExampleCases, repair: FoundRepair
 ) -> list[Finding]:
-    """Return a finding for each changed line. The last also tells of any lines beyond `room`."""
+    """Return a finding for each changed line, with the remedy and the values on an example."""
     versions = Versions.of(repair, failed.session.code)
     values = StepValues(failed, examples, repair.version[0], versions)
     first_line = min(change.line for change in repair.changes)
@@ -83,10 +83,6 @@ def _findings_with_values(
     advice = [advice_on(change, versions) for change in repair.changes]
     findings = _by_line(repair, [(told, message(told)) for told in advice])
     outcome = _what_it_achieves(repair, len(findings))
-    while len(findings) > room:
-        extra = findings.pop(room)
-        label = failed.submission.submitted.work.place(extra.file, extra.line).label
-        findings[-1] = _followed_by(findings[-1], f"And at {label}: {extra.message}")
     return [*findings[:-1], _followed_by(findings[-1], outcome)]
 
 

@@ -270,13 +270,13 @@ class Outcome(Message, frozen=True):
 
 
 ChangeKind = Literal[
-    "append", "argument", "axis", "brackets", "break", "comparison", "condition", "constant",
-    "container", "divisor", "else", "empty case", "empty test", "fixed number", "function", "guard",
-    "if for while", "in place", "indentation", "index", "inverse", "keyword", "label",
-    "last return", "loop", "missing term", "missing", "off by one", "operator", "order of items",
-    "order", "overflow", "position", "print", "return", "returned value", "shape", "shared", "sign",
-    "size", "spare condition", "spare", "statement", "step", "stops early", "term", "unset",
-    "unused result", "value", "variable", "zero divisor",
+    "append", "argument", "axis", "brackets", "break", "choice", "comparison", "condition",
+    "constant", "container", "divisor", "else", "empty case", "empty test", "fixed number",
+    "function", "guard", "if for while", "in place", "indentation", "index", "inverse", "keyword",
+    "label", "last return", "loop", "missing term", "missing", "off by one", "operator",
+    "order of items", "order", "overflow", "position", "print", "return", "returned value", "shape",
+    "shared", "sign", "size", "spare condition", "spare", "statement", "step", "stops early",
+    "term", "unset", "unused result", "value", "variable", "zero divisor",
 ]  # fmt: skip
 
 

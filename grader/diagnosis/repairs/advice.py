@@ -11,22 +11,24 @@ from grader.diagnosis.repairs.comparing import (
     operation,
     text_of,
 )
-from grader.diagnosis.repairs.expressions import OPERATORS, Words, words_for
+from grader.diagnosis.repairs.expressions import OPERATORS, Words, with_context, words_for
 from grader.diagnosis.repairs.own_words import OwnWords, listed
 from grader.model.work import Span
 from grader.protocol.messages import ChangeKind, LineChange
 
 # For these kinds of change, the whole statement is marked, and {} quotes it.
 _OF_A_STATEMENT: dict[ChangeKind, str] = {
-    "break": "The loop goes on after {}, when it should stop: a `break` is missing.",
+    "break": "A loop goes on when it should stop: a `break` is missing below {}.",
+    "choice": "{} chooses the wrong one of `True` and `False` for some inputs.",
     "else": "The `else` above {} belongs to the wrong statement: check its indentation.",
     "empty case": "{} should deal with empty input, but its test or what it returns is wrong.",
     "guard": "Empty input needs a case of its own, before {}.",
     "if for while": "{} is tested only once. To repeat for as long as it holds, use `while`.",
     "indentation": "{} is in the wrong block: check its indentation.",
     "keyword": "{} starts with the wrong keyword: it should be a plain `if`.",
-    "last return": "The function can get past {} and end without a `return`. Add one at its end.",
-    "missing": "A statement is missing after {}.",
+    "last return": "A `return` is missing at the very end of the function, below {} and outside"
+    " any loop or `if`.",
+    "missing": "A step is missing below {}.",
     "position": "{} runs at the wrong moment: it needs to be moved.",
     "print": "{} prints a value that should be given back with `return`.",
     "return": "{} works out a value, but does not `return` it.",
@@ -39,6 +41,8 @@ _OF_A_STATEMENT: dict[ChangeKind, str] = {
 _OF_AN_EXPRESSION: dict[ChangeKind, str] = {
     "append": "{} joins two sequences, where one item should be added. Put the item in a list or"
     " tuple of its own first, or use `append`.",
+    "empty test": "{} does not recognise every kind of empty sequence: an empty tuple is not equal"
+    " to an empty list, say. Test its length instead.",
     "in place": "{} changes its list in place and gives `None`, so its result cannot be used. Call"
     " it on a line of its own, and then use the list.",
     "label": "{} mixes up a label with its position among the distinct labels.",
@@ -84,7 +88,7 @@ def advice_on(change: LineChange, versions: Versions) -> Advice:
         remedy = _remedy(change.kind, new, versions, own) if new else ""
         return Advice(change.line, own.span(old), [Words(fault, remedy)])
     found = differences(old, new) if new else []
-    marked = _around([difference.old for difference in found], versions) or old
+    marked = versions.around([difference.old for difference in found]) or old
     if change.kind in _OF_AN_EXPRESSION:
         marked = with_context(marked, versions)
         words = [Words(_OF_AN_EXPRESSION[change.kind].format(own.quoted(marked)))]
@@ -96,20 +100,6 @@ def advice_on(change: LineChange, versions: Versions) -> Advice:
     return Advice(change.line, own.span(marked), words, found[0] if len(found) == 1 else None)
 
 
-def with_context(node: ast.expr | ast.stmt, versions: Versions) -> ast.expr | ast.stmt:
-    """Return what holds a bare name or number, which says little alone, or else the node itself."""
-    outer = versions.parent(node)
-    return outer if not operands(node) and isinstance(outer, ast.expr | ast.stmt) else node
-
-
-def _around(parts: list[ast.expr], versions: Versions) -> ast.expr | ast.stmt | None:
-    """Return the smallest expression or statement that holds all of these."""
-    node: ast.AST | None = parts[0] if parts else None
-    while node and not (isinstance(node, ast.expr | ast.stmt) and {*parts} <= {*ast.walk(node)}):
-        node = versions.parent(node)
-    return node if isinstance(node, ast.expr | ast.stmt) else None
-
-
 def _wrong_statement(old: ast.stmt, new: ast.stmt, own: OwnWords) -> Words | None:
     """Tell of a statement whose own operator or keyword is wrong."""
     code, was, needed = (
@@ -117,15 +107,11 @@ def _wrong_statement(old: ast.stmt, new: ast.stmt, own: OwnWords) -> Words | Non
         OPERATORS.get(operation(old)),
         OPERATORS.get(operation(new)),
     )
-    if (isinstance(old, ast.AugAssign) and not was) or (
-        isinstance(new, ast.AugAssign) and not needed
-    ):
-        return None
     is_otherwise_alike = list(map(text_of, operands(old))) == list(map(text_of, operands(new)))
     match old, new:
-        case ast.AugAssign(), ast.AugAssign() if was != needed:
+        case ast.AugAssign(), ast.AugAssign() if was and needed and was != needed:
             return Words(f"The `{was}=` in {code} is the wrong operator.", f"Try `{needed}=`.")
-        case ast.Assign(), ast.AugAssign() if is_otherwise_alike:
+        case ast.Assign(), ast.AugAssign() if needed and is_otherwise_alike:
             fault = f"{code} throws the earlier value away, when it should build on it."
             return Words(fault, f"Try `{needed}=`.")
         case ast.AugAssign(), ast.Assign() if is_otherwise_alike:
@@ -146,14 +132,18 @@ def _remedy(kind: ChangeKind, new: ast.stmt, versions: Versions, own: OwnWords) 
             ast.Compare(ast.Call(args=[given])), [ast.Return(value)]
         ):
             answer = own.described(value) if value else "nothing"
-            return f"Whenever the length of {own.described(given)} is 0, return {answer} at once."
+            return f"Whenever {own.described(given)} is empty, of whatever type, return {answer}."
+        case "choice", ast.Return(ast.expr() as value):
+            return f"What should decide it is {own.described(value)}."
+        case "last return", ast.Return(ast.expr() as value):
+            return f"It should return {own.described(value)}."
         case "else", _ if isinstance(owner := versions.parent(new), ast.stmt):
             return f"It should line up with {header}." if (header := own.statement(owner)) else ""
         case "break" | "indentation" | "position", _:
             return _where_it_belongs(new, versions, own)
         case "missing" | "unset", _:
             return f"{_what_it_does(new, own)} {_where_it_belongs(new, versions, own)}".strip()
-        case "last return" | "unused result", _:
+        case "unused result", _:
             return _what_it_does(new, own)
     return ""
 

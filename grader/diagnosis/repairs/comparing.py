@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -65,6 +65,15 @@ class Versions:
         """Return the node, of either version, that holds this one."""
         nodes = chain(ast.walk(self.own), ast.walk(self.repaired))
         return next((outer for outer in nodes if node in ast.iter_child_nodes(outer)), None)
+
+    def around(self, parts: Sequence[ast.AST]) -> ast.expr | ast.stmt | None:
+        """Return the smallest expression or statement that holds all of these nodes."""
+        node = parts[0] if parts else None
+        while node:
+            if isinstance(node, ast.expr | ast.stmt) and {*parts} <= {*ast.walk(node)}:
+                return node
+            node = self.parent(node)
+        return None
 
 
 def differences(old: ast.stmt, new: ast.stmt) -> list[Difference]:

@@ -49,9 +49,7 @@ def words_for(difference: Difference, versions: Versions, own: OwnWords) -> Word
     old, new, is_of_operation = difference
     subject = own.quoted(old)
     # A name or a number may stand several times on its line.
-    if not operands(old) and isinstance(outer := versions.parent(old), ast.keyword):
-        outer = versions.parent(outer)
-    if not operands(old) and isinstance(outer, ast.expr):
+    if (outer := with_context(old, versions)) is not old:
         subject += f" in {own.quoted(outer)}"
     if is_of_operation:
         return _wrong_operation(old, new, subject, own)
@@ -59,6 +57,14 @@ def words_for(difference: Difference, versions: Versions, own: OwnWords) -> Word
         if words := rule(old, new, subject, own):
             return words
     return _wrong_value(old, new, subject, own)
+
+
+def with_context(node: ast.expr | ast.stmt, versions: Versions) -> ast.expr | ast.stmt:
+    """Return what holds a bare name or number, which says little alone, or else the node itself."""
+    is_bare = isinstance(node, ast.expr) and not operands(node)
+    if is_bare and (outer := versions.parent(node)):
+        return versions.around([outer]) or node
+    return node
 
 
 def _wrong_operation(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Words:
@@ -192,12 +198,14 @@ def _too_little(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Wo
             word, when = OPERATORS[type(op).__name__], "first" if first in others else "then"
             remedy = f"It should {when} test {own.described(others[0])}, joined by `{word}`."
             return Words(f"The condition {subject} misses a case.", remedy)
-        case ast.Subscript():
-            fault = f"{subject} is used as it is, where an item or a part is needed."
+        case ast.Subscript(whole, index) if not isinstance(index, ast.Slice | ast.Tuple):
+            is_the_index = text_of(whole) != text_of(old)
+            was = "a position" if is_the_index else "the whole of a sequence"
+            fault = f"{subject} is {was}, where one item is needed."
         case ast.BinOp():
             fault = f"{subject} lacks a term or a factor."
         case _:
-            fault = f"{subject} is used as it is, but something must be done to it first."
+            fault = f"{subject} cannot be used just as it is."
     return Words(fault, f"In its place you need {own.described(new)}.")
 
 

@@ -105,8 +105,9 @@ class OwnWords:
 
     def __init__(self, versions: Versions) -> None:
         self._source = versions.source
-        parts = (node for node in ast.walk(versions.own) if isinstance(node, ast.expr))
-        self._own = {text_of(node): node for node in parts}
+        nodes = list(ast.walk(versions.own))
+        self._own = {text_of(node): node for node in nodes if isinstance(node, ast.expr)}
+        self._parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
         self._statements = {first_line(node): node for node in statements_in(versions.own)}
 
     def span(self, node: ast.expr | ast.stmt | ast.keyword) -> Span:
@@ -134,7 +135,7 @@ class OwnWords:
 
     def is_own(self, node: ast.expr) -> bool:
         """Return whether the student has written this expression somewhere."""
-        return text_of(node) in self._own
+        return text_of(node) in self._own or text_of(node) in self._parameters
 
     def described(self, node: ast.expr) -> str:
         """Describe an expression of the repair, or at least say which variables it uses."""
@@ -142,12 +143,11 @@ class OwnWords:
             return words
         called = {inner.func for inner in ast.walk(node) if isinstance(inner, ast.Call)}
         names = (
-            text_of(inner)
+            f"`{text_of(inner)}`"
             for inner in ast.walk(node)
-            if isinstance(inner, ast.Name | ast.Attribute) and inner not in called
+            if inner not in called and isinstance(inner, ast.expr) and self._is_variable(inner)
         )
-        variables = [name for name in dict.fromkeys(names) if self._is_variable(name)]
-        quoted = [self.quoted(self._own[name]) for name in variables[:_MAX_NAMES]]
+        quoted = list(dict.fromkeys(names))[:_MAX_NAMES]
         return f"something worked out from {listed(quoted)}" if quoted else "another value"
 
     def function(self, node: ast.expr) -> str:
@@ -155,15 +155,17 @@ class OwnWords:
         name = operation(node)
         return f"`{name}`" if name in _LIBRARY_NAMES or name in self._own else "another function"
 
-    def _is_variable(self, name: str) -> bool:
-        is_name = bool(re.fullmatch(r"(self\.)?\w+", name)) and name not in ("self", "np", "math")
-        return is_name and name in self._own
+    def _is_variable(self, node: ast.expr) -> bool:
+        is_name = re.fullmatch(r"(?!self$|np$|math$)(self\.)?[^\W\d]\w*", text_of(node))
+        return bool(is_name) and self.is_own(node)
 
     def _spelt_out(self, node: ast.expr, operations: int) -> str:
         """Describe an expression in full, or return "" if that takes more than these operations."""
         text = text_of(node)
         if text in PLAIN_VALUES:
             return PLAIN_VALUES[text]
+        if text in self._parameters:
+            return f"`{text}`"
         if text in self._own:
             return self.quoted(self._own[text])
         for idiom, words in _IDIOMS.items() if operations else ():

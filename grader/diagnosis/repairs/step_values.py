@@ -187,6 +187,6 @@ def _is_number(value: Any) -> bool:
 
 
 def _sentence(when: str, code: str, contrast: tuple[str, str], at: int, own: _Run) -> str:
-    time = f"the {_TIMES[at]} time" if at < len(_TIMES) else "at a later time"
-    turn = f" {time} that it is worked out" if len(own.values) > 1 else ""
+    turn = f" the {_TIMES[at]} time that it is reached" if at < len(_TIMES) else " later on"
+    turn = turn if len(own.values) > 1 else ""
     return f"{when}, {code} {contrast[0]}{turn}. A right solution has {contrast[1]} there."

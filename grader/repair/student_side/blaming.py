@@ -26,5 +26,5 @@ def blamed(rows: Rows, at: int, kind: ChangeKind) -> LineChange:
     is_test = row.text.startswith("return ") and row.text not in ("return True", "return False")
     condition = structure.deciding_condition(rows, at) if is_test else None
     if condition:
-        return LineChange(condition.line, "condition")
+        return LineChange(condition.line, "choice", written)
     return LineChange(row.line, kind, written)

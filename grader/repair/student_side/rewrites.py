@@ -25,10 +25,10 @@ _CONFUSED = [
     ("keys", "values", "items"),
 ]
 _COMPARISONS: dict[type[ast.cmpop], list[type[ast.cmpop]]] = {
-    ast.Lt: [ast.LtE, ast.Gt, ast.GtE],
-    ast.LtE: [ast.Lt, ast.GtE, ast.Gt],
-    ast.Gt: [ast.GtE, ast.Lt, ast.LtE],
-    ast.GtE: [ast.Gt, ast.LtE, ast.Lt],
+    ast.Lt: [ast.LtE, ast.Gt, ast.GtE, ast.NotEq],
+    ast.LtE: [ast.Lt, ast.GtE, ast.Gt, ast.Eq],
+    ast.Gt: [ast.GtE, ast.Lt, ast.LtE, ast.NotEq],
+    ast.GtE: [ast.Gt, ast.LtE, ast.Lt, ast.Eq],
     ast.Eq: [ast.NotEq, ast.LtE, ast.GtE, ast.Gt, ast.Lt],
     ast.NotEq: [ast.Eq, ast.Lt, ast.Gt],
     ast.In: [ast.NotIn],
@@ -269,6 +269,9 @@ def _number_slips(
 
 
 def _comparison_slips(node: ast.Compare, scope: Scope) -> Iterator[Replacement]:
+    if len(node.ops) > 1:  # as in `x in seq == True`, which Python reads as a chain
+        first = ast.Compare(node.left, node.ops[:1], node.comparators[:1])
+        yield "brackets", ast.Compare(first, node.ops[1:], node.comparators[1:])
     for at, op in enumerate(node.ops):
         for other in _COMPARISONS[type(op)]:
             yield "comparison", copy_with(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])
@@ -359,7 +362,7 @@ def _wrapped_values(
     if field == "test" and not scope.is_numeric:
         for name in scope.names[:2]:
             forms = ("len({}) == 0 or ~", "len({}) > 0 and ~")
-            yield from (("empty test", form.format(name)) for form in forms)
+            yield from (("condition", form.format(name)) for form in forms)
         yield "condition", "not ~"
 
 

@@ -1,9 +1,11 @@
 """Edit a function's structure: a statement that is missing, spare, or in the wrong place."""
 
+import ast
 import re
 from collections.abc import Iterator, Sequence
 
 from grader.protocol.messages import ChangeKind
+from grader.repair.student_side.rewrites import statement_in
 from grader.repair.student_side.rows import Row, Rows, block_end, variables
 
 _EMPTY_ANSWERS = ("0", "[]", "{}", "None", "False", "True", "''", "()")
@@ -143,9 +145,18 @@ def places(rows: Rows) -> Iterator[tuple[int, int]]:
 def statements(rows: Rows) -> list[int]:
     """Return the positions of the statements, the last first.
 
-    An edit higher up may only make up for a fault below it, so it should be tried later.
+    An edit higher up may only make up for a fault below it, so it should be tried later. But a
+    statement that does nothing is surely not what was meant, and comes before all.
     """
-    return [at for at in range(len(rows) - 1, 0, -1) if rows[at].is_statement]
+    positions = [at for at in range(len(rows) - 1, 0, -1) if rows[at].is_statement]
+    return sorted(positions, key=lambda at: not _does_nothing(rows[at]))
+
+
+def _does_nothing(row: Row) -> bool:
+    """Return whether a row only works out a value and drops it, as `seq.sort` and `n + 1` do."""
+    statement = statement_in(row.text)
+    acting = ast.Call | ast.Yield | ast.YieldFrom | ast.Await
+    return isinstance(statement, ast.Expr) and not isinstance(statement.value, acting)
 
 
 def deciding_condition(rows: Rows, at: int) -> Row | None:
