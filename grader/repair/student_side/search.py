@@ -29,8 +29,8 @@ _FOLLOWED = 5
 _MAX_EDITS = 4
 # A function with this many statements, or more, gets the full effort.
 FULL_SIZE = 10
-# A last resort for code so slow that the count of work says little.
-MAX_SECONDS = 6
+# A last resort for code so slow that the count of work says little. Others take a second or two.
+MAX_SECONDS = 12
 
 
 class Search:

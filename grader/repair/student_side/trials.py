@@ -32,8 +32,11 @@ _FIRST_STEPS = 20_000
 _MIN_STEPS = 150
 # On so many of the examples that were wrong, a version must show progress before it gets the rest.
 _PROBES = 3
-# Only for what counting steps cannot stop, such as a number that is squared again and again.
-_SECONDS_PER_VERSION = 0.1
+# Counting steps cannot stop a number that is squared again and again, or a list that doubles. A
+# timer does. It allows each call many times what its steps can take, so that only such a runaway
+# meets it, however busy the machine. A runaway then costs a fixed amount of work.
+_SECONDS_PER_CALL, _SECONDS_PER_STEP = 0.25, 0.0002
+_RUNAWAY_COST = 5000
 _MAX_ANSWER_BYTES = 1 << 16
 _FILE = "<repair>"
 
@@ -95,15 +98,15 @@ class CallTrials(CheckTrials):
         try:
             with time_limit():
                 exec(code, self._namespace)
-                for at in probes:
-                    scores[at] = self._score(at)
-                    if scores[at] > to_beat[at]:
-                        break
-                    # A crash or a worse answer on one example seldom goes with progress on another.
-                    if scores[at] < to_beat[at] - 0.1 or at == probes[-1]:
-                        return None
-                others = (at for at in range(len(self._calls)) if at not in scores)
-                scores |= {at: self._score(at) for at in others}
+            for at in probes:
+                scores[at] = self._score(at)
+                if scores[at] > to_beat[at]:
+                    break
+                # A crash or a worse answer on one example seldom goes with progress on another.
+                if scores[at] < to_beat[at] - 0.1 or at == probes[-1]:
+                    return None
+            others = (at for at in range(len(self._calls)) if at not in scores)
+            scores |= {at: self._score(at) for at in others}
         except (Exception, TooSlow):  # its `def` fails, or it takes too long to be right
             return None
         self._settle_steps()
@@ -120,8 +123,12 @@ class CallTrials(CheckTrials):
         steps = self._namespace[STEPS] = iter(range(self._steps))
         values = pickle.loads(self._arguments[at])
         try:
-            result = calling.invoke(self._namespace[call.function], values, call.keywords)
+            with time_limit(_SECONDS_PER_CALL + _SECONDS_PER_STEP * self._steps):
+                result = calling.invoke(self._namespace[call.function], values, call.keywords)
             failure = None
+        except (TooSlow, MemoryError):  # which comes first depends on the machine
+            self.work += _RUNAWAY_COST
+            raise TooSlow from None
         except (Exception, SystemExit) as error:
             result, failure = error, calling.describe(error, (_FILE,))
         taken = self._steps - length_hint(steps)
@@ -130,13 +137,14 @@ class CallTrials(CheckTrials):
             return 0
         self._most_steps = max(self._most_steps, taken)
         try:
-            key = at, failure.exception.encode() if failure else pickle.dumps(result)
+            with time_limit():
+                key = at, failure.exception.encode() if failure else pickle.dumps(result)
             if key not in self._known:
                 self.work += _QUESTION_COST
-                reply = Reply(codec.Writer("", _MAX_ANSWER_BYTES).pack(result), failure)
-                with time_limit(0):
-                    [self._known[key]] = self._ask(messages.Answered(at, reply))
-        except Exception:  # an answer that cannot be copied is a wrong one
+                with time_limit():
+                    reply = Reply(codec.Writer("", _MAX_ANSWER_BYTES).pack(result), failure)
+                [self._known[key]] = self._ask(messages.Answered(at, reply))
+        except (Exception, TooSlow):  # an answer that cannot be copied is a wrong one
             return 0
         # Getting further before a crash is progress too.
         further = 0.05 * min(failure.line / self._length, 1) if failure else 0
@@ -148,8 +156,8 @@ def _stop(*_: Any) -> NoReturn:
 
 
 @contextmanager
-def time_limit(seconds: float = _SECONDS_PER_VERSION) -> Iterator[None]:
-    """Raise TooSlow once the block has used this much CPU time. With 0, lift the limit.
+def time_limit(seconds: float = _SECONDS_PER_CALL) -> Iterator[None]:
+    """Raise TooSlow once the block has used this much CPU time.
 
     Windows has no such timer, and relies on the trusted side's.
     """

@@ -21,14 +21,13 @@ from grader.repair.student_side.formula.expressions import Variables, expression
 from grader.repair.student_side.formula.right_values import RightValues
 from grader.repair.student_side.noting import numbers_in
 from grader.repair.student_side.rows import Namespace, Row, Rows, block_end, source
-from grader.repair.student_side.trials import Ask, CallTrials, TooSlow, time_limit
+from grader.repair.student_side.trials import Ask, CallTrials, TooSlow
 
 # The most that an example scores with no answer at all, and with one of the wrong form.
 CRASH, WRONG_FORM = 0.05, 0.25
 # The student's module may have its own `eval`, `globals` and `locals`, or be forbidden them.
 _EVALUATE, _VARIABLES, _ARGUMENTS = "__evaluate__", "__variables__", "__arguments__"
 _CALL = "__watched__"
-_SECONDS_FOR_ALL_EXAMPLES = 1
 # The turns of a loop whose values are kept, besides the last.
 _TURNS_KEPT = (1, 3)
 _WORD = re.compile(r"\b[^\W\d]\w*")
@@ -108,10 +107,9 @@ class Watcher(CallTrials):
     ) -> dict[int, Run]:
         """Run a version on these examples. There are no runs if it is not valid, or too slow."""
         try:
-            with time_limit(_SECONDS_FOR_ALL_EXAMPLES) if with_snapshots else time_limit():
-                watched = dict(_watched_rows(rows))
-                body = self._body(rows, watched)
-                runs = {at: self._run(rows, body, watched, at, with_snapshots) for at in examples}
+            watched = dict(_watched_rows(rows))
+            body = self._body(rows, watched)
+            runs = {at: self._run(rows, body, watched, at, with_snapshots) for at in examples}
         except (Exception, TooSlow):
             return {}
         self._settle_steps()
