@@ -5,9 +5,8 @@ import ast
 import pytest
 
 from grader.repair.student_side import structure
-from grader.repair.student_side.blaming import is_a_detour
 from grader.repair.student_side.rewrites import Scope, rewrites
-from grader.repair.student_side.rows import Row, rows_of, source, variables
+from grader.repair.student_side.rows import rows_of, source, variables
 from grader.repair.student_side.search import Search
 from grader.repair.student_side.trials import CheckTrials
 
@@ -87,11 +86,16 @@ def test_no_loop_is_sent_past_the_end_of_a_sequence():
     assert not any("(len(seq)) + 1" in rewrite.text for offered in versions for rewrite in offered)
 
 
-def test_a_statement_is_not_switched_off_for_a_borrowed_one_to_do_its_work():
-    *rows, step = rows_in(COUNTING)
-    added = Row(2, "count = count + 1", step.line, "missing", is_borrowed=True)
-    assert is_a_detour((*rows, step.rewritten("count *= 1", "operator"), added))
-    assert not is_a_detour((*rows, step, added))
+@pytest.mark.parametrize(("first_alone", "is_repaired"), [(1.0, True), (0.95, False)])
+def test_two_edits_are_no_repair_if_each_alone_spoils_a_right_answer(first_alone, is_repaired):
+    def scores(asked):
+        edits = ("item != x" in asked.edit[1]) + ("count -= 1" in asked.edit[1])
+        return [[1.0, 0.1, 0.1], [first_alone, 0.9, 0.9], [1.0, 1.0, 1.0]][edits]
+
+    rows = rows_in(COUNTING + "    return count == 1\n")
+    scope = Scope(("x", "seq", "count", "item"), (), (), False)
+    search = Search(rows, scope, [], CheckTrials("is_unique", scores))
+    assert any(search.repairs(100_000)) == is_repaired
 
 
 def test_a_condition_is_not_dropped_at_the_cost_of_its_other_branches():
@@ -101,6 +105,6 @@ def test_a_condition_is_not_dropped_at_the_cost_of_its_other_branches():
 
 
 def test_a_misspelt_yes_is_mended_as_such_and_not_replaced():
-    *rows, last = rows_in(COUNTING + "    return true\n")
-    assert is_a_detour((*rows, last.rewritten("return count == 1", "statement")))
-    assert not is_a_detour((*rows, last.rewritten("return True", "constant")))
+    code = COUNTING + "    if count == 1:\n        return true\n    return False\n"
+    [change] = first_repair(code, COUNTING + "    return count == 1\n", [(1, [1]), (1, [2])])
+    assert (change.line, change.kind) == (7, "constant")

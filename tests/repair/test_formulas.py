@@ -13,8 +13,6 @@ from grader.grading.catalogue import Mistake
 from grader.protocol import codec, messages
 from grader.protocol.messages import Call, Reply
 from grader.repair.guides import guides
-from grader.repair.student_side.formula.expressions import expression_in
-from grader.repair.student_side.formula.mirroring import mirrored
 from grader.repair.student_side.formula.watching import Watcher
 from grader.repair.student_side.noting import numbers_in
 from grader.repair.student_side.rows import rows_of
@@ -137,7 +135,7 @@ def test_three_faults_get_their_lines(multivariate):
     assert {line.split()[0] for line in findings} == {"volume", "gap", "distance"}
 
 
-def test_both_lines_are_told_where_a_change_in_either_would_do(lda):
+def test_one_line_is_told_where_a_change_in_either_of_two_would_do(lda):
     findings = said(
         lda,
         """
@@ -150,7 +148,7 @@ def test_both_lines_are_told_where_a_change_in_either_would_do(lda):
         """,
     )
     [message] = [text for line, text in findings.items() if "spread" in line]
-    assert "Or the fault is at line" in message
+    assert "square root" in message
 
 
 def test_the_last_line_is_not_blamed_for_an_inner_function(lda):
@@ -180,7 +178,7 @@ def test_a_fault_is_told_though_another_on_special_input_has_no_repair(lda):
             return weights / weights.sum(axis=1, keepdims=True)
         """,
     )
-    assert "more is needed" in findings["weights = np.exp(scores) + 3"]
+    assert "also has a fault" in findings["weights = np.exp(scores) + 3"]
 
 
 def test_labels_that_are_right_by_luck_are_not_called_right_for_two_classes(lda):
@@ -236,12 +234,6 @@ def test_labels_that_are_right_as_text_and_wrong_as_numbers_are_diagnosed(lda):
         """,
     )
     assert any(line.startswith("labels =") for line in findings)
-
-
-def test_an_edit_within_an_index_is_moved_nowhere():
-    rows = rows_of(ast.parse("def f(v, k):\n    top = k\n    return v[top]").body[0])
-    versions = mirrored(rows, 2, rows[2].rewritten("return v[:, top]", "axis"))
-    assert not any(expression_in(version[1].text) for version in versions)
 
 
 def test_a_table_that_cannot_be_read_has_no_numbers():

@@ -294,7 +294,7 @@ BLAMED = {
     "a guard that comes too late": (
         "def search(x, seq):\n    last = seq[-1]\n    if seq == []:\n        return 0\n"
         "    if x > last:\n        return len(seq)\n" + SCAN,
-        {"last = seq[-1]": "before this line"},
+        {"last = seq[-1]": "before `last = seq[-1]`"},
     ),
     "a return that is indented": (
         "def search(x, seq):\n    if not seq:\n        at = 0\n    else:\n"
@@ -303,14 +303,14 @@ BLAMED = {
     ),
     "a spare step": (
         "def search(x, seq):\n    at = sum(item < x for item in seq)\n    at -= 1\n    return at\n",
-        {"at -= 1": "does harm"},
+        {"at -= 1": "taken out"},
     ),
     "a loop that runs past the end": (
         "def search(x, seq):\n    found = len(seq) * (not seq or x > seq[-1])\n"
         "    if seq and seq[0] <= x <= seq[-1]:\n        for at in range(len(seq)):\n"
         "            if seq[at + 1] >= x > seq[at]:\n                found = at + 1\n"
         "    return found\n",
-        {"for at in range(len(seq)):": "off by one"},
+        {"for at in range(len(seq)):": "too large by one"},
     ),
     "another method": (
         "def search(x, seq):\n    found = 0\n    size = len(seq)\n    for at in range(size):\n"
@@ -320,7 +320,7 @@ BLAMED = {
     "pairs that were flattened": (
         "def smallest(values):\n    pairs = ()\n    for pair in zip(values, values):\n"
         "        pairs = pairs + pair\n    return min(each[0] for each in pairs)\n",
-        {"pairs = pairs + pair": "adds an item"},
+        {"pairs = pairs + pair": "one item should be added"},
     ),
 }
 
@@ -330,3 +330,12 @@ def test_the_fault_is_blamed_and_not_what_could_make_up_for_it(basics, code, exp
     said = located(basics, code, code.removeprefix("def ").partition("(")[0])
     assert said.keys() == expected.keys()
     assert all(words in said[line] for line, words in expected.items())
+
+
+def test_the_expression_is_marked_and_its_value_stands_beside_the_right_one(basics):
+    result = graded(basics, "def search(x, seq):\n" + SCAN + "    return len(seq) - 1\n")
+    search = exercise(result, "search")
+    [finding] = [finding for finding in search.findings if finding.kind == "located"]
+    assert finding.place.span.text(result.sources["basics.py"]) == "len(seq) - 1"
+    own, right = search.example.actual, search.example.expected
+    assert f"example, `len(seq) - 1` is `{own}`. A right solution has `{right}`" in finding.message

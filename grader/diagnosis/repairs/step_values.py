@@ -76,8 +76,8 @@ class StepValues:
                 # After an earlier fault, the two versions' loops may no longer be in step.
                 if at is None or not right.is_right or (at and not is_first_change):
                     continue
-                if contrast := _contrast(own.values[at], right.values[at], seen):
-                    return _sentence(when, OwnWords(versions).quoted(old), contrast, at, own)
+                if values := contrast(own.values[at], right.values[at], seen):
+                    return _sentence(when, OwnWords(versions).quoted(old), values, at, own)
         return ""
 
     def _wrong_examples(
@@ -159,7 +159,7 @@ def _inputs(key: ExerciseKey, sample: Sample) -> str:
     return ", ".join(f"{name} = {literal(value)}" for name, value in pairs)
 
 
-def _contrast(own: Any, right: Any, seen: str) -> tuple[str, str] | None:
+def contrast(own: Any, right: Any, seen: str) -> tuple[str, str] | None:
     """Return what to say of each value. `seen` is text that the student may see in any case."""
     if own is NOTHING or right is NOTHING:
         return None
@@ -186,7 +186,7 @@ def _is_number(value: Any) -> bool:
     return value is None or isinstance(value, float | np.floating | np.bool_)
 
 
-def _sentence(when: str, code: str, contrast: tuple[str, str], at: int, own: _Run) -> str:
+def _sentence(when: str, code: str, values: tuple[str, str], at: int, own: _Run) -> str:
     turn = f" the {_TIMES[at]} time that it is reached" if at < len(_TIMES) else " later on"
     turn = turn if len(own.values) > 1 else ""
-    return f"{when}, {code} {contrast[0]}{turn}. A right solution has {contrast[1]} there."
+    return f"{when}, {code} {values[0]}{turn}. A right solution has {values[1]} there."

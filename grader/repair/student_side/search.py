@@ -151,7 +151,8 @@ class Search:
         for at in reversed(range(len(rows))):
             if rows[at].change and (rest := undone(rows, at)) and self._is_right(rest):
                 rows = rest
-            elif rows[at].change == "operator" and not rows[at].is_header:  # such as `i *= 1`
+            elif rows[at].change and rows[at].original and not rows[at].is_header:
+                # The edit may only switch its statement off, as `i *= 1` does.
                 rest = structure.replaced(rows, at, rows[at]._replace(text="pass", change="spare"))
                 rows = rest if self._is_right(rest) else rows
         return rows
