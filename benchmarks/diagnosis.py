@@ -24,6 +24,8 @@ from grader.grading.catalogue import Mistake
 from grader.grading.comparison.replies import NOTHING, value_of
 from grader.grading.marks import MarkedExercise, no_marks
 from grader.grading.reference import Reference
+from grader.grading.results import result_of
+from grader.grading.submission import mark_submission
 from grader.grading.submission_code import read_work
 from grader.model.config import Settings
 from grader.model.course import Course
@@ -88,6 +90,12 @@ class Bench:
         """Grade the reference with this function spliced in, and return its exercise's result."""
         diagnostics = self.diagnostics if catalogue else self._uninformed
         [result] = explained(diagnostics, self._spliced(entry), [entry.exercise]).exercises
+        return result
+
+    def marked(self, entry: Entry) -> ExerciseResult:
+        """Return the same as `result`, without the time that diagnosis takes."""
+        marked = mark_submission(self._grading, self._spliced(entry), [entry.exercise])
+        [result] = result_of(self._grading, "s001", marked).exercises
         return result
 
     def diagnosis(self, entry: Entry, *, catalogue: bool) -> Diagnosis | None:

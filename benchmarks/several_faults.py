@@ -69,13 +69,13 @@ def main(lists: bool, held_out: bool) -> None:
     for name, group in groupby(functions, lambda function: function.assignment):
         with bench_for(name) as bench:
             for function in group:
-                if bench.result(function.holding()).status != "passed":
+                if bench.marked(function.holding()).status != "passed":
                     raise click.ClickException(
                         f"its corrections leave this wrong:\n{function.code}"
                     )
                 faults = sorted(
                     function.faults,
-                    key=lambda fault: bench.result(function.holding(fault)).score or 0,
+                    key=lambda fault: bench.marked(function.holding(fault)).score or 0,
                 )
                 entry = function.holding(*faults)
                 findings = bench.result(entry).findings

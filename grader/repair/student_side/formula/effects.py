@@ -25,12 +25,10 @@ class Effect(NamedTuple):
     is_right: bool = False
 
 
-def effect_of(
-    rows: Rows, survey: Survey, watcher: Watcher, odds: float, hit: float
-) -> Effect | None:
+def effect_of(rows: Rows, survey: Survey, watcher: Watcher, odds: float) -> Effect | None:
     """Run an edited version of the surveyed one. Return None if the edit does harm, or nothing.
 
-    `odds` and `hit` come from the edit's preview. Most edits are run on only one example.
+    `odds` come from the edit's preview. Most edits are run on only one example.
     """
     first, *others = survey.focus
     if not (runs := watcher.runs(rows, [first])):
@@ -59,7 +57,7 @@ def effect_of(
     spoils = any(run.score < survey.runs[at].score == 1 for at, run in runs.items())
     signs = {
         "answers are closer": _closer(survey, runs),
-        "right values gained": _values_gained(before, after, hit),
+        "right values gained": _values_gained(before, after),
         "spoils an answer": spoils,
     }
     return Effect(
@@ -74,12 +72,12 @@ def _outcome(runs: dict[int, Run]) -> object:
     return tuple((run.score, run.last_row and run.values[run.last_row][0]) for run in runs.values())
 
 
-def _values_gained(before: Progress, after: Progress, hit: float) -> float:
-    """Rate the right values gained, less those lost. The preview's `hit` has counted already."""
+def _values_gained(before: Progress, after: Progress) -> float:
+    """Rate the right values gained, less those lost."""
     own = sum(rightness for row, rightness in after.whole.items() if row not in before.whole)
     own -= sum(rightness for row, rightness in before.whole.items() if row not in after.whole)
     others = sum(after.parts[row] - before.parts[row] for row in after.parts if row in before.parts)
-    return own - hit + copysign(log1p(abs(others)), others)
+    return own + copysign(log1p(abs(others)), others)
 
 
 def _closer(survey: Survey, runs: dict[int, Run]) -> float:

@@ -15,7 +15,7 @@ from math import exp, inf, log1p
 
 from grader.repair.student_side import structure
 from grader.repair.student_side.formula.effects import LIKELY, effect_of
-from grader.repair.student_side.formula.odds import doubt, odds
+from grader.repair.student_side.formula.odds import Signs, doubt, odds, odds_as_repair
 from grader.repair.student_side.formula.previews import Previews
 from grader.repair.student_side.formula.survey import Survey
 from grader.repair.student_side.formula.tools import Tools
@@ -40,8 +40,9 @@ class Version:
     # The odds that its last edit is true, and the doubt that those before are.
     odds: float = inf
     earlier_doubt: float = 0
-    # How late its last edit was tried.
+    # How late its last edit was tried, and its odds among those that complete a repair.
     tried_at: float = 0
+    odds_as_repair: float = -inf
     is_right_in_focus: bool = False
 
     @property
@@ -116,7 +117,7 @@ class Explorer:
         for (old, new), prior_odds in self._proven.items():
             if old in rows:
                 edited = structure.replaced(rows, rows.index(old), new)
-                self._plan(version, survey, edited, prior_odds)
+                self._plan(version, survey, edited, {}, prior_odds)
         for prior_odds, edits in () if is_full else self._structural_edits(rows):
             self._advance(self._trial_steps(version, survey, edits, prior_odds))
 
@@ -135,13 +136,13 @@ class Explorer:
 
     def _preview_steps(self, version: Version, survey: Survey, at: int) -> Iterator[float]:
         """Preview one row's rewrites, a tier at each step, and schedule a run of each."""
-        row_odds, previews = odds(survey.fault_evidence(version.rows[at])), None
+        row_signs, previews = survey.fault_evidence(version.rows[at]), None
         for tier, tier_doubt in enumerate(_DOUBT_OF_TIER):
-            yield version.lateness + doubt(row_odds) + tier_doubt
+            yield version.lateness + doubt(odds(row_signs)) + tier_doubt
             previews = previews or Previews(survey, version.rows[at], self._tools)
             for row, signs in previews.in_tier(tier):
                 rows = structure.replaced(version.rows, at, row)
-                self._plan(version, survey, rows, row_odds + odds(signs), signs.get("hit", 0))
+                self._plan(version, survey, rows, row_signs | signs, odds(row_signs | signs))
 
     def _trial_steps(
         self, version: Version, survey: Survey, edits: Iterator[Rows], prior_odds: float
@@ -149,18 +150,18 @@ class Explorer:
         """Run the edits, one at each step."""
         yield version.lateness + doubt(prior_odds)
         for rows in edits:
-            self._try(version, survey, rows, prior_odds)
+            self._try(version, survey, rows, {}, prior_odds)
             yield version.lateness + doubt(prior_odds)
 
     def _plan(
-        self, parent: Version, survey: Survey, rows: Rows, prior_odds: float, hit: float = 0
+        self, parent: Version, survey: Survey, rows: Rows, signs: Signs, prior_odds: float
     ) -> None:
         self._schedule(
-            parent.lateness + doubt(prior_odds), self._try, parent, survey, rows, prior_odds, hit
+            parent.lateness + doubt(prior_odds), self._try, parent, survey, rows, signs, prior_odds
         )
 
     def _try(
-        self, parent: Version, survey: Survey, rows: Rows, prior_odds: float, hit: float = 0
+        self, parent: Version, survey: Survey, rows: Rows, signs: Signs, prior_odds: float
     ) -> None:
         """Run an edited version. If the edit is of any use, keep the version to follow later."""
         watcher = self._tools.watcher
@@ -168,7 +169,7 @@ class Explorer:
         if (texts := texts_of(rows)) in self._seen or not self._is_allowed(rows):
             return
         self._seen.add(texts)
-        if not (effect := effect_of(rows, survey, watcher, prior_odds, hit)):
+        if not (effect := effect_of(rows, survey, watcher, prior_odds)):
             return
         after = prior_odds + odds(effect.signs)
         is_right, in_focus = effect.is_right, effect.is_right_in_focus
@@ -179,6 +180,7 @@ class Explorer:
             odds=after,
             earlier_doubt=parent.doubt * (1 - _CONFIRMATION * certainty),
             tried_at=parent.lateness + doubt(prior_odds),
+            odds_as_repair=odds_as_repair(signs | effect.signs) + (0 if signs else prior_odds),
             is_right_in_focus=in_focus,
         )
         self.versions.append(version)

@@ -12,15 +12,15 @@ Signs = dict[str, float]
 WEIGHTS = {
     # That a row holds a fault.
     "crashes": 1,
-    "has right inputs": 0.5,
+    "has right inputs": 1,
     "gives a right value": -1.5,
     "feeds a right value": -1,
     "is edited already": -3,
     # That an edit of that row mends it, as seen in a preview. Most edits mend nothing.
-    "is an edit": -3,
+    "is an edit": -3.5,
     "tier": -0.75,
     "rivals": -0.75,
-    "hit": 3,
+    "hit": 2.5,
     "puts a variable to use": 1.5,
     "changes the shape": -1.5,
     "shows no change": -1,
@@ -30,11 +30,19 @@ WEIGHTS = {
     "gains nothing": -2,
     "spoils an answer": -2,
 }
+# These foretell whether an edit will lead to right answers, so they say nothing once it has. Were
+# they counted, an edit of the last line that only makes up for a fault would beat the true one.
+_OF_GETTING_THERE = ("hit", "rivals", "shows no change", "answers are closer")
 
 
 def odds(signs: Signs) -> float:
     """Return the log-odds that the signs give."""
     return sum(WEIGHTS[name] * amount for name, amount in signs.items())
+
+
+def odds_as_repair(signs: Signs) -> float:
+    """Return the log-odds by which to choose among edits that each complete a repair."""
+    return odds({name: amount for name, amount in signs.items() if name not in _OF_GETTING_THERE})
 
 
 def doubt(odds: float) -> float:

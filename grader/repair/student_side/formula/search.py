@@ -21,9 +21,11 @@ _DOUBT_OF_A_LEAD = -log(0.65)
 # An edit that completes a repair may only make up for a fault on another line. Unless its odds are
 # above the first of these, the search goes on for rivals: edits that would do in its place.
 # It stops when it is that much later in its queue, or has done that much more work.
-_ODDS_BEYOND_RIVALS = 4
+_ODDS_BEYOND_RIVALS = -0.5
 _LATENESS_OF_RIVALS = 3
 _EFFORT_ON_RIVALS = 12_000
+# A rival with better odds than these takes the place of an edit whose own odds are not known.
+_ODDS_OF_A_LIKELY_REPAIR = -4
 
 
 class FormulaSearch(Search):
@@ -90,7 +92,7 @@ class FormulaSearch(Search):
             best = min(explorer.right, key=_unlikeliness, default=None)
             if not best:
                 return explorer.lateness == inf
-            is_sure = best.odds > _ODDS_BEYOND_RIVALS
+            is_sure = best.odds_as_repair > _ODDS_BEYOND_RIVALS
             return is_sure or explorer.lateness > best.tried_at + _LATENESS_OF_RIVALS
 
         while not is_settled() and self._may_work(effort):
@@ -110,10 +112,13 @@ class FormulaSearch(Search):
             ways = explorer.right
         edits = {way: _new_row(rest, way.rows) for way in ways if len({*way.rows} - {*rest}) == 1}
         # Of two edits that do as well, the smaller is the likelier slip.
-        odds = {way.rows: way.odds - log(_words_changed(row)) for way, row in edits.items()}
+        odds = {
+            way.rows: way.odds_as_repair - log(_words_changed(row)) / 2
+            for way, row in edits.items()
+        }
         best = max(odds, key=odds.__getitem__, default=known)
         is_compared = _new_row(rest, known).line in {row.line for row in edits.values()}
-        return best if is_compared or odds.get(best, 0) > 0 else known
+        return best if is_compared or odds.get(best, -inf) > _ODDS_OF_A_LIKELY_REPAIR else known
 
 
 def _is_mostly_rewritten(rows: Rows) -> bool:
@@ -141,4 +146,4 @@ def _new_row(before: Rows, after: Rows) -> Row:
 
 def _unlikeliness(version: Version) -> float:
     """Return a key that sorts the likeliest repair first."""
-    return version.earlier_doubt + 0.5 * version.edits - version.odds
+    return version.earlier_doubt + 0.5 * version.edits - version.odds_as_repair
