@@ -211,9 +211,8 @@ def test_a_forged_repair_tells_only_a_few_lines_of_its_own_function(suite, monke
         edit = name, task.solutions.sources(name)[0]
         assert task.proof(edit)
         lines = [last + 1, *range(first, last + 1)][:3]
-        return FoundRepair(
-            "work.py", [LineChange(line, "sign", 31337) for line in lines], True, edit
-        )
+        changes = [LineChange(line, "sign", 31337) for line in lines]
+        return FoundRepair("work.py", changes, edit, passes=True, is_located=True)
 
     monkeypatch.setattr(hidden_search, "find_repair", forged)
     monkeypatch.setattr(hidden_search, "MAX_LINES_TOLD", 3)
