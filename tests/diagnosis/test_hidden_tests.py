@@ -146,7 +146,7 @@ def test_each_fault_is_located_in_its_own_function_or_method(three_faults):
 
 def test_a_fault_is_put_into_words_once(three_faults):
     result, _ = three_faults
-    assert "comparison" in exercise(result, "test_middle").diagnosis.message
+    assert "two sides are equal" in exercise(result, "test_middle").diagnosis.message
     assert exercise(result, "test_ends").diagnosis.id == "same-fault"
 
 
