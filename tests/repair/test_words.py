@@ -49,6 +49,9 @@ def told(*args, **kwargs):
         ("x >= 0.5", "x >= y", "0.5", "is a fixed number"),
         ("'é' + x(n)", "'é' + x[n]", "x(n)", "square brackets"),
         ("x.sort", "x.sort()", "x.sort", "does not call it"),
+        ("(n + 1) * x", "(n * 1) * x", "n + 1", "too large by one"),
+        ("x[n]", "x[:, n]", "n", "`n` in `x[n]` picks a row"),
+        ("(x == 0) & (y == 1)", "(x == 1) & (y == 0)", "(x == 0) & (y == 1)", "change places"),
         ("x + y", "-(x + y)", "x + y", "the wrong sign"),
     ],
 )

@@ -91,8 +91,11 @@ def advice_on(change: LineChange, versions: Versions) -> Advice:
     marked = versions.around([difference.old for difference in found]) or old
     if change.kind in _OF_AN_EXPRESSION:
         marked = with_context(marked, versions)
-        words = [Words(_OF_AN_EXPRESSION[change.kind].format(own.quoted(marked)))]
-        return Advice(change.line, own.span(marked), words)
+        fault = _OF_AN_EXPRESSION[change.kind].format(own.quoted(marked))
+        remedy = ""  # most of these faults say what to do as well
+        if found and change.kind in ("label", "overflow", "zero divisor"):
+            remedy = f"For {own.quoted(found[0].old)} you need {own.described(found[0].new)}."
+        return Advice(change.line, own.span(marked), [Words(fault, remedy)])
     words = [words_for(difference, versions, own) for difference in found]
     if new and (of_statement := _wrong_statement(old, new, own)):
         return Advice(change.line, own.span(old), [of_statement, *words])

@@ -50,7 +50,7 @@ class Versions:
         lines = source.split("\n")[first - 1 : last]
         above = "if True:" if lines[0][:1].isspace() and first > 1 else ""
         own = _parsed(above + "\n" * (first - 1) + "\n".join(lines))
-        return cls(source, own, _parsed(text[:_MAX_CHARACTERS]))
+        return cls(source, own, _Simplifying().visit(_parsed(text[:_MAX_CHARACTERS])))
 
     def statements(self, change: LineChange) -> tuple[ast.stmt | None, ast.stmt | None]:
         """Return the student's statement that a change is about, and the one that it writes."""
@@ -192,3 +192,18 @@ def _parsed(text: str) -> ast.Module:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ast.Module([], [])
     return tree
+
+
+class _Simplifying(ast.NodeTransformer):
+    """Drops an operation that does nothing. The search may mend `n + 1` by writing `n * 1`."""
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            case ast.BinOp(kept, ast.Mult() | ast.Div() | ast.Pow(), ast.Constant(1)):
+                return kept
+            case ast.BinOp(kept, ast.Add() | ast.Sub(), ast.Constant(0)):
+                return kept
+            case ast.BinOp(ast.Constant(1), ast.Mult(), kept):
+                return kept
+        return node

@@ -1,6 +1,7 @@
 """Say what is wrong with an expression, from how the repair's differs from it."""
 
 import ast
+import re
 from typing import NamedTuple
 
 from grader.diagnosis.repairs.comparing import (
@@ -62,9 +63,10 @@ def words_for(difference: Difference, versions: Versions, own: OwnWords) -> Word
 def with_context(node: ast.expr | ast.stmt, versions: Versions) -> ast.expr | ast.stmt:
     """Return what holds a bare name or number, which says little alone, or else the node itself."""
     is_bare = isinstance(node, ast.expr) and not operands(node)
-    if is_bare and (outer := versions.parent(node)):
-        return versions.around([outer]) or node
-    return node
+    outer = versions.parent(node) if is_bare else node
+    while isinstance(outer, ast.Slice | ast.Tuple):  # as in `table[:, 2]`
+        outer = versions.parent(outer)
+    return (outer and versions.around([outer])) or node
 
 
 def _wrong_operation(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Words:
@@ -123,11 +125,15 @@ def _wrong_brackets(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -
         return Words(
             f"{listed(list(map(own.quoted, moved)))} are the wrong way round in {subject}."
         )
-    if holds(old, new) or holds(new, old) or not before:
+    exchanged = {pair for pair in zip(tokens(old), tokens(new), strict=True) if len({*pair}) > 1}
+    if len(exchanged) == 2 and re.fullmatch(r"\w+", "".join(min(exchanged))):
+        first, second = min(exchanged)
+        return Words(f"`{first}` and `{second}` should change places in {subject}.")
+    if holds(old, new) or holds(new, old):
         return None
-    # The first step that the repair takes, and the student does not. Its words are all theirs.
-    steps = (part for part in ast.walk(new) if isinstance(part, ast.expr) and operands(part))
-    steps_missed = [step for step in steps if step is not new and not holds(old, step)]
+    # The first step that the repair takes, and the student does not.
+    steps = (part for part in ast.walk(new) if isinstance(part, ast.expr) and holds(new, part))
+    steps_missed = [step for step in steps if operands(step) and not holds(old, step)]
     if not steps_missed:
         return None
     remedy = f"Work out {own.described(steps_missed[-1])} first."
@@ -202,6 +208,8 @@ def _too_little(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Wo
             is_the_index = text_of(whole) != text_of(old)
             was = "a position" if is_the_index else "the whole of a sequence"
             fault = f"{subject} is {was}, where one item is needed."
+        case ast.Tuple([ast.Slice(), _]):
+            return Words(f"{subject} picks a row, where a column is needed.")
         case ast.BinOp():
             fault = f"{subject} lacks a term or a factor."
         case _:

@@ -26,7 +26,7 @@ _MAX_QUOTED = 70
 _MAX_NAMES = 4
 PLAIN_VALUES = {
     **{text: text for text in ("-2", "-1", "0", "0.0", "0.5", "-0.5", "1", "1.0", "2", "3")},
-    **{text: f"`{text}`" for text in ("True", "False", "None", "np.nan", "np.pi")},
+    **{text: f"`{text}`" for text in ("True", "False", "None", "float", "np.nan", "np.pi")},
     "[]": "an empty list",
     "()": "an empty tuple",
     "{}": "an empty dict",
@@ -81,12 +81,15 @@ _OF_ONE = {
     "sqrt": "the square root of {}",
     "sum": "the sum of {}",
     "tuple": "a tuple made from {}",
-    "unique": "the distinct values of {}",
+    "unique": "the sorted distinct values of {}",
 }
 # Idioms that would be harder to read if they were described part by part.
 _IDIOMS = {
     r"len\(np\.unique\((.+)\)\)": "the number of distinct values in {}",
     r"np\.shape\((.+)\)\[-1\]": "the number of columns of {}",
+    r"np\.unique\((.+)\)\.tolist\(\)\.index\((.+)\)": "the position of {1} among the sorted"
+    " distinct values of {0}",
+    r"(.+) - np\.max\(\1, axis=-1, keepdims=True\)": "{} less the largest entry of each row",
     r"range\(len\((.+)\)\)": "the range of positions in {}",
     r"len\((.+)\) == 0": "whether {} is empty",
     r"len\((.+)\) (?:!=|>) 0": "whether {} has any items",
@@ -107,7 +110,9 @@ class OwnWords:
         self._source = versions.source
         nodes = list(ast.walk(versions.own))
         self._own = {text_of(node): node for node in nodes if isinstance(node, ast.expr)}
-        self._parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        # A fault may be that a parameter is never used, or an attribute that another method sets.
+        parameters = (node.arg for node in nodes if isinstance(node, ast.arg))
+        self._texts = {*self._own, *parameters, *re.findall(r"\bself\.\w+", self._source)}
         self._statements = {first_line(node): node for node in statements_in(versions.own)}
 
     def span(self, node: ast.expr | ast.stmt | ast.keyword) -> Span:
@@ -135,7 +140,7 @@ class OwnWords:
 
     def is_own(self, node: ast.expr) -> bool:
         """Return whether the student has written this expression somewhere."""
-        return text_of(node) in self._own or text_of(node) in self._parameters
+        return text_of(node) in self._texts
 
     def described(self, node: ast.expr) -> str:
         """Describe an expression of the repair, or at least say which variables it uses."""
@@ -155,6 +160,9 @@ class OwnWords:
         name = operation(node)
         return f"`{name}`" if name in _LIBRARY_NAMES or name in self._own else "another function"
 
+    def _quoted_text(self, text: str) -> str:
+        return self.quoted(self._own[text]) if text in self._own else f"`{text}`"
+
     def _is_variable(self, node: ast.expr) -> bool:
         is_name = re.fullmatch(r"(?!self$|np$|math$)(self\.)?[^\W\d]\w*", text_of(node))
         return bool(is_name) and self.is_own(node)
@@ -164,13 +172,11 @@ class OwnWords:
         text = text_of(node)
         if text in PLAIN_VALUES:
             return PLAIN_VALUES[text]
-        if text in self._parameters:
-            return f"`{text}`"
-        if text in self._own:
-            return self.quoted(self._own[text])
+        if text in self._texts:
+            return self._quoted_text(text)
         for idiom, words in _IDIOMS.items() if operations else ():
-            if (found := re.fullmatch(idiom, text)) and found[1] in self._own:
-                return words.format(self.quoted(self._own[found[1]]))
+            if (found := re.fullmatch(idiom, text)) and {*found.groups()} <= self._texts:
+                return words.format(*map(self._quoted_text, found.groups()))
         if not (operations and (form := self._form(node))):
             return ""
         # Only one operand may have an operation of its own, or the words could be read in two ways.

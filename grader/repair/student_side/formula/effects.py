@@ -1,45 +1,45 @@
 """Run an edited version, and see what the edit has done to the answers and to the other values."""
 
-from math import copysign, log1p
+from math import log1p
 from typing import NamedTuple
 
 from grader.repair.student_side.formula.odds import Signs
 from grader.repair.student_side.formula.survey import Survey
-from grader.repair.student_side.formula.watching import CRASH, Progress, Run, Watcher
+from grader.repair.student_side.formula.watching import CRASH, WRONG_FORM, Progress, Run, Watcher
 from grader.repair.student_side.rows import Rows
 
 # An edit with better odds than these is run on several examples, whatever the first shows.
 LIKELY = -3.5
-# The least that an answer of the right form scores.
-_FAR_OFF = 0.3
 
 
 class Effect(NamedTuple):
     """What running an edited version has shown."""
 
+    # Those from the run, with those that were known before it.
     signs: Signs
     # A key that is equal for versions that behave alike.
     outcome: object
-    is_right_in_focus: bool = False
-    # It is right on every example of the goal.
-    is_right: bool = False
 
 
-def effect_of(rows: Rows, survey: Survey, watcher: Watcher, odds: float) -> Effect | None:
+def effect_of(
+    rows: Rows, survey: Survey, watcher: Watcher, signs: Signs, odds: float
+) -> Effect | None:
     """Run an edited version of the surveyed one. Return None if the edit does harm, or nothing.
 
-    `odds` come from the edit's preview. Most edits are run on only one example.
+    `signs` and `odds` come from the edit's preview. Most edits are run on only one example.
     """
     first, *others = survey.focus
     if not (runs := watcher.runs(rows, [first])):
         return None
+    signs = signs | {"preview": odds}
     old, new = survey.runs[first].score, runs[first].score
     gain = Progress.of(runs, watcher.right).total - survey.first.total
     if not (new > old + 0.002 or gain > 0 or odds > LIKELY):
         if new <= CRASH < old or gain < -1:
             return None
         if _outcome(runs) != _outcome(survey.first.runs):
-            return Effect({"gains nothing": 1, "right values gained": gain}, _outcome(runs))
+            signs |= {"no gain": 1, "no gain, worse": new < old - 0.05, "no gain, loss": gain < 0}
+            return Effect(signs, _outcome(runs))
     runs |= watcher.runs(rows, others)
     if len(runs) < len(survey.focus):
         return None
@@ -54,37 +54,43 @@ def effect_of(rows: Rows, survey: Survey, watcher: Watcher, odds: float) -> Effe
         runs = runs | more
         if any(runs[at].score < 1 for at in survey.missed):
             break
-    spoils = any(run.score < survey.runs[at].score == 1 for at, run in runs.items())
-    signs = {
-        "answers are closer": _closer(survey, runs),
-        "right values gained": _values_gained(before, after),
-        "spoils an answer": spoils,
-    }
-    return Effect(
-        signs,
-        _outcome(after.runs),
-        is_right_in_focus=all(runs[at].score == 1 for at in survey.focus) and not spoils,
-        is_right=all(at in runs and runs[at].score == 1 for at in survey.goal),
-    )
+    was_foreseen = bool(signs.get("hit") or signs.get("whole number hit"))
+    signs |= _value_signs(before, after, was_foreseen) | _answer_signs(survey, runs)
+    return Effect(signs, _outcome(after.runs))
 
 
 def _outcome(runs: dict[int, Run]) -> object:
     return tuple((run.score, run.last_row and run.values[run.last_row][0]) for run in runs.values())
 
 
-def _values_gained(before: Progress, after: Progress) -> float:
-    """Rate the right values gained, less those lost."""
+def _value_signs(before: Progress, after: Progress, was_foreseen: bool) -> Signs:
+    """Return the signs from right values gained and lost, on the edited row and on the others."""
+    gains = [after.parts[row] - before.parts[row] for row in after.parts if row in before.parts]
     own = sum(rightness for row, rightness in after.whole.items() if row not in before.whole)
     own -= sum(rightness for row, rightness in before.whole.items() if row not in after.whole)
-    others = sum(after.parts[row] - before.parts[row] for row in after.parts if row in before.parts)
-    return own + copysign(log1p(abs(others)), others)
+    return {
+        "foreseen gain" if was_foreseen else "own value gained": max(own, 0),
+        "own value lost": max(-own, 0),
+        "other values gained": log1p(sum(gain for gain in gains if gain > 0)),
+        "other values lost": log1p(-sum(gain for gain in gains if gain < 0)),
+    }
 
 
-def _closer(survey: Survey, runs: dict[int, Run]) -> float:
-    """Rate from -1 to 1 how much nearer to right the answers in focus have come."""
-    # Many false edits make an answer come at all, or in the right form, so that is no progress.
-    gains = [
-        max(runs[at].score, _FAR_OFF) - max(survey.runs[at].score, _FAR_OFF) for at in survey.focus
-    ]
-    mean = sum(gains) / len(gains)
-    return copysign(abs(mean) ** 0.5, mean)
+def _answer_signs(survey: Survey, runs: dict[int, Run]) -> Signs:
+    """Return the signs from how the scores of the answers have changed."""
+    pairs = [(survey.runs[at].score, run.score) for at, run in runs.items()]
+    wrong = [(survey.runs[at].score, runs[at].score) for at in survey.focus]
+    spoils = any(new < old == 1 for old, new in pairs)
+    # That an answer comes at all, or in the right form, is told apart from its being nearer.
+    closer = sum(max(new, 0.3) - max(old, 0.3) for old, new in wrong) / len(wrong)
+    return {
+        "closer": max(closer, 0) ** 0.5,
+        "further": max(-closer, 0) ** 0.5,
+        "closer on each": all(new > old for old, new in wrong),
+        "mends a crash": all(old <= CRASH < new for old, new in wrong),
+        "mends a form": all(old <= WRONG_FORM < new for old, new in wrong),
+        "spoils a form": any(new <= WRONG_FORM < old for old, new in pairs),
+        "spoils": spoils,
+        "right in focus": all(new == 1 for _, new in wrong) and not spoils,
+        "all right": all(at in runs and runs[at].score == 1 for at in survey.goal),
+    }

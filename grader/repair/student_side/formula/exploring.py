@@ -14,8 +14,9 @@ from itertools import count
 from math import exp, inf, log1p
 
 from grader.repair.student_side import structure
+from grader.repair.student_side.formula import weights
 from grader.repair.student_side.formula.effects import LIKELY, effect_of
-from grader.repair.student_side.formula.odds import Signs, doubt, odds, odds_as_repair
+from grader.repair.student_side.formula.odds import Signs, doubt, odds
 from grader.repair.student_side.formula.previews import Previews
 from grader.repair.student_side.formula.survey import Survey
 from grader.repair.student_side.formula.tools import Tools
@@ -37,8 +38,8 @@ class Version:
 
     rows: Rows
     parent: "Version | None" = None
-    # The odds that its last edit is true, and the doubt that those before are.
-    odds: float = inf
+    # The doubt that its last edit is true, and that those before are.
+    last_doubt: float = 0
     earlier_doubt: float = 0
     # How late its last edit was tried, and its odds among those that complete a repair.
     tried_at: float = 0
@@ -53,7 +54,7 @@ class Version:
     @property
     def doubt(self) -> float:
         """The doubt that all its edits are true."""
-        return self.earlier_doubt + doubt(self.odds)
+        return self.earlier_doubt + self.last_doubt
 
     @property
     def lateness(self) -> float:
@@ -138,11 +139,12 @@ class Explorer:
         """Preview one row's rewrites, a tier at each step, and schedule a run of each."""
         row_signs, previews = survey.fault_evidence(version.rows[at]), None
         for tier, tier_doubt in enumerate(_DOUBT_OF_TIER):
-            yield version.lateness + doubt(odds(row_signs)) + tier_doubt
+            yield version.lateness + doubt(odds(weights.OF_ROW, row_signs)) + tier_doubt
             previews = previews or Previews(survey, version.rows[at], self._tools)
             for row, signs in previews.in_tier(tier):
+                signs |= row_signs
                 rows = structure.replaced(version.rows, at, row)
-                self._plan(version, survey, rows, row_signs | signs, odds(row_signs | signs))
+                self._plan(version, survey, rows, signs, odds(weights.OF_PREVIEW, signs))
 
     def _trial_steps(
         self, version: Version, survey: Survey, edits: Iterator[Rows], prior_odds: float
@@ -169,18 +171,19 @@ class Explorer:
         if (texts := texts_of(rows)) in self._seen or not self._is_allowed(rows):
             return
         self._seen.add(texts)
-        if not (effect := effect_of(rows, survey, watcher, prior_odds)):
+        if not (effect := effect_of(rows, survey, watcher, signs, prior_odds)):
             return
-        after = prior_odds + odds(effect.signs)
-        is_right, in_focus = effect.is_right, effect.is_right_in_focus
+        after = odds(weights.OF_RUN, effect.signs)
+        is_right = bool(effect.signs.get("all right"))
+        in_focus = bool(effect.signs.get("right in focus"))
         certainty = 1 if in_focus else exp(-doubt(after))
         version = Version(
             rows,
             parent,
-            odds=after,
+            last_doubt=doubt(after),
             earlier_doubt=parent.doubt * (1 - _CONFIRMATION * certainty),
             tried_at=parent.lateness + doubt(prior_odds),
-            odds_as_repair=odds_as_repair(signs | effect.signs) + (0 if signs else prior_odds),
+            odds_as_repair=odds(weights.OF_REPAIR, effect.signs),
             is_right_in_focus=in_focus,
         )
         self.versions.append(version)

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from math import log
+from math import log, log1p
 from types import CodeType
 from typing import Any
 
 from grader.repair.student_side.formula import substitutes
 from grader.repair.student_side.formula.expressions import evaluated, expression_in
 from grader.repair.student_side.formula.odds import Signs
-from grader.repair.student_side.formula.right_values import number_set
+from grader.repair.student_side.formula.right_values import NEARLY, number_set
 from grader.repair.student_side.formula.substitutes import Substitute
 from grader.repair.student_side.formula.survey import Survey
 from grader.repair.student_side.formula.tools import Tools
-from grader.repair.student_side.formula.values import FAILED, fingerprint, shape_of
+from grader.repair.student_side.formula.values import FAILED, fingerprint, kind_of, shape_of
 from grader.repair.student_side.noting import numbers_in
 from grader.repair.student_side.rewrites import TIERS, Rewrite, rewrites
 from grader.repair.student_side.rows import Row
@@ -50,6 +50,9 @@ class Previews:
             turns = [snapshot for at in self._examples for snapshot in snapshots[at]]
             self._calls = expression.calls_made([*turns, *self._others])
             self._old = [snapshot[expression.whole.name] for snapshot in self._first]
+            self._crashes = [
+                snapshot for snapshot in self._others if snapshot[expression.whole.name] is FAILED
+            ]
             self._unchanged = tuple(map(fingerprint, self._old))
             self._earliest[self._unchanged] = expression.code
 
@@ -65,16 +68,18 @@ class Previews:
             if self._bypasses_rows(rewrite, substitute):
                 continue
             if signs := self._value_signs(rewrite, tier, is_borrowed):
-                signs |= {"is an edit": 1, "tier": tier}
-                signs["puts a variable to use"] = self._use_of_variables(rewrite)
+                signs |= self._text_signs(rewrite, substitute, tier)
                 row = self._row.rewritten(rewrite.text, rewrite.kind)
-                is_replaced = is_borrowed and self._is_of_the_whole(rewrite)
+                is_replaced = is_borrowed and signs.get("whole")
                 found.append((row._replace(is_borrowed=True) if is_replaced else row, signs))
-        # At most one of the hits is the true edit, and so is one of the others of each kind.
-        groups = ["hit" if signs.get("hit") == 1 else row.change for row, signs in found]
-        sizes = Counter(groups)
-        for (row, signs), group in zip(found, groups, strict=True):
-            yield row, signs | {"rivals": log(sizes[group])}
+        rivals = Counter("hit" if signs.get("hit") else row.change for row, signs in found)
+        was_right = self._survey.progress.whole.get(self._row) == 1
+        for row, signs in found:
+            if signs.get("hit"):
+                signs |= {"rival hits": log(rivals["hit"]), "hit again": was_right}
+            else:
+                signs["rivals"] = log(rivals[row.change])
+            yield row, signs
 
     def _rewrites(self, tier: int) -> Iterator[tuple[Rewrite, Substitute | None]]:
         expression = self._expression
@@ -111,20 +116,29 @@ class Previews:
     def _is_at_a_name(self, rewrite: Rewrite) -> bool:
         return self._row.text.encode()[rewrite.start : rewrite.end].decode().isidentifier()
 
-    def _is_of_the_whole(self, rewrite: Rewrite) -> bool:
-        return bool(self._expression and self._expression.whole[:2] == (rewrite.start, rewrite.end))
-
-    def _use_of_variables(self, rewrite: Rewrite) -> int:
-        """Return 1 if a rewrite reads a variable that nothing read, and -1 if it leaves one so."""
-        flow = self._survey.flow
-        adopts = any(map(flow.is_unread, flow.names_in(rewrite.text)))
-        return adopts - flow.orphans(self._row, rewrite.text)
+    def _text_signs(self, rewrite: Rewrite, substitute: Substitute | None, tier: int) -> Signs:
+        """Return the signs that can be read from a rewrite's text."""
+        flow, row = self._survey.flow, self._row
+        old, new = flow.names_in(row.text), flow.names_in(rewrite.text)
+        signs = {
+            f"tier {tier}": 1,
+            f"{rewrite.kind} {tier}": 1,
+            "at a name": self._is_at_a_name(rewrite),
+            "fewer names": max(len(old) - len(new), 0),
+            "more names": max(len(new) - len(old), 0),
+            "orphans": flow.orphans(row, rewrite.text),
+            "discards": log1p(flow.discarded(row, rewrite.text)),
+            "adopts": any(map(flow.is_unread, new)),
+        }
+        if substitute:
+            signs |= {substitute.origin: 1, "length": log(len(substitute.text))}
+        return signs
 
     def _value_signs(self, rewrite: Rewrite, tier: int, is_borrowed: bool) -> Signs | None:
         """Return the signs from a rewrite's value, or None if it fails or repeats another's."""
         expression = self._expression
         if not (expression and expression.holds(rewrite)):
-            return {"shows no change": 1}
+            return {"unseen": 1}
         try:
             code, names = expression.rewritten(rewrite, self._calls)
         except SyntaxError:
@@ -141,13 +155,23 @@ class Previews:
         # That a borrowed value is a right one says nothing about its place.
         if is_borrowed:
             hits[-1] = 0
-        new, old = shape_of(values[-1]), shape_of(self._old[-1])
-        may_need_another_shape = self._old[-1] is FAILED or self._survey.has_wrong_form
+        new, old = values[-1], self._old[-1]
+        is_real, was_sound = kind_of(new) == "f", old is not FAILED
+        is_reshaped = was_sound and shape_of(new) != shape_of(old)
         return {
-            # A hit in a part of the row counts half as much as one in the whole.
-            "hit": max(hits[0], max(hits) / 2),
-            "changes the shape": new not in (old, old[::-1]) and not may_need_another_shape,
-            "shows no change": is_repeat,
+            "hit": hits[0] == 1,
+            "near hit" if is_real else "whole number hit": hits[0] == NEARLY,
+            "hit within": hits[0] < 1 == max(hits),
+            "near hit within": hits[0] < NEARLY == max(hits),
+            "runs now": not was_sound,
+            "runs elsewhere": any(
+                evaluated(code, snapshot) is not FAILED for snapshot in self._crashes[:1]
+            ),
+            "other shape, wanted" if self._survey.has_wrong_form else "other shape": is_reshaped,
+            "turned": is_reshaped and shape_of(new) == shape_of(old)[::-1],
+            "other type": was_sound and is_real != (kind_of(old) == "f"),
+            "whole": expression.whole[:2] == (rewrite.start, rewrite.end),
+            "no change": is_repeat,
         }
 
     def _evaluate_on(

@@ -8,7 +8,6 @@ from time import process_time
 
 from grader.protocol.messages import LineChange
 from grader.repair.student_side.formula.exploring import Explorer, Version
-from grader.repair.student_side.formula.odds import doubt
 from grader.repair.student_side.formula.tools import Tools
 from grader.repair.student_side.formula.watching import Watcher
 from grader.repair.student_side.rewrites import Scope
@@ -21,11 +20,9 @@ _DOUBT_OF_A_LEAD = -log(0.65)
 # An edit that completes a repair may only make up for a fault on another line. Unless its odds are
 # above the first of these, the search goes on for rivals: edits that would do in its place.
 # It stops when it is that much later in its queue, or has done that much more work.
-_ODDS_BEYOND_RIVALS = -0.5
+_ODDS_BEYOND_RIVALS = 2.5
 _LATENESS_OF_RIVALS = 3
 _EFFORT_ON_RIVALS = 12_000
-# A rival with better odds than these takes the place of an edit whose own odds are not known.
-_ODDS_OF_A_LIKELY_REPAIR = -4
 
 
 class FormulaSearch(Search):
@@ -118,7 +115,7 @@ class FormulaSearch(Search):
         }
         best = max(odds, key=odds.__getitem__, default=known)
         is_compared = _new_row(rest, known).line in {row.line for row in edits.values()}
-        return best if is_compared or odds.get(best, -inf) > _ODDS_OF_A_LIKELY_REPAIR else known
+        return best if is_compared or odds.get(best, -inf) > 0 else known
 
 
 def _is_mostly_rewritten(rows: Rows) -> bool:
@@ -132,7 +129,7 @@ def _is_a_lead(version: Version) -> bool:
     changed = (row for row in version.rows if row.change)
     if any(row.change == "statement" or row.original in ("", row.text) for row in changed):
         return False
-    return max(doubt(version.odds), version.doubt / version.edits) < _DOUBT_OF_A_LEAD
+    return max(version.last_doubt, version.doubt / version.edits) < _DOUBT_OF_A_LEAD
 
 
 def _words_changed(row: Row) -> int:

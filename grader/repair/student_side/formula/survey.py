@@ -1,14 +1,16 @@
 """Survey one version's runs on every example: which examples to mend first, and which rows."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
+from math import log, log1p
 
-from grader.repair.student_side.formula.expressions import Variables
+from grader.repair.student_side.formula.expressions import Variables, expression_in
 from grader.repair.student_side.formula.flow import Flow
 from grader.repair.student_side.formula.odds import Signs
 from grader.repair.student_side.formula.right_values import NEARLY
 from grader.repair.student_side.formula.watching import CRASH, WRONG_FORM, Progress, Run, Watcher
-from grader.repair.student_side.rows import Row, Rows
+from grader.repair.student_side.rows import Row, Rows, size
 
 _EXAMPLES_IN_FOCUS = 3
 
@@ -47,17 +49,30 @@ class Survey:
 
     def fault_evidence(self, row: Row) -> Signs:
         """Return the signs that this row holds a fault."""
-        whole = self.progress.whole
-        inputs = [used for used in self.flow.sources[row] if used in whole and not used.is_header]
+        whole, sources, expression = self.progress.whole, self.flow.sources, expression_in(row.text)
+        own, is_return = whole.get(row, 0), row.text.startswith("return")
+        inputs = [source for source in sources[row] if source in whole and not source.is_header]
         return {
-            "crashes": row in self._crashing,
-            "has right inputs": all(
+            "rows": log(size(self.rows)),
+            "parts": log(len(expression.parts)) if expression else 0,
+            "right": own > NEARLY and not is_return,
+            "nearly right": 0 < own <= NEARLY and not is_return,
+            "sometimes right": own not in (0, NEARLY, 1),
+            "returns a step": own > 0 and is_return,
+            "feeds a right value": row in self._feeding,
+            "right inputs": all(
                 source in self._feeding or whole[source] >= NEARLY for source in inputs
             ),
-            # A `return` of a right intermediate value has stopped short of the answer.
-            "gives a right value": 0 if row.text.startswith("return") else whole.get(row, 0),
-            "feeds a right value": row in self._feeding,
-            "is edited already": bool(row.change),
+            "nearly right input": any(whole[source] == NEARLY for source in inputs),
+            "right parts": log1p(self.progress.parts.get(row, 0) - own),
+            "crashes": row in self._crashing,
+            "feeds a crash": any(row in sources[crashing] for crashing in self._crashing),
+            "changed": bool(row.change),
+            "returns": is_return,
+            "loops": row.is_loop,
+            "tests": row.is_header and not row.is_loop,
+            "one call": bool(re.fullmatch(r"[\w, ]+ = [\w.]+\([\w, ]*\)", row.text)),
+            "no value": not expression,
         }
 
     @cached_property
