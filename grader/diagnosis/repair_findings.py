@@ -113,7 +113,7 @@ def _followed_by(finding: Finding, sentence: str) -> Finding:
 
 def _what_it_achieves(repair: FoundRepair, line_count: int) -> str:
     if not repair.passes:
-        return "This is likely but not certain, as the exercise also has a fault that was not found."
+        return "This is likely but not certain: the exercise also has a fault that was not found."
     if line_count > 1:
         return f"With these {_COUNTS[line_count]} places put right, this exercise passes."
     return "With that put right, this exercise passes."

@@ -11,7 +11,7 @@ from grader.repair.student_side.formula.exploring import Explorer, Version
 from grader.repair.student_side.formula.tools import Tools
 from grader.repair.student_side.formula.watching import Watcher
 from grader.repair.student_side.rewrites import Scope
-from grader.repair.student_side.rows import MAX_CHANGES, Row, Rows, size
+from grader.repair.student_side.rows import MAX_CHANGES, Row, Rows, change_count, size
 from grader.repair.student_side.search import FULL_SIZE, MAX_SECONDS, Search, undone
 
 _MAX_EDITS = 4
@@ -100,7 +100,9 @@ class FormulaSearch(Search):
         for edited in [row for row in rows if row.change]:
             if edited in rows and (rest := undone(rows, rows.index(edited))):
                 rows = self._likeliest_completion(rest, rows, found)
-        return rows
+        # A swap may have made another edit needless, and then a smaller edit may do for the rest.
+        fewer = self._without_needless_changes(rows)
+        return self._best_placed(fewer, []) if change_count(fewer) < change_count(rows) else fewer
 
     def _likeliest_completion(self, rest: Rows, known: Rows, found: list[Version]) -> Rows:
         """Return the likeliest repair that is one edit from `rest`. `known` is one such repair."""
