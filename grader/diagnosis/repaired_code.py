@@ -6,8 +6,9 @@ A repair comes from a process that ran the student's code, so its text may be an
 import ast
 import difflib
 import re
+import warnings
 from dataclasses import replace
-from textwrap import indent
+from textwrap import dedent, indent
 
 from grader.protocol.messages import Outline
 from grader.repair.student_side.rows import rows_of, source
@@ -21,7 +22,7 @@ _MAX_CHARACTERS = 20_000
 def with_edit(code: Code, edit: tuple[str, str]) -> Code | None:
     """Return the code with one function or method rewritten. None if `edit` is no such function."""
     name, text = edit
-    function = _parsed(text.replace(NUMPY, "__import__('numpy')"))
+    function = _function_in(text.replace(NUMPY, "__import__('numpy')"))
     if not (function and (found := _find(name, code))):
         return None
     module, first, last, margin = found
@@ -32,19 +33,23 @@ def with_edit(code: Code, edit: tuple[str, str]) -> Code | None:
 
 
 def diff_of(code: Code, edit: tuple[str, str]) -> str:
-    """Return the whole function with `-` and `+` before the lines that the edit changes.
+    """Return the whole function or script, with `-` and `+` before the lines that an edit changes.
 
     Both versions are laid out alike and lose their comments, so that only the change shows.
     """
     name, text = edit
-    after = _parsed(text.replace(NUMPY, "np"))
-    if not (after and (found := _find(name, code))):
-        return ""
-    module, first, last, margin = found
-    own = "\n".join(code.sources[module].split("\n")[first - 1 : last])
-    # The margin cannot simply be cut, since a string or a comment may start to the left of it.
-    before = _parsed(f"if True:\n{own}" if margin else own)
-    if not before:
+    text = text.replace(NUMPY, "np")
+    before: Function | ast.Module | None
+    after: Function | ast.Module | None
+    if found := _find(name, code):
+        module, first, last, margin = found
+        own = "\n".join(code.sources[module].split("\n")[first - 1 : last])
+        # The margin cannot simply be cut, since a string or a comment may start to the left of it.
+        before, after = _function_in(f"if True:\n{own}" if margin else own), _function_in(text)
+    else:  # a script, which the search holds under a header of its own
+        before = _parsed(code.sources.get(name.removesuffix(".py"), ""))
+        after = _parsed(dedent(text.partition("\n")[2]))
+    if not (before and after):
         return ""
     old, new = _statements(before), _statements(after)
     changes = difflib.unified_diff(old, new, n=len(old), lineterm="")
@@ -63,20 +68,31 @@ def _find(name: str, code: Code) -> tuple[str, int, int, str] | None:
     return None
 
 
-def _parsed(text: str) -> Function | None:
-    """Return the first function in some text, without its decorators. None if there is none."""
+def _parsed(text: str) -> ast.Module | None:
+    """Return the tree of some text. None if it is not valid, or is too large to work with."""
+    if len(text) > _MAX_CHARACTERS:
+        return None
     try:
-        nodes = ast.walk(ast.parse(text)) if len(text) <= _MAX_CHARACTERS else iter(())
-        function = next((node for node in nodes if isinstance(node, Function)), None)
-        if function:
-            function.decorator_list = []
-            ast.unparse(function)  # it may be too deeply nested to be written out again
+        with warnings.catch_warnings(action="ignore"):  # they would quote the text
+            tree = ast.parse(text)
+        ast.unparse(tree)  # it may be too deeply nested to be written out again
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    return function
+    return tree
 
 
-def _statements(function: Function) -> list[str]:
-    """Return a function's lines as the search sees them, less the `pass` of a docstring."""
-    rows = [row for row in rows_of(function) if row.text != "pass"]
-    return ast.unparse(ast.parse(source(rows))).split("\n")
+def _function_in(text: str) -> Function | None:
+    """Return the first function in some text, without its decorators. None if there is none."""
+    tree = _parsed(text)
+    for node in ast.walk(tree) if tree else ():
+        if isinstance(node, Function):
+            node.decorator_list = []
+            return node
+    return None
+
+
+def _statements(tree: Function | ast.Module) -> list[str]:
+    """Return the lines as the search sees them, less the `pass` that it has for a docstring."""
+    rows = [row for row in rows_of(tree) if row.text != "pass"]
+    text = source(rows[1:] if isinstance(tree, ast.Module) else rows)
+    return ast.unparse(ast.parse(dedent(text))).split("\n")

@@ -5,6 +5,7 @@ repair is put into the code and marked again, which shows the tests that it mend
 search starts from that code. The tests may be hidden, so hidden_search.py does the telling.
 """
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -21,9 +22,9 @@ from grader.grading.marks import MarkedExercise
 from grader.grading.submission import mark_checked_exercises
 from grader.repair.search import FULL_EFFORT, ExampleCases, FoundRepair, RepairTask
 from grader.sandbox.session import Code
+from grader.source.outline import computes_nothing
 
 _MAX_SEARCHES = 5
-_SAME_FAULT = "The change on this line that makes an earlier test pass makes this one pass too."
 
 
 @dataclass
@@ -46,9 +47,10 @@ def locate_in_suite(
     progress = _Progress(submission.submitted.code, marked)
     waiting, tried = {test.name: test for test in failed}, set[str]()
     for test in failed:
-        if unwritten := coverage.unwritten(test.name):
+        if not test.result.example and (stub := _left_as_a_stub(test, coverage)):
             del waiting[test.name]
-            yield test, [_not_written(unwritten, submission.submitted.code)]
+            test.result.findings.clear()  # what they say only follows from that
+            yield test, [stub]
     while len(tried) < _MAX_SEARCHES and (name := coverage.likeliest(progress, waiting, tried)):
         # Each search that finds nothing leaves less effort for the next.
         effort = FULL_EFFORT // (1 + len(tried) - len(progress.edits))
@@ -70,11 +72,18 @@ def locate_in_suite(
         progress = after
 
 
-def _not_written(name: str, code: Code) -> Finding:
-    file, line, _ = code.outline.spans[name]
-    return Finding(
-        "error", "not-implemented", f"`{name}` does not compute anything yet.", file, line
-    )
+def _left_as_a_stub(test: FailedExercise, coverage: "_Coverage") -> Finding | None:
+    """Report the one function that a test calls, if it computes nothing and the solution's does."""
+    outline, reference = test.session.code.outline, test.diagnostics.reference
+    names = coverage.called.get(test.name, set())
+    if not (reference and len(names) == 1 and names <= outline.unwritten):
+        return None
+    [name] = names
+    if any(computes_nothing(ast.parse(text).body[0]) for text in reference.solutions.sources(name)):
+        return None
+    file, line, _ = outline.spans[name]
+    message = f"`{name}` does not compute anything yet."
+    return Finding("error", "not-implemented", message, file, line)
 
 
 def _search(
@@ -118,12 +127,15 @@ def _told_once(
     mended: list[FailedExercise], findings: list[Finding]
 ) -> Iterator[tuple[FailedExercise, list[Finding]]]:
     """Give the findings to the first test, and only their place to the others."""
-    is_told = False
+    first = ""
     for test in mended if findings else ():
-        same = Finding("located", "same-fault", _SAME_FAULT, findings[0].file, findings[0].line)
-        yield test, [same] if is_told else findings
+        if first:
+            message = f"This test fails for the same reason as `{first}`."
+            yield test, [replace(findings[0], id="same-fault", message=message)]
+            continue
+        yield test, findings
         # A test with a visibility of its own may be shown later than the others, or never.
-        is_told |= test.result.visibility in ("", "visible")
+        first = test.result.label if test.result.visibility in ("", "visible") else ""
 
 
 class _Coverage:
@@ -159,11 +171,6 @@ class _Coverage:
         return {
             name for name in self._functions if name.rpartition(".")[2] in words or name in special
         }
-
-    def unwritten(self, test: str) -> str:
-        """Return the one function that a test calls, if that is still a stub, and else ""."""
-        names = self.called.get(test, set())
-        return min(names) if len(names) == 1 and names <= self._outline.unwritten else ""
 
     def tests_of(self, name: str, progress: _Progress) -> list[str]:
         """Return the tests that a repair of this definition must pass.

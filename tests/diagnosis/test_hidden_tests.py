@@ -147,7 +147,7 @@ def test_each_fault_is_located_in_its_own_function_or_method(three_faults):
 def test_a_fault_is_put_into_words_once(three_faults):
     result, _ = three_faults
     assert "comparison" in exercise(result, "test_middle").diagnosis.message
-    assert exercise(result, "test_ends").diagnosis.id == "same-fault"
+    assert "same reason as `test_middle`" in exercise(result, "test_ends").diagnosis.message
 
 
 def test_the_marker_gets_the_test_its_values_and_the_repair(three_faults):
@@ -245,6 +245,12 @@ def test_a_repair_keeps_a_methods_margin_and_decorators():
     exec(with_edit(method_code(), edit).sources["work"], names)
     assert (round(names["Box"]().size, 1), names["x"]) == (2.7, 1)
     assert diff_of(method_code(), edit) == " def size(self):\n-    return 0\n+    return np.e"
+
+
+def test_a_scripts_repair_is_shown_as_a_diff_too():
+    code = Code("work", {"work": "n = input()  # text\nprint(n * 2)\n"})
+    edit = "work.py", "if True:\n n = int(input())\n print(n * 2)"
+    assert diff_of(code, edit) == "-n = input()\n+n = int(input())\n print(n * 2)"
 
 
 @pytest.mark.parametrize("text", ["def (", "x = 1", "\0", "def f(): return " + "-" * 9_000 + "1"])
