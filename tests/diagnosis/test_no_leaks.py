@@ -216,6 +216,87 @@ def test_a_repair_that_borrows_gives_only_its_place(functions, capfd):
     assert any("zqx-special" in exercise.repair for exercise in evidence.values())
 
 
+@pytest.mark.slow
+def test_a_repair_from_public_examples_names_nothing_of_the_solution(functions, capfd):
+    source = NEEDS_BORROWED_CODE.replace("bare.lower()", "bare").replace("+=", "-=")
+    result, _ = explained_without_leaks(functions, functions.work({"work.py": source}), capfd)
+    assert any(test.example for test in result.exercises)
+
+
+FORMULAS = """
+import numpy as np
+
+def zqx_helper(zqx_values):
+    return np.minimum(zqx_values, 7919.0)
+
+def spread(x):
+    zqx_capped = zqx_helper(x)
+    zqx_centred = zqx_capped - zqx_capped.mean()
+    zqx_total = (zqx_centred**2).sum() + np.log(len(x))
+    return zqx_total / (len(x) - 1)
+
+class Scaler:
+    def fit(self, x):
+        self.zqx_capped = zqx_helper(x)
+        self.zqx_mean = self.zqx_capped.mean()
+        return self
+
+    def shift(self, x):
+        zqx_shifted = x - self.zqx_mean
+        return zqx_shifted
+"""
+OWN_FORMULAS = """
+import numpy as np
+
+def spread(x):
+    capped = np.minimum(x, 7918.0 + 1)
+    centred = capped - capped.mean()
+    total = (centred**2).sum() + np.log(len(x))
+    return total / (len(x) - 1)
+
+class Scaler:
+    def fit(self, x):
+        kept = np.minimum(x, 7918.0 + 1)
+        self.mean = kept.mean()
+        return self
+
+    def shift(self, x):
+        moved = x - self.mean
+        return moved
+"""
+FORMULA_CHECKS = """
+import numpy as np
+
+def test_spread(agrees):
+    for values in ([1.0, 2.0, 4.0], [0.0, 3.0, 3.0, 8.0], {0}):
+        agrees.spread(np.array(values))
+
+def test_scaler(agrees):
+    for values in ([1.0, 2.0, 4.0], {0}):
+        agrees.Scaler().fit(np.array(values)).shift(np.array([1.0, 5.0]))
+"""
+FORMULA_FAULTS = {
+    "only on a hidden input": [("np.minimum(x, 7918.0 + 1)", "np.minimum(x, 100.0)")],
+    "terms": [("+ np.log", "- np.log"), ("x - self.mean", "x + self.mean")],
+    "steps": [("capped - capped.mean()", "capped"), ("kept.mean()", "kept.sum()")],
+    "missing names": [("    centred = capped - capped.mean()\n", ""), ("self.mean = ", "mean = ")],
+}
+
+
+@pytest.mark.slow
+def test_findings_on_formulas_name_nothing_of_the_solution(tmp_path, capfd):
+    settings = "exercises: [{name: spread, points: 1}, {name: Scaler, points: 1}]"
+    hidden = {"reference/checks/test_work.py": FORMULA_CHECKS.format([1.0, 2.0, 86421.0])}
+    course = authored(tmp_path, settings, FORMULAS, FORMULA_CHECKS.format([2.0, 7.0]), **hidden)
+    with examining(course, "work") as grader:
+        for edits in FORMULA_FAULTS.values():
+            source = OWN_FORMULAS
+            for old, new in edits:
+                source = source.replace(old, new)
+            result, _ = explained_without_leaks(grader, grader.work({"work.py": source}), capfd)
+            assert all(exercise.findings for exercise in result.exercises)
+
+
 def hidden_and_public(hidden, public):
     return [f"# TEST\n# weight: 0\n{public}", f"# HIDDEN TEST\n{hidden}"]
 
