@@ -1,45 +1,25 @@
 """Explain the marks that one exercise lost: gather evidence, apply the rules, then repair."""
 
-import logging
-
 from grader.diagnosis.blame import in_own_code
 from grader.diagnosis.examples import gather_evidence
 from grader.diagnosis.figures import draw_figures
-from grader.diagnosis.finding import MAX_FINDINGS, Finding
+from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, fingerprint
 from grader.diagnosis.repair_findings import with_repair
 from grader.diagnosis.rules import findings_on_the_code, findings_on_the_evidence
 from grader.diagnosis.shown_example import example_of
 from grader.diagnosis.state import FailedExercise
-from grader.errors import GraderFault, UserError
-from grader.model.result import Diagnosis
-
-_log = logging.getLogger(__name__)
 
 
 def explain_exercise(failed: FailedExercise) -> None:
-    """Give the exercise's result its findings, example and figures.
-
-    This is where each Finding becomes a Diagnosis, the form in which a Result stores it.
-    """
-    submission, result = failed.submission, failed.result
-    try:
+    """Give the exercise's result its findings, example and figures."""
+    result = failed.result
+    with failed.submission.noting_a_crash(failed.name):
         # Use the stand-ins that marking used, so that a wrong helper is not blamed twice.
         stand_ins = failed.diagnostics.grading.stand_ins(failed.marked.stand_ins)
         with failed.session.altered(stand_ins):
-            findings = findings_on_the_code(failed) or _findings_from_running(failed)
-    except (GraderFault, UserError, OSError):
-        raise
-    except Exception as error:  # an answer too strange to explain must not cost the marks
-        _log.exception("The diagnosis of `%s` failed.", failed.name)
-        submission.crashes[failed.name] = type(error).__name__
-        failed.session.close()
-        return
-    for finding in findings[:MAX_FINDINGS]:
-        place = submission.submitted.place(finding.file, finding.line, finding.span)
-        result.findings.append(Diagnosis(finding.kind, finding.id, finding.message, place))
-    if findings:
-        result.diagnosis = result.findings[0]
+            failed.add_findings(findings_on_the_code(failed) or _findings_from_running(failed))
+    if result.diagnosis:
         result.behaviour = result.behaviour or fingerprint(result, result.diagnosis.id)
 
 

@@ -1,31 +1,26 @@
 """Add findings, examples and notes to a Result whose marks are settled.
 
 The student's code runs here in a fresh process that has seen no hidden input, so that its answers
-and output may be shown to the student.
+and output may be shown to the student. The steps that need hidden tests start other processes.
 """
 
-import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from grader.diagnosis.blame import tell_shared_faults_once
 from grader.diagnosis.exercise import explain_exercise
-from grader.diagnosis.failed_tests import failed_tests
-from grader.diagnosis.finding import MAX_FINDINGS, Finding, can_be_repaired
+from grader.diagnosis.failed_tests import gather_for_marker, show_hidden_tests
+from grader.diagnosis.finding import Finding, can_be_repaired
 from grader.diagnosis.general import errors
 from grader.diagnosis.general.notes import notes_on, notes_on_overwriting
-from grader.diagnosis.general.plain_failures import smallest_example, what_the_test_says
+from grader.diagnosis.general.plain_failures import add_what_the_test_says
 from grader.diagnosis.hidden_search import locate_on_hidden_checks
 from grader.diagnosis.prepared import Diagnostics
-from grader.diagnosis.repaired_code import diff_of
 from grader.diagnosis.state import FailedExercise, SubmissionState
 from grader.diagnosis.suite_repairs import locate_in_suite
 from grader.diagnosis.values.explaining import explain_values
-from grader.errors import GraderFault, UserError
 from grader.grading.submission import MarkedSubmission
 from grader.grading.submission_code import SubmittedCode
 from grader.grading.written_answers import FoundAnswer
@@ -34,10 +29,6 @@ from grader.model.evidence import ExerciseEvidence
 from grader.model.result import Diagnosis, ExerciseResult, Note, Result
 from grader.sandbox.session import Code
 from grader.source.notebook_text import code_of_question, lines_of_question
-
-# With these findings there is no answer yet, so a test's message about a wrong one would mislead.
-_NOTHING_TO_TEST = ("not-implemented", "syntax-error", "broken-helper")
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -86,39 +77,20 @@ def explain_losses(
                 with _only_own_failures(name, assignment, code):
                     explain_exercise(failed)
         if explained:
-            with _noting_a_crash(submission, explained[0].name):
+            with submission.noting_a_crash(explained[0].name):
                 explain_values(submission, marked.checked, [failed.result for failed in explained])
         _locate_on_marking_tests(submission, marked, explained)
         for failed in explained:
-            with _noting_a_crash(submission, failed.name):
-                _add_what_the_test_says(failed)
+            with submission.noting_a_crash(failed.name):
+                add_what_the_test_says(failed)
     if grading.rules.has_authored_checks:
         tell_shared_faults_once(result.exercises)
     result.notes += _notes(diagnostics, submitted, result.exercises)
     shows_hidden = assignment.config.show_hidden_tests and grading.rules.is_final
-    evidence = _evidence(submission, lost) if for_marker or shows_hidden else {}
-    for failed in explained if shows_hidden else ():
-        is_withheld = failed.result.visibility == "hidden"
-        if failed.name in evidence and not (
-            is_withheld or assignment.exercises[failed.name].public
-        ):
-            failed.result.failed_tests = evidence[failed.name].tests
+    evidence = gather_for_marker(submission, lost) if for_marker or shows_hidden else {}
+    if shows_hidden:
+        show_hidden_tests(explained, evidence)
     return ForInstructor(submission.notices, evidence)
-
-
-def _evidence(
-    submission: SubmissionState, lost: list[FailedExercise]
-) -> dict[str, ExerciseEvidence]:
-    """Return the failed tests and the repair of each exercise that has either."""
-    code, evidence = submission.submitted.code, {}
-    with submission.diagnostics.grading.session(code) as session:
-        for failed in lost:
-            with _noting_a_crash(submission, failed.name):
-                diffs = [diff_of(code, edit) for edit in submission.repairs.get(failed.name, ())]
-                diffs = diffs or submission.cell_repairs.get(failed.name, [])
-                if tests := failed_tests(failed, session):
-                    evidence[failed.name] = ExerciseEvidence(tests, "\n\n".join(diffs))
-    return evidence
 
 
 def _locate_on_marking_tests(
@@ -132,60 +104,15 @@ def _locate_on_marking_tests(
         if not failed.marked.marks.all_right and all(map(can_be_repaired, failed.result.findings))
     ]
     if rules.has_plain_run and unlocated:
-        with _noting_a_crash(submission, unlocated[0].name):
+        with submission.noting_a_crash(unlocated[0].name):
             for failed, findings in locate_in_suite(submission, marked.checked, unlocated):
-                _add_findings(failed, findings)
+                failed.add_findings(findings)
     elif rules.is_final:
         for failed in unlocated:
             result = failed.result
             if not (result.example or any(finding.place for finding in result.findings)):
-                with _noting_a_crash(submission, failed.name):
-                    _add_findings(failed, locate_on_hidden_checks(failed))
-
-
-def _add_what_the_test_says(failed: FailedExercise) -> None:
-    """Add a failed public test's own example and message, beyond the usual number of findings."""
-    result = failed.result
-    if any(finding.id in _NOTHING_TO_TEST for finding in result.findings):
-        return
-    if arguments := smallest_example(failed):
-        message = f"The test tries many inputs. The simplest on which it fails is `{arguments}`."
-        result.findings.append(Diagnosis("error", "smallest-example", message))
-        result.example = None  # its steps are the random tries
-    said = what_the_test_says(failed)
-    if said and not any(f": {said}`" in finding.message for finding in result.findings):
-        result.findings.append(Diagnosis("error", "test-message", f"The test says: “{said}”"))
-        result.checks = [
-            replace(check, hint="") if check.hint in said else check for check in result.checks
-        ]
-    result.diagnosis = next(iter(result.findings), None)
-
-
-def _add_findings(failed: FailedExercise, findings: list[Finding]) -> None:
-    """Store these findings after those that the exercise has, as far as there is room for those."""
-    result, submitted = failed.result, failed.submission.submitted
-    result.findings[MAX_FINDINGS - len(findings) :] = [
-        Diagnosis(
-            finding.kind,
-            finding.id,
-            finding.message,
-            submitted.place(finding.file, finding.line, finding.span),
-        )
-        for finding in findings
-    ]
-    result.diagnosis = next(iter(result.findings), None)
-
-
-@contextmanager
-def _noting_a_crash(submission: SubmissionState, exercise: str) -> Iterator[None]:
-    """Turn an exception in diagnosis into a notice, since it must not cost the marks."""
-    try:
-        yield
-    except (GraderFault, UserError, OSError):
-        raise
-    except Exception as error:
-        _log.exception("The diagnosis of `%s` failed.", exercise)
-        submission.crashes[exercise] = type(error).__name__
+                with submission.noting_a_crash(failed.name):
+                    failed.add_findings(locate_on_hidden_checks(failed))
 
 
 def _notes(

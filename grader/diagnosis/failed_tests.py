@@ -9,13 +9,15 @@ from textwrap import dedent, indent
 
 from grader.diagnosis.general.plain_failures import shrunk_arguments
 from grader.diagnosis.general.replay import Replay, replay_cases
+from grader.diagnosis.repaired_code import diff_of
 from grader.diagnosis.shown_example import example_of_steps
-from grader.diagnosis.state import FailedExercise
+from grader.diagnosis.state import FailedExercise, SubmissionState
 from grader.grading.cases import Case
 from grader.grading.check_file import CheckFile
 from grader.grading.isolated.rehearsing import reason_for
 from grader.grading.notebook_tests import tests_in
 from grader.grading.submission_code import SubmittedCode
+from grader.model.evidence import ExerciseEvidence
 from grader.model.result import FailedTest
 from grader.protocol.case_ids import split_file
 from grader.protocol.messages import Failure, Tested, clip
@@ -26,7 +28,30 @@ _MAX_TESTS = 3
 _MAX_SOURCE = 4_000
 
 
-def failed_tests(failed: FailedExercise, session: Session) -> list[FailedTest]:
+def gather_for_marker(
+    submission: SubmissionState, lost: list[FailedExercise]
+) -> dict[str, ExerciseEvidence]:
+    """Return the failed tests of each exercise that has any, with its repair."""
+    code, evidence = submission.submitted.code, {}
+    with submission.diagnostics.grading.session(code) as session:
+        for failed in lost:
+            with submission.noting_a_crash(failed.name):
+                diffs = [diff_of(code, edit) for edit in submission.repairs.get(failed.name, ())]
+                diffs = diffs or submission.cell_repairs.get(failed.name, [])
+                if tests := _failed_tests(failed, session):
+                    evidence[failed.name] = ExerciseEvidence(tests, "\n\n".join(diffs))
+    return evidence
+
+
+def show_hidden_tests(lost: list[FailedExercise], evidence: dict[str, ExerciseEvidence]) -> None:
+    """Put the failed tests into the result, unless they are public or are never to be shown."""
+    for failed in lost:
+        is_public = failed.diagnostics.grading.assignment.exercises[failed.name].public
+        if failed.name in evidence and not (is_public or failed.result.visibility == "hidden"):
+            failed.result.failed_tests = evidence[failed.name].tests
+
+
+def _failed_tests(failed: FailedExercise, session: Session) -> list[FailedTest]:
     """Describe the first failed case of each of the first few tests that an exercise failed.
 
     They are run again in `session`, which then has seen hidden input and must explain nothing else.

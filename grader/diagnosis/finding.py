@@ -25,7 +25,7 @@ _NOT_FOR_REPAIR = (
 class Finding:
     """A message for the student, with the line that it is about if that is known.
 
-    `explain_exercise` stores it in the Result as a Diagnosis.
+    `FailedExercise.add_findings` stores it in the Result as a Diagnosis.
     """
 
     kind: Kind

@@ -1,18 +1,23 @@
 """What the steps of diagnosis share while one submission is explained."""
 
-from contextlib import AbstractContextManager
+import logging
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 
+from grader.diagnosis.finding import MAX_FINDINGS, Finding
 from grader.diagnosis.prepared import Diagnostics
+from grader.errors import GraderFault, UserError
 from grader.grading.definitions import definitions_of
 from grader.grading.marks import MarkedExercise
 from grader.grading.submission_code import SubmittedCode
-from grader.model.result import ExerciseResult
+from grader.model.result import Diagnosis, ExerciseResult
 from grader.protocol.messages import Tested
 from grader.sandbox.session import Budget, Session
 
 # Enough to see on which line a function hangs, once the checks have shown that it does.
 SECONDS_TO_FIND_A_HANG = 0.4
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -39,6 +44,23 @@ class SubmissionState:
     crashes: dict[str, str] = field(default_factory=dict)
     judge_errors: dict[str, str] = field(default_factory=dict)
     plot_errors: dict[str, str] = field(default_factory=dict)
+
+    def stored(self, finding: Finding) -> Diagnosis:
+        """Return a finding in the form in which a Result stores it."""
+        place = self.submitted.place(finding.file, finding.line, finding.span)
+        return Diagnosis(finding.kind, finding.id, finding.message, place)
+
+    @contextmanager
+    def noting_a_crash(self, exercise: str) -> Iterator[None]:
+        """Turn an exception into a notice. Work too strange to explain must not lose its marks."""
+        try:
+            yield
+        except (GraderFault, UserError, OSError):
+            raise
+        except Exception as error:
+            _log.exception("The diagnosis of `%s` failed.", exercise)
+            self.crashes[exercise] = type(error).__name__
+            self.session.close()
 
     @property
     def notices(self) -> list[str]:
@@ -92,6 +114,12 @@ class FailedExercise:
     def hangs(self) -> bool:
         """Whether a call timed out in marking."""
         return "time" in self.marked.marks.causes
+
+    def add_findings(self, findings: list[Finding]) -> None:
+        """Store these findings after those that the result has, which give way if need be."""
+        new = list(map(self.submission.stored, findings[:MAX_FINDINGS]))
+        self.result.findings[MAX_FINDINGS - len(new) :] = new
+        self.result.diagnosis = next(iter(self.result.findings), None)
 
     def noting_judge_errors(self) -> AbstractContextManager[None]:
         """Return a context in which a judge's exception becomes a notice.

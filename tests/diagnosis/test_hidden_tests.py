@@ -184,6 +184,12 @@ def test_the_traceback_goes_into_a_given_file_and_the_student_is_not_sent_there(
     ]
 
 
+def test_an_exception_in_a_test_is_not_said_to_be_raised_by_the_code(suite):
+    result = suite.whole(spoilt(("    return [item for", "    [item for")))
+    finding = exercise(result, "test_negative_evens").diagnosis
+    assert finding.message.startswith("A hidden check ends in an exception")
+
+
 def test_a_function_that_is_not_written_is_called_so(suite):
     result = suite.whole(spoilt(("return size_of(groups[0])", "pass")))
     [finding] = exercise(result, "test_first_size").findings

@@ -151,13 +151,20 @@ def on_hidden_inputs(failed: FailedExercise, evidence: Evidence) -> Iterator[Fin
     """Say only how the hidden checks ended, for code that is right on every example."""
     config, causes = failed.session.config, failed.marked.marks.causes
     who = _subject(failed.name, config)
+    raised = [failure for failure in failed.marked.marks.failures if failure.cause == "raised"]
     if accident := next((cause for cause in _ACCIDENTS if cause in causes), None):
         id, what = describe_failure(Failure(accident), config)
         yield Finding("error", id, f"On an input of the hidden checks, {who.lower()} {what}")
-    elif "raised" in causes:
+    elif any(at_own_line(failure, failed.session.code).line for failure in raised):
         message = (
             f"{who} raises an exception on an input of the hidden checks. Try it on inputs like"
             " those that the failed checks below describe."
+        )
+        yield Finding("error", "exception", message)
+    elif not all(failure.is_deliberate for failure in raised):  # such an error is only a verdict
+        message = (
+            "A hidden check ends in an exception when it uses your work. Check that your names,"
+            " parameters and kinds of value are those that are asked for."
         )
         yield Finding("error", "exception", message)
 
@@ -202,7 +209,7 @@ def from_failure(failure: Failure, exercise: str, code: Code, config: Assignment
         close = difflib.get_close_matches(name, sorted(others)[:500], n=1)
         advice = f" You have `{close[0]}`: keep the stub's spelling." if close else ""
         return Finding("error", "undefined", f"Your file does not define `{name}`.{advice}")
-    raised_in, failure = failure.file, in_own_code(failure, code)
+    raised_in, failure = failure.file, at_own_line(failure, code)
     if raised_in and not failure.file:
         who = f"On your work, the given `{raised_in}`"
     id, what = describe_failure(failure, config)
@@ -225,7 +232,7 @@ def from_failure(failure: Failure, exercise: str, code: Code, config: Assignment
     return Finding("error", id, message, failure.file, failure.line)
 
 
-def in_own_code(failure: Failure, code: Code) -> Failure:
+def at_own_line(failure: Failure, code: Code) -> Failure:
     """Return a failure at its innermost line that the student wrote, and not in a given file."""
     places = [("", 0), *failure.callers, (failure.file, failure.line)]
     file, line = [place for place in places if place[0] not in code.given][-1]

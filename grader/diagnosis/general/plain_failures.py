@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from msgspec import structs
+
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general import errors
 from grader.diagnosis.general.evidence import Evidence
@@ -20,10 +22,13 @@ from grader.grading.notebook_run import NotebookRun
 from grader.grading.notebook_tests import tests_in
 from grader.grading.plain_run import PlainRun
 from grader.grading.two_runs import names_to_salvage
+from grader.model.result import Diagnosis
 from grader.protocol.calling import is_deliberate
 from grader.protocol.messages import Failure, NotebookTest, Tested, clip
 
 _MAX_QUOTED = 400
+# With these findings there is no answer yet, so a test's message about a wrong one would mislead.
+_NOTHING_TO_TEST = ("not-implemented", "syntax-error", "broken-helper")
 _COMMENT = re.compile(r"\s*(?:>>> |\.\.\. )?#+(.*)")
 
 
@@ -62,7 +67,7 @@ def failure_in_public_test(failed: FailedExercise, evidence: Evidence) -> Iterat
     elif _is_the_tests_verdict(failure, failed):
         is_quoted = test.line and not test.line.startswith("raise ")
         where = f" at `{clip(test.line, 200)}`" if is_quoted else ""
-        # `what_the_test_says` gives its author's own words.
+        # `add_what_the_test_says` gives its author's own words.
         said = "" if _own_words(failure, test.line) else _in_one_line(failure.message)
         message = f"The test fails{where}{f': `{said}`' if said else ''}."
     else:
@@ -72,7 +77,26 @@ def failure_in_public_test(failed: FailedExercise, evidence: Evidence) -> Iterat
     yield Finding("error", "failed-test", message, tells="symptom")
 
 
-def what_the_test_says(failed: FailedExercise) -> str:
+def add_what_the_test_says(failed: FailedExercise) -> None:
+    """Add a failed public test's own example and message, beyond the usual number of findings."""
+    result = failed.result
+    if any(finding.id in _NOTHING_TO_TEST for finding in result.findings):
+        return
+    if arguments := _smallest_example(failed):
+        message = f"The test tries many inputs. The simplest on which it fails is `{arguments}`."
+        result.findings.append(Diagnosis("error", "smallest-example", message))
+        result.example = None  # its steps are the random tries
+    said = _what_the_test_says(failed)
+    if said and not any(f": {said}`" in finding.message for finding in result.findings):
+        result.findings.append(Diagnosis("error", "test-message", f"The test says: “{said}”"))
+        result.checks = [
+            structs.replace(check, hint="") if check.hint in said else check
+            for check in result.checks
+        ]
+    result.diagnosis = next(iter(result.findings), None)
+
+
+def _what_the_test_says(failed: FailedExercise) -> str:
     """Return what the author of a failed public test wrote for that failure, if anything."""
     rules = failed.diagnostics.grading.rules
     if failed.hangs:
@@ -87,7 +111,7 @@ def what_the_test_says(failed: FailedExercise) -> str:
     return _in_one_line(" ".join(dict.fromkeys([own or test.comment, test.hint])))
 
 
-def smallest_example(failed: FailedExercise) -> str:
+def _smallest_example(failed: FailedExercise) -> str:
     """Return the arguments to which Hypothesis has shrunk a public test's failure, if it has."""
     verdicts = failed.marked.verdicts.values()
     is_noted = any(tested.failure and tested.failure.notes for tested in verdicts)
@@ -120,7 +144,7 @@ def _may_say_more(failed: FailedExercise) -> bool:
 
 def _is_the_tests_verdict(failure: Failure, failed: FailedExercise) -> bool:
     """Tell whether the test objects, as by `raise ValueError("Too few rows")`, to what it got."""
-    if errors.in_own_code(failure, failed.session.code).line:
+    if errors.at_own_line(failure, failed.session.code).line:
         return False
     is_assertion = failure.builtin == "AssertionError" or failure.exception == "Failed"
     return is_assertion or failure.is_deliberate

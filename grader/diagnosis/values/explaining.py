@@ -13,7 +13,7 @@ from grader.diagnosis.values.runs import Solution, WatchedRun
 from grader.diagnosis.values.wrong_answer import QuestionPair, WrongAnswer
 from grader.grading.marks import MarkedExercise
 from grader.grading.notebook_tests import tests_in
-from grader.model.result import Diagnosis, ExerciseResult
+from grader.model.result import ExerciseResult
 from grader.protocol.messages import NotebookTest, Skipped
 from grader.sandbox.session import Budget, Code
 from grader.source.notebook_text import lines_of_question
@@ -142,12 +142,7 @@ def _store(
     error: Skipped | None,
 ) -> None:
     """Give a result these findings, in place of all but an exception."""
-    submitted, config = submission.submitted, submission.session.config
-
-    def stored(finding: Finding) -> Diagnosis:
-        place = submitted.place(finding.file, finding.line, finding.span)
-        return Diagnosis(finding.kind, finding.id, finding.message, place)
-
+    submitted, config, stored = submission.submitted, submission.session.config, submission.stored
     raised = [found for found in result.findings if found.kind == "error" and found.place]
     if findings and findings[0].id in (EARLIER_ANSWER, OVERWRITTEN):
         raised = []  # it only follows from that
