@@ -11,7 +11,7 @@ from grader.repair.student_side.formula.exploring import Explorer, Version
 from grader.repair.student_side.formula.tools import Tools
 from grader.repair.student_side.formula.watching import Watcher
 from grader.repair.student_side.rewrites import Scope
-from grader.repair.student_side.rows import MAX_CHANGES, Row, Rows, change_count, size
+from grader.repair.student_side.rows import MAX_CHANGES, Row, Rows, change_count, size, texts_of
 from grader.repair.student_side.search import FULL_SIZE, MAX_SECONDS, Search, undone
 
 _MAX_EDITS = 4
@@ -39,6 +39,8 @@ class FormulaSearch(Search):
         self._tools = Tools(scope, self._borrower, trials)
         self._goal: Sequence[int] = trials.required
         self._explorer = self._new_explorer(rows, _MAX_EDITS)
+        # The versions that were right on the examples, and then failed a check.
+        self._refused: set[object] = set()
         self._deadline = process_time() + MAX_SECONDS
 
     def repairs(self, effort: int) -> Iterator[tuple[Rows, list[LineChange]]]:
@@ -55,7 +57,9 @@ class FormulaSearch(Search):
                     rows = self._without_needless_changes(version.rows)
                     if self._keeps_the_students_work(rows) and not _is_mostly_rewritten(rows):
                         rows = self._best_placed(rows, found)
-                        yield rows, self._changes(rows)
+                        if texts_of(rows) not in self._refused:
+                            yield rows, self._changes(rows)
+                            self._refused.add(texts_of(rows))
 
     def leads(self) -> tuple[Rows, list[LineChange]] | None:
         """Return the changes that mend the ordinary examples, or else a chain of likely ones."""
@@ -109,6 +113,7 @@ class FormulaSearch(Search):
         if not (ways := [way for way in found if way.parent and way.parent.rows == rest]):
             self._look_for_rivals(explorer := self._new_explorer(rest, 1))
             ways = explorer.right
+        ways = [way for way in ways if texts_of(way.rows) not in self._refused]
         edits = {way: _new_row(rest, way.rows) for way in ways if len({*way.rows} - {*rest}) == 1}
         # Of two edits that do as well, the smaller is the likelier slip.
         odds = {
