@@ -1,16 +1,16 @@
 """Search for a repair on the tests that gave the marks, and let only its place and kind leave.
 
 Those tests may be secret. The search runs in processes of its own, where the student's code sees
-them and can forge any message. So nothing of a repair is worded from what those processes say:
-`findings_on_hidden_tests` takes a few numbers and kinds, and the words are the grader's own.
+them and can forge any message. So no text of a repair is shown: `findings_on_hidden_tests` tells a
+few places and kinds of change, in the grader's own words and with quotations of the student's code.
 """
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from grader.diagnosis.finding import MAX_FINDINGS, Finding
+from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.watching import has_loop
-from grader.diagnosis.repair_findings import findings_of
+from grader.diagnosis.repair_findings import places_and_kinds
 from grader.diagnosis.state import FailedExercise
 from grader.grading.answer_key import ExerciseKey, Sample
 from grader.grading.cases import Case
@@ -18,7 +18,6 @@ from grader.grading.comparison.objects import holds_objects
 from grader.grading.definitions import definitions_of
 from grader.grading.transcript import TranscriptLine
 from grader.protocol import codec
-from grader.protocol.messages import LineChange
 from grader.repair.search import FULL_EFFORT, ExampleCases, FoundRepair, RepairTask, find_repair
 from grader.sandbox.session import Budget
 
@@ -82,15 +81,12 @@ def findings_on_hidden_tests(failed: FailedExercise, repair: FoundRepair) -> lis
     submission = failed.submission
     assert repair.edit
     _, first, last = failed.session.code.outline.spans[repair.edit[0]]
-    kinds = {change.line: change.kind for change in repair.changes if first <= change.line <= last}
-    is_too_much = submission.lines_told + len(kinds) > MAX_LINES_TOLD
+    changes = {change.line: change for change in repair.changes if first <= change.line <= last}
+    is_too_much = submission.lines_told + len(changes) > MAX_LINES_TOLD
     if not repair.is_located or is_too_much or last - first >= MAX_FUNCTION_LINES:
         return []
-    submission.lines_told += len(kinds)
-    changes = [LineChange(line, kind) for line, kind in kinds.items()]
-    return findings_of(
-        FoundRepair(repair.file, changes, True), MAX_FINDINGS, submission.submitted.work
-    )
+    submission.lines_told += len(changes)
+    return places_and_kinds(replace(repair, changes=list(changes.values())), failed.session.code)
 
 
 def _size(case: Case) -> int:

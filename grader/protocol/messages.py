@@ -277,13 +277,13 @@ class Outcome(Message, frozen=True):
 
 
 ChangeKind = Literal[
-    "append", "argument", "axis", "brackets", "break", "comparison", "condition", "constant",
-    "container", "divisor", "else", "empty case", "empty test", "fixed number", "function", "guard",
-    "if for while", "in place", "indentation", "index", "inverse", "keyword", "label",
-    "last return", "loop", "missing term", "missing", "off by one", "operator", "order of items",
-    "order", "overflow", "position", "print", "return", "returned value", "shape", "shared", "sign",
-    "size", "spare condition", "spare", "statement", "step", "stops early", "term", "unset",
-    "unused result", "value", "variable", "zero divisor",
+    "append", "argument", "axis", "brackets", "break", "choice", "comparison", "condition",
+    "constant", "container", "divisor", "else", "empty case", "empty test", "fixed number",
+    "function", "guard", "if for while", "in place", "indentation", "index", "inverse", "keyword",
+    "label", "last return", "loop", "missing term", "missing", "off by one", "operator",
+    "order of items", "order", "overflow", "position", "print", "return", "returned value", "shape",
+    "shared", "sign", "size", "spare condition", "spare", "statement", "step", "stops early",
+    "term", "unset", "unused result", "value", "variable", "zero divisor",
 ]  # fmt: skip
 
 
@@ -330,8 +330,8 @@ class LineChange(Record, frozen=True):
 
     line: int
     kind: ChangeKind
-    # Another line where a change would do instead, and is nearly as likely to be the one needed.
-    other_line: int | None = None
+    # The line of the statement that it writes, in the source of the edited version; or 0.
+    repaired_line: int = 0
 
 
 class Repair(Message, frozen=True):
@@ -346,6 +346,7 @@ class Repair(Message, frozen=True):
 class Leads(Message, frozen=True):
     """The changes that each put one intermediate value right, sent if no repair is found."""
 
+    edit: tuple[str, str]
     changes: Annotated[list[LineChange], Meta(min_length=1, max_length=3)]
 
 
@@ -369,6 +370,10 @@ class Origin(Record, frozen=True):
     file: Text
     line: int
     cause: Text = ""
+    # The expression, if it is known: its first line and column, and its last, in characters.
+    span: tuple[int, int, int, int] | None = None
+    # Each of its variables, with words such as "has shape (4, 2)".
+    values: Annotated[tuple[tuple[Text, Text], ...], Meta(max_length=4)] = ()
 
 
 class Traced(Message, frozen=True):
@@ -383,20 +388,8 @@ class Traced(Message, frozen=True):
     # The (name, line that last set it, value) of the function's variables that hold floats.
     values: Annotated[list[tuple[Text, int, bytes]], Meta(max_length=MAX_RECORDS)] = []
     output: Output = NO_OUTPUT
-
-
-class FindStatements(Message, frozen=True):
-    """A request for the top-level statements of a module that ran and define one of `names`."""
-
-    module: str
-    names: set[str]
-
-
-class Statements(Message, frozen=True):
-    """The answer to a FindStatements."""
-
-    # The first and last line of each.
-    spans: Annotated[list[tuple[int, int]], Meta(max_length=MAX_RECORDS)]
+    # Where the exception that ended the call was raised.
+    raised: Origin | None = None
 
 
 class Ready(Message, frozen=True):
@@ -619,7 +612,6 @@ Request = (
     Caps
     | Load
     | Calls
-    | FindStatements
     | FindRepair
     | Scores
     | Trace
@@ -645,7 +637,6 @@ Response = (
     | Repair
     | Leads
     | Traced
-    | Statements
     | Operation
     | Outcome
     | Collected

@@ -68,7 +68,7 @@ def _blocks(result: Result) -> Iterator[str]:
         about = f"`{result.label_of(decision.exercise)}`" if decision.exercise else "the whole"
         score = "" if decision.score is None else f"The score is {points(decision.score)}. "
         yield f"**From your instructor, on {about}:** {score}{_prose(decision.comment)}"
-    yield from (f"**Note:** {_prose(noted(note))}" for note in result.notes[:20])
+    yield from (f"**Note:** {_prose(noted(note, result))}" for note in result.notes[:20])
     for exercise in result.exercises:
         if not is_unstarted(exercise) and (remarks := explain(exercise, result)):
             yield "### " + titled(f"`{exercise.label}`", exercise, result)

@@ -80,6 +80,8 @@ def test_an_unknown_cause_is_called_unknown(lda):
 def test_the_snippet_reproduces_the_example(lda, capsys):
     source = LDA.replace("(len(x) - len(labels))", "len(x)")
     example = exercise(lda.whole(source), "pooled_variance").example
+    assert example.snippet.index("x = ") < example.snippet.index("def pooled_variance")
+    assert '"""' not in example.snippet
     exec(example.snippet, {})
     assert (example.expected, example.actual) == ("5", "2.5")
     assert np.isclose(float(capsys.readouterr().out), 2.5)

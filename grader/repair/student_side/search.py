@@ -8,7 +8,7 @@ from time import process_time
 
 from grader.protocol.messages import LineChange
 from grader.repair.student_side import structure
-from grader.repair.student_side.blaming import blamed, is_a_detour, is_roundabout
+from grader.repair.student_side.blaming import blamed, is_roundabout
 from grader.repair.student_side.borrowing import Borrower
 from grader.repair.student_side.rewrites import TIERS, Scope, rewrites
 from grader.repair.student_side.rows import (
@@ -29,8 +29,8 @@ _FOLLOWED = 5
 _MAX_EDITS = 4
 # A function with this many statements, or more, gets the full effort.
 FULL_SIZE = 10
-# A last resort for code so slow that the count of work says little.
-MAX_SECONDS = 6
+# A last resort for code so slow that the count of work says little. Others take a second or two.
+MAX_SECONDS = 12
 
 
 class Search:
@@ -51,14 +51,14 @@ class Search:
 
         Each comes with its changes, and the change that matters most to the scores is first.
         """
-        scores = self._trials.scores(self._rows)
-        if not scores or min(scores) == 1:
+        first = self._trials.scores(self._rows)
+        if not first or min(first) == 1:
             return
         # A short function has few good edits, and they come first.
         effort = effort * min(size(self._rows), FULL_SIZE) // FULL_SIZE
         deadline, order = process_time() + MAX_SECONDS, count()
         # (how late to try it, tie-break, tier of edits, edits so far, version, its scores)
-        queue = [(float(tier), next(order), tier, 0, self._rows, scores) for tier in range(TIERS)]
+        queue = [(float(tier), next(order), tier, 0, self._rows, first) for tier in range(TIERS)]
         while queue:
             lateness, _, tier, edits, parent, to_beat = heapq.heappop(queue)
             better = []
@@ -74,7 +74,7 @@ class Search:
                         better.append((rows, scores))
                     continue
                 rows = self._without_needless_changes(rows)
-                if self._keeps_the_students_work(rows) and not is_a_detour(rows):
+                if self._keeps_the_students_work(rows) and not self._is_a_detour(rows, first):
                     if is_roundabout(changes := self._changes(rows)):
                         roundabout.append((rows, changes))
                     else:
@@ -87,12 +87,12 @@ class Search:
                     entry = (late + next_tier, next(order), next_tier, edits + 1, rows, scores)
                     heapq.heappush(queue, entry)
 
-    def leads(self) -> list[LineChange]:
-        """Return changes that mend one fault each, for when no whole repair is found.
+    def leads(self) -> tuple[Rows, list[LineChange]] | None:
+        """Return a version whose changes mend one fault each, for when no whole repair is found.
 
         This search has none. A subclass may.
         """
-        return []
+        return None
 
     def _edited(self, rows: Rows, tier: int) -> Iterator[Rows]:
         """Yield the versions that are one edit of this tier away from `rows`."""
@@ -151,10 +151,27 @@ class Search:
         for at in reversed(range(len(rows))):
             if rows[at].change and (rest := undone(rows, at)) and self._is_right(rest):
                 rows = rest
-            elif rows[at].change == "operator" and not rows[at].is_header:  # such as `i *= 1`
+            elif rows[at].change and rows[at].original and not rows[at].is_header:
+                # The edit may only switch its statement off, as `i *= 1` does.
                 rest = structure.replaced(rows, at, rows[at]._replace(text="pass", change="spare"))
                 rows = rest if self._is_right(rest) else rows
         return rows
+
+    def _is_a_detour(self, rows: Rows, first: Scores) -> bool:
+        """Return whether one of the edits, on its own, spoils an example that was right at `first`.
+
+        To mend a fault does no harm. Edits that need each other to undo their harm are another way
+        of solving the exercise, and say nothing of what is wrong with the student's.
+        """
+        changed = [at for at, row in enumerate(rows) if row.change]
+        for kept in changed if len(changed) > 1 else ():
+            alone = rows
+            for at in reversed(changed):
+                alone = alone if at == kept else undone(alone, at) or alone
+            scores = self._trials.scores(alone) or ()
+            if any(new < old == 1 for old, new in zip(first, scores, strict=False)):
+                return True
+        return False
 
     def _keeps_the_students_work(self, rows: Rows) -> bool:
         """Return whether most of the student's statements are still needed in this repair.
