@@ -168,7 +168,7 @@ def test_exports_leave_out_the_scores_that_wait(room):
 
     waiting = set(CLASS) - {"right"}
     assert {student for student, reason in room.grades("not_final").items() if reason} == waiting
-    assert export("gradebook", "term.csv").read_text().count("held") == len(waiting)
+    assert export("gradebook", "term.csv").read_text().count(",held,") == len(waiting)
     with zipfile.ZipFile(export("feedback", "pages.zip")) as pages:
         assert pages.namelist() == ["right/feedback.html"]
 
