@@ -277,13 +277,13 @@ class Outcome(Message, frozen=True):
 
 
 ChangeKind = Literal[
-    "append", "argument", "axis", "brackets", "break", "comparison", "condition", "constant",
-    "container", "divisor", "else", "empty case", "empty test", "fixed number", "function", "guard",
-    "if for while", "in place", "indentation", "index", "inverse", "keyword", "label",
-    "last return", "loop", "missing term", "missing", "off by one", "operator", "order of items",
-    "order", "overflow", "position", "print", "return", "returned value", "shape", "shared", "sign",
-    "size", "spare condition", "spare", "statement", "step", "stops early", "term", "unset",
-    "unused result", "value", "variable", "zero divisor",
+    "append", "argument", "axis", "brackets", "break", "choice", "comparison", "condition",
+    "constant", "container", "divisor", "else", "empty case", "empty test", "fixed number",
+    "function", "guard", "if for while", "in place", "indentation", "index", "inverse", "keyword",
+    "label", "last return", "loop", "missing term", "missing", "off by one", "operator",
+    "order of items", "order", "overflow", "position", "print", "return", "returned value", "shape",
+    "shared", "sign", "size", "spare condition", "spare", "statement", "step", "stops early",
+    "term", "unset", "unused result", "value", "variable", "zero divisor",
 ]  # fmt: skip
 
 
@@ -330,8 +330,8 @@ class LineChange(Record, frozen=True):
 
     line: int
     kind: ChangeKind
-    # Another line where a change would do instead, and is nearly as likely to be the one needed.
-    other_line: int | None = None
+    # The line of the statement that it writes, in the source of the edited version; or 0.
+    repaired_line: int = 0
 
 
 class Repair(Message, frozen=True):
@@ -346,6 +346,7 @@ class Repair(Message, frozen=True):
 class Leads(Message, frozen=True):
     """The changes that each put one intermediate value right, sent if no repair is found."""
 
+    edit: tuple[str, str]
     changes: Annotated[list[LineChange], Meta(min_length=1, max_length=3)]
 
 

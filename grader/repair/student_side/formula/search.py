@@ -3,19 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import ndiff
-from itertools import islice
 from math import inf, log
 from time import process_time
 
-from msgspec.structs import replace
-
 from grader.protocol.messages import LineChange
 from grader.repair.student_side.formula.exploring import Explorer, Version
-from grader.repair.student_side.formula.mirroring import mirrored
 from grader.repair.student_side.formula.tools import Tools
 from grader.repair.student_side.formula.watching import Watcher
 from grader.repair.student_side.rewrites import Scope
-from grader.repair.student_side.rows import MAX_CHANGES, Row, Rows, size
+from grader.repair.student_side.rows import MAX_CHANGES, Row, Rows, change_count, size, texts_of
 from grader.repair.student_side.search import FULL_SIZE, MAX_SECONDS, Search, undone
 
 _MAX_EDITS = 4
@@ -27,8 +23,6 @@ _DOUBT_OF_A_LEAD = -log(0.65)
 _ODDS_BEYOND_RIVALS = 2.5
 _LATENESS_OF_RIVALS = 3
 _EFFORT_ON_RIVALS = 12_000
-# A rival whose odds are this near the best edit's is reported too.
-_ODDS_BEHIND = 1.5
 
 
 class FormulaSearch(Search):
@@ -45,6 +39,8 @@ class FormulaSearch(Search):
         self._tools = Tools(scope, self._borrower, trials)
         self._goal: Sequence[int] = trials.required
         self._explorer = self._new_explorer(rows, _MAX_EDITS)
+        # The versions that were right on the examples, and then failed a check.
+        self._refused: set[object] = set()
         self._deadline = process_time() + MAX_SECONDS
 
     def repairs(self, effort: int) -> Iterator[tuple[Rows, list[LineChange]]]:
@@ -60,9 +56,12 @@ class FormulaSearch(Search):
                 for version in found:
                     rows = self._without_needless_changes(version.rows)
                     if self._keeps_the_students_work(rows) and not _is_mostly_rewritten(rows):
-                        yield self._best_placed(rows, found)
+                        rows = self._best_placed(rows, found)
+                        if texts_of(rows) not in self._refused:
+                            yield rows, self._changes(rows)
+                            self._refused.add(texts_of(rows))
 
-    def leads(self) -> list[LineChange]:
+    def leads(self) -> tuple[Rows, list[LineChange]] | None:
         """Return the changes that mend the ordinary examples, or else a chain of likely ones."""
         versions = self._explorer.versions
         self._goal = sorted(self._trials.guides)
@@ -71,9 +70,10 @@ class FormulaSearch(Search):
         )
         for version in () if self._is_right(self._rows) else hopeful[:3]:
             if self._is_right(version.rows) and not _is_mostly_rewritten(version.rows):
-                return self._best_placed(self._without_needless_changes(version.rows), [])[1]
+                rows = self._best_placed(self._without_needless_changes(version.rows), [])
+                return rows, self._changes(rows)
         best = min(filter(_is_a_lead, versions), key=lambda lead: lead.lateness, default=None)
-        return self._changes(best.rows) if best else []
+        return (best.rows, self._changes(best.rows)) if best else None
 
     def _new_explorer(self, rows: Rows, max_edits: int) -> Explorer:
         return Explorer(rows, self._tools, self._goal, max_edits, self._is_allowed)
@@ -99,46 +99,30 @@ class FormulaSearch(Search):
         while not is_settled() and self._may_work(effort):
             explorer.step()
 
-    def _best_placed(self, rows: Rows, found: list[Version]) -> tuple[Rows, list[LineChange]]:
-        """Swap each edit for the likeliest that would do in its place, given all the others.
-
-        Return the rows and their changes, each with the line of its nearest rival.
-        """
-        rivals: dict[int, int] = {}
+    def _best_placed(self, rows: Rows, found: list[Version]) -> Rows:
+        """Swap each edit for the likeliest that would do in its place, given all the others."""
         for edited in [row for row in rows if row.change]:
             if edited in rows and (rest := undone(rows, rows.index(edited))):
-                rows, *others = self._completions(rest, rows, found)
-                rivals |= {
-                    _new_row(rest, rows).line: _new_row(rest, rival).line for rival in others[:1]
-                }
-        changes = self._changes(rows)
-        lines = {change.line for change in changes}
-        rivals = {line: other for line, other in rivals.items() if other not in lines}
-        return rows, [replace(change, other_line=rivals.get(change.line)) for change in changes]
+                rows = self._likeliest_completion(rest, rows, found)
+        # A swap may have made another edit needless, and then a smaller edit may do for the rest.
+        fewer = self._without_needless_changes(rows)
+        return self._best_placed(fewer, []) if change_count(fewer) < change_count(rows) else fewer
 
-    def _completions(self, rest: Rows, known: Rows, found: list[Version]) -> list[Rows]:
-        """Return the likely repairs that are one edit from `rest`: best first, one to a line."""
+    def _likeliest_completion(self, rest: Rows, known: Rows, found: list[Version]) -> Rows:
+        """Return the likeliest repair that is one edit from `rest`. `known` is one such repair."""
         if not (ways := [way for way in found if way.parent and way.parent.rows == rest]):
             self._look_for_rivals(explorer := self._new_explorer(rest, 1))
             ways = explorer.right
-        ways = [way for way in ways if len({*way.rows} - {*rest}) == 1]
-        new = {way: _new_row(rest, way.rows) for way in ways}
-        lines = {row.line for row in new.values()}
+        ways = [way for way in ways if texts_of(way.rows) not in self._refused]
+        edits = {way: _new_row(rest, way.rows) for way in ways if len({*way.rows} - {*rest}) == 1}
         # Of two edits that do as well, the smaller is the likelier slip.
-        odds = {way.rows: way.odds_as_repair - log(_words_changed(new[way])) / 2 for way in ways}
-        top = max(odds.values(), default=0)
-        likely = [rows for rows in odds if odds[rows] > top - _ODDS_BEHIND]
-        likely.sort(key=lambda rows: -odds[rows])
-        if not (_new_row(rest, known).line in lines or top > 0):
-            likely = [known]
-        best = likely[0]
-        if len(best) == len(rest):
-            edited = _new_row(rest, best)
-            likely += islice(filter(self._is_right, mirrored(rest, best.index(edited), edited)), 1)
-        by_line: dict[int, Rows] = {}
-        for completed in likely:
-            by_line.setdefault(_new_row(rest, completed).line, completed)
-        return list(by_line.values())
+        odds = {
+            way.rows: way.odds_as_repair - log(_words_changed(row)) / 2
+            for way, row in edits.items()
+        }
+        best = max(odds, key=odds.__getitem__, default=known)
+        is_compared = _new_row(rest, known).line in {row.line for row in edits.values()}
+        return best if is_compared or odds.get(best, -inf) > 0 else known
 
 
 def _is_mostly_rewritten(rows: Rows) -> bool:
