@@ -9,11 +9,11 @@ Start with rules.py. One finding goes from `explain_losses` to the Result throug
         general/               the rules for any Python
         numeric/               the rules for numbers and arrays
       repair_findings.py  3. runs the search in grader/repair, and words what it found
+      shown_example.py    makes the example that the page shows, with a snippet that was run
+      blame.py            keeps findings out of given code, and tells a shared fault once
     hidden_search.py    then searches on hidden tests, of which only places may be told
       suite_repairs.py    does so for an imported suite, one function at a time
     failed_tests.py     describes failed tests for the marker, and repaired_code.py the repairs
-      shown_example.py    makes the example that the page shows, with a snippet that was run
-      blame.py            keeps findings out of given code, and tells a shared fault once
 
 They pass round a Finding (finding.py), the Evidence (general/evidence.py) and a FailedExercise
 (state.py). setup.py prepares what all students share: the answer key (recording.py), and what
