@@ -17,7 +17,6 @@ from grader.diagnosis.repair_findings import WRONG_STEP
 from grader.model.config import Settings
 from grader.model.result import Diagnosis
 from grader.model.settings import read_settings
-from grader.model.work import Place
 
 _FAULT = re.compile(r"^( *)(.*?)  #! (.*)$", re.MULTILINE)
 
@@ -56,16 +55,8 @@ def functions_in(name: str) -> list[Function]:
     return read_settings(MISTAKES / "several" / f"{name}.yaml", _File).functions
 
 
-def _blamed(finding: Diagnosis) -> list[list[Place]]:
-    """Return, for each change that a finding asks for, the lines where it could be made."""
-    if not (finding.place and (finding.kind == "located" or finding.id == WRONG_STEP)):
-        return []
-    changes = [[finding.place]]
-    for words, line in re.findall(r"(And|Or the fault is) at line (\d+)", finding.message):
-        if words == "And":
-            changes.append([])
-        changes[-1].append(Place(finding.place.file, int(line), ""))
-    return changes
+def _asks_for_a_change(finding: Diagnosis) -> bool:
+    return finding.kind == "located" or finding.id == WRONG_STEP
 
 
 @click.command(help=__doc__)
@@ -78,13 +69,13 @@ def main(lists: bool, held_out: bool) -> None:
     for name, group in groupby(functions, lambda function: function.assignment):
         with bench_for(name) as bench:
             for function in group:
-                if bench.result(function.holding()).status != "passed":
+                if bench.marked(function.holding()).status != "passed":
                     raise click.ClickException(
                         f"its corrections leave this wrong:\n{function.code}"
                     )
                 faults = sorted(
                     function.faults,
-                    key=lambda fault: bench.result(function.holding(fault)).score or 0,
+                    key=lambda fault: bench.marked(function.holding(fault)).score or 0,
                 )
                 entry = function.holding(*faults)
                 findings = bench.result(entry).findings
@@ -93,23 +84,13 @@ def main(lists: bool, held_out: bool) -> None:
                     for finding in findings
                 ]
                 pairs = list(zip(findings, lines, strict=True))
-                changes = [
-                    [bench.line(entry, place) for place in places]
-                    for finding in findings
-                    for places in _blamed(finding)
-                ]
+                changed = {line for finding, line in pairs if _asks_for_a_change(finding)}
                 errors = {line for finding, line in pairs if finding.kind == "error"}
-                located = errors.union(*changes)
+                located = errors | changed
                 counts["Functions"] += 1
                 counts["Costliest fault located"] += faults[0] in located
-                counts["Not only as the second of two"] += faults[0] in {
-                    *errors,
-                    *(change[0] for change in changes),
-                }
                 counts["Every fault located"] += located >= set(faults)
-                counts["Blames another line"] += any(
-                    set(change).isdisjoint(faults) for change in changes
-                )
+                counts["Blames another line"] += not changed <= set(faults)
                 if lists:
                     click.echo(f"\n{function.code}The costliest fault: {faults[0]}")
                     for finding, line in pairs:

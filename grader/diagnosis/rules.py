@@ -57,7 +57,9 @@ RULES_ON_THE_EVIDENCE: tuple[tuple[Callable[[Evidence], bool], Rule], ...] = (
     # The code gives no answer, or one of the wrong form.
     (_wrong_call, special_inputs.right_for_one_size),
     (_wrong_example, errors.errors_on_examples),
+    # The cause is elsewhere, or is proved by a change that mends it.
     (_wrong_example, blame.wrong_method),
+    (_wrong_example, probing.stopped_early),
     # The wrong values are related to the right ones.
     (_wrong_example, patterns.swapped_parts),
     (_wrong_example, patterns.exact_relation),
@@ -67,7 +69,6 @@ RULES_ON_THE_EVIDENCE: tuple[tuple[Callable[[Evidence], bool], Rule], ...] = (
     (_wrong_example, patterns.fitted_relation),
     (_wrong_example, patterns.difference_in_table),
     # Something else is true of the code's behaviour.
-    (_wrong_example, probing.stopped_early),
     (_wrong_example, special_inputs.wrong_on_special_inputs),
     (_wrong_example, patterns.broken_rule),
     (_wrong_call, probing.unused_argument),

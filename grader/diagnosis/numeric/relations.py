@@ -95,7 +95,7 @@ def families(pairs: list[AnswerPair], show_numbers: bool, fitted: bool) -> list[
     wrong = [pair for pair in pairs if pair.wrong]
     if not all(pair.expected.size for pair in wrong):
         return []
-    differ = len({pair.expected.tobytes() for pair in wrong}) > 1
+    differ = not all(near(pair.expected, wrong[0].expected) for pair in wrong)
     # Zeros fit any formula that happens to vanish.
     nonzero = sum(bool(pair.actual.any()) for pair in wrong)
     # A constant that is fitted to each example needs entries to spare.
