@@ -64,6 +64,13 @@ def places_and_kinds(repair: FoundRepair, code: Code) -> list[Finding]:
     return _by_line(repair, [(told, told.fault) for told in advice])
 
 
+def places_and_remedies(repair: FoundRepair, code: Code) -> list[Finding]:
+    """Return those findings with what to write instead, for a repair that saw no secret input."""
+    versions = Versions.of(repair, code)
+    advice = [advice_on(change, versions) for change in repair.changes]
+    return _by_line(repair, [(told, told.fault_and_remedy) for told in advice])
+
+
 def _findings_with_values(
     failed: FailedExercise, examples: ExerciseKey | ExampleCases, repair: FoundRepair
 ) -> list[Finding]:

@@ -16,6 +16,7 @@ from msgspec import structs
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.watching import has_loop
 from grader.diagnosis.hidden_search import findings_on_hidden_tests, search_on_cases
+from grader.diagnosis.repair_findings import places_and_remedies
 from grader.diagnosis.repaired_code import with_edit
 from grader.diagnosis.state import FailedExercise, SubmissionState
 from grader.grading.marks import MarkedExercise
@@ -66,9 +67,7 @@ def locate_in_suite(
         }
         if mended:
             shift = coverage.spans[name][1] - progress.code.outline.spans[name][1]
-            yield from _told_once(
-                mended, findings_on_hidden_tests(mended[0], _moved(repair, shift))
-            )
+            yield from _told_once(mended, _findings(mended[0], _moved(repair, shift)))
         progress = after
 
 
@@ -121,6 +120,16 @@ def _moved(repair: FoundRepair, shift: int) -> FoundRepair:
     """Return a repair with its lines as in the student's file, before any repair moved them."""
     changes = [structs.replace(change, line=change.line + shift) for change in repair.changes]
     return replace(repair, changes=changes)
+
+
+def _findings(test: FailedExercise, repair: FoundRepair) -> list[Finding]:
+    """Put a repair into words, with its remedy only if no test that was run is a secret."""
+    grading = test.diagnostics.grading
+    config = grading.assignment.config
+    has_secrets = grading.rules.is_final and not all(other.public for other in config.exercises)
+    if has_secrets or not config.show_expected:
+        return findings_on_hidden_tests(test, repair)
+    return places_and_remedies(repair, test.session.code)
 
 
 def _told_once(

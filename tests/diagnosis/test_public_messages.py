@@ -108,6 +108,12 @@ def test_a_suites_own_messages_are_shown_and_a_librarys_are_not(of_suite):
     }
 
 
+def test_a_public_suites_repair_says_what_to_try(of_suite):
+    findings = exercise(of_suite, "test_assert").findings
+    [located] = [finding for finding in findings if finding.kind == "located"]
+    assert located.message.endswith(("Try `+`.", "In its place you need 2."))
+
+
 def test_no_finding_sends_a_student_to_a_given_file(of_suite):
     places = [finding.place for test in of_suite.exercises for finding in test.findings]
     assert {place.file for place in places if place} == {"work.py"}

@@ -246,7 +246,7 @@ def test_a_public_test_is_explained_without_the_hidden_ones(tmp_path):
     edit(settings, "public: false\n  test: test_public", "public: true\n  test: test_public")
     with examining(course, "work") as grade:
         result = grade.whole(solution.replace("return 1", "return 2"))
-        assert "`See the examples`" in exercise(result, "test_public").diagnosis.message
+        assert "says: “See the examples”" in exercise(result, "test_public").diagnosis.message
         result = grade.whole(f"{solution}raise ValueError(open('test_work.py').read())")
         assert "31337" not in grade.page(result)
 

@@ -165,7 +165,7 @@ def test_wrong_answers_lose_what_nbgrader_takes_and_are_told_why(nbgrader):
         practice="legs = 3",
     )
     assert lost(result) == {"left": 0, "double": 2, "flip": 0, "practice": 0}
-    assert "One has gone" in exercise(result, "left").diagnosis.message
+    assert "One has gone" in exercise(result, "left").findings[-1].message
     assert "assert 'reversed' not in" in exercise(result, "flip").diagnosis.message
 
 
@@ -294,7 +294,7 @@ def test_otters_tests_run_on_a_copy_of_the_names(tmp_path, tmp_path_factory):
     assert (lost(right), right.notes) == ({}, [])
     assert [each.proved for each in right.exercises] == [False, True, True]
     assert lost(wrong) == {"card": 1, "drawn": 0, "half": 0}
-    assert "should show True, but shows False" in exercise(wrong, "card").diagnosis.message
+    assert "`card` is a `Card` object" in exercise(wrong, "card").diagnosis.message
 
 
 def test_a_question_of_otters_is_read_at_its_last_check():

@@ -65,10 +65,10 @@ def failure_in_public_test(failed: FailedExercise, evidence: Evidence) -> Iterat
     if not failure:
         message = f"The test gives only part of its points: {test.tested.score:g}."
     elif _is_the_tests_verdict(failure, failed):
-        is_quoted = test.line and not test.line.startswith("raise ")
-        where = f" at `{clip(test.line, 200)}`" if is_quoted else ""
-        # `add_what_the_test_says` gives its author's own words.
-        said = "" if _own_words(failure, test.line) else _in_one_line(failure.message)
+        if _own_words(failure, test.line):
+            return  # `add_what_the_test_says` gives those
+        where = f" at `{clip(test.line, 200)}`" if test.line else ""
+        said = _in_one_line(failure.message)
         message = f"The test fails{where}{f': `{said}`' if said else ''}."
     else:
         finding = errors.from_failure(failure, failed.name, code, failed.session.config)
