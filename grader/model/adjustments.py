@@ -11,6 +11,14 @@ Doubt = Literal["earlier copy", "inexact time", "cut off", "no time", "best atte
 PytestMarks = Literal["given", "withheld"]
 
 
+class CommentOnLine(Struct, frozen=True):
+    """What a marker wrote beside one line of a student's file."""
+
+    file: str
+    line: int
+    text: str
+
+
 class Decision(Struct, frozen=True, omit_defaults=True):
     """A mark, a comment or both. Without an exercise, it is about the whole submission."""
 
@@ -22,6 +30,8 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     # If set, the decision settles an unconfirmed pass, and holds only for this submission.
     settles: PytestMarks | None = None
     submission: str = ""
+    # If the comment is on a line of code, its parts. `comment` names the line, to be read alone.
+    on_line: CommentOnLine | None = None
     # If set, these points are added to any score that another decision gives, such as a group's.
     change: float | None = None
 

@@ -146,8 +146,8 @@ def test_each_fault_is_located_in_its_own_function_or_method(three_faults):
 
 def test_a_fault_is_put_into_words_once(three_faults):
     result, _ = three_faults
-    assert "comparison" in exercise(result, "test_middle").diagnosis.message
-    assert exercise(result, "test_ends").diagnosis.id == "same-fault"
+    assert "two sides are equal" in exercise(result, "test_middle").diagnosis.message
+    assert "same reason as `test_middle`" in exercise(result, "test_ends").diagnosis.message
 
 
 def test_the_marker_gets_the_test_its_values_and_the_repair(three_faults):
@@ -184,6 +184,12 @@ def test_the_traceback_goes_into_a_given_file_and_the_student_is_not_sent_there(
     ]
 
 
+def test_an_exception_in_a_test_is_not_said_to_be_raised_by_the_code(suite):
+    result = suite.whole(spoilt(("    return [item for", "    [item for")))
+    finding = exercise(result, "test_negative_evens").diagnosis
+    assert finding.message.startswith("A hidden check ends in an exception")
+
+
 def test_a_function_that_is_not_written_is_called_so(suite):
     result = suite.whole(spoilt(("return size_of(groups[0])", "pass")))
     [finding] = exercise(result, "test_first_size").findings
@@ -211,9 +217,8 @@ def test_a_forged_repair_tells_only_a_few_lines_of_its_own_function(suite, monke
         edit = name, task.solutions.sources(name)[0]
         assert task.proof(edit)
         lines = [last + 1, *range(first, last + 1)][:3]
-        return FoundRepair(
-            "work.py", [LineChange(line, "sign", 31337) for line in lines], True, edit
-        )
+        changes = [LineChange(line, "sign", 31337) for line in lines]
+        return FoundRepair("work.py", changes, edit, passes=True, is_located=True)
 
     monkeypatch.setattr(hidden_search, "find_repair", forged)
     monkeypatch.setattr(hidden_search, "MAX_LINES_TOLD", 3)
@@ -245,6 +250,12 @@ def test_a_repair_keeps_a_methods_margin_and_decorators():
     exec(with_edit(method_code(), edit).sources["work"], names)
     assert (round(names["Box"]().size, 1), names["x"]) == (2.7, 1)
     assert diff_of(method_code(), edit) == " def size(self):\n-    return 0\n+    return np.e"
+
+
+def test_a_scripts_repair_is_shown_as_a_diff_too():
+    code = Code("work", {"work": "n = input()  # text\nprint(n * 2)\n"})
+    edit = "work.py", "if True:\n n = int(input())\n print(n * 2)"
+    assert diff_of(code, edit) == "-n = input()\n+n = int(input())\n print(n * 2)"
 
 
 @pytest.mark.parametrize("text", ["def (", "x = 1", "\0", "def f(): return " + "-" * 9_000 + "1"])

@@ -1,10 +1,14 @@
 """The feedback page, in a real browser."""
 
 import pytest
+from msgspec.structs import replace
 
+from grader.model.adjustments import Adjustments, CommentOnLine, Decision
+from grader.paths import TEMPLATES
 from grader.reports.highlight import highlight
 from tests.support import COURSE, examining
 
+COPY_SCRIPT = (TEMPLATES / "feedback" / "copy.js").read_text(encoding="utf-8")
 MARKUP = "</pre><script>document.title = 'run'</script><img src=x>\x1b[2J"
 WRONG = f"""
 # {MARKUP}
@@ -20,9 +24,14 @@ def class_variances(x, y):
 
 
 @pytest.fixture(scope="module")
-def address(lda, tmp_path_factory):
+def graded(lda):
+    return lda(WRONG)
+
+
+@pytest.fixture(scope="module")
+def address(lda, graded, tmp_path_factory):
     file = tmp_path_factory.mktemp("page") / "feedback.html"
-    file.write_text(lda.page(lda(WRONG)), encoding="utf-8")
+    file.write_text(lda.page(graded), encoding="utf-8")
     return file.as_uri()
 
 
@@ -38,7 +47,9 @@ def test_score_then_failures_then_code(page, address):
     assert expected["y"] == actual["y"]
     assert card.locator("math mfrac").first.bounding_box()["height"] > 25
     assert card.locator("svg path.yours").count() == card.locator("svg path.expected").count() == 3
-    assert page.locator(".listing .keyword").first.inner_text() == "import"
+    assert page.inner_text(".note .keyword") == "import"
+    assert "cost you nothing" in page.inner_text(".note")
+    assert page.locator(".note").bounding_box()["y"] > card.bounding_box()["y"]
     assert page.inner_text(".note code") == "seaborn"
 
 
@@ -48,9 +59,34 @@ def test_a_diagnosis_links_to_its_line(page, address):
     assert "raise ValueError" in page.inner_text(":target")
 
 
+def test_the_button_copies_the_snippet(page, address):
+    page.goto(address)
+    card = page.locator("#normal_density")
+    card.get_by_text("Try it yourself").click()
+    card.get_by_role("button", name="Copy").click()
+    assert card.locator(".copy").inner_text() == "Copied"
+    page.evaluate("document.body.append(document.createElement('textarea'))")
+    page.press("textarea", "Control+V")
+    assert page.input_value("textarea") == card.locator(".snippet").text_content()
+
+
+def test_comments_stand_beside_what_they_are_about(lda, graded, page):
+    on_line = CommentOnLine("lda.py", 3, "On a line.")
+    decisions = (
+        Decision("posterior", comment="On an answer."),
+        Decision(comment="lda.py, line 3: On a line.", on_line=on_line),
+    )
+    page.set_content(lda.page(replace(graded, adjustments=Adjustments(decisions=decisions))))
+    assert page.inner_text("#posterior .said") == "On an answer."
+    assert "On a line." in page.inner_text("[id='lda.py-3'] + .from-instructor")
+    assert page.locator("#decisions a").all_inner_texts() == ["posterior", "line 3"]
+    assert "Overall" not in page.inner_text("#decisions")
+
+
 def test_student_text_stays_text(page, address):
     page.goto(address)
-    assert page.locator("script, img").count() == 0
+    assert page.locator("img").count() == 0
+    assert page.locator("script").all_text_contents() == [COPY_SCRIPT]
     assert page.inner_text("body").count("<script>") >= 4
     assert "\x1b" not in page.content()
 
