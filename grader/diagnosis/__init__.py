@@ -8,7 +8,8 @@ Start with rules.py. One finding goes from `explain_losses` to the Result throug
       rules.py            2. the ordered table of rules, each from evidence to a finding
         general/               the rules for any Python
         numeric/               the rules for numbers and arrays
-      repair_findings.py  3. runs the search in grader/repair, and words what it found
+      repair_findings.py  3. runs the search in grader/repair, and tells what it found
+        repairs/               the words for a change, and the values on an example
     hidden_search.py    then searches on hidden tests, of which only places may be told
       suite_repairs.py    does so for an imported suite, one function at a time
     failed_tests.py     describes failed tests for the marker, and repaired_code.py the repairs

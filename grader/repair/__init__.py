@@ -1,4 +1,4 @@
-"""The search for a small repair of wrong code. It gives lines and kinds of change, and no words.
+"""The search for a small repair of wrong code. diagnosis/repairs/ puts it into words.
 
 The trusted half is in this folder:
 

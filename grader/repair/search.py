@@ -31,8 +31,9 @@ FULL_EFFORT = 100_000
 _MAX_FUNCTIONS = 5
 _MAX_OFFERS = 12
 _SECONDS = 20
-# What it costs to have pytest run a case at all.
-_ROUND_TRIPS_FOR_A_CASE = 10
+# What it costs to have pytest run a case at all, and to lose a process to a hang or a crash.
+_ROUND_TRIPS_FOR_A_CASE, _ROUND_TRIPS_FOR_AN_ACCIDENT = 10, 2000
+_MAX_CALLBACKS = 5000
 # Too narrow to pass checks by luck, so they stand even where other faults escape the checks.
 _PLAIN_SLIPS = {
     *("append", "brackets", "comparison", "container", "guard", "in place", "indentation"),
@@ -278,10 +279,12 @@ def _case_scores(
 
     def score(case: Case) -> float:
         nonlocal round_trips
+        budget = Budget(1, 2, accidents=1, callbacks=_MAX_CALLBACKS)
         with examples.suite.live.reusing_state():
-            result = examples.suite.live.run(case, session, Budget(0.2, 0.4, accidents=1))
+            result = examples.suite.live.run(case, session, budget)
         operations = result.run.operations if result.run else 0
-        round_trips += _ROUND_TRIPS_FOR_A_CASE + operations
+        round_trips += _ROUND_TRIPS_FOR_A_CASE + operations + _MAX_CALLBACKS - budget.callbacks
+        round_trips += 0 if budget.accidents else _ROUND_TRIPS_FOR_AN_ACCIDENT
         if not result.error:
             return 1.0
         progress = 0.5 * min(operations / (case.operations + 1), 1)

@@ -16,8 +16,9 @@ from grader.source.edits import NUMPY
 # An edit with more differences than this is told as one new expression.
 _MAX_DIFFERENCES = 2
 _MAX_CHARACTERS = 20_000
-# In a larger statement, code that is written for the purpose could signal by the part that is told.
-_MAX_PARTS = 100
+# On a line with more than these, code that is written for the purpose could signal much by the part
+# that it is told of.
+_MAX_STATEMENTS, _MAX_PARTS = 4, 100
 _BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")
 
 
@@ -59,6 +60,7 @@ class Versions:
         kept = {first_line(node) for node in repaired if node is not new}
         # Where a line has several statements, it is the one that the repair has not kept.
         on_line = [node for node in statements_in(self.own) if node.lineno == change.line]
+        del on_line[_MAX_STATEMENTS:]
         return min(on_line, key=lambda node: first_line(node) in kept, default=None), new
 
     def parent(self, node: ast.AST) -> ast.AST | None:

@@ -119,12 +119,9 @@ def _wrong_brackets(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -
             was, needed = type(old).__name__.lower(), type(new).__name__.lower()
             return Words(f"{subject} is a {was}, where a {needed} is needed.")
     if before != after and sorted(before) == sorted(after):
-        moved = [
-            part for part, text in zip(operands(old), after, strict=True) if text_of(part) != text
-        ]
-        return Words(
-            f"{listed(list(map(own.quoted, moved)))} are the wrong way round in {subject}."
-        )
+        pairs = zip(operands(old), after, strict=True)
+        first, second, *_ = (own.quoted(part) for part, text in pairs if text_of(part) != text)
+        return Words(f"{first} and {second} are the wrong way round in {subject}.")
     exchanged = {pair for pair in zip(tokens(old), tokens(new), strict=True) if len({*pair}) > 1}
     if len(exchanged) == 2 and re.fullmatch(r"\w+", "".join(min(exchanged))):
         first, second = min(exchanged)
@@ -146,14 +143,14 @@ def _wrong_arguments(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) 
     if text_of(old.func) != text_of(new.func) or holds(old, new) or holds(new, old):
         return None
     had, has = _arguments(old), _arguments(new)
-    spare = [own.quoted(argument) for key, argument in had.items() if key not in has]
-    added = [argument for key, argument in has.items() if key not in had]
+    spare = [own.quoted(argument) for key, argument in had.items() if key not in has][:2]
+    added = [argument for key, argument in has.items() if key not in had][:2]
     if spare and not added:
         return Words(f"The call {subject} should not be given {listed(spare)}.")
     if not added:
         return None
     fault = f"The call {subject} " + ("has a wrong argument." if spare else "lacks an argument.")
-    wanted = listed([_argument(argument, own) for argument in added[:2]])
+    wanted = listed([_argument(argument, own) for argument in added])
     return Words(fault, f"Give it {wanted}" + (f", in place of {listed(spare)}." if spare else "."))
 
 
@@ -212,8 +209,12 @@ def _too_little(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Wo
             return Words(f"{subject} picks a row, where a column is needed.")
         case ast.BinOp():
             fault = f"{subject} lacks a term or a factor."
+        case ast.Subscript():
+            fault = f"A slice is missing after {subject}."
+        case ast.Call():
+            fault = f"A function call is missing around {subject}."
         case _:
-            fault = f"{subject} cannot be used just as it is."
+            return None
     return Words(fault, f"In its place you need {own.described(new)}.")
 
 

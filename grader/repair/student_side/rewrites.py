@@ -135,7 +135,16 @@ def rewrites(text: str, scope: Scope, tier: int) -> list[Rewrite]:
             kind = "off by one" if new in ("~ + 1", "~ - 1") and kind == "step" else kind
             row = before + (shown if is_bare else f"({shown})") + after
             found.setdefault(row, Rewrite(kind, row, start, end))
-    return list(found.values())
+    if not scope.is_numeric:
+        return list(found.values())
+    # Many edits of a formula give the same values, and the first of them is told. To take something
+    # out, such as a stray `abs`, is simpler than any other edit that happens to do as well.
+    return sorted(found.values(), key=lambda rewrite: _length(rewrite.text) >= _length(text))
+
+
+def _length(text: str) -> int:
+    """Count the names, numbers and operators in a row's text."""
+    return len(re.findall(r"\w+|[^\w\s()]+", text))
 
 
 def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[Replacement]:

@@ -1,6 +1,5 @@
 """Preview the rewrites of one row on snapshots, which is far quicker than running the function."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -85,12 +84,9 @@ class Previews:
     def _rewrites(self, tier: int) -> Iterator[tuple[Rewrite, Substitute | None]]:
         expression = self._expression
         if tier < TIERS:
-            # Of those that give the same values, the first is kept. To take something out, such
-            # as a stray `abs`, is simpler than any other edit that happens to do as well.
-            length = _length(self._row.text)
-            offered = rewrites(self._row.text, self._tools.scope, tier)
-            for rewrite in sorted(offered, key=lambda rewrite: _length(rewrite.text) >= length):
-                yield rewrite, None
+            yield from (
+                (rewrite, None) for rewrite in rewrites(self._row.text, self._tools.scope, tier)
+            )
         elif expression and tier == _REPLACEMENTS:
             yield from substitutes.replacements(expression, self._first[-1], self._substitutes)
         elif expression:
@@ -232,8 +228,3 @@ class Previews:
         return [
             list(map(number_set, values)) for values in parts if rightness(self._examples, values)
         ]
-
-
-def _length(text: str) -> int:
-    """Count the names, numbers and operators in a row's text."""
-    return len(re.findall(r"\w+|[^\w\s()]+", text))
