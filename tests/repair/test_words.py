@@ -50,6 +50,7 @@ def told(*args, **kwargs):
         ("'é' + x(n)", "'é' + x[n]", "x(n)", "square brackets"),
         ("x.sort", "x.sort()", "x.sort", "does not call it"),
         ("(n + 1) * x", "(n * 1) * x", "n + 1", "too large by one"),
+        ("x[0:3]", "x[:n]", "0:3", "a slice that stops before `n`"),
         ("x[n]", "x[:, n]", "n", "`n` in `x[n]` picks a row"),
         ("(x == 0) & (y == 1)", "(x == 1) & (y == 0)", "(x == 0) & (y == 1)", "change places"),
         ("x + y", "-(x + y)", "x + y", "the wrong sign"),

@@ -195,9 +195,14 @@ class OwnWords:
         match node:
             case ast.Compare() if name in COMPARISONS:
                 return f"whether {{}} {COMPARISONS[name]} {{}}"
+            case ast.Slice(lower, upper, None) if lower or upper:
+                bounds = ((lower, "starts at {}"), (upper, "stops before {}"))
+                return "a slice that " + " and ".join(words for bound, words in bounds if bound)
+            case ast.Subscript(slice=ast.Slice()):
+                return "{} with {}"
             case ast.Subscript(slice=ast.Compare()):
                 return "the part of {} chosen by {}"
-            case ast.Subscript(slice=index) if not isinstance(index, ast.Slice | ast.Tuple):
+            case ast.Subscript(slice=index) if not isinstance(index, ast.Tuple):
                 return "the item of {} at index {}"
             case ast.List() | ast.Tuple() if count == 1:
                 return f"a {type(node).__name__.lower()} that holds only {{}}"
@@ -206,7 +211,7 @@ class OwnWords:
         if form := {1: _OF_ONE, 2: _OF_TWO}.get(count, {}).get(name):
             return form
         if isinstance(node, ast.Call) and 0 < count <= 2 and "`" in self.function(node):
-            return f"the result of {self.function(node)} on {listed(['{}'] * count)}"
+            return f"a call of {self.function(node)} on {listed(['{}'] * count)}"
         return ""
 
 
