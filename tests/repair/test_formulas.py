@@ -253,3 +253,17 @@ def test_a_catalogued_mistake_is_stopped_on_a_guide_that_it_cannot_finish():
     mistake = Mistake("f", "slow", "It is slow.", slow)
     assert not mistake.bounded_reply(Call.of("f", 10)).failure
     assert mistake.bounded_reply(Call.of("f", 10**6)).failure.exception == "TooManyLines"
+
+
+def test_a_stray_call_is_blamed_and_not_a_sign_that_does_as_well_on_the_examples(lda):
+    findings = said(
+        lda,
+        """
+        def decision_boundary(means, variance, priors):
+            middle = (means[0] + means[1]) / 2
+            odds = np.log(priors[0] / priors[1])
+            return middle - variance * odds / abs(means[0] - means[1])
+        """,
+    )
+    [message] = [text for line, text in findings.items() if line.startswith("return")]
+    assert message.startswith("The call of `abs` in `abs(means[0] - means[1])` should not be")
