@@ -13,8 +13,6 @@ from grader.grading.catalogue import Mistake
 from grader.protocol import codec, messages
 from grader.protocol.messages import Call, Reply
 from grader.repair.guides import guides
-from grader.repair.student_side.formula.expressions import expression_in
-from grader.repair.student_side.formula.mirroring import mirrored
 from grader.repair.student_side.formula.watching import Watcher
 from grader.repair.student_side.noting import numbers_in
 from grader.repair.student_side.rows import rows_of
@@ -137,7 +135,7 @@ def test_three_faults_get_their_lines(multivariate):
     assert {line.split()[0] for line in findings} == {"volume", "gap", "distance"}
 
 
-def test_both_lines_are_told_where_a_change_in_either_would_do(lda):
+def test_one_line_is_told_where_a_change_in_either_of_two_would_do(lda):
     findings = said(
         lda,
         """
@@ -150,7 +148,7 @@ def test_both_lines_are_told_where_a_change_in_either_would_do(lda):
         """,
     )
     [message] = [text for line, text in findings.items() if "spread" in line]
-    assert "Or the fault is at line" in message
+    assert "square root" in message
 
 
 def test_the_last_line_is_not_blamed_for_an_inner_function(lda):
@@ -180,7 +178,7 @@ def test_a_fault_is_told_though_another_on_special_input_has_no_repair(lda):
             return weights / weights.sum(axis=1, keepdims=True)
         """,
     )
-    assert "more is needed" in findings["weights = np.exp(scores) + 3"]
+    assert "also has a fault" in findings["weights = np.exp(scores) + 3"]
 
 
 def test_labels_that_are_right_by_luck_are_not_called_right_for_two_classes(lda):
@@ -238,12 +236,6 @@ def test_labels_that_are_right_as_text_and_wrong_as_numbers_are_diagnosed(lda):
     assert any(line.startswith("labels =") for line in findings)
 
 
-def test_an_edit_within_an_index_is_moved_nowhere():
-    rows = rows_of(ast.parse("def f(v, k):\n    top = k\n    return v[top]").body[0])
-    versions = mirrored(rows, 2, rows[2].rewritten("return v[:, top]", "axis"))
-    assert not any(expression_in(version[1].text) for version in versions)
-
-
 def test_a_table_that_cannot_be_read_has_no_numbers():
     class Unusable(pd.DataFrame):
         def __array__(self, *_, **__):
@@ -261,3 +253,17 @@ def test_a_catalogued_mistake_is_stopped_on_a_guide_that_it_cannot_finish():
     mistake = Mistake("f", "slow", "It is slow.", slow)
     assert not mistake.bounded_reply(Call.of("f", 10)).failure
     assert mistake.bounded_reply(Call.of("f", 10**6)).failure.exception == "TooManyLines"
+
+
+def test_a_stray_call_is_blamed_and_not_a_sign_that_does_as_well_on_the_examples(lda):
+    findings = said(
+        lda,
+        """
+        def decision_boundary(means, variance, priors):
+            middle = (means[0] + means[1]) / 2
+            odds = np.log(priors[0] / priors[1])
+            return middle - variance * odds / abs(means[0] - means[1])
+        """,
+    )
+    [message] = [text for line, text in findings.items() if line.startswith("return")]
+    assert message.startswith("The call of `abs` in `abs(means[0] - means[1])` should not be")

@@ -13,7 +13,7 @@ from grader.diagnosis.values.runs import Solution, WatchedRun
 from grader.diagnosis.values.wrong_answer import QuestionPair, WrongAnswer
 from grader.grading.marks import MarkedExercise
 from grader.grading.notebook_tests import tests_in
-from grader.model.result import Diagnosis, ExerciseResult
+from grader.model.result import ExerciseResult
 from grader.protocol.messages import NotebookTest, Skipped
 from grader.sandbox.session import Budget, Code
 from grader.source.notebook_text import lines_of_question
@@ -51,7 +51,7 @@ def _explain(
 ) -> None:
     grading, code = submission.diagnostics.grading, submission.submitted.code
     assignment = grading.assignment
-    module = Module(code.sources[code.main], f"{code.main}.py", assignment.config)
+    module = solution.module_of(code)
     questions = {
         result.name: pair
         for result in lost
@@ -125,6 +125,7 @@ def _first_error(question: Question, code: Code) -> Skipped | None:
     lines = {statement.lineno for statement in question.needed}
     within = lines_of_question(question.module.source, question.name) or ()
     lines.update(found.line for found in code.outline.invalid if found.line in within)
+    lines -= question.module.ignored_lines
     skipped = (found for found in code.skipped or () if found.file == question.module.file)
     return next((found for found in skipped if found.line in lines), None)
 
@@ -142,12 +143,7 @@ def _store(
     error: Skipped | None,
 ) -> None:
     """Give a result these findings, in place of all but an exception."""
-    submitted, config = submission.submitted, submission.session.config
-
-    def stored(finding: Finding) -> Diagnosis:
-        place = submitted.place(finding.file, finding.line, finding.span)
-        return Diagnosis(finding.kind, finding.id, finding.message, place)
-
+    submitted, config, stored = submission.submitted, submission.session.config, submission.stored
     raised = [found for found in result.findings if found.kind == "error" and found.place]
     if findings and findings[0].id in (EARLIER_ANSWER, OVERWRITTEN):
         raised = []  # it only follows from that

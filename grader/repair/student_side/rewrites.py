@@ -25,10 +25,10 @@ _CONFUSED = [
     ("keys", "values", "items"),
 ]
 _COMPARISONS: dict[type[ast.cmpop], list[type[ast.cmpop]]] = {
-    ast.Lt: [ast.LtE, ast.Gt, ast.GtE],
-    ast.LtE: [ast.Lt, ast.GtE, ast.Gt],
-    ast.Gt: [ast.GtE, ast.Lt, ast.LtE],
-    ast.GtE: [ast.Gt, ast.LtE, ast.Lt],
+    ast.Lt: [ast.LtE, ast.Gt, ast.GtE, ast.NotEq],
+    ast.LtE: [ast.Lt, ast.GtE, ast.Gt, ast.Eq],
+    ast.Gt: [ast.GtE, ast.Lt, ast.LtE, ast.NotEq],
+    ast.GtE: [ast.Gt, ast.LtE, ast.Lt, ast.Eq],
     ast.Eq: [ast.NotEq, ast.LtE, ast.GtE, ast.Gt, ast.Lt],
     ast.NotEq: [ast.Eq, ast.Lt, ast.Gt],
     ast.In: [ast.NotIn],
@@ -135,7 +135,16 @@ def rewrites(text: str, scope: Scope, tier: int) -> list[Rewrite]:
             kind = "off by one" if new in ("~ + 1", "~ - 1") and kind == "step" else kind
             row = before + (shown if is_bare else f"({shown})") + after
             found.setdefault(row, Rewrite(kind, row, start, end))
-    return list(found.values())
+    if not scope.is_numeric:
+        return list(found.values())
+    # Many edits of a formula give the same values, and the first of them is told. To take something
+    # out, such as a stray `abs`, is simpler than any other edit that happens to do as well.
+    return sorted(found.values(), key=lambda rewrite: _length(rewrite.text) >= _length(text))
+
+
+def _length(text: str) -> int:
+    """Count the names, numbers and operators in a row's text."""
+    return len(re.findall(r"\w+|[^\w\s()]+", text))
 
 
 def _slips(parent: ast.AST, field: str, node: ast.AST, scope: Scope) -> Iterator[Replacement]:
@@ -269,6 +278,9 @@ def _number_slips(
 
 
 def _comparison_slips(node: ast.Compare, scope: Scope) -> Iterator[Replacement]:
+    if len(node.ops) > 1:  # as in `x in seq == True`, which Python reads as a chain
+        first = ast.Compare(node.left, node.ops[:1], node.comparators[:1])
+        yield "brackets", ast.Compare(first, node.ops[1:], node.comparators[1:])
     for at, op in enumerate(node.ops):
         for other in _COMPARISONS[type(op)]:
             yield "comparison", copy_with(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])
@@ -359,7 +371,7 @@ def _wrapped_values(
     if field == "test" and not scope.is_numeric:
         for name in scope.names[:2]:
             forms = ("len({}) == 0 or ~", "len({}) > 0 and ~")
-            yield from (("empty test", form.format(name)) for form in forms)
+            yield from (("condition", form.format(name)) for form in forms)
         yield "condition", "not ~"
 
 
