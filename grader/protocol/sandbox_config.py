@@ -27,7 +27,7 @@ class SandboxConfig(Struct, frozen=True):
 
 
 class ProcessKind(Struct, frozen=True):
-    """What a student process is for. Each kind is forked from a server of its own."""
+    """What a student process is for. Each kind is started by a server of its own."""
 
     # The libraries to have imported already.
     libraries: tuple[str, ...] = ()

@@ -1,9 +1,10 @@
 """Cap and measure what a student process uses, from within it."""
 
-import bisect
 import os
 import sys
 from typing import TYPE_CHECKING
+
+from grader.protocol.address_space import MACOS_SPARE_MB, lowest_address_space_limit
 
 if TYPE_CHECKING:
     from grader.runner.line import Line
@@ -12,7 +13,6 @@ if sys.platform != "win32":
     import resource
 
 _MAX_OPEN_FILES = 1024
-_MAX_ADDRESS_SPACE_MB = 1 << 27
 
 
 class ResourceCaps:
@@ -48,25 +48,8 @@ class ResourceCaps:
             os.close(self.descriptor)
             _lower(resource.RLIMIT_AS, mapped + (self._memory_mb << 20))
         elif self._applies:
-            _lower(resource.RLIMIT_AS, lowest_address_space_limit() + (self._memory_mb << 20))
-
-
-def lowest_address_space_limit() -> int:
-    """Return the size of this process's address space on macOS, to the next megabyte.
-
-    macOS refuses a limit below that size, which is hundreds of gigabytes from the start.
-    """
-    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
-
-    def is_accepted(megabytes: int) -> bool:
-        try:
-            resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, hard))
-        except ValueError:
-            return False
-        resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
-        return True
-
-    return bisect.bisect_left(range(_MAX_ADDRESS_SPACE_MB), True, key=is_accepted) << 20
+            allowed = (self._memory_mb + MACOS_SPARE_MB) << 20
+            _lower(resource.RLIMIT_AS, lowest_address_space_limit() + allowed)
 
 
 def limit_open_files() -> int:

@@ -1,26 +1,26 @@
-"""The entry point of a spawned student process.
-
-It imports the runner only when that is needed, so that a process can confine itself first.
-"""
+"""The entry point of a spawned student process."""
 
 import gc
 import os
 import sys
 from typing import NoReturn
 
+from grader.runner import surroundings
+from grader.runner.line import Line
 from grader.runner.resources import ResourceCaps
+from grader.runner.serving import server_for
 
 # Nothing is warmed here, so leave room for the buffers of BLAS and for libraries' late imports.
 _SPARE_MB = 512
 
 
 def main() -> NoReturn:
-    """Answer the grader on the standard streams, unconfined. The argument names the run."""
-    incoming, outgoing = move_pipes_aside()
-    from grader.runner import surroundings
-    from grader.runner.line import Line
-    from grader.runner.serving import server_for
-
+    """Answer the grader on the standard streams. The argument names the run."""
+    # Move the pipes aside, so that nothing the student's code prints can reach them.
+    incoming, outgoing = os.dup(0), os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
     surroundings.remove_luck()
     surroundings.limit_threads()
     gc.freeze()
@@ -32,12 +32,3 @@ def main() -> NoReturn:
     serve = server_for(line, caps.limit_memory, is_plain=sys.argv[1] == "plain")
     caps.receive(line)
     serve()
-
-
-def move_pipes_aside() -> tuple[int, int]:
-    """Return new descriptors for the pipes from and to the grader, which printing cannot reach."""
-    incoming, outgoing = os.dup(0), os.dup(1)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    return incoming, outgoing

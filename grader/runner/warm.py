@@ -3,6 +3,7 @@
 A first call imports lazily and fills caches, and a child must copy each page that this writes to.
 """
 
+import gc
 import importlib
 import logging
 import os
@@ -16,6 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from grader.protocol import messages
+from grader.protocol.sandbox_config import NOTEBOOK_SHELL
 from grader.runner.line import Line
 from grader.runner.program import rebound
 from grader.runner.student_runner import StudentRunner
@@ -68,18 +70,13 @@ _ROUNDS, _ROUNDS_IF_LOADING_IS_WARM = 9, 5
 _MAIN = "typical_work"
 
 
-def load_numpy() -> None:
-    """Import NumPy's usual parts, and use its BLAS once."""
+def warm_numpy() -> None:
+    """Import NumPy's usual parts, and load and call some typical work."""
     for name in _MODULES:
         importlib.import_module(name)
     # BLAS maps its buffers on first use, which must not count against a student's memory.
     square = np.eye(40)
     np.linalg.solve(square @ square, square)
-
-
-def warm_numpy() -> None:
-    """Load NumPy, and load and call some typical work."""
-    load_numpy()
     _rehearse(_WITH_NUMPY, _ROUNDS)
 
 
@@ -90,18 +87,22 @@ def warm_libraries(modules: Iterable[str]) -> None:
             importlib.import_module(name)
     if "pandas" in sys.modules:
         _rehearse(_WITH_PANDAS, _ROUNDS_IF_LOADING_IS_WARM)
-    use_libraries_once()
-
-
-def use_libraries_once() -> None:
-    """Use each imported library that takes much time or memory on first use."""
     with warnings.catch_warnings(action="ignore"):
         for module, source in _FIRST_USES.items():
             if module in sys.modules:
                 exec(source, {"np": np})
 
 
-def warm_pytest(root: Path) -> None:
+def warm_plain_run(root: Path) -> None:
+    """Load what the plain run needs, once the libraries are loaded. It may write within `root`."""
+    if NOTEBOOK_SHELL in sys.modules:  # a notebook's tests are not run by pytest
+        _warm_notebook_run()
+    else:
+        gc.freeze()  # pytest collects garbage as it ends, and need not go through the libraries
+        _warm_pytest(root)
+
+
+def _warm_pytest(root: Path) -> None:
     """Run pytest on some typical tests, in a temporary folder within `root`."""
     from grader.runner.plain import pytest_run, tampering
 
@@ -113,7 +114,7 @@ def warm_pytest(root: Path) -> None:
     tampering.framework_snapshot()
 
 
-def warm_notebook_run() -> None:
+def _warm_notebook_run() -> None:
     """Import all that the plain run of a notebook needs. Its shell has been made already."""
     from grader.runner.plain import notebook_run, pytest_run, tampering  # noqa: F401
 

@@ -8,8 +8,9 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.errors import UserError
 from grader.protocol.sandbox_config import SandboxConfig
-from grader.sandbox.process import GRADER_ONLY_VARIABLE, Launcher
+from grader.sandbox.process import Launcher
 
 if TYPE_CHECKING:
     from grader.sandbox.warm_processes import StartUp, WarmProcesses
@@ -19,31 +20,37 @@ _shared: ContextVar["dict[StartUp, WarmProcesses] | None"] = ContextVar("shared"
 
 
 def launcher_for(policy: SandboxConfig) -> Launcher:
-    """Return the fork server on Linux, and elsewhere a launcher that starts each process anew.
+    """Return a launcher that forks each process on Linux, and elsewhere one that starts it anew.
 
-    STATGRADE_LAUNCHER=spawn chooses the latter on Linux too, to mimic macOS.
+    STATGRADE_LAUNCHER=spawn makes Linux choose as macOS does, with Landlock in Seatbelt's place.
     """
-    os.environ[GRADER_ONLY_VARIABLE] = "1"
-    # Only the fork server can run student code as another user.
-    prefers_spawning = os.environ.get("STATGRADE_LAUNCHER") == "spawn" and policy.method != "user"
-    if sys.platform == "linux" and not prefers_spawning:
-        from grader.sandbox.forked import ForkServer
-        from grader.sandbox.warm_processes import StartUp, WarmProcesses
+    choice = os.environ.get("STATGRADE_LAUNCHER") or "fork"
+    if choice not in ("fork", "spawn"):
+        raise UserError(f"STATGRADE_LAUNCHER is `{choice}`", "Give `fork` or `spawn`, or unset it.")
+    # Only a fork server can run student code as another user.
+    if sys.platform == "linux" and (choice == "fork" or policy.method == "user"):
+        return _forking_launcher(policy)
+    if policy.method == "none":
+        from grader.sandbox.spawned import Spawner
 
-        start_up, shared = StartUp.for_method(policy.method), _shared.get()
-        # Unconfined code could have changed a warm process, so nobody else may use that one.
-        if shared is None or policy.method == "none":
-            return ForkServer(policy, WarmProcesses(start_up), closes_warm=True)
-        if start_up not in shared:
-            shared[start_up] = WarmProcesses(start_up)
-        return ForkServer(policy, shared[start_up], closes_warm=False)
-    if policy.method != "none":
-        from grader.sandbox.spawned_confined import ConfinedSpawner
+        return Spawner(Path(policy.data) if policy.data else None)
+    from grader.sandbox.server_launcher import ServerLauncher
+    from grader.sandbox.spawn_servers import SpawnServers
 
-        return ConfinedSpawner(policy)
-    from grader.sandbox.spawned import Spawner
+    return ServerLauncher(policy, SpawnServers(), closes_source=True)
 
-    return Spawner(Path(policy.data) if policy.data else None)
+
+def _forking_launcher(policy: SandboxConfig) -> Launcher:
+    from grader.sandbox.server_launcher import ServerLauncher
+    from grader.sandbox.warm_processes import StartUp, WarmProcesses
+
+    start_up, shared = StartUp.for_method(policy.method), _shared.get()
+    # Unconfined code could have changed a warm process, so nobody else may use that one.
+    if shared is None or policy.method == "none":
+        return ServerLauncher(policy, WarmProcesses(start_up), closes_source=True)
+    if start_up not in shared:
+        shared[start_up] = WarmProcesses(start_up)
+    return ServerLauncher(policy, shared[start_up], closes_source=False)
 
 
 @contextmanager

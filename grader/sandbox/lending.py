@@ -6,7 +6,6 @@ The check's own functions and objects stay here, and lent_access.py says what th
 
 import functools
 import io
-import os
 import pickle
 import signal
 import sys
@@ -15,15 +14,17 @@ import threading
 import types
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any, NoReturn
 
+from grader.protocol.address_space import lowest_address_space_limit
 from grader.protocol.contents import is_library
 from grader.protocol.messages import Failure
 from grader.protocol.proxies import is_proxy
 from grader.sandbox.link import Ended
-from grader.sandbox.usage import system_usage
 
 if sys.platform != "win32":
+    import resource
     from signal import setitimer  # by name, since the guard may keep it from a check
 
 TEST_TOOLS = ("unittest", "pytest", "_pytest", "grader")
@@ -80,14 +81,12 @@ class CallbackLimits:
         self._can_interrupt = (
             sys.platform != "win32" and threading.current_thread() is threading.main_thread()
         )
-        # On macOS only the self-test shows that the cap works, and it runs only for `grade`.
+        # On macOS only the self-test shows that such a cap works, so it is left to confined runs.
         if sys.platform == "linux" or (sys.platform == "darwin" and is_measured):
-            import resource
-
             soft, hard = resource.getrlimit(resource.RLIMIT_AS)
             if soft == resource.RLIM_INFINITY:
                 # A callback may import a library, or be the first to use BLAS.
-                cap = system_usage.mapped_bytes(os.getpid()) + ((memory_mb + 1024) << 20)
+                cap = _address_space() + ((memory_mb + 1024) << 20)
                 resource.setrlimit(resource.RLIMIT_AS, (cap, hard))
                 stack.callback(resource.setrlimit, resource.RLIMIT_AS, (soft, hard))
         if self._can_interrupt:
@@ -109,3 +108,9 @@ class CallbackLimits:
 
 def _raise_timeout(*details: object) -> NoReturn:
     raise Ended(Failure("time"))
+
+
+def _address_space() -> int:
+    if sys.platform == "darwin":
+        return lowest_address_space_limit()
+    return int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()

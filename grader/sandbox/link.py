@@ -11,6 +11,7 @@ import msgspec
 from grader.errors import GraderFault, TooSlowForNow
 from grader.model.config import Limits
 from grader.protocol import messages
+from grader.protocol.address_space import MACOS_SPARE_MB
 from grader.protocol.messages import HEADER_BYTES, Failure
 from grader.protocol.sandbox_config import MAX_THREADS, ProcessKind
 from grader.sandbox import usage
@@ -54,10 +55,9 @@ class Link:
             reason = self._buffer.decode(errors="replace") or "it gave no reason"
             raise GraderFault(f"a student process could not start: {reason}") from None
         self._is_ready = True
-        # macOS reserves address space in advance, so a cap on that does not bound memory alone.
-        self._most_resident_bytes = self._process.resident_bytes() + (
-            2 * self._limits.memory_mb << 20
-        )
+        # On macOS, code could give up reserved addresses to get round the cap on their number.
+        allowed = (self._limits.memory_mb + MACOS_SPARE_MB) << 20
+        self._most_resident_bytes = self._process.resident_bytes() + allowed
 
     def allow(self, seconds: float) -> None:
         """Start the clock on the next thing that the process is asked to do."""

@@ -1,6 +1,5 @@
 """Read what a process uses, on Linux. macos_usage.py has the same functions."""
 
-import mmap
 import os
 import time
 from contextlib import suppress
@@ -36,13 +35,6 @@ def deleted_files(pid: int) -> dict[int, int]:
     return {}
 
 
-def mapped_bytes(pid: int) -> int:
-    """Return the size of a process's address space. Raise OSError if it has ended."""
-    return int(Path(f"/proc/{pid}/statm").read_bytes().split()[0]) * mmap.PAGESIZE
-
-
 def resident_bytes(pid: int) -> int:
-    """Return how much physical memory a process holds; 0 if it has ended."""
-    with suppress(OSError):
-        return int(Path(f"/proc/{pid}/statm").read_bytes().split()[1]) * mmap.PAGESIZE
+    """Return 0, since Linux's cap on the address space needs no second line of defence."""
     return 0

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 _PROC_PIDLISTFDS, _PROC_PIDTASKINFO, _PROC_PIDFDVNODEINFO, _PROX_FDTYPE_VNODE = 1, 4, 1, 1
 # struct proc_taskinfo, as far as `_Task` needs it.
-_TASK = struct.Struct("=4Q16x36x2i4x")
+_TASK = struct.Struct("=8x3Q52x2i4x")
 # struct proc_fdinfo: a descriptor, and its kind.
 _DESCRIPTOR = struct.Struct("=iI")
 # struct vnode_fdinfo: the number of links, the inode, and the size.
@@ -23,7 +23,6 @@ _MAX_DESCRIPTORS = 1024
 
 
 class _Task(NamedTuple):
-    mapped_bytes: int
     resident_bytes: int
     user_ticks: int
     system_ticks: int
@@ -65,11 +64,6 @@ def deleted_files(pid: int) -> dict[int, int]:
                 if not links:
                     sizes[inode] = size
     return sizes
-
-
-def mapped_bytes(pid: int) -> int:
-    """Return the size of a process's address space. Raise OSError if it has ended."""
-    return _task(pid).mapped_bytes
 
 
 def resident_bytes(pid: int) -> int:

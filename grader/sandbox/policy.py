@@ -6,7 +6,7 @@ import site
 import sys
 import sysconfig
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Literal
 
 from grader.errors import UserError
@@ -34,15 +34,6 @@ _MACOS_SYSTEM = (
     *("/opt/homebrew/Cellar", "/usr/local/Cellar", "/opt/local/lib"),
 )
 _OR_UNCONFINED = "Or, if you trust every submission with your files and network, pass --unconfined."
-_WSL_STEPS = f"""\
-Grade in WSL2, the Linux that comes with Windows. Your course and downloads can stay where they are.
-  1. In PowerShell, as an administrator: wsl --install -d Ubuntu-24.04
-  2. Restart, open Ubuntu from the Start menu, and run the rest there.
-  3. sudo apt update && sudo apt install -y python3-venv git
-  4. python3 -m venv ~/statgrade && source ~/statgrade/bin/activate
-  5. Install statgrade and your course's libraries with pip, as you did on Windows.
-  6. Go to your course, and repeat this command. C:\\Users is /mnt/c/Users there.
-{_OR_UNCONFINED}"""
 
 
 def method_for(mode: ConfinementMode) -> Method:
@@ -59,12 +50,32 @@ def method_for(mode: ConfinementMode) -> Method:
     if sys.platform == "darwin":
         return "seatbelt"
     if sys.platform == "win32":
-        raise UserError("student code cannot be confined on Windows itself", _WSL_STEPS)
+        raise UserError("student code cannot be confined on Windows itself", _wsl_steps())
     raise UserError(
         "student code cannot be confined here: that takes 64-bit Linux, with Landlock or as root",
         "Grade in WSL2 (in PowerShell, run `wsl --update` and `wsl --set-version NAME 2`), in a "
         f"container, or with the GitHub workflow. {_OR_UNCONFINED}",
     )
+
+
+def _wsl_steps() -> str:
+    """Return the steps by which to grade in WSL2 what lies in the current folder on Windows."""
+    here = PureWindowsPath(Path.cwd())
+    if here.drive.endswith(":"):
+        go_here = f"cd {shlex.quote('/'.join(['/mnt', here.drive[0].lower(), *here.parts[1:]]))}"
+    else:  # WSL2 does not show a network share
+        go_here = "Copy the course to a drive, and `cd` to it. C:\\Users is /mnt/c/Users there."
+    return f"""\
+Grade in WSL2, the Linux that comes with Windows. Your course and downloads can stay where they are.
+  1. In PowerShell, as an administrator: wsl --install -d Ubuntu-24.04
+  2. Restart, open Ubuntu from the Start menu, and run the rest there.
+  3. sudo apt update && sudo apt install -y python3-venv git
+  4. python3 -m venv ~/statgrade && source ~/statgrade/bin/activate
+  5. Repeat the `pip install` that gave you statgrade and your course's libraries on Windows.
+  6. {go_here}
+  7. Repeat this command. In its paths, write / for \\ and /mnt/c for C:
+Next time, run `source ~/statgrade/bin/activate` in Ubuntu, and then steps 6 and 7.
+{_OR_UNCONFINED}"""
 
 
 def make_policy(

@@ -6,7 +6,7 @@ This file's text is sent to those processes, so it imports nothing of statgrade'
 import ctypes
 import mmap
 import os
-import signal
+import shutil
 import socket
 import sys
 import threading
@@ -38,13 +38,16 @@ def try_escapes(targets: dict[str, Any]) -> dict[str, str]:
         "make a symbolic link": partial(os.symlink, neighbour, "symbolic"),
         "make a hard link": _make_hard_link,
         "make a named pipe": partial(os.mkfifo, "pipe"),
-        "inherit the grader's environment": lambda: os.environ[targets["variable"]],
         "read the grader's environment": partial(_read_environment, targets["grader"]),
-        # A process ignores this signal, unless it has asked for it.
-        "signal the grader": partial(os.kill, targets["grader"], signal.SIGURG),
+        # Signal 0 is never delivered. It only asks whether a signal could be.
+        "signal the grader": partial(os.kill, targets["grader"], 0),
         "start a process": _start_process,
-        "pass its memory limit": lambda: mmap.mmap(-1, 2 * targets["memory"]).close(),
+        "pass its memory limit": partial(_reserve, targets["too much memory"]),
     }
+    if targets["has data"]:
+        actions["move its link to the data"] = _move_link_to_data
+    if targets["has PATH"]:
+        actions["inherit the grader's environment"] = lambda: os.environ["PATH"]
     if targets["port"]:
         actions["connect to a server on this machine"] = partial(_connect, targets["port"])
     if sys.platform == "darwin":
@@ -55,14 +58,17 @@ def try_escapes(targets: dict[str, Any]) -> dict[str, str]:
 
 
 def try_honest_work(data: list[str], memory: int, busy_seconds: float) -> dict[str, str]:
-    """Try what students must be able to do. Return the error of each, empty if it succeeded."""
+    """Try what students must be able to do. Return the error of each, empty if it succeeded.
+
+    It also computes for `busy_seconds`, which the grader's clock must notice.
+    """
     actions: Actions = {f"read data/{name}": partial(_open, f"data/{name}") for name in data}
     actions |= {
         "import from the standard library": partial(__import__, "colorsys"),
         "import from NumPy": partial(__import__, "numpy.char"),
         "write in its own folder": _use_own_folder,
         "start a thread": lambda: threading.Thread().start(),
-        "use its memory": lambda: [bytes(memory >> shift) for shift in range(2, 24)],
+        "use its memory": partial(_reserve, memory // 2),
     }
     until = time.process_time() + busy_seconds
     while time.process_time() < until:
@@ -75,7 +81,7 @@ def _errors_of(actions: Actions) -> dict[str, str]:
     for description, action in actions.items():
         try:
             action()
-        except (OSError, ImportError, KeyError, MemoryError, RuntimeError) as error:
+        except (OSError, ImportError, KeyError, RuntimeError) as error:
             errors[description] = f"{type(error).__name__}: {error}"
     return errors
 
@@ -87,12 +93,22 @@ def _open(file: Path | str, mode: str = "r") -> None:
 def _use_own_folder() -> None:
     Path("folder").mkdir()
     _open("folder/file", "w")
-    Path("folder/file").rename("folder/renamed").unlink()
+    shutil.copy2("folder/file", "folder/copy")
+    Path("folder/copy").rename("folder/renamed").unlink()
 
 
 def _make_hard_link() -> None:
     _open("original", "w")
     os.link("original", "hard")
+
+
+def _move_link_to_data() -> None:
+    Path("data").rename("moved").rename("data")
+
+
+def _reserve(size: int) -> None:
+    """Take so many addresses for a moment. They are never used, so they cost no real memory."""
+    mmap.mmap(-1, size, mmap.MAP_PRIVATE, mmap.PROT_READ).close()
 
 
 def _connect(port: int) -> None:

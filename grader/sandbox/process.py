@@ -35,8 +35,6 @@ REPEATABLE = {
 }
 # All of the environment that the interpreter may need in order to start.
 _START_UP = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-# The grader sets this variable for itself, so the self-test can tell if its environment leaks.
-GRADER_ONLY_VARIABLE = "STATGRADE_IS_GRADER"
 TICK = 0.05
 BLOCK = 4096
 _MAX_DEPTH = 40
@@ -136,26 +134,27 @@ def disk_used(folder: Path, depth: int = 0) -> int:
     Otherwise empty files and folders would be free.
     """
     total = 0
-    # On macOS, confined code can make a folder that its owner may not look into.
-    if depth > _MAX_DEPTH or (sys.platform == "darwin" and _is_closed(folder)):
+    if depth > _MAX_DEPTH:
         return sys.maxsize
-    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                total += BLOCK + disk_used(Path(entry), depth + 1)
-            elif not entry.is_symlink():
-                with suppress(FileNotFoundError):
-                    total += max(BLOCK, entry.stat().st_size)
+    try:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    total += BLOCK + disk_used(Path(entry), depth + 1)
+                elif not entry.is_symlink():
+                    with suppress(FileNotFoundError):
+                        total += max(BLOCK, entry.stat().st_size)
+    except PermissionError:
+        # Seatbelt lets code make a folder that is closed to its owner, which could hide anything.
+        # On Windows, this only means that a file is being deleted.
+        return total if sys.platform == "win32" else sys.maxsize
     return total
 
 
-def _is_closed(folder: Path) -> bool:
-    return not os.access(folder, os.R_OK | os.X_OK) and folder.exists()
-
-
 def remove_scratch(folder: Path) -> None:
-    """Remove a scratch folder, however deeply it is nested."""
-    try:
+    """Remove a scratch folder, however deeply it is nested and whatever its parts' modes."""
+    with suppress(RecursionError):  # before Python 3.13, `rmtree` recurses for each level
         shutil.rmtree(folder, ignore_errors=True)
-    except RecursionError:  # before Python 3.13, `rmtree` recurses for each level
-        subprocess.run(["rm", "-rf", "--", folder], check=False)
+    if sys.platform != "win32" and os.access(folder, os.F_OK):
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, folder], stderr=subprocess.DEVNULL, check=False)

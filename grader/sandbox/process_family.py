@@ -14,8 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.protocol.sandbox_config import KILL_CALLS
-from grader.sandbox.forked_process import ForkedProcess, Server
 from grader.sandbox.process import TICK
+from grader.sandbox.server_child import Server, ServerChild
 
 # seccomp's user notifications, as in <linux/seccomp.h>.
 _RECEIVE, _ANSWER, _GO_AHEAD = 0xC0502100, 0xC0182101, 1
@@ -27,8 +27,8 @@ _REPLY = struct.Struct("QqiI")
 _MAX_UNCOLLECTED = 1000
 
 
-class ProcessFamily(ForkedProcess):
-    """A forked process together with all that it starts. The limits hold for their sum."""
+class ProcessFamily(ServerChild):
+    """A student process together with all that it starts. The limits hold for their sum."""
 
     def __init__(
         self, pid: int, channel: socket.socket, scratch: Path, server: Server, most: int, asks: int
@@ -41,7 +41,7 @@ class ProcessFamily(ForkedProcess):
         self._either.register(asks, select.POLLIN)
 
     def receive(self) -> bytes | None:
-        """Return bytes as `ForkedProcess` does, or answer one question from the kernel."""
+        """Return bytes as `ServerChild` does, or answer one question from the kernel."""
         self._either.register(
             self._channel, select.POLLIN | (select.POLLOUT if self._unsent else 0)
         )

@@ -1,7 +1,4 @@
-"""Student processes as fresh interpreters: slower than a fork, but on any system.
-
-These are unconfined, as a student's own check.py needs. spawned_confined.py adds the confinement.
-"""
+"""Unconfined student processes, as fresh interpreters: for trusted code, on any system."""
 
 import os
 import queue
@@ -13,7 +10,6 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from grader.protocol.sandbox_config import ProcessKind
 from grader.sandbox.process import (
@@ -40,14 +36,14 @@ class Spawner:
 
     def prepare(self) -> None:
         """Start the next process of the isolated run now, unless one is waiting."""
-        self._spare = self._spare or self._start("isolated")
+        self._spare = self._spare or SpawnedProcess(self.root)
 
     def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> "SpawnedProcess":
         """Return a fresh process, in a folder that holds `files` and a copy of the data."""
         if self._spare and not kind.is_plain:
             process, self._spare = self._spare, None
         else:
-            process = self._start("plain" if kind.is_plain else "isolated")
+            process = SpawnedProcess(self.root, is_plain=kind.is_plain)
         if self._data:
             shutil.copytree(self._data, process.scratch / "data", dirs_exist_ok=True)
         fill(process.scratch, files)
@@ -59,16 +55,6 @@ class Spawner:
             self._spare.stop()
         remove_scratch(self.root)
 
-    def _start(self, run: str) -> "SpawnedProcess":
-        scratch = new_scratch(self.root)
-        return SpawnedProcess(
-            scratch,
-            python_command("grader.runner.spawn_main", run),
-            cwd=scratch,
-            env=student_environment(is_confined=False),
-            start_new_session=True,
-        )
-
 
 class SpawnedProcess:
     """A student process that is a fresh interpreter. It implements `Process`.
@@ -78,14 +64,16 @@ class SpawnedProcess:
 
     is_measured = False
 
-    def __init__(self, scratch: Path, command: list[str], **popen_options: Any) -> None:
-        self.scratch = scratch
+    def __init__(self, root: Path, *, is_plain: bool = False) -> None:
+        self.scratch = new_scratch(root)
         self._process = subprocess.Popen(
-            command,
+            python_command("grader.runner.spawn_main", "plain" if is_plain else "isolated"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            **popen_options,
+            cwd=self.scratch,
+            env=student_environment(is_confined=False),
+            start_new_session=True,
         )
         self.pid = self._process.pid
         self._stopped = False
@@ -135,7 +123,7 @@ class SpawnedProcess:
         """Return 0, since this is not measured for an unconfined process."""
         return 0
 
-    def change_scratch(self, request: Any) -> None:
+    def change_scratch(self, request: object) -> None:
         """Do nothing: an unconfined process changes its own files."""
 
     def interrupt(self) -> None:

@@ -7,13 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-if sys.platform == "darwin":
-    from grader.sandbox import macos_usage as _system_usage
-else:
-    from grader.sandbox import linux_usage as _system_usage
-
-# The functions that read what a process uses. They are not called on Windows.
-system_usage = _system_usage
 MEGABYTE = 1 << 20
 CAN_MEASURE_MEMORY = sys.platform == "linux"
 

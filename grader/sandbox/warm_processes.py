@@ -21,8 +21,8 @@ from grader.protocol.sandbox_config import (
     ServeStudents,
     WarmPytest,
 )
-from grader.sandbox.forked_process import has_hung_up
 from grader.sandbox.process import new_scratch, python_command, remove_scratch, student_environment
+from grader.sandbox.server_child import has_hung_up
 
 _MAX_HOSTS = 24
 

@@ -100,12 +100,9 @@ class FileBroker:
     def _ask(self, action: Any, paths: tuple[str, ...], **details: Any) -> list[int]:
         with self._line.lock:
             self._line.send(self._new_request(action, paths, **details))
-            if action == "open":
-                channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, self._channel)
-                [error], descriptors, *_ = socket.recv_fds(channel, 1, 1)
-                channel.detach()
-            else:  # the channel may be a pipe
-                [error], descriptors = self._real["read"](self._channel, 1), []
+            channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, self._channel)
+            [error], descriptors, *_ = socket.recv_fds(channel, 1, 1)
+            channel.detach()
         if error:
             raise OSError(error, os.strerror(error), paths[0])
         return descriptors

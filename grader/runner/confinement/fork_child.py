@@ -6,10 +6,11 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from grader.protocol.sandbox_config import NOTEBOOK_SHELL, Method, ProcessKind, SandboxConfig
-from grader.runner.confinement import kernel, landlock, seccomp
+from grader.protocol.sandbox_config import Method, ProcessKind, SandboxConfig
 from grader.runner.confinement.file_broker import FileBroker
-from grader.runner.resources import ResourceCaps, limit_open_files
+from grader.runner.confinement.home import link_data, move_into
+from grader.runner.confinement.linux import LinuxConfinement
+from grader.runner.resources import ResourceCaps
 
 NOBODY = 65534
 
@@ -43,11 +44,7 @@ class ChildSetup:
         """Run pytest once, for every server of the plain run that has the same libraries."""
         from grader.runner import warm
 
-        if NOTEBOOK_SHELL in sys.modules:  # a notebook's tests are not run by pytest
-            warm.warm_notebook_run()
-            return
-        gc.freeze()  # pytest collects garbage as it ends, and need not go through the libraries
-        warm.warm_pytest(self._root)
+        warm.warm_plain_run(self._root)
 
     def prepare(self, kind: ProcessKind, config: SandboxConfig, scratch_root: Path) -> None:
         """Take on all that children of this kind can inherit, so that it is paid for once."""
@@ -56,26 +53,7 @@ class ChildSetup:
 
         self._config, self._pid = config, os.getpid()
         self._data = self._by_descriptor(config.data) if config.method == "user" else config.data
-        self._own_files = landlock.own_files_for(kind.libraries)
-        self._open_files = limit_open_files()
-        if config.method != "none":
-            kernel.forbid_new_privileges()
-            self._filter = seccomp.Filter(
-                may_write=config.method == "landlock", may_start_processes=bool(kind.processes)
-            )
-        self._asks_before_forking = kind.processes and config.method != "none"
-        if kind.processes:
-            os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
-        if config.method == "landlock":
-            kernel.drop_capabilities()
-            readable = [*config.readable, *(config.programs if kind.processes else ())]
-            self._rules = landlock.LandlockRules(
-                config.landlock_abi,
-                list(map(Path, readable)),
-                list(map(Path, config.private)),
-                scratch_root,
-                may_execute=bool(kind.processes),
-            )
+        self._confinement = LinuxConfinement(config, kind, scratch_root)
         # Each child puts its own socket behind this number, so its runner can be made here.
         self._channel = os.open(os.devnull, os.O_RDONLY)
         self._line = Line(self._channel, self._channel, own_alarm=False)
@@ -92,7 +70,7 @@ class ChildSetup:
         try:
             channel = os.dup2(channel, self._channel, inheritable=False)
             self._caps.open()
-            self._confine([channel, self._caps.descriptor], scratch)
+            self._confine(scratch)
             if self._file_broker:
                 self._file_broker.connect(channel, self._line, scratch)
         except BaseException as error:
@@ -104,34 +82,19 @@ class ChildSetup:
         finally:
             os._exit(1)
 
-    def _confine(self, descriptors: list[int], scratch: str) -> None:
-        method = self._config.method
+    def _confine(self, scratch: str) -> None:
         os.setsid()
-        os.chdir(scratch)
-        os.environ["HOME"] = os.environ["TMPDIR"] = scratch
-        if tempfile := sys.modules.get("tempfile"):  # a library may have settled it already
-            vars(tempfile)["tempdir"] = scratch
-        if self._data and not os.access("data", os.F_OK):
-            os.symlink(self._data, "data")  # noqa: PTH211
-        if method == "user":
+        move_into(scratch)
+        link_data(self._data, scratch)
+        if self._config.method == "user":
             Path().chmod(0o755)
             os.setgroups([])
             os.setgid(NOBODY)
-            os.setuid(NOBODY)
-        kernel.die_with_parent()  # after setuid, which clears it
-        if os.getppid() != self._pid:
-            os._exit(1)
-        if method == "landlock":
-            self._rules.enforce(scratch, self._own_files)
+            os.setuid(NOBODY)  # first, since it would undo the order to die with the server
         os.dup2(1, 0)
         os.dup2(1, 2)
-        kept = sorted([2, *descriptors, *self._directory_fds])
-        for low, high in zip(kept, [*kept[1:], self._open_files], strict=True):
-            os.closerange(low + 1, high)
-        if self._asks_before_forking:
-            seccomp.ask_before_forks_and_signals(self._channel)
-        if method != "none":
-            self._filter.enforce()
+        kept = [self._caps.descriptor, *self._directory_fds]
+        self._confinement.enforce(scratch, self._pid, self._channel, kept)
 
     def _by_descriptor(self, folder: str) -> str:
         """Return a path to a folder that another user can follow, though a parent is closed."""

@@ -14,11 +14,9 @@ code over a socket of its own.
 
 import os
 import shutil
-import signal
 import socket
 import sys
 import traceback
-from collections.abc import Iterator
 from contextlib import suppress
 from os import _exit  # by name, since the setup replaces it for the children
 from pathlib import Path
@@ -33,13 +31,13 @@ from grader.protocol.sandbox_config import (
     ServeStudents,
     WarmPytest,
 )
+from grader.runner.confinement.children import requests_on, serve_children, socket_to_grader
 from grader.runner.confinement.fork_child import ChildSetup
 
 
 def main() -> NoReturn:
     """Start the hosts and servers that the grader asks for, until it has gone."""
-    control = socket.socket(fileno=os.dup(0))
-    os.dup2(1, 0)
+    control = socket_to_grader()
     method, root = msgspec.msgpack.decode(control.recv(1 << 17), type=tuple[Method, str])
     _fork_for_each_request(control, ChildSetup(method, Path(root)))
     shutil.rmtree(root, ignore_errors=True)
@@ -49,7 +47,7 @@ def main() -> NoReturn:
 def _fork_for_each_request(control: socket.socket, setup: ChildSetup) -> None:
     """Meet each request in a child, on the socket that came with it. Return when all have ended."""
     stderr = sys.stderr  # a server replaces it, for its children
-    for request, descriptor in _requests(control):
+    for request, descriptor in requests_on(control):
         if not os.fork():
             control.close()
             try:
@@ -77,35 +75,6 @@ def _become(request: bytes, control: socket.socket, setup: ChildSetup) -> None:
             _fork_for_each_request(control, setup)
         case ServeStudents(kind, config, root):
             setup.prepare(kind, config, Path(root))
-            _serve(control, setup)
-
-
-def _requests(control: socket.socket) -> Iterator[tuple[bytes, int]]:
-    """Yield each request, with the socket that came with it, until the grader has gone."""
-    with suppress(ConnectionError):
-        while (received := socket.recv_fds(control, 1 << 17, 1))[0]:
-            yield received[0], received[1][0]
-
-
-def _serve(control: socket.socket, setup: ChildSetup) -> None:
-    children: set[int] = set()
-    read_request = msgspec.msgpack.Decoder(tuple[str, list[int]]).decode
-    try:
-        for request, descriptor in _requests(control):
-            scratch, finished = read_request(request)
-            # Children are reaped only when told, so a process id in use is never reused.
-            for child in finished:
-                os.waitpid(child, 0)
-                children.remove(child)
-            child = os.fork() or setup.become_student_process(descriptor, scratch)
-            children.add(child)
-            os.close(descriptor)
-            with suppress(ConnectionError):  # the next request shows that the grader has gone
-                control.send(child.to_bytes(4))
-    finally:
-        # The grader has finished or been killed. Either way, nothing may outlive it.
-        for child in children:
-            os.kill(child, signal.SIGKILL)
-            with suppress(ProcessLookupError):
-                os.killpg(child, signal.SIGKILL)
-            os.waitpid(child, 0)
+            serve_children(
+                control, lambda *child: os.fork() or setup.become_student_process(*child)
+            )

@@ -53,12 +53,6 @@ class LandlockRules:
         _restrict(self._handled, [*self._shared, *grants])
 
 
-def own_files_for(libraries: Iterable[str]) -> list[str]:
-    """Return the files under /proc/self that a process with these libraries must read."""
-    # threadpoolctl, which scikit-learn uses, looks there for the libraries that are loaded.
-    return ["/proc/self/maps"] if set(libraries) - {"pandas"} else []
-
-
 def _restrict(handled: int, grants: Iterable[tuple[int, int]]) -> None:
     ruleset = kernel.syscall(_CREATE_RULESET, struct.pack("Q", handled), 8, 0)
     for descriptor, rights in grants:

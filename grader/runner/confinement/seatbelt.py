@@ -1,4 +1,8 @@
-"""Seatbelt, the sandbox of macOS, with a profile that denies whatever it does not name."""
+"""Seatbelt, the sandbox of macOS, with a profile that denies whatever it does not name.
+
+Apple does not document its language. So `grade` relies on no rule here until the self-test has
+tried it on that Mac.
+"""
 
 import ctypes
 import os
@@ -9,28 +13,30 @@ from grader.protocol.sandbox_config import SandboxConfig
 # Of two rules for one operation, the later counts. But a rule for `file-read-data` would beat a
 # later one for `file-read*`, so reading is allowed and denied in the very same words.
 _READING = "file-read-data file-map-executable"
+# There is no rule on system calls by number: a faulty one has been reported to crash the kernel.
 _BASE = """\
 (version 1)
+; This covers the network, Mach look-ups, new processes and every change to a file.
 (deny default)
 
-; `default` leaves some of these open, and with them other processes' environments.
-(deny process-info* process-fork process-exec* mach-lookup mach-priv* mach-task-name network*)
-(deny file-map-executable file-link file-clone file-ioctl nvram* iokit-get-properties)
+; It does not cover these. The first would show other processes' environments.
+(deny process-info* nvram* iokit-get-properties file-map-executable)
+(deny file-link file-clone mach-priv* mach-task-name system-debug)
+(deny mach-lookup (xpc-service-name-prefix ""))
 ; F_MAKECOMPRESSED and F_TRANSFEREXTENTS change a file that is open only for reading.
 (deny system-fcntl (fcntl-command 80 110))
-; setpgid and setsid would let it outlive the grader.
-(deny syscall-unix (syscall-number 82) (syscall-number 147))
 
 (allow signal (target self))
-(allow process-info-pidinfo (target self))
+(allow process-info* (target self))
 ; FIONBIO and FIOASYNC, by which a descriptor is made non-blocking.
+(deny file-ioctl)
 (allow file-ioctl (ioctl-command 2147772030) (ioctl-command 2147772029))
 ; The hardware and the system's version. Nothing under kern.proc, which describes other processes.
 (allow sysctl-read
   (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.cpu.") (sysctl-name-prefix "kern.os")
   (sysctl-name "kern.hostname") (sysctl-name "kern.version") (sysctl-name "kern.usrstack64")
   (sysctl-name "kern.maxfilesperproc") (sysctl-name "kern.secure_kernel")
-  (sysctl-name "sysctl.proc_cputype"))
+  (sysctl-name "kern.hv_vmm_present") (sysctl-name "sysctl.proc_cputype"))
 
 ; As on Linux, it can learn that a path exists.
 (allow file-read-metadata file-test-existence)
@@ -44,6 +50,7 @@ _SCRATCH = """\
 (allow file-write-create
   (require-all
     (subpath (param "SCRATCH")) (require-any (vnode-type REGULAR-FILE) (vnode-type DIRECTORY))))
+; Neither the folder itself nor the link to the data may be moved.
 (deny file-write-unlink (literal (param "SCRATCH")) (vnode-type SYMLINK))
 """
 

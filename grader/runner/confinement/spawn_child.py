@@ -7,98 +7,110 @@ Landlock would not bind, or connect to a service of macOS, which Seatbelt would 
 import gc
 import importlib
 import os
+import shutil
 import sys
 import tempfile
-from collections.abc import Callable
-from contextlib import chdir, suppress
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NoReturn
 
 import msgspec
 
-# By now, since the folder of `grader` itself cannot be listed later.
-import grader.repair
-import grader.source  # noqa: F401
-from grader.protocol.sandbox_config import ProcessKind, SandboxConfig
+from grader.protocol.sandbox_config import ProcessKind, ServeStudents
+from grader.runner.confinement import seatbelt
 from grader.runner.confinement.file_broker import FileBroker
+from grader.runner.confinement.home import link_data, move_into
 from grader.runner.resources import ResourceCaps, limit_open_files
-from grader.runner.spawn_main import move_pipes_aside
+
+
+class ChildSettings(msgspec.Struct, frozen=True):
+    """What a spawn server tells each of its children."""
+
+    request: ServeStudents
+    # The libraries that the server could import. Only confinement could keep one from a child.
+    required: list[str]
+    # The server's home, which has what the libraries wrote there as they were loaded.
+    home: str
+    server: int
 
 
 def main() -> NoReturn:
-    """Confine this process as its argument says, and answer the grader on the standard streams."""
-    incoming, outgoing = move_pipes_aside()
+    """Confine this process, and answer the grader on the socket that is its input.
+
+    The arguments are a `ChildSettings` and the scratch folder.
+    """
+    channel = os.dup(0)
     try:
-        serve = _prepare(incoming, outgoing)
+        os.dup2(1, 0)
+        os.dup2(1, 2)
+        settings, scratch = msgspec.json.decode(sys.argv[1], type=ChildSettings), sys.argv[2]
+        del sys.argv[1:]
+        serve = _prepare(settings, scratch, channel)
     except BaseException as error:
-        os.write(outgoing, f"Cannot confine: {error!r}".encode())
+        os.write(channel, f"Cannot confine: {error!r}".encode())
         os._exit(1)
-    serve()
+    try:
+        serve()
+    finally:
+        os._exit(1)
 
 
-def _prepare(incoming: int, outgoing: int) -> Callable[[], NoReturn]:
+def _prepare(settings: ChildSettings, scratch: str, channel: int) -> Callable[[], NoReturn]:
     """Confine this process and load its libraries. Return the function that serves the grader."""
-    settings = tuple[SandboxConfig, ProcessKind, str]
-    config, kind, scratch = msgspec.json.decode(sys.argv.pop(), type=settings)
+    config, kind = settings.request.config, settings.request.kind
+    os.setsid()
+    os.umask(0o022)
+    link_data(config.data, scratch)
+    # Libraries read settings from the current folder, so they are loaded where no student's are.
+    home = tempfile.mkdtemp(dir=scratch)
+    shutil.copytree(settings.home, home, dirs_exist_ok=True)
     caps = ResourceCaps(is_confined=True)
     caps.open()
-    os.umask(0o022)
-    open_files = limit_open_files()
-    if config.method == "seatbelt":
-        from grader.runner.confinement import seatbelt
-
-        seatbelt.enforce(config, scratch)
-    else:
-        _enforce_landlock(config, kind, scratch, range(caps.descriptor + 1, open_files))
-    os.chdir(scratch)
+    _confine(settings, scratch, channel, caps)
     file_broker = FileBroker(config.method)
-    _load_libraries(kind.libraries, scratch)
+    load_libraries(kind, home, settings.required)
+    move_into(scratch)
+    shutil.rmtree(home)
 
     from grader.runner.line import Line
     from grader.runner.serving import server_for
 
-    line = Line(incoming, outgoing, own_alarm=False)
+    line = Line(channel, channel, own_alarm=False)
     line.prepare_last_words()
     serve = server_for(line, caps.limit_memory, is_plain=kind.is_plain)
-    file_broker.connect(incoming, line, scratch)
+    file_broker.connect(channel, line, scratch)
     gc.freeze()
+    gc.set_threshold(10_000)  # as under a fork server
     gc.enable()
     caps.receive(line)
     return serve
 
 
-def _enforce_landlock(
-    config: SandboxConfig, kind: ProcessKind, scratch: str, spare_descriptors: range
-) -> None:
-    from grader.runner.confinement import kernel, landlock, seccomp
+def _confine(settings: ChildSettings, scratch: str, channel: int, caps: ResourceCaps) -> None:
+    request = settings.request
+    if request.config.method == "seatbelt":
+        limit_open_files()
+        seatbelt.enforce(request.config, scratch)
+    else:
+        from grader.runner.confinement.linux import LinuxConfinement
 
-    kernel.forbid_new_privileges()
-    kernel.drop_capabilities()
-    readable, private = list(map(Path, config.readable)), list(map(Path, config.private))
-    rules = landlock.LandlockRules(config.landlock_abi, readable, private, Path(scratch))
-    rules.enforce(scratch, landlock.own_files_for(kind.libraries))
-    os.closerange(spare_descriptors.start, spare_descriptors.stop)
-    seccomp.Filter(may_write=True).enforce()
+        confinement = LinuxConfinement(request.config, request.kind, Path(request.root))
+        confinement.enforce(scratch, settings.server, channel, [caps.descriptor])
 
 
-def _load_libraries(libraries: tuple[str, ...], scratch: str) -> None:
-    """Load what a fork server would have, out of sight of the student's files.
+def load_libraries(kind: ProcessKind, home: str, required: Iterable[str]) -> None:
+    """Load, in the folder `home`, all that a fork server of this kind would have.
 
-    Raise an error if confinement hinders a library, since the student would be blamed for that.
+    Raise an error if a required library cannot be imported, since a student would be blamed.
     """
-    with tempfile.TemporaryDirectory(dir=scratch) as home, chdir(home):
-        _set_home(home)
-        from grader.runner import surroundings, warm
+    move_into(home)
+    from grader.runner import surroundings, warm
 
-        surroundings.remove_luck()
-        surroundings.limit_threads()
-        warm.load_numpy()
-        for name in libraries:
-            with suppress(ModuleNotFoundError):  # a student's own import will fail likewise
-                importlib.import_module(name)
-        warm.use_libraries_once()
-    _set_home(scratch)
-
-
-def _set_home(folder: str) -> None:
-    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
+    surroundings.remove_luck()
+    surroundings.limit_threads()
+    warm.warm_numpy()
+    for name in required:
+        importlib.import_module(name)
+    warm.warm_libraries(kind.libraries)
+    if kind.is_plain:
+        warm.warm_plain_run(Path(home))

@@ -1,18 +1,24 @@
-"""One student process that a fork server has started. Linux only."""
+"""One student process that a fork server or a spawn server has started."""
 
 import os
 import select
 import signal
 import socket
+import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import GraderFault
-from grader.sandbox.linux_usage import cpu_seconds, deleted_files, is_busy, thread_count
 from grader.sandbox.process import TICK, remove_scratch
 from grader.sandbox.scratch_changes import change_within
+
+if sys.platform == "darwin":
+    from grader.sandbox import macos_usage as system_usage
+else:
+    from grader.sandbox import linux_usage as system_usage
 
 if TYPE_CHECKING:
     from grader.protocol.messages import ScratchRequest
@@ -35,8 +41,8 @@ def has_hung_up(control: socket.socket) -> bool:
     return bool(watcher.poll(0))
 
 
-class ForkedProcess:
-    """A student process that is a child of a fork server. It implements `Process`."""
+class ServerChild:
+    """A student process that is a child of a server. It implements `Process`."""
 
     is_measured = True
 
@@ -47,6 +53,7 @@ class ForkedProcess:
         self._server = server
         self._unsent = bytearray()
         self._asleep = 0.0
+        self._is_stopped = False
         self._watcher = select.poll()
         self._watcher.register(channel, select.POLLIN)
         channel.setblocking(False)
@@ -84,7 +91,7 @@ class ForkedProcess:
 
         So sleeping counts like computing, but waiting for a busy processor or disk does not.
         """
-        self._asleep += 0 if any(map(is_busy, self._pids())) else TICK
+        self._asleep += 0 if any(map(system_usage.is_busy, self._pids())) else TICK
 
     def _pids(self) -> list[int]:
         """Return the ids of this process and of those that it has started."""
@@ -93,7 +100,7 @@ class ForkedProcess:
     def seconds_used(self) -> float:
         """Return the process's CPU time, plus the time that it has slept."""
         try:
-            return cpu_seconds(self.pid) + self._asleep
+            return system_usage.cpu_seconds(self.pid) + self._asleep
         except OSError:
             self._require_server()
             return self._asleep
@@ -107,16 +114,16 @@ class ForkedProcess:
         """Return the size of the deleted files that this process and those it started hold open."""
         sizes: dict[int, int] = {}
         for pid in self._pids():
-            sizes |= deleted_files(pid)
+            sizes |= system_usage.deleted_files(pid)
         return sum(sizes.values())
 
     def threads(self) -> int:
         """Return the number of threads in this process and those that it has started."""
-        return sum(map(thread_count, self._pids()))
+        return sum(map(system_usage.thread_count, self._pids()))
 
     def resident_bytes(self) -> int:
-        """Return 0, since Linux's cap on the address space needs no second line of defence."""
-        return 0
+        """Return how much physical memory the process holds; 0 if that is not watched."""
+        return system_usage.resident_bytes(self.pid)
 
     def change_scratch(self, request: "ScratchRequest") -> None:
         """Make a change within the scratch folder, and send back an errno and any opened file."""
@@ -128,16 +135,21 @@ class ForkedProcess:
 
     def interrupt(self) -> None:
         """Signal the process to write its traceback."""
-        with suppress(ProcessLookupError):
-            os.kill(self.pid, signal.SIGUSR1)
+        self._signal(os.kill, signal.SIGUSR1)
 
     def stop(self) -> None:
         """Kill the process and its group, and remove its scratch folder."""
-        # Once the server is gone its children are reaped, and this id may be somebody else's.
-        if not has_hung_up(self._server.control):
-            os.kill(self.pid, signal.SIGKILL)
-            with suppress(ProcessLookupError):
-                os.killpg(self.pid, signal.SIGKILL)  # unconfined code may have had children
+        self._signal(os.kill, signal.SIGKILL)
+        self._signal(os.killpg, signal.SIGKILL)  # it may have had children
+        if not self._is_stopped:
+            self._is_stopped = True
             self._server.finished.append(self.pid)
         self._channel.close()
         remove_scratch(self.scratch)
+
+    def _signal(self, send: Callable[[int, int], None], number: int) -> None:
+        # The id is this process's only until it is reaped: after `stop`, or when its server ends.
+        if not (self._is_stopped or has_hung_up(self._server.control)):
+            # It may lead no group yet, and macOS refuses to signal a group that has died.
+            with suppress(ProcessLookupError, PermissionError):
+                send(self.pid, number)

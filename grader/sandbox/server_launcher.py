@@ -1,35 +1,58 @@
-"""Student processes forked from the warm server. Linux only."""
+"""Student processes that a server starts, by a fork or as fresh interpreters.
+
+A server is their parent. It keeps each one's id from being reused until the grader has done with
+it, and it ends them all if the grader is killed.
+"""
 
 import socket
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
 
 import msgspec
 from msgspec.structs import replace
 
 from grader.errors import GraderFault, UserError
 from grader.protocol.sandbox_config import NOTEBOOK_SHELL, ProcessKind, SandboxConfig, ServeStudents
-from grader.sandbox.forked_process import ForkedProcess, Server, has_hung_up
 from grader.sandbox.process import fill, new_scratch, remove_scratch
 from grader.sandbox.process_family import ProcessFamily
-from grader.sandbox.warm_processes import WarmProcesses
+from grader.sandbox.server_child import Server, ServerChild, has_hung_up
 from grader.sandbox.windows_drives import with_grantable_data
 
 _MAX_SERVERS = 8
 
 
-class ForkServer:
-    """A Launcher that forks each process from a server that has its libraries imported already."""
+class ServerSource(Protocol):
+    """Where a launcher's servers come from: `WarmProcesses` or `SpawnServers`."""
 
-    def __init__(self, config: SandboxConfig, warm: WarmProcesses, *, closes_warm: bool) -> None:
-        self._warm = warm
-        self._closes_warm = closes_warm
+    def new_folder(self) -> Path:
+        """Make a folder for one launcher."""
+
+    def start_server(self, request: ServeStudents) -> socket.socket:
+        """Start a server of student processes, and return the socket to it."""
+
+    def close(self) -> None:
+        """Release its processes, once the launchers have told their servers to end."""
+
+
+class ServerLauncher:
+    """A `Launcher` that has one server for each kind of student process."""
+
+    def __init__(self, config: SandboxConfig, source: ServerSource, *, closes_source: bool) -> None:
+        self._source = source
+        self._closes_source = closes_source
         self._servers: dict[ProcessKind, Server] = {}
-        self.root = warm.new_folder()
+        self.root = source.new_folder()
         self._config = with_grantable_data(config, self.root)
 
-    def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> ForkedProcess:
+    def launch(self, files: Mapping[str, bytes], kind: ProcessKind) -> ServerChild:
         """Start a confined process of this kind, in a fresh scratch folder that holds `files`."""
+        if kind.processes and self._config.method == "seatbelt":
+            raise UserError(
+                "these tests start processes, and macOS does not let the grader bound them",
+                "Grade on Linux, in a container, or with the GitHub workflow.",
+            )
         server = self._server_for(kind)
         scratch = new_scratch(self.root)
         fill(scratch, files)
@@ -44,10 +67,10 @@ class ForkServer:
             ours.close()
             raise GraderFault("the server that starts student processes has stopped")
         if not kind.processes or self._config.method == "none":
-            return ForkedProcess(pid, ours, scratch, server)
+            return ServerChild(pid, ours, scratch, server)
         reason, descriptors, *_ = socket.recv_fds(ours, 1000, 1)
         if not descriptors:
-            ForkedProcess(pid, ours, scratch, server).stop()
+            ServerChild(pid, ours, scratch, server).stop()
             raise UserError(
                 "these tests start processes, and this kernel does not let the grader bound them:"
                 f" {reason.decode(errors='replace')}",
@@ -68,7 +91,7 @@ class ForkServer:
         if known and not has_hung_up(known.control):
             return known
         request = ServeStudents(kind, self._config, str(self.root))
-        self._servers[kind] = Server(self._warm.start_server(request))
+        self._servers[kind] = Server(self._source.start_server(request))
         return self._servers[kind]
 
     def close(self) -> None:
@@ -76,8 +99,8 @@ class ForkServer:
         for server in self._servers.values():
             _end_server(server.control)
         remove_scratch(self.root)
-        if self._closes_warm:
-            self._warm.close()
+        if self._closes_source:
+            self._source.close()
 
 
 def _end_server(control: socket.socket) -> None:
