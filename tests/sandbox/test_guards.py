@@ -328,7 +328,7 @@ def test_rules_go_round_a_private_folder_inside_a_readable_one(tmp_path):
 
 
 def test_grade_refuses_where_nothing_confines(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(sys, "platform", "freebsd14")
     with pytest.raises(UserError, match=r"WSL2.*container.*GitHub.*--unconfined"):
         method_for("required")
     assert method_for("optional") == "none"

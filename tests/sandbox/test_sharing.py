@@ -5,6 +5,8 @@ import signal
 from contextlib import closing, contextmanager
 from contextvars import Context
 
+import pytest
+
 from grader.model.config import AssignmentConfig, Exercise, Limits
 from grader.protocol.calling import outcome
 from grader.protocol.messages import Call
@@ -26,6 +28,11 @@ def probe(files):
             pass
     return os.getppid(), readable, resource.getrlimit(resource.RLIMIT_FSIZE)[0] >> 20
 """
+
+
+@pytest.fixture(autouse=True)
+def forking(monkeypatch):
+    monkeypatch.setenv("STATGRADE_LAUNCHER", "fork")
 
 
 @contextmanager
