@@ -19,6 +19,7 @@ test: $(INSTALLED)
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -n auto --dist worksteal -m slow
+	STATGRADE_LAUNCHER=spawn $(BIN)/pytest -n auto --dist worksteal -m "not slow" tests/sandbox
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
