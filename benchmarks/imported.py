@@ -1,5 +1,6 @@
 """Import a pytest suite and grade with it, through the command line and the files it writes."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +15,10 @@ from benchmarks.measure import stored_results
 def statgrade(course: Path, *arguments: object) -> subprocess.CompletedProcess[str]:
     """Run a command in the course's folder."""
     command = [sys.executable, "-m", "grader", *map(str, arguments)]
-    return subprocess.run(command, cwd=course, capture_output=True, text=True, check=False)
+    quiet = os.environ | {"STATGRADE_PROGRESS": "0"}
+    return subprocess.run(
+        command, cwd=course, env=quiet, capture_output=True, text=True, check=False
+    )
 
 
 def require_success(done: subprocess.CompletedProcess[str]) -> None:

@@ -63,6 +63,12 @@ def run(
     return cost, output
 
 
+def processor_seconds() -> float:
+    """Return the processor time so far of the commands that have ended, with their children."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def pin(cores: int) -> None:
     """Keep this process, and all that it starts, to so many cores."""
     available = sorted(os.sched_getaffinity(0))

@@ -10,6 +10,8 @@ pytest_plugins = ["tests.browser"]
 
 use_one_blas_thread()
 gc.set_threshold(50_000)
+# Whether a command shows progress depends on the machine's speed, which no test may.
+os.environ["STATGRADE_PROGRESS"] = "0"
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -14,7 +14,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.measure import run
+from benchmarks.measure import processor_seconds, run
 from benchmarks.notebook_courses.courses import RealAssignment
 
 # By student and question.
@@ -197,8 +197,6 @@ def timed(
     command: Sequence[str | Path], folder: Path, exits: Sequence[int] = (0,), /, **variables: str
 ) -> tuple[float, str]:
     """Return the processor seconds of a command with all that it starts, and its output."""
-    before = os.times()
+    before = processor_seconds()
     _, output = run(command, folder, exits=exits, **variables)
-    after = os.times()
-    user = after.children_user - before.children_user
-    return user + after.children_system - before.children_system, output
+    return processor_seconds() - before, output

@@ -4,7 +4,6 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import imported
-from benchmarks.measure import stored_results
+from benchmarks.measure import processor_seconds, stored_results
 from benchmarks.real_projects import handouts, wrong_versions
 from benchmarks.real_projects.courses import (
     Course,
@@ -122,7 +121,7 @@ class _Trial:
 
     def _import_hidden(self) -> list[dict[str, Any]]:
         """Import with one command. If that is refused, go on with the tests that are not."""
-        start = time.perf_counter()
+        start = processor_seconds()
         try:
             exercises = self._import("hidden")
         except Stopped as refusal:
@@ -130,9 +129,9 @@ class _Trial:
                 raise
             self.outcome.remarks.append(str(refusal))
             self.options.append(_LEAVE_OUT)
-            start = time.perf_counter()
+            start = processor_seconds()
             exercises = self._import("hidden")
-        self.outcome.import_seconds = time.perf_counter() - start
+        self.outcome.import_seconds = processor_seconds() - start
         missing = self.theirs["solution"].passed - set(map(self._key, exercises))
         added = set(map(self._key, exercises)) - set(self.theirs["solution"].verdicts)
         self.outcome.is_whole = not (missing or added or _LEAVE_OUT in self.options)
@@ -192,11 +191,11 @@ class _Trial:
     def _grade(self) -> dict[str, dict[str, Any]]:
         for student, work in self.works.items():
             write_work(work, self.course.student, self.folder / "class" / student)
-        start, out = time.perf_counter(), self.folder / "out"
+        start, out = processor_seconds(), self.folder / "out"
         arguments = [self.course.name, self.folder / "class", "--out", out, "-j1"]
         self._statgrade("hidden", "grade", *arguments)
-        self.outcome.grade_seconds = time.perf_counter() - start
-        self.outcome.tool_seconds = sum(run.seconds for run in self.theirs.values())
+        self.outcome.grade_seconds = processor_seconds() - start
+        self.outcome.tool_seconds = sum(run.processor_seconds for run in self.theirs.values())
         self.outcome.submissions = len(self.works)
         results = stored_results(out)
         if missing := set(self.works) - set(results):

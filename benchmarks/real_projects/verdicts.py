@@ -14,7 +14,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import scratch
+from benchmarks.measure import processor_seconds, scratch
 from benchmarks.real_projects.courses import Course, Work, write_work
 
 _OWN_TOOLS = Path(__file__).with_name("own_tools.py")
@@ -38,6 +38,7 @@ class ToolRun:
     verdicts: dict[str, tuple[float, float | None]]
     broke_off: bool = False
     seconds: float = 0
+    processor_seconds: float = 0
 
     @property
     def passed(self) -> set[str]:
@@ -59,7 +60,7 @@ def run_own_tool(course: Course, solved: Path, work: Work, seconds: float) -> To
         project, out = root / "project", root / "verdicts.json"
         shutil.copytree(solved, project)
         write_work(work, course.student, project)
-        start = time.perf_counter()
+        start, used_before = time.perf_counter(), processor_seconds()
         process = subprocess.Popen(
             [sys.executable, _OWN_TOOLS, out, course.tool, *course.arguments],
             cwd=project,
@@ -80,7 +81,8 @@ def run_own_tool(course: Course, solved: Path, work: Work, seconds: float) -> To
     verdicts = {common_name(test, course.tool): mark for test, mark in found["verdicts"].items()}
     if len(verdicts) < len(found["verdicts"]):
         raise ValueError(f"two tests of {course.name} cannot be told apart by name")
-    return ToolRun(verdicts, found["broke_off"], time.perf_counter() - start)
+    used = processor_seconds() - used_before
+    return ToolRun(verdicts, found["broke_off"], time.perf_counter() - start, used)
 
 
 def plain_environment() -> dict[str, str]:

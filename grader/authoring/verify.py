@@ -30,13 +30,11 @@ from grader.grading.setup import grading_with_checks_only, reasons_for_lost_mark
 from grader.grading.submission import mark_checked_exercises
 from grader.grading.unstated_effects import exercises_with_effects
 from grader.model.course import Assignment, Course
+from grader.progress import Step, step
 from grader.reports.assets import page_assets
 from grader.reports.statement import statement_html
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
-
-# Is told, in a few words, what is being done now.
-Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -49,12 +47,7 @@ class Proof:
     advice: list[str] = field(default_factory=list)
 
 
-def verify(
-    course: Course,
-    assignment: Assignment,
-    other_seeds: int = 2,
-    progress: Progress = lambda activity: None,
-) -> Iterator[Proof]:
+def verify(course: Course, assignment: Assignment, other_seeds: int = 2) -> Iterator[Proof]:
     """Yield each claim about an assignment, as soon as it has been tried."""
     drift = [f"Run `statgrade stubs {assignment.name}`."] * bool(drifted_stubs(course, assignment))
     if not assignment.rules.has_plain_run:
@@ -68,10 +61,13 @@ def verify(
     leaks = find_leaks(course, assignment, files)
     yield Proof("nothing under exercises/ gives a solution away", leaks)
 
-    progress("running the checks on the reference")
     launcher = launcher_for(make_policy(course, assignment, "optional"))
-    with closing(launcher), Reference(course, assignment, launcher) as reference:
-        verifier = _Verifier(reference, progress)
+    with (
+        step("running the checks on the reference") as activity,
+        closing(launcher),
+        Reference(course, assignment, launcher) as reference,
+    ):
+        verifier = _Verifier(reference, activity)
         verifier.require_readable()
         yield Proof("the public checks and examples are sound", verifier.public())
         own = list(verifier.verdicts(course.seed))
@@ -90,9 +86,9 @@ def verify(
 
 
 class _Verifier:
-    def __init__(self, reference: Reference, progress: Progress) -> None:
+    def __init__(self, reference: Reference, activity: Step) -> None:
         self._reference = reference
-        self._progress = progress
+        self._activity = activity
         self._course, self._assignment = reference.course, reference.assignment
         self._key_cache = AnswerKeyCache(reference)
         self._checked = self._assignment.checked
@@ -122,7 +118,7 @@ class _Verifier:
             raise UserError("\n".join(dict.fromkeys(problems)))
 
     def public(self) -> list[str]:
-        self._progress("trying the public checks")
+        self._activity.text = "trying the public checks"
         try:
             suite = self._key_cache.public
         except UnsoundChecks as unsound:
@@ -141,7 +137,7 @@ class _Verifier:
 
     def verdicts(self, seed: str, label: str = "") -> Iterator[Proof]:
         """Yield the claims about the hidden checks. `label` goes before each word of progress."""
-        self._progress(f"{label}marking the reference and the stub")
+        self._activity.text = f"{label}marking the reference and the stub"
         claim = "the reference gets full marks, and the stub " + (
             "less" if self._is_imported else "none"
         )
@@ -153,14 +149,14 @@ class _Verifier:
         yield Proof(claim, self._shortfalls(grading, self._solution) + self._stub_marks(grading))
         if names := exercises_with_effects(grading.suite):
             yield self._effects(names)
-        self._progress(f"{label}marking the other solutions")
+        self._activity.text = f"{label}marking the other solutions"
         objections = [
             each for file in self._alternatives for each in self._shortfalls(grading, file)
         ]
         claim = f"{len(self._alternatives)} other solutions get full marks"
         yield Proof(claim, objections, self._variety())
         if not self._is_imported:
-            self._progress(f"{label}marking the mistakes")
+            self._activity.text = f"{label}marking the mistakes"
             yield self._mistakes(grading.suite)
         yield self._mutation(grading, label)
 
@@ -289,7 +285,7 @@ class _Verifier:
             mutants = list(filter(trial.covers, self._mutants))
             to_try = [mutant for mutant in mutants if mutant.name not in equivalent]
             for number, mutant in enumerate(to_try, start=1):
-                self._progress(f"{label}mutant {number} of {len(to_try)}")
+                self._activity.text = f"{label}mutant {number} of {len(to_try)}"
                 verdict = trial.verdict(mutant)
                 if verdict == "caught":
                     caught += 1

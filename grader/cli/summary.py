@@ -4,47 +4,25 @@ import shlex
 import statistics
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import click
 
-from grader.classroom.batch.run import BatchOutcome, Progress
+from grader.classroom.batch.run import BatchOutcome
 from grader.classroom.store import Store
 from grader.model.class_record import BUNDLED_COURSE
 from grader.reports.dashboard import waiting_unlisted
+from grader.reports.progress_line import ProgressLine
 from grader.reports.text import points, printable
 
 LISTED = 10
 
 
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar on a terminal, and nothing elsewhere. It appears once the class's size is known."""
-    with ExitStack() as stack:
-
-        @cache
-        def bar(total: int) -> Any:
-            return stack.enter_context(
-                click.progressbar(
-                    length=total,
-                    label="Grading",
-                    show_pos=True,
-                    file=sys.stderr,
-                    hidden=not sys.stderr.isatty(),
-                )
-            )
-
-        yield lambda done, total: bar(total).update(done - bar(total).pos)
-
-
-def announce_grades(out: Path) -> None:
-    """Only to somebody who is waiting at a terminal."""
+def announce_grades(out: Path, line: ProgressLine) -> None:
+    """Tell somebody who is waiting at a terminal that the grades are ready."""
     if sys.stderr.isatty():
-        click.echo(f"\nThe grades are in {Store(out).grades}. Now the feedback.", err=True)
+        with line.out_of_the_way():
+            click.echo(f"The grades are in {Store(out).grades}. Now the feedback.", err=True)
 
 
 def summarise(outcome: BatchOutcome, out: Path) -> str:

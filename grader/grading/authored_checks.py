@@ -9,6 +9,7 @@ from grader.grading.one_exercise import run_exercise
 from grader.grading.own_helpers import follow_through_own_helpers
 from grader.grading.prepared import Grading
 from grader.grading.wrong_methods import follow_through_methods
+from grader.progress import counted
 from grader.protocol.messages import Outline
 from grader.sandbox.session import Session
 
@@ -27,7 +28,8 @@ def mark_with_authored_checks(
     # Asking for one exercise marks its helpers too, or it would be blamed for their faults.
     needed = set(names).union(*(reach.get(name, ()) for name in names))
     marked: dict[str, MarkedExercise] = {}
-    for name in _helpers_first([name for name in order if name in needed], reach):
+    to_mark = _helpers_first([name for name in order if name in needed], reach)
+    for name in counted("exercise", to_mark):
         broken = _broken_helpers(grading, session, name, marked, reach)
         marked[name] = _mark_exercise(grading, session, name, broken, order)
     if grading.stand_in and grading.rules.has_authored_checks:

@@ -25,6 +25,7 @@ from grader.grading.two_runs import run_isolated
 from grader.model.config import Settings
 from grader.model.course import Assignment
 from grader.model.settings import read_settings
+from grader.progress import counted
 from grader.protocol.case_ids import function_of
 from grader.sandbox.session import Code
 from grader.source.edits import mutations
@@ -96,7 +97,7 @@ def settle_proofs(reference: Reference) -> Proofs:
         objections = run_isolated(suite, session, candidates())
         suite.live.disconnect()
     unproved |= {function_of(id): reason for id, reason in objections.items()}
-    for variant in wrong_variants(reference):
+    for variant in counted("proving on wrong variant", wrong_variants(reference)):
         blind = _blind_tests(reference, suite, candidates(), variant, slowest)
         unproved |= dict.fromkeys(blind, "the isolated run passes work that fails in the notebook")
     return Proofs(1, reference.assignment.config.source, unproved)

@@ -15,6 +15,7 @@ from grader.grading.check_file import CheckFile
 from grader.grading.notebook_tests import tests_in
 from grader.grading.plain_run import PlainOutcome
 from grader.model.course import Assignment
+from grader.progress import counted
 from grader.protocol.messages import (
     Failure,
     NotebookTest,
@@ -120,9 +121,11 @@ class NotebookRun:
         ):
             with closing(self._start(salvages)) as link:
                 link.await_ready()
+                taken = counted("cell", steps)
                 culprit = next(
-                    (step for step in steps if not self._take(link, step, outcome)), None
+                    (step for step in taken if not self._take(link, step, outcome)), None
                 )
+                taken.close()
             if culprit is None or self.stops_at_an_accident:
                 break
             question = culprit.question if isinstance(culprit, NotebookTest) else ""

@@ -15,6 +15,7 @@ from grader.grading.check_file import CheckFile
 from grader.grading.plain_project import project_files
 from grader.grading.requirements import installed_plugins
 from grader.model.course import Assignment
+from grader.progress import step
 from grader.protocol.case_ids import function_of
 from grader.protocol.messages import CONTROL_TESTS, Collected, Failure, Proceed, RunTests, Tested
 from grader.protocol.sandbox_config import ProcessKind
@@ -176,8 +177,10 @@ class PlainRun:
         wanted = found.keys() if case_ids is None else set(case_ids)
         order = [id for id in found if id in wanted]
         controls = CONTROL_TESTS if self.watched else ()
+        total = len(outcome.verdicts) + len(order)
         for id in (*controls, *order, *controls):
-            tested, has_ended = self._verdict(link, id, outcome)
+            with step(f"test {min(len(outcome.verdicts) + 1, total)} of {total}"):
+                tested, has_ended = self._verdict(link, id, outcome)
             if id in controls:
                 outcome.note_control(tested, order, has_ended=has_ended)
             else:

@@ -23,6 +23,7 @@ from grader.grading.plain_run import PlainOutcome, PlainRun
 from grader.grading.reference import Reference
 from grader.grading.requirements import pytest_plugins
 from grader.grading.two_runs import run_isolated
+from grader.progress import counted
 from grader.protocol.case_ids import function_of
 from grader.sandbox.session import Code, Session
 from grader.source.edits import mutations
@@ -127,7 +128,7 @@ def unprovable_tests(reference: Reference, slowest: float) -> list[Fault]:
         reference, suite, cases, reference.code(reference.sources)
     ).items():
         found[function_of(id)] = Fault(function_of(id), "", reason)
-    for variant in slipped_variants(reference):
+    for variant in counted("proving on wrong variant", slipped_variants(reference)):
         cases = [case for case in suite.rehearsal.cases if case.test not in found]
         for test in _blind_tests(reference, suite, cases, variant, slowest):
             found[test] = Fault(test, "", "the isolated run passes work that pytest fails")

@@ -24,6 +24,7 @@ from grader.grading.plain_project import displaced_helpers
 from grader.grading.plain_run import PlainOutcome, PlainRun
 from grader.grading.plain_suite import PlainSuite
 from grader.grading.prepared import Grading
+from grader.progress import counted
 from grader.protocol.case_ids import function_of
 from grader.protocol.decorators import is_less
 from grader.protocol.messages import Tested
@@ -129,7 +130,7 @@ def run_isolated(
     A case with a score in `claimed` need not pass, but must score as much.
     """
     objections = {}
-    for case in cases:
+    for case in counted("isolated test", cases):
         budget = suite.budget(case.exercise)
         budget.per_call = budget.seconds = _TIME_TO_CONFIRM * budget.seconds
         result = suite.live.run(case, session, budget)

@@ -1,5 +1,6 @@
 """Bring the folder's files up to date after each decision, without keeping the marker waiting."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -8,6 +9,7 @@ from collections.abc import Collection, Sequence
 from grader.classroom.graded_class import GradedClass
 from grader.classroom.store import FolderInUse
 from grader.errors import UserError
+from grader.reports.progress_line import PROGRESS_SWITCH
 
 # How often the folder is looked at for changes by others.
 _LOOK_SECONDS = 1.0
@@ -96,7 +98,12 @@ class Updater:
         command += [f"--out={graded.store.root}", f"--course={graded.course.root}"]
         command += [*self._grade_options, *(f"--regrade={student}" for student in students)]
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+            command,
+            env=os.environ | {PROGRESS_SWITCH: "0"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
         )
         # A run that ends prints its summary, even if it then exits 1 for a student's fault.
         self.grade_trouble = "" if done.stdout else done.stderr[-2000:] or "It was stopped."

@@ -226,7 +226,7 @@ HOLES = {
 }
 
 
-def proofs_for(folder, checks, solution=SOLUTION, settings="", progress=lambda activity: None):
+def proofs_for(folder, checks, solution=SOLUTION, settings=""):
     course = start_course(folder)
     names = re.findall(r"^(?:def|class) (\w+)", solution, re.MULTILINE)
     # A stub needs a docstring for each exercise.
@@ -247,7 +247,7 @@ def proofs_for(folder, checks, solution=SOLUTION, settings="", progress=lambda a
         file.parent.mkdir(exist_ok=True)
         file.write_text(text)
     write_stubs(course, course.assignment("hw"))
-    return list(verify(course, course.assignment("hw"), 0, progress))
+    return list(verify(course, course.assignment("hw"), 0))
 
 
 def survivors(proofs):
@@ -263,13 +263,10 @@ def test_each_hole_is_found_with_the_check_to_add_and_nothing_else_is(tmp_path):
 
 
 def test_the_advised_checks_pass_with_no_other_solution(tmp_path):
-    activities = []
-    proofs = proofs_for(tmp_path, WEAK + AS_ADVISED, progress=activities.append)
+    proofs = proofs_for(tmp_path, WEAK + AS_ADVISED)
     assert [text for proof in proofs for text in proof.objections] == []
     [advice] = [text for proof in proofs for text in proof.advice]
     assert "reference/alternatives/hw/" in advice
-    counted = [activity for activity in activities if activity.startswith("mutant")]
-    assert counted[-1] == f"mutant {len(counted)} of {len(counted)}"
 
 
 def test_an_optional_effect_is_no_hole_but_a_procedures_is(tmp_path):

@@ -119,7 +119,6 @@ def test_too_few_or_copied_solutions_get_advice_and_pass(tmp_path):
     assert done.returncode == 0, done.stdout
     assert "Advice: Two other solutions" in done.stdout
     assert "mostly a copy of seqs.py" in done.stdout
-    assert "\r" not in done.stderr  # progress is only for a terminal
 
 
 def test_an_equivalent_mutant_needs_a_reason(tmp_path):

@@ -24,6 +24,7 @@ from grader.grading.reference import Reference
 from grader.grading.setup import prepare_grading
 from grader.grading.submission import mark_submission
 from grader.model.course import Assignment, Course
+from grader.progress import counted
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
 from grader.sandbox.session import Code
@@ -129,7 +130,7 @@ def _never_failed(reference: Reference, slowest: float) -> set[str]:
     starter = reference.code(
         reference.sources | {assignment.name: assignment.stub.read_text("utf-8")}
     )
-    for variant in chain(_variants(reference), [starter]):
+    for variant in counted("wrong variant", chain(_variants(reference), [starter])):
         if not waiting:
             break
         run = NotebookRun(reference.launcher, hurried, file, variant, stops_at_an_accident=True)

@@ -8,6 +8,7 @@ from itertools import chain
 from grader.grading.course_code import functions_in
 from grader.grading.provable import run_on_variant, slipped_variants
 from grader.grading.reference import Reference
+from grader.progress import counted
 from grader.protocol.case_ids import function_of
 from grader.sandbox.session import Code
 
@@ -18,7 +19,8 @@ _WRONG_ANSWERS = (None, "a wrong answer")
 def weak_tests(reference: Reference, case_ids: Collection[str], slowest: float) -> list[str]:
     """Return the tests that pass on every wrong variant. `slowest` is the solution's time."""
     surviving = list(case_ids)
-    for variant in chain(_hollow_variants(reference), slipped_variants(reference)):
+    variants = chain(_hollow_variants(reference), slipped_variants(reference))
+    for variant in counted("wrong variant", variants):
         if not surviving:
             break
         outcome = run_on_variant(reference, variant, surviving, slowest)

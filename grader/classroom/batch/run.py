@@ -36,11 +36,9 @@ from grader.model.course import Assignment, Course
 from grader.model.journal import AttemptChoice, FileChoice, RosterMatch, Time
 from grader.model.result import Result
 from grader.model.work import Work
+from grader.progress import Step, step
 from grader.reports.dashboard import Overview
 from grader.reports.text import printable
-
-# Told how many students are done, and of how many.
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,6 @@ def grade_class(
     drop_absent: bool = False,
     find_copies: bool = True,
     scheduler: str | None = None,
-    progress: Progress = lambda done, total: None,
     on_grades: Callable[[], None] = lambda: None,
 ) -> BatchOutcome:
     """Grade the submissions at `path` into `out`, both of which are closed to student code.
@@ -94,7 +91,7 @@ def grade_class(
         raise UserError(
             "there are no submissions to grade", "Give their file, folder or zip as PATH."
         )
-    with store.lock():
+    with store.lock(), step("reading the submissions") as activity:
         last = _last_run(store, assignment)
         roster = remembered_file("roster", roster, last.roster, forget)
         policy = remembered_file("policy", policy, last.policy, forget)
@@ -154,11 +151,12 @@ def grade_class(
                 decisions=AllDecisions(sheet, journal, assignment, names),
                 regrade=_students_to_regrade(regrade, names, submissions, out),
                 public_solutions=PublicSolutions(course, assignment) if last.find_copies else None,
-                progress=progress,
+                activity=activity,
                 on_grades=on_grades,
             )
             # A worker takes about as long to start as to grade some dozens of submissions.
             run.grade(jobs or min(_processors(), 1 + len(submissions) // 16), scheduler)
+        activity.text = "writing the dashboard"
         record = run.record()
         record.catalogued = catalogued_ids(course.mistakes(assignment.name))
         write_reports(store, record, Overview(store.results(record), record.catalogued))
@@ -196,7 +194,7 @@ class _ClassRun:
     decisions: AllDecisions
     regrade: Collection[str]
     public_solutions: PublicSolutions | None
-    progress: Progress
+    activity: Step
     on_grades: Callable[[], None]
     # The students whose results are complete.
     members: dict[str, Member] = field(default_factory=dict)
@@ -215,6 +213,7 @@ class _ClassRun:
         If everyone has a score while some feedback is still to come, write grades.csv at once.
         """
         workers = max(1, min(workers, len(self.submissions)))
+        self.activity.text = "comparing attempts"
         mark_other_attempts(
             self.attempts,
             self.store,
@@ -226,6 +225,7 @@ class _ClassRun:
         # Those who have their scores, but not yet their feedback.
         unexplained: dict[str, Member] = {}
         has_written_grades = False
+        self._note_progress(0)
         for outcome in mark_all(self.setup, self._jobs(), workers, scheduler):
             if not (result := outcome.result):
                 continue
@@ -246,11 +246,18 @@ class _ClassRun:
                     self.store.save_failures(result.student, outcome.failures)
                 self.store.save(result, outcome.page)
                 self._add_member(result, outcome.faults)
+            self._note_progress(len(unexplained))
             is_marked = len(unexplained) + len(self.members) == len(self.submissions)
             if is_marked and unexplained and not has_written_grades:
                 has_written_grades = True
                 self._write_grades(unexplained | self.members)
         self._begin_writing()
+
+    def _note_progress(self, without_feedback: int) -> None:
+        marked, total = len(self.members) + without_feedback, len(self.submissions)
+        self.activity.text = f"{marked} of {total} marked"
+        if without_feedback:
+            self.activity.text += f", feedback to come for {without_feedback}"
 
     def _write_grades(self, members: dict[str, Member]) -> None:
         columns = {
@@ -403,7 +410,6 @@ class _ClassRun:
         self.remarks += [Problem(student, message) for message in remarks]
         self.remarks += stale_time(member)
         self.overtaken += self.decisions.review(member, self._last_member(student))
-        self.progress(len(self.members), len(self.submissions))
 
 
 _ABSENT_IN_INBOX = "Not in this download, so the work from an earlier one counts."

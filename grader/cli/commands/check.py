@@ -11,6 +11,7 @@ import click
 from grader.cli.common import course_option
 from grader.errors import UserError
 from grader.reports.console import plain_errors
+from grader.reports.progress_line import showing_progress
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -71,7 +72,8 @@ def check(
         practices = []
         for workspace, spawner in zip(workspaces, spawners, strict=True):
             try:
-                practices.append((workspace, PracticeRunner(workspace, spawner, draws=html)))
+                with showing_progress(f"Loading the checks of {workspace.assignment.name}"):
+                    practices.append((workspace, PracticeRunner(workspace, spawner, draws=html)))
             except MissingLibraries as missing:
                 if len(workspaces) == 1:
                     raise
@@ -80,7 +82,8 @@ def check(
         def check_all() -> bool:
             all_right = True
             for workspace, practice in practices:
-                result = practice.check(only)
+                with showing_progress(f"Checking {workspace.assignment.name}"):
+                    result = practice.check(only)
                 command = (
                     "python check.py" if handout else f"statgrade check {workspace.assignment.name}"
                 )

@@ -8,6 +8,7 @@ import click
 
 from grader.cli.common import FOLDER, course_option
 from grader.paths import BUNDLED
+from grader.reports.progress_line import showing_progress
 
 
 @click.command()
@@ -18,7 +19,7 @@ def demo(out: Path, course_folder: Path | None) -> None:
     from grader.authoring.synthetic import write_demo_classes
     from grader.classroom.batch.jobs import Setup
     from grader.classroom.batch.run import grade_class
-    from grader.cli.summary import progress_bar, summarise
+    from grader.cli.summary import summarise
     from grader.model.course import Course
 
     course = Course.find(course_folder)
@@ -26,7 +27,7 @@ def demo(out: Path, course_folder: Path | None) -> None:
         course = Course(BUNDLED)
     outcomes = {}
     for assignment, folder in write_demo_classes(course, out).items():
-        with progress_bar() as progress:
+        with showing_progress(f"Grading {assignment}"):
             setup = Setup(course.root, assignment, "optional")
             # The synthetic students are all made from the course's own solutions.
             outcomes[folder] = grade_class(
@@ -35,7 +36,6 @@ def demo(out: Path, course_folder: Path | None) -> None:
                 folder,
                 drop_absent=True,
                 find_copies=False,
-                progress=progress,
             )
     click.echo(summarise(outcomes[out], out))
     click.echo(f"\nOpen {(out / 'index.html').resolve()}, and click on a student.")

@@ -9,6 +9,8 @@ import click
 
 from grader.cli.common import EXISTING_FILE, FOLDER
 from grader.errors import UserError
+from grader.progress import counted
+from grader.reports.progress_line import showing_progress
 from grader.reports.text import printable
 
 if TYPE_CHECKING:
@@ -60,7 +62,9 @@ def canvas(
     from grader.integrations.export.canvas import write_canvas
 
     _spare(gradebook, out)
-    _tell(write_canvas(*_read(folder, students), out, gradebook, column), out)
+    with showing_progress("Exporting"):
+        report = write_canvas(*_read(folder, students), out, gradebook, column)
+    _tell(report, out)
 
 
 @export.command()
@@ -72,7 +76,8 @@ def moodle(folder: Path, out: Path, worksheet: Path | None, students: tuple[str,
     """Moodle's grading worksheet, filled in."""
     from grader.integrations.export.moodle import write_moodle
 
-    record, members = _read(folder, students)
+    with showing_progress("Exporting"):
+        record, members = _read(folder, students)
     if not (given := worksheet or record.roster):
         raise click.UsageError("Give the assignment's grading worksheet with --worksheet.")
     _spare(Path(given), out)
@@ -88,7 +93,9 @@ def feedback(folder: Path, out: Path, students: tuple[str, ...]) -> None:
     from grader.classroom.store import Store
     from grader.integrations.export.feedback import write_feedback
 
-    _tell(write_feedback(Store(folder), *_read(folder, students), out), out)
+    with showing_progress("Exporting"):
+        report = write_feedback(Store(folder), *_read(folder, students), out)
+    _tell(report, out)
 
 
 @export.command()
@@ -101,8 +108,10 @@ def gradebook(folders: tuple[Path, ...], out: Path, rules: Path | None) -> None:
     from grader.classroom.store import Store
     from grader.integrations.export.gradebook import write_gradebook
 
-    classes = [current_class(Store(folder)) for folder in folders]
-    _tell(write_gradebook(classes, out, rules), out)
+    with showing_progress("Exporting"):
+        classes = [current_class(Store(folder)) for folder in counted("assignment", folders)]
+        report = write_gradebook(classes, out, rules)
+    _tell(report, out)
 
 
 def _read(folder: Path, students: tuple[str, ...]) -> "tuple[ClassRecord, list[Member]]":

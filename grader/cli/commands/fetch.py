@@ -9,6 +9,7 @@ import click
 
 from grader.cli.common import EXISTING_FILE, FOLDER, course_option
 from grader.cli.github_options import class_options
+from grader.reports.progress_line import showing_progress
 
 
 @click.command()
@@ -54,7 +55,9 @@ def fetch(
     chosen = Course.find(course_folder).assignment(assignment)
     wanted = repositories(roster, pattern)
     times = cut_offs(wanted, until, roster, policy)
-    click.echo(describe(fetch_class(chosen, wanted, out, Access.from_environment(), times)))
+    with showing_progress("Fetching"):
+        clones = fetch_class(chosen, wanted, out, Access.from_environment(), times)
+    click.echo(describe(clones))
 
 
 def _from_canvas(url: str, out: Path) -> int:
@@ -63,7 +66,7 @@ def _from_canvas(url: str, out: Path) -> int:
     from grader.integrations.canvas.api import connect
     from grader.integrations.canvas.fetch import fetch_class
 
-    with connect(Address.from_url(url)) as api:
+    with showing_progress("Fetching"), connect(Address.from_url(url)) as api:
         report = fetch_class(api, out)
     click.echo(report.describe())
     return int(bool(report.failures))

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from grader.cli.common import EXISTING, EXISTING_FILE, FOLDER, course_option
+from grader.reports.progress_line import showing_progress
 
 
 @click.command()
@@ -70,11 +71,11 @@ def grade(
     from grader.classroom.batch.jobs import Setup
     from grader.classroom.batch.remembered import course_of
     from grader.classroom.batch.run import grade_class
-    from grader.cli.summary import announce_grades, progress_bar, summarise
+    from grader.cli.summary import announce_grades, summarise
 
     course = course_of(out, course_folder)
     setup = Setup(course.root, assignment, "off" if unconfined else "required")
-    with progress_bar() as progress:
+    with showing_progress(f"Grading {assignment}") as line:
         outcome = grade_class(
             setup,
             path,
@@ -87,8 +88,7 @@ def grade(
             regrade=regrade,
             drop_absent=drop_absent,
             scheduler=scheduler,
-            progress=progress,
-            on_grades=lambda: announce_grades(out),
+            on_grades=lambda: announce_grades(out, line),
         )
     click.echo(summarise(outcome, out))
     sys.exit(1 if outcome.faulty else 0)

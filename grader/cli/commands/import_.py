@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from grader.cli.common import EXISTING, EXISTING_FILE, course_option_else
+from grader.reports.progress_line import showing_progress
 
 course_option = course_option_else("a new one here")
 
@@ -72,7 +73,9 @@ def from_project(
 
     read = partial(project_in, Folders(folder, student, tests, starter), name)
     choices = Choices(public, leave_out_refused, refactoring)
-    click.echo("\n".join(import_project(course_folder, name, read, choices)))
+    with showing_progress(f"Importing {name}"):
+        report = import_project(course_folder, name, read, choices)
+    click.echo("\n".join(report))
 
 
 @import_.command("pytest")
@@ -123,7 +126,9 @@ def from_pytest(
 
     project = project_of(Sources(solution, tests, starter, support), name)
     choices = Choices(public, leave_out_refused, refactoring)
-    click.echo("\n".join(import_project(course_folder, name, lambda _: project, choices)))
+    with showing_progress(f"Importing {name}"):
+        report = import_project(course_folder, name, lambda _: project, choices)
+    click.echo("\n".join(report))
 
 
 notebooks_argument = click.argument(
@@ -154,7 +159,9 @@ def from_notebook(
     """
     from grader.authoring.notebooks.importing import import_notebook
 
-    click.echo("\n".join(import_notebook(course_folder, name, notebooks, starters=starters)))
+    with showing_progress(f"Importing {name}"):
+        report = import_notebook(course_folder, name, notebooks, starters=starters)
+    click.echo("\n".join(report))
 
 
 @import_.command("otter")
@@ -169,7 +176,9 @@ def from_otter(
     from grader.authoring.notebooks.from_otter import read_otter
     from grader.authoring.notebooks.importing import import_notebook
 
-    click.echo("\n".join(import_notebook(course_folder, name, notebooks, read_otter, starters)))
+    with showing_progress(f"Importing {name}"):
+        report = import_notebook(course_folder, name, notebooks, read_otter, starters)
+    click.echo("\n".join(report))
 
 
 @import_.command("nbgrader")
@@ -184,4 +193,6 @@ def from_nbgrader(
     from grader.authoring.notebooks.from_nbgrader import read_nbgrader
     from grader.authoring.notebooks.importing import import_notebook
 
-    click.echo("\n".join(import_notebook(course_folder, name, notebooks, read_nbgrader, starters)))
+    with showing_progress(f"Importing {name}"):
+        report = import_notebook(course_folder, name, notebooks, read_nbgrader, starters)
+    click.echo("\n".join(report))

@@ -7,6 +7,7 @@ import click
 
 from grader.cli.common import course_option
 from grader.errors import UserError
+from grader.reports.progress_line import showing_progress
 
 if TYPE_CHECKING:
     from grader.integrations.gradescope import Visibility
@@ -51,13 +52,15 @@ def package(
     chosen = course.assignment(assignment)
     if platform == "gradescope":
         options = Options(1, assignment, visibility or "after_published", feedback_limit)
-        bundles.for_gradescope(course, options, out)
+        with showing_progress(f"Packaging {assignment}"):
+            bundles.for_gradescope(course, options, out)
         checked = (chosen.exercises[name] for name in chosen.checked)
         total = sum(exercise.points for exercise in checked if not exercise.extra_credit)
         click.echo(f"Wrote {out}, worth {total:g} points. It holds the solutions: keep it private.")
     elif visibility or feedback_limit:
         raise UserError("--visibility and --feedback-limit are for Gradescope", "Leave them out.")
     else:
-        bundles.for_classroom50(course, chosen, out)
+        with showing_progress(f"Packaging {assignment}"):
+            bundles.for_classroom50(course, chosen, out)
         click.echo(f"Wrote {out}. It holds only the public checks, since anyone can download it.")
         click.echo(f'Give the assignment the runtime {{"python": "{PYTHON}"}}, as you grade with.')

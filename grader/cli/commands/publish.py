@@ -1,11 +1,13 @@
 """`statgrade publish`."""
 
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
 from grader.cli.common import FOLDER
+from grader.reports.progress_line import showing_progress
 
 
 @click.command()
@@ -53,7 +55,8 @@ def publish(
     from grader.integrations.github.access import Access
     from grader.integrations.github.publish import describe, publish_class
 
-    deliveries = list(publish_class(store, Access.from_environment()))
+    with showing_progress("Publishing"):
+        deliveries = list(publish_class(store, Access.from_environment()))
     click.echo(describe(deliveries))
     fates = {each.fate for each in deliveries}
     sys.exit(1 if "failed" in fates or fates <= {"held back"} else 0)
@@ -74,13 +77,17 @@ def _to_canvas(
     from grader.integrations.canvas.preview import describe_outcomes, describe_plan
     from grader.integrations.canvas.publish import prepare
 
-    with prepare(Store(graded), Address.from_url(url), students, overwrite) as publication:
+    with ExitStack() as stack:
+        with showing_progress("Comparing with Canvas"):
+            address = Address.from_url(url)
+            publication = stack.enter_context(prepare(Store(graded), address, students, overwrite))
         click.echo(describe_plan(publication))
         if dry_run:
             return 0
         if not yes and any(plan.is_change for plan in publication.plans):
             click.confirm("Write these to Canvas?", abort=True)
-        outcomes = publication.write()
+        with showing_progress("Publishing"):
+            outcomes = publication.write()
     if outcomes:
         click.echo(describe_outcomes(outcomes))
     has_failed = any(reason for _, reason in outcomes)

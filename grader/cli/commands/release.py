@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from grader.cli.common import course_option
+from grader.reports.progress_line import showing_progress
 
 
 @click.command()
@@ -28,7 +29,8 @@ def release(
 
     course = Course.find(course_folder)
     chosen = course.assignment(assignment)
-    handout = make_handout(course, chosen, as_notebook=notebook, for_release=True)
+    with showing_progress(f"Releasing {assignment}"):
+        handout = make_handout(course, chosen, as_notebook=notebook, for_release=True)
     write_handout(handout.files, chosen, out, force)
     record_release(course, chosen, handout)
     click.echo(f"Wrote the handout of {assignment} to {out}")

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from grader.cli.common import EXISTING_FILE, FOLDER, course_option
+from grader.reports.progress_line import showing_progress
 from grader.reports.text import printable
 
 
@@ -49,7 +50,8 @@ def review(
 
     store = Store(out)
     store.read_class()
-    graded = GradedClass(store, course_of(out, course_folder))
+    with showing_progress("Reading the class"):
+        graded = GradedClass(store, course_of(out, course_folder))
     options = [
         f"--{name}={file}" for name, file in (("roster", roster), ("policy", policy)) if file
     ]

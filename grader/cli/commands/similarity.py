@@ -7,6 +7,7 @@ import click
 
 from grader.cli.common import FOLDER, course_option
 from grader.errors import UserError
+from grader.reports.progress_line import showing_progress
 from grader.reports.text import printable
 
 
@@ -27,7 +28,8 @@ def similarity(out: Path, course_folder: Path | None) -> None:
     from grader.classroom.similarity import compare_class
     from grader.classroom.store import Store
 
-    comparison = compare_class(course_of(out, course_folder), out)
+    with showing_progress("Comparing"):
+        comparison = compare_class(course_of(out, course_folder), out)
     pairs = comparison.pairs
     for names in comparison.identical:
         click.echo(printable(f"Identical files: {', '.join(names)}"))

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from grader.cli.common import course_option
+from grader.reports.progress_line import showing_progress
 
 
 @click.command()
@@ -25,6 +26,8 @@ def stubs(assignment: str | None, course_folder: Path | None) -> None:
         if name in sources and course.assignment(name).rules.has_notebook_run:
             from grader.authoring.notebooks.trial import settle_again
 
-            click.echo(f"Wrote {settle_again(course, name)}")
+            with showing_progress(f"Settling which tests of {name} are proved"):
+                proofs = settle_again(course, name)
+            click.echo(f"Wrote {proofs}")
         if chosen.rules.has_plain_run:
             click.echo(f"Kept {chosen.stub}: an imported assignment's stub is yours to edit.")

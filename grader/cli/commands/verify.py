@@ -3,11 +3,12 @@
 import sys
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli.common import course_option
+from grader.reports.progress_line import showing_progress
 
 if TYPE_CHECKING:
     from grader.authoring.verify import Proof
@@ -34,10 +35,10 @@ def verify(assignment: str | None, seeds: int, course_folder: Path | None) -> No
     for name in [assignment] if assignment else course.names:
         click.secho(name, bold=True)
         try:
-            with _StatusLine() as status:
-                for proof in proofs.verify(course, course.assignment(name), seeds, status.show):
-                    status.show("")
-                    _print_proof(proof)
+            with showing_progress(f"Verifying {name}") as line:
+                for proof in proofs.verify(course, course.assignment(name), seeds):
+                    with line.out_of_the_way():
+                        _print_proof(proof)
                     sound &= not proof.objections
         except MissingLibraries as missing:
             if assignment:
@@ -53,24 +54,3 @@ def _print_proof(proof: "Proof") -> None:
         click.echo(textwrap.indent(objection, " " * 7))
     for advice in proof.advice:
         click.echo(f"       Advice: {advice}")
-
-
-class _StatusLine:
-    """A line that says what is being done, and is written over. Only a terminal gets it."""
-
-    def __init__(self) -> None:
-        self._is_shown = sys.stderr.isatty()
-        self._width = 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.show("")
-
-    def show(self, activity: str) -> None:
-        """Put this in the place of the last activity. An empty one clears the line."""
-        if self._is_shown:
-            line = f"  ...  {activity}" if activity else ""
-            click.echo(f"{line.ljust(self._width)}\r", nl=False, err=True)
-            self._width = len(line)

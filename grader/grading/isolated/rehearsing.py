@@ -20,6 +20,7 @@ from grader.grading.isolated.planned_run import calls_are_independent_of_answers
 from grader.grading.isolated.reading_cases import read_case
 from grader.grading.isolated.suite import Suite
 from grader.grading.transcript import Transcript
+from grader.progress import counted
 from grader.protocol import codec
 from grader.protocol.calling import NoAnswer
 from grader.protocol.messages import Call, Reply
@@ -44,7 +45,7 @@ def rehearse(suite: Suite, session: Session, without: Collection[str] = ()) -> l
     before = None if checks.imports_student else fingerprint(checks.modules)
     budgets = {case.exercise: _budget(suite) for case in cases}
     faults: list[Fault] = []
-    for case in cases:
+    for case in counted("the solution on check", cases):
         result = _record(suite, case, session, budgets[case.exercise])
         if not _is_switched_off(suite, case, result):
             rehearsal.cases.append(case)

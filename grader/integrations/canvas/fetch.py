@@ -26,6 +26,7 @@ from grader.integrations.canvas.api import (
 )
 from grader.integrations.canvas.connection import CanvasFailure, Connection
 from grader.integrations.canvas.file_names import file_names
+from grader.progress import counted
 from grader.reports.text import printable
 
 SITE = "Canvas"
@@ -228,7 +229,7 @@ def _download_all(
         return {}
 
     failures: dict[str, str] = {}
-    for found in connection.map(fill, sharing.values()):
+    for found in counted("download", connection.map(fill, sharing.values()), len(sharing)):
         failures |= found
     return failures
 

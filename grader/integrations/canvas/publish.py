@@ -16,6 +16,7 @@ from grader.integrations.canvas.ledger import Ledger
 from grader.integrations.canvas.plan import FETCH_AGAIN, Plan, Terms, plan_together
 from grader.integrations.export.report import only
 from grader.model.class_record import ClassRecord, Member
+from grader.progress import counted
 from grader.reports.text import points
 
 _COMMENTS = "submission_comments"
@@ -41,7 +42,8 @@ class Publication:
     def write(self) -> list[tuple[Plan, str]]:
         """Make the changes, and return each with the reason why it was not made, or ""."""
         outcomes = self.api.connection.map(self._write_group, self.groups)
-        return [outcome for group in outcomes for outcome in group]
+        written = counted("grade", outcomes, len(self.groups))
+        return [outcome for group in written for outcome in group]
 
     def _write_group(self, shown: list[Plan]) -> list[tuple[Plan, str]]:
         changes = [plan for plan in shown if plan.is_change]

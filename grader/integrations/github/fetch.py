@@ -29,6 +29,7 @@ from grader.integrations.github.objects import objects_of
 from grader.model.class_record import Identity
 from grader.model.course import Assignment
 from grader.model.work import Work
+from grader.progress import counted
 from grader.reports.text import printable
 
 # In a zip, no name that a student chose can upset a file system or the instructor's git.
@@ -50,7 +51,8 @@ def fetch_class(
         fetcher = _Fetcher(Packer(assignment), out, access, api, cut_offs, earlier)
         distinct = {clone.folder: clone for clone in wanted if clone.repository}
         with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as pool:
-            found = dict(zip(distinct, pool.map(fetcher.fetch, distinct.values()), strict=True))
+            fetched = pool.map(fetcher.fetch, distinct.values())
+            found = dict(zip(distinct, counted("repository", fetched, len(distinct)), strict=True))
         if len(fetcher.not_found) == len(distinct) > 1:
             raise UserError(
                 f"the token can see none of the repositories, such as {min(fetcher.not_found)}",

@@ -16,6 +16,7 @@ from grader.integrations.github.failures import Unreachable
 from grader.integrations.github.feedback_issue import FeedbackIssue
 from grader.model.class_record import ClassRecord, why_not_final
 from grader.model.result import Result
+from grader.progress import counted
 from grader.reports.markdown import summary
 from grader.reports.text import printable
 
@@ -48,7 +49,7 @@ def publish_class(store: Store, access: Access) -> Iterator[Delivery]:
         except Unreachable as error:
             remedy = "Nothing was published. It takes a person's access token, not an app's."
             raise UserError(f"{error}", remedy) from None
-        for repository, results in readers.items():
+        for repository, results in counted("repository", readers.items()):
             try:
                 fate, reason = _deliver(api, author, record, repository, results)
             except Unreachable as error:

@@ -138,15 +138,3 @@ def test_a_data_file_named_like_another_assignment_counts_among_the_checks(tmp_p
     assert "Ran 0 and kept" in grade(room)
     write(room.course / "reference/checks/sums/other.csv", "2\n")
     assert "Ran 0 and kept" not in grade(room)
-
-
-def test_the_progress_bar_is_for_terminals_only(tmp_path):
-    room = Classroom(tmp_path)
-    room.hand_in("s1")
-    room.hand_in("s2")
-    assert "Grading" not in grade(room, "--jobs", 1)
-    screen, terminal = os.openpty()
-    subprocess.run(room.command(), stderr=terminal, check=True, timeout=120)
-    os.close(terminal)
-    with os.fdopen(screen, "rb", buffering=0) as shown:
-        assert b"2/2" in shown.read(4096)
