@@ -27,6 +27,7 @@ from grader.grading.written_answers import FoundAnswer
 from grader.model.course import Assignment
 from grader.model.evidence import ExerciseEvidence
 from grader.model.result import Diagnosis, ExerciseResult, Note, Result
+from grader.progress import step
 from grader.sandbox.session import Code
 from grader.source.notebook_text import code_of_question, lines_of_question
 
@@ -54,7 +55,7 @@ def explain_losses(
     grading, code = diagnostics.grading, submitted.code
     assignment = grading.assignment
     # Not the process that was marked, which has seen hidden input.
-    with grading.session(code) as session:
+    with step("explaining"), grading.session(code) as session:
         wrong = {name for name, checked in marked.checked.items() if not checked.marks.all_right}
         submission = SubmissionState(diagnostics, submitted, session, wrong)
         for exercise in result.exercises:

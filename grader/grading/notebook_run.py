@@ -202,6 +202,7 @@ class NotebookRun:
             message = link.receive()
             link.inspect_resources()
         except Ended as ended:
+            self.code.note_accident(ended.failure)
             return Tested("", "failed", ended.failure), True
         if not isinstance(message, Tested):
             return Tested("", "failed", GARBLED), True

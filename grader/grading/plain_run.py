@@ -194,6 +194,7 @@ class PlainRun:
             message = self._next_message(link, outcome)
         except Ended as ended:
             message = ended.failure
+            self.code.note_accident(message)
         if isinstance(message, Collected):
             return message
         failure = message if isinstance(message, Failure) else GARBLED
@@ -205,6 +206,7 @@ class PlainRun:
             message = self._next_message(link, outcome)
             link.inspect_resources()
         except Ended as ended:
+            self.code.note_accident(ended.failure)
             return Tested(case_id, "failed", ended.failure), True
         if not (isinstance(message, Tested) and message.id == case_id):
             return Tested(case_id, "failed", GARBLED), True

@@ -19,6 +19,8 @@ MAX_RECORDS = 100
 MAX_CALLERS = 8
 # What a process writes before its final traceback, when its code asked to exit.
 EXITING = b"Exiting\n"
+# The same for one that is out of time. It is the word with which `faulthandler` begins.
+TIMED_OUT = b"Timeout"
 # As a module's name: all the modules that the student writes, as if they were one.
 ALL_MODULES = "*"
 # Tests that must fail. A watched plain run has them before its cases, and again after them.
@@ -158,6 +160,8 @@ class Load(Message, frozen=True, kw_only=True):
     needed: set[str] | None = None
     # The main module is an imported notebook, which has an IPython shell.
     has_shell: bool = False
+    # Try to prove that a loop is endless, so as not to wait for the time limit.
+    watches_loops: bool = False
     seconds: float
     answer_bytes: int
 

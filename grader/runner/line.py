@@ -9,6 +9,7 @@ from os import _exit, write
 from typing import NoReturn
 
 from grader.protocol import messages
+from grader.runner.endless.watching import LoopWatch
 
 
 class Line:
@@ -24,6 +25,7 @@ class Line:
         self._own_alarm = own_alarm
         # Held for a question and its answer, since any of the student's threads may ask.
         self.lock = threading.RLock()
+        self._loop_watch: LoopWatch | None = None
 
     def prepare_last_words(self) -> None:
         """Have a crash, an exit or the grader's signal write the stack to the line."""
@@ -53,12 +55,24 @@ class Line:
         request: messages.Request = messages.read_request(self._incoming.read(size))
         return request
 
+    def watch_loops(self, load: messages.Load) -> None:
+        """If it is asked for, end this process as soon as it is known to be in an endless loop."""
+        if load.watches_loops and hasattr(signal, "setitimer"):  # Windows has no such timer
+            self._loop_watch = LoopWatch(load.sources.values(), self._time_out)
+
     def set_alarm(self, seconds: float | None) -> None:
         """End this process after so long, where the trusted side cannot. None cancels that."""
+        if self._loop_watch:
+            self._loop_watch.restart(is_running=bool(seconds))
         if self._own_alarm and seconds:
             faulthandler.dump_traceback_later(seconds, file=self._outgoing, exit=True)
         elif self._own_alarm:
             faulthandler.cancel_dump_traceback_later()
+
+    def _time_out(self) -> NoReturn:
+        write(self._outgoing, messages.TIMED_OUT)
+        faulthandler.dump_traceback(self._outgoing, all_threads=False)
+        _exit(1)
 
     def _exit_with_traceback(self, status: int) -> NoReturn:
         write(self._outgoing, messages.EXITING)

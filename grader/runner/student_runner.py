@@ -64,6 +64,7 @@ class StudentRunner:
             self._line.send(progress)
 
         surroundings.preload(request.preload)
+        self._line.watch_loops(request)
         self._limit_memory()
         self._line.send(messages.Ready())
         self._answer_bytes = request.answer_bytes

@@ -147,7 +147,9 @@ class Link:
         # Students' files are compiled under relative paths, and all others under absolute ones.
         found = _STACK_LINE.search(final_output)
         file, line = (found[1].decode(), int(found[2])) if found else ("", 0)
-        if timed_out or final_output.startswith(b"Timeout"):
+        if timed_out or final_output.startswith(messages.TIMED_OUT):
+            # A loop that was proved endless is charged as if it had been waited out.
+            self.adjust(max(self._allowed + TICK - self.spent, 0))
             raise Ended(Failure("time", file=file, line=line))
         raise Ended(
             Failure(

@@ -77,6 +77,12 @@ class Code:
     # From the first load, which no hidden input can have reached.
     skipped: list[Skipped] | None = None
     unloadable: Failure | None = None
+    # From then on its processes look for endless loops. Other code is never disturbed by that.
+    has_timed_out: bool = False
+
+    def note_accident(self, failure: Failure) -> None:
+        """Learn from what has ended one of its processes."""
+        self.has_timed_out |= failure.cause == "time"
 
     @property
     def loads_in_part(self) -> bool:
@@ -175,6 +181,7 @@ class Session:
 
     def lose(self, failure: Failure, budget: Budget) -> Failure:
         """End the process after an accident, and return a failure that names the limit hit."""
+        self.code.note_accident(failure)
         if failure.cause == "time" and budget.seconds < budget.per_call:
             failure = replace(failure, cause="total time")
         budget.seconds -= self.link.spent if self.link else 0
@@ -256,6 +263,7 @@ class Session:
         return self.link
 
     def _note_load_failure(self, failure: Failure, culprit: messages.Running | None) -> None:
+        self.code.note_accident(failure)
         avoid = self.code.avoid
         if not culprit or (culprit.file, culprit.position) in avoid:
             self.code.unloadable = failure
@@ -327,6 +335,7 @@ def load_request(config: AssignmentConfig, code: Code) -> messages.Load:
         exercises=exercises,
         needed=needed,
         has_shell=config.in_ipython,
+        watches_loops=code.has_timed_out,
         seconds=config.limits.seconds,
         answer_bytes=config.limits.answer_mb << 20,
     )

@@ -46,6 +46,7 @@ class _Stream(io.TextIOWrapper):
 def serve_notebook(line: Line, request: RunNotebook, limit_memory: Callable[[], None]) -> NoReturn:
     """Answer each cell with a Tested. `limit_memory` is called before any of them runs."""
     surroundings.preload(request.load.preload)
+    line.watch_loops(request.load)
     kernel = _Kernel(request)
     limit_memory()
     line.send(Ready())

@@ -41,6 +41,7 @@ def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
         serve_notebook(line, request, limit_memory)
     assert isinstance(request, RunTests)
     surroundings.preload(request.load.preload)
+    line.watch_loops(request.load)
     plugins: list[object] = list(map(pkgutil.resolve_name, request.plugins))
     _make_repeatable()
     _set_python_path(request.load.python_path)
