@@ -90,6 +90,9 @@ def _library_folders() -> list[Path]:
     found = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")]
     found += map(Path, site.getsitepackages())
     found += (Path(entry) for entry in sys.path if entry.endswith("-packages"))
+    # As `pip install --target` leaves them. A checkout on PYTHONPATH has no such record.
+    named = map(Path, filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)))
+    found += (folder for folder in named if any(folder.glob("*.dist-info")))
     return found
 
 

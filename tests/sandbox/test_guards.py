@@ -318,6 +318,15 @@ def test_the_checkout_is_closed_though_it_is_on_the_path(lda):
     assert ["PermissionError" in note.message for note in result.notes] == [True] * 3
 
 
+def test_of_the_folders_on_pythonpath_only_installed_libraries_are_readable(monkeypatch, tmp_path):
+    libraries, checkout = tmp_path / "vendor", tmp_path / "checkout"
+    (libraries / "tool-1.0.dist-info").mkdir(parents=True)
+    (checkout / "tool.egg-info").mkdir(parents=True)
+    monkeypatch.setenv("PYTHONPATH", f"{libraries}{os.pathsep}{checkout}")
+    policy = make_policy(COURSE, COURSE.assignment("lda"), "required")
+    assert {str(libraries), str(checkout)} & set(policy.readable) == {str(libraries)}
+
+
 def test_rules_go_round_a_private_folder_inside_a_readable_one(tmp_path):
     for name in ("library/a.py", "grader/bundled/reference/lda.py"):
         (tmp_path / name).parent.mkdir(parents=True)
