@@ -48,5 +48,6 @@ def describe_failure(failure: Failure) -> str:
     if failure.line:
         text += f" ({failure.file}, line {failure.line})"
     if limit := limit_exceeded(failure):
-        text += f"; raise `limits: {{{limit}: ...}}`"
+        other_cause = "look for a loop that never ends, or " if limit == "seconds" else ""
+        text += f"; {other_cause}raise `limits: {{{limit}: ...}}`"
     return text

@@ -70,7 +70,10 @@ def fit_to_solution(reference: Reference) -> PlainOutcome:
         nonlocal best
         before = {name: getattr(assignment.config, name) for name in settings}
         assignment.adjust(**settings)
-        outcome = run.run()
+        # A skipped test is usually meant to be, so it alone is tried before the whole suite.
+        skipped = [] if if_equal else _only_skipped(best)
+        is_no_help = skipped and not any(map(run.run(skipped).passed, skipped))
+        outcome = best if is_no_help else run.run()
         if _merit(outcome) > _merit(best) or (if_equal and _merit(outcome) == _merit(best)):
             best = outcome
         else:
@@ -185,11 +188,22 @@ def _objections(
 
 def _is_clean(outcome: PlainOutcome) -> bool:
     """Tell whether pytest passed every case, and knew every mark."""
+    return _is_understood(outcome) and all(map(outcome.passed, outcome.verdicts))
+
+
+def _is_understood(outcome: PlainOutcome) -> bool:
     collected = outcome.collected
-    is_understood = collected and not (
-        collected.obstacle or collected.broken_files or collected.unknown_marks
+    return bool(
+        collected and not (collected.obstacle or collected.broken_files or collected.unknown_marks)
     )
-    return bool(is_understood) and all(map(outcome.passed, outcome.verdicts))
+
+
+def _only_skipped(outcome: PlainOutcome) -> list[str]:
+    """Return the cases that pytest skipped, or none if anything else is amiss."""
+    verdicts = {id: tested.verdict for id, tested in outcome.verdicts.items()}
+    if "failed" in verdicts.values() or not _is_understood(outcome):
+        return []
+    return [id for id, verdict in verdicts.items() if verdict == "skipped"]
 
 
 def _has_raised(outcome: PlainOutcome, text: str) -> bool:

@@ -128,7 +128,10 @@ class Reference:
 
     def code(self, sources: dict[str, str]) -> Code:
         """Return any solution's sources as code that is ready to run."""
-        return code_of(self.assignment, self.interface, sources, self._data_files)
+        code = code_of(self.assignment, self.interface, sources, self._data_files)
+        # The reference may be given a minute for a call, which is too long to wait out even once.
+        code.may_be_endless = sources == self.sources
+        return code
 
     @cached_property
     def _data_files(self) -> dict[str, bytes]:

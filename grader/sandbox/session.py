@@ -77,12 +77,12 @@ class Code:
     # From the first load, which no hidden input can have reached.
     skipped: list[Skipped] | None = None
     unloadable: Failure | None = None
-    # From then on its processes look for endless loops. Other code is never disturbed by that.
-    has_timed_out: bool = False
+    # If so, its processes look for endless loops. A student's is only once it has timed out.
+    may_be_endless: bool = False
 
     def note_accident(self, failure: Failure) -> None:
         """Learn from what has ended one of its processes."""
-        self.has_timed_out |= failure.cause == "time"
+        self.may_be_endless |= failure.cause == "time"
 
     @property
     def loads_in_part(self) -> bool:
@@ -335,7 +335,7 @@ def load_request(config: AssignmentConfig, code: Code) -> messages.Load:
         exercises=exercises,
         needed=needed,
         has_shell=config.in_ipython,
-        watches_loops=code.has_timed_out,
+        watches_loops=code.may_be_endless,
         seconds=config.limits.seconds,
         answer_bytes=config.limits.answer_mb << 20,
     )

@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from grader.errors import UserError
 from grader.sandbox.link import Link
 from tests.support import authored, examining, imported
 
@@ -59,3 +60,12 @@ def test_in_authored_checks_the_proved_loop_is_charged_in_full(tmp_path, waits):
         marks = grader.marks(WRONG)["halvings"]
     # Two endless calls use up the exercise's time, whether or not the second is waited out.
     assert (marks.score, waits) == (1, [True, False])
+
+
+def test_a_reference_that_never_ends_is_refused_without_a_wait(tmp_path, waits):
+    settings = "limits: {seconds: 1}\nexercises:\n  - {name: halvings, points: 1}"
+    checks = "def test_halvings(agrees):\n    agrees.halvings(3)\n"
+    course = authored(tmp_path, settings, WRONG, checks)
+    with pytest.raises(UserError, match="a loop that never ends"), examining(course, "work"):
+        pass
+    assert waits == [False]

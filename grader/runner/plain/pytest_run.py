@@ -124,6 +124,8 @@ def _make_repeatable() -> None:
             deadline=None,
             database=None,
             report_multiple_bugs=False,
+            # That phase only adds comments to a failure, and takes five times as long as the rest.
+            phases=[phase for phase in hypothesis.Phase if phase is not hypothesis.Phase.explain],
             suppress_health_check=[hypothesis.HealthCheck.too_slow],
         )
         hypothesis.settings.load_profile("statgrade")
