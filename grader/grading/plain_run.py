@@ -104,6 +104,8 @@ class PlainRun:
     seconds_for_now: float = math.inf
     # Give up at the first accident, where the other verdicts would then be of no use.
     stops_at_an_accident: bool = False
+    # Hold even unconfined code to `processes: 0`, so that an import on a Mac learns of the need.
+    tests_need_for_processes: bool = False
 
     def run(self, case_ids: list[str] | None = None) -> PlainOutcome:
         """Run these cases, or all. One that ends its process fails, and costs the rest nothing."""
@@ -148,6 +150,7 @@ class PlainRun:
             settings=config.project.pytest_settings if config.project else None,
             run_in=config.run_in,
             buffer_output=config.buffer_output,
+            refuses_processes=self.tests_need_for_processes and not kind.processes,
             cases=case_ids,
             load=replace(load_request(config, code), sources=sources),
             plugins=plugins,

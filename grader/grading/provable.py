@@ -61,9 +61,8 @@ def fit_to_solution(reference: Reference) -> PlainOutcome:
     Return that run's outcome.
     """
     assignment = reference.assignment
-    run = PlainRun(
-        reference.launcher, assignment, reference.hidden_file, reference.code(reference.sources)
-    )
+    tests, code = reference.hidden_file, reference.code(reference.sources)
+    run = PlainRun(reference.launcher, assignment, tests, code, tests_need_for_processes=True)
     best = run.run()
 
     def adopt_unless_worse(*, if_equal: bool, **settings: object) -> None:

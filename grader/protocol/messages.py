@@ -460,6 +460,8 @@ class RunTests(Message, frozen=True, kw_only=True):
     # As in assignment.yaml.
     run_in: str | None = None
     buffer_output: bool = False
+    # Refuse new processes as confinement does, even if this process is unconfined.
+    refuses_processes: bool = False
     # The ids of the cases to run; None for all.
     cases: list[str] | None
     # The student's modules, the libraries to import first, and the rules on imports.

@@ -1,8 +1,11 @@
 """Set up what student code finds around it: built-ins, seeded randomness and a thread limit."""
 
 import builtins
+import errno
 import importlib
+import os
 import random
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -13,6 +16,9 @@ import numpy as np
 from grader.protocol.sandbox_config import MAX_THREADS, TOO_MANY_THREADS
 
 _THREAD_STACK_BYTES = 1 << 20
+# Python's audit events for a new process, and what `os.system` gives if it cannot start one.
+_STARTS_A_PROCESS = ("subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn")
+_NO_SHELL = 127 << 8
 
 
 def _exit(code: object = None) -> NoReturn:
@@ -88,3 +94,14 @@ def limit_threads() -> None:
 
     threading.stack_size(_THREAD_STACK_BYTES)  # stacks count towards the memory limit
     setattr(threading.Thread, "start", start_if_room)  # noqa: B010
+
+
+def refuse_processes() -> None:
+    """Make Python's ways of starting a process fail as they do in confinement. It is no guard."""
+
+    def refuse(event: str, _: object) -> None:
+        if event in _STARTS_A_PROCESS:
+            raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+
+    sys.addaudithook(refuse)
+    vars(os)["system"] = lambda command: _NO_SHELL

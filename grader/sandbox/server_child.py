@@ -52,7 +52,7 @@ class ServerChild:
         self._channel = channel
         self._server = server
         self._unsent = bytearray()
-        self._asleep = 0.0
+        self._computing = self._asleep = 0.0
         self._is_stopped = False
         self._watcher = select.poll()
         self._watcher.register(channel, select.POLLIN)
@@ -100,10 +100,10 @@ class ServerChild:
     def seconds_used(self) -> float:
         """Return the process's CPU time, plus the time that it has slept."""
         try:
-            return system_usage.cpu_seconds(self.pid) + self._asleep
-        except OSError:
+            self._computing = system_usage.cpu_seconds(self.pid)
+        except OSError:  # it has ended, so the last reading stands
             self._require_server()
-            return self._asleep
+        return self._computing + self._asleep
 
     def _require_server(self) -> None:
         """Raise GraderFault if the server is gone: its children die through no fault of theirs."""

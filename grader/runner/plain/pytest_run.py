@@ -46,6 +46,8 @@ def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
     _make_repeatable()
     _set_python_path(request.load.python_path)
     _point_gradescope_utils_here()
+    if request.refuses_processes:
+        surroundings.refuse_processes()
     watch = TamperWatch(request) if request.watched else None
     plugins.append(Reporter(line, request, watch))
     if request.salvage is not None:
