@@ -37,8 +37,8 @@ _ELSEWHERE = (
 )
 _OFF_WINDOWS_DRIVES = (
     "Nothing was graded. Keep Python, its packages and TMPDIR on Linux's own file system, readable "
-    "by all: not under WSL2's /mnt, or on a Docker Desktop mount. To move them, run "
-    "`python3 -m venv ~/statgrade`, and install statgrade there."
+    "by all: not under WSL2's /mnt, or on a Docker Desktop mount. To move them, run `python3 -m "
+    "venv ~/statgrade`, and install statgrade there. If it is the data, move the course as well."
 )
 
 
