@@ -157,7 +157,8 @@ class Packer:
             if rivals:
                 packing.doubts.append(f"`{path}` was used, and not {listed(rivals)}.")
             elif not (path.match(wanted.filename) or path.name == wanted.notebook.name):
-                packing.notes.append(f"`{path}` was used as `{wanted.filename}`.")
+                name = wanted.notebook.name if path.suffix == ".ipynb" else wanted.filename
+                packing.notes.append(f"`{path}` was used as `{name}`.")
             for rival in rivals:
                 del files[rival]
         return path

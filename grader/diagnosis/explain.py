@@ -120,8 +120,7 @@ def _notes(
 ) -> list[Note]:
     """Return the remarks that are about the submission as a whole."""
     grading = diagnostics.grading
-    passed = [exercise.name for exercise in exercises if exercise.status == "passed"]
-    notes = notes_on_overwriting(exercises) + notes_on(grading.assignment, submitted, passed)
+    notes = notes_on_overwriting(exercises) + notes_on(grading.assignment, submitted, exercises)
     for exercise in exercises:
         if exercise.over_limit:
             notes.append(

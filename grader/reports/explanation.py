@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 from msgspec.structs import replace
 
 from grader.model.practice_result import PracticeResult
-from grader.model.result import CheckResult, ExerciseResult, Note, Result
+from grader.model.result import CheckResult, Example, ExerciseResult, Note, Result
 from grader.model.work import Place
 from grader.reports.text import points, printable
 
@@ -154,6 +154,13 @@ def with_telling_hints(exercise: ExerciseResult) -> list[CheckResult]:
     ]
 
 
+def telling_difference(example: Example) -> str:
+    """Return how an example differs, or "" if that adds nothing to the two values shown."""
+    is_repetition = example.difference == f"expected {example.expected}, got {example.actual}"
+    is_of_the_test = example.difference.startswith("the test should show")
+    return "" if is_repetition or (is_of_the_test and example.expected) else example.difference
+
+
 def noted(note: Note, result: Result) -> str:
     """Return a note's message, after its place if it has one."""
     return _short(f"{_where(note.place, result)}: {note.message}" if note.place else note.message)
@@ -202,11 +209,8 @@ def _remarks(exercise: ExerciseResult, result: Result) -> Iterator[Remark]:
             yield Remark("Expected", example.expected or "", verbatim=True)
             yield Remark("Yours", example.actual, verbatim=True)
         yield Remark("Afterwards", _assignments(example.changed), verbatim=True)
-        if (
-            example.steps
-            and example.difference != f"expected {example.expected}, got {example.actual}"
-        ):
-            yield Remark("Difference", example.difference)
+        if example.steps:
+            yield Remark("Difference", telling_difference(example))
         yield Remark("Printed", example.printed.rstrip(), verbatim=True)
     for test in exercise.failed_tests:
         yield from (Remark(label, text, verbatim=True) for label, text in test.parts)

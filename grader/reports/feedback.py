@@ -19,6 +19,7 @@ from grader.reports.explanation import (
     share_earned,
     shows_points,
     standing,
+    telling_difference,
     with_telling_hints,
     without_hidden_tests,
 )
@@ -79,6 +80,7 @@ class FeedbackPages:
             passed=passed,
             unconfirmed=unconfirmed,
             cause=cause,
+            telling_difference=telling_difference,
             share_earned=share_earned,
             checks={each.name: with_telling_hints(each) for each in checked},
             written=written,

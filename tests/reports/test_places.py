@@ -111,26 +111,37 @@ def test_a_comment_stands_under_its_line():
     )
 
 
+BETWEEN_QUESTIONS = "b = c\n# End of question e: e\nf = 1\n# End of question f: f\nb = c"
+
+
 @pytest.mark.parametrize(
-    ("source", "names", "is_authored", "passed", "is_harmless"),
+    ("source", "line", "is_authored", "outcome", "is_harmless"),
     [
-        ("import seaborn", ("seaborn",), True, (), True),
-        ("print(f(3))", (), True, (), True),
-        ("import scipy", ("scipy",), True, (), False),
-        ("import scipy", ("scipy",), True, ("f",), True),
-        ("table.append(x)", (), True, (), False),
-        ("import seaborn", ("seaborn",), False, (), False),
-        ("a = 1\n# End of question f: f\nb = c", ("b",), False, (), True),
+        ("import seaborn", 1, True, "failed", True),
+        ("print(f(3))", 1, True, "failed", True),
+        ("import scipy", 1, True, "failed", False),
+        ("import scipy", 1, True, "passed", True),
+        ("table.append(x)", 1, True, "failed", False),
+        ("import seaborn", 1, False, "failed", False),
+        (BETWEEN_QUESTIONS, 5, False, "failed", True),
+        (BETWEEN_QUESTIONS, 1, False, "failed", False),
+        (BETWEEN_QUESTIONS, 1, False, "located", True),
+        (BETWEEN_QUESTIONS, 3, False, "located", False),
     ],
 )
 def test_a_skipped_statement_cost_nothing_only_if_no_wrong_answer_could_need_it(
-    source, names, is_authored, passed, is_harmless
+    source, line, is_authored, outcome, is_harmless
 ):
     assignment = SimpleNamespace(
-        config=SimpleNamespace(exercises=[Exercise(name="f", points=1)]),
-        rules=SimpleNamespace(has_authored_checks=is_authored),
+        exercises={"f": Exercise(name="f", points=1)},
+        rules=SimpleNamespace(has_authored_checks=is_authored, has_notebook_questions=False),
     )
     outline = Outline(mentions={"f": {"helper"}, "helper": {"scipy", "table"}})
     code = SimpleNamespace(sources={"lab": source}, outline=outline)
-    skipped = Skipped("lab.py", source.count("\n") + 1, names, Failure("raised"))
-    assert cost_nothing(skipped, assignment, code, passed) == is_harmless
+    [exercise] = result_with(
+        source, Place("lab.py", 3, "") if outcome == "located" else None
+    ).exercises
+    exercise.status = "passed" if outcome == "passed" else "failed"
+    names = tuple(re.findall(r"import (\w+)", source))
+    skipped = Skipped("lab.py", line, names, Failure("raised"))
+    assert cost_nothing(skipped, assignment, code, [exercise]) == is_harmless

@@ -1,7 +1,6 @@
 """Tell a student which of their top-level statements were skipped, and why."""
 
 import re
-from collections.abc import Collection
 
 from grader.diagnosis.general.accidents import MERGE_CONFLICT, describe_failure
 from grader.diagnosis.general.harmless import cost_nothing
@@ -18,11 +17,11 @@ _MAX_NOTES = 20
 
 
 def notes_on(
-    assignment: Assignment, submitted: SubmittedCode, passed: Collection[str] = ()
+    assignment: Assignment, submitted: SubmittedCode, results: list[ExerciseResult]
 ) -> list[Note]:
     """Return notes on the submitted files, and on statements that were skipped or mended.
 
-    A skipped statement that sets a `passed` answer gets a note, since the pass may rest on a value
+    A skipped statement that sets a passed answer gets a note, since the pass may rest on a value
     from further up. One that failed only for lack of what an earlier one sets gets none.
     """
     notes = [Note(problem) for problem in submitted.problems]
@@ -33,6 +32,7 @@ def notes_on(
     )
     skipped = [*loaded, *(statement for statement in unseen if statement not in loaded)]
     exercises = assignment.config.exercises
+    passed = {result.name for result in results if result.status == "passed"}
     answers = {name for exercise in exercises for name in exercise.definitions}
     answers -= {
         name for exercise in exercises if exercise.name in passed for name in exercise.answers
@@ -61,7 +61,7 @@ def notes_on(
         elif answers.isdisjoint(statement.names) and not _is_of_a_stub(statement.failure):
             _, what = describe_failure(statement.failure, assignment.config)
             line = statement.failure.line if statement.failure.cause == "syntax" else statement.line
-            is_harmless = cost_nothing(statement, assignment, submitted.code, passed)
+            is_harmless = cost_nothing(statement, assignment, submitted.code, results)
             message = f"This statement was skipped{', which cost you nothing' * is_harmless}"
             place = submitted.place(statement.file, line)
             notes.append(Note(f"{message}: it {what}", place, is_harmless))

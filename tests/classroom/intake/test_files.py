@@ -50,7 +50,8 @@ def test_a_renamed_file_is_graded_and_the_student_told(hand_in, name):
     content = notebook(WORK) if name.endswith("ipynb") else WORK
     taken = hand_in({name: content, "scratch.py": "print(1)", "report.pdf": "%PDF"})
     assert WORK in taken.modules["s2"]
-    assert taken.submissions["s2"].notes == (f"`{name}` was used as `lda.py`.",)
+    wanted = "lda.ipynb" if name.endswith("ipynb") else "lda.py"
+    assert taken.submissions["s2"].notes == (f"`{name}` was used as `{wanted}`.",)
 
 
 @pytest.mark.parametrize(
