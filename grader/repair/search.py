@@ -1,7 +1,7 @@
 """Locate faults by finding a small repair of the student's own code that passes every check.
 
 The search borrows from right solutions, so it runs in processes of its own. They are never marked,
-and nothing that they say reaches a student but line numbers and the kind of each change.
+and no text that they send is shown to a student: see diagnosis/repairs/.
 """
 
 import logging
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.cases import Case
+from grader.grading.comparison.figures.fetching import THE_FIGURE
 from grader.grading.definitions import definitions_of
 from grader.grading.isolated.suite import Suite
 from grader.grading.prepared import Grading
@@ -33,6 +34,11 @@ _MAX_OFFERS = 12
 _SECONDS = 20
 # What it costs to have pytest run a case at all.
 _ROUND_TRIPS_FOR_A_CASE = 10
+# What it costs to compare a large answer, and to draw and read a figure.
+_ROUND_TRIPS_FOR_A_KILOBYTE = 20
+_ROUND_TRIPS_FOR_A_FIGURE = 60
+# What it costs to lose a process to a hang or a crash.
+_ROUND_TRIPS_FOR_AN_ACCIDENT = 1000
 # Too narrow to pass checks by luck, so they stand even where other faults escape the checks.
 _PLAIN_SLIPS = {
     *("append", "brackets", "comparison", "container", "guard", "in place", "indentation"),
@@ -72,12 +78,18 @@ class FoundRepair:
 
     file: str
     changes: list[LineChange]
-    # The changes pass every check, and are few enough to call their lines located. Otherwise each
-    # is only known to put one step right.
+    # The (definition, new source) that the changes make. It may hold borrowed code and secrets,
+    # so none of its text may reach a student.
+    version: tuple[str, str]
+    # That version passes every check. Otherwise each change only puts one step right.
+    passes: bool
+    # It passes, and its changes are few enough to call their lines located.
     is_located: bool
-    # The (definition, new source) that passes the checks, if one does. It may hold borrowed code
-    # and secrets, so it is for the marker only.
-    edit: tuple[str, str] | None = None
+
+    @property
+    def edit(self) -> tuple[str, str] | None:
+        """The version, if it passes the checks. A marker may see it."""
+        return self.version if self.passes else None
 
 
 def find_repair(
@@ -179,8 +191,7 @@ def _search_definition(
     round_trips_left = effort // 5 + 100
 
     def is_within(changes: list[LineChange]) -> bool:
-        lines = (line for change in changes for line in (change.line, change.other_line or first))
-        return all(first <= line <= last for line in lines)
+        return all(first <= change.line <= last for change in changes)
 
     @cache
     def missed(vary: Vary, edit: tuple[str, str] | None) -> set[Call]:
@@ -204,6 +215,7 @@ def _search_definition(
             return None
         match message:
             case messages.Answered(number, reply) if expected:
+                round_trips_left -= _ROUND_TRIPS_FOR_A_KILOBYTE * (len(reply.value) // 1024)
                 return Scores([expected.closeness(number, reply)])
             case messages.Candidate((_, text), to_beat) if isinstance(examples, ExampleCases):
                 with edit_session.altered(helpers, (name, text)):
@@ -219,10 +231,13 @@ def _search_definition(
                 is_plain_slip = all(change.kind in _PLAIN_SLIPS for change in changes)
                 is_wanted = is_general or (is_plain_slip and not found)
                 if is_wanted and not breaks_an_input(edit) and _passes_checks(task, edit):
-                    found, is_accepted = FoundRepair(file, changes, is_small, edit), is_general
+                    found = FoundRepair(file, changes, edit, passes=True, is_located=is_small)
+                    is_accepted = is_general
                 return Scores([1.0] if is_accepted else [])
-            case messages.Leads(changes) if is_within(changes):
-                found = found or FoundRepair(file, changes, is_located=False)
+            case messages.Leads((_, text), changes) if is_within(changes):
+                found = found or FoundRepair(
+                    file, changes, (name, text), passes=False, is_located=False
+                )
                 return Scores([])
         return None
 
@@ -259,6 +274,20 @@ def _passes_checks(task: RepairTask, edit: tuple[str, str]) -> bool:
         return suite.passes(task.exercise, session, suite.budget(task.exercise))
 
 
+def _cost_of_effects(case: Case) -> int:
+    """Return, in round trips, what a case spends on callbacks, figures and large answers."""
+    figures = sum(
+        step.call == THE_FIGURE or bool(step.effects and step.effects.has_figure)
+        for step in case.steps
+    )
+    kilobytes = sum(len(step.value) // 1024 for step in case.steps if step.call != THE_FIGURE)
+    return (
+        case.callbacks
+        + _ROUND_TRIPS_FOR_A_FIGURE * figures
+        + _ROUND_TRIPS_FOR_A_KILOBYTE * kilobytes
+    )
+
+
 def _case_scores(
     examples: ExampleCases, session: Session, to_beat: list[float]
 ) -> tuple[list[float], int]:
@@ -270,10 +299,12 @@ def _case_scores(
 
     def score(case: Case) -> float:
         nonlocal round_trips
+        budget = Budget(1, 2, accidents=1)
         with examples.suite.live.reusing_state():
-            result = examples.suite.live.run(case, session, Budget(0.2, 0.4, accidents=1))
+            result = examples.suite.live.run(case, session, budget)
         operations = result.run.operations if result.run else 0
-        round_trips += _ROUND_TRIPS_FOR_A_CASE + operations
+        round_trips += _ROUND_TRIPS_FOR_A_CASE + operations + _cost_of_effects(case)
+        round_trips += 0 if budget.accidents else _ROUND_TRIPS_FOR_AN_ACCIDENT
         if not result.error:
             return 1.0
         progress = 0.5 * min(operations / (case.operations + 1), 1)

@@ -22,6 +22,7 @@ from grader.protocol.messages import Failure, Load, Reply, Running, Skipped, mod
 from grader.protocol.services import (
     ITEMS,
     METHOD,
+    NOTES,
     NUMBERS,
     PICTURES,
     RUN,
@@ -32,7 +33,7 @@ from grader.protocol.services import (
     WATCH,
 )
 from grader.protocol.watched import Trial, Watch
-from grader.repair.student_side.noting import noted_numbers
+from grader.repair.student_side.noting import noted_numbers, noted_values
 from grader.runner import questions
 from grader.runner.capture import standard_input
 from grader.runner.importing import Importer
@@ -107,6 +108,7 @@ class Program:
             ITEMS: self._items,
             METHOD: self._method,
             NUMBERS: noted_numbers,
+            NOTES: noted_values,
             RUN: self._run_lines,
         }
         self.outline, self.definitions = build_outline(request, self._statements_of)

@@ -146,7 +146,7 @@ def test_each_fault_is_located_in_its_own_function_or_method(three_faults):
 
 def test_a_fault_is_put_into_words_once(three_faults):
     result, _ = three_faults
-    assert "comparison" in exercise(result, "test_middle").diagnosis.message
+    assert "two sides are equal" in exercise(result, "test_middle").diagnosis.message
     assert "same reason as `test_middle`" in exercise(result, "test_ends").diagnosis.message
 
 
@@ -217,9 +217,8 @@ def test_a_forged_repair_tells_only_a_few_lines_of_its_own_function(suite, monke
         edit = name, task.solutions.sources(name)[0]
         assert task.proof(edit)
         lines = [last + 1, *range(first, last + 1)][:3]
-        return FoundRepair(
-            "work.py", [LineChange(line, "sign", 31337) for line in lines], True, edit
-        )
+        changes = [LineChange(line, "sign", 31337) for line in lines]
+        return FoundRepair("work.py", changes, edit, passes=True, is_located=True)
 
     monkeypatch.setattr(hidden_search, "find_repair", forged)
     monkeypatch.setattr(hidden_search, "MAX_LINES_TOLD", 3)
