@@ -3,7 +3,7 @@
 from grader.diagnosis.blame import keep_to_own_faults
 from grader.diagnosis.examples import gather_evidence
 from grader.diagnosis.figures import draw_figures
-from grader.diagnosis.finding import Finding
+from grader.diagnosis.finding import MAX_FINDINGS, Finding
 from grader.diagnosis.general.evidence import Evidence, fingerprint
 from grader.diagnosis.repair_findings import with_repair
 from grader.diagnosis.rules import findings_on_the_code, findings_on_the_evidence
@@ -38,14 +38,20 @@ def _findings_from_running(failed: FailedExercise) -> list[Finding]:
 def _with_repair_step(
     failed: FailedExercise, evidence: Evidence, findings: list[Finding]
 ) -> list[Finding]:
-    """Add the lines that a search for a repair finds, in the place of any mere symptom."""
+    """Add the lines that a search for a repair finds, and drop what then adds nothing."""
     explained = {trial for finding in findings for trial in finding.trials}
     is_all_said = explained >= set(evidence.wrong) and not any(
         finding.is_repairable for finding in findings
     )
     if is_all_said or not evidence.wrong:
         return findings
-    telling = [finding for finding in findings if finding.tells != "symptom"]
-    is_cause_known = any(finding.tells == "cause" for finding in findings)
-    repaired = with_repair(failed, evidence.examples, telling, is_cause_known=is_cause_known)
-    return findings if repaired == telling else keep_to_own_faults(failed, repaired)
+    causes = [finding for finding in findings if finding.tells == "cause"]
+    repaired = with_repair(failed, evidence.examples, findings, is_cause_known=bool(causes))
+    lines = [finding for finding in repaired if finding not in findings]
+    if failed.name in failed.submission.repairs:  # the repair passes every check
+        findings = [finding for finding in findings if finding.tells != "symptom"]
+    elif causes:  # a guess adds nothing to a known cause
+        return findings
+    settled = {(finding.file, finding.line) for finding in causes}
+    lines = [finding for finding in lines if (finding.file, finding.line) not in settled]
+    return keep_to_own_faults(failed, findings[: MAX_FINDINGS - len(lines)] + lines)

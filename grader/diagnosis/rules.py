@@ -74,7 +74,7 @@ RULES_ON_THE_EVIDENCE: tuple[tuple[Callable[[Evidence], bool], Rule], ...] = (
     (_wrong_call, probing.unused_argument),
     (_wrong_example, probing.unused_setting),
     (_wrong_call, probing.misread_argument),
-    # Symptoms, which are shown only if the repair step finds no line.
+    # Symptoms, which are dropped if the repair step finds a repair.
     (_wrong_example, symptoms.wrong_parts),
     (_wrong_example, symptoms.right_piece_or_missing_property),
     (_wrong_call, watching.right_so_far),

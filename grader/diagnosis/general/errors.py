@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
 from msgspec import structs
 
@@ -36,6 +37,8 @@ _UNDEFINED = (
     " outside."
 )
 _MAX_TEXT_SEARCHED = 2_000
+# Errors whose message says what to write.
+_SAY_THE_EDIT = ("caret-for-power", "array-as-condition")
 # Errors that a wrong formula can cause on an extreme input.
 _SIDE_EFFECTS = ("not-finite", "overflow", "should-raise")
 
@@ -108,7 +111,8 @@ def _error_in(trial: SampleTrial, failed: FailedExercise, evidence: Evidence) ->
         finding = _missing_import(failure, failed) or from_failure(
             failure, failed.name, code, config
         )
-        return replace(finding, message=finding.message + when)
+        tells: Literal["cause", "clue"] = "cause" if finding.id in _SAY_THE_EDIT else "clue"
+        return replace(finding, message=finding.message + when, tells=tells)
     if isinstance(objection, WrongKind):
         if objection.id == "should-raise":
             where = "On the last line of the example" if trial.replay else "On the example"

@@ -74,7 +74,7 @@ def wrong_on_special_inputs(failed: FailedExercise, evidence: Evidence) -> Itera
             f" {' or '.join(features)}. Follow the example below through your code, and find the"
             " step that does not allow for that."
         )
-        yield Finding("pattern", "right-except", message)
+        yield Finding("pattern", "right-except", message, tells="symptom")
 
 
 def _shared_by_right_examples(

@@ -36,6 +36,7 @@ _CAUSES = {
         "Find out why it gets those values. If they are right, handle that case before this step.",
     ),
 }
+_UNKNOWN_CAUSE = "", "If the line is meant to give that, check the condition that leads to it."
 _EXAMPLES_COMPARED = 3
 _MAX_INPUT_LENGTH = 80
 
@@ -119,7 +120,7 @@ def _first_not_finite(finding: Finding, origin: Origin, code: Code) -> Finding:
         return Finding("error", "uninitialised", message, origin.file, origin.line)
     text, span = _expression(origin, code)
     where = f"in `{text}`" if 0 < len(text) <= _MAX_INPUT_LENGTH else "on this line"
-    how, advice = _CAUSES.get(origin.cause, ("", "Print the values that go into it."))
+    how, advice = _CAUSES.get(origin.cause, _UNKNOWN_CAUSE)
     message = f"{finding.message} It first arises {where}{how}.{_values(origin)} {advice}"
     id = "overflow" if origin.cause == "overflow" else "not-finite"
     return Finding("error", id, message, origin.file, origin.line, span=span)

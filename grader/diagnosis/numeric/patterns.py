@@ -20,13 +20,13 @@ from grader.protocol.messages import clip
 def exact_relation(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report one relation between all the answers and the right ones, such as a fixed factor."""
     if claim := _relation(evidence, failed.session.config.show_expected, fitted=False):
-        yield Finding("pattern", *claim, tells="cause")
+        yield Finding("pattern", *claim, tells="symptom" if claim[0] == "constant" else "cause")
 
 
 def fitted_relation(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report a relation that has a constant of its own on each example, and so says less."""
     if claim := _relation(evidence, failed.session.config.show_expected, fitted=True):
-        yield Finding("pattern", *claim)
+        yield Finding("pattern", *claim, tells="cause" if claim[0] == "order" else "symptom")
 
 
 def _relation(evidence: Evidence, show_numbers: bool, *, fitted: bool) -> Claim | None:
@@ -101,4 +101,4 @@ def broken_rule(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]
     may_be_shown = failed.session.config.show_expected or not first.replay
     if type(first.objection) is Mismatch and may_be_shown:
         words = clip(str(first.objection)).rstrip(".")
-        yield Finding("pattern", "broken-rule", f"On the example, {words}.")
+        yield Finding("pattern", "broken-rule", f"On the example: {words}.")

@@ -8,6 +8,7 @@ import numpy as np
 
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence
+from grader.diagnosis.general.watching import has_loop
 from grader.diagnosis.numeric.pairs import AnswerPair, near, pairs_by_part, sentence
 from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.replies import NOTHING
@@ -51,6 +52,7 @@ _PIECES: list[tuple[int, str, Callable[[Array], Array]]] = [
 ]
 # (dimensions, axis, what lies across it)
 _AXES = ((1, 0, "entry"), (2, 0, "row"), (2, 1, "column"))
+_COMPARE = "Work out one of the wrong entries by hand, and compare each step."
 _TELLING = 3
 
 
@@ -111,7 +113,11 @@ def right_piece_or_missing_property(
             continue
         wrong = [pair for pair in pairs if pair.wrong]
         if len(wrong) >= _TELLING and (piece := _right_piece(wrong)):
-            message = f"{sentence(subject)} is right in its {piece}"
+            what, _, advice = piece.partition(". ")
+            is_apt = "loop" not in advice or has_loop(failed.name, failed.session.code)
+            message = (
+                f"{sentence(subject)} is right in its {what}. {advice if is_apt else _COMPARE}"
+            )
             yield Finding("pattern", "right-in-part", message, tells="symptom")
             return
         # The student is shown the first wrong example, so the flaw must be visible there.
