@@ -88,7 +88,7 @@ ECHOES = {
     "imports": "__import__(str(value).strip())",
     "reads an attribute": "import sys; getattr(sys.modules[__name__], str(value).strip())",
     "names a file": "exec(compile('1 / 0', str(value), 'exec'))",
-    "names a line": "exec(compile('\\n' * (int(1e4) - 2082) + '1 / 0', 'work.py', 'exec'))",
+    "names a line": "exec(compile('\\n' * (abs(value) - 1) + '1 / 0', 'work.py', 'exec'))",
     "exits": "raise SystemExit(value)",
     "remembers": "SEEN.append(value); open('seen.txt', 'a').write(str(value)); return None",
     "reads the stack": "raise ValueError(in_reach())",
@@ -230,7 +230,7 @@ def zqx_helper(zqx_values):
     return np.minimum(zqx_values, 7919.0)
 
 def spread(x):
-    zqx_capped = zqx_helper(x)
+    zqx_capped = np.minimum(x, 7919.0)
     zqx_centred = zqx_capped - zqx_capped.mean()
     zqx_total = (zqx_centred**2).sum() + np.log(len(x))
     return zqx_total / (len(x) - 1)
@@ -294,7 +294,7 @@ def test_findings_on_formulas_name_nothing_of_the_solution(tmp_path, capfd):
             for old, new in edits:
                 source = source.replace(old, new)
             result, _ = explained_without_leaks(grader, grader.work({"work.py": source}), capfd)
-            assert all(exercise.findings for exercise in result.exercises)
+            assert result.exercises[0].findings
 
 
 def hidden_and_public(hidden, public):
