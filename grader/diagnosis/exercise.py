@@ -5,7 +5,7 @@ from grader.diagnosis.examples import gather_evidence
 from grader.diagnosis.figures import draw_figures
 from grader.diagnosis.finding import MAX_FINDINGS, Finding
 from grader.diagnosis.general.evidence import Evidence, fingerprint
-from grader.diagnosis.repair_findings import with_repair
+from grader.diagnosis.repair_findings import findings_of_a_repair
 from grader.diagnosis.rules import findings_on_the_code, findings_on_the_evidence
 from grader.diagnosis.shown_example import example_of
 from grader.diagnosis.state import FailedExercise
@@ -46,12 +46,12 @@ def _with_repair_step(
     if is_all_said or not evidence.wrong:
         return findings
     causes = [finding for finding in findings if finding.tells == "cause"]
-    repaired = with_repair(failed, evidence.examples, findings, is_cause_known=bool(causes))
-    lines = [finding for finding in repaired if finding not in findings]
-    if failed.name in failed.submission.repairs:  # the repair passes every check
-        findings = [finding for finding in findings if finding.tells != "symptom"]
-    elif causes:  # a guess adds nothing to a known cause
+    lines = findings_of_a_repair(failed, evidence.examples, findings)
+    passes = failed.name in failed.submission.repairs
+    if causes and not passes:  # a guess adds nothing to a known cause
         return findings
+    if passes and any(line.tells != "symptom" for line in lines):
+        findings = [finding for finding in findings if finding.tells != "symptom"]
     settled = {(finding.file, finding.line) for finding in causes}
     lines = [finding for finding in lines if (finding.file, finding.line) not in settled]
     return keep_to_own_faults(failed, findings[: MAX_FINDINGS - len(lines)] + lines)

@@ -17,7 +17,7 @@ _NOT_FOR_REPAIR = (
     *("crash", "exit", "memory", "disk-limit", "thread-limit", "huge-answer", "input"),
     *("uninitialised", "equals-everything", "indentation", "stopped-early", "keeps-state"),
     *("missing-property", "return-for-yield", "broken-helper", "missing-import", "merge-conflict"),
-    "failed-definition",
+    *("failed-definition", "numpy-setting"),
 )
 
 
@@ -38,7 +38,7 @@ class Finding:
     # The expression to mark, where more than the line is known.
     span: Span | None = None
     # After a "cause", the search for a repair is short, since it can add only the line. A
-    # "symptom" says so little that a repair takes its place.
+    # "symptom" says so little that a repair takes its place, unless that too says only as much.
     tells: Literal["cause", "clue", "symptom"] = "clue"
 
     def accounting_for(self, trials: Iterable[SampleTrial]) -> "Finding":

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from grader.diagnosis.finding import MAX_FINDINGS, Finding
+from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.watching import has_loop
 from grader.diagnosis.repairs.advice import Advice, advice_on
 from grader.diagnosis.repairs.comparing import Versions
@@ -21,17 +21,13 @@ _MAX_SEARCHES = 6
 _COUNTS = {2: "two", 3: "three"}
 
 
-def with_repair(
-    failed: FailedExercise,
-    examples: ExerciseKey | ExampleCases,
-    findings: list[Finding],
-    *,
-    is_cause_known: bool = False,
+def findings_of_a_repair(
+    failed: FailedExercise, examples: ExerciseKey | ExampleCases, findings: list[Finding]
 ) -> list[Finding]:
-    """Return the findings, followed by the lines of a repair if one is found.
+    """Search for a repair, and return a finding for each line that it changes.
 
     The examples must be ones that may be shown. For secret ones, see `places_and_kinds`.
-    Where the cause is known, a repair can add only its line, so the search is shorter.
+    Where `findings` give the cause, a repair can add only its line, so the search is shorter.
     """
     submission, code = failed.submission, failed.session.code
     grading, reference = failed.diagnostics.grading, failed.diagnostics.reference
@@ -40,18 +36,18 @@ def with_repair(
     is_waiting = failed.hangs and not any(has_loop(part, code) for part in parts)
     # An imported suite is searched as a whole, in suite_repairs.py.
     if is_waiting or grading.rules.has_plain_run or submission.searches_made >= _MAX_SEARCHES:
-        return findings
+        return []
     submission.searches_made += 1
     solutions = reference.solutions if reference else None
     task = RepairTask(grading, code, failed.name, failed.marked.stand_ins, examples, solutions)
+    is_cause_known = any(finding.tells == "cause" for finding in findings)
     effort = FULL_EFFORT // 3 if is_cause_known else FULL_EFFORT
     repair = find_repair(task, effort, [(finding.file, finding.line) for finding in findings])
     if not repair:
-        return findings
+        return []
     if repair.edit:
         submission.repairs[failed.name] = [repair.edit]
-    located = _findings_with_values(failed, examples, repair)
-    return findings[: MAX_FINDINGS - len(located)] + located
+    return _findings_with_values(failed, examples, repair)
 
 
 def places_and_kinds(repair: FoundRepair, code: Code) -> list[Finding]:
@@ -110,6 +106,7 @@ def _by_line(repair: FoundRepair, messages: list[tuple[Advice, str]]) -> list[Fi
                 repair.file,
                 advice.line,
                 span=advice.span,
+                tells="symptom" if advice.is_only_a_place else "clue",
             )
     return list(findings.values())
 

@@ -134,7 +134,7 @@ def test_the_last_right_value_is_named_whatever_it_is_called(lda):
         lda,
         "def discriminant_scores(x, means, variance, priors):\n"
         "    anything = np.array([[m * v / variance for m in means] for v in x])\n"
-        "    return np.cos(anything) ** 3\n",
+        "    return np.cos(anything * priors) ** 3\n",
     )
     assert (id, line.partition(" ")[0]) == ("right-so-far", "anything")
 
@@ -173,9 +173,9 @@ def test_a_factor_is_given_in_the_problems_sizes(multivariate):
         "def mvn_density(X, mean, covariance):\n"
         "    d, p = X - mean, len(mean)\n"
         "    kernel = np.exp(-np.sum(d @ np.linalg.inv(covariance) * d, axis=1) / 2)\n"
-        "    return kernel / (2 * np.pi ** (p / 2) * np.sqrt(np.linalg.det(covariance)))\n",
+        "    return kernel / (np.pi ** (p / 2) * np.sqrt(np.linalg.det(covariance)))\n",
     )
-    assert "times 2^(p/2 − 1)" in message
+    assert "times 2^(p/2)" in message
 
 
 def test_a_slip_earns_method_marks_once(lda):

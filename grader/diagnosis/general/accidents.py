@@ -173,6 +173,11 @@ def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
             )
         case "NotImplementedError":
             return "not-implemented", "reaches `raise NotImplementedError`: that part is unwritten."
+        case "FloatingPointError":
+            return "numpy-setting", (
+                f"{raised}. NumPy raises that only after `np.seterr` or `np.errstate` has told it"
+                " to. Take that setting out of your file."
+            )
         case "OverflowError":
             return "overflow", f"{raised}: a number grew too large for a float."
         case "TypeError" if "newshape" in message:

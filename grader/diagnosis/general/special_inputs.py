@@ -30,17 +30,20 @@ def right_for_one_size(failed: FailedExercise, evidence: Evidence) -> Iterator[F
         return
     name, size = only
     others = [trial for trial in evidence.wrong if sizes(trial).get(name) != size]
-    # With few values to choose from, any fault can hide. One that gives more is of another kind.
-    if not any(
-        is_choice(trial.expected, trial.args) and len(np.unique(trial.shaped)) > size
-        for trial in others
+    # An answer that is chosen from a few values is often right by luck. So the size is the cause
+    # only if no example of that size is wrong, and no answer has more values than that.
+    if any(
+        is_choice(trial.expected, trial.args)
+        and (trial not in others or len(np.unique(trial.shaped)) > size)
+        for trial in evidence.wrong
     ):
-        message = (
-            f"Your function is right only when {name} is {size}, where {name} is as in the"
-            f" docstring. In the example, {name} is {sizes(others[0]).get(name)}. Look for a step"
-            f" that takes {name} = {size} for granted, and work it out from the arguments instead."
-        )
-        yield Finding("pattern", "one-size-only", message)
+        return
+    message = (
+        f"Your function is right only when {name} is {size}, where {name} is as in the docstring."
+        f" In the example, {name} is {sizes(others[0]).get(name)}. Look for a step that takes"
+        f" {name} = {size} for granted, and work it out from the arguments instead."
+    )
+    yield Finding("pattern", "one-size-only", message)
 
 
 def wrong_on_special_inputs(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:

@@ -74,7 +74,13 @@ class Advice:
     @property
     def fault_and_remedy(self) -> str:
         """The fault, and what to write. It is not for a repair that was found on secret inputs."""
-        return " ".join(dict.fromkeys(text for words in self.words for text in words if text))
+        texts = (text for words in self.words for text in (words.fault, words.remedy) if text)
+        return " ".join(dict.fromkeys(texts))
+
+    @property
+    def is_only_a_place(self) -> bool:
+        """Whether it says where the fault is, but not of what kind."""
+        return all(words.is_only_a_place for words in self.words)
 
 
 def advice_on(change: LineChange, versions: Versions) -> Advice:
@@ -99,7 +105,9 @@ def advice_on(change: LineChange, versions: Versions) -> Advice:
     words = [words_for(difference, versions, own) for difference in found]
     if new and (of_statement := _wrong_statement(old, new, own)):
         return Advice(change.line, own.span(old), [of_statement, *words])
-    words = words or [Words(f"The fault is in {own.quoted(old)}.", _what_it_does(new, own))]
+    if not words:
+        fault = f"The fault is in {own.quoted(old)}."
+        words = [Words(fault, _what_it_does(new, own), is_only_a_place=True)]
     return Advice(change.line, own.span(marked), words, found[0] if len(found) == 1 else None)
 
 

@@ -105,6 +105,8 @@ def _differences(old: ast.expr, new: ast.expr) -> list[Difference]:
     if len(pairs) > 1 and sorted(tokens(old)) == sorted(tokens(new)):
         return whole  # its parts are only rearranged
     found = [difference for pair in pairs for difference in _differences(*pair)]
+    if len(found) == len(before) > 1 and all(difference.old in before for difference in found):
+        return whole  # no part of it is kept
     if operation(old) != operation(new):
         if len(pairs) == len(before):
             return whole

@@ -43,6 +43,8 @@ class Words(NamedTuple):
     # What the code should be. The repair chooses its names and numbers, so it may be told only if
     # the repair was found on inputs whose right answers may be shown.
     remedy: str = ""
+    # The kind of fault is not known, so `fault` only says where it is.
+    is_only_a_place: bool = False
 
 
 def words_for(difference: Difference, versions: Versions, own: OwnWords) -> Words:
@@ -234,4 +236,4 @@ def _wrong_value(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> W
             return Words(f"{subject} is the wrong variable.", remedy)
         case ast.Compare() | ast.BoolOp(), _:
             return Words(f"{subject} tests the wrong thing.", remedy)
-    return Words(f"The fault is in {subject}.", remedy)
+    return Words(f"The fault is in {subject}.", remedy, is_only_a_place=True)

@@ -165,7 +165,7 @@ class OwnWords:
 
     def _is_variable(self, node: ast.expr) -> bool:
         is_name = re.fullmatch(r"(?!self$|np$|math$)(self\.)?[^\W\d]\w*", text_of(node))
-        return bool(is_name) and self.is_own(node)
+        return bool(is_name) and not isinstance(node, ast.Constant) and self.is_own(node)
 
     def _spelt_out(self, node: ast.expr, operations: int) -> str:
         """Describe an expression in full, or return "" if that takes more than these operations."""

@@ -142,9 +142,13 @@ def _store(
     findings: list[Finding],
     error: Skipped | None,
 ) -> None:
-    """Give a result these findings, in place of all but an exception."""
+    """Give a result these findings, in place of all but an exception or a check's own words."""
     submitted, config, stored = submission.submitted, submission.session.config, submission.stored
-    raised = [found for found in result.findings if found.kind == "error" and found.place]
+    raised = [
+        found
+        for found in result.findings
+        if found.kind == "error" and (found.place or found.id == "objection")
+    ]
     if findings and findings[0].id in (EARLIER_ANSWER, OVERWRITTEN):
         raised = []  # it only follows from that
     elif error and not raised:
