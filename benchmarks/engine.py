@@ -26,7 +26,7 @@ def prepared(course: Course, name: str) -> Iterator[tuple[Reference, Diagnostics
         closing(launcher_for(make_policy(course, assignment, "required"))) as launcher,
         Reference(course, assignment, launcher) as reference,
         prepare_grading(reference) as grading,
-        prepare_diagnostics(grading, AnswerKeyCache(reference)) as diagnostics,
+        prepare_diagnostics(grading, AnswerKeyCache(reference, grading.suite)) as diagnostics,
     ):
         yield reference, diagnostics
 

@@ -69,7 +69,7 @@ def explain(graded: Graded) -> Result:
     result = copy.deepcopy(graded.result)
     with (
         _prepare_marking(graded._setup) as (grading, reference),
-        prepare_diagnostics(grading, AnswerKeyCache(reference)) as diagnostics,
+        prepare_diagnostics(grading, AnswerKeyCache(reference, grading.suite)) as diagnostics,
     ):
         for problem in explain_losses(diagnostics, graded._marked, result).notices:
             warnings.warn(problem, stacklevel=2)

@@ -84,7 +84,9 @@ def examining(course, name, confinement="required"):
         closing(launcher),
         Reference(course, assignment, launcher) as reference,
         prepare_grading(reference) as grading,
-        prepare_diagnostics(grading, key_cache := AnswerKeyCache(reference)) as diagnostics,
+        prepare_diagnostics(
+            grading, key_cache := AnswerKeyCache(reference, grading.suite)
+        ) as diagnostics,
     ):
         yield Grader(reference, grading, key_cache, diagnostics)
 

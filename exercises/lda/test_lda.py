@@ -101,7 +101,13 @@ def test_bayes_posterior(agrees, densities, priors):
         (array([-1.0, 2]), array([-2.0, 1, 3]), 0.5, array([0.5, 0.3, 0.2])),
         (array([0.5, 4]), array([2.0, -1]), 3.0, array([0.9, 0.1])),
         case(array([0, 1, 3]), array([1, 2]), 2, array([0.4, 0.6]), feature="integer input"),
-        case(array([0.0, 200]), array([1.0, 3]), 2.0, array([0.2, 0.8]), feature="a far point"),
+        case(
+            array([0.0, 200]),
+            array([1.0, 3]),
+            2.0,
+            array([0.2, 0.8]),
+            feature="a point far from every class",
+        ),
     ],
 )
 def test_discriminant_scores(agrees, x, means, variance, priors):
@@ -159,7 +165,9 @@ UNBALANCED = array([-4.0, -2, -1, 0, 0, 1, 2, 4, 3, 7]), np.repeat([0, 1], [8, 2
         ),
         case(PAIRS, array(["no", "no", "yes", "yes"]), array([1.0, 7]), feature="text labels"),
         case(array([-3.0, -1, 1, 3]), array([0, 0, 1, 1]), array([0.0, 2]), feature="ties"),
-        case(PAIRS, array([0, 0, 1, 1]), array([-900.0, 900]), feature="a far point"),
+        case(
+            PAIRS, array([0, 0, 1, 1]), array([-900.0, 900]), feature="a point far from every class"
+        ),
     ],
 )
 def test_lda_predict(agrees, x, y, x_new):

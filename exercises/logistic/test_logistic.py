@@ -125,7 +125,14 @@ def test_fisher_information_extreme(agrees):
 
 @pytest.mark.parametrize(
     ("X", "y"),
-    [*SAMPLES, case(column(1, 2, 3, 4, 100), STEPS_Y[[0, 2, 1, 2, 2]], feature="a far point")],
+    [
+        *SAMPLES,
+        case(
+            column(1, 2, 3, 4, 100),
+            STEPS_Y[[0, 2, 1, 2, 2]],
+            feature="a point far from the others",
+        ),
+    ],
 )
 def test_fit_logistic(agrees, X, y):
     """Fits to small samples."""

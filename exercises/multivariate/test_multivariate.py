@@ -101,7 +101,13 @@ def test_mvn_density(agrees, X, mean, covariance):
         case(
             array([[0, 0], [1, 3]]), WHOLE_MEANS, WHOLE_COVARIANCE, UNEVEN, feature="integer input"
         ),
-        case(array([[200.0, -100]]), TWO_MEANS, TILTED, UNEVEN, feature="a far point"),
+        case(
+            array([[200.0, -100]]),
+            TWO_MEANS,
+            TILTED,
+            UNEVEN,
+            feature="a point far from every class",
+        ),
     ],
 )
 def test_lda_scores(agrees, X, means, covariance, priors):
@@ -124,7 +130,11 @@ def test_lda_scores(agrees, X, means, covariance, priors):
             feature="integer input",
         ),
         case(
-            array([[200.0, -100]]), TWO_MEANS, array([TILTED, WIDE]), UNEVEN, feature="a far point"
+            array([[200.0, -100]]),
+            TWO_MEANS,
+            array([TILTED, WIDE]),
+            UNEVEN,
+            feature="a point far from every class",
         ),
     ],
 )
@@ -142,7 +152,12 @@ PREDICTIONS = [
     case(WORKED.astype(int), WORKED_Y, array([[3, 2]]), feature="integer input"),
     case(SIX, np.repeat([3, 7], 3), array([[1.5, 2]]), feature=OTHER_LABELS),
     case(SIX, np.repeat(["no", "yes"], 3), array([[1.5, 2]]), feature="text labels"),
-    case(WORKED, WORKED_Y, array([[3.0, 1], [900, 0], [-900, 0]]), feature="a far point"),
+    case(
+        WORKED,
+        WORKED_Y,
+        array([[3.0, 1], [900, 0], [-900, 0]]),
+        feature="a point far from every class",
+    ),
 ]
 
 

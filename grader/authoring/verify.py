@@ -94,7 +94,7 @@ class _Verifier:
         self._reference = reference
         self._progress = progress
         self._course, self._assignment = reference.course, reference.assignment
-        self._key_cache = AnswerKeyCache(reference)
+        self._key_cache = AnswerKeyCache(reference, None)
         self._checked = self._assignment.checked
         self._is_imported = not self._assignment.rules.has_authored_checks
         self._solution = self._course.main_solution(self._assignment)

@@ -27,4 +27,4 @@ def _draw(root: Path, name: str) -> PageAssets:
     # Only the reference runs, so a marker's machine need not be able to confine.
     policy = make_policy(course, assignment, "optional", ())
     with closing(launcher_for(policy)) as launcher, Reference(course, assignment, launcher) as own:
-        return page_assets(AnswerKeyCache(own))
+        return page_assets(AnswerKeyCache(own, None))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.diagnosis.general.replay import objections
 from grader.diagnosis.numeric.plotting import Plot, read_plots
+from grader.diagnosis.secret_answers import withhold_secret_answers
 from grader.errors import UserError
 from grader.grading.answer_key import AnswerKey, Behaviour, ExerciseKey, Recording, Sample
 from grader.grading.cases import Case
@@ -33,17 +34,21 @@ class AnswerKeyCache:
     """The parts of an assignment's answer key, with its public checks and plots.
 
     Each part is recorded when it is first needed, since a class without mistakes needs few.
+    `hidden` shows which answers are secret, and may be None only if no student gets any answer.
     """
 
-    def __init__(self, reference: Reference) -> None:
+    def __init__(self, reference: Reference, hidden: Suite | None) -> None:
         self.reference = reference
+        self._hidden = hidden
         self.assignment = reference.assignment
         self._exercises: dict[str, ExerciseKey] = {}
 
     @cached_property
     def public(self) -> Suite:
-        """The public checks, rehearsed on the reference."""
-        return self.reference.public_suite()
+        """The public checks, rehearsed on the reference, without the answers that are secret."""
+        suite = self.reference.public_suite()
+        withhold_secret_answers(suite, self._hidden, self.reference)
+        return suite
 
     @cached_property
     def plots(self) -> dict[str, Plot]:

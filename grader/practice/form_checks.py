@@ -2,11 +2,10 @@
 
 import ast
 from collections.abc import Iterable
-from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
+from grader.diagnosis.secret_answers import changed
 from grader.grading.cases import Case
 from grader.grading.check_file import CheckFile
 from grader.grading.isolated.planned_run import run_on_replies
@@ -48,6 +47,8 @@ def _code_of(cases: Iterable[Case], file: CheckFile) -> set[str]:
 
 def _passes_wrong_answers(suite: Suite, case: Case) -> bool:
     """Tell whether a case passes when each of the reference's answers is changed a little."""
+    if case.operations and not case.lines:
+        return case.is_plain  # its answers were withheld, since it does not test their values
     right = [line.reply for line in case.lines if line.is_plain]
     if not case.plan or len(right) != len(case.plan):
         return False
@@ -61,23 +62,4 @@ def _passes_wrong_answers(suite: Suite, case: Case) -> bool:
 def _changed_reply(reply: Reply) -> Reply:
     if reply.failure:
         return reply
-    return replace(reply, value=codec.encode(_changed(codec.decode(reply.value))))
-
-
-def _changed(value: Any) -> Any:
-    """Return a value of the same type and shape, with other numbers and text in it."""
-    if type(value) in (list, tuple):
-        return type(value)(map(_changed, value))
-    if type(value) is dict:
-        return {key: _changed(item) for key, item in value.items()}
-    if type(value) is str:
-        return value[:-1] + ("b" if value.endswith("a") else "a")
-    is_numeric = isinstance(value, int | float | np.generic | np.ndarray)
-    match np.asarray(value).dtype.kind if is_numeric else "":
-        case "b":
-            return value ^ True
-        case "i" | "u":
-            return value + 1
-        case "f":
-            return value * 0.9 + 0.01  # a probability stays one
-    return value
+    return replace(reply, value=codec.encode(changed(codec.decode(reply.value))))

@@ -27,7 +27,7 @@ def record_key(reference: Reference, grading: Grading) -> AnswerKey:
     if grading.plain_suite:
         require_no_secret_test(reference.public_file, grading.plain_suite.all_cases)
     hidden = grading.suite.rehearsal
-    key_cache = AnswerKeyCache(reference)
+    key_cache = AnswerKeyCache(reference, grading.suite)
     public = key_cache.public.rehearsal
     # What the reference shows on hidden input must hold at home too.
     public.changes |= hidden.changes
@@ -39,7 +39,6 @@ def record_key(reference: Reference, grading: Grading) -> AnswerKey:
     if assignment.rules.has_authored_checks:
         form_only = checked_only_for_form(reference, key_cache.public, grading.suite)
         key = replace(key, form_only=form_only, handed_out=_questions_as_handed_out(reference))
-    _withhold_answers(key, assignment)
     _withhold_names(key, _names_in(reference.public_file))
     return key
 
@@ -64,13 +63,6 @@ def _questions_as_handed_out(reference: Reference) -> dict[str, str]:
         for name in assignment.checked
         if (code := code_of_question(stub, name)) and code != code_of_question(solution, name)
     }
-
-
-def _withhold_answers(key: AnswerKey, assignment: Assignment) -> None:
-    """A variable's value is its solution. Only a public use of `agrees` gives it out."""
-    for case in key.rehearsal.cases:
-        if assignment.exercises[case.exercise].answers and not (case.steps or case.is_plain):
-            case.lines = []
 
 
 def _names_in(file: CheckFile) -> set[str]:

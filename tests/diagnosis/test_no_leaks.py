@@ -297,6 +297,24 @@ def test_findings_on_formulas_name_nothing_of_the_solution(tmp_path, capfd):
             assert result.exercises[0].findings
 
 
+def test_a_public_test_of_form_does_not_give_out_what_a_hidden_one_expects(tmp_path, capfd):
+    tests = (
+        "import work\n"
+        "def test_form(): assert work.choice() > 0 and work.double(2) > 0\n"
+        "def test_type(): assert work.RATE > 0\n"
+        "def test_plain(): assert work.double(3) > 0\n"
+        "def test_value(): assert work.choice() == 7919 and work.RATE == 86421\n"
+    )
+    solution = "RATE = 86421\ndef choice():\n    return 7919\ndef double(n):\n    return 2 * n\n"
+    course = imported(tmp_path, solution, tests)
+    settings = course.assignment("work").folder / "assignment.yaml"
+    settings.write_text(settings.read_text().replace("public: false", "public: true", 3))
+    with examining(course, "work") as grader:
+        wrong = solution.replace("86421", "-1").replace("7919", "-1").replace("2 *", "-2 *")
+        result, _ = explained_without_leaks(grader, grader.work({"work.py": wrong}), capfd)
+    assert [test.example.expected for test in result.exercises[:3]] == [None, None, "6"]
+
+
 def hidden_and_public(hidden, public):
     return [f"# TEST\n# weight: 0\n{public}", f"# HIDDEN TEST\n{hidden}"]
 
@@ -338,6 +356,12 @@ QUESTIONS = [
         "def clip(n):\n    return min(n, 7919)  # SOLUTION",
         *hidden_and_public("assert clip(86421) == 7919", "assert clip(2) == 2"),
     ),
+    *question(
+        "choice",
+        1,
+        "def choice():\n    return 7919  # SOLUTION",
+        *hidden_and_public("assert choice() == 7919", "assert choice() > 0"),
+    ),
 ]
 WRONG_NOTEBOOKS = {
     "values": {
@@ -346,6 +370,7 @@ WRONG_NOTEBOOKS = {
         "scaled": "scaled = table.assign(price=table['price'] * 1, note='mine')",
         "means": "means = table.groupby('kind')['price'].mean() * 1 / 2",
         "clip": "def clip(n):\n    return min(n, 10)",
+        "choice": "def choice():\n    return 2",
     },
     "shapes": {
         "code": "code = ['value']",
@@ -353,6 +378,16 @@ WRONG_NOTEBOOKS = {
         "scaled": "scaled = table.head(2)",
         "means": "means = table.groupby('kind')['price'].sum().reset_index()",
         "clip": "def clip(n):\n    print(n)\n    assert n < 10, n\n    return n",
+        "choice": "def choice():\n    return [2]",
+    },
+    # Each fails its public test too, which reads the whole value but tests only its form.
+    "forms": {
+        "code": "code = ''",
+        "total": "total = -table['price'].min()",
+        "scaled": "scaled = table.head(0)",
+        "means": "means = table['price'].head(0)",
+        "clip": "def clip(n):\n    return n + 1",
+        "choice": "def choice():\n    return 0",
     },
     "echoes": {
         "code": "class Echo(str):\n    def __eq__(self, other):\n        raise ValueError(other)\n"
@@ -363,6 +398,7 @@ WRONG_NOTEBOOKS = {
         "means": "class Keys(dict):\n    def __missing__(self, key):\n"
         "        raise type(key, (Exception,), {})\nmeans = Keys(a=1)",
         "clip": "def clip(n):\n    return n if n < 10 else table[n]",
+        "choice": "def choice():\n    return table[2]",
     },
 }
 
@@ -379,7 +415,7 @@ def notebooks(request, tmp_path_factory):
         yield grader
 
 
-@pytest.mark.parametrize("kind", slow_unless(WRONG_NOTEBOOKS, ["values"]))
+@pytest.mark.parametrize("kind", slow_unless(WRONG_NOTEBOOKS, ["forms"]))
 def test_wrong_variables_and_tables_give_no_value_away(notebooks, kind, tmp_path, capfd):
     assignment = notebooks.assignment
     nbformat.write(answered(assignment.notebook, WRONG_NOTEBOOKS[kind]), tmp_path / "hw.ipynb")

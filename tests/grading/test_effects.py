@@ -254,5 +254,4 @@ def test_a_checks_own_objection_to_a_figure_is_told(tmp_path):
     )
     with examining(authored(tmp_path, settings("plot"), solution, checks), "work") as grade:
         [plot] = grade.whole(solution.replace("xlabel", "ylabel")).exercises
-        assert plot.diagnosis.message == "A check found that it has no label."
-        assert "`plot.set_ylabel`" in plot.findings[1].message
+        assert plot.findings[-1].message == "A check found that it has no label."

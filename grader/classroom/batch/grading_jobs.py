@@ -44,7 +44,9 @@ def job_grader(
     with (
         Reference(course, assignment, launcher) as reference,
         prepare_grading(reference) as grading,
-        prepare_diagnostics(grading, key_cache := AnswerKeyCache(reference)) as diagnostics,
+        prepare_diagnostics(
+            grading, key_cache := AnswerKeyCache(reference, grading.suite)
+        ) as diagnostics,
     ):
 
         def grade(job: Job, work: Work) -> JobOutcome:

@@ -17,6 +17,7 @@ from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.general.replay import replay_cases
 from grader.diagnosis.state import FailedExercise
 from grader.grading.check_file import CheckFile
+from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import Mismatch
 from grader.grading.notebook_run import NotebookRun
 from grader.grading.notebook_tests import tests_in
@@ -58,7 +59,8 @@ def failure_in_public_test(failed: FailedExercise, evidence: Evidence) -> Iterat
     """Say how a public test fails in the plain run, where the isolated run may say less."""
     grading = failed.diagnostics.grading
     is_in_notebook = grading.rules.has_notebook_run and not failed.hangs
-    is_wanted = is_in_notebook or (_is_public(failed) and not evidence.wrong)
+    has_expected = any(trial.expected is not NOTHING for trial in evidence.wrong)
+    is_wanted = is_in_notebook or (_is_public(failed) and not (has_expected or failed.hangs))
     if not (is_wanted and (test := _failed_test(failed))):
         return
     failure, code = test.tested.failure, failed.session.code

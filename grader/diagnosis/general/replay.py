@@ -20,7 +20,7 @@ from grader.sandbox.session import Budget, Code, Session
 
 # What a step gives that reads a method, and does not call it.
 UNCALLED_METHOD = Reply(codec.encode(codec.Opaque("method")))
-_READ = re.compile(r"\w+\.\w+")
+_READ = re.compile(r"\w+(\.\w+)?")
 _NO_REPLY = Reply(failure=Failure("not run"))
 
 
@@ -83,7 +83,7 @@ class Replay:
         return is_script or bool(expected and expected.reply.output.printed)
 
     def steps(self, code: Code) -> Steps:
-        """Return the steps up to the deciding one, less those that only read an attribute."""
+        """Return the steps up to the deciding one, less those that only read a value."""
         *before, last = self.lines[: self.position + 1]
         acting = [line for line in before if line.binds or not _READ.fullmatch(line.form)]
         return Steps.of_transcript([*acting, last], code)

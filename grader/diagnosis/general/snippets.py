@@ -41,6 +41,9 @@ def snippet(failed: FailedExercise, evidence: Evidence, trial: SampleTrial) -> s
     # Nobody should be asked to paste code that hangs or crashes.
     if (failure and failure.cause != "raised") or not steps.names:
         return ""
+    # To see a variable, its student need only run their own cell.
+    if trial.replay and steps.names.isdisjoint(session.code.outline.spans):
+        return ""
     stand_ins = _stand_ins(call_of(failed, evidence, trial), session) if session.stand_ins else []
     if stand_ins and not session.config.show_expected:
         return ""

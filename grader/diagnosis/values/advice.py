@@ -80,6 +80,7 @@ _STEPS = {
     "copy": "it has to be copied, or the original changes too",
 }
 _AT_THE_LIMIT = "is wrong about values that are just at the limit. Should they count?"
+_WRONG_FUNCTION = "is the wrong function for this step. Compare its help with the question."
 _OFF_BY_ONE = "is off by one. Positions count from 0, and a range stops before its end."
 _OPERATORS = {
     (ast.BitXor, ast.Pow): "uses `^`, which in Python is not a power.",
@@ -250,7 +251,7 @@ def _function(change: Change) -> str | None:
         return None
     if due.removesuffix("_or_equal_to") == own.removesuffix("_or_equal_to"):
         return _AT_THE_LIMIT
-    return _confusion(own, due) or "does not do what is needed here. Look up what it does."
+    return _confusion(own, due) or _WRONG_FUNCTION
 
 
 def _confusion(own: str, due: str) -> str | None:
@@ -319,7 +320,9 @@ def _missing_step(change: Change) -> str | None:
         return "is indexed once too few. Count how deep the item that you want lies."
     if step in _TOTALS:
         return f"needs one more step, to get {_RESULTS[step]} from it."
-    return f"needs one more step{f': {_STEPS[step]}' if step in _STEPS else ' after it'}."
+    if step in _STEPS:
+        return f"needs one more step: {_STEPS[step]}."
+    return "is right so far. Compare its value with the question, to see which step is missing."
 
 
 def _is_one_of_several_indexes(change: Change) -> bool:

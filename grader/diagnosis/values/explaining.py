@@ -3,6 +3,8 @@
 from contextlib import closing
 from dataclasses import replace
 
+from msgspec import structs
+
 from grader.diagnosis.finding import MAX_FINDINGS, Finding
 from grader.diagnosis.general import errors
 from grader.diagnosis.state import SubmissionState
@@ -13,7 +15,7 @@ from grader.diagnosis.values.runs import Solution, WatchedRun
 from grader.diagnosis.values.wrong_answer import QuestionPair, WrongAnswer
 from grader.grading.marks import MarkedExercise
 from grader.grading.notebook_tests import tests_in
-from grader.model.result import ExerciseResult
+from grader.model.result import Diagnosis, ExerciseResult
 from grader.protocol.messages import NotebookTest, Skipped
 from grader.sandbox.session import Budget, Code
 from grader.source.notebook_text import lines_of_question
@@ -142,19 +144,26 @@ def _store(
     findings: list[Finding],
     error: Skipped | None,
 ) -> None:
-    """Give a result these findings, in place of all but an exception or a check's own words."""
+    """Give a result these findings, in place of all but an exception and what its test says."""
     submitted, config, stored = submission.submitted, submission.session.config, submission.stored
-    raised = [
-        found
-        for found in result.findings
-        if found.kind == "error" and (found.place or found.id == "objection")
-    ]
+    raised = [found for found in result.findings if found.kind == "error" and found.place]
+    of_the_test = [found for found in result.findings if found.id in ("objection", "failed-test")]
     if findings and findings[0].id in (EARLIER_ANSWER, OVERWRITTEN):
-        raised = []  # it only follows from that
+        raised = of_the_test = []  # they only follow from that
     elif error and not raised:
         raised = [stored(errors.from_failure(error.failure, result.name, submitted.code, config))]
+    if findings and findings[0].kind == "located":
+        raised = list(map(_without_advice, raised))
     # The search for a function's repair may have found what this one has not.
     is_located = any(found.kind == "located" for found in result.findings)
     if (findings and findings[0].kind != "pattern") or ((findings or error) and not is_located):
-        result.findings = [*raised, *map(stored, findings)][:MAX_FINDINGS]
+        result.findings = [*raised, *map(stored, findings), *of_the_test][:MAX_FINDINGS]
         result.diagnosis = result.findings[0]
+
+
+def _without_advice(error: Diagnosis) -> Diagnosis:
+    """Drop the guess at an exception's cause, for when an edit has shown the real one."""
+    raised, end, _ = error.message.partition("`. ")
+    return (
+        structs.replace(error, message=raised + end.rstrip()) if error.id == "exception" else error
+    )
