@@ -79,6 +79,11 @@ def example_of_steps(replay: Replay, code: Code, show_expected: bool) -> Example
     if show_expected and replay.expected_line:
         expected = shown(replay.expected_line, replay.shows_printing)
         expected, actual = _told_apart(trial, expected, actual)
+    variables = {line.form: shown(line, False) for line in replay.lines}
+    if not replay.expected_line and len(variables) > 1 and all(map(str.isidentifier, variables)):
+        # Any of them may be the wrong one, and not only the last that was read.
+        lines = [", ".join(variables)]
+        actual = "\n".join(f"{name} = {value}" for name, value in variables.items())
     return Example(
         inputs={},
         # Where the two are alike, the check objects to something else, which `difference` gives.

@@ -48,6 +48,7 @@ CASES = [
     (PEOPLE[PEOPLE.age > 18], PEOPLE[PEOPLE.age >= 18], "missing-rows", "`age` that is just at"),
     (PEOPLE, PEOPLE[PEOPLE.town != "X"], "extra-rows", "the same `town`"),
     (PEOPLE[:0], PEOPLE, "empty", "no rows"),
+    (np.array([0, 1, 1]), np.array([0.2, 0.3, 0.9]), "only-0-and-1", "probabilities"),
     (np.arange(9), np.arange(10), "missing-rows", "at the end"),
     (np.arange(9), np.arange(1, 10), "off-by-one", "throughout"),
     (PAY[:5].tolist(), PAY[1:6].tolist(), "shifted", "too early"),

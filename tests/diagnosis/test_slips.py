@@ -98,7 +98,9 @@ def test_a_list_that_outlives_the_call(grade, new, marked, capsys):
 
 
 def test_the_snippet_has_the_setting_that_the_answer_depends_on(grade):
-    example = exercise(grade("as np\n", "as np\nnp.seterr(all='raise')\n"), "decay").example
+    decay = exercise(grade("as np\n", "as np\nnp.seterr(all='raise')\n"), "decay")
+    [found], example = decay.findings, decay.example
+    assert "`np.seterr`" in found.message
     assert example.actual == "raises FloatingPointError"
     assert "FloatingPointError" in run([sys.executable, "-c", example.snippet]).stderr
 

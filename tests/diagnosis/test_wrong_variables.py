@@ -100,6 +100,11 @@ QUESTIONS = {
         "draws = np.random.uniform(-9, 9, 60)\ny = y[:5]",
     ),
     "total": ("total = y.sum()", "assert total == 191.875", "total = sum(y)"),
+    "top": (
+        "top = people.drop(['age'], axis=1)",
+        "assert top.shape == (8, 2)",
+        "top = people.drop(['age'])",
+    ),
     "spread": (
         "def spread(x):\n    return x.max(axis=0) - x.min(axis=0)",
         "assert list(spread(np.array([[7319, 1], [0, 3]]))) == [7319, 2]",
@@ -114,8 +119,11 @@ def marked(tmp_path_factory):
     for name, (solution, test, _) in QUESTIONS.items():
         solution = f"# BEGIN SOLUTION\n{solution}\n# END SOLUTION"
         cells += question(name, 1, solution, f"# HIDDEN TEST\n{test}")
+    solution = "low = 1 / 4  # SOLUTION\nupper = 3 / 4  # SOLUTION"
+    cells += question("bounds", 1, solution, "# TEST\nassert max(low, upper) < 1")
     course, _ = imported(folder, "otter", cells)
     answers = {name: parts[2] for name, parts in QUESTIONS.items()}
+    answers["bounds"] = "low = 1 * 4\nupper = 3 / 4"
     with examining(course, "hw") as grader:
         result = graded(grader, answered(grader.assignment.notebook, answers), folder)
         assert not grader.notices
@@ -149,6 +157,22 @@ def test_another_way_to_the_same_value_is_not_the_fault(marked):
 def test_a_function_is_repaired_by_its_tests(marked):
     [(_, code, message)] = told(marked[0], "spread")
     assert code == "1" and "`axis`" in message
+
+
+def test_an_exception_gets_no_guess_at_its_cause_beside_the_edit_that_mends_it(marked):
+    (_, _, raised), (_, _, edit) = told(marked[0], "top")
+    assert raised.endswith('not found in axis"`.') and "rows or columns" in edit
+
+
+def test_a_failed_public_test_is_quoted_with_all_the_variables_that_it_read(marked):
+    bounds = exercise(marked[0], "bounds")
+    assert "`assert max(low, upper) < 1`" in bounds.findings[-1].message
+    example = bounds.example
+    assert (example.expected, example.actual, example.snippet) == (
+        None,
+        "low = 4\nupper = 0.75",
+        "",
+    )
 
 
 def test_a_choice_gets_no_clue(marked):

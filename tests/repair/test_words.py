@@ -53,6 +53,7 @@ def told(*args, **kwargs):
         ("x[0:3]", "x[:n]", "0:3", "a slice that stops before `n`"),
         ("x[n]", "x[:, n]", "n", "`n` in `x[n]` picks a row"),
         ("(x == 0) & (y == 1)", "(x == 1) & (y == 0)", "(x == 0) & (y == 1)", "change places"),
+        ("abs(x) / abs(y)", "1 / n", "abs(x) / abs(y)", "you need 1 divided by `n`"),
         ("x + y", "-(x + y)", "x + y", "the wrong sign"),
     ],
 )

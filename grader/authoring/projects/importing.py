@@ -117,7 +117,7 @@ def _report(draft: Draft, trial: Trial, settings: Path) -> list[str]:
         "Verdicts are pytest's, but for salvage: if a student's file does not import, its other"
         " statements still earn marks.",
         f"Points, and which tests are public, are in {settings}",
-        "Only a public test can give a student an example, or the line of a repair.",
+        "A hidden test can give a student the place of a fault, but only a public one an example.",
         f"Next: statgrade grade {draft.name} SUBMISSIONS --out results",
     ]
 

@@ -39,6 +39,7 @@ _RESULTS = {
     "zeros": "zeros", "ones": "ones", "upper": "capitals", "lower": "small letters",
     "any": "whether at least one is true", "all": "whether all are true",
     "log": "a natural logarithm", "log10": "a logarithm to base 10", "exp": "an exponential",
+    "predict": "predicted classes", "predict_proba": "probabilities",
     "int": "a whole number", "float": "a float", "str": "text",
 }  # fmt: skip
 _TOTALS = ("mean", "average", "sum", "len", "count", "max", "min", "median", "std", "num_rows")
@@ -55,6 +56,11 @@ _OPTIONS = {
     "dtype": "the type of the entries",
     "replace": "whether it draws with replacement",
     "drop": "whether it keeps the old index",
+    "keep": "which of several equal rows it keeps",
+    "keepdims": "whether the result keeps all its dimensions",
+    "endpoint": "whether the end is included",
+    "bins": "how the values are divided into bins",
+    "key": "what it compares the items by",
 }
 # What each of the usual steps is for.
 _STEPS = {

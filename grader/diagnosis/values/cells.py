@@ -109,6 +109,9 @@ def _related_numbers(
         yield Difference("off-by-one", f"is off by one{' throughout' * (len(own) > 1)}.", advice)
     yield from _related_by_a_count(own / due, sizes, are_whole=are_whole)
     yield from _related_by_rounding(own, due)
+    if set(own) == {0, 1} and len(set(due)) > 2:
+        text = "holds only 0 and 1, where other numbers are asked for."
+        yield Difference("only-0-and-1", text, "Are these classes, and not probabilities?")
     if len(set(due)) > 2:
         ratios = own[due != 0] / due[due != 0]
         if _close(own, ratios[0] * due) and ratios[0]:
