@@ -1,9 +1,12 @@
 """Explain the marks that one exercise lost: gather evidence, apply the rules, then repair."""
 
+from dataclasses import replace
+
 from grader.diagnosis.blame import keep_to_own_faults
 from grader.diagnosis.examples import gather_evidence
 from grader.diagnosis.figures import draw_figures
 from grader.diagnosis.finding import MAX_FINDINGS, Finding
+from grader.diagnosis.general.accidents import without_guess
 from grader.diagnosis.general.evidence import Evidence, fingerprint
 from grader.diagnosis.repair_findings import findings_of_a_repair
 from grader.diagnosis.rules import findings_on_the_code, findings_on_the_evidence
@@ -50,6 +53,8 @@ def _with_repair_step(
     passes = failed.name in failed.submission.repairs
     if causes and not passes:  # a guess adds nothing to a known cause
         return findings
+    if passes:
+        findings = [replace(old, message=without_guess(old.message)) for old in findings]
     if passes and any(line.tells != "symptom" for line in lines):
         findings = [finding for finding in findings if finding.tells != "symptom"]
     settled = {(finding.file, finding.line) for finding in causes}

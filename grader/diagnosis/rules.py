@@ -68,6 +68,7 @@ RULES_ON_THE_EVIDENCE: tuple[tuple[Callable[[Evidence], bool], Rule], ...] = (
     (_wrong_example, symptoms.unfilled_piece),
     (_wrong_example, patterns.fitted_relation),
     (_wrong_example, patterns.difference_in_table),
+    (_wrong_example, patterns.other_order),
     # Something else is true of the code's behaviour.
     (_wrong_example, special_inputs.wrong_on_special_inputs),
     (_wrong_example, patterns.broken_rule),

@@ -97,6 +97,20 @@ def test_a_list_that_outlives_the_call(grade, new, marked, capsys):
     assert capsys.readouterr().out.strip() == wrong.example.actual == "[6, 8, 10, 6, 8, 10]"
 
 
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        (
+            "    return sorted(out, key=lambda item: item % 3)\n",
+            "right items, but in the wrong order",
+        ),
+        ("    return out if true else []\n", "Did you mean `True`?"),
+    ],
+)
+def test_what_is_said_of_a_list_without_a_repair(grade, new, words):
+    assert words in exercise(grade("    return out\n", new), "doubled").diagnosis.message
+
+
 def test_the_snippet_has_the_setting_that_the_answer_depends_on(grade):
     decay = exercise(grade("as np\n", "as np\nnp.seterr(all='raise')\n"), "decay")
     [found], example = decay.findings, decay.example

@@ -54,6 +54,8 @@ def told(*args, **kwargs):
         ("x[n]", "x[:, n]", "n", "`n` in `x[n]` picks a row"),
         ("(x == 0) & (y == 1)", "(x == 1) & (y == 0)", "(x == 0) & (y == 1)", "change places"),
         ("abs(x) / abs(y)", "1 / n", "abs(x) / abs(y)", "you need 1 divided by `n`"),
+        ("x > y", "x[1] > y[1]", "x > y", "the item of `y` at index 1"),
+        ("True", "n == 1", "True", "a test of whether `n` is equal to 1"),
         ("x + y", "-(x + y)", "x + y", "the wrong sign"),
     ],
 )

@@ -71,7 +71,10 @@ _ADVICE = (
     ),
     ("axis \\S+ is out of bounds", "The array has fewer dimensions than that. Axes count from 0."),
     ("Singular matrix", "This matrix has no inverse, so check the lines that build it."),
-    ("^TypeError.*argument", "Compare the call with the parameters of the function that it calls."),
+    (
+        r"^TypeError: \S+\(\) .*argument",
+        "Compare the call with the parameters of the function that it calls.",
+    ),
     ("^TypeError", "Check the type of each value in this step."),
 )
 
@@ -123,6 +126,13 @@ def describe_failure(failure: Failure, config: AssignmentConfig) -> tuple[str, s
         case "not run":
             return "not-run", "was not run, because too many others had to be stopped."
     return _exception(failure, config)
+
+
+def without_guess(message: str) -> str:
+    """Return a message without the guess at an exception's cause, for when the cause is known."""
+    for _, advice in _ADVICE:
+        message = message.replace(f" {advice}", "")
+    return message
 
 
 def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """Findings of the kind `error`: the code did not run, or returned the wrong kind of thing."""
 
 import difflib
+import keyword
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -228,6 +229,7 @@ def from_failure(failure: Failure, exercise: str, code: Code, config: Assignment
         above = "\n".join(source_of(failure.file, code).split("\n")[: failure.line])
         known = set(re.findall(r"(\w+)(?= *[=,)])", above[-_MAX_TEXT_SEARCHED:])) - {missing}
         close = difflib.get_close_matches(missing, sorted(known), n=1, cutoff=0.8)
+        close = [missing.capitalize()] if keyword.iskeyword(missing.capitalize()) else close
         advice = f"Did you mean `{close[0]}`?" if close else _UNDEFINED
         message = f"{who} uses `{missing}`, which is not defined. {advice}"
     elif failure.builtin == "TypeError" and not failure.line and "argument" in failure.message:

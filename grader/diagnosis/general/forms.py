@@ -14,6 +14,8 @@ def wrong_form(trial: SampleTrial) -> str:
     problem = str(trial.objection)
     if isinstance(actual, list | tuple) and isinstance(expected, int | float | str):
         return f"{subject} is a {type(actual).__name__}, where a single value is asked for."
+    if isinstance(actual, str) and isinstance(expected, int | float):
+        return f"On the example, {trial.subject} is text, where a number is asked for."
     if isinstance(actual, list | tuple) and type(expected) is list and len(actual) != len(expected):
         more = "extra" if len(actual) > len(expected) else "missing"
         return (
@@ -27,7 +29,7 @@ def wrong_form(trial: SampleTrial) -> str:
         return f"On the example, {trial.subject} {has}, but should {should}. {advice}"
     if type(expected) is list:
         problem = problem.replace("an array", "a list")
-    return f"{subject} has the wrong form: {problem}. The docstring says what to return."
+    return f"{subject} has the wrong form: {problem}. Check what you are asked to return."
 
 
 def _advice_on_shape(actual: object, expected: object) -> str:

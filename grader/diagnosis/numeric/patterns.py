@@ -94,6 +94,20 @@ def difference_in_table(failed: FailedExercise, evidence: Evidence) -> Iterator[
         yield Finding("pattern", first.id, f"On the example, your answer {first.text}")
 
 
+def other_order(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Report lists that have the right items in the wrong order, on every wrong example."""
+    lists = [
+        trial for trial in evidence.wrong if type(trial.actual) is type(trial.expected) is list
+    ]
+    found = (describe_difference(trial.actual, trial.expected) for trial in lists)
+    if lists == evidence.wrong and all(it and it.id in ("wrong-order", "reversed") for it in found):
+        message = (
+            "On the example, your answer has the right items, but in the wrong order. Find the step"
+            " that decides their order: a sort, a removal, or a `set`, which keeps no order."
+        )
+        yield Finding("pattern", "order", message, tells="symptom")
+
+
 def broken_rule(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report what the exercise's own judge or check says is wrong, in its author's words."""
     first = evidence.wrong[0]

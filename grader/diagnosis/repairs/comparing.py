@@ -105,7 +105,8 @@ def _differences(old: ast.expr, new: ast.expr) -> list[Difference]:
     if len(pairs) > 1 and sorted(tokens(old)) == sorted(tokens(new)):
         return whole  # its parts are only rearranged
     found = [difference for pair in pairs for difference in _differences(*pair)]
-    if len(found) == len(before) > 1 and all(difference.old in before for difference in found):
+    replaced = [a for a, b, _ in found if a in before and not (holds(a, b) or holds(b, a))]
+    if len(replaced) == len(before) > 1:
         return whole  # no part of it is kept
     if operation(old) != operation(new):
         if len(pairs) == len(before):

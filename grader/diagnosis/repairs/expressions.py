@@ -222,6 +222,7 @@ def _too_little(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Wo
 
 def _wrong_value(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Words:
     remedy = f"In its place you need {own.described(new)}."
+    remedy = remedy.replace("you need whether", "you need a test of whether")
     match old, new:
         case ast.Name("true" | "false" | "none" as name), ast.Constant():
             return Words(f"Python spells {subject} with a capital: `{name.capitalize()}`.")
@@ -230,6 +231,8 @@ def _wrong_value(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> W
         ):
             fault = f"The number {subject} is too {'small' if needed > was else 'large'}."
             return Words(fault, remedy if text_of(new) in PLAIN_VALUES else "")
+        case ast.Constant(bool()), ast.Compare() | ast.BoolOp():
+            return Words(f"{subject} is a fixed answer, but is not always the right one.", remedy)
         case ast.Constant(int() | float()), ast.Name() | ast.Attribute() | ast.Call():
             return Words(f"{subject} is a fixed number, but should depend on the input.", remedy)
         case ast.Name() | ast.Attribute(), ast.Name() | ast.Attribute():

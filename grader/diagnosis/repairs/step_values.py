@@ -164,6 +164,8 @@ def contrast(own: Any, right: Any, seen: str) -> tuple[str, str] | None:
     """Return what to say of each value. `seen` is text that the student may see in any case."""
     if own is NOTHING or right is NOTHING:
         return None
+    if isinstance(own, bool) and not isinstance(right, bool | np.bool_ | np.ndarray):
+        return None  # of a condition, only whether it holds would mean anything
     own_text, right_text = literal(own), literal(right)
     is_known = {*_ITEM.findall(right_text)} <= {*_ITEM.findall(f"{seen} {own_text}")}
     if max(len(own_text), len(right_text)) <= _MAX_LENGTH and (_is_number(right) or is_known):

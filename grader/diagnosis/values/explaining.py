@@ -7,6 +7,7 @@ from msgspec import structs
 
 from grader.diagnosis.finding import MAX_FINDINGS, Finding
 from grader.diagnosis.general import errors
+from grader.diagnosis.general.accidents import without_guess
 from grader.diagnosis.state import SubmissionState
 from grader.diagnosis.values.causes import findings_on
 from grader.diagnosis.values.earlier import EARLIER_ANSWER, OVERWRITTEN
@@ -15,7 +16,7 @@ from grader.diagnosis.values.runs import Solution, WatchedRun
 from grader.diagnosis.values.wrong_answer import QuestionPair, WrongAnswer
 from grader.grading.marks import MarkedExercise
 from grader.grading.notebook_tests import tests_in
-from grader.model.result import Diagnosis, ExerciseResult
+from grader.model.result import ExerciseResult
 from grader.protocol.messages import NotebookTest, Skipped
 from grader.sandbox.session import Budget, Code
 from grader.source.notebook_text import lines_of_question
@@ -153,17 +154,9 @@ def _store(
     elif error and not raised:
         raised = [stored(errors.from_failure(error.failure, result.name, submitted.code, config))]
     if findings and findings[0].kind == "located":
-        raised = list(map(_without_advice, raised))
+        raised = [structs.replace(old, message=without_guess(old.message)) for old in raised]
     # The search for a function's repair may have found what this one has not.
     is_located = any(found.kind == "located" for found in result.findings)
     if (findings and findings[0].kind != "pattern") or ((findings or error) and not is_located):
         result.findings = [*raised, *map(stored, findings), *of_the_test][:MAX_FINDINGS]
         result.diagnosis = result.findings[0]
-
-
-def _without_advice(error: Diagnosis) -> Diagnosis:
-    """Drop the guess at an exception's cause, for when an edit has shown the real one."""
-    raised, end, _ = error.message.partition("`. ")
-    return (
-        structs.replace(error, message=raised + end.rstrip()) if error.id == "exception" else error
-    )
