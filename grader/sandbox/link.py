@@ -11,6 +11,7 @@ import msgspec
 from grader.errors import GraderFault, TooSlowForNow
 from grader.model.config import Limits
 from grader.protocol import messages
+from grader.protocol.address_space import MACOS_SPARE_MB
 from grader.protocol.messages import HEADER_BYTES, Failure
 from grader.protocol.sandbox_config import MAX_THREADS, ProcessKind
 from grader.sandbox import usage
@@ -39,6 +40,7 @@ class Link:
         self._limits = limits
         self._initial_bytes = initial_bytes
         self._is_ready = False
+        self._most_resident_bytes = math.inf
         # An answer, the arguments that it changed, the files that it wrote, and what it printed.
         self._frame_limit = (4 * limits.answer_mb + limits.disk_mb + 4) << 20
         self._buffer = bytearray()
@@ -53,6 +55,9 @@ class Link:
             reason = self._buffer.decode(errors="replace") or "it gave no reason"
             raise GraderFault(f"a student process could not start: {reason}") from None
         self._is_ready = True
+        # On macOS, code could give up reserved addresses to get round the cap on their number.
+        allowed = (self._limits.memory_mb + MACOS_SPARE_MB) << 20
+        self._most_resident_bytes = self._process.resident_bytes() + allowed
 
     def allow(self, seconds: float) -> None:
         """Start the clock on the next thing that the process is asked to do."""
@@ -69,6 +74,11 @@ class Link:
     def spent(self) -> float:
         """The seconds charged to the process since `allow` was last called."""
         return self._process.seconds_used() - self._started
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether the grader reads what the process uses."""
+        return self._process.is_measured
 
     def send(self, message: messages.Message) -> None:
         """Send a message, without blocking."""
@@ -130,6 +140,8 @@ class Link:
             passed, 4 * TICK
         )  # any more, and the grader itself was paused
         self.inspect_resources(self._process.bytes_in_deleted_files())
+        if self._process.resident_bytes() > self._most_resident_bytes:
+            raise Ended(Failure("raised", "MemoryError", "MemoryError"))
         if self.spent > self._allowed or self._wall_seconds_left < 0:
             self._process.interrupt()
             self._end(timed_out=True)

@@ -31,8 +31,9 @@ class FileBroker:
     def __init__(self, method: Method) -> None:
         self._scratch = ""
         self._real = dict(vars(os))
-        replacements: dict[str, Callable[..., Any]] = {"chmod": self._chmod, "utime": self._utime}
-        replacements["umask"] = self._umask
+        replacements: dict[str, Callable[..., Any]] = {"umask": self._umask, "utime": self._utime}
+        for name in self._real.keys() & {"chmod", "chflags"}:  # only macOS has flags
+            replacements[name] = partial(self._keep_mode, name)
         if method == "user":
             actions = {"remove": "unlink", "replace": "rename"}
             actions |= {name: name for name in ("unlink", "mkdir", "rmdir", "rename")}
@@ -49,9 +50,9 @@ class FileBroker:
         self._nowhere = os.dup(1)  # the standard streams lead nowhere, until pytest takes them
         self._new_request = ScratchRequest
 
-    def _chmod(self, path: Any, *rest: Any, **named: Any) -> None:
+    def _keep_mode(self, function: str, path: Any, *rest: Any, **named: Any) -> None:
         if self._name_in_scratch(path, named.get("dir_fd")) is None:
-            self._real["chmod"](path, *rest, **named)
+            self._real[function](path, *rest, **named)
         Path(os.fsdecode(path)).stat()
 
     def _umask(self, mask: int) -> int:
