@@ -150,7 +150,7 @@ def _located_row(label: str, graded: list[Graded], seconds: float) -> list[str]:
 
 def report_located(chosen: list[Question], every: int, start: int, lists: bool) -> None:
     """Print the share of wrong programs in which every failed test gets a line."""
-    rows, everyone, all_seconds = [], [], 0.0
+    rows, everyone, all_seconds = [], list[Graded](), 0.0
     for question in chosen:
         programs = dict(list(question.programs("wrong").items())[start::every])
         graded, seconds = explain_wrong(question, programs)

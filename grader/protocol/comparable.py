@@ -211,10 +211,10 @@ def fingerprint(value: Comparable) -> Fingerprint:
     # The order of a table's columns belongs to its form.
     columns = sorted(_hashed(rounded(column)) for column in value.columns)
     keys = value.labels if value.kind in ("dict", "object") else None
-    content = [value.shape, columns, keys, [part.content for part in parts]]
+    content: list[object] = [value.shape, columns, keys, [part.content for part in parts]]
     is_single = value.kind in ("number", "text")
-    form = [value.kind, is_single or value.type_name, value.names, value.dtypes, value.labels]
-    form += [value.label_names, [part.form for part in parts]]
+    form: list[object] = [value.kind, is_single or value.type_name, value.names, value.dtypes]
+    form += [value.labels, value.label_names, [part.form for part in parts]]
     if value.figure:
         content, form = _of_figure(drawing.decode(value.figure))
     elif not (value.columns or parts):

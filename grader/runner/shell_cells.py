@@ -13,7 +13,7 @@ from types import ModuleType
 from grader.protocol.calling import describe
 from grader.protocol.messages import Failure, NotebookTest
 from grader.runner.notebook_shell import SHELL
-from grader.runner.plain.notebook_tests import run_test
+from grader.runner.notebook_tests import run_test
 from grader.source.notebook_text import CodeCell, QuestionEnd, parts_of
 from grader.source.statements import Statement, compile_statement
 

@@ -157,7 +157,8 @@ def _noting_steps(
         return value
 
     names[_NOTE] = note
-    noting = ast.fix_missing_locations(_NoteSteps().visit(copy.deepcopy(statement.node)))
+    noting = copy.deepcopy(statement.node)
+    ast.fix_missing_locations(_NoteSteps().visit(noting))
     return replace(statement, code=compile_statement(noting, file, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT))
 
 

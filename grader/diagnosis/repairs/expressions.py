@@ -68,7 +68,7 @@ def with_context(node: ast.expr | ast.stmt, versions: Versions) -> ast.expr | as
     outer = versions.parent(node) if is_bare else node
     while isinstance(outer, ast.Slice | ast.Tuple):  # as in `table[:, 2]`
         outer = versions.parent(outer)
-    return (outer and versions.around([outer])) or node
+    return versions.around([outer] if outer else []) or node
 
 
 def _wrong_operation(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Words:

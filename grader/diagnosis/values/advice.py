@@ -88,7 +88,7 @@ _STEPS = {
 _AT_THE_LIMIT = "is wrong about values that are just at the limit. Should they count?"
 _WRONG_FUNCTION = "is the wrong function for this step. Compare its help with the question."
 _OFF_BY_ONE = "is off by one. Positions count from 0, and a range stops before its end."
-_OPERATORS = {
+_OPERATORS: dict[tuple[type, type], str] = {
     (ast.BitXor, ast.Pow): "uses `^`, which in Python is not a power.",
     (ast.FloorDiv, ast.Div): "uses `//`, which drops the fraction.",
     (ast.Mult, ast.MatMult): "multiplies entry by entry, where a matrix product is needed.",

@@ -24,8 +24,8 @@ from grader.protocol.messages import (
 from grader.runner import surroundings
 from grader.runner.line import Line
 from grader.runner.notebook_shell import SHELL
+from grader.runner.notebook_tests import run_test
 from grader.runner.plain.import_rules import enforce_import_rules
-from grader.runner.plain.notebook_tests import run_test
 from grader.runner.plain.tampering import TamperWatch
 from grader.source.statements import split
 
