@@ -20,13 +20,13 @@ from grader.protocol.messages import clip
 def exact_relation(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report one relation between all the answers and the right ones, such as a fixed factor."""
     if claim := _relation(evidence, failed.session.config.show_expected, fitted=False):
-        yield Finding("pattern", *claim, tells="cause")
+        yield Finding("pattern", *claim, tells="symptom" if claim[0] == "constant" else "cause")
 
 
 def fitted_relation(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report a relation that has a constant of its own on each example, and so says less."""
     if claim := _relation(evidence, failed.session.config.show_expected, fitted=True):
-        yield Finding("pattern", *claim)
+        yield Finding("pattern", *claim, tells="cause" if claim[0] == "order" else "symptom")
 
 
 def _relation(evidence: Evidence, show_numbers: bool, *, fitted: bool) -> Claim | None:
@@ -94,6 +94,20 @@ def difference_in_table(failed: FailedExercise, evidence: Evidence) -> Iterator[
         yield Finding("pattern", first.id, f"On the example, your answer {first.text}")
 
 
+def other_order(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
+    """Report lists that have the right items in the wrong order, on every wrong example."""
+    lists = [
+        trial for trial in evidence.wrong if type(trial.actual) is type(trial.expected) is list
+    ]
+    found = (describe_difference(trial.actual, trial.expected) for trial in lists)
+    if lists == evidence.wrong and all(it and it.id in ("wrong-order", "reversed") for it in found):
+        message = (
+            "On the example, your answer has the right items, but in the wrong order. Find the step"
+            " that decides their order: a sort, a removal, or a `set`, which keeps no order."
+        )
+        yield Finding("pattern", "order", message, tells="symptom")
+
+
 def broken_rule(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
     """Report what the exercise's own judge or check says is wrong, in its author's words."""
     first = evidence.wrong[0]
@@ -101,4 +115,4 @@ def broken_rule(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]
     may_be_shown = failed.session.config.show_expected or not first.replay
     if type(first.objection) is Mismatch and may_be_shown:
         words = clip(str(first.objection)).rstrip(".")
-        yield Finding("pattern", "broken-rule", f"On the example, {words}.")
+        yield Finding("pattern", "broken-rule", f"On the example: {words}.")

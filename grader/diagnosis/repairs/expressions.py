@@ -43,6 +43,8 @@ class Words(NamedTuple):
     # What the code should be. The repair chooses its names and numbers, so it may be told only if
     # the repair was found on inputs whose right answers may be shown.
     remedy: str = ""
+    # The kind of fault is not known, so `fault` only says where it is.
+    is_only_a_place: bool = False
 
 
 def words_for(difference: Difference, versions: Versions, own: OwnWords) -> Words:
@@ -66,7 +68,7 @@ def with_context(node: ast.expr | ast.stmt, versions: Versions) -> ast.expr | as
     outer = versions.parent(node) if is_bare else node
     while isinstance(outer, ast.Slice | ast.Tuple):  # as in `table[:, 2]`
         outer = versions.parent(outer)
-    return (outer and versions.around([outer])) or node
+    return versions.around([outer] if outer else []) or node
 
 
 def _wrong_operation(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Words:
@@ -220,6 +222,7 @@ def _too_little(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Wo
 
 def _wrong_value(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> Words:
     remedy = f"In its place you need {own.described(new)}."
+    remedy = remedy.replace("you need whether", "you need a test of whether")
     match old, new:
         case ast.Name("true" | "false" | "none" as name), ast.Constant():
             return Words(f"Python spells {subject} with a capital: `{name.capitalize()}`.")
@@ -228,10 +231,12 @@ def _wrong_value(old: ast.expr, new: ast.expr, subject: str, own: OwnWords) -> W
         ):
             fault = f"The number {subject} is too {'small' if needed > was else 'large'}."
             return Words(fault, remedy if text_of(new) in PLAIN_VALUES else "")
+        case ast.Constant(bool()), ast.Compare() | ast.BoolOp():
+            return Words(f"{subject} is a fixed answer, but is not always the right one.", remedy)
         case ast.Constant(int() | float()), ast.Name() | ast.Attribute() | ast.Call():
             return Words(f"{subject} is a fixed number, but should depend on the input.", remedy)
         case ast.Name() | ast.Attribute(), ast.Name() | ast.Attribute():
             return Words(f"{subject} is the wrong variable.", remedy)
         case ast.Compare() | ast.BoolOp(), _:
             return Words(f"{subject} tests the wrong thing.", remedy)
-    return Words(f"The fault is in {subject}.", remedy)
+    return Words(f"The fault is in {subject}.", remedy, is_only_a_place=True)

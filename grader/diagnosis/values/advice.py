@@ -39,6 +39,7 @@ _RESULTS = {
     "zeros": "zeros", "ones": "ones", "upper": "capitals", "lower": "small letters",
     "any": "whether at least one is true", "all": "whether all are true",
     "log": "a natural logarithm", "log10": "a logarithm to base 10", "exp": "an exponential",
+    "predict": "predicted classes", "predict_proba": "probabilities",
     "int": "a whole number", "float": "a float", "str": "text",
 }  # fmt: skip
 _TOTALS = ("mean", "average", "sum", "len", "count", "max", "min", "median", "std", "num_rows")
@@ -55,6 +56,11 @@ _OPTIONS = {
     "dtype": "the type of the entries",
     "replace": "whether it draws with replacement",
     "drop": "whether it keeps the old index",
+    "keep": "which of several equal rows it keeps",
+    "keepdims": "whether the result keeps all its dimensions",
+    "endpoint": "whether the end is included",
+    "bins": "how the values are divided into bins",
+    "key": "what it compares the items by",
 }
 # What each of the usual steps is for.
 _STEPS = {
@@ -80,8 +86,9 @@ _STEPS = {
     "copy": "it has to be copied, or the original changes too",
 }
 _AT_THE_LIMIT = "is wrong about values that are just at the limit. Should they count?"
+_WRONG_FUNCTION = "is the wrong function for this step. Compare its help with the question."
 _OFF_BY_ONE = "is off by one. Positions count from 0, and a range stops before its end."
-_OPERATORS = {
+_OPERATORS: dict[tuple[type, type], str] = {
     (ast.BitXor, ast.Pow): "uses `^`, which in Python is not a power.",
     (ast.FloorDiv, ast.Div): "uses `//`, which drops the fraction.",
     (ast.Mult, ast.MatMult): "multiplies entry by entry, where a matrix product is needed.",
@@ -250,7 +257,7 @@ def _function(change: Change) -> str | None:
         return None
     if due.removesuffix("_or_equal_to") == own.removesuffix("_or_equal_to"):
         return _AT_THE_LIMIT
-    return _confusion(own, due) or "does not do what is needed here. Look up what it does."
+    return _confusion(own, due) or _WRONG_FUNCTION
 
 
 def _confusion(own: str, due: str) -> str | None:
@@ -319,7 +326,9 @@ def _missing_step(change: Change) -> str | None:
         return "is indexed once too few. Count how deep the item that you want lies."
     if step in _TOTALS:
         return f"needs one more step, to get {_RESULTS[step]} from it."
-    return f"needs one more step{f': {_STEPS[step]}' if step in _STEPS else ' after it'}."
+    if step in _STEPS:
+        return f"needs one more step: {_STEPS[step]}."
+    return "is right so far. Compare its value with the question, to see which step is missing."
 
 
 def _is_one_of_several_indexes(change: Change) -> bool:
