@@ -54,8 +54,10 @@ def _reason_to_doubt(failure: Failure, code: Code) -> str:
     if failure.builtin == "ModuleNotFoundError":
         what = f"`{own[0]}`" if own else "a module"
         return f"It needs {what}, which is neither installed here nor among the files handed in."
-    if failure.builtin == "PermissionError" and "[Errno 13]" in failure.message:
+    if failure.builtin == "PermissionError" and _is_about_a_file(failure.message):
         return "It was refused a file outside its own folder."
+    if failure.builtin == "ImportError" and failure.message.startswith("dlopen("):
+        return "It needs a library that macOS would not load, perhaps because of the confinement."
     if failure.builtin == "FileNotFoundError" and _SHELL_COMMAND.search(
         code.sources.get(code.main, "")
     ):
@@ -72,6 +74,12 @@ def _reason_to_doubt(failure: Failure, code: Code) -> str:
     if is_unknown and is_standard and (found := set(own) & set(newer.split())):
         return f"It uses `{min(found)}`, which needs a newer Python than the grader's {python}."
     return ""
+
+
+def _is_about_a_file(refusal: str) -> bool:
+    """Tell a refused file from a refused socket or process. macOS gives one errno for them all."""
+    names_a_file = sys.platform == "darwin" and "[Errno 1] Operation not permitted: " in refusal
+    return names_a_file or "[Errno 13]" in refusal
 
 
 def _is_newer_syntax(failure: Failure, code: Code) -> bool:

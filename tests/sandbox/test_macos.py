@@ -11,12 +11,15 @@ from types import SimpleNamespace
 import pytest
 
 from grader.errors import UserError
+from grader.grading.doubts import doubt_about
 from grader.protocol import address_space
+from grader.protocol.calling import describe
 from grader.protocol.sandbox_config import ProcessKind, SandboxConfig
 from grader.runner.confinement import seatbelt
 from grader.sandbox import macos_usage
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy, method_for
+from grader.sandbox.session import Code
 from tests.support import COURSE, ROOT
 
 
@@ -75,6 +78,18 @@ def test_tests_that_start_processes_are_refused(monkeypatch):
         pytest.raises(UserError, match="macOS does not let the grader bound them"),
     ):
         launcher.launch({}, ProcessKind(is_plain=True, processes=16))
+
+
+@pytest.mark.parametrize(
+    ("error", "waits"),
+    [
+        (PermissionError(1, "Operation not permitted", "/Users/me/table.csv"), True),
+        (ImportError("dlopen(/opt/a.so, 0x0002): file system sandbox blocked open()"), True),
+        (PermissionError(1, "Operation not permitted"), False),
+    ],
+)
+def test_a_file_or_library_that_seatbelt_refuses_waits_for_a_person(on_a_mac, error, waits):
+    assert bool(doubt_about([describe(error, ())], ["f"], Code("work", {"work": ""}))) == waits
 
 
 def test_the_size_of_the_address_space_is_found_and_the_limit_is_left_as_it_was(monkeypatch):

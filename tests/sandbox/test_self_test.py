@@ -58,7 +58,9 @@ def escapes_named(prove, loosen="", **changes):
     return {"read the solution" if escape.startswith("read /") else escape for escape in named}
 
 
+# It also makes sure that no library is loaded before the process is confined.
 LOOSENING = """
+assert "numpy" not in sys.modules
 from grader.runner import resources
 from grader.runner.confinement import kernel, landlock, seatbelt, seccomp
 allow = seccomp._HARMLESS.update
