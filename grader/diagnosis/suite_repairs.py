@@ -14,6 +14,7 @@ from functools import partial
 from msgspec import structs
 
 from grader.diagnosis.finding import Finding
+from grader.diagnosis.general.student_code import tree_of
 from grader.diagnosis.general.watching import has_loop
 from grader.diagnosis.hidden_search import findings_on_hidden_tests, search_on_cases
 from grader.diagnosis.repair_findings import places_and_remedies
@@ -22,10 +23,13 @@ from grader.diagnosis.state import FailedExercise, SubmissionState
 from grader.grading.marks import MarkedExercise
 from grader.grading.submission import mark_checked_exercises
 from grader.repair.search import FULL_EFFORT, ExampleCases, FoundRepair, RepairTask
+from grader.repair.student_side.rows import rows_of
 from grader.sandbox.session import Code
-from grader.source.outline import computes_nothing
+from grader.source.outline import Function, computes_nothing
 
 _MAX_SEARCHES = 5
+# For the first search. A suite is searched for every student who fails any test, so this is short.
+_SECONDS = 3
 
 
 @dataclass
@@ -111,7 +115,10 @@ def _search(
     failed_ids = set[str]().union(*(progress.marked[test].marks.failed for test in own))
     solutions = reference.solutions if reference else None
     examples = ExampleCases(grading.suite, cases)
-    task = RepairTask(grading, progress.code, own[0], {}, examples, solutions, [name], proof)
+    seconds = _SECONDS * effort / FULL_EFFORT
+    task = RepairTask(
+        grading, progress.code, own[0], {}, examples, solutions, [name], proof, seconds
+    )
     repair = search_on_cases(task, cases, failed_ids, effort)
     return repair, outcomes[repair.edit] if repair and repair.edit else None
 
@@ -147,6 +154,16 @@ def _told_once(
         first = test.result.label if test.result.visibility in ("", "visible") else ""
 
 
+def _is_among(name: str, code: Code, versions: list[str]) -> bool:
+    """Tell whether a function is one of these, but for its layout, comments and docstring."""
+
+    def statements(tree: ast.AST | None) -> list[tuple[int, str]]:
+        rows = rows_of(tree) if isinstance(tree, Function) else ()
+        return [(row.depth, row.text) for row in rows if row.text != "pass"]
+
+    return statements(tree_of(name, code)) in (statements(ast.parse(it).body[0]) for it in versions)
+
+
 class _Coverage:
     """Which of the student's functions and methods each test of the isolated run may use."""
 
@@ -159,6 +176,13 @@ class _Coverage:
             for name, (file, _, _) in self.spans.items()
             if file not in grading.assignment.given_files and name not in self._classes
         ]
+        # An edit of these could only make up for a fault elsewhere.
+        reference, code = submission.diagnostics.reference, submission.submitted.code
+        self._as_in_the_solution = {
+            name
+            for name in self._functions
+            if reference and _is_among(name, code, reference.solutions.sources(name))
+        }
         # What each test uses itself, and that with all that it may lead to.
         self.called = {
             test: self._named_by({use for case in cases for use in case.uses})
@@ -203,7 +227,7 @@ class _Coverage:
         suspects = [
             name
             for name in self._functions
-            if name not in (*tried, *self._outline.unwritten)
+            if name not in (*tried, *self._outline.unwritten, *self._as_in_the_solution)
             if any(test in waiting for test in self.tests_of(name, progress))
             # An edit would only make up for the fault in its helper.
             if not (wrong & self._outline.reach(name)) - {name}

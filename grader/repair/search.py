@@ -8,6 +8,7 @@ import logging
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
+from time import process_time
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -31,7 +32,10 @@ if TYPE_CHECKING:  # a handout has no reference, nor the code that needs one
 FULL_EFFORT = 100_000
 _MAX_FUNCTIONS = 5
 _MAX_OFFERS = 12
-_SECONDS = 20
+_SECONDS = 15
+_CASE_SECONDS = 2
+# Far fewer than fit into a second, so that ordinary code meets this count before the clock.
+_ROUND_TRIPS_A_SECOND = 1500
 # What it costs to have pytest run a case at all.
 _ROUND_TRIPS_FOR_A_CASE = 10
 # What it costs to compare a large answer, and to draw and read a figure.
@@ -70,6 +74,8 @@ class RepairTask:
     definitions: Sequence[str] = ()
     # Tells whether a (definition, new source) is a repair, in place of the exercise's checks.
     proof: Callable[[tuple[str, str]], bool] | None = None
+    # The CPU time for the search of one definition, in all its processes. Only slow code meets it.
+    seconds: float = _SECONDS
 
 
 @dataclass(frozen=True)
@@ -188,7 +194,8 @@ def _search_definition(
     is_accepted = False
     offers = 0
     # The search counts its own work, but it runs beside the student's code and is not trusted.
-    round_trips_left = effort // 5 + 100
+    round_trips_left = min(effort // 5, int(task.seconds * _ROUND_TRIPS_A_SECOND)) + 100
+    budget = Budget(max(grading.assignment.config.limits.seconds, _SECONDS / 3), task.seconds)
 
     def is_within(changes: list[LineChange]) -> bool:
         return all(first <= change.line <= last for change in changes)
@@ -219,7 +226,7 @@ def _search_definition(
                 return Scores([expected.closeness(number, reply)])
             case messages.Candidate((_, text), to_beat) if isinstance(examples, ExampleCases):
                 with edit_session.altered(helpers, (name, text)):
-                    scores, round_trips = _case_scores(examples, edit_session, to_beat)
+                    scores, round_trips = _case_scores(examples, edit_session, to_beat, budget)
                 round_trips_left -= round_trips
                 return Scores(scores)
             case messages.Repair() if offers >= _MAX_OFFERS:
@@ -241,7 +248,6 @@ def _search_definition(
                 return Scores([])
         return None
 
-    budget = Budget(max(grading.assignment.config.limits.seconds, _SECONDS / 4), _SECONDS)
     with grading.session(task.code) as edit_session, search_session.altered(helpers):
         end = search_session.converse(request, budget, answer)
     if not isinstance(end, messages.Reply):
@@ -289,19 +295,21 @@ def _cost_of_effects(case: Case) -> int:
 
 
 def _case_scores(
-    examples: ExampleCases, session: Session, to_beat: list[float]
+    examples: ExampleCases, session: Session, to_beat: list[float], search_budget: Budget
 ) -> tuple[list[float], int]:
     """Score how far each case gets, and count the round trips that this takes.
 
     There are no scores unless the first case that failed now gets further than in `to_beat`.
+    The time of each case, here and in `session`, is taken from `search_budget`.
     """
     round_trips = 0
 
     def score(case: Case) -> float:
         nonlocal round_trips
-        budget = Budget(1, 2, accidents=1)
+        budget, started = Budget(_CASE_SECONDS / 2, _CASE_SECONDS, accidents=1), process_time()
         with examples.suite.live.reusing_state():
             result = examples.suite.live.run(case, session, budget)
+        search_budget.seconds -= process_time() - started + _CASE_SECONDS - budget.seconds
         operations = result.run.operations if result.run else 0
         round_trips += _ROUND_TRIPS_FOR_A_CASE + operations + _cost_of_effects(case)
         round_trips += 0 if budget.accidents else _ROUND_TRIPS_FOR_AN_ACCIDENT
@@ -314,5 +322,5 @@ def _case_scores(
     first_failed = next(((case, before) for case, before in pairs if before < 1), None)
     if first_failed and score(first_failed[0]) <= first_failed[1]:
         return [], round_trips
-    scores = [score(case) for case in examples.cases]
-    return scores, round_trips
+    scores = [score(case) for case in examples.cases if not search_budget.exhaustion]
+    return ([] if search_budget.exhaustion else scores), round_trips

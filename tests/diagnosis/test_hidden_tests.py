@@ -3,14 +3,14 @@
 import pytest
 from msgspec.structs import replace
 
-from grader.diagnosis import hidden_search
+from grader.diagnosis import hidden_search, suite_repairs
 from grader.diagnosis.explain import explain_losses
 from grader.diagnosis.repaired_code import diff_of, with_edit
 from grader.grading.results import result_of
 from grader.grading.submission import mark_submission
 from grader.model.config import AssignmentConfig, Exercise
 from grader.protocol.messages import LineChange, Outline
-from grader.repair.search import FoundRepair
+from grader.repair.search import FoundRepair, find_repair
 from grader.reports.explanation import plain_text
 from grader.sandbox.session import Code
 from tests.support import examining, exercise, imported, line_at
@@ -142,6 +142,31 @@ def test_each_fault_is_located_in_its_own_function_or_method(three_faults):
         "test_last": ["return self.items[0]"],
     }
     assert not any(test.example or test.failed_tests for test in result.exercises)
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    """The task of each search that is made."""
+    tasks = []
+
+    def noting(task, *others):
+        tasks.append(task)
+        return find_repair(task, *others)
+
+    monkeypatch.setattr(hidden_search, "find_repair", noting)
+    return tasks
+
+
+def test_a_function_that_is_as_in_the_solution_is_not_searched(suite, searches):
+    result, _ = with_evidence(suite, spoilt(("append(item)", "insert(0, item)")))
+    assert [task.definitions for task in searches] == [["Stack.push"]]
+    assert located(result).keys() == {"test_last"}
+
+
+def test_a_search_that_has_used_its_time_ends_without_a_finding(suite, searches, monkeypatch):
+    monkeypatch.setattr(suite_repairs, "_SECONDS", 1e-6)
+    result, _ = with_evidence(suite, spoilt(("self.items[-1]", "self.items[0]")))
+    assert searches and located(result) == {"test_last": []}
 
 
 def test_a_fault_is_put_into_words_once(three_faults):
