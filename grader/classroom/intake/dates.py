@@ -5,13 +5,8 @@ from collections import defaultdict
 from datetime import datetime
 from functools import cache
 
-from babel.dates import get_month_names
+from grader.classroom.intake.month_names import MONTH_NAMES
 
-_LANGUAGES = (
-    *("en", "en_GB", "ar", "ca", "cs", "cy", "da", "de", "de_AT", "el", "es", "es_MX", "et", "eu"),
-    *("fi", "fr", "fr_CA", "ga", "gl", "he", "hu", "id", "it", "lt", "nb", "nl", "pl", "pt", "ro"),
-    *("ru", "sk", "sl", "sv", "tr", "uk"),
-)
 # 13:05, 1:05 PM or 13 h 05; and 105 PM in a file's name, which cannot hold a colon.
 CLOCK = r"(\d\d?)(?:[_:.]| ?h ?)?(\d\d)(?:\s?([AaPp])\.? ?[Mm]\.?)?"
 
@@ -31,7 +26,7 @@ def read_time(text: str) -> datetime | None:
         case [first, second]:
             day, year = sorted((first, second), key=len)
             # From the end, since a weekday comes first: "mar." is also Tuesday in French.
-            words = re.findall(r"[^\W\d]+", date.casefold())
+            words = re.findall(r"[^\W\d]+", date.lower())
             months = next(filter(None, map(_months_called, reversed(words))), set())
         case _:
             return None
@@ -44,15 +39,15 @@ def read_time(text: str) -> datetime | None:
 
 
 def _months_called(word: str) -> set[int]:
-    return _months(_LANGUAGES[:1]).get(word) or _months(_LANGUAGES).get(word, set())
+    return _months(("English",)).get(word) or _months(tuple(MONTH_NAMES)).get(word, set())
 
 
 @cache
 def _months(languages: tuple[str, ...]) -> dict[str, set[int]]:
+    """Return the months that each word stands for in any of these languages."""
     months = defaultdict(set)
     for language in languages:
-        for width in ("wide", "abbreviated"):
-            for context in ("format", "stand-alone"):
-                for number, name in get_month_names(width, context, language).items():
-                    months[re.split("[ ’]", name.casefold())[-1].rstrip(".")].add(number)
+        for number, forms in enumerate(MONTH_NAMES[language].split(), 1):
+            for word in forms.split("/"):
+                months[word].add(number)
     return dict(months)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from grader.classroom.intake.dates import read_time
+from grader.classroom.intake.month_names import MONTH_NAMES
 from grader.errors import UserError
 from tests.classroom.intake import downloads
 from tests.classroom.intake.downloads import STUB, code, notebook, take, write, zipped
@@ -326,6 +327,9 @@ def test_brightspace_attempts_that_cannot_be_ordered_wait(tmp_path):
         ("martes, 6 de enero de 2026, 12:30 a. m.", datetime(2026, 1, 6, 0, 30)),
         ("Dienstag, 3. März 2026, 13:05", datetime(2026, 3, 3, 13, 5)),
         ("2026年 01月 5日(月曜日) 13:05", datetime(2026, 1, 5, 13, 5)),
+        ("понедельник, 5 января 2026, 13:05", datetime(2026, 1, 5, 13, 5)),
+        ("Δευτέρα, 4 Μαΐου 2026, 13:05", datetime(2026, 5, 4, 13, 5)),
+        ("dilluns, 6 d’abril de 2026, 13:05", datetime(2026, 4, 6, 13, 5)),
         ("05/01/2026 13:05", None),
         ("30 February 2026, 13:05", None),
         ("-", None),
@@ -333,3 +337,9 @@ def test_brightspace_attempts_that_cannot_be_ordered_wait(tmp_path):
 )
 def test_a_time_is_read_only_where_it_is_certain(text, time):
     assert read_time(text) == time
+
+
+def test_each_language_has_twelve_months_whose_full_names_are_read():
+    for language, names in MONTH_NAMES.items():
+        times = [read_time(f"1 {forms.split('/')[0]} 2026, 13:05") for forms in names.split()]
+        assert [time and time.month for time in times] == list(range(1, 13)), language
