@@ -21,7 +21,7 @@ def leaks(handout: Path, secrets: Work, starter: Collection[bytes]) -> Iterator[
     handed_out = {
         file.relative_to(handout): _squeezed(file.read_text("utf-8", errors="replace"))
         for file in sorted(handout.rglob("*"))
-        if file.is_file() and not file.is_relative_to(handout / "grader")
+        if file.is_file() and not (file.suffix == ".pyz" or "__pycache__" in file.parts)
     }
     for name, source in secrets.items():
         for title, lines in _telling_lines(source.decode("utf-8-sig")):

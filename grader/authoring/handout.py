@@ -10,9 +10,14 @@ import msgspec
 import yaml
 from msgspec.structs import replace
 
+from grader.authoring.handout_engine import (
+    ENGINE_FILE,
+    engine_archive,
+    packages_to_start,
+    requirements_of,
+)
 from grader.authoring.leaks import find_leaks, starter_passes
 from grader.authoring.stubs import drifted_stubs
-from grader.authoring.vendor import engine_files, modules_run_by
 from grader.collecting.cells import Cell, write_notebook
 from grader.collecting.handed_out import cells_of_stub, framed
 from grader.errors import UserError
@@ -36,32 +41,6 @@ from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
 from grader.sandbox.session import Budget
 
-# What `python check.py`, plain pytest and the checks themselves start from, or import by name.
-_ENTRIES = (
-    *("grader.cli.commands.check", "grader.practice.plain", "grader.kit"),
-    *("grader.runner.spawn_main", "grader.protocol.pandas_types", "grader.protocol.torch_types"),
-)
-_NOTEBOOK_ENTRIES = ("grader.practice.notebook.kernel", "grader.practice.notebook.checker")
-# These are imported only where there is a course.
-_NOT_IN_A_HANDOUT = (
-    "grader.practice.from_course",
-    "grader.grading.stand_in",
-    "grader.grading.method_marks",
-    "grader.diagnosis.reference_answers",
-    "grader.repair.right_solutions",
-    "grader.reports.student_markdown",
-    "grader.api",
-)
-_ENGINE_TEMPLATES = ("base.*", "figure.*", "feedback/*")
-_ENGINE_NEEDS = (
-    "charset-normalizer>=3.3",
-    "click>=8.2",
-    "ipython>=7.34",
-    "jinja2>=3.1",
-    "msgspec>=0.19",
-    "nbformat>=5.9",
-    "pyyaml>=6",
-)
 _GENERATED = {
     "README.md": "README.md.j2",
     "check.py": "check.py.j2",
@@ -116,11 +95,7 @@ def make_handout(
     ):
         grading = grading_with_checks_only(reference, course.seed)
         handout = handout_without_engine(reference, grading, as_notebook=as_notebook)
-    entries, templates = [*_ENTRIES], [*_ENGINE_TEMPLATES]
-    if as_notebook:
-        entries, templates = [*entries, *_NOTEBOOK_ENTRIES], [*templates, "notebook/*"]
-    modules = modules_run_by(*entries, without=_NOT_IN_A_HANDOUT)
-    handout.files.update(engine_files(modules, templates))
+    handout.files[ENGINE_FILE] = engine_archive(assignment.rules, as_notebook=as_notebook)
     return handout
 
 
@@ -151,7 +126,6 @@ def handout_without_engine(
     }
     files |= {f"{CHECKS_FOLDER}/{name}": content for name, content in beside.items()}
     files |= _data(assignment)
-    pins = [f"{name}=={version}" for name, version in key.versions.items() if name != PYTHON]
     values = {
         "assignment": assignment,
         "statement": statement,
@@ -163,7 +137,9 @@ def handout_without_engine(
         ],
         "notebook": as_notebook and assignment.notebook.name,
         "python": key.versions[PYTHON],
-        "requirements": [*_ENGINE_NEEDS, *["ipykernel"] * as_notebook, *pins, "tzdata"],
+        "requirements": requirements_of(key.versions, as_notebook=as_notebook),
+        "packages": packages_to_start(key.versions),
+        "engine": ENGINE_FILE,
         "budget": Budget.of(assignment.config),
         "threads": sandbox_config.MAX_THREADS,
         "printed": messages.MAX_PRINTED,

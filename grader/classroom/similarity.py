@@ -14,9 +14,8 @@ from itertools import zip_longest
 from pathlib import Path
 from urllib.parse import quote
 
-import numpy as np
 from copydetect.utils import filter_code, hashed_kgrams
-from numpy.typing import NDArray
+from numpy.typing import NDArray  # noqa: TID251
 
 from grader.classroom.class_reports import write_dashboard
 from grader.classroom.store import Store, write_whole
@@ -24,6 +23,7 @@ from grader.grading.course_code import read_source
 from grader.model.class_record import digest
 from grader.model.course import Course
 from grader.model.result import Result
+from grader.protocol.optional_numpy import np
 from grader.reports.dashboard import Overview
 from grader.reports.pages import render
 

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import Refusal
+from grader.grading.requirements import require_installed
 from grader.model.work import picture_type
 
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -100,6 +101,7 @@ class Notebook(Struct):
 
 def read_notebook(name: str, content: bytes) -> Notebook:
     """Of any version. What merely breaks the schema, as some editors' files do, is let pass."""
+    require_installed(name, ["IPython", "nbformat"])  # the handout of a .py file asks for neither
     import nbformat
 
     try:

@@ -20,7 +20,6 @@ from grader.diagnosis.hidden_search import locate_on_hidden_checks
 from grader.diagnosis.prepared import Diagnostics
 from grader.diagnosis.state import FailedExercise, SubmissionState
 from grader.diagnosis.suite_repairs import locate_in_suite
-from grader.diagnosis.values.explaining import explain_values
 from grader.grading.submission import MarkedSubmission
 from grader.grading.submission_code import SubmittedCode
 from grader.grading.written_answers import FoundAnswer
@@ -76,7 +75,9 @@ def explain_losses(
                 explained.append(failed)
                 with _only_own_failures(name, assignment, code):
                     explain_exercise(failed)
-        if explained:
+        if explained and diagnostics.reference:
+            from grader.diagnosis.values.explaining import explain_values  # not in a handout
+
             with submission.noting_a_crash(explained[0].name):
                 explain_values(submission, marked.checked, [failed.result for failed in explained])
         _locate_on_marking_tests(submission, marked, explained)

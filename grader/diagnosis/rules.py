@@ -4,6 +4,7 @@ A rule is silent unless its evidence is strong, since a false lead is worse than
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from grader.diagnosis import blame
 from grader.diagnosis.finding import Finding, costliest_first
@@ -12,6 +13,7 @@ from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.general.plain_failures import failure_in_public_test
 from grader.diagnosis.numeric import patterns, probing, symptoms, terms
 from grader.diagnosis.state import FailedExercise
+from grader.protocol.optional_numpy import NeedsNumPy
 
 Rule = Callable[[FailedExercise, Evidence], Iterable[Finding]]
 
@@ -101,10 +103,11 @@ def findings_on_the_evidence(failed: FailedExercise, evidence: Evidence) -> list
     for applies, rule in RULES_ON_THE_EVIDENCE:
         if not applies(evidence):
             continue
-        findings += [
-            finding.accounting_for(finding.trials or evidence.wrong)
-            for finding in rule(failed, evidence)
-        ]
+        with suppress(NeedsNumPy):  # in a handout without it, the rules on numbers say nothing
+            findings += [
+                finding.accounting_for(finding.trials or evidence.wrong)
+                for finding in rule(failed, evidence)
+            ]
         evidence = evidence.without({trial for finding in findings for trial in finding.trials})
         if findings and not evidence.wrong:
             break

@@ -1,9 +1,9 @@
 """Make the example that a student's page shows: the input, Expected, Yours and a snippet."""
 
 import re
+from numbers import Number
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.diagnosis.finding import Finding
@@ -16,6 +16,7 @@ from grader.grading.comparison.replies import NOTHING, value_of
 from grader.grading.comparison.values import type_name
 from grader.model.result import Example
 from grader.protocol.messages import Reply, clip
+from grader.protocol.optional_numpy import np
 from grader.sandbox.session import Code
 
 _MAX_SHOWN_LINES = 12
@@ -98,8 +99,9 @@ def _told_apart(trial: SampleTrial, expected: str, actual: str) -> tuple[str, st
     texts = [(expected, actual)]
     if trial.shaped is not NOTHING:
         texts.append(contrasted(trial.expected, trial.shaped))
-        if np.ndim(trial.shaped) == 0:  # two numbers may differ only in their later digits
-            texts.append((source(trial.expected), source(np.asarray(trial.shaped).tolist())))
+        single = trial.shaped.tolist() if isinstance(trial.shaped, np.ndarray) else trial.shaped
+        if isinstance(single, Number):  # two numbers may differ only in their later digits
+            texts.append((source(trial.expected), source(single)))
     texts.append((f"{expected}\n({_kind(trial.expected)})", f"{actual}\n({_kind(trial.actual)})"))
     return next((pair for pair in texts if pair[0] != pair[1]), texts[0])
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-import numpy as np
-
 from grader.grading.cases import Case
 from grader.grading.catalogue import Mistake
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
@@ -14,6 +12,7 @@ from grader.grading.known_mistakes import results_of
 from grader.grading.marks import Credit, Observed, mismatch_message
 from grader.grading.reference import Reference
 from grader.protocol.messages import Call, Reply
+from grader.protocol.optional_numpy import np
 
 # Students who share a mistake often give the very same bytes.
 _REMEMBERED = 2000

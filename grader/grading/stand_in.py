@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.grading.cases import Rehearsal
@@ -18,6 +17,7 @@ from grader.grading.reference import Reference, reference_sources
 from grader.protocol import codec
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Failure, HelperReply, Output, Reply
+from grader.protocol.optional_numpy import np
 from grader.protocol.services import ITEMS, METHOD, VALUES
 from grader.sandbox.session import Budget, Code, Session, StandIns
 from grader.source.notebook_text import code_of_question

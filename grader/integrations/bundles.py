@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from grader.authoring.handout import make_handout
+from grader.authoring.handout_engine import ENGINE_FILE, engine_archive
 from grader.authoring.vendor import PYTHON, engine_files, requirements
 from grader.classroom.store import replacing
 from grader.errors import UserError
@@ -17,7 +18,7 @@ from grader.model.course import Assignment, Course
 from grader.practice.workspace import CHECKS_FOLDER
 from grader.reports.pages import render
 
-_FROM_THE_HANDOUT = (CHECKS_FOLDER, "data", "grader")
+_FROM_THE_HANDOUT = (CHECKS_FOLDER, "data")
 
 
 def for_classroom50(course: Course, assignment: Assignment, out: Path) -> None:
@@ -31,9 +32,11 @@ def for_classroom50(course: Course, assignment: Assignment, out: Path) -> None:
         for name, content in make_handout(course, assignment).files.items()
         if name.split("/")[0] in (*_FROM_THE_HANDOUT, "requirements.txt")
     }
-    files |= engine_files(["integrations/__init__.py", "integrations/classroom50.py"], [])
-    files["autograder.py"] = render("platforms/autograder.py.j2").encode()
-    for folder in _FROM_THE_HANDOUT:
+    files[ENGINE_FILE] = engine_archive(
+        assignment.rules, as_notebook=False, more_entries=["grader.integrations.classroom50"]
+    )
+    files["autograder.py"] = render("platforms/autograder.py.j2", engine=ENGINE_FILE).encode()
+    for folder in (*_FROM_THE_HANDOUT, "grader"):  # an earlier release's engine was a folder
         shutil.rmtree(out / folder, ignore_errors=True)
     write_files(out, files)
 

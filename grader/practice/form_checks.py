@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.grading.cases import Case
@@ -15,6 +14,7 @@ from grader.grading.reference import Reference
 from grader.grading.used_by_checks import names_used_in
 from grader.protocol import codec
 from grader.protocol.messages import Reply
+from grader.protocol.optional_numpy import np
 
 
 def checked_only_for_form(reference: Reference, public: Suite, hidden: Suite) -> frozenset[str]:

@@ -11,11 +11,10 @@ from grader.grading.check_file import CheckFile
 from grader.grading.prepared import Grading
 from grader.grading.public_tests import require_no_secret_test
 from grader.grading.reference import Reference
-from grader.grading.requirements import installed_plugins
 from grader.grading.setup import grading_with_checks_only
 from grader.model.course import Assignment, Course
-from grader.model.versions import versions_for
 from grader.practice.form_checks import checked_only_for_form
+from grader.practice.needed_packages import pinned_versions
 from grader.reports.assets import page_assets
 from grader.sandbox.process import Launcher
 from grader.source.notebook_text import code_of_question
@@ -33,15 +32,13 @@ def record_key(reference: Reference, grading: Grading) -> AnswerKey:
     public.changes |= hidden.changes
     zeros = public.conventions.tiny_answers_are_zero | hidden.conventions.tiny_answers_are_zero
     public.conventions = replace(hidden.conventions, tiny_answers_are_zero=zeros)
-    modules = {*reference.interface.imports, *(assignment.config.imports.allow or ())}
-    modules |= {plugin.partition(":")[0] for plugin in installed_plugins(assignment.config.plugins)}
-    key = key_cache.whole(page_assets(key_cache), versions_for(modules))
+    key = key_cache.whole(page_assets(key_cache), {})
     if assignment.rules.has_authored_checks:
         form_only = checked_only_for_form(reference, key_cache.public, grading.suite)
         key = replace(key, form_only=form_only, handed_out=_questions_as_handed_out(reference))
     _withhold_answers(key, assignment)
     _withhold_names(key, _names_in(reference.public_file))
-    return key
+    return replace(key, versions=pinned_versions(reference, key))
 
 
 def public_side(

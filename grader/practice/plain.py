@@ -1,6 +1,7 @@
 """Let plain `pytest` run a handout's checks in one process, where a debugger can follow."""
 
 import runpy
+import sys
 from collections.abc import Generator
 from contextlib import chdir
 from functools import partial
@@ -18,6 +19,7 @@ from grader.grading.isolated.fixtures import Fixtures
 from grader.grading.isolated.local import LocalSolution, local_pyplot
 from grader.grading.isolated.scripts import run_here
 from grader.grading.isolated.work_folder import WorkFolder
+from grader.paths import PACKAGE
 from grader.practice.time_limit import TimeLimit
 from grader.practice.workspace import KEY_FILE, Workspace
 from grader.protocol.case_ids import by_case_id
@@ -33,6 +35,7 @@ def register(config: pytest.Config, handout: Path) -> None:
     if workspace.assignment.rules.has_plain_run:
         # Such a suite needs nothing more of ours, and may have a module of the same name.
         forget_package("grader")
+        sys.path.remove(str(PACKAGE.parent))
     else:
         root = new_scratch()
         config.add_cleanup(partial(remove_scratch, root))
@@ -74,6 +77,14 @@ class _PlainFixtures(Fixtures):
         self._cases: dict[pytest.Item, Case | None] = {
             item: cases.get(id) for id, item in by_case_id(items).items()
         }
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, None, None]:
+        """Fail a check that ran to its end, but that `check.py` would not pass."""
+        __tracebackhide__ = True
+        yield
+        if self.comparison and (error := self.comparison.mismatch or self.comparison.undecided):
+            raise error
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:

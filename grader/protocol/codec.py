@@ -13,7 +13,6 @@ from functools import lru_cache
 from typing import Any, TypeGuard
 
 import msgspec
-import numpy as np
 
 from grader.protocol import numpy_types  # noqa: F401  (registers itself)
 from grader.protocol.contents import (
@@ -26,6 +25,7 @@ from grader.protocol.contents import (
     rebuild_exception,
 )
 from grader.protocol.data_types import BY_TAG, BY_TYPE, DataType, NotData, load_library
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 
 MAX_DEPTH = 200
 MAX_INTEGER_BYTES = 1 << 16
@@ -48,7 +48,7 @@ _unpack = msgspec.msgpack.Decoder().decode
 _ARRAY, _NUMPY_SCALAR = "numpy.array", "numpy.scalar"
 _ARRAY_TAG = _pack(_ARRAY)
 # Most values are a number or an array of them, and every call has several. They skip the walk.
-_NUMBER_CODES = {dtype: dtype.str for dtype in map(np.dtype, "?bhilqBHILQefd")}
+_NUMBER_CODES = {dtype: dtype.str for dtype in map(np.dtype, "?bhilqBHILQefd")} if HAS_NUMPY else {}
 _NUMBER_TYPES = {code: dtype for dtype, code in _NUMBER_CODES.items()}
 _NUMPY_NUMBERS = frozenset(dtype.type for dtype in _NUMBER_CODES)
 

@@ -11,13 +11,13 @@ from collections.abc import Collection, Mapping, Set
 from inspect import isroutine
 from typing import Any, Literal
 
-import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.protocol.contents import is_pandas
 from grader.protocol.figures import drawing
 from grader.protocol.figures.reading import read_drawing
+from grader.protocol.optional_numpy import np
 
 # None stands for a missing value. A date, or any other object, is given as its text.
 Cell = None | bool | int | float | str

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+from grader.protocol.optional_numpy import np
 
 NO_CONTENTS = object()
 

@@ -5,9 +5,8 @@ import re
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.data_types import register, require
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 
 _PLAIN = re.compile(
     r"[<>|](b1|[iu][1248]|f(2|4|8|16)|c(8|16|32)|[SU]\d{1,6}|[Mm]8(\[\d{0,4}[a-zA-Z]{1,2}\])?)"
@@ -120,27 +119,31 @@ def _legacy_generator(state: dict[str, Any]) -> np.random.RandomState:
     return generator
 
 
-_SCALARS = {np.dtype(code).type for code in np.typecodes["All"]} - {np.object_, np.void}
+def _register_all() -> None:
+    scalars = {np.dtype(code).type for code in np.typecodes["All"]} - {np.object_, np.void}
+    register("numpy.array", np.ndarray, _array_parts, _array, _refill_array)
+    register("numpy.scalar", [*scalars], lambda value: _array_parts(np.asarray(value)), _scalar)
+    register(
+        "numpy.dtype",
+        [type(np.dtype(code)) for code in np.typecodes["All"]],
+        lambda dtype: [_describe(dtype)],
+        _dtype,
+    )
+    register(
+        "numpy.Generator",
+        np.random.Generator,
+        lambda generator: [generator.bit_generator.state],
+        lambda state: np.random.Generator(_bit_generator(state)),
+        lambda target, source: setattr(target.bit_generator, "state", source.bit_generator.state),
+    )
+    register(
+        "numpy.RandomState",
+        np.random.RandomState,
+        lambda generator: [generator.get_state(legacy=False)],
+        _legacy_generator,
+        lambda target, source: target.set_state(source.get_state(legacy=False)),
+    )
 
-register("numpy.array", np.ndarray, _array_parts, _array, _refill_array)
-register("numpy.scalar", [*_SCALARS], lambda value: _array_parts(np.asarray(value)), _scalar)
-register(
-    "numpy.dtype",
-    [type(np.dtype(code)) for code in np.typecodes["All"]],
-    lambda dtype: [_describe(dtype)],
-    _dtype,
-)
-register(
-    "numpy.Generator",
-    np.random.Generator,
-    lambda generator: [generator.bit_generator.state],
-    lambda state: np.random.Generator(_bit_generator(state)),
-    lambda target, source: setattr(target.bit_generator, "state", source.bit_generator.state),
-)
-register(
-    "numpy.RandomState",
-    np.random.RandomState,
-    lambda generator: [generator.get_state(legacy=False)],
-    _legacy_generator,
-    lambda target, source: target.set_state(source.get_state(legacy=False)),
-)
+
+if HAS_NUMPY:
+    _register_all()

@@ -4,10 +4,10 @@ import importlib
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from grader.protocol.data_types import BY_TYPE, register, require
+from grader.protocol.optional_numpy import np
 
 _ARRAYS: Any = pd.arrays
 _MAX_BARE_ROWS = 200_000

@@ -2,13 +2,12 @@
 
 from functools import cache
 
-import numpy as np
-
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.grading.comparison.values import WrongKind, parts
 from grader.protocol.messages import Reply
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 from grader.repair.answer_traits import shaped_like
 
 # An answer that has one fault left: it is a line or a power of the right one; or right but for one
@@ -18,6 +17,8 @@ _ON_A_CURVE, _RELATED, _KNOWN_MISTAKE = 0.66, 0.73, 0.8
 
 def computes_a_formula(key: ExerciseKey | None, source: str) -> bool:
     """Tell from its samples, and the source of its file, whether a function is numeric."""
+    if not HAS_NUMPY:  # the search for a formula needs it, and the general search does not
+        return False
     samples = key.samples if key else []
     values = [
         value for sample in samples for value in (value_of(sample.expected), *sample.call.values())
@@ -44,7 +45,7 @@ class ExpectedAnswers:
             return 0
         value, right = value_of(reply), self._expected[number]
         # Most answers are plain floats of the right shape, which need no message.
-        if is_real(value) and is_real(right) and np.shape(value) == np.shape(right):
+        if HAS_NUMPY and is_real(value) and is_real(right) and np.shape(value) == np.shape(right):
             is_right = self._answer_rules.alike(sample.call, np.asarray(value), np.asarray(right))
             return 1 if is_right else self._nearness(number, value)
         objection = self._answer_rules.objection(sample.call, reply, sample.expected)
@@ -85,6 +86,8 @@ class ExpectedAnswers:
 
 def _flat(value: object) -> np.ndarray | None:
     """Return all the real numbers of an answer, part after part, or None if it has others."""
+    if not HAS_NUMPY:  # then all wrong answers of the right form are equally near
+        return None
     if (inner := parts(value)) is not None:
         pieces = [piece for piece in map(_flat, inner.values()) if piece is not None]
         return np.concatenate(pieces) if pieces and len(pieces) == len(inner) else None

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.grading.answer_key import Sample
 from grader.grading.comparison.replies import value_of
 from grader.protocol import codec
 from grader.protocol.messages import Call
+from grader.protocol.optional_numpy import np
 from grader.repair.answer_traits import is_choice
 
 # Answers that are chosen from a few are often right by luck, so it takes more of them.

@@ -3,13 +3,13 @@
 import ast
 import re
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.grading.answer_key import ExerciseKey, Sample
 from grader.grading.course_code import running_here
 from grader.grading.reference import Reference
 from grader.protocol.messages import Call, Reply
+from grader.protocol.optional_numpy import np
 
 _SHAPE = re.compile(
     r"^\s*(\w+(?:, \w+)*) :.*?shape \(([^)]*)\)(?:.*?(\w+)(?: < \w+)? distinct)?", re.M

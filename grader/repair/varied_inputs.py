@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.protocol import codec
 from grader.protocol.messages import Call
+from grader.protocol.optional_numpy import np
 
 Vary = Callable[[Call], Iterator[Call]]
 

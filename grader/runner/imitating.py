@@ -2,9 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.contents import is_table
+from grader.protocol.optional_numpy import np
 
 
 def in_container_of(sample: Any, value: Any) -> Any:
@@ -14,7 +13,7 @@ def in_container_of(sample: Any, value: Any) -> Any:
         return kind(map(in_container_of, sample, value))
     if isinstance(value, np.ndarray | list | tuple) and kind is not type(value):
         items = value.tolist() if isinstance(value, np.ndarray) else value
-        if kind in (list, tuple) and np.iterable(items):
+        if kind in (list, tuple) and isinstance(items, list | tuple):
             return kind(items)
         if kind is np.ndarray:
             return np.asarray(value)

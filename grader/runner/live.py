@@ -13,8 +13,6 @@ from pathlib import Path
 from time import perf_counter, process_time
 from typing import Any
 
-import numpy as np
-
 from grader.protocol import codec
 from grader.protocol.calling import describe, invoke
 from grader.protocol.endpoint import Endpoint, TooManyHandles
@@ -31,6 +29,7 @@ from grader.protocol.messages import (
     Transfer,
 )
 from grader.protocol.operators import OPERATORS
+from grader.protocol.optional_numpy import np
 from grader.runner.borrowed import attribute_of
 from grader.runner.capture import Capture
 from grader.runner.line import Line

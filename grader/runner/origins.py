@@ -6,10 +6,9 @@ from itertools import islice
 from types import FrameType
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Origin, clip
+from grader.protocol.optional_numpy import np
 
 _MAX_VARIABLES = 4
 _MAX_SHOWN_ITEMS = 6

@@ -9,8 +9,7 @@ from functools import cache
 from types import FunctionType
 from typing import Any
 
-import numpy as np
-
+from grader.protocol.optional_numpy import np
 from grader.protocol.services import NOTE
 from grader.repair.student_side.noting import note_value
 from grader.repair.student_side.rows import STEPS

@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NoReturn
 
-import numpy as np
-
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 from grader.protocol.sandbox_config import MAX_THREADS, TOO_MANY_THREADS
 
 _THREAD_STACK_BYTES = 1 << 20
@@ -51,7 +50,8 @@ def preload(libraries: Iterable[str]) -> None:
 def reseed(seed: int = 0) -> None:
     """Start the global generators of `random` and of NumPy from this seed."""
     random.seed(seed)
-    np.random.seed(seed)
+    if HAS_NUMPY:
+        np.random.seed(seed)
 
 
 def remove_luck() -> None:
@@ -59,6 +59,8 @@ def remove_luck() -> None:
 
     The same code must get the same score, so nothing may depend on entropy or stale memory.
     """
+    if not HAS_NUMPY:
+        return
     default_rng = np.random.default_rng
 
     def seeded_rng(seed: Any = None) -> np.random.Generator:

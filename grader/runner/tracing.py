@@ -6,14 +6,14 @@ import sys
 import traceback
 from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
-import numpy as np
-
 from grader.protocol import calling, codec
 from grader.protocol.messages import Call, Origin, Traced, clip
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 from grader.runner.origins import origin_in
 from grader.runner.program import Program
 
@@ -79,14 +79,17 @@ class Tracer:
             finally:
                 sys.settrace(None)
 
-        # What the student has told NumPy to raise must still raise.
-        modes: dict[str, Any] = {
-            kind: "call" for kind in _NOT_FINITE if np.geterr()[kind] != "raise"
-        }
-        with np.errstate(call=self._arithmetic_failed, **modes):
+        with self._hearing_numpy() if HAS_NUMPY else nullcontext():
             calling.answer(watched, call)
         values = self._values[-_MAX_VALUES:]
         return Traced(self._not_finite, self._endless, self._no_return, values, raised=self._raised)
+
+    def _hearing_numpy(self) -> np.errstate:
+        """Return a context in which NumPy reports each result that is not finite."""
+        # What the student has told NumPy to raise must still raise.
+        now = dict(np.geterr())
+        modes: dict[str, Any] = {kind: "call" for kind in _NOT_FINITE if now[kind] != "raise"}
+        return np.errstate(call=self._arithmetic_failed, **modes)
 
     def _where_raised(self, error: Exception) -> Origin | None:
         """Return the innermost expression of the student's that an exception passed through."""
@@ -205,7 +208,7 @@ def _names(node: ast.AST | None) -> list[str]:
 
 def _numbers(value: Any) -> np.ndarray | None:
     """Return a small value that is all floats as an array, and None for anything else."""
-    if not isinstance(value, float | list | np.ndarray | np.floating):
+    if not (HAS_NUMPY and isinstance(value, float | list | np.ndarray | np.floating)):
         return None
     try:
         array = np.asarray(value)

@@ -13,9 +13,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 
-import numpy as np
-
 from grader.protocol import messages
+from grader.protocol.optional_numpy import np
 from grader.runner.line import Line
 from grader.runner.program import rebound
 from grader.runner.student_runner import StudentRunner

@@ -11,10 +11,9 @@ from dataclasses import dataclass, replace
 from types import FunctionType, ModuleType
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.comparable import MAX_CELLS, Comparable, Fingerprint, comparable, fingerprint
 from grader.protocol.messages import NotebookTest
+from grader.protocol.optional_numpy import np
 from grader.protocol.watched import Position, Trial, Tried, Watch, Watched
 from grader.repair.student_side.trials import TooSlow, time_limit
 from grader.source.edits import NUMPY

@@ -10,9 +10,8 @@ from collections import abc
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.messages import Failure
+from grader.protocol.optional_numpy import np
 from grader.protocol.proxies import ARITHMETIC, ProxyClass, is_proxy
 from grader.sandbox.connection import Connection
 

@@ -1,19 +1,15 @@
 """The handout, as a student meets it: no statgrade, no fork, no UTF-8."""
 
-import importlib.metadata
 import shutil
 import signal
 import subprocess
 import sys
-import sysconfig
-import venv
 import zipfile
-from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
 
 from grader.authoring.synthetic import splice
+from tests.practice.environments import python_for
 from tests.support import COURSE, LDA, append, eventually, run, small_course, statgrade
 
 DIVIDES_BY_N = LDA.replace("(len(x) - len(labels))", "len(x)")
@@ -23,17 +19,6 @@ OLD_CONSOLE = {
     "PYTHONCOERCECLOCALE": "0",
     "PYTHONIOENCODING": "cp1252",
 }
-NO_FORK = "import os, signal\ndel os.fork, signal.SIGUSR1\n"
-
-
-def with_dependencies(names):
-    for name in names:
-        distribution = importlib.metadata.distribution(name)
-        yield distribution
-        needs = map(Requirement, distribution.requires or [])
-        yield from with_dependencies(
-            n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})
-        )
 
 
 @pytest.fixture(scope="module")
@@ -45,19 +30,7 @@ def released(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def python(released, tmp_path_factory):
-    """A fresh environment that has only what requirements.txt asks for."""
-    root = tmp_path_factory.mktemp("environment")
-    venv.create(root, symlinks=True)
-    packages = Path(sysconfig.get_path("purelib", vars={"base": str(root)}))
-    lines = (released / "requirements.txt").read_text().splitlines()
-    required = [Requirement(line).name for line in lines if not line.startswith("#")]
-    for distribution in with_dependencies(required):
-        for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
-            if not (packages / top).exists():
-                (packages / top).symlink_to(distribution.locate_file(top))
-    (packages / "sitecustomize.py").write_text(NO_FORK)
-    assert run([root / "bin/python", "-c", "import grader"], cwd=root).returncode == 1
-    return root / "bin/python"
+    return python_for(released, tmp_path_factory.mktemp("environment"))
 
 
 @pytest.fixture
@@ -170,6 +143,8 @@ def test_check_in_a_course(tmp_path):
 
 def test_nothing_secret_is_in_the_handout(released):
     everything = b"".join(file.read_bytes() for file in released.rglob("*") if file.is_file())
+    with zipfile.ZipFile(released / "checks/statgrade.pyz") as engine:
+        everything += b"".join(map(engine.read, engine.namelist()))
     for secret in (
         COURSE.seed,
         "around_boundaries",

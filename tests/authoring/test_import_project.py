@@ -86,7 +86,7 @@ def test_a_class_is_graded_however_its_files_arrive(shop, tmp_path):
 def test_the_handout_keeps_the_layout_and_no_secret(shop, tmp_path):
     course, _ = shop
     statgrade("release", "shop", "--out", tmp_path, cwd=course.root)
-    files = {name: text for name, text in read_files(tmp_path).items() if name[:7] != "grader/"}
+    files = read_files(tmp_path)
     assert files.keys() >= STARTER.keys()
     assert b"Build the shop." in files["README.md"]
     for secret in (b"31400", b"37680", b"test_cart", b"// 100", b"41 + 1", b"How I solved"):

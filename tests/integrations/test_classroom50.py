@@ -44,6 +44,7 @@ def autograde(bundle, checkout):
 
 def test_failing_checks_exit_0_with_whole_scores_from_the_bundles_own_checks(bundle, tmp_path):
     tampered = {"grader/__init__.py": "raise SystemExit", "checks/test_totals.py": ""}
+    tampered |= {"checks/statgrade.pyz": "raise SystemExit"}
     write(tmp_path, {"totals.py": MISTAKEN, "result.json": '{"score": 100}', **tampered})
     result = autograde(bundle, tmp_path)
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", result.pop("datetime"))

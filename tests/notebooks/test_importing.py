@@ -70,7 +70,7 @@ def imported(folder, cells, read):
 
 def assert_keeps_secrets(course):
     files = make_handout(course, course.assignment("hw")).files
-    own = b"".join(it for name, it in files.items() if not name.startswith("grader/"))
+    own = b"".join(it for name, it in files.items() if not name.endswith(".pyz"))
     assert [word for word in (b"SECRET", b"4242", b"x / 2", b"seed: 7") if word in own] == []
     assert "data/n.txt" in files
     assert "roster.csv" not in files

@@ -50,11 +50,7 @@ def test_a_source_notebook_from_release_to_grade(tmp_path):
     course = course_with(tmp_path / "course", "prices", PRICES)
     handout, options = tmp_path / "class/ann", ("--course", course.root)
     assert statgrade("release", "prices", "--out", handout, *options).returncode == 0
-    own = [
-        f
-        for f in handout.rglob("*")
-        if f.is_file() and "grader" not in f.relative_to(handout).parts
-    ]
+    own = [f for f in handout.rglob("*") if f.is_file() and f.suffix != ".pyz"]
     for secret in (
         b"SECRET",
         b"6.3125",

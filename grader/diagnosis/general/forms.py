@@ -1,11 +1,10 @@
 """Say how an answer's type or shape is wrong, and what to try."""
 
-import numpy as np
-
 from grader.diagnosis.general.evidence import SampleTrial
 from grader.diagnosis.numeric.pairs import sentence
 from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import is_numeric
+from grader.protocol.optional_numpy import np
 
 
 def wrong_form(trial: SampleTrial) -> str:
@@ -35,7 +34,7 @@ def _advice_on_shape(actual: object, expected: object) -> str:
     values = actual, expected
     if not all(
         value is not NOTHING and isinstance(value, np.ndarray | int | float) for value in values
-    ):
+    ) or not any(isinstance(value, np.ndarray) for value in values):
         return ""
     given, wanted = (np.asarray(value) for value in values)
     if given.shape == wanted.shape or not is_numeric(wanted):

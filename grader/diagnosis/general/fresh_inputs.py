@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-import numpy as np
-
 from grader.grading.cases import Case
 from grader.protocol import codec
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply
+from grader.protocol.optional_numpy import np
 from grader.repair.answer_traits import is_ordinary
 from grader.repair.varied_inputs import smaller_calls
 

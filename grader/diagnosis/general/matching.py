@@ -10,8 +10,6 @@ from functools import cache, partial
 from itertools import combinations
 from typing import Any
 
-import numpy as np
-
 from grader.diagnosis.examples import with_irregular_inputs
 from grader.diagnosis.finding import Finding, costliest_first
 from grader.diagnosis.general.errors import errors_on_examples
@@ -22,6 +20,7 @@ from grader.grading.answer_key import Recording
 from grader.grading.comparison.replies import NOTHING, value_of
 from grader.grading.comparison.values import Mismatch
 from grader.protocol.messages import Reply
+from grader.protocol.optional_numpy import np
 from grader.repair.answer_traits import is_choice, is_finite
 
 # Two slips in one formula usually touch different terms or different factors, so their effects

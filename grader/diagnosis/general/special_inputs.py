@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
-
 from grader.diagnosis.examples import with_irregular_inputs
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
@@ -12,6 +10,7 @@ from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.literal import literal
 from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import Mismatch
+from grader.protocol.optional_numpy import np
 from grader.repair.answer_traits import is_choice
 
 _MAX_FEATURES = 3

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.diagnosis.general.snippets import call_of
@@ -16,6 +14,7 @@ from grader.grading.comparison.literal import literal
 from grader.model.work import Span
 from grader.protocol import codec
 from grader.protocol.messages import Origin, Traced
+from grader.protocol.optional_numpy import np
 from grader.sandbox.session import Code
 
 _SECONDS_TO_WATCH = 1.0

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.grading.comparison.closeness import close
 from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import parts
+from grader.protocol.optional_numpy import np
 
 # An answer with more parts than this is data, such as a count of words. No part of it stands for
 # one step of the code, and comparing them all with each other would be slow.

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-import numpy as np
-
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.numeric.pairs import AnswerPair, pairs_by_part, sentence
@@ -15,6 +13,7 @@ from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import Mismatch
 from grader.protocol.contents import is_table
 from grader.protocol.messages import clip
+from grader.protocol.optional_numpy import np
 
 
 def exact_relation(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:

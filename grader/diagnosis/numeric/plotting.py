@@ -3,10 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
-from numpy.typing import ArrayLike
+from typing import TYPE_CHECKING, Any
 
 from grader.grading.comparison.values import simplified
 from grader.grading.course_code import import_optional
@@ -15,6 +12,10 @@ from grader.model.figure import Counts, Curve, Dots, Figure, Regions, Rule
 from grader.protocol.calling import NoAnswer
 from grader.protocol.contents import is_pandas
 from grader.protocol.messages import Call
+from grader.protocol.optional_numpy import np
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike  # noqa: TID251
 
 _MAX_POINTS = 5_000
 
@@ -76,7 +77,7 @@ def _unpacked(value: Any) -> Any:
     return value
 
 
-def _numbers(values: ArrayLike) -> list[Any]:
+def _numbers(values: "ArrayLike") -> list[Any]:
     """Round values to the five digits that a picture needs. JSON has no NaN, so gaps are None."""
     flat = np.asarray(values, dtype=float).ravel()
     if flat.size > _MAX_POINTS:
@@ -86,20 +87,20 @@ def _numbers(values: ArrayLike) -> list[Any]:
     ]
 
 
-def curve(x: ArrayLike, y: ArrayLike, label: str = "") -> Curve:
+def curve(x: "ArrayLike", y: "ArrayLike", label: str = "") -> Curve:
     """Return a layer that joins the points (x, y) with a line."""
     if np.size(x) != np.size(y):
         raise ValueError("x and y differ in length")
     return Curve(_numbers(x), _numbers(y), label)
 
 
-def rule(x: ArrayLike, label: str = "") -> Rule:
+def rule(x: "ArrayLike", label: str = "") -> Rule:
     """Return a layer with a vertical line at x."""
     [position] = _numbers(x)
     return Rule(position, label)
 
 
-def dots(x: ArrayLike, y: ArrayLike, groups: ArrayLike) -> Dots:
+def dots(x: "ArrayLike", y: "ArrayLike", groups: "ArrayLike") -> Dots:
     """Return a layer of points, coloured by their groups."""
     numbered = np.unique(np.asarray(groups), return_inverse=True)[1].tolist()
     points = [
@@ -108,13 +109,13 @@ def dots(x: ArrayLike, y: ArrayLike, groups: ArrayLike) -> Dots:
     return Dots(*map(list, zip(*points, strict=True)))
 
 
-def regions(x: ArrayLike, y: ArrayLike, classes: ArrayLike) -> Regions:
+def regions(x: "ArrayLike", y: "ArrayLike", classes: "ArrayLike") -> Regions:
     """Return a layer that colours a grid by class. `classes` has a row for each y."""
     grid = np.asarray(classes).astype(int).reshape(np.size(y), np.size(x))
     return Regions(_numbers(x), _numbers(y), grid.tolist())
 
 
-def counts(values: ArrayLike, rows: Sequence[object], columns: Sequence[object]) -> Counts:
+def counts(values: "ArrayLike", rows: Sequence[object], columns: Sequence[object]) -> Counts:
     """Return a layer that shows a table of counts, with these row and column headings."""
     table = np.asarray(values).reshape(len(rows), len(columns))
     return Counts([_numbers(row) for row in table], [*map(str, rows)], [*map(str, columns)])

@@ -6,7 +6,6 @@ from itertools import combinations, islice, product
 from textwrap import dedent
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.diagnosis.finding import Finding
@@ -17,6 +16,7 @@ from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.protocol import codec
 from grader.protocol.messages import Call, Reply
+from grader.protocol.optional_numpy import ignoring_float_errors, np
 from grader.sandbox.session import Budget, Session
 
 _MISREADINGS: dict[str, Callable[[Any], Any]] = {
@@ -183,7 +183,7 @@ def _changed(
     arguments = list(call.arguments)
     try:
         at = evidence.names(trial).index(name)
-        with np.errstate(all="ignore"):
+        with ignoring_float_errors():
             arguments[at] = codec.encode(change(trial.args[at]))
     except (TypeError, ValueError):  # it has no such argument, or the change does not suit it
         return None

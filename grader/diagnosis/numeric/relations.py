@@ -10,10 +10,9 @@ from contextlib import suppress
 from itertools import permutations, product
 from typing import Any
 
-import numpy as np
-
 from grader.diagnosis.numeric.pairs import AnswerPair, near
 from grader.grading.comparison.values import is_numeric
+from grader.protocol.optional_numpy import np
 
 # An id, and what completes "Your answer ...".
 Claim = tuple[str, str]

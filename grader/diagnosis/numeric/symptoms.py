@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
-import numpy as np
-
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.numeric.pairs import AnswerPair, near, pairs_by_part, sentence
@@ -13,6 +11,7 @@ from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import is_numeric
 from grader.protocol.contents import is_pandas
+from grader.protocol.optional_numpy import np
 
 Array = np.ndarray
 

@@ -5,13 +5,12 @@ from fractions import Fraction
 from itertools import combinations, product
 from typing import Any
 
-import numpy as np
-
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.diagnosis.numeric.formula import Term
 from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.replies import is_real, value_of
+from grader.protocol.optional_numpy import np
 
 Array = np.ndarray
 _MAX_WRONG_TERMS = 3

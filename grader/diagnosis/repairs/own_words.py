@@ -8,8 +8,6 @@ import ast
 import builtins
 import re
 
-import numpy as np
-
 from grader.diagnosis.repairs.comparing import (
     Versions,
     first_line,
@@ -19,6 +17,7 @@ from grader.diagnosis.repairs.comparing import (
     text_of,
 )
 from grader.model.work import Span
+from grader.protocol.optional_numpy import np
 
 # An expression with more operations than this is not spelt out, since that would hand it over.
 _MAX_OPERATIONS = 2

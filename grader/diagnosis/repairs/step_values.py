@@ -10,8 +10,6 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from grader.diagnosis.repairs.comparing import Difference, Versions, operands
 from grader.diagnosis.repairs.own_words import OwnWords
 from grader.diagnosis.state import FailedExercise
@@ -20,6 +18,7 @@ from grader.grading.comparison.literal import display, literal
 from grader.grading.comparison.replies import NOTHING, value_of
 from grader.grading.comparison.values import simplified
 from grader.protocol.messages import Call, Reply
+from grader.protocol.optional_numpy import np
 from grader.protocol.services import NOTE, NOTES
 from grader.repair.search import ExampleCases
 from grader.repair.student_side.noting import COMPUTED

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-import numpy as np
-
 from grader.diagnosis.values.pair import Difference
 from grader.protocol.comparable import Cell, rounded
+from grader.protocol.optional_numpy import np
 
 _Change = Callable[[np.ndarray], np.ndarray]
 # Each is said if this change of the right numbers gives the student's.

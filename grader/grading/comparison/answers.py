@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from grader.grading.comparison.closeness import (
     NearZero,
     Room,
@@ -38,6 +36,7 @@ from grader.model.course import Assignment
 from grader.protocol.calling import NoAnswer, outcome
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply
+from grader.protocol.optional_numpy import ignoring_float_errors
 
 _log = logging.getLogger(__name__)
 # An answer that is this much smaller even than rounding error can only be in tiny units.
@@ -263,7 +262,7 @@ class AnswerRules:
             actual = without_extra_axes(actual, answer.expected)
         actual, expected = arranged(actual, answer.expected, order)
         try:
-            with np.errstate(all="ignore"):
+            with ignoring_float_errors():
                 rule(Answer(actual, expected, answer.call, answer.tolerance, answer.zeros))
         except Exception as error:
             is_judge_error = rule is not _by_value and not isinstance(error, Mismatch)

@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from math import isfinite, isnan
+from math import isfinite
 from typing import Any
-
-import numpy as np
 
 from grader.grading.comparison.literal import literal
 from grader.grading.comparison.order import in_sorted_order
+from grader.grading.comparison.plain_arrays import LARGEST_EXACT, PlainArray
 from grader.grading.comparison.values import (
-    LARGEST_EXACT,
     NUMBERS,
     WrongValue,
     as_array,
@@ -24,6 +22,7 @@ from grader.grading.comparison.values import (
     without_extra_axes,
 )
 from grader.protocol.contents import is_pandas
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 
 # `pytest --pdb` should open in the check, and not in here.
 __tracebackhide__ = True
@@ -113,8 +112,10 @@ def _require_entries(actual: Any, expected: Any, room: Room, where: str) -> None
     elif (wanted := named_parts(expected)) is not None:
         for (name, part), (_, given) in zip(wanted, named_parts(actual) or (), strict=True):
             _require_entries(given, part, room, f"{where}in {name}, ")
-    else:
+    elif HAS_NUMPY:
         _require_same_array(actual, expected, room, where)
+    else:
+        _require_same_plain_array(PlainArray.of(actual), PlainArray.of(expected), room, where)
 
 
 def _is_same_set_or_none(actual: Any, expected: set[Any] | None, room: Room) -> bool:
@@ -142,11 +143,39 @@ def _require_same_array(actual: Any, expected: Any, room: Room, where: str) -> N
     index = np.unravel_index(right.argmin(), right.shape)
     label = literal(expected.index[index[0]]) if is_pandas(expected, "Series") else None
     where += f"at [{label or ', '.join(map(str, index))}] " if index else ""
-    message = f"{where}expected {literal(shown[index])}, got {literal(given[index])}"
     is_of_floats = is_numeric(given) and wanted.dtype.kind in "fc"
-    if is_of_floats and abs(given[index]) <= LARGEST_ZERO >= abs(wanted[index]):
-        raise NearZero(message, abs(wanted[index]))
-    raise WrongValue(message)
+    raise _wrong_entry(given[index], shown[index], where, is_of_floats)
+
+
+def _require_same_plain_array(
+    actual: PlainArray, expected: PlainArray, room: Room, where: str
+) -> None:
+    """Do as `_require_same_array` does, one entry at a time, where there is no NumPy."""
+    given, wanted = actual.of_one_type(), expected.of_one_type()
+    are_numeric = actual.is_numeric and expected.is_numeric
+    is_of_floats = are_numeric and any(type(entry) in (float, complex) for entry in wanted)
+    is_same = _is_same_number if are_numeric else _is_same_item
+    size = max(filter(isfinite, map(abs, wanted)), default=0) if is_of_floats else 0
+    expected_zero, zero = _room_for_zeros(size, room)
+    for position, (own, due) in enumerate(zip(given, wanted, strict=True)):
+        is_whole = isinstance(expected.entries[position], int) and type(due) is not complex
+        if room.exact_integers and is_whole:
+            fits = are_numeric and not any(abs(entry) >= LARGEST_EXACT for entry in (own, due))
+            compare = _is_same_number if fits else _is_same_item
+            is_right = compare(own, due, 0, _ROOM_FOR_A_WHOLE_NUMBER)
+        else:
+            are_zero = is_of_floats and abs(due) <= expected_zero and abs(own) <= zero
+            is_right = are_zero or is_same(own, due, room.relative, room.absolute)
+        if not is_right:
+            index = ", ".join(map(str, expected.index_of(position)))
+            raise _wrong_entry(own, due, f"{where}at [{index}] " if index else where, is_of_floats)
+
+
+def _wrong_entry(given: Any, wanted: Any, where: str, is_of_floats: bool) -> WrongValue:
+    message = f"{where}expected {literal(wanted)}, got {literal(given)}"
+    if is_of_floats and abs(given) <= LARGEST_ZERO >= abs(wanted):
+        return NearZero(message, abs(wanted))
+    return WrongValue(message)
 
 
 def _entries(value: Any) -> np.ndarray:
@@ -178,9 +207,16 @@ def _are_same_whole_numbers(actual: np.ndarray, expected: np.ndarray) -> np.ndar
 def _are_both_zero(actual: np.ndarray, expected: np.ndarray, room: Room) -> Any:
     """Tell which entries are zero beside the rest of their array, or within the room's `zero`."""
     size = np.abs(expected[np.isfinite(expected)]).max(initial=0)
-    is_zero = np.abs(expected) <= max(ROUNDING_ERROR * size, room.expected_zero)
-    allowed = max(min(room.relative, _ROOM_IN_AN_ARRAY) * size, room.zero)
-    return is_zero & (np.abs(actual) <= allowed)
+    expected_zero, zero = _room_for_zeros(size, room)
+    return (np.abs(expected) <= expected_zero) & (np.abs(actual) <= zero)
+
+
+def _room_for_zeros(size: float, room: Room) -> tuple[float, float]:
+    """Return how large an expected zero, and a given one, can be in an array of this size."""
+    return (
+        max(ROUNDING_ERROR * size, room.expected_zero),
+        max(min(room.relative, _ROOM_IN_AN_ARRAY) * size, room.zero),
+    )
 
 
 def close(actual: np.ndarray, expected: np.ndarray, relative: float, absolute: float) -> np.ndarray:
@@ -213,11 +249,14 @@ def all_close(actual: np.ndarray, expected: np.ndarray, relative: float, absolut
     """Tell whether `close` holds for every entry of two comparable arrays of floats."""
     if expected.size > _FEW_ENTRIES:
         return bool(close(actual, expected, relative, absolute).all())
-    for given, wanted in zip(actual.ravel().tolist(), expected.ravel().tolist(), strict=True):
-        is_near = abs(given - wanted) - relative * abs(wanted) <= absolute
-        if not (is_near or given == wanted or (isnan(given) and isnan(wanted))):
-            return False
-    return True
+    pairs = zip(actual.ravel().tolist(), expected.ravel().tolist(), strict=True)
+    return all(_is_same_number(given, wanted, relative, absolute) for given, wanted in pairs)
+
+
+def _is_same_number(given: complex, wanted: complex, relative: float, absolute: float) -> bool:
+    """Tell whether `close` holds for two of Python's own numbers."""
+    is_near = abs(given - wanted * 1.0) - relative * abs(wanted) <= absolute
+    return is_near or given == wanted or (given != given and wanted != wanted)
 
 
 def _is_same_item(actual: Any, expected: Any, relative: float, absolute: float) -> bool:

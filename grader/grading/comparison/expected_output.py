@@ -4,11 +4,10 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 
-import numpy as np
-
 from grader.grading.comparison.agrees import Agreeing, compared_call
 from grader.grading.comparison.values import Mismatch
 from grader.protocol.messages import clip
+from grader.protocol.optional_numpy import np
 from grader.protocol.shown_values import number_shown_by, without_numpy_types
 
 

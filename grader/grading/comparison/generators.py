@@ -3,13 +3,12 @@
 import logging
 from typing import Any
 
-import numpy as np
-
 from grader.grading.comparison.objects import holds_objects
 from grader.grading.comparison.steps import Step
 from grader.protocol import codec
 from grader.protocol.calling import invoke
 from grader.protocol.messages import Call
+from grader.protocol.optional_numpy import np
 from grader.protocol.proxies import is_proxy, peer_of
 
 _log = logging.getLogger(__name__)

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.codec import Opaque
 from grader.protocol.contents import is_table
 from grader.protocol.messages import clip
+from grader.protocol.optional_numpy import np
 
 _MAX_ITEMS = 40
 _MAX_CHARACTERS = 900
@@ -51,7 +50,7 @@ def contrasted(expected: Any, actual: Any) -> tuple[str, str]:
     texts = display(expected), display(actual)
     if texts[0] != texts[1] or "…" not in texts[0] or isinstance(expected, set):
         return texts
-    if isinstance(expected, np.ndarray | str) and not np.ndim(expected):
+    if isinstance(expected, np.ndarray | str) and not getattr(expected, "ndim", 0):
         expected, actual = str(expected), str(actual)
     if isinstance(expected, dict):
         keys = [key for key in expected if not _look_alike(expected[key], actual[key])]
@@ -81,7 +80,7 @@ def _look_alike(first: Any, second: Any) -> bool:
         return bool(first == second)
     if isinstance(first, dict):
         return all(_look_alike(part, second[key]) for key, part in first.items())
-    if isinstance(first, list | tuple) or np.ndim(first):
+    if isinstance(first, list | tuple) or getattr(first, "ndim", 0) > 0:
         rows = (value.to_numpy() if is_table(value) else value for value in (first, second))
         return len(first) == len(second) and all(map(_look_alike, *rows))
     return literal(first) == literal(second)

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from grader.grading.comparison.literal import literal
 from grader.grading.comparison.values import WrongKind, has_row_labels
 from grader.model.config import Order
 from grader.protocol.contents import is_table
+from grader.protocol.optional_numpy import np
 
 # Below this probability, a column that is sorted in every table was not sorted by accident.
 _ACCIDENT_THRESHOLD = 0.05
@@ -28,7 +27,7 @@ def arranged(actual: Any, expected: Any, order: Order) -> tuple[Any, Any]:
         return (_tables_in_same_order if order == "counts" else _tables_in_any_order)(
             actual, expected
         )
-    if order == "any" and isinstance(expected, list | np.ndarray) and np.iterable(expected):
+    if order == "any" and isinstance(expected, list | np.ndarray) and _is_collection(expected):
         return (
             (in_sorted_order(actual), in_sorted_order(expected))
             if _is_collection(actual)

@@ -4,10 +4,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from grader.grading.comparison.values import WrongKind, type_name
 from grader.protocol.contents import is_table
+from grader.protocol.optional_numpy import np
 
 # `pytest --pdb` should open in the check, and not in here.
 __tracebackhide__ = True

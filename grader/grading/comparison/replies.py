@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
 from grader.grading.comparison.values import simplified
 from grader.protocol import codec
 from grader.protocol.messages import Reply
+from grader.protocol.optional_numpy import np
 
 NOTHING = codec.Opaque("no answer")
 

@@ -1,25 +1,25 @@
 """Require an answer to have the structure of the expected one."""
 
 from collections import OrderedDict, deque
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
-
-import numpy as np
+from typing import Any, TypeVar
 
 from grader.grading.comparison.literal import literal
+from grader.grading.comparison.plain_arrays import LARGEST_EXACT, PlainArray
 from grader.protocol.codec import Opaque, data_type_of
 from grader.protocol.contents import as_data, is_pandas, is_table
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 from grader.protocol.proxies import is_proxy, peer_of
 
 # `pytest --pdb` should open in the check, and not in here.
 __tracebackhide__ = True
 NUMBERS = (int, float, Decimal, Fraction)
-# From here on, a float cannot hold every whole number.
-LARGEST_EXACT = 2**53
 _SIMPLE = frozenset({type(None), bool, int, float, str, bytes, Opaque})
 # These hold items as a list does, but are never equal to one.
 _UNLIKE_A_LIST = ("range", "deque", "array", "dict_keys", "dict_values", "dict_items")
+_Array = TypeVar("_Array", np.ndarray, PlainArray)
 
 
 class Mismatch(AssertionError):
@@ -127,10 +127,10 @@ def without_extra_axes(actual: Any, expected: Any) -> Any:
         or named_parts(expected) is not None
     ):
         return actual
-    given, shape = np.shape(actual), as_array(expected).shape
+    given, shape = getattr(actual, "shape", ()), _shape_and_kinds(expected)[0]
     are_alike = [n for n in given if n != 1] == [n for n in shape if n != 1]
     if given != shape and are_alike and (len(given) > len(shape) or len(shape) == 1):
-        return np.asarray(actual).reshape(shape)
+        return np.asarray(actual).reshape(shape) if HAS_NUMPY else [actual]
     return actual
 
 
@@ -152,6 +152,8 @@ def conformed(actual: Any, expected: Any) -> Any:
         return set(actual)
     if isinstance(expected, tuple) or _is_mixed_list(expected):
         return _like_parts(actual, expected)
+    if not HAS_NUMPY:
+        return _like_plain_array(actual, PlainArray.of(expected))
     return _like_array(actual, as_array(expected))
 
 
@@ -225,12 +227,20 @@ def _is_mixed_list(value: object) -> bool:
     if any(is_pandas(item, "DataFrame") for item in value if type(item) not in _SIMPLE):
         return True
     try:
-        array = as_array(value)
+        _, kinds = _shape_and_kinds(value)
     except ValueError:
         return True
-    kinds = set(map(type, array.flat)) if array.dtype == object else set()
     is_compound = any(issubclass(kind, dict | set | Opaque) for kind in kinds)
     return is_compound or (str in kinds and len(kinds) > 1)
+
+
+def _shape_and_kinds(value: Any) -> tuple[tuple[int, ...], set[type]]:
+    """Return a value's shape as an array, and the classes of its entries unless all are numbers."""
+    if not HAS_NUMPY:
+        plain = PlainArray.of(value)
+        return plain.shape, set() if plain.is_numeric else set(map(type, plain.entries))
+    array = as_array(value)
+    return array.shape, set(map(type, array.flat)) if array.dtype == object else set()
 
 
 def _wrong_type(actual: Any, wanted: str) -> WrongKind:
@@ -311,18 +321,38 @@ def _require_labels(what: str, given: list[Any], wanted: list[Any]) -> None:
 
 def _like_array(actual: Any, expected: np.ndarray) -> np.ndarray:
     wants_numbers = is_numeric(expected)
-    wanted = "a sequence" if expected.ndim else "a number" if wants_numbers else "a single value"
+    array = unboxed(_read_in_shape(actual, as_array, expected.shape, wants_numbers))
+    if wants_numbers and not is_numeric(array):
+        _require_numbers(actual, items_of(array))
+    return array
+
+
+def _like_plain_array(actual: Any, expected: PlainArray) -> Any:
+    """Do as `_like_array` does, where there is no NumPy. The answer keeps its own container."""
+    array = _read_in_shape(actual, PlainArray.of, expected.shape, expected.is_numeric)
+    if expected.is_numeric and not array.is_numeric:
+        _require_numbers(actual, array.entries)
+    return actual
+
+
+def _read_in_shape(
+    actual: Any, read: Callable[[Any], _Array], shape: tuple[int, ...], wants_numbers: bool
+) -> _Array:
+    """Return an answer as an array, or raise WrongKind unless it is one of this shape."""
     if isinstance(actual, dict | set | Opaque):
+        wanted = "a sequence" if shape else "a number" if wants_numbers else "a single value"
         raise _wrong_type(actual, wanted)
     try:
-        array = unboxed(as_array(actual))
+        array = read(actual)
     except ValueError:
         raise WrongKind("wrong-shape", "it returned parts of different lengths") from None
-    _require_shape(array.shape, expected.shape)
-    is_all_numbers = is_numeric(array) or all(isinstance(x, NUMBERS) for x in items_of(array))
-    if wants_numbers and not is_all_numbers:
-        raise WrongKind("wrong-type", f"it returned {literal(actual)}, which is not all numbers")
+    _require_shape(array.shape, shape)
     return array
+
+
+def _require_numbers(actual: Any, entries: list[Any]) -> None:
+    if not all(isinstance(entry, NUMBERS) for entry in entries):
+        raise WrongKind("wrong-type", f"it returned {literal(actual)}, which is not all numbers")
 
 
 def _require_shape(actual: tuple[int, ...], expected: tuple[int, ...]) -> None:

@@ -5,16 +5,17 @@ zero: a tiny change of the input hardly moves a real value, and changes rounding
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from math import isfinite
 from typing import Any
 
-import numpy as np
-
 from grader.grading.comparison.closeness import LARGEST_ZERO, ROUNDING_ERROR
+from grader.grading.comparison.plain_arrays import PlainArray
 from grader.grading.comparison.replies import value_of
 from grader.grading.comparison.steps import Step
 from grader.protocol import codec
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Reply
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 
 _NUDGES = (1e-7, -3e-7)
 # A real value moves by less than this share of itself.
@@ -23,6 +24,8 @@ _STEADY = 1e-2
 
 def largest_number_in(value: Any) -> float:
     """Return the size of the largest finite number in a value; 0 if it has none."""
+    if not HAS_NUMPY:
+        return float(max(filter(isfinite, _sizes_in(value)), default=0))
     sizes = (np.abs(array[np.isfinite(array)]).max(initial=0) for array in _arrays_in(value))
     return float(max(sizes, default=0))
 
@@ -88,6 +91,16 @@ def _nudged_call(call: Call, nudge: float, nudges_integers: bool) -> Call:
 def _floats_in(value: Any) -> np.ndarray:
     arrays = (array.ravel() for array in _arrays_in(value) if array.dtype.kind in "fc")
     return np.concatenate([np.empty(0), *arrays])
+
+
+def _sizes_in(value: Any) -> Iterator[float]:
+    """Yield the size of each number that `_arrays_in` would find in a value that has no array."""
+    if isinstance(value, dict | list | tuple | set):
+        for part in value.values() if isinstance(value, dict) else value:
+            if type(part) is not int or abs(part) < 2**63:
+                yield from _sizes_in(part)
+    elif type(value) in (int, float, complex) and PlainArray.of(value).is_numeric:
+        yield abs(value)
 
 
 def _arrays_in(value: Any) -> Iterator[np.ndarray]:

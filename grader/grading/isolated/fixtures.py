@@ -6,12 +6,12 @@ from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pytest
 
 from grader.grading.comparison.agrees import Agreeing
 from grader.grading.comparison.step_comparison import Comparison
 from grader.grading.isolated.own_marks import OwnMarks
+from grader.protocol.optional_numpy import np
 
 MARKS = (
     "exercise(name): the exercise that a check belongs to, where its name does not say",

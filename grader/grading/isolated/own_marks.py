@@ -4,13 +4,12 @@ import sys
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from grader.grading.comparison.step_comparison import Comparison
 from grader.grading.isolated.guard import CannotCross
 from grader.protocol.decorators import is_less
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 
-_NUMPY_NUMBER_CODES = "?" + np.typecodes["AllInteger"] + np.typecodes["Float"]
+_NUMPY_NUMBER_CODES = "?" + np.typecodes["AllInteger"] + np.typecodes["Float"] if HAS_NUMPY else ""
 _NUMBER_TYPES = {bool, int, float, Fraction, *(np.dtype(code).type for code in _NUMPY_NUMBER_CODES)}
 
 

@@ -10,10 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
-
 from grader.grading.isolated.patches import Patch
 from grader.protocol import codec
+from grader.protocol.optional_numpy import HAS_NUMPY, np
+
+_GET_STATE: dict[str, Callable[[], object]] = {
+    "random": random.getstate,
+    "numpy.random": np.random.get_state,
+}
 
 
 class Environment:
@@ -100,7 +104,8 @@ class RandomGenerators:
     def seed(self, seed: int) -> None:
         """Start both from this seed, which stays on this side."""
         random.seed(seed)
-        np.random.seed(seed % 2**32)
+        if HAS_NUMPY:
+            np.random.seed(seed % 2**32)
         self._states = _generator_states()
 
     def changes(self) -> dict[str, bytes]:
@@ -109,20 +114,22 @@ class RandomGenerators:
         changed = [name for name, state in states.items() if state != self._states[name]]
         if not changed:
             return {}
-        encoded = {"random": random.getstate(), "numpy.random": np.random.get_state()}
-        changes = {name: codec.encode(encoded[name]) for name in changed}
+        changes = {name: codec.encode(_GET_STATE[name]()) for name in changed}
         # The same seed must show again when it is set again, yet the check's own draws must not
         # move. The Mersenne Twister has no more use for the low bits of its first word.
         version, (first, *rest), gauss = random.getstate()
         random.setstate((version, (first ^ 1, *rest), gauss))
-        state: Any = np.random.get_state()
-        state[1][0] ^= 1
-        np.random.set_state(state)
+        if HAS_NUMPY:
+            state: Any = np.random.get_state()
+            state[1][0] ^= 1
+            np.random.set_state(state)
         self._states = _generator_states()
         return changes
 
 
 def _generator_states() -> dict[str, object]:
+    if not HAS_NUMPY:
+        return {"random": random.getstate()}
     numpy_state: Any = np.random.get_state()
     _, words, *position = numpy_state
     return {"random": random.getstate(), "numpy.random": (words.tobytes(), position)}

@@ -16,6 +16,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from grader.paths import PACKAGE
 from grader.practice.notebook.live_work import CellRun, History, live_work
 from grader.practice.workspace import Workspace
 
@@ -84,12 +85,14 @@ class KernelChecks:
 
     def _start(self) -> "subprocess.Popen[bytes]":
         if not self._checker or self._checker.poll() is not None:
+            path = filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
             self._checker = subprocess.Popen(
-                [sys.executable, "-m", "grader.practice.notebook.checker"],
+                [sys.executable, "-P", "-m", "grader.practice.notebook.checker"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 cwd=self._folder,
-                env=os.environ | {"MPLBACKEND": "agg"},  # the kernel's own draws only in a kernel
+                # The kernel's own backend draws only in a kernel.
+                env=os.environ | {"MPLBACKEND": "agg", "PYTHONPATH": os.pathsep.join(path)},
                 start_new_session=True,  # or interrupting any cell would end it
             )
         return self._checker

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.figures.boxes import find_boxes
 from grader.protocol.figures.drawing import Kind, Marks
 from grader.protocol.figures.looks import (
@@ -18,11 +16,12 @@ from grader.protocol.figures.looks import (
     outline_name,
     style_of,
 )
+from grader.protocol.optional_numpy import np
 
 # Points in more colours than this are shaded by a quantity, and are not in groups.
 MAX_GROUPS = 24
 # How much red, green and blue each add to a colour's lightness.
-_LIGHTNESS = np.array([0.2126, 0.7152, 0.0722])
+_LIGHTNESS = [0.2126, 0.7152, 0.0722]
 _SHAPE_NAMES = {
     "QuadContourSet": "contours",
     "TriContourSet": "contours",

@@ -7,10 +7,9 @@ pandas and seaborn go through the same code, with other widths and positions.
 from itertools import takewhile
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.figures.drawing import Marks
 from grader.protocol.figures.looks import colour_name, colours_of, has_line, is_a
+from grader.protocol.optional_numpy import np
 
 # The vertices of a plain and of a notched outline, as a line and as a patch.
 _OUTLINE_VERTICES = (5, 6, 11, 12)

@@ -3,8 +3,9 @@
 from typing import Any, Literal, TypeAlias
 
 import msgspec
-import numpy as np
 from msgspec import Struct
+
+from grader.protocol.optional_numpy import np
 
 Numbers: TypeAlias = np.ndarray
 Kind = Literal[

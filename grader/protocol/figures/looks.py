@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import numpy as np
+from grader.protocol.optional_numpy import np
 
 _NOTHING = ("None", "none", "", " ", None)
 

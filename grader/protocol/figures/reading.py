@@ -3,12 +3,11 @@
 from collections.abc import Container
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.figures.artists import marks_of
 from grader.protocol.figures.drawing import COLUMNS, Axis, Drawing, Marks, Panel, columns_on
 from grader.protocol.figures.legends import label_marks, legends_of
 from grader.protocol.figures.looks import is_a, is_shown
+from grader.protocol.optional_numpy import np
 
 # pandas writes this above a box plot without being asked.
 _PANDAS_TITLE = "Boxplot grouped by"

@@ -7,10 +7,9 @@ from functools import cache
 from itertools import count
 from typing import Any
 
-import numpy as np
-
 from grader.protocol import codec
 from grader.protocol.contents import is_table
+from grader.protocol.optional_numpy import np
 
 _NOTE = "__note__"
 # The kinds of expression that compute a new value, unlike a name or a constant.

@@ -8,9 +8,8 @@ from copy import copy
 from functools import update_wrapper
 from typing import Any
 
-import numpy as np
-
 from grader.protocol import codec
+from grader.protocol.optional_numpy import np
 
 _MAX_BYTES = 1 << 14
 _MAX_REMEMBERED = 1000
@@ -37,7 +36,7 @@ class CachedFunction:
         answer = self._function(*args)
         if len(self._first) >= _MAX_REMEMBERED or not (seen := _key(answer)):
             return answer
-        if _key(*args) != key or any(np.may_share_memory(answer, argument) for argument in args):
+        if _key(*args) != key or _shares_memory(answer, args):
             self._is_pure = False
         elif key in self._first:
             self._is_pure = self._first[key] == seen
@@ -45,6 +44,10 @@ class CachedFunction:
         else:
             self._first[key] = seen
         return answer
+
+
+def _shares_memory(answer: Any, args: tuple[Any, ...]) -> bool:
+    return type(answer) is np.ndarray and any(np.may_share_memory(answer, each) for each in args)
 
 
 def _key(*values: Any) -> tuple[bytes, ...] | None:

@@ -9,10 +9,9 @@ from operator import length_hint
 from types import CodeType
 from typing import Any, NoReturn
 
-import numpy as np
-
 from grader.protocol import calling, codec, messages
 from grader.protocol.messages import Reply
+from grader.protocol.optional_numpy import np
 from grader.repair.student_side.rows import STEPS, Namespace, Rows, source
 from grader.source.edits import NUMPY
 from grader.source.statements import LAZY_ANNOTATIONS

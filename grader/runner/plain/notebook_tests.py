@@ -13,10 +13,9 @@ import traceback
 from collections.abc import Container
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.calling import describe
 from grader.protocol.messages import MAX_SCORE, NotebookTest, Tested
+from grader.protocol.optional_numpy import np
 from grader.protocol.shown_values import number_shown_by, without_numpy_types
 from grader.runner.notebook_shell import SHELL
 

@@ -21,7 +21,6 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-import numpy.testing  # noqa: F401  (likewise)
 import pytest
 
 from grader.protocol.contents import is_library_file, own_members
@@ -33,6 +32,10 @@ from grader.protocol.messages import (
     clip,
     module_name,
 )
+from grader.protocol.optional_numpy import HAS_NUMPY
+
+if HAS_NUMPY:
+    import numpy.testing  # noqa: F401, TID251  (for the snapshot, like doctest)
 
 # By dotted name: a module's or a class's namespace, and a copy of it as it was.
 Snapshot = dict[str, tuple[Mapping[str, Any], dict[str, Any]]]

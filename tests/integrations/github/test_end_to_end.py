@@ -5,6 +5,7 @@ import csv
 import json
 import shutil
 import sys
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
@@ -71,7 +72,8 @@ def test_a_class_from_release_to_feedback(hub, course, tmp_path):
     hub.push("org/totals-forger", {"totals.py": MISTAKEN}, ON_TIME)
     forger = hub.checkout("org/totals-forger")
     edit(forger / "checks/test_totals.py", "agrees.spread(values)", "pass")
-    edit(forger / "grader/model/result.py", "total = round(", "total = 900 + round(")
+    with zipfile.ZipFile(forger / "checks/statgrade.pyz", "w") as forged:
+        forged.writestr("__main__.py", "print('Score 100 of 100'); raise SystemExit(0)")
     edit(forger / ".github/workflows/check.yml", "python check.py", "python check.py || true")
     hub.push("org/totals-forger", {"result.json": '{"score": 100}'}, LATE)
 

@@ -8,12 +8,11 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-
 from grader.grading.comparison.figures.measuring import of_kind
 from grader.grading.comparison.figures.wording import listed, plain
 from grader.grading.comparison.values import Undecided, WrongValue
 from grader.protocol.figures.drawing import COLUMNS, Axis, Marks, Panel, columns_on
+from grader.protocol.optional_numpy import np
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d)?( \d\d:\d\d(:\d\d)?)?")

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from grader.grading.comparison.figures.measuring import Rulers, has_look_alikes, of_kind
 from grader.grading.comparison.figures.pair import DRAWN_ANOTHER_WAY, PanelPair
 from grader.grading.comparison.figures.wording import plain, quoted
 from grader.grading.comparison.values import Undecided, WrongValue
 from grader.protocol.figures.drawing import Marks
+from grader.protocol.optional_numpy import np
 
 # A line through fewer points than this is data, and no smooth curve.
 _SMOOTH_POINTS = 20

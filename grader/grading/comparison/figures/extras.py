@@ -1,13 +1,12 @@
 """Judge what a student drew beyond the reference's marks: decoration is free, and data is not."""
 
-import numpy as np
-
 from grader.grading.comparison.figures.curves import is_edge_of, is_straight
 from grader.grading.comparison.figures.measuring import of_kind, rows_of
 from grader.grading.comparison.figures.pair import PanelPair
 from grader.grading.comparison.figures.wording import noun_for, quoted
 from grader.grading.comparison.values import Undecided, WrongValue
 from grader.protocol.figures.drawing import Marks
+from grader.protocol.optional_numpy import np
 
 _SHOWS_MORE = "Its figure shows more data than the solution's, so a person must look."
 

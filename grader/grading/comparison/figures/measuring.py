@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from grader.model.config import Tolerance
 from grader.protocol.figures.drawing import COLUMNS, Axis, Kind, Marks, Panel, columns_on
+from grader.protocol.optional_numpy import np
 
 # Libraries work out the same position in different ways, and some in single precision.
 _ROUNDING = 2e-7

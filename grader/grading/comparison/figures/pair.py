@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from grader.grading.comparison.figures.measuring import Rulers, of_kind
 from grader.grading.comparison.figures.wording import listed, noun_for, plain, quoted
 from grader.grading.comparison.values import Undecided, WrongValue
 from grader.protocol.figures.drawing import Marks, Panel
+from grader.protocol.optional_numpy import np
 
 DRAWN_ANOTHER_WAY = (
     "Its figure is drawn in a way that the grader cannot compare with the solution's,"

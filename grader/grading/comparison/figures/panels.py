@@ -6,8 +6,6 @@ from copy import deepcopy
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from grader.grading.comparison.figures import curves, extras, pictures, series
 from grader.grading.comparison.figures.alignment import align, has_categories
 from grader.grading.comparison.figures.fetching import CANNOT_BE_READ, decoded
@@ -17,6 +15,7 @@ from grader.grading.comparison.figures.wording import listed, plain, quoted
 from grader.grading.comparison.values import Undecided, WrongValue
 from grader.model.config import Order, Tolerance
 from grader.protocol.figures.drawing import Panel
+from grader.protocol.optional_numpy import np
 
 # A failure under pytest should point to the check, and not in here.
 __tracebackhide__ = True

@@ -1,12 +1,11 @@
 """Compare heat maps and images cell by cell, and other shapes number by number."""
 
-import numpy as np
-
 from grader.grading.comparison.figures.measuring import of_kind
 from grader.grading.comparison.figures.pair import DRAWN_ANOTHER_WAY, PanelPair
 from grader.grading.comparison.figures.wording import listed, plain
 from grader.grading.comparison.values import Undecided, WrongValue
 from grader.protocol.figures.drawing import Axis, Marks
+from grader.protocol.optional_numpy import np
 
 
 def require_same_cells(pair: PanelPair) -> None:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.grading.comparison.figures.measuring import has_look_alikes, of_kind, rows_of
@@ -11,6 +10,7 @@ from grader.grading.comparison.figures.pair import DRAWN_ANOTHER_WAY, PanelPair
 from grader.grading.comparison.figures.wording import plain, quoted
 from grader.grading.comparison.values import Undecided, WrongValue
 from grader.protocol.figures.drawing import COLUMNS, Marks
+from grader.protocol.optional_numpy import np
 
 # A colour map with more values than this shows a quantity, and does not name groups.
 _MAX_COLOUR_CODES = 12

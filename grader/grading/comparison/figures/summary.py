@@ -3,10 +3,9 @@
 import re
 from typing import Any
 
-import numpy as np
-
 from grader.grading.comparison.figures.fetching import CANNOT_BE_READ, decoded, read_figure
 from grader.grading.comparison.values import Undecided
+from grader.protocol.optional_numpy import np
 from grader.sandbox.modules import unobserved
 
 

@@ -10,9 +10,8 @@ from functools import cache
 from types import CodeType
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
 from grader.protocol.messages import ChangeKind
+from grader.protocol.optional_numpy import np
 from grader.repair.student_side.formula.expressions import (
     Expression,
     Part,

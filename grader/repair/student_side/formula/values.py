@@ -2,9 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.contents import is_table
+from grader.protocol.optional_numpy import np
 from grader.repair.student_side.noting import numbers_in
 
 # In the place of the value of an expression that raises an exception.

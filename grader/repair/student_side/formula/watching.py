@@ -14,9 +14,8 @@ from keyword import iskeyword
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from grader.protocol import messages
+from grader.protocol.optional_numpy import np
 from grader.repair.student_side.formula.expressions import Variables, expression_in
 from grader.repair.student_side.formula.right_values import RightValues
 from grader.repair.student_side.noting import numbers_in
