@@ -41,6 +41,7 @@ def serve_plain_run(line: Line, limit_memory: Callable[[], None]) -> NoReturn:
         serve_notebook(line, request, limit_memory)
     assert isinstance(request, RunTests)
     surroundings.preload(request.load.preload)
+    line.watch_loops(request.load)
     plugins: list[object] = list(map(pkgutil.resolve_name, request.plugins))
     _make_repeatable()
     _set_python_path(request.load.python_path)
@@ -123,6 +124,8 @@ def _make_repeatable() -> None:
             deadline=None,
             database=None,
             report_multiple_bugs=False,
+            # That phase only adds comments to a failure, and takes five times as long as the rest.
+            phases=[phase for phase in hypothesis.Phase if phase is not hypothesis.Phase.explain],
             suppress_health_check=[hypothesis.HealthCheck.too_slow],
         )
         hypothesis.settings.load_profile("statgrade")
