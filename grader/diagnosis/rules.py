@@ -70,13 +70,14 @@ RULES_ON_THE_EVIDENCE: tuple[tuple[Callable[[Evidence], bool], Rule], ...] = (
     (_wrong_example, symptoms.unfilled_piece),
     (_wrong_example, patterns.fitted_relation),
     (_wrong_example, patterns.difference_in_table),
+    (_wrong_example, patterns.other_order),
     # Something else is true of the code's behaviour.
     (_wrong_example, special_inputs.wrong_on_special_inputs),
     (_wrong_example, patterns.broken_rule),
     (_wrong_call, probing.unused_argument),
     (_wrong_example, probing.unused_setting),
     (_wrong_call, probing.misread_argument),
-    # Symptoms, which are shown only if the repair step finds no line.
+    # Symptoms, which are dropped if the repair step finds a repair.
     (_wrong_example, symptoms.wrong_parts),
     (_wrong_example, symptoms.right_piece_or_missing_property),
     (_wrong_call, watching.right_so_far),

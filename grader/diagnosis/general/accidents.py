@@ -71,7 +71,10 @@ _ADVICE = (
     ),
     ("axis \\S+ is out of bounds", "The array has fewer dimensions than that. Axes count from 0."),
     ("Singular matrix", "This matrix has no inverse, so check the lines that build it."),
-    ("^TypeError.*argument", "Compare the call with the parameters of the function that it calls."),
+    (
+        r"^TypeError: \S+\(\) .*argument",
+        "Compare the call with the parameters of the function that it calls.",
+    ),
     ("^TypeError", "Check the type of each value in this step."),
 )
 
@@ -125,6 +128,13 @@ def describe_failure(failure: Failure, config: AssignmentConfig) -> tuple[str, s
     return _exception(failure, config)
 
 
+def without_guess(message: str) -> str:
+    """Return a message without the guess at an exception's cause, for when the cause is known."""
+    for _, advice in _ADVICE:
+        message = message.replace(f" {advice}", "")
+    return message
+
+
 def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
     message = failure.message.strip().partition("\n")[0].replace("`", "'")
     raised = (
@@ -173,6 +183,11 @@ def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
             )
         case "NotImplementedError":
             return "not-implemented", "reaches `raise NotImplementedError`: that part is unwritten."
+        case "FloatingPointError":
+            return "numpy-setting", (
+                f"{raised}. NumPy raises that only after `np.seterr` or `np.errstate` has told it"
+                " to. Take that setting out of your file."
+            )
         case "OverflowError":
             return "overflow", f"{raised}: a number grew too large for a float."
         case "TypeError" if "newshape" in message:
@@ -182,8 +197,9 @@ def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
             )
         case "TypeError" | "ValueError" if _ARRAY_AS_NUMBER.search(message):
             return "array-as-number", (
-                f"{raised}: it uses an array where one number is needed. NumPy does not convert"
-                " even an array with a single entry: take the entry out, or add the entries up."
+                f"{raised}: it uses an array where one number is needed. A function of `math`"
+                " takes one number, and NumPy's of the same name takes an array. Otherwise take the"
+                " entry out, or add the entries up."
             )
         case "TypeError" if "Cannot cast ufunc" in message:
             return "integer-array", (
