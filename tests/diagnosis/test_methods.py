@@ -6,6 +6,10 @@ import io
 import pytest
 
 from grader.diagnosis import repair_findings
+from grader.diagnosis.general.steps import Steps
+from grader.grading.transcript import TranscriptLine
+from grader.protocol.messages import Call, Reply
+from grader.sandbox.session import Code
 from tests.support import authored, examining, exercise, line_at
 
 SOLUTION = """\
@@ -161,3 +165,9 @@ def test_given_code_is_never_the_place(grade):
     result = grade(("scores()[0]", "scores()[99]"))
     [found] = exercise(result, "Scaler.scores").findings
     assert (found.place, "inside `Base`, which was given" in found.message) == (None, True)
+
+
+def test_a_huge_argument_is_cut_short_in_the_steps():
+    line = TranscriptLine("", Call.of("spell", ["word"] * 50_000), Reply(b""))
+    steps = Steps.of_transcript([line], Code("work", {"work": ""}))
+    assert len(steps.lines[0]) < 1000 and not steps.names

@@ -17,7 +17,14 @@ FAULTY_LINES = {
     "lda": {},
     "logistic": {"slide-56": "total -= np.logaddexp(0, beta[0] + np.sum(label * beta[1:]))"},
     "metrics": {"misses-among-all": "return kept.count(0) / len(y_true)"},
-    "multivariate": {"no-class-mask": "for row in X:"},
+    "multivariate": {
+        "no-class-mask": "for row in X:",
+        "no-half-in-exponent": "result.append(np.exp(-d @ inverse @ d) / constant)",
+        "no-half-on-distance": "columns.append("
+        "-distance - 0.5 * np.log(np.linalg.det(S)) + np.log(prior))",
+        "no-half-on-mean-term": "scores[:, k] = "
+        "X @ inverse @ mu - mu @ inverse @ mu + np.log(priors[k])",
+    },
 }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from grader.diagnosis.general.student_code import parameters_of
-from grader.grading.comparison.literal import source
+from grader.grading.comparison.literal import literal, source
 from grader.grading.transcript import SCRIPT, TranscriptLine
 from grader.protocol.messages import Call
 from grader.protocol.services import RUN
@@ -14,6 +14,8 @@ from grader.sandbox.session import Code
 
 # A value that is longer than this gets a name, and a line of its own.
 _MAX_INLINE_LENGTH = 24
+# An argument that is larger than this would take seconds to write out, and nobody would read it.
+_MAX_WRITTEN_BYTES = 100_000
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Steps:
         """Return the steps that a check took."""
         steps = cls()
         for line, names in zip(lines, argument_names(lines, code), strict=True):
-            texts = map(source, line.call.values())
+            texts = _written(line.call)
             written = code_of(line, list(map(steps._named, names, texts)))
             is_last = len(steps.lines) == len(lines) - 1
             steps.lines.append(
@@ -85,6 +87,14 @@ def argument_names(lines: Sequence[TranscriptLine], code: Code) -> Iterator[list
         yield [*[*known, *[""] * by_position][:by_position], *line.call.keywords]
 
 
+def _written(call: Call) -> list[str]:
+    """Return each argument of a call as Python. A huge one is cut short, and so cannot be run."""
+    return [
+        literal(value) if len(data) > _MAX_WRITTEN_BYTES else source(value)
+        for data, value in zip(call.arguments, call.values(), strict=True)
+    ]
+
+
 def code_of(line: TranscriptLine, arguments: list[str] | None = None) -> str:
     """Write one step as Python, or as a shell command. `arguments` stand for its values."""
     call = line.call
@@ -92,7 +102,7 @@ def code_of(line: TranscriptLine, arguments: list[str] | None = None) -> str:
         file, words, typed = call.values()
         command = " ".join(["$ python", file, *(words or ())])
         return command + (f"   # typing {typed!r}" if typed else "")
-    texts = arguments or list(map(source, call.values()))
+    texts = arguments or _written(call)
     by_position = len(texts) - len(call.keywords)
     by_name = zip(call.keywords, texts[by_position:], strict=True)
     texts = [*texts[:by_position], *(f"{name}={text}" for name, text in by_name)]
