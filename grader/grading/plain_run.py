@@ -96,7 +96,7 @@ class PlainRun:
     assignment: Assignment
     tests: CheckFile
     code: Code
-    # The cases after which to look for tampering.
+    # The cases, or the whole tests, after which to look for tampering.
     watched: frozenset[str] = frozenset()
     # To salvage the code: the names that the solution defines, by module.
     salvage: dict[str, list[str]] | None = None

@@ -40,7 +40,8 @@ def rehearse_plainly(
     """Take the solution through a file of tests. Raises UserError unless it passes them."""
     config = assignment.config
     exercises = {exercise.test: exercise for exercise in config.exercises}
-    outcome = PlainRun(launcher, assignment, file, solution).run()
+    unproved = frozenset(test for test in exercises if test and not exercises[test].proved)
+    outcome = PlainRun(launcher, assignment, file, solution, unproved).run()
     cases = []
     for found in collected_cases(outcome, file):
         test = function_of(found.id)
@@ -52,8 +53,8 @@ def rehearse_plainly(
             raise UserError(f"{test}: no exercise has it as its `test`", remedy, file.path)
     watched = frozenset(case.id for case in cases if not exercises[case.test].proved)
     ids = [case.id for case in cases]
-    # Students' runs leave tests out, or add the watch. The solution must pass in that way too.
-    if watched or len(ids) < len(outcome.verdicts):
+    # If students' runs leave out any test, or the watch, the solution must pass in that way too.
+    if bool(watched) != bool(unproved) or len(ids) < len(outcome.verdicts):
         outcome = PlainRun(launcher, assignment, file, solution, watched).run(ids)
     if faults := [fault_of(outcome, id, file) for id in ids if not outcome.passed(id)]:
         raise UnsoundChecks(faults)

@@ -468,7 +468,7 @@ class RunTests(Message, frozen=True, kw_only=True):
     plugins: list[str]
     # To salvage the student's modules: the names that the solution defines in each.
     salvage: dict[str, list[str]] | None
-    # The cases after which to look for tampering, and the files that the student may not read.
+    # The cases or tests after which to look for tampering, and the files that are not to be read.
     watched: frozenset[str]
     hidden_files: list[str]
     seconds: float

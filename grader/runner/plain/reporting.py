@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.protocol.calling import NoAnswer, describe
-from grader.protocol.case_ids import by_case_id, split_file, title_of
+from grader.protocol.case_ids import by_case_id, function_of, split_file, title_of
 from grader.protocol.decorators import decorators_of, take_score
 from grader.protocol.messages import Collected, CollectedCase, Failure, RunTests, Tested, clip
 from grader.runner.line import Line
@@ -102,7 +102,8 @@ class Reporter:
             tested = self._failure(shortfall)
         if tested.verdict != "skipped":
             tested = replace(tested, score=score)
-        signs = self._watch.signs() if self._watch and id in self._request.watched else []
+        is_watched = not self._request.watched.isdisjoint((id, function_of(id)))
+        signs = self._watch.signs() if self._watch and is_watched else []
         self._line.set_alarm(None)
         with self._line.lock:
             self._line.send(replace(tested, id=id, signs=signs))
