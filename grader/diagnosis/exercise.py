@@ -1,11 +1,14 @@
 """Explain the marks that one exercise lost: gather evidence, apply the rules, then repair."""
 
+from dataclasses import replace
+
 from grader.diagnosis.blame import keep_to_own_faults
 from grader.diagnosis.examples import gather_evidence
 from grader.diagnosis.figures import draw_figures
-from grader.diagnosis.finding import Finding
+from grader.diagnosis.finding import MAX_FINDINGS, Finding
+from grader.diagnosis.general.accidents import without_guess
 from grader.diagnosis.general.evidence import Evidence, fingerprint
-from grader.diagnosis.repair_findings import with_repair
+from grader.diagnosis.repair_findings import findings_of_a_repair
 from grader.diagnosis.rules import findings_on_the_code, findings_on_the_evidence
 from grader.diagnosis.shown_example import example_of
 from grader.diagnosis.state import FailedExercise
@@ -38,14 +41,22 @@ def _findings_from_running(failed: FailedExercise) -> list[Finding]:
 def _with_repair_step(
     failed: FailedExercise, evidence: Evidence, findings: list[Finding]
 ) -> list[Finding]:
-    """Add the lines that a search for a repair finds, in the place of any mere symptom."""
+    """Add the lines that a search for a repair finds, and drop what then adds nothing."""
     explained = {trial for finding in findings for trial in finding.trials}
     is_all_said = explained >= set(evidence.wrong) and not any(
         finding.is_repairable for finding in findings
     )
     if is_all_said or not evidence.wrong:
         return findings
-    telling = [finding for finding in findings if finding.tells != "symptom"]
-    is_cause_known = any(finding.tells == "cause" for finding in findings)
-    repaired = with_repair(failed, evidence.examples, telling, is_cause_known=is_cause_known)
-    return findings if repaired == telling else keep_to_own_faults(failed, repaired)
+    causes = [finding for finding in findings if finding.tells == "cause"]
+    lines = findings_of_a_repair(failed, evidence.examples, findings)
+    passes = failed.name in failed.submission.repairs
+    if causes and not passes:  # a guess adds nothing to a known cause
+        return findings
+    if passes:
+        findings = [replace(old, message=without_guess(old.message)) for old in findings]
+    if passes and any(line.tells != "symptom" for line in lines):
+        findings = [finding for finding in findings if finding.tells != "symptom"]
+    settled = {(finding.file, finding.line) for finding in causes}
+    lines = [finding for finding in lines if (finding.file, finding.line) not in settled]
+    return keep_to_own_faults(failed, findings[: MAX_FINDINGS - len(lines)] + lines)

@@ -11,10 +11,9 @@ from dataclasses import dataclass, replace
 from types import FunctionType, ModuleType
 from typing import Any
 
-import numpy as np
-
 from grader.protocol.comparable import MAX_CELLS, Comparable, Fingerprint, comparable, fingerprint
 from grader.protocol.messages import NotebookTest
+from grader.protocol.optional_numpy import np
 from grader.protocol.watched import Position, Trial, Tried, Watch, Watched
 from grader.repair.student_side.trials import TooSlow, time_limit
 from grader.source.edits import NUMPY
@@ -157,7 +156,8 @@ def _noting_steps(
         return value
 
     names[_NOTE] = note
-    noting = ast.fix_missing_locations(_NoteSteps().visit(copy.deepcopy(statement.node)))
+    noting = copy.deepcopy(statement.node)
+    ast.fix_missing_locations(_NoteSteps().visit(noting))
     return replace(statement, code=compile_statement(noting, file, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT))
 
 

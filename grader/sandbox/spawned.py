@@ -1,4 +1,4 @@
-"""Student processes as fresh interpreters: slower and unconfined, but on any system."""
+"""Unconfined student processes, as fresh interpreters: for trusted code, on any system."""
 
 import os
 import queue
@@ -13,12 +13,12 @@ from pathlib import Path
 
 from grader.protocol.sandbox_config import ProcessKind
 from grader.sandbox.process import (
-    REPEATABLE,
     TICK,
     fill,
     new_scratch,
     python_command,
     remove_scratch,
+    student_environment,
 )
 
 
@@ -62,6 +62,8 @@ class SpawnedProcess:
     Pipes cannot be polled on Windows, so a thread serves each direction.
     """
 
+    is_measured = False
+
     def __init__(self, root: Path, *, is_plain: bool = False) -> None:
         self.scratch = new_scratch(root)
         self._process = subprocess.Popen(
@@ -70,7 +72,7 @@ class SpawnedProcess:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=self.scratch,
-            env=os.environ | REPEATABLE,
+            env=student_environment(is_confined=False),
             start_new_session=True,
         )
         self.pid = self._process.pid
@@ -116,6 +118,10 @@ class SpawnedProcess:
     def threads(self) -> int:
         """Return 1, since threads are not counted for an unconfined process."""
         return 1
+
+    def resident_bytes(self) -> int:
+        """Return 0, since this is not measured for an unconfined process."""
+        return 0
 
     def change_scratch(self, request: object) -> None:
         """Do nothing: an unconfined process changes its own files."""

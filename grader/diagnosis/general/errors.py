@@ -1,9 +1,11 @@
 """Findings of the kind `error`: the code did not run, or returned the wrong kind of thing."""
 
 import difflib
+import keyword
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
 from msgspec import structs
 
@@ -36,6 +38,8 @@ _UNDEFINED = (
     " outside."
 )
 _MAX_TEXT_SEARCHED = 2_000
+# Errors whose message says what to write.
+_SAY_THE_EDIT = ("caret-for-power", "array-as-condition")
 # Errors that a wrong formula can cause on an extreme input.
 _SIDE_EFFECTS = ("not-finite", "overflow", "should-raise")
 
@@ -108,7 +112,8 @@ def _error_in(trial: SampleTrial, failed: FailedExercise, evidence: Evidence) ->
         finding = _missing_import(failure, failed) or from_failure(
             failure, failed.name, code, config
         )
-        return replace(finding, message=finding.message + when)
+        tells: Literal["cause", "clue"] = "cause" if finding.id in _SAY_THE_EDIT else "clue"
+        return replace(finding, message=finding.message + when, tells=tells)
     if isinstance(objection, WrongKind):
         if objection.id == "should-raise":
             where = "On the last line of the example" if trial.replay else "On the example"
@@ -224,6 +229,7 @@ def from_failure(failure: Failure, exercise: str, code: Code, config: Assignment
         above = "\n".join(source_of(failure.file, code).split("\n")[: failure.line])
         known = set(re.findall(r"(\w+)(?= *[=,)])", above[-_MAX_TEXT_SEARCHED:])) - {missing}
         close = difflib.get_close_matches(missing, sorted(known), n=1, cutoff=0.8)
+        close = [missing.capitalize()] if keyword.iskeyword(missing.capitalize()) else close
         advice = f"Did you mean `{close[0]}`?" if close else _UNDEFINED
         message = f"{who} uses `{missing}`, which is not defined. {advice}"
     elif failure.builtin == "TypeError" and not failure.line and "argument" in failure.message:

@@ -10,8 +10,6 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from grader.diagnosis.repairs.comparing import Difference, Versions, operands
 from grader.diagnosis.repairs.own_words import OwnWords
 from grader.diagnosis.state import FailedExercise
@@ -20,6 +18,7 @@ from grader.grading.comparison.literal import display, literal
 from grader.grading.comparison.replies import NOTHING, value_of
 from grader.grading.comparison.values import simplified
 from grader.protocol.messages import Call, Reply
+from grader.protocol.optional_numpy import np
 from grader.protocol.services import NOTE, NOTES
 from grader.repair.search import ExampleCases
 from grader.repair.student_side.noting import COMPUTED
@@ -164,6 +163,8 @@ def contrast(own: Any, right: Any, seen: str) -> tuple[str, str] | None:
     """Return what to say of each value. `seen` is text that the student may see in any case."""
     if own is NOTHING or right is NOTHING:
         return None
+    if isinstance(own, bool) and not isinstance(right, bool | np.bool_ | np.ndarray):
+        return None  # of a condition, only whether it holds would mean anything
     own_text, right_text = literal(own), literal(right)
     is_known = {*_ITEM.findall(right_text)} <= {*_ITEM.findall(f"{seen} {own_text}")}
     if max(len(own_text), len(right_text)) <= _MAX_LENGTH and (_is_number(right) or is_known):

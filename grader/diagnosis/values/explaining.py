@@ -3,8 +3,11 @@
 from contextlib import closing
 from dataclasses import replace
 
+from msgspec import structs
+
 from grader.diagnosis.finding import MAX_FINDINGS, Finding
 from grader.diagnosis.general import errors
+from grader.diagnosis.general.accidents import without_guess
 from grader.diagnosis.state import SubmissionState
 from grader.diagnosis.values.causes import findings_on
 from grader.diagnosis.values.earlier import EARLIER_ANSWER, OVERWRITTEN
@@ -142,15 +145,18 @@ def _store(
     findings: list[Finding],
     error: Skipped | None,
 ) -> None:
-    """Give a result these findings, in place of all but an exception."""
+    """Give a result these findings, in place of all but an exception and what its test says."""
     submitted, config, stored = submission.submitted, submission.session.config, submission.stored
     raised = [found for found in result.findings if found.kind == "error" and found.place]
+    of_the_test = [found for found in result.findings if found.id in ("objection", "failed-test")]
     if findings and findings[0].id in (EARLIER_ANSWER, OVERWRITTEN):
-        raised = []  # it only follows from that
+        raised = of_the_test = []  # they only follow from that
     elif error and not raised:
         raised = [stored(errors.from_failure(error.failure, result.name, submitted.code, config))]
+    if findings and findings[0].kind == "located":
+        raised = [structs.replace(old, message=without_guess(old.message)) for old in raised]
     # The search for a function's repair may have found what this one has not.
     is_located = any(found.kind == "located" for found in result.findings)
     if (findings and findings[0].kind != "pattern") or ((findings or error) and not is_located):
-        result.findings = [*raised, *map(stored, findings)][:MAX_FINDINGS]
+        result.findings = [*raised, *map(stored, findings), *of_the_test][:MAX_FINDINGS]
         result.diagnosis = result.findings[0]
