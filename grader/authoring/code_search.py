@@ -4,6 +4,7 @@ import ast
 import keyword
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,6 +83,27 @@ class SearchedText:
                     return reading.lines[at]
         return None
 
+    def find_each(self, statements: list[SoughtStatement]) -> list[tuple[SoughtStatement, int]]:
+        """Return the statements that are here, with their lines. No place stands for two."""
+        found = []
+        alike: Counter[tuple[Tokens, ...]] = Counter()
+        for statement in statements:
+            shape = tuple(map(_as_sought, statement.spellings))
+            alike[shape] += 1
+            if (line := self.find(statement)) and self._occurrences(shape) >= alike[shape]:
+                found.append((statement, line))
+        return found
+
+    def _occurrences(self, shape: tuple[Tokens, ...]) -> int:
+        """Count the places of a statement that is known to have at least one."""
+        counts = (
+            len(list(_positions(tokens, text)))
+            for tokens in shape
+            for reading in self._readings
+            for text in [reading.blurred if len(tokens) >= _TELLING_TOKENS else reading.exact]
+        )
+        return max(1, *counts)
+
     def find_lines(self, statement: SoughtStatement) -> int | None:
         """Return the line where a statement is, with its own names and nothing else beside it."""
         for tokens in statement.spellings:
@@ -128,6 +150,10 @@ def _positions(tokens: Tokens, joined: str) -> Iterator[int]:
         before, counted = before + joined.count(" ", counted, offset), offset
         yield before
         offset = joined.find(sought, offset + 1)
+
+
+def _as_sought(tokens: Tokens) -> Tokens:
+    return _blurred(tokens) if len(tokens) >= _TELLING_TOKENS else tokens
 
 
 def _blurred(tokens: Tokens) -> Tokens:

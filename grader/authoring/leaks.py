@@ -96,7 +96,7 @@ def _large_part(secret: Secret, text: SearchedText) -> int | None:
     """The first line of a copy of most of the secret, unless students are shown all of that."""
     if secret.is_only_whole:
         return _whole_copy(secret, text)
-    found = [(statement, line) for statement in secret.statements if (line := text.find(statement))]
+    found = text.find_each(secret.statements)
     size = sum(statement.size for statement, _ in found)
     if size < _LEAST_TOKENS or size <= 0.7 * secret.size:
         return None

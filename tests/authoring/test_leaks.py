@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.authoring.code_search import SearchedText, SoughtStatement
 from grader.authoring.handout import make_handout
 from grader.authoring.leaks import find_leaks
 from grader.authoring.projects.from_files import Sources, project_of
@@ -141,3 +142,12 @@ def test_a_folder_of_support_gives_only_what_is_used(tmp_path, solution, given):
     project = project_of(sources, "work")
     assert list(project.given) == given
     assert len(project.given | project.hidden) == 3
+
+
+@pytest.mark.parametrize(("names", "found"), [("x", 1), ("xy", 2), ("xyz", 2)])
+def test_one_place_is_not_taken_for_two_alike_statements(names, found):
+    def loads(variables):
+        return [f"with open({it}_path, 'rb') as f:\n    {it} = pickle.load(f)" for it in variables]
+
+    sought = list(map(SoughtStatement.of_text, loads("ab")))
+    assert len(SearchedText("\n".join(loads(names))).find_each(sought)) == found
