@@ -44,7 +44,7 @@ Timing = tuple[str, float]
 def _seconds(folder: Path, *arguments: str | Path, **variables: str) -> float:
     """Run statgrade, and return its processor seconds."""
     before = processor_seconds()
-    run([*_STATGRADE, *arguments], folder, no_proxy="127.0.0.1", **variables)
+    run([*_STATGRADE, *arguments], folder, exits=[0], no_proxy="127.0.0.1", **variables)
     return processor_seconds() - before
 
 

@@ -19,7 +19,8 @@ def leaks(handout: Path, secrets: Work, starter: Collection[bytes]) -> Iterator[
     """
     known = _squeezed(b"\n".join(starter).decode(errors="replace"))
     handed_out = {
-        file.relative_to(handout): _squeezed(file.read_text("utf-8", errors="replace"))
+        # A stub's signature would otherwise be taken for a call of that function.
+        file.relative_to(handout): _squeezed(re.sub(r"\bdef \w+", "def", _text_of(file)))
         for file in sorted(handout.rglob("*"))
         if file.is_file() and not (file.suffix == ".pyz" or "__pycache__" in file.parts)
     }
@@ -47,6 +48,10 @@ def _telling_lines(source: str) -> Iterator[tuple[str, set[str]]]:
             getattr(part, "name", "the script"),
             {line for line in lines if len(line) >= _SHORTEST_LINE},
         )
+
+
+def _text_of(file: Path) -> str:
+    return file.read_text("utf-8", errors="replace")
 
 
 def _is_docstring(node: ast.AST) -> bool:

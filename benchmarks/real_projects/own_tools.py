@@ -33,6 +33,8 @@ class _PytestRecorder:
     def __init__(self) -> None:
         self.tests: dict[str, str] = {}
         self.cases: dict[str, dict[str, bool]] = defaultdict(dict)
+        # The tests that ended at a file of the project that does not load.
+        self.untried: set[str] = set()
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
@@ -42,6 +44,13 @@ class _PytestRecorder:
         # Not the node's id, which a conftest.py may rewrite.
         classes = [item.cls.__name__] if item.cls else []
         self.tests[item.nodeid] = "::".join([item.path.name, *classes, item.originalname])
+
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> None:
+        # A test may import the work only as it runs.
+        entries = call.excinfo.traceback if call.excinfo else ()
+        if any(e.name == "<module>" and Path(e.path).is_relative_to(Path.cwd()) for e in entries):
+            outcome["broke_off"] = True
+            self.untried.add(self.tests[item.nodeid])
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         cases = self.cases[self.tests[report.nodeid]]
@@ -58,7 +67,7 @@ def run_pytest(*arguments: str) -> None:
     recorder = _PytestRecorder()
     pytest.main([*arguments, "--continue-on-collection-errors"], plugins=[recorder])
     for test, cases in recorder.cases.items():
-        if cases:
+        if cases and test not in recorder.untried:
             verdicts[test] = sum(cases.values()) / len(cases), None
 
 
