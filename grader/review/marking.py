@@ -76,7 +76,7 @@ def mark() -> str | Response:
     shown = next(marked for marked in result.exercises if marked.name == exercise.name)
     rubric, rivals = graded.decisions.rubric(exercise.name), _rivals(answer)
     # In a dispute, this marker goes on with their own mark, beside the other's.
-    made = own_rival(rivals, review.marker, current_tab()) or (rivals or [None])[-1]
+    made = (own_rival(rivals, review.marker, current_tab()) or rivals[-1]) if rivals else None
     marks = [group.mark for group in answers if group.mark and rubric.given(group.mark)]
     return screen(
         "mark",
