@@ -37,6 +37,8 @@ _ROUND_TRIPS_FOR_A_CASE = 10
 # What it costs to compare a large answer, and to draw and read a figure.
 _ROUND_TRIPS_FOR_A_KILOBYTE = 20
 _ROUND_TRIPS_FOR_A_FIGURE = 60
+# What it costs to lose a process to a hang or a crash.
+_ROUND_TRIPS_FOR_AN_ACCIDENT = 1000
 # Too narrow to pass checks by luck, so they stand even where other faults escape the checks.
 _PLAIN_SLIPS = {
     *("append", "brackets", "comparison", "container", "guard", "in place", "indentation"),
@@ -297,10 +299,12 @@ def _case_scores(
 
     def score(case: Case) -> float:
         nonlocal round_trips
+        budget = Budget(1, 2, accidents=1)
         with examples.suite.live.reusing_state():
-            result = examples.suite.live.run(case, session, Budget(0.2, 0.4, accidents=1))
+            result = examples.suite.live.run(case, session, budget)
         operations = result.run.operations if result.run else 0
         round_trips += _ROUND_TRIPS_FOR_A_CASE + operations + _cost_of_effects(case)
+        round_trips += 0 if budget.accidents else _ROUND_TRIPS_FOR_AN_ACCIDENT
         if not result.error:
             return 1.0
         progress = 0.5 * min(operations / (case.operations + 1), 1)

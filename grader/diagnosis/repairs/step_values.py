@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.diagnosis.repairs.comparing import Difference, Versions
+from grader.diagnosis.repairs.comparing import Difference, Versions, operands
 from grader.diagnosis.repairs.own_words import OwnWords
 from grader.diagnosis.state import FailedExercise
 from grader.grading.answer_key import ExerciseKey, Sample
@@ -121,9 +121,10 @@ class StepValues:
 def _expressions_to_watch(
     difference: Difference, versions: Versions
 ) -> tuple[ast.expr, ast.expr] | None:
-    """Return the two expressions, or for a bare number the two that hold it."""
+    """Return the two expressions, or for a literal or a slice the two that hold it."""
     old, new = difference.old, difference.new
-    if isinstance(old, ast.Constant | ast.Slice):
+    is_literal = not (operands(old) or isinstance(old, ast.Name | ast.Attribute | ast.Call))
+    if is_literal or isinstance(old, ast.Slice):
         outer = versions.parent(old), versions.parent(new)
         if not (isinstance(outer[0], COMPUTED) and isinstance(outer[1], COMPUTED)):
             return None
