@@ -17,6 +17,7 @@ from grader.model.journal import (
     AttemptChoice,
     FileChoice,
     Flag,
+    GradingChoice,
     LineComment,
     Mark,
     RosterMatch,
@@ -53,6 +54,10 @@ class AllDecisions:
         self._disputed: set[Mark | Settlement] = set()
         # The ids of the rubric items whose worth is in dispute.
         self._disputed_items: set[str] = set()
+        # The students whose attempt, file, time or row of the roster is in dispute.
+        self._with_disputed_choice: set[str] = set()
+        # The id under which each thing was decided, by the key that it would have today.
+        self._stored_ids: dict[str, str] = {}
         # The sheet's rows that the instructor chose against, by student or, if shared, under "".
         self._overruled: dict[str, set[Decision]] = defaultdict(set)
         for rivals in journal.current.values():
@@ -65,6 +70,14 @@ class AllDecisions:
             if isinstance(action, Mark) and action.exercise == exercise:
                 return action
         return None
+
+    def under_stored_id(self, action: Action) -> Action:
+        """Return an action under the id that its student had when the same thing was last decided.
+
+        A match to the roster changes an id, and a new decision must still replace the old one.
+        """
+        stored_id = self._stored_ids.get(action.key)
+        return replace(action, student=stored_id) if stored_id else action
 
     def rubric(self, exercise: str) -> Rubric:
         """Return an exercise's rubric. That of the total has no items."""
@@ -115,14 +128,14 @@ class AllDecisions:
     def review(self, member: Member, before: Member | None) -> list[Problem]:
         """Flag the decisions about this student that events have overtaken."""
         student = member.identity.student
-        member.has_carried_decision = False
+        member.decision_doubt = "disputed" if student in self._with_disputed_choice else ""
         problems = self._sheet.review(member, before, self._overruled.get(student, ()))
         for action in self.own.get(student, ()):
             if doubt := self._overtaken(action, member):
                 message = f"Your {describe(action)} {doubt}"
                 problems.append(Problem(student, message, "changed", (action.key,)))
-                if doubt == _MADE_BEFORE and member.attempts and self._decides_score(action):
-                    member.has_carried_decision = True
+                if doubt == _MADE_BEFORE and self._decides_score(action):
+                    member.decision_doubt = "other work"
         return problems
 
     def problems(self, members: Iterable[Member]) -> list[Problem]:
@@ -134,6 +147,8 @@ class AllDecisions:
         action = rivals[-1].action
         student = self._names.only(action.student)
         subject = student or action.subject or "Rubric"
+        if student and student != action.student:
+            self._stored_ids[replace(action, student=student).key] = action.student
         if isinstance(action, Flag):
             self.flagged.add((student, action.exercise))
         if isinstance(action, Flag | RubricOrder):
@@ -159,6 +174,8 @@ class AllDecisions:
                 self._disputed_items.add(action.id)
             elif isinstance(action, RubricScoring):
                 self._disputed_items.update(self.rubric(action.exercise).items)
+            elif isinstance(action, GradingChoice):
+                self._with_disputed_choice.add(student)
 
     def _is_disputed(self, action: Action) -> bool:
         counted_items = action.items if isinstance(action, Mark) and action.score is None else ()
@@ -206,11 +223,12 @@ class AllDecisions:
                 score, comment = self.score(each), self.comment(each)
                 group = "" if each.group == EVERYONE else each.group
                 if score is not None or comment:
-                    change = self.rubric(each.exercise).change(each)
-                    # The student's own row in the sheet is no start for items, but a rival.
-                    if change is not None and self.sheet_score(each) is not None:
-                        change = None
-                    yield Decision(each.exercise, score, comment, group, change=change)
+                    yield Decision(each.exercise, score, comment, group, change=self._change(each))
+
+    def _change(self, mark: Mark) -> float | None:
+        change = self.rubric(mark.exercise).change(mark)
+        # The student's own row in the sheet is no start for items, but a rival.
+        return None if change is None or self.sheet_score(mark) is not None else change
 
     def _decides_score(self, action: Action) -> bool:
         if isinstance(action, Mark):
@@ -236,6 +254,8 @@ class AllDecisions:
         if action.basis != basis_of(action, member):
             return _MADE_BEFORE
         if isinstance(action, Mark) and (score := self.score(action)) is not None:
+            if self._change(action) is not None:
+                return ""  # its items follow the checks
             checks_give = member.basis(action.exercise)[1]
             if checks_give > max(score, action.checks_gave):
                 return f"gives less than the checks now do, {points(checks_give)}."

@@ -17,6 +17,7 @@ REQUIRED = ("student", "exercise", "score", "comment")
 COLUMNS = (*REQUIRED, "checked", "name", "out_of")
 EVERYONE = "everyone"
 _CONFIRM = "It still applies. Revise it, or type something new under `checked` to keep it."
+_CONFIRM_SCORE = "The score waits until you revise it, or type something new under `checked`."
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,9 @@ class Decisions:
                 doubt = "is not applied, because no work of theirs was graded."
             elif made_for != submission:
                 doubt = f"was made before this submission changed. {_CONFIRM}"
-                member.has_carried_decision |= bool(member.attempts) and score is not None
+                if score is not None:
+                    doubt = f"was made before this submission changed. {_CONFIRM_SCORE}"
+                    member.decision_doubt = "other work"
             elif score is not None and checks_give > max(score, checks_gave):
                 doubt = f"gives less than the checks now do, {points(checks_give)}. {_CONFIRM}"
             else:

@@ -21,7 +21,11 @@ def apply_adjustments(result: Result, adjustments: Adjustments) -> Result:
     }
     decisions = _with_changes_added(decisions, starts, result)
     disputed = _with_changes_added(disputed, starts, result)
-    marks = starts | {each.exercise: each.score for each in decisions if each.change is not None}
+    marks = starts | {
+        decision.exercise: decision.score
+        for decision in decisions
+        if decision.score is not None and decision.change is not None
+    }
     exercises = [_marked(exercise, marks.get(exercise.name)) for exercise in result.exercises]
 
     # The doubt stays in the result, so that taking the decision back holds the score again.
@@ -59,13 +63,18 @@ def apply_adjustments(result: Result, adjustments: Adjustments) -> Result:
 def _with_changes_added(
     decisions: tuple[Decision, ...], starts: dict[str, float], result: Result
 ) -> tuple[Decision, ...]:
-    """Return the decisions, with rubric items added to any score that the others give."""
+    """Return the decisions, with rubric items added to the others' score, or else the checks'."""
+    exercises = {exercise.name: exercise for exercise in result.exercises}
     added = []
     for decision in decisions:
-        if decision.change is not None and decision.exercise in starts:
-            most = next(one.max_score for one in result.exercises if one.name == decision.exercise)
-            score = min(max(starts[decision.exercise] + decision.change, 0), most)
-            decision = replace(decision, score=round(score, 2))
+        if decision.change is not None and (exercise := exercises.get(decision.exercise)):
+            # An item such as "Untidy" does not say whether a mark that is in doubt is right.
+            start = starts.get(exercise.name, None if exercise.doubt else exercise.auto_score)
+            if start is not None:
+                score = min(max(start + decision.change, 0), exercise.max_score)
+                decision = replace(decision, score=round(score, 2))
+            elif exercise.answer is None:
+                decision = replace(decision, score=None)
         added.append(decision)
     return tuple(added)
 

@@ -1,7 +1,7 @@
 """A graded folder, kept in step with the instructor's decisions without running students' code."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,9 +18,11 @@ from grader.classroom.names import Names
 from grader.classroom.plots import draw_page_assets
 from grader.classroom.store import Store
 from grader.errors import UserError
+from grader.model.adjustments import Adjustments
 from grader.model.class_record import (
     FROM_DECISIONS,
     ClassRecord,
+    Member,
     Problem,
     answer_digests,
     digest,
@@ -47,6 +49,9 @@ class GradedClass:
     # Its groups and failed checks stay right. Its scores are those of the time of loading.
     overview: Overview
     _names: Names
+    # What the folder holds: its record, and the adjustments in each student's files.
+    _saved: ClassRecord
+    _saved_adjustments: dict[str, Adjustments]
 
     def __init__(self, store: Store, course: Course) -> None:
         self.store, self.course = store, course
@@ -63,7 +68,6 @@ class GradedClass:
         # By student: the decisions last applied, and the problems that they left.
         self._inputs: dict[str, object] = {}
         self._problems: dict[str, list[Problem]] = {}
-        self._unsaved: set[str] = set()
         # It rises with every change, so that a page can tell when it is out of date.
         self.revision = 0
         self.refresh()
@@ -73,7 +77,7 @@ class GradedClass:
         with self.mutex:
             stamp = _stamp(self.store.class_file)
             if self._class_stamp is None or stamp != self._class_stamp:
-                self._load(stamp)
+                self._read_record(stamp)
             self.journal.refresh()
             sheet = self.store.decisions
             sheet_stamps = _stamp(sheet), _stamp(sheet.with_suffix(".xlsx"))
@@ -85,7 +89,9 @@ class GradedClass:
 
     @property
     def is_saved(self) -> bool:
-        return not self._unsaved and self.record is self._saved
+        """Whether the folder's files show every decision."""
+        with self.mutex:
+            return not self._unsaved() and self.record == self._saved
 
     @property
     def needs_grading(self) -> bool:
@@ -106,7 +112,7 @@ class GradedClass:
                 self.store.require_finished(self._is_finished)
                 if self.is_saved:
                     return
-                record, results, unsaved = self.record, dict(self.results), set(self._unsaved)
+                record, results, unsaved = self.record, dict(self.results), self._unsaved()
             for student in self._giving_way(unsaved):
                 adjustments = results[student].adjustments
                 result = apply_adjustments(self.store.read_result(student), adjustments)
@@ -116,7 +122,7 @@ class GradedClass:
             with self.mutex:
                 self.store.save_class(record)
                 self._class_stamp, self._saved = _stamp(self.store.class_file), record
-                self._unsaved -= {each for each in unsaved if results[each] is self.results[each]}
+                self._saved_adjustments = _adjustments_of(results)
 
     def render_page(self, result: Result) -> str:
         return self.prepare_pages()(result)
@@ -134,12 +140,26 @@ class GradedClass:
                 pass
             yield item
 
-    def _load(self, stamp: _Stamp) -> None:
+    def _unsaved(self) -> list[str]:
+        saved = self._saved_adjustments
+        return [one for one, result in self.results.items() if result.adjustments != saved[one]]
+
+    def _read_record(self, stamp: _Stamp) -> None:
         record = self.store.last_class() if self._class_stamp else self.store.read_class()
         if not (record and record.finished):
             # A run is under way. Marking goes on with the class as it was.
             self._class_stamp, self._is_finished = stamp, False
             return
+        known = self._class_stamp and (self.record.run, self.record.compared)
+        if known == (record.run, record.compared):
+            # Another marker's page has saved. Its decisions come by the journal, so the results
+            # need not be read again, which would keep this page's marker waiting.
+            self._saved, self._saved_adjustments = record, _adjustments_of(record.members)
+        else:
+            self._load(record)
+        self._class_stamp, self._is_finished = stamp, True
+
+    def _load(self, record: ClassRecord) -> None:
         results, likeness = {}, {}
         for result in self.store.results(record):
             answers = record.members[result.student].answers = answer_digests(result)
@@ -157,8 +177,7 @@ class GradedClass:
         self.likeness = likeness
         self.overview = Overview(results.values(), record.catalogued)
         self._names = Names(member.identity for member in record.members.values())
-        self._unsaved, self._sheet_stamps = set(), None
-        self._class_stamp, self._is_finished = stamp, True
+        self._saved_adjustments, self._sheet_stamps = _adjustments_of(results), None
 
     def _apply(self) -> None:
         self.decisions = AllDecisions(self._sheet, self.journal, self.assignment, self._names)
@@ -168,10 +187,7 @@ class GradedClass:
             inputs = wanted.decisions, wanted.disputed, self.decisions.own.get(student)
             if inputs == self._inputs.get(student):
                 continue
-            result = apply_adjustments(self.results[student], wanted)
-            if result != self.results[student]:
-                self.results[student] = result
-                self._unsaved.add(student)
+            self.results[student] = result = apply_adjustments(self.results[student], wanted)
             members[student] = member = replace(
                 before,
                 status=result.status,
@@ -213,6 +229,10 @@ def current_class(store: Store) -> ClassRecord:
     graded = GradedClass(store, course_of(store.root, None))
     graded.save()
     return graded.record
+
+
+def _adjustments_of(students: Mapping[str, Member | Result]) -> dict[str, Adjustments]:
+    return {student: marks.adjustments for student, marks in students.items()}
 
 
 def _brief(result: Result) -> Result:

@@ -17,15 +17,7 @@ from msgspec.structs import replace
 from grader.classroom.store import write_durably
 from grader.errors import UserError
 from grader.model.class_record import digest
-from grader.model.journal import (
-    Acknowledgement,
-    Action,
-    AttemptChoice,
-    Entry,
-    FileChoice,
-    RosterMatch,
-    Time,
-)
+from grader.model.journal import Acknowledgement, Action, Entry, GradingChoice
 
 A = TypeVar("A", bound=Action)
 
@@ -134,8 +126,8 @@ class Journal:
     @property
     def grading_digest(self) -> str:
         """A digest of the decisions that only a run of `grade` can apply; empty without any."""
-        actions = [*self.latest(FileChoice), *self.latest(RosterMatch), *self.latest(Time)]
-        actions += self.latest(AttemptChoice)
+        in_force = (rivals[-1].action for rivals in self.current.values())
+        actions = [action for action in in_force if isinstance(action, GradingChoice)]
         return digest(sorted(msgspec.json.encode(each) for each in actions)) if actions else ""
 
     def _read(self, name: str) -> Entry:

@@ -116,7 +116,7 @@ class Policy:
             # The site's "late" says nothing of an extension that only we know of.
             adjustments = replace(adjustments, late=submission.marked_late and due == usual_due)
             days = rules.marked_late_days if adjustments.late else None
-        per_day = 0 if terms.takes_penalty else rules.penalty_percent_per_day
+        per_day = 0 if terms.late_penalty else rules.penalty_percent_per_day
         percent = min((days or 0) * per_day, rules.max_penalty_percent)
         doubts, fetching = list(adjustments.doubts), submission.fetching
         if adjustments.late and days is None and per_day and rules.max_penalty_percent:
@@ -155,7 +155,7 @@ class Policy:
                 f"The download has no time for {count} of the submissions, so they "
                 "count as on time. File and commit dates are never used: students can set them."
             )
-            problems.append(Problem(self._file.name, message, topic="no times"))
+            problems.append(Problem(self._file.name or "Deadlines", message, topic="no times"))
         return problems
 
     def _require_deadline(self, *, has_due: bool, has_zone: bool) -> None:
@@ -237,5 +237,5 @@ def _as_recorded(submission: Submission) -> Adjustments:
         doubts=("earlier copy",) if submission.fetching.is_earlier_copy else (),
         site_attempt=submission.site_attempt,
         excused=submission.terms.is_excused,
-        site_takes_penalty=submission.terms.takes_penalty,
+        site_takes_penalty=submission.terms.late_penalty is not None,
     )

@@ -36,7 +36,6 @@ class _Receipt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     alternatives: dict[str, Work] = {}
     terms: SiteTerms = msgspec.field(default_factory=SiteTerms)
     site_attempt: int | None = None
-    site_penalty_percent: float = 0
     has_code: bool = True
     commit: str = ""
     digest: str = ""

@@ -86,7 +86,7 @@ class Term:
                 working.append(f"{name} has {points(member.score)} before the site's late penalty.")
                 return "late on the site"
             return member.score
-        if member.adjustments.open_doubts or member.has_carried_decision:
+        if member.adjustments.open_doubts or member.decision_doubt:
             return "held"
         is_optional = name in self._rules.extra_credit
         if member.status != "missing" or not (is_optional or self._rules.missing_work == "zero"):

@@ -32,7 +32,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     submission: str = ""
     # If the comment is on a line of code, its parts. `comment` names the line, to be read alone.
     on_line: CommentOnLine | None = None
-    # If set, these points are added to any score that another decision gives, such as a group's.
+    # If set, these points are added to another decision's score, such as a group's, or the checks'.
     change: float | None = None
 
 
@@ -75,6 +75,13 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
     def handed_in(self) -> datetime | None:
         """`submitted_at` as a datetime, or None if the time is not known."""
         return datetime.fromisoformat(self.submitted_at) if self.submitted_at else None
+
+    @property
+    def seconds_late(self) -> int:
+        """How long after `due` late work was handed in. It is 0 if that is not known."""
+        if not (self.late and self.handed_in and self.due):
+            return 0
+        return int((self.handed_in - datetime.fromisoformat(self.due)).total_seconds())
 
     @property
     def scored(self) -> set[str]:

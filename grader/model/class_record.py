@@ -130,8 +130,9 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     # Oldest first, if there are several. All else here is about the one that counts.
     attempts: tuple[Attempt, ...] = ()
     attempt_rule: AttemptRule = "last"
-    # Whether a score or a choice that was made for another attempt has yet to be confirmed.
-    has_carried_decision: bool = False
+    # Why a score or a choice has yet to be confirmed: it was made on other work, or a choice of
+    # attempt, file, time or row of the roster was made in two ways.
+    decision_doubt: Literal["", "other work", "disputed"] = ""
 
     @property
     def files(self) -> str:
@@ -175,6 +176,8 @@ class ClassRecord(Struct, kw_only=True):
     source: dict[str, str] = {}
     # False from the start of a run to its end, and so after one that was cut short.
     finished: bool = False
+    # A digest of this record as `grade` left it. The marking page's saves do not change it.
+    run: str = ""
     # The files that the last run was given, which the next one reads again.
     roster: str | None = None
     policy: str | None = None
@@ -263,7 +266,7 @@ class ClassRecord(Struct, kw_only=True):
             and (
                 member.status != "pending"
                 or member.adjustments.open_doubts
-                or member.has_carried_decision
+                or member.decision_doubt
             )
         ]
 
@@ -289,7 +292,7 @@ def is_final(marks: Member | Result) -> bool:
     """Whether the score may be exported or published. If not, it waits for a person."""
     if marks.score is None or marks.adjustments.open_doubts or marks.adjustments.excused:
         return False
-    if isinstance(marks, Member) and marks.has_carried_decision:
+    if isinstance(marks, Member) and marks.decision_doubt:
         return False
     decided = marks.adjustments.scored
     if marks.status == "unreadable" and "" not in decided:
@@ -320,8 +323,8 @@ def why_not_final(marks: Member | Result) -> str:
         return ""
     if marks.adjustments.excused:
         return "excused on the course site"
-    if isinstance(marks, Member) and marks.has_carried_decision:
-        return "a decision was made on another attempt"
+    if isinstance(marks, Member) and marks.decision_doubt:
+        return _NOT_FINAL[marks.decision_doubt]
     return _NOT_FINAL[next(iter(marks.adjustments.open_doubts), marks.status)]
 
 
@@ -337,6 +340,7 @@ _NOT_FINAL = {
     "cut off": "pushes were ignored that an extension may allow",
     "no time": "the work is late, and it is not known by how much",
     "best attempt": "another attempt may be the best",
+    "other work": "a decision was made before the work changed",
     "disputed": "two decisions give different scores",
 }
 

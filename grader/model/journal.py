@@ -185,6 +185,8 @@ class Acknowledgement(_Action, frozen=True, tag="seen"):
         return (self.problem,)
 
 
+# The decisions that only a run of `grade` can apply.
+GradingChoice = FileChoice | AttemptChoice | RosterMatch | Time
 Action = (
     RubricItem
     | RubricScoring

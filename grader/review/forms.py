@@ -86,6 +86,7 @@ def store(actions: Sequence[Action], *, settles: bool = False) -> Response:
         return _go_on(saved="")
     review, seen = current(), request.form.get("seen", 0, type=int)
     journal = review.graded.journal
+    actions = list(map(review.graded.decisions.under_stored_id, actions))
     entry = journal.add(review.marker, actions, seen=seen, tab=current_tab(), settles=settles)
     review.updater.wake()
     return _go_on(saved=entry.id)
@@ -120,7 +121,7 @@ def for_student(mark: Mark, student: str) -> Mark:
     review = current()
     before = review.graded.decisions.mark(student, mark.exercise)
     mark = tied(_completed(mark), review.member(student))
-    return replace(mark, student=before.student, overrules=before.overrules) if before else mark
+    return replace(mark, overrules=before.overrules) if before else mark
 
 
 def with_typed_fields(mark: Mark) -> Mark:

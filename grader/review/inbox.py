@@ -14,6 +14,7 @@ from grader.model.adjustments import PytestMarks
 from grader.model.class_record import is_final
 from grader.model.journal import (
     Acknowledgement,
+    Action,
     FileChoice,
     Mark,
     RosterMatch,
@@ -126,7 +127,7 @@ def acknowledge() -> Response:
 def keep() -> Response:
     """Confirm a decision for the work as it is now."""
     action, member = _rivals()[-1].action, shown_member()
-    return store(for_team(replace(tied(action, member), student=action.student), member))
+    return store(for_team(tied(action, member), member))
 
 
 @blueprint.post("/take-back")
@@ -145,7 +146,8 @@ def prefer() -> Response:
     action = chosen[0]
     if isinstance(action, Mark) and "overrules" in request.form:
         action = replace(action, overrules=parse_number(request.form["overrules"]))
-    return store([action], settles=True)
+    member = current().graded.record.members.get(action.student)
+    return store(for_team(action, member) if member else [action], settles=True)
 
 
 @blueprint.post("/regrade")
@@ -167,13 +169,12 @@ def _settle(pytest_marks: PytestMarks) -> Response:
     shown = dict.fromkeys(request.form["cases"].split())
     if not shown.keys() <= waiting.keys():
         raise UserError("Some of this work has changed, or has been settled. Reload the page.")
-    return store(
-        [
-            tied(Settlement(test, pytest_marks), record.members[waiting[case].subject])
-            for case in shown
-            for test in waiting[case].about
-        ]
-    )
+    settlements: list[Action] = []
+    for problem in (waiting[case] for case in shown):
+        member = record.members[problem.subject]
+        for test in problem.about:
+            settlements += for_team(tied(Settlement(test, pytest_marks), member), member)
+    return store(list(dict.fromkeys(settlements)))
 
 
 def _rivals() -> list[Made]:

@@ -42,5 +42,6 @@ def _copies(action: Action, member: Member) -> list[Action]:
 
 def _in_force(action: Action) -> Action | None:
     """Return what is now decided about the same thing, without the student's id."""
-    rivals = current().graded.journal.current.get(action.key)
+    graded = current().graded
+    rivals = graded.journal.current.get(graded.decisions.under_stored_id(action).key)
     return replace(rivals[-1].action, student="") if rivals else None

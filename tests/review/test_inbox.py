@@ -2,6 +2,7 @@
 
 import json
 
+from grader.review.answers import address_of
 from tests.classroom.term.classroom import source, write
 from tests.classroom.term.test_partial_downloads import download
 
@@ -68,6 +69,18 @@ def test_undoing_a_match_brings_the_row_back(room, review):
     review.press("u")
     assert list(review.grades()) == ["nickname", "s9"]
     assert room.problems().startswith("nickname: Not on the roster")
+
+
+def test_a_decision_from_before_a_match_is_replaced_under_the_new_id(room, review):
+    room.hand_in("nickname")
+    room.grade("--roster", write(room.root / "roster.csv", "id\ns9\n"))
+    tab = review.start("mark?exercise=explain")
+    review.press("l", "f")
+    review.open("inbox").select_option("select", "s9")
+    review.click("Match")
+    review.open(f"mark?exercise=explain&at={address_of('s9')}")
+    review.press("l", "0")
+    assert review.grades() == {"s9": "15"} and "Later" in tab.inner_text("#answer")
 
 
 def test_an_extension_releases_late_work_and_outlasts_a_download(room, review):
@@ -144,7 +157,9 @@ def test_a_team_gets_each_decision_and_a_marker_chooses_its_attempt(room, review
     assert review.grades() == {"s1": "19", "s2": "19", "s3": "3"}
 
     review.click("Count this")
-    assert set(review.grades("not_final").values()) == {"a decision was made on another attempt"}
+    assert set(review.grades("not_final").values()) == {
+        "a decision was made before the work changed"
+    }
     assert review.open("inbox").locator(".diff .added").first.inner_text().endswith("return x")
     review.click("Take it back")
     review.click("Keep it")

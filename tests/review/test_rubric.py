@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.classroom.final_score import apply_adjustments
+from grader.classroom.journal import Journal
 from grader.classroom.rubric import Rubric
 from grader.model.adjustments import Adjustments, Decision
 from grader.model.journal import Mark, RubricItem
@@ -93,3 +94,19 @@ def test_an_item_adds_to_a_shared_score_or_a_settlement(earlier, score):
         result, Adjustments(decisions=(*earlier, Decision("q", 8.5, change=1)))
     )
     assert once.score == score and apply_adjustments(once, once.adjustments) == once
+
+
+@pytest.mark.parametrize(("double", "status"), [("0", "graded"), ("'needs scipy'", "held")])
+def test_items_on_code_follow_the_checks_and_settle_no_doubt(room, marker, double, status):
+    room.hand_in("s1", double=double)
+    room.decide("everyone,explain,5,")
+    room.grade()
+    work = room.result("s1")["provenance"]["submission"]
+    mark = Mark(student="s1", basis=work, exercise="double", items=("a",), scoring="adjust")
+    Journal(room.out / "review").add("ada", [RubricItem("a", "double", -1, "Untidy"), mark], seen=0)
+    room.grade()
+    assert (room.grades("status"), room.grades()) == ({"s1": status}, {"s1": "10"})
+    if status == "graded":
+        marker.checks, marker.expected["double"] = "mended", 0
+        room.grade()
+        assert (room.grades(), room.problems()) == ({"s1": "19"}, "")

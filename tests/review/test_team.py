@@ -110,6 +110,24 @@ def test_the_dashboard_follows_another_markers_work(room, review):
     tab.wait_for_selector("#students td.number:text-is('17')")
 
 
+def test_two_pages_on_one_folder_neither_reload_nor_rewrite_each_others_saves(room, monkeypatch):
+    monkeypatch.setattr(GradedClass, "render_page", lambda _, result: str(result.score))
+    room.hand_in("s1")
+    room.grade()
+    unmarked = shutil.copytree(room.out, room.root / "unmarked")
+    ada, bob = (GradedClass(Store(room.out), Course(room.course)) for _ in range(2))
+    monkeypatch.setattr(Store, "results", lambda *_: pytest.fail("the class was read again"))
+    ada.journal.add("ada", [Mark(student="s1", exercise="explain", score=2)], seen=0)
+    ada.save()
+    bob.refresh()
+    assert bob.is_saved and bob.record.members["s1"].score == 17
+
+    # As `git restore` does.
+    shutil.copytree(unmarked, room.out, dirs_exist_ok=True)
+    bob.save()
+    assert (room.grades(), room.page("s1")) == ({"s1": "17"}, "17.0")
+
+
 def test_shares_divide_the_answers_alike_in_every_copy(room, review):
     for number in range(8):
         room.hand_in(f"s{number}", explain=f"Answer {number}")

@@ -45,7 +45,10 @@ class Candidate:
         A person marks only the attempt that counts, so their marks cannot compare two attempts.
         """
         assert self.result
-        percent = self.adjustments.penalty_percent or self.submission.site_penalty_percent
+        percent = self.adjustments.penalty_percent
+        if site_penalty := self.submission.terms.late_penalty:
+            # By the deadline here, since publishing tells the site of any extension.
+            percent = site_penalty.percent(self.adjustments.seconds_late)
         return apply_adjustments(self.result, Adjustments(penalty_percent=percent))
 
     def summary(self, *, counts: bool) -> Attempt:

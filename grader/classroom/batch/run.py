@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from grader.classroom.all_decisions import AllDecisions
@@ -31,7 +32,7 @@ from grader.classroom.public_solutions import PublicSolutions
 from grader.classroom.received import add_marks_without_files, read_received, save_received
 from grader.classroom.store import Store
 from grader.errors import UserError
-from grader.model.class_record import ClassRecord, Member, Problem, answer_digests
+from grader.model.class_record import ClassRecord, Member, Problem, answer_digests, digest
 from grader.model.course import Assignment, Course
 from grader.model.journal import AttemptChoice, FileChoice, RosterMatch, Time
 from grader.model.result import Result
@@ -161,6 +162,7 @@ def grade_class(
             run.grade(jobs or min(_processors(), 1 + len(submissions) // 16), scheduler)
         record = run.record()
         record.catalogued = catalogued_ids(course.mistakes(assignment.name))
+        record.run = digest(msgspec.json.encode(replace(record, run="")), 16)
         write_reports(store, record, Overview(store.results(record), record.catalogued))
         # Last of all, so that a run which is cut short is compared with the same earlier one.
         store.save_class(record)
@@ -236,7 +238,7 @@ class _ClassRun:
             self._begin_writing()
             if outcome.follow_up:
                 unexplained[result.student] = member = self._member(result)
-                # Reviewing also finds whether a decision about another attempt holds the score.
+                # Reviewing also finds whether a decision about other work holds the score.
                 self.decisions.review(member, self._last_member(result.student))
             else:
                 unexplained.pop(result.student, None)

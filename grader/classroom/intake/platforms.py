@@ -42,7 +42,6 @@ class Claim:
     fetching: Fetching = field(default_factory=Fetching)
     terms: SiteTerms = field(default_factory=SiteTerms)
     site_attempt: int | None = None
-    site_penalty_percent: float = 0
 
     @property
     def nodes(self) -> list[Node]:
@@ -266,7 +265,7 @@ def by_api(entries: list[Node], record: site_record.SiteRecord) -> Iterator[Clai
     for student in record.students:
         platform = student.platform | ({"group": student.group} if student.group else {})
         identity = Identity(student.student, student.name, student.email, student.aliases, platform)
-        terms = SiteTerms(student.due, record.timezone, student.excused, record.takes_penalty)
+        terms = SiteTerms(student.due, record.timezone, student.excused, record.late_penalty)
         if not student.attempts:
             yield Claim(identity, None, terms=terms)
         for attempt in student.attempts:
@@ -280,7 +279,6 @@ def by_api(entries: list[Node], record: site_record.SiteRecord) -> Iterator[Clai
                 refusal=failure and f"Attempt {attempt.number} could not be fetched: {failure}.",
                 terms=terms,
                 site_attempt=attempt.number,
-                site_penalty_percent=attempt.penalty_percent,
             )
 
 
@@ -318,6 +316,8 @@ def plain(entries: list[Node], assignment: str) -> Iterator[Claim]:
     folders = [entry.name for entry in entries if entry.children]
     shared = _shared_start(folders, "-")
     shared = shared if len(folders) > 1 and shared.count("-") > 1 else ""
+    # The N of Classroom 50's `group-N` must not pass for a student's id.
+    shared = re.sub("(?<=-)group-$", "", shared)
     for entry in entries:
         if "/" in entry.name:
             continue

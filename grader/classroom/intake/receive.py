@@ -319,7 +319,6 @@ def _attempt(claims: list[Claim], packer: Packer) -> Submission:
         fetching=first.fetching,
         terms=first.terms,
         site_attempt=first.site_attempt,
-        site_penalty_percent=first.site_penalty_percent,
         commit=first.identity.platform.get("commit", ""),
     )
     nodes = [node for claim in claims for node in claim.nodes]

@@ -291,16 +291,23 @@ def _set_aside_group_work(
     people = {
         squashed(label) for entry in roster if entry.group for label in labels(entry.identity)
     }
-    groups = {squashed(entry.group) for entry in roster if entry.group} - people
+    groups = {_group_key(entry.group) for entry in roster if entry.group}
     by_group, personal = defaultdict(list), []
     for work in submissions:
         who = work.identity
         names = [who.name] if who.name else [who.student, *who.aliases]
-        if group := next((name for name in map(squashed, names) if name in groups), ""):
+        keys = (_group_key(name) for name in names if squashed(name) not in people)
+        if group := next((key for key in keys if key in groups), ""):
             by_group[group].append(work)
         else:
             personal.append(work)
     return by_group, personal
+
+
+def _group_key(name: str) -> str:
+    """Return what a group is matched by. The roster's `3` is Classroom 50's `group-3`."""
+    key = squashed(name)
+    return f"group{key}" if key.isdigit() else key
 
 
 def _count_pieces(submissions: list[Submission]) -> int:
@@ -319,8 +326,8 @@ def _share(
     groups = defaultdict(list)
     for there, entry in enumerate(roster):
         # A roster's groups may be tutorials, where one student's work is no other's.
-        if entry.group and (group_work or squashed(entry.group) in by_group):
-            groups[squashed(entry.group)].append(there)
+        if entry.group and (group_work or _group_key(entry.group) in by_group):
+            groups[_group_key(entry.group)].append(there)
     senders = {there for there, work in own.items() if work.read or work.refusal}
     for key, members in groups.items():
         group = roster[members[0]].group

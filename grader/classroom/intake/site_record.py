@@ -1,5 +1,6 @@
 """site.json: what a course site's API says of a class, at the top of a fetched folder."""
 
+import math
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -8,6 +9,17 @@ from msgspec import Meta, Struct
 FILENAME = "site.json"
 
 _ZonedTime = Annotated[datetime, Meta(tz=True)]
+
+
+class SitePenalty(Struct, frozen=True):
+    """What the site's own late policy takes, in percent for each interval or part of one."""
+
+    percent_per_interval: float
+    interval_seconds: Annotated[int, Meta(gt=0)]
+
+    def percent(self, seconds_late: float) -> float:
+        """Return the share of the points that is taken, leaving aside any lowest grade."""
+        return min(100, math.ceil(seconds_late / self.interval_seconds) * self.percent_per_interval)
 
 
 class SiteAttempt(Struct, frozen=True, omit_defaults=True):
@@ -20,8 +32,6 @@ class SiteAttempt(Struct, frozen=True, omit_defaults=True):
     folder: str = ""
     # Why its files could not be fetched. The student's score then waits.
     failure: str = ""
-    # The share of the maximum that the site's own late policy takes from this attempt.
-    penalty_percent: float = 0
 
 
 class SiteStudent(Struct, frozen=True, omit_defaults=True):
@@ -50,6 +60,6 @@ class SiteRecord(Struct, frozen=True, kw_only=True):
     source: dict[str, str] = {}
     # The course's time zone, in which times are shown unless a policy names another.
     timezone: str = "UTC"
-    # Whether the site takes a late penalty of its own, so that statgrade must take none.
-    takes_penalty: bool = False
+    # If the site takes a late penalty of its own, statgrade must take none.
+    late_penalty: SitePenalty | None = None
     students: list[SiteStudent]

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from msgspec.structs import replace as replace_fields
 
+from grader.classroom.intake.site_record import SitePenalty
 from grader.model.class_record import Identity, Problem
 from grader.model.work import Work
 
@@ -28,7 +29,7 @@ class SiteTerms:
     due: datetime | None = None
     timezone: str = ""
     is_excused: bool = False
-    takes_penalty: bool = False
+    late_penalty: SitePenalty | None = None
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,8 @@ class Submission:
     # Where several files could be the answer: the work that each makes, by its path.
     alternatives: dict[str, Work] = field(default_factory=dict)
     terms: SiteTerms = field(default_factory=SiteTerms)
-    # The site's own number for this attempt, and the share that its own late policy takes.
+    # The site's own number for this attempt.
     site_attempt: int | None = None
-    site_penalty_percent: float = 0
     # False for an attempt that holds only a report, say.
     has_code: bool = True
     # The commit, if the attempt was fetched from a repository.

@@ -1,6 +1,5 @@
 """The parts of Canvas's API that statgrade uses. Fields have Canvas's own names."""
 
-import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
@@ -9,6 +8,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from grader.classroom.intake.site_record import SitePenalty
 from grader.errors import UserError
 from grader.integrations.canvas.address import Address, Token
 from grader.integrations.canvas.connection import CanvasFailure, Connection, NotFound
@@ -117,17 +117,12 @@ class CanvasSubmission(CanvasAttempt, frozen=True, kw_only=True):
         return max(0, int((time - self.cached_due_date).total_seconds()))
 
 
-class LatePolicy(Struct, frozen=True):
+class _LatePolicy(Struct, frozen=True):
     """What a course takes from late work, in percent for each interval or part of one."""
 
     late_submission_deduction_enabled: bool = False
     late_submission_deduction: float = 0
     late_submission_interval: str = "day"
-
-    def percent(self, seconds_late: float) -> float:
-        """Return the share of the points that is taken, leaving aside any lowest grade."""
-        interval = 3600 if self.late_submission_interval == "hour" else 86400
-        return min(100, math.ceil(seconds_late / interval) * self.late_submission_deduction)
 
 
 class _Course(Struct):
@@ -163,15 +158,18 @@ class CanvasApi:
         """Return the name of the course's time zone."""
         return self._get(self._course, _Course).time_zone
 
-    def late_policy(self) -> LatePolicy | None:
-        """Return the course's late policy, if it takes points from this assignment's late work."""
+    def late_penalty(self) -> SitePenalty | None:
+        """Return what the course's late policy takes from this assignment's work, if anything."""
         try:
-            policy = self._get(f"{self._course}/late_policy", dict[str, LatePolicy])["late_policy"]
+            answer = self._get(f"{self._course}/late_policy", dict[str, _LatePolicy])
         except NotFound:  # which is how Canvas says that the course has none
             return None
+        policy = answer["late_policy"]
         is_on = policy.late_submission_deduction_enabled and policy.late_submission_deduction > 0
         has_points = self.assignment.points_possible and self.assignment.takes_scores
-        return policy if is_on and has_points else None
+        seconds = 3600 if policy.late_submission_interval == "hour" else 86400
+        penalty = SitePenalty(policy.late_submission_deduction, seconds)
+        return penalty if is_on and has_points else None
 
     def submissions(self, *include: str) -> dict[int, CanvasSubmission]:
         """Return the submissions by their student's id, with the lists that `include` names."""

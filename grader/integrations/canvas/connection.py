@@ -49,6 +49,10 @@ class TransientFailure(CanvasFailure):
     """Throttling, a server error or a lost answer. The request may have taken effect."""
 
 
+class Unanswered(TransientFailure):
+    """Canvas may still be at work on the request, which can therefore take effect later."""
+
+
 class _GuardedAdapter(HTTPAdapter):
     """Sends every request, also each step of a redirect, and so alone needs to know the token."""
 
@@ -96,6 +100,8 @@ def _failure(response: requests.Response, is_own: bool) -> Exception:
     answered = f"{'Canvas' if is_own else 'its file storage'} answered {status}"
     if status == 429 or (status == 403 and "Rate Limit Exceeded" in text):
         return TransientFailure("Canvas's rate limit did not lift")
+    if status == 504:
+        return Unanswered(answered)
     if status >= 500 or status == 408:
         return TransientFailure(answered)
     if status == 404:
@@ -120,7 +126,7 @@ def _plain_failures() -> Iterator[None]:
     except msgspec.ValidationError as error:
         raise CanvasFailure(f"Canvas's answer has an unexpected form ({error})") from None
     except (requests.RequestException, ValueError) as error:
-        raise TransientFailure(f"Canvas gave no usable answer ({type(error).__name__})") from None
+        raise Unanswered(f"Canvas gave no usable answer ({type(error).__name__})") from None
 
 
 class Connection:

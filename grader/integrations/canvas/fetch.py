@@ -22,7 +22,6 @@ from grader.integrations.canvas.api import (
     CanvasGroup,
     CanvasSubmission,
     CanvasUser,
-    LatePolicy,
 )
 from grader.integrations.canvas.connection import CanvasFailure, Connection
 from grader.integrations.canvas.file_names import file_names
@@ -62,7 +61,7 @@ class FetchReport:
             f"{sum(student.excused for student in students)} excused.",
             f"Attempts with files: {len(folders)}. Newly downloaded: {self.downloaded}.",
         ]
-        if self.record.takes_penalty:
+        if self.record.late_penalty:
             lines.append("Canvas takes this course's late penalty, so statgrade will take none.")
         if self.failures:
             lines.append("Not fetched, so these scores may wait. Run the command again:")
@@ -114,7 +113,7 @@ def _folders(record: SiteRecord) -> set[str]:
 
 def _read_class(api: CanvasApi) -> tuple[SiteRecord, dict[str, list[CanvasFile]]]:
     """Return the record of the class, and the files that belong in each attempt's folder."""
-    policy, teams = api.late_policy(), _team_names(api.groups())
+    teams = _team_names(api.groups())
     submissions = api.submissions("submission_history")
     # A student to whom the work is not assigned has no submission, not even an empty one.
     users = {user.id: user for user in api.students() if user.id in submissions}
@@ -122,8 +121,7 @@ def _read_class(api: CanvasApi) -> tuple[SiteRecord, dict[str, list[CanvasFile]]
         remedy = "Is it published, and assigned to anyone?"
         raise UserError("this assignment has no students", remedy, api.address.url)
     students = [
-        _student(user, submissions[user.id], teams.get(user.id, ""), policy)
-        for user in users.values()
+        _student(user, submissions[user.id], teams.get(user.id, "")) for user in users.values()
     ]
     files = {
         folder: attempt.attachments
@@ -136,7 +134,7 @@ def _read_class(api: CanvasApi) -> tuple[SiteRecord, dict[str, list[CanvasFile]]
         site=SITE,
         source={"url": api.address.url},
         timezone=api.time_zone(),
-        takes_penalty=policy is not None,
+        late_penalty=api.late_penalty(),
         students=students,
     )
     return record, files
@@ -151,17 +149,10 @@ def _team_names(groups: Mapping[int, CanvasGroup]) -> dict[int, str]:
     }
 
 
-def _student(
-    user: CanvasUser, submission: CanvasSubmission, team: str, policy: LatePolicy | None
-) -> SiteStudent:
+def _student(user: CanvasUser, submission: CanvasSubmission, team: str) -> SiteStudent:
     ids = {"canvas": str(user.id), "SIS User ID": user.sis_user_id, "SIS Login ID": user.login_id}
     attempts = [
-        SiteAttempt(
-            attempt.attempt or 1,
-            time,
-            _folder(user.id, attempt),
-            penalty_percent=policy.percent(submission.seconds_past_due(time)) if policy else 0,
-        )
+        SiteAttempt(attempt.attempt or 1, time, _folder(user.id, attempt))
         for attempt in submission.attempts
         if (time := attempt.submitted_at)
     ]

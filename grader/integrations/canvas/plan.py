@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import cached_property
 
 from grader.integrations.canvas.api import CanvasSubmission
@@ -138,11 +137,8 @@ class Plan:
         # Even while Canvas takes none: a late policy that is turned on later applies to old grades.
         if adjustments.penalty_percent:
             return None if self.has_excused_teammate else Lateness("late", 0)
-        seconds = 0
         # Nothing is deducted from a total that a person gave.
-        if adjustments.late and "" not in adjustments.scored:
-            due = datetime.fromisoformat(adjustments.due)
-            seconds = int((adjustments.handed_in - due).total_seconds())
+        seconds = 0 if "" in adjustments.scored else adjustments.seconds_late
         is_wrong = self.terms.canvas_takes_penalty and seconds != self._seconds_by_canvas
         was_set_here = self.before.lateness and not self._is_lateness_by_hand
         if is_wrong or was_set_here:

@@ -11,7 +11,7 @@ from grader.classroom.store import Store
 from grader.errors import UserError
 from grader.integrations.canvas.address import Address
 from grader.integrations.canvas.api import CanvasApi, CanvasAssignment, connect
-from grader.integrations.canvas.connection import CanvasFailure
+from grader.integrations.canvas.connection import CanvasFailure, Unanswered
 from grader.integrations.canvas.ledger import Ledger
 from grader.integrations.canvas.plan import FETCH_AGAIN, Plan, Terms, plan_together
 from grader.integrations.export.report import only
@@ -65,7 +65,10 @@ class Publication:
         return self.api.upload_for_comment(plan.user, "feedback.html", plan.page)
 
     def _check_and_write(self, shown: list[Plan], files: dict[int, int]) -> list[Plan]:
-        """Look at Canvas again, and write only what is still lacking. So this can be repeated."""
+        """Look at Canvas again, and write only what is still lacking. So this can be repeated.
+
+        A comment that got no answer may yet appear. It leaves `files`, and is only waited for.
+        """
         plans = plan_together(
             [replace(plan, submission=self.api.submission(plan.user, _COMMENTS)) for plan in shown]
         )
@@ -78,8 +81,14 @@ class Publication:
             fields = _grade_fields(plan) if plan is graded else {}
             if plan.writes_page and plan.user in files:
                 fields["comment"] = _comment_fields(plan, files[plan.user])
-            if fields:
-                self.api.update_submission(plan.user, **fields)
+            try:
+                if fields:
+                    self.api.update_submission(plan.user, **fields)
+            except Unanswered:
+                files.pop(plan.user, None)
+                raise
+        if any(plan.writes_page and plan.user not in files for plan in changes):
+            raise Unanswered("Canvas has not confirmed the feedback, which may yet appear")
         return plans
 
 
@@ -173,7 +182,7 @@ def _plan_class(
     possible = api.assignment.points_possible
     scale = possible / record.max_score if possible and record.max_score else 1
     submissions = api.submissions(_COMMENTS)
-    terms = Terms(scale, api.late_policy() is not None, submissions.keys())
+    terms = Terms(scale, api.late_penalty() is not None, submissions.keys())
     members = _members_by_canvas_id(record)
     plans, strangers = [], []
     for user in sorted({user.id for user in api.students()} & submissions.keys()):

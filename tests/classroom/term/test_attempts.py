@@ -4,11 +4,15 @@ import json
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
+from grader.classroom.all_decisions import basis_of
 from grader.classroom.intake.receive import receive
+from grader.classroom.journal import Journal
 from grader.classroom.received import read_received, save_received
 from grader.classroom.store import Store
 from grader.model.course import Course
+from grader.model.journal import AttemptChoice, Mark
 from tests.classroom.term.classroom import source, write
 from tests.classroom.term.test_partial_downloads import attempt, download
 from tests.support import ROOT
@@ -87,10 +91,39 @@ def test_a_score_given_to_another_attempt_waits_until_it_is_confirmed(room):
     room.grade()
     room.hand_in("s1")
     room.grade()
-    assert room.grades("not_final") == {"s1": "a decision was made on another attempt"}
+    assert room.grades("not_final") == {"s1": "a decision was made before the work changed"}
     room.decide("s1,total,12,Nearly,yes")
     room.grade()
     assert (room.grades("not_final"), room.problems()) == ({"s1": ""}, "")
+
+
+@pytest.mark.parametrize("made_in", ["the sheet", "the page"])
+def test_a_zero_for_missing_work_waits_once_the_work_arrives(room, made_in):
+    room.hand_in("s1")
+    room.grade("--roster", write(room.root / "roster.csv", "id\ns1\ns2\n"))
+    if made_in == "the sheet":
+        room.decide("s2,total,0,Nothing came")
+    else:
+        zero = Mark(student="s2", score=0, comment="Nothing came")
+        Journal(room.out / "review").add("ada", [zero], seen=0)
+    room.grade()
+    assert room.grades("not_final")["s2"] == ""
+    room.hand_in("s2")
+    room.grade()
+    assert room.grades("not_final")["s2"] == "a decision was made before the work changed"
+
+
+def test_a_score_waits_while_markers_disagree_about_the_attempt(room):
+    download(room, {attempt("s1", 8): RIGHT, attempt("s1", 9): WRONG, attempt("s2", 9): RIGHT})
+    room.decide("everyone,explain,5,")
+    room.grade()
+    member = Store(room.out).read_class().members["s1"]
+    for marker, chosen in zip(("ada", "bob"), member.attempts, strict=True):
+        choice = AttemptChoice(chosen.key, student="s1")
+        choice = replace(choice, basis=basis_of(choice, member))
+        Journal(room.out / "review").add(marker, [choice], seen=0)
+    room.grade()
+    assert room.grades("not_final") == {"s1": "two decisions give different scores", "s2": ""}
 
 
 def test_a_dropped_student_returns_with_their_attempts_and_others_keep_theirs(room):

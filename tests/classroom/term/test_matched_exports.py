@@ -95,3 +95,23 @@ def test_the_sites_number_is_the_rosters_unless_the_names_say_otherwise(room, ro
     download(room, dict.fromkeys(["wangwei_101_91_sums.py", "smithann_102_92_sums.py"], source()))
     room.grade("--roster", write(room.root / "roster.csv", f"id,name\n{roster}"))
     assert len(room.grades()) == students
+
+
+def test_a_team_member_is_exported_under_none_of_the_senders_ids(room):
+    roster = "ID,SIS User ID,SIS Login ID,name,group\n11,0011,ann,Ann Aa,Red\n12,,,Bo Bb,Red\n"
+    download(room, {"aaann_11_901_sums.py": source()})
+    room.decide("everyone,explain,5,")
+    room.grade("--roster", write(room.root / "roster.csv", roster), "--group-work")
+    ids = [(row["ID"], row["SIS User ID"], row["SIS Login ID"]) for row in export(room, "canvas")]
+    assert ids[1:] == [("11", "0011", "ann"), ("12", "", "")]
+    assert [row["student_number"] for row in export(room, "gradebook")] == ["0011", ""]
+
+
+@pytest.mark.parametrize("group", ["{}", "group-{}", "Group {}", "Red {}"])
+def test_a_classroom_50_team_folder_goes_to_its_group_and_to_no_student_of_that_number(room, group):
+    folder = "stats-sums-group-{}/sums.py"
+    download(room, {folder.format(1): source(), folder.format(2): source(double="0")})
+    rows = [f"{id},{group.format(team)}" for id, team in ((1, 2), (2, 1), (3, 1))]
+    room.grade("--roster", write(room.root / "roster.csv", "\n".join(["id,group", *rows])))
+    scores = [room.grades()[id] for id in "123"]
+    assert scores == (["", "", ""] if "Red" in group else ["5", "15", "15"])

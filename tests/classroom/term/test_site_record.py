@@ -2,9 +2,14 @@
 
 import json
 
+import pytest
+
 from grader.classroom.store import Store
 from grader.model.class_record import why_not_final
 from tests.classroom.term.classroom import source, write
+from tests.classroom.term.test_partial_downloads import download
+
+QUARTER_A_DAY = {"percent_per_interval": 25, "interval_seconds": 86400}
 
 
 def fetch(room, **record):
@@ -47,10 +52,28 @@ def test_each_student_has_the_sites_deadline_with_or_without_the_folder(room):
 
 
 def test_no_penalty_is_taken_where_the_site_takes_one(room):
-    fetch(room, takes_penalty=True)
+    fetch(room, late_penalty=QUARTER_A_DAY)
     room.grade("--policy", room.policy("2026-10-01"))
     assert (room.grades()["1"], room.grades("days_late")["1"]) == ("20", "2")
     assert "`due` is not the course site's" in room.problems()
+
+
+@pytest.mark.parametrize(("extension", "attempt"), [("09", 1), ("10", 2), ("11", 2)])
+def test_the_sites_penalty_on_the_best_attempt_follows_an_extension(room, extension, attempt):
+    fetch(room, late_penalty=QUARTER_A_DAY)
+    write(room.inbox / "1-8/sums.py", source(double="0"))
+    policy = f"attempt: best\nextensions: {{1: 2026-10-{extension}}}"
+    write(room.inbox / "1-11/sums.py", source(square="0") if attempt == 1 else source())
+    room.grade("--policy", write(room.root / "p.yaml", policy))
+    late = Store(room.out).read_class().members["1"].attempts[1]
+    assert (late.counts, late.deducted) == (attempt == 2, 5 * (11 - int(extension)))
+
+
+def test_a_download_after_a_fetch_is_said_to_have_no_times(room):
+    fetch(room)
+    room.grade()
+    download(room, {"one_1_900_sums.py": source(double="0")})
+    assert "Deadlines: The download has no time for 1 " in room.grade()
 
 
 def test_a_penalty_needs_a_deadline_from_somewhere(room):

@@ -74,13 +74,10 @@ def test_every_attempt_has_its_time_and_its_files_under_their_own_names(canvas, 
         False,
     ]
     assert [
-        (attempt["number"], attempt["submitted_at"], attempt.get("penalty_percent", 0))
-        for attempt in students(out)["101"]["attempts"]
-    ] == [
-        (1, "2026-10-10T02:59:59Z", 0),
-        (2, "2026-10-10T04:59:59Z", 10),
-        (3, "2026-10-11T04:59:59Z", 20),
-    ]
+        (attempt["number"], attempt["submitted_at"]) for attempt in students(out)["101"]["attempts"]
+    ] == [(1, "2026-10-10T02:59:59Z"), (2, "2026-10-10T04:59:59Z"), (3, "2026-10-11T04:59:59Z")]
+    penalty = json.loads((out / "site.json").read_bytes())["late_penalty"]
+    assert penalty == {"percent_per_interval": 10, "interval_seconds": 86400}
     assert not any(TOKEN.encode() in content for content in read_files(out).values())
 
 

@@ -34,7 +34,7 @@ class Instructor:
             assignment="totals", title="T", max_score=100, platform="Canvas", source=site.source
         )
         for student in site.students:
-            facts = {"site_takes_penalty": site.takes_penalty, "due": student.due.isoformat()}
+            facts = {"site_takes_penalty": bool(site.late_penalty), "due": student.due.isoformat()}
             if student.attempts:
                 counted = student.attempts[attempt]
                 facts["site_attempt"] = counted.number
@@ -132,6 +132,15 @@ def test_a_failure_at_any_step_still_gives_one_grade_and_one_page(canvas, instru
     canvas.faults = [fault]
     instructor.publish()
     assert (fault.times, canvas.score(101), canvas.pages(101)) == (0, 80, [(1, b"101: 80")])
+
+
+def test_a_comment_that_canvas_is_still_writing_is_not_sent_again(canvas, instructor):
+    instructor.grade({101: 80})
+    canvas.faults = [Fault("PUT", 504, when="midway")]
+    assert "has not confirmed the feedback" in instructor.publish(exits=1)
+    assert canvas.count("PUT") == 1
+    instructor.publish()
+    assert (canvas.score(101), canvas.pages(101)) == (80, [(1, b"101: 80")])
 
 
 def test_a_student_who_cannot_be_written_does_not_stop_the_rest(canvas, instructor):
