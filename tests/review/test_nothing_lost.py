@@ -116,7 +116,7 @@ def test_two_markers_decisions_merge_in_git_and_reach_the_export(room, review):
     git("commit", "--allow-empty", "--message=Start")
     for student, score in (("s1", 1), ("s2", 2)):
         git("switch", "--create", student, "start")
-        mark = Mark(student=student, exercise="explain", score=score)
+        mark = room.tied(Mark(student=student, exercise="explain", score=score))
         Journal(room.out / "review").add(student, [mark], seen=0)
         git("add", "review")
         git("commit", "--message=Mark")

@@ -101,8 +101,7 @@ def test_items_on_code_follow_the_checks_and_settle_no_doubt(room, marker, doubl
     room.hand_in("s1", double=double)
     room.decide("everyone,explain,5,")
     room.grade()
-    work = room.result("s1")["provenance"]["submission"]
-    mark = Mark(student="s1", basis=work, exercise="double", items=("a",), scoring="adjust")
+    mark = room.tied(Mark(student="s1", exercise="double", items=("a",), scoring="adjust"))
     Journal(room.out / "review").add("ada", [RubricItem("a", "double", -1, "Untidy"), mark], seen=0)
     room.grade()
     assert (room.grades("status"), room.grades()) == ({"s1": status}, {"s1": "10"})

@@ -160,7 +160,7 @@ def test_a_score_waits_while_markers_disagree_about_its_rubric(room, rivals):
     room.hand_in("s1")
     room.grade()
     entries = journal.Journal(room.out / "review")
-    mark = Mark(student="s1", exercise="explain", items=("a",), scoring="add")
+    mark = room.tied(Mark(student="s1", exercise="explain", items=("a",), scoring="add"))
     entries.add("ada", [RubricItem("a", "explain", 3, "Why"), mark], seen=0)
     for marker, action in zip(("ada", "bob"), rivals, strict=True):
         entries.add(marker, [action], seen=1)

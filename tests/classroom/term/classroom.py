@@ -5,9 +5,12 @@ import json
 import sys
 
 from click.testing import CliRunner
+from msgspec.structs import replace
 
+from grader.classroom.all_decisions import basis_of
 from grader.classroom.batch.jobs import JobOutcome
 from grader.classroom.final_score import apply_adjustments
+from grader.classroom.store import Store
 from grader.cli.main import main
 from grader.model.result import CheckResult, Diagnosis, ExerciseResult, Provenance, Result, tally
 from grader.model.work import Work
@@ -80,6 +83,11 @@ class Classroom:
         write(
             self.out / "decisions.csv", "\n".join(["student,exercise,score,comment,checked", *rows])
         )
+
+    def tied(self, action):
+        """The action, as if it were made on its student's work as that is now."""
+        member = Store(self.out).read_class().members[action.student]
+        return replace(action, basis=basis_of(action, member))
 
     def policy(self, due="2026-10-09 23:59", extra="", zone="America/New_York"):
         text = f"format: 1\ndue: {due}\ntimezone: {zone}\npenalty_percent_per_day: 10\n{extra}"

@@ -4,9 +4,7 @@ import json
 import shutil
 
 import pytest
-from msgspec.structs import replace
 
-from grader.classroom.all_decisions import basis_of
 from grader.classroom.intake.receive import receive
 from grader.classroom.journal import Journal
 from grader.classroom.received import read_received, save_received
@@ -119,8 +117,7 @@ def test_a_score_waits_while_markers_disagree_about_the_attempt(room):
     room.grade()
     member = Store(room.out).read_class().members["s1"]
     for marker, chosen in zip(("ada", "bob"), member.attempts, strict=True):
-        choice = AttemptChoice(chosen.key, student="s1")
-        choice = replace(choice, basis=basis_of(choice, member))
+        choice = room.tied(AttemptChoice(chosen.key, student="s1"))
         Journal(room.out / "review").add(marker, [choice], seen=0)
     room.grade()
     assert room.grades("not_final") == {"s1": "two decisions give different scores", "s2": ""}
