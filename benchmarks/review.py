@@ -11,6 +11,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from urllib.parse import urlencode, urljoin
 from urllib.request import ProxyHandler, Request, build_opener
@@ -21,7 +25,7 @@ from msgspec.structs import replace
 from grader.classroom.journal import Journal
 from grader.classroom.store import Store
 from grader.files import write_files
-from grader.model.class_record import Identity, answer_digests
+from grader.model.class_record import Identity, answer_digests, digest
 from grader.model.course import Course
 from grader.model.journal import Mark, RubricItem
 from grader.paths import BUNDLED
@@ -67,7 +71,8 @@ def _make_class(folder: Path, size: int) -> tuple[Store, str]:
 
 def _fetch(url: str, form: dict[str, str] | None = None) -> tuple[str, float]:
     """The page, after any redirect, and the milliseconds that it took."""
-    headers = {"Origin": urljoin(url, "/").rstrip("/"), "Statgrade-Tab": "0" * 16}
+    origin = urljoin(url, "/").rstrip("/")
+    headers = {"Origin": origin, "Statgrade-Tab": digest(origin, 16)}
     start = time.perf_counter()
     with _OPEN(Request(url, urlencode(form).encode() if form else None, headers)) as response:
         return response.read().decode(), 1000 * (time.perf_counter() - start)
@@ -86,29 +91,39 @@ def _mark(link: str, exercise: str, count: int, pause: float) -> list[float]:
     return times
 
 
+@contextmanager
+def _serving(store: Store) -> Iterator[str]:
+    """Run `statgrade review`, and yield its link."""
+    command = [*_STATGRADE, "review", str(store.root), "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            link = server.stdout.readline().strip()
+            _fetch(f"{link}grades.csv")  # it waits until the earlier marks are written
+            yield link
+        finally:
+            server.terminate()
+
+
+def _report(case: str, times: list[float]) -> None:
+    click.echo(f"{case}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
+
+
 @click.command()
 @click.option("--students", default=2000, show_default=True)
 @click.option("--decisions", default=40, show_default=True)
 def main(students: int, decisions: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         store, exercise = _make_class(Path(folder), students)
-        command = [*_STATGRADE, "review", str(store.root), "--no-browser"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout
-                link = server.stdout.readline().strip()
-                _fetch(f"{link}grades.csv")  # it waits until the earlier marks are written
-                for pause in (0, 0.5):
-                    times = _mark(link, exercise, decisions, pause)
-                    click.echo(
-                        f"{students} students, {pause} s between decisions: median "
-                        f"{statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
-                    )
-                click.echo(f"The whole dashboard, to compare: {_fetch(link)[1]:.0f} ms")
-            finally:
-                server.terminate()
+        with _serving(store) as link:
+            for pause in (0, 0.5):
+                _report(f"{pause} s between decisions", _mark(link, exercise, decisions, pause))
+            with _serving(store) as second, ThreadPoolExecutor() as markers:
+                both = markers.map(lambda one: _mark(one, exercise, decisions, 1), (link, second))
+                _report("Two markers, 1 s between decisions", [*chain(*both)])
+            click.echo(f"The whole dashboard, to compare: {_fetch(link)[1]:.0f} ms")
         scores = [each.scores[exercise] for each in store.read_class().members.values()]
-        if scores.count(4) != 2 * decisions:
+        if scores.count(4) != 4 * decisions:
             raise click.ClickException(f"only {scores.count(4)} decisions reached the grades")
 
 

@@ -30,6 +30,7 @@ from grader.model.journal import (
 from grader.reports.text import points
 
 _MADE_BEFORE = "was made before this work changed. It still applies: keep it, or take it back."
+_SCORED_BEFORE = "was made before this work changed. The score waits: keep it, or take it back."
 # The student reads these.
 _SETTLEMENT_COMMENTS = {
     "given": "The pass counts.",
@@ -134,7 +135,7 @@ class AllDecisions:
             if doubt := self._overtaken(action, member):
                 message = f"Your {describe(action)} {doubt}"
                 problems.append(Problem(student, message, "changed", (action.key,)))
-                if doubt == _MADE_BEFORE and self._decides_score(action):
+                if doubt == _SCORED_BEFORE:
                     member.decision_doubt = "other work"
         return problems
 
@@ -252,7 +253,7 @@ class AllDecisions:
         if isinstance(action, Mark) and action.exercise not in ("", *member.scores):
             return "is not applied, because no such work of theirs was graded."
         if action.basis != basis_of(action, member):
-            return _MADE_BEFORE
+            return _SCORED_BEFORE if self._decides_score(action) else _MADE_BEFORE
         if isinstance(action, Mark) and (score := self.score(action)) is not None:
             if self._change(action) is not None:
                 return ""  # its items follow the checks

@@ -21,6 +21,8 @@ _RESULT = msgspec.json.Decoder(Result)
 class FolderInUse(UserError):
     """Another statgrade holds the folder's lock."""
 
+    PROBLEM = "another statgrade is working in this folder"
+
 
 @contextmanager
 def replacing(file: Path) -> Iterator[Path]:
@@ -78,7 +80,7 @@ def _locked(path: Path, *, wait: bool) -> Iterator[None]:
                 fcntl.lockf(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         except (BlockingIOError, PermissionError):
             raise FolderInUse(
-                "another statgrade is working in this folder",
+                FolderInUse.PROBLEM,
                 "Wait for it to finish, or choose another folder.",
                 path.parent,
             ) from None

@@ -71,7 +71,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     @property
     def can_be_acknowledged(self) -> bool:
         """Whether it may be dismissed without making the choice that it asks for."""
-        return self.kind not in ("dispute", "unconfirmed")
+        return self.kind not in ("changed", "dispute", "unconfirmed")
 
 
 # Why an attempt is the one that counts: by the policy, or by a marker's choice.

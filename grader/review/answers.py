@@ -22,6 +22,8 @@ class AnswerGroup:
     score: float | None
     is_marked: bool
     is_flagged: bool
+    # Its mark was given to an answer that the student has since rewritten.
+    is_rewritten: bool
 
     @property
     def address(self) -> str:
@@ -73,12 +75,16 @@ def answers_to(graded: GradedClass, exercise: str) -> list[AnswerGroup]:
             mark = decisions.mark(student, exercise)
             given = mark and (mark.items, mark.score, mark.comment)
             is_flagged = (student, exercise) in decisions.flagged
-            alike[likeness, given, member.scores[exercise], is_flagged].append(student)
+            is_rewritten = bool(mark and mark.basis != member.answers.get(exercise, mark.basis))
+            score = member.scores[exercise]
+            alike[likeness, given, score, is_flagged, is_rewritten].append(student)
     answers = []
-    for (likeness, _, score, is_flagged), students in alike.items():
+    for (likeness, _, score, is_flagged, is_rewritten), students in alike.items():
         mark = decisions.mark(students[0], exercise)
-        is_marked = score is not None and (is_written or bool(mark))
-        answers.append(AnswerGroup(students, likeness, mark, score, is_marked, is_flagged))
+        is_marked = score is not None and (is_written or bool(mark)) and not is_rewritten
+        answers.append(
+            AnswerGroup(students, likeness, mark, score, is_marked, is_flagged, is_rewritten)
+        )
     return sorted(answers, key=lambda answer: answer.likeness)
 
 

@@ -27,7 +27,7 @@ from grader.review.diffs import changed_since, changes_in_rival, code_of, diff
 from grader.review.forms import CHANGED, shown_member, store, tied
 from grader.review.pages import screen
 from grader.review.state import current
-from grader.review.teams import for_team
+from grader.review.teams import by_team, for_team
 
 blueprint = Blueprint("inbox", __name__)
 
@@ -52,6 +52,7 @@ def inbox() -> str:
             for student, member in members.items()
             if member.status == "missing" and not (is_final(member) or member.adjustments.excused)
         ],
+        by_team=by_team,
         diff=diff,
         code_of=code_of,
         changes_in_rival=partial(changes_in_rival, graded),

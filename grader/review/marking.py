@@ -113,7 +113,7 @@ def mark_answer() -> Response:
         if item not in rubric.items:
             raise UserError("That rubric item has been deleted since. Reload the page.")
         mark = rubric.toggled(mark, item, _scoring_for(exercise, answers, answer))
-    if mark == shown:
+    if mark == shown and "keep" not in request.form:
         return store([])  # merely moving on decides nothing
     return store([for_student(mark, student) for student in answer.students])
 

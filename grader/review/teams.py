@@ -1,9 +1,11 @@
 """A decision about a team's work goes to all of its members, unless the marker says otherwise."""
 
+from collections import defaultdict
+
 from flask import request
 from msgspec.structs import replace
 
-from grader.model.class_record import Member
+from grader.model.class_record import Member, Problem
 from grader.model.journal import Action, Mark, Time
 from grader.review.state import current
 
@@ -33,6 +35,19 @@ def is_set_apart(member: Member, exercise: str | None) -> bool:
     )
     own = _in_force(action)
     return own is not None and own not in map(_in_force, _copies(action, member))
+
+
+def by_team(problems: list[Problem]) -> list[list[Problem]]:
+    """Put together the alike problems of teammates, where one form settles them all."""
+    members = current().graded.record.members
+    teams = defaultdict(list)
+    for index, problem in enumerate(problems):
+        member = members.get(problem.subject)
+        if member and member.identity.team and problem.kind in ("score", "time", "fault"):
+            teams[member.identity.team, member.files].append(problem)
+        else:
+            teams["", str(index)].append(problem)
+    return list(teams.values())
 
 
 def _copies(action: Action, member: Member) -> list[Action]:

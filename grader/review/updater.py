@@ -16,6 +16,8 @@ _PAUSE_SECONDS, _MOST_WAITS = 0.2, 15
 
 
 class Updater:
+    """A thread that writes the pages and reports, and starts `grade` when a decision needs it."""
+
     def __init__(self, graded: GradedClass, grade_options: Sequence[str] = ()) -> None:
         self._graded, self._grade_options = graded, grade_options
         self._wake, self._stop = threading.Event(), threading.Event()
@@ -76,7 +78,8 @@ class Updater:
 
     def _update(self) -> None:
         self._graded.refresh()
-        if self._regrade is None and not self._graded.is_saved:
+        # Before a run too, since saving raises if another page has started one already.
+        if self._regrade is None and (self._should_grade or not self._graded.is_saved):
             self._graded.save()
         with self._graded.mutex:
             if not self._should_grade:
@@ -98,6 +101,12 @@ class Updater:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
         )
+        if FolderInUse.PROBLEM in done.stderr:
+            # Another marker's page was quicker. Whatever its run leaves undone is tried again.
+            self._tried = None
+            if students:
+                self.regrade(students)
+            return
         # A run that ends prints its summary, even if it then exits 1 for a student's fault.
         self.grade_trouble = "" if done.stdout else done.stderr[-2000:] or "It was stopped."
         if done.stdout:

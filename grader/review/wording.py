@@ -75,7 +75,8 @@ def group_in_words(graded: GradedClass, entry: Entry) -> str:
 def _mark_in_words(graded: GradedClass, mark: Mark) -> str:
     decisions, member = graded.decisions, graded.record.members.get(mark.student)
     shared = decisions.shared_score(member.adjustments, mark.exercise) if member else None
-    score, most = decisions.score(mark, shared), decisions.rubric(mark.exercise).most
+    score = decisions.score(mark, shared)
+    most = decisions.rubric(mark.exercise).most if mark.exercise else graded.record.max_score
     about = f"`{graded.record.label_of(mark.exercise)}`" if mark.exercise else "the whole work"
     if score is None:
         deed = f"Commented on {about}"

@@ -145,7 +145,7 @@ def test_a_team_gets_each_decision_and_a_marker_chooses_its_attempt(room, review
         "the work is late, and it is not known by how much"
     }
     tab = review.start("inbox")
-    assert "handed_in" not in tab.inner_text("main")
+    assert "handed_in" not in tab.inner_text("main") and tab.locator(".subject").count() == 1
     review.fill("#time-s1", time="2026-10-12T12:00")
     assert tab.is_visible("#empty") and set(review.grades().values()) == {"20"}
 
@@ -155,6 +155,7 @@ def test_a_team_gets_each_decision_and_a_marker_chooses_its_attempt(room, review
     review.open("student?id=s1")
     review.fill("#score-s1-", score="19", comment="Untidy")
     assert review.grades() == {"s1": "19", "s2": "19", "s3": "3"}
+    assert "Gave 19 of 20" in tab.inner_text("footer")
 
     review.click("Count this")
     assert set(review.grades("not_final").values()) == {

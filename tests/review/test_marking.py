@@ -135,6 +135,19 @@ def test_identical_answers_are_marked_once_and_any_step_can_be_undone(room, revi
     assert "Gave 2 of 5 for explain: Vague (-1)" in tab.inner_text(".history li")
 
 
+def test_a_rewritten_answer_is_marked_again_or_its_mark_is_kept(room, review):
+    room.hand_in("s1")
+    room.grade()
+    review.start(MARK)
+    review.press("f")
+    review.stop()
+    room.hand_in("s1", explain="Rewritten.")
+    room.grade()
+    assert review.start(MARK).is_visible("#rewritten")
+    review.press("k")
+    assert (review.grades(), room.grades("not_final")) == ({"s1": "20"}, {"s1": ""})
+
+
 def test_figures_are_shown_and_students_text_stays_text(room, review, marker, monkeypatch):
     mark = marker._mark
 

@@ -3,17 +3,19 @@
 import shutil
 import time
 from contextlib import closing
+from subprocess import CompletedProcess
 
 import pytest
 
 from grader.classroom import journal
 from grader.classroom.graded_class import GradedClass
-from grader.classroom.store import Store
+from grader.classroom.store import FolderInUse, Store
 from grader.errors import UserError
 from grader.model.course import Course
 from grader.model.journal import Mark, RubricItem, RubricScoring
 from grader.review.answers import Share, address_of, answers_to
-from tests.review.conftest import MarkingPage
+from grader.review.updater import Updater
+from tests.review.conftest import MarkingPage, eventually
 from tests.review.test_marking import MARK, add_item
 
 S1 = f"{MARK}&at={address_of('s1')}"
@@ -126,6 +128,24 @@ def test_two_pages_on_one_folder_neither_reload_nor_rewrite_each_others_saves(ro
     shutil.copytree(unmarked, room.out, dirs_exist_ok=True)
     bob.save()
     assert (room.grades(), room.page("s1")) == ({"s1": "17"}, "17.0")
+
+
+def test_a_run_that_another_page_started_first_is_no_failure(room, monkeypatch):
+    def run(command, **_):
+        commands.append(command)
+        if commands[1:]:
+            return CompletedProcess(command, 0, "Graded.", "")
+        return CompletedProcess(command, 2, "", f"Error: {FolderInUse.PROBLEM}")
+
+    room.hand_in("s1")
+    room.grade()
+    commands, updater = [], Updater(GradedClass(Store(room.out), Course(room.course)))
+    monkeypatch.setattr("grader.review.updater.subprocess.run", run)
+    updater.regrade(["s1"])
+    with closing(updater):
+        updater.start()
+        eventually(lambda: commands[1:] or updater.grade_trouble)
+    assert updater.grade_trouble == "" and "--regrade=s1" in commands[1]
 
 
 def test_shares_divide_the_answers_alike_in_every_copy(room, review):

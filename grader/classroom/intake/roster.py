@@ -136,7 +136,10 @@ def _canvas_student(row: SheetRow) -> Identity | None:
     if not who or who.name in ("Student, Test", "Test Student"):
         return None
     details = {column: row[column] for column in _CANVAS_DETAILS if row[column]}
-    platform = {"canvas": number} | details
+    # Canvas's list of groups calls the registrar's number `user_id`.
+    if row["Canvas user id"] and row["User ID"]:
+        details.setdefault(STUDENT_NUMBER, row["User ID"])
+    platform = who.platform | {"canvas": number} | details
     return msgspec.structs.replace(who, name=who.name or row["Student"], platform=platform)
 
 

@@ -115,3 +115,11 @@ def test_a_classroom_50_team_folder_goes_to_its_group_and_to_no_student_of_that_
     room.grade("--roster", write(room.root / "roster.csv", "\n".join(["id,group", *rows])))
     scores = [room.grades()[id] for id in "123"]
     assert scores == (["", "", ""] if "Red" in group else ["5", "15", "15"])
+
+
+@pytest.mark.parametrize("column", ["user_id", "Student number"])
+def test_a_canvas_list_of_groups_gives_the_student_number(room, column):
+    download(room, {"aaann_11_901_sums.py": source()})
+    roster = write(room.root / "roster.csv", f"name,canvas_user_id,{column}\nAnn Aa,11,0077\n")
+    room.grade("--roster", roster)
+    assert [row["student_number"] for row in export(room, "gradebook")] == ["0077"]
