@@ -20,13 +20,13 @@ from grader.diagnosis.hidden_search import locate_on_hidden_checks
 from grader.diagnosis.prepared import Diagnostics
 from grader.diagnosis.state import FailedExercise, SubmissionState
 from grader.diagnosis.suite_repairs import locate_in_suite
-from grader.diagnosis.values.explaining import explain_values
 from grader.grading.submission import MarkedSubmission
 from grader.grading.submission_code import SubmittedCode
 from grader.grading.written_answers import FoundAnswer
 from grader.model.course import Assignment
 from grader.model.evidence import ExerciseEvidence
 from grader.model.result import Diagnosis, ExerciseResult, Note, Result
+from grader.progress import step
 from grader.sandbox.session import Code
 from grader.source.notebook_text import code_of_question, lines_of_question
 
@@ -54,7 +54,7 @@ def explain_losses(
     grading, code = diagnostics.grading, submitted.code
     assignment = grading.assignment
     # Not the process that was marked, which has seen hidden input.
-    with grading.session(code) as session:
+    with step("explaining"), grading.session(code) as session:
         wrong = {name for name, checked in marked.checked.items() if not checked.marks.all_right}
         submission = SubmissionState(diagnostics, submitted, session, wrong)
         for exercise in result.exercises:
@@ -76,7 +76,9 @@ def explain_losses(
                 explained.append(failed)
                 with _only_own_failures(name, assignment, code):
                     explain_exercise(failed)
-        if explained:
+        if explained and diagnostics.reference:
+            from grader.diagnosis.values.explaining import explain_values  # not in a handout
+
             with submission.noting_a_crash(explained[0].name):
                 explain_values(submission, marked.checked, [failed.result for failed in explained])
         _locate_on_marking_tests(submission, marked, explained)
@@ -120,8 +122,7 @@ def _notes(
 ) -> list[Note]:
     """Return the remarks that are about the submission as a whole."""
     grading = diagnostics.grading
-    passed = [exercise.name for exercise in exercises if exercise.status == "passed"]
-    notes = notes_on_overwriting(exercises) + notes_on(grading.assignment, submitted, passed)
+    notes = notes_on_overwriting(exercises) + notes_on(grading.assignment, submitted, exercises)
     for exercise in exercises:
         if exercise.over_limit:
             notes.append(

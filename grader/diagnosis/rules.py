@@ -4,6 +4,7 @@ A rule is silent unless its evidence is strong, since a false lead is worse than
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from grader.diagnosis import blame
 from grader.diagnosis.finding import Finding, costliest_first
@@ -12,6 +13,7 @@ from grader.diagnosis.general.evidence import Evidence
 from grader.diagnosis.general.plain_failures import failure_in_public_test
 from grader.diagnosis.numeric import patterns, probing, symptoms, terms
 from grader.diagnosis.state import FailedExercise
+from grader.protocol.optional_numpy import NeedsNumPy
 
 Rule = Callable[[FailedExercise, Evidence], Iterable[Finding]]
 
@@ -68,13 +70,14 @@ RULES_ON_THE_EVIDENCE: tuple[tuple[Callable[[Evidence], bool], Rule], ...] = (
     (_wrong_example, symptoms.unfilled_piece),
     (_wrong_example, patterns.fitted_relation),
     (_wrong_example, patterns.difference_in_table),
+    (_wrong_example, patterns.other_order),
     # Something else is true of the code's behaviour.
     (_wrong_example, special_inputs.wrong_on_special_inputs),
     (_wrong_example, patterns.broken_rule),
     (_wrong_call, probing.unused_argument),
     (_wrong_example, probing.unused_setting),
     (_wrong_call, probing.misread_argument),
-    # Symptoms, which are shown only if the repair step finds no line.
+    # Symptoms, which are dropped if the repair step finds a repair.
     (_wrong_example, symptoms.wrong_parts),
     (_wrong_example, symptoms.right_piece_or_missing_property),
     (_wrong_call, watching.right_so_far),
@@ -101,10 +104,11 @@ def findings_on_the_evidence(failed: FailedExercise, evidence: Evidence) -> list
     for applies, rule in RULES_ON_THE_EVIDENCE:
         if not applies(evidence):
             continue
-        findings += [
-            finding.accounting_for(finding.trials or evidence.wrong)
-            for finding in rule(failed, evidence)
-        ]
+        with suppress(NeedsNumPy):  # in a handout without it, the rules on numbers say nothing
+            findings += [
+                finding.accounting_for(finding.trials or evidence.wrong)
+                for finding in rule(failed, evidence)
+            ]
         evidence = evidence.without({trial for finding in findings for trial in finding.trials})
         if findings and not evidence.wrong:
             break

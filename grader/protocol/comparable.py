@@ -11,13 +11,13 @@ from collections.abc import Collection, Mapping, Set
 from inspect import isroutine
 from typing import Any, Literal
 
-import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.protocol.contents import is_pandas
 from grader.protocol.figures import drawing
 from grader.protocol.figures.reading import read_drawing
+from grader.protocol.optional_numpy import np
 
 # None stands for a missing value. A date, or any other object, is given as its text.
 Cell = None | bool | int | float | str
@@ -211,10 +211,10 @@ def fingerprint(value: Comparable) -> Fingerprint:
     # The order of a table's columns belongs to its form.
     columns = sorted(_hashed(rounded(column)) for column in value.columns)
     keys = value.labels if value.kind in ("dict", "object") else None
-    content = [value.shape, columns, keys, [part.content for part in parts]]
+    content: list[object] = [value.shape, columns, keys, [part.content for part in parts]]
     is_single = value.kind in ("number", "text")
-    form = [value.kind, is_single or value.type_name, value.names, value.dtypes, value.labels]
-    form += [value.label_names, [part.form for part in parts]]
+    form: list[object] = [value.kind, is_single or value.type_name, value.names, value.dtypes]
+    form += [value.labels, value.label_names, [part.form for part in parts]]
     if value.figure:
         content, form = _of_figure(drawing.decode(value.figure))
     elif not (value.columns or parts):

@@ -1,5 +1,6 @@
 """Pick the way of starting student processes that suits this system."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.errors import UserError
 from grader.protocol.sandbox_config import SandboxConfig
 from grader.sandbox.process import Launcher
 
@@ -18,21 +20,37 @@ _shared: ContextVar["dict[StartUp, WarmProcesses] | None"] = ContextVar("shared"
 
 
 def launcher_for(policy: SandboxConfig) -> Launcher:
-    """Return the fork server on Linux, and elsewhere a launcher that starts each process anew."""
-    if sys.platform == "linux":
-        from grader.sandbox.forked import ForkServer
-        from grader.sandbox.warm_processes import StartUp, WarmProcesses
+    """Return a launcher that forks each process on Linux, and elsewhere one that starts it anew.
 
-        start_up, shared = StartUp.for_method(policy.method), _shared.get()
-        # Unconfined code could have changed a warm process, so nobody else may use that one.
-        if shared is None or policy.method == "none":
-            return ForkServer(policy, WarmProcesses(start_up), closes_warm=True)
-        if start_up not in shared:
-            shared[start_up] = WarmProcesses(start_up)
-        return ForkServer(policy, shared[start_up], closes_warm=False)
-    from grader.sandbox.spawned import Spawner
+    STATGRADE_LAUNCHER=spawn makes Linux choose as macOS does, with Landlock in Seatbelt's place.
+    """
+    choice = os.environ.get("STATGRADE_LAUNCHER") or "fork"
+    if choice not in ("fork", "spawn"):
+        raise UserError(f"STATGRADE_LAUNCHER is `{choice}`", "Give `fork` or `spawn`, or unset it.")
+    # Only a fork server can run student code as another user.
+    if sys.platform == "linux" and (choice == "fork" or policy.method == "user"):
+        return _forking_launcher(policy)
+    if policy.method == "none":
+        from grader.sandbox.spawned import Spawner
 
-    return Spawner(Path(policy.data) if policy.data else None)
+        return Spawner(Path(policy.data) if policy.data else None)
+    from grader.sandbox.server_launcher import ServerLauncher
+    from grader.sandbox.spawn_servers import SpawnServers
+
+    return ServerLauncher(policy, SpawnServers(), closes_source=True)
+
+
+def _forking_launcher(policy: SandboxConfig) -> Launcher:
+    from grader.sandbox.server_launcher import ServerLauncher
+    from grader.sandbox.warm_processes import StartUp, WarmProcesses
+
+    start_up, shared = StartUp.for_method(policy.method), _shared.get()
+    # Unconfined code could have changed a warm process, so nobody else may use that one.
+    if shared is None or policy.method == "none":
+        return ServerLauncher(policy, WarmProcesses(start_up), closes_source=True)
+    if start_up not in shared:
+        shared[start_up] = WarmProcesses(start_up)
+    return ServerLauncher(policy, shared[start_up], closes_source=False)
 
 
 @contextmanager

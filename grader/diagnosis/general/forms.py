@@ -1,11 +1,10 @@
 """Say how an answer's type or shape is wrong, and what to try."""
 
-import numpy as np
-
 from grader.diagnosis.general.evidence import SampleTrial
 from grader.diagnosis.numeric.pairs import sentence
 from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import is_numeric
+from grader.protocol.optional_numpy import np
 
 
 def wrong_form(trial: SampleTrial) -> str:
@@ -14,6 +13,8 @@ def wrong_form(trial: SampleTrial) -> str:
     problem = str(trial.objection)
     if isinstance(actual, list | tuple) and isinstance(expected, int | float | str):
         return f"{subject} is a {type(actual).__name__}, where a single value is asked for."
+    if isinstance(actual, str) and isinstance(expected, int | float):
+        return f"On the example, {trial.subject} is text, where a number is asked for."
     if isinstance(actual, list | tuple) and type(expected) is list and len(actual) != len(expected):
         more = "extra" if len(actual) > len(expected) else "missing"
         return (
@@ -27,7 +28,7 @@ def wrong_form(trial: SampleTrial) -> str:
         return f"On the example, {trial.subject} {has}, but should {should}. {advice}"
     if type(expected) is list:
         problem = problem.replace("an array", "a list")
-    return f"{subject} has the wrong form: {problem}. The docstring says what to return."
+    return f"{subject} has the wrong form: {problem}. Check what you are asked to return."
 
 
 def _advice_on_shape(actual: object, expected: object) -> str:
@@ -35,7 +36,7 @@ def _advice_on_shape(actual: object, expected: object) -> str:
     values = actual, expected
     if not all(
         value is not NOTHING and isinstance(value, np.ndarray | int | float) for value in values
-    ):
+    ) or not any(isinstance(value, np.ndarray) for value in values):
         return ""
     given, wanted = (np.asarray(value) for value in values)
     if given.shape == wanted.shape or not is_numeric(wanted):

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
-
 from grader.diagnosis.examples import with_irregular_inputs
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
@@ -12,6 +10,7 @@ from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.literal import literal
 from grader.grading.comparison.replies import NOTHING
 from grader.grading.comparison.values import Mismatch
+from grader.protocol.optional_numpy import np
 from grader.repair.answer_traits import is_choice
 
 _MAX_FEATURES = 3
@@ -30,17 +29,20 @@ def right_for_one_size(failed: FailedExercise, evidence: Evidence) -> Iterator[F
         return
     name, size = only
     others = [trial for trial in evidence.wrong if sizes(trial).get(name) != size]
-    # With few values to choose from, any fault can hide. One that gives more is of another kind.
-    if not any(
-        is_choice(trial.expected, trial.args) and len(np.unique(trial.shaped)) > size
-        for trial in others
+    # An answer that is chosen from a few values is often right by luck. So the size is the cause
+    # only if no example of that size is wrong, and no answer has more values than that.
+    if any(
+        is_choice(trial.expected, trial.args)
+        and (trial not in others or len(np.unique(trial.shaped)) > size)
+        for trial in evidence.wrong
     ):
-        message = (
-            f"Your function is right only when {name} is {size}, where {name} is as in the"
-            f" docstring. In the example, {name} is {sizes(others[0]).get(name)}. Look for a step"
-            f" that takes {name} = {size} for granted, and work it out from the arguments instead."
-        )
-        yield Finding("pattern", "one-size-only", message)
+        return
+    message = (
+        f"Your function is right only when {name} is {size}, where {name} is as in the docstring."
+        f" In the example, {name} is {sizes(others[0]).get(name)}. Look for a step that takes"
+        f" {name} = {size} for granted, and work it out from the arguments instead."
+    )
+    yield Finding("pattern", "one-size-only", message)
 
 
 def wrong_on_special_inputs(failed: FailedExercise, evidence: Evidence) -> Iterator[Finding]:
@@ -74,7 +76,7 @@ def wrong_on_special_inputs(failed: FailedExercise, evidence: Evidence) -> Itera
             f" {' or '.join(features)}. Follow the example below through your code, and find the"
             " step that does not allow for that."
         )
-        yield Finding("pattern", "right-except", message)
+        yield Finding("pattern", "right-except", message, tells="symptom")
 
 
 def _shared_by_right_examples(

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from grader.diagnosis.finding import Finding
 from grader.diagnosis.general.evidence import Evidence, SampleTrial
 from grader.diagnosis.general.snippets import call_of
@@ -16,6 +14,7 @@ from grader.grading.comparison.literal import literal
 from grader.model.work import Span
 from grader.protocol import codec
 from grader.protocol.messages import Origin, Traced
+from grader.protocol.optional_numpy import np
 from grader.sandbox.session import Code
 
 _SECONDS_TO_WATCH = 1.0
@@ -36,6 +35,7 @@ _CAUSES = {
         "Find out why it gets those values. If they are right, handle that case before this step.",
     ),
 }
+_UNKNOWN_CAUSE = "", "If the line is meant to give that, check the condition that leads to it."
 _EXAMPLES_COMPARED = 3
 _MAX_INPUT_LENGTH = 80
 
@@ -119,7 +119,7 @@ def _first_not_finite(finding: Finding, origin: Origin, code: Code) -> Finding:
         return Finding("error", "uninitialised", message, origin.file, origin.line)
     text, span = _expression(origin, code)
     where = f"in `{text}`" if 0 < len(text) <= _MAX_INPUT_LENGTH else "on this line"
-    how, advice = _CAUSES.get(origin.cause, ("", "Print the values that go into it."))
+    how, advice = _CAUSES.get(origin.cause, _UNKNOWN_CAUSE)
     message = f"{finding.message} It first arises {where}{how}.{_values(origin)} {advice}"
     id = "overflow" if origin.cause == "overflow" else "not-finite"
     return Finding("error", id, message, origin.file, origin.line, span=span)

@@ -8,8 +8,6 @@ import ast
 import builtins
 import re
 
-import numpy as np
-
 from grader.diagnosis.repairs.comparing import (
     Versions,
     first_line,
@@ -19,6 +17,7 @@ from grader.diagnosis.repairs.comparing import (
     text_of,
 )
 from grader.model.work import Span
+from grader.protocol.optional_numpy import np
 
 # An expression with more operations than this is not spelt out, since that would hand it over.
 _MAX_OPERATIONS = 2
@@ -165,7 +164,7 @@ class OwnWords:
 
     def _is_variable(self, node: ast.expr) -> bool:
         is_name = re.fullmatch(r"(?!self$|np$|math$)(self\.)?[^\W\d]\w*", text_of(node))
-        return bool(is_name) and self.is_own(node)
+        return bool(is_name) and not isinstance(node, ast.Constant) and self.is_own(node)
 
     def _spelt_out(self, node: ast.expr, operations: int) -> str:
         """Describe an expression in full, or return "" if that takes more than these operations."""

@@ -24,8 +24,8 @@ from grader.protocol.messages import (
 from grader.runner import surroundings
 from grader.runner.line import Line
 from grader.runner.notebook_shell import SHELL
+from grader.runner.notebook_tests import run_test
 from grader.runner.plain.import_rules import enforce_import_rules
-from grader.runner.plain.notebook_tests import run_test
 from grader.runner.plain.tampering import TamperWatch
 from grader.source.statements import split
 
@@ -46,6 +46,7 @@ class _Stream(io.TextIOWrapper):
 def serve_notebook(line: Line, request: RunNotebook, limit_memory: Callable[[], None]) -> NoReturn:
     """Answer each cell with a Tested. `limit_memory` is called before any of them runs."""
     surroundings.preload(request.load.preload)
+    line.watch_loops(request.load)
     kernel = _Kernel(request)
     limit_memory()
     line.send(Ready())

@@ -1,11 +1,11 @@
-"""One student process that a fork server has started. Linux only."""
+"""One student process that a fork server or a spawn server has started."""
 
-import errno
 import os
 import select
 import signal
 import socket
-import time
+import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,12 +13,15 @@ from typing import TYPE_CHECKING
 
 from grader.errors import GraderFault
 from grader.sandbox.process import TICK, remove_scratch
+from grader.sandbox.scratch_changes import change_within
+
+if sys.platform == "darwin":
+    from grader.sandbox import macos_usage as system_usage
+else:
+    from grader.sandbox import linux_usage as system_usage
 
 if TYPE_CHECKING:
     from grader.protocol.messages import ScratchRequest
-
-# The flags that a process may have a file opened with.
-_ALLOWED_OPEN_FLAGS = os.O_ACCMODE | os.O_CREAT | os.O_EXCL | os.O_TRUNC | os.O_APPEND
 
 
 @dataclass
@@ -38,32 +41,10 @@ def has_hung_up(control: socket.socket) -> bool:
     return bool(watcher.poll(0))
 
 
-def is_busy(pid: int) -> bool:
-    """Tell whether any thread of a process is computing, or waiting for the processor or a disk."""
-    with suppress(OSError):  # a thread or the process may end while we look
-        threads = Path(f"/proc/{pid}/task").iterdir()
-        states = ((thread / "stat").read_bytes().rpartition(b")")[2][1] for thread in threads)
-        return any(state in b"RD" for state in states)
-    return True
+class ServerChild:
+    """A student process that is a child of a server. It implements `Process`."""
 
-
-def thread_count(pid: int) -> int:
-    """Return how many threads a process has; 0 if it has ended."""
-    with suppress(OSError):
-        return os.stat(f"/proc/{pid}/task").st_nlink - 2  # noqa: PTH116 (a Path is slow)
-    return 0
-
-
-def deleted_files(pid: int) -> dict[int, int]:
-    """Return, by inode, the size of each file that a process holds open but no listing shows."""
-    with suppress(OSError):  # it may close one, or die, while we look
-        held = [link.stat() for link in Path(f"/proc/{pid}/fd").iterdir()]
-        return {file.st_ino: file.st_size for file in held if not file.st_nlink}
-    return {}
-
-
-class ForkedProcess:
-    """A student process that is a child of a fork server. It implements `Process`."""
+    is_measured = True
 
     def __init__(self, pid: int, channel: socket.socket, scratch: Path, server: Server) -> None:
         self.scratch = scratch
@@ -72,6 +53,7 @@ class ForkedProcess:
         self._server = server
         self._unsent = bytearray()
         self._asleep = 0.0
+        self._is_stopped = False
         self._watcher = select.poll()
         self._watcher.register(channel, select.POLLIN)
         channel.setblocking(False)
@@ -109,7 +91,7 @@ class ForkedProcess:
 
         So sleeping counts like computing, but waiting for a busy processor or disk does not.
         """
-        self._asleep += 0 if any(map(is_busy, self._pids())) else TICK
+        self._asleep += 0 if any(map(system_usage.is_busy, self._pids())) else TICK
 
     def _pids(self) -> list[int]:
         """Return the ids of this process and of those that it has started."""
@@ -118,7 +100,7 @@ class ForkedProcess:
     def seconds_used(self) -> float:
         """Return the process's CPU time, plus the time that it has slept."""
         try:
-            return time.clock_gettime((~self.pid << 3) | 2) + self._asleep  # that process's CPU
+            return system_usage.cpu_seconds(self.pid) + self._asleep
         except OSError:
             self._require_server()
             return self._asleep
@@ -132,34 +114,20 @@ class ForkedProcess:
         """Return the size of the deleted files that this process and those it started hold open."""
         sizes: dict[int, int] = {}
         for pid in self._pids():
-            sizes |= deleted_files(pid)
+            sizes |= system_usage.deleted_files(pid)
         return sum(sizes.values())
 
     def threads(self) -> int:
         """Return the number of threads in this process and those that it has started."""
-        return sum(map(thread_count, self._pids()))
+        return sum(map(system_usage.thread_count, self._pids()))
+
+    def resident_bytes(self) -> int:
+        """Return how much physical memory the process holds; 0 if that is not watched."""
+        return system_usage.resident_bytes(self.pid)
 
     def change_scratch(self, request: "ScratchRequest") -> None:
         """Make a change within the scratch folder, and send back an errno and any opened file."""
-        error, descriptors = 0, []
-        try:
-            # It cannot make links, so a path that is inside now stays inside.
-            paths = [(self.scratch / name).resolve() for name in request.paths]
-            if not (paths and all(self.scratch in path.parents for path in paths)):
-                error = errno.EPERM
-            elif request.action == "open":
-                descriptors.append(
-                    os.open(paths[0], request.flags & _ALLOWED_OPEN_FLAGS | os.O_NOFOLLOW)
-                )
-                os.fchmod(descriptors[0], 0o644)
-            elif request.action == "utime":
-                os.utime(paths[0], ns=request.times)
-            else:
-                getattr(Path, request.action)(*paths[: 2 if request.action == "rename" else 1])
-                if request.action == "mkdir":
-                    paths[0].chmod(0o755)
-        except (OSError, TypeError, ValueError, OverflowError) as refusal:
-            error = getattr(refusal, "errno", None) or errno.EPERM
+        error, descriptors = change_within(self.scratch, request)
         with suppress(OSError):
             socket.send_fds(self._channel, [bytes([error])], descriptors)
         for descriptor in descriptors:
@@ -167,16 +135,21 @@ class ForkedProcess:
 
     def interrupt(self) -> None:
         """Signal the process to write its traceback."""
-        with suppress(ProcessLookupError):
-            os.kill(self.pid, signal.SIGUSR1)
+        self._signal(os.kill, signal.SIGUSR1)
 
     def stop(self) -> None:
         """Kill the process and its group, and remove its scratch folder."""
-        # Once the server is gone its children are reaped, and this id may be somebody else's.
-        if not has_hung_up(self._server.control):
-            os.kill(self.pid, signal.SIGKILL)
-            with suppress(ProcessLookupError):
-                os.killpg(self.pid, signal.SIGKILL)  # unconfined code may have had children
+        self._signal(os.kill, signal.SIGKILL)
+        self._signal(os.killpg, signal.SIGKILL)  # it may have had children
+        if not self._is_stopped:
+            self._is_stopped = True
             self._server.finished.append(self.pid)
         self._channel.close()
         remove_scratch(self.scratch)
+
+    def _signal(self, send: Callable[[int, int], None], number: int) -> None:
+        # The id is this process's only until it is reaped: after `stop`, or when its server ends.
+        if not (self._is_stopped or has_hung_up(self._server.control)):
+            # It may lead no group yet, and macOS refuses to signal a group that has died.
+            with suppress(ProcessLookupError, PermissionError):
+                send(self.pid, number)
