@@ -6,17 +6,15 @@ A repair comes from a process that ran the student's code, so its text may be an
 import ast
 import difflib
 import re
-import warnings
 from dataclasses import replace
 from textwrap import dedent, indent
 
+from grader.diagnosis.repairs.comparing import parsed
 from grader.protocol.messages import Outline
 from grader.repair.student_side.rows import rows_of, source
 from grader.sandbox.session import Code
 from grader.source.edits import NUMPY
 from grader.source.outline import Function
-
-_MAX_CHARACTERS = 20_000
 
 
 def with_edit(code: Code, edit: tuple[str, str]) -> Code | None:
@@ -47,9 +45,9 @@ def diff_of(code: Code, edit: tuple[str, str]) -> str:
         # The margin cannot simply be cut, since a string or a comment may start to the left of it.
         before, after = _function_in(f"if True:\n{own}" if margin else own), _function_in(text)
     else:  # a script, which the search holds under a header of its own
-        before = _parsed(code.sources.get(name.removesuffix(".py"), ""))
-        after = _parsed(dedent(text.partition("\n")[2]))
-    if not (before and after):
+        before = parsed(code.sources.get(name.removesuffix(".py"), ""))
+        after = parsed(dedent(text.partition("\n")[2]))
+    if not (before and after and before.body and after.body):
         return ""
     old, new = _statements(before), _statements(after)
     changes = difflib.unified_diff(old, new, n=len(old), lineterm="")
@@ -68,23 +66,9 @@ def _find(name: str, code: Code) -> tuple[str, int, int, str] | None:
     return None
 
 
-def _parsed(text: str) -> ast.Module | None:
-    """Return the tree of some text. None if it is not valid, or is too large to work with."""
-    if len(text) > _MAX_CHARACTERS:
-        return None
-    try:
-        with warnings.catch_warnings(action="ignore"):  # they would quote the text
-            tree = ast.parse(text)
-        ast.unparse(tree)  # it may be too deeply nested to be written out again
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-    return tree
-
-
 def _function_in(text: str) -> Function | None:
     """Return the first function in some text, without its decorators. None if there is none."""
-    tree = _parsed(text)
-    for node in ast.walk(tree) if tree else ():
+    for node in ast.walk(parsed(text)):
         if isinstance(node, Function):
             node.decorator_list = []
             return node

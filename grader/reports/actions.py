@@ -21,6 +21,7 @@ def inert(text: str) -> str:
 
 
 def annotations(result: Result) -> Iterator[str]:
+    """Yield the commands that make GitHub Actions mark notes and wrong exercises in the code."""
     for note in result.notes[:_PER_LEVEL]:
         yield _command("warning", "Note", noted(note, result), note.place)
     tried = [each for each in result.exercises if is_wrong(each) and not is_unstarted(each)]

@@ -6,6 +6,7 @@ from grader.reports.formulas import mathml
 
 
 def page_assets(key_cache: AnswerKeyCache) -> PageAssets:
+    """Return the formulas and the reference's plots, which all of an assignment's pages share."""
     assignment = key_cache.assignment
     settings = assignment.folder / "assignment.yaml"
     exercises = assignment.config.exercises

@@ -49,6 +49,8 @@ class Misconception:
 
 @dataclass
 class ExerciseOverview:
+    """How a class did on one exercise."""
+
     max_score: float
     scores: list[float] = field(default_factory=list)
     # For each of `scores`, how much of the exercise was right, from 0 to 1.

@@ -21,6 +21,8 @@ FORM_ONLY = "The public checks look only at its form. Hidden ones will tell whet
 
 @dataclass(frozen=True)
 class Remark:
+    """One labelled part of an exercise's feedback, for output that is only text."""
+
     label: str
     text: str
     # Code or values, whose layout matters; otherwise prose with `backticks`.
@@ -28,6 +30,7 @@ class Remark:
 
 
 def out_of(marked: Result | ExerciseResult) -> str:
+    """Return a score beside its maximum, as in "3 / 5"."""
     return f"{points(marked.score) or '–'} / {points(marked.max_score)}"
 
 
@@ -108,10 +111,12 @@ def without_hidden_tests(result: Result) -> Result:
 
 
 def is_wrong(exercise: ExerciseResult) -> bool:
+    """Tell whether an exercise failed or was stopped."""
     return exercise.status in ("failed", "stopped") and not is_passed(exercise)
 
 
 def is_unstarted(exercise: ExerciseResult) -> bool:
+    """Tell whether an exercise has an answer that is not written yet."""
     unwritten = ("not-implemented", "unanswered", "partly-unanswered")
     return bool(exercise.diagnosis and exercise.diagnosis.id in unwritten)
 
@@ -127,10 +132,12 @@ def is_half_done(exercise: ExerciseResult) -> bool:
 
 
 def is_only_about_arguments(exercise: ExerciseResult) -> bool:
+    """Tell whether an exercise's only fault is that it changes its arguments."""
     return bool(exercise.diagnosis and exercise.diagnosis.id == "changes-arguments")
 
 
 def cause(exercise: ExerciseResult) -> str:
+    """Return why an exercise lost marks, in a sentence or two."""
     if exercise.status == "fault":
         return "A check of this exercise is broken, so it has no score."
     if exercise.plain_score is not None:
@@ -168,6 +175,7 @@ def noted(note: Note, result: Result) -> str:
 
 
 def explain(exercise: ExerciseResult, result: Result) -> list[Remark]:
+    """Return all that is said of an exercise, each part cut to a printable length."""
     return [
         Remark(each.label, _short(each.text), each.verbatim)
         for each in _remarks(exercise, result)
@@ -176,6 +184,7 @@ def explain(exercise: ExerciseResult, result: Result) -> list[Remark]:
 
 
 def plain_text(exercise: ExerciseResult, result: Result) -> str:
+    """Return all that is said of an exercise, as plain text."""
     return "\n".join(
         f"{each.label}:\n{indent(each.text, '    ')}"
         if each.verbatim

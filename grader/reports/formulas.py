@@ -10,6 +10,7 @@ from grader.errors import UserError
 
 
 def mathml(latex: str, file: Path, display: str = "block") -> str:
+    """Return a formula as MathML. Raise UserError, naming `file`, if it cannot be drawn."""
     try:
         markup: str = convert(latex, display=display)
         ElementTree.fromstring(markup)

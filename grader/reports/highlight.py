@@ -26,6 +26,7 @@ _TOKEN = re.compile(
 
 
 def highlight(source: str) -> list[str]:
+    """Return each line of some Python as HTML, with its syntax coloured."""
     # Escaping adds only letters, & and ;, which start no token.
     text = escape(source.removesuffix("\n"), quote=False)
     return _TOKEN.sub(_wrap, text).split("\n")

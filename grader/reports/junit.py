@@ -10,6 +10,7 @@ _TAGS = {"failed": "failure", "stopped": "failure", "fault": "error", "pending":
 
 
 def junit(result: Result) -> bytes:
+    """Return a result as JUnit XML, with a test case for each exercise."""
     counts = Counter(_tag(exercise, result) for exercise in result.exercises)
     root = Element("testsuites")
     suite = SubElement(

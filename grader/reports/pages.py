@@ -44,4 +44,5 @@ def _environment() -> jinja2.Environment:
 
 
 def render(template: str, /, **values: object) -> str:
+    """Fill in one of the templates."""
     return _environment().get_template(template).render(values)

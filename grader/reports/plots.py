@@ -15,6 +15,8 @@ LEFT, RIGHT, TOP, BOTTOM = 56, 448, 12, 226
 
 @dataclass(frozen=True)
 class Axis:
+    """The range of values that an axis shows, and where it starts and ends in the picture."""
+
     low: float
     high: float
     start: float
@@ -46,6 +48,8 @@ class Axis:
 
 @dataclass(frozen=True)
 class Canvas:
+    """Two axes, which turn a plot's data into SVG coordinates."""
+
     x: Axis
     y: Axis
 
@@ -79,6 +83,7 @@ class Canvas:
 
 
 def figure_html(expected: Figure, given: Figure | None = None) -> Markup:
+    """Return the reference's plot as HTML, with the student's drawn over it if that is given."""
     theirs = given.layers if given else []
     canvas = Canvas(
         Axis.around(_values(expected.layers, "x"), _values(theirs, "x"), LEFT, RIGHT),

@@ -17,6 +17,7 @@ from grader.reports.plots import figure_html
 
 
 def statement_html(assignment: Assignment, sheet: PageAssets) -> str:
+    """Return an assignment's statement as a page."""
     file = assignment.statement
     if not file.is_file():
         raise UserError("there is no such file", "Write the assignment's statement there.", file)

@@ -29,6 +29,7 @@ _COLOURS = {"Expected": "green", "Yours": "red"}
 
 
 def report(result: Result, assignment: Assignment, hints: int, command: str) -> str:
+    """Return a result as text for a terminal."""
     return "\n".join(_lines(result, assignment, hints, command))
 
 

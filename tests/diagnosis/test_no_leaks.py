@@ -422,3 +422,96 @@ def test_wrong_variables_and_tables_give_no_value_away(notebooks, kind, tmp_path
     work = Packer(assignment).pack([on_disk(tmp_path / "hw.ipynb")]).read()
     result, evidence = explained_without_leaks(notebooks, work, capfd)
     assert result.score == 0 and evidence.keys() == WRONG_NOTEBOOKS[kind].keys()
+
+
+OTHER_SOLUTIONS = """
+import matplotlib.pyplot as plt
+
+def total(values):
+    zqx_kept = [value for value in values if value > 0]
+    return sum(zqx_kept)
+
+def half(n):
+    return n / 2
+
+chart = plt.subplots()[1]
+chart.plot([1, 2], [7919, 86421], label="zqx line")
+chart.set_title("zqx title")
+"""
+OTHER_PUBLIC_CHECKS = """
+from grader.kit import drawn
+
+def test_total(agrees):
+    agrees.total([1, 2])
+
+def test_half(agrees):
+    agrees.half(3), agrees.half(5)
+
+def test_chart(student):
+    assert drawn(student.chart)[0]["title"]
+
+def test_till(agrees):
+    agrees.till(stdin="2")
+"""
+OTHER_HIDDEN_CHECKS = """
+def test_total(agrees, rng):
+    agrees.total([-7919, *rng.integers(-9, 9, 5).tolist()])
+
+def test_total_drawn(agrees, rng):
+    agrees.total((-rng.integers(1, 99, 5)).tolist())
+
+def test_half(agrees):
+    agrees.half(7919)
+
+def test_chart(agrees):
+    agrees.chart
+
+def test_till(agrees):
+    agrees.till(stdin="86421")
+"""
+CATALOGUE = '''
+from grader.kit import mistake
+
+@mistake("half", credit=0.5)
+def rounds_down(n):
+    """You drop the fraction."""
+    zqx_whole = n // 2
+    return zqx_whole
+'''
+
+
+@pytest.mark.slow
+def test_fresh_inputs_known_mistakes_figures_and_scripts_give_nothing_away(tmp_path, capfd):
+    settings = (
+        "exercises: [{name: total, points: 1}, {name: half, points: 1}, {name: chart, points: 1},"
+        " {name: till, points: 1, script: till.py}]"
+    )
+    files = {
+        "reference/checks/test_work.py": OTHER_HIDDEN_CHECKS,
+        "reference/mistakes/work.py": CATALOGUE,
+        "reference/files/work/till.py": "zqx_price = int(input())\nprint(min(zqx_price, 99))\n",
+    }
+    course = authored(tmp_path, settings, OTHER_SOLUTIONS, OTHER_PUBLIC_CHECKS, **files)
+    work = {
+        "work.py": "import matplotlib.pyplot as plt\n"
+        "def total(values):\n    return sum(values)\n"
+        "def half(n):\n    return int(n / 2)\n"
+        "chart = plt.subplots()[1]\nchart.plot([1, 2], [3, 4])\n",
+        "till.py": "price = int(input())\nassert price < 99, price\nprint(price)\n",
+    }
+    with examining(course, "work") as grader:
+        result, _ = explained_without_leaks(grader, grader.work(work), capfd)
+    total, half, chart, till = result.exercises
+    assert total.example and half.diagnosis.kind == "mistake" and chart.findings and till.findings
+
+
+@pytest.mark.slow
+def test_a_hidden_hypothesis_test_does_not_give_its_smallest_example(tmp_path, capfd):
+    tests = (
+        "from hypothesis import given, strategies\nimport work\n"
+        "@given(strategies.integers(7919, 86421))\n"
+        "def test_same(n): assert work.same(n) == n\n"
+    )
+    with examining(imported(tmp_path, "def same(n):\n    return n\n", tests), "work") as grader:
+        wrong = grader.work({"work.py": "def same(n):\n    return n % 100\n"})
+        explained_without_leaks(grader, wrong, capfd)

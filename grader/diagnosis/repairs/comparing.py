@@ -50,8 +50,8 @@ class Versions:
         _, first, last = code.outline.spans.get(name, (name, 1, None))
         lines = source.split("\n")[first - 1 : last]
         above = "if True:" if lines[0][:1].isspace() and first > 1 else ""
-        own = _parsed(above + "\n" * (first - 1) + "\n".join(lines))
-        return cls(source, own, _Simplifying().visit(_parsed(text[:_MAX_CHARACTERS])))
+        own = parsed(above + "\n" * (first - 1) + "\n".join(lines))
+        return cls(source, own, _Simplifying().visit(parsed(text)))
 
     def statements(self, change: LineChange) -> tuple[ast.stmt | None, ast.stmt | None]:
         """Return the student's statement that a change is about, and the one that it writes."""
@@ -189,7 +189,10 @@ def first_line(statement: ast.stmt) -> str:
     return text_of(statement).partition("\n")[0]
 
 
-def _parsed(text: str) -> ast.Module:
+def parsed(text: str) -> ast.Module:
+    """Return the tree of some text, or an empty one if it is invalid or too large to work with."""
+    if len(text.replace("\n", "")) > _MAX_CHARACTERS:
+        return ast.Module([], [])
     try:
         with warnings.catch_warnings(action="ignore"):  # such as of an odd escape in a string
             tree = ast.parse(text)
