@@ -13,7 +13,7 @@ from grader.diagnosis.general.snippets import snippet
 from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.literal import contrasted, display, source
 from grader.grading.comparison.replies import NOTHING, value_of
-from grader.grading.comparison.values import type_name
+from grader.grading.comparison.values import Undecided, type_name
 from grader.model.result import Example
 from grader.protocol.messages import Reply, clip
 from grader.protocol.optional_numpy import np
@@ -121,6 +121,8 @@ def _kind(value: Any) -> str:
 
 def _difference(trial: SampleTrial, show_expected: bool) -> str:
     is_compared = show_expected and trial.objection and not trial.reply.failure
+    if is_compared and isinstance(trial.objection, Undecided):
+        return trial.objection.for_student()
     return clip(str(trial.objection)) if is_compared else ""
 
 

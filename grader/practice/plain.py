@@ -83,8 +83,10 @@ class _PlainFixtures(Fixtures):
         """Fail a check that ran to its end, but that `check.py` would not pass."""
         __tracebackhide__ = True
         yield
-        if self.comparison and (error := self.comparison.mismatch or self.comparison.undecided):
-            raise error
+        if self.comparison and self.comparison.mismatch:
+            raise self.comparison.mismatch
+        if self.comparison and self.comparison.undecided:
+            pytest.fail(self.comparison.undecided.for_student(), pytrace=False)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:

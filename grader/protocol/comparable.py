@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from grader.protocol.contents import is_pandas
 from grader.protocol.figures import drawing
 from grader.protocol.figures.reading import read_drawing
-from grader.protocol.optional_numpy import np
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 
 # None stands for a missing value. A date, or any other object, is given as its text.
 Cell = None | bool | int | float | str
@@ -30,6 +30,7 @@ MAX_CELLS = 400_000
 _MAX_PARTS, _MAX_DEPTH = 60, 3
 # The methods by which other libraries' tables, such as Data 8's, give themselves as a DataFrame.
 _TO_DATA_FRAME = ("to_df", "to_pandas")
+_DTYPES: dict[type, str] = {str: "U", bool: "b", int: "i", float: "f"}
 _PLAIN = frozenset({bool, str, type(None)})
 
 
@@ -83,7 +84,7 @@ def comparable(value: Any, max_cells: int = MAX_CELLS, depth: int = 0) -> Compar
     if isinstance(value, str | numbers.Number | np.generic) or hasattr(type(value), "isoformat"):
         cell = _cell(value)
         is_text = isinstance(cell, str)
-        dtype = "U" if is_text else np.asarray(cell).dtype.kind
+        dtype = _DTYPES.get(type(cell), "O")
         return Comparable("text" if is_text else "number", name, (), [[cell]], dtypes=[dtype])
     if isroutine(value) or isinstance(value, type):
         return Comparable("function", name)
@@ -160,7 +161,7 @@ def _of_array(array: np.ndarray, name: str, max_cells: int) -> Comparable:
 def _of_sequence(items: list[Any], name: str, max_cells: int, depth: int) -> Comparable:
     """Read a list of equally long lists as an array, and any other as its items."""
     are_rows = items and all(type(item) in (list, tuple) for item in items)
-    if are_rows and len(set(map(len, items))) == 1:
+    if HAS_NUMPY and are_rows and len(set(map(len, items))) == 1:
         return _of_array(np.array(items, dtype=object), name, max_cells)
     return _of_items(items, name, max_cells, depth)
 
@@ -188,7 +189,7 @@ def _of_object(value: Any, name: str, max_cells: int, depth: int) -> Comparable:
 def rounded(cells: list[Cell]) -> list[Cell]:
     """Return cells whose numbers are floats, without the digits that rounding error can change."""
     kinds = set(map(type, cells))
-    if kinds.isdisjoint((int, float, bool)):
+    if kinds.isdisjoint((int, float, bool)) or not (HAS_NUMPY or float in kinds):
         return cells
     is_mixed = not kinds <= {int, float, bool}
     values = np.array(

@@ -17,8 +17,6 @@ _ON_A_CURVE, _RELATED, _KNOWN_MISTAKE = 0.66, 0.73, 0.8
 
 def computes_a_formula(key: ExerciseKey | None, source: str) -> bool:
     """Tell from its samples, and the source of its file, whether a function is numeric."""
-    if not HAS_NUMPY:  # the search for a formula needs it, and the general search does not
-        return False
     samples = key.samples if key else []
     values = [
         value for sample in samples for value in (value_of(sample.expected), *sample.call.values())

@@ -82,6 +82,7 @@ def test_a_mistake_is_found_and_located_without_numpy(student):
 def test_pytest_does_not_pass_what_check_py_leaves_undecided(student):
     status, output = student(SOLUTION.replace("print", "str.join"), "-m", "pytest", "-q")
     assert (status, "1 failed, 3 passed" in output, "does not print" in output) == (1, True, True)
+    assert ("a person decides" in output, "assignment.yaml" in output) == (True, False)
 
 
 def test_a_notebook_beside_the_work_is_met_with_what_to_install(student):

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack, closing, suppress
+from copy import copy
 from pathlib import Path
 
 import click
@@ -27,7 +28,7 @@ def check(
     hints: int,
     watch: bool,
     html: bool,
-    course_folder: Path | None,
+    course_folder: Path | None = None,
 ) -> None:
     """Run the public checks on your own work: all of it, or the exercises that you name."""
     from grader.practice.workspace import CHECKS_FOLDER, KEY_FILE, find_workspaces
@@ -110,3 +111,11 @@ def check(
                 click.echo("Watching for a save. Ctrl-C stops.")
                 for spawner in spawners:
                     spawner.prepare()
+
+
+def check_handout(folder: Path) -> None:
+    """Run `check` as the `python check.py` of this handout, which has no course to choose."""
+    options = [option for option in check.params if option.name in ("hints", "watch", "html")]
+    command = copy(check)
+    command.params = [click.Argument(["names"], nargs=-1, metavar="[EXERCISE]..."), *options]
+    command(prog_name="python check.py", obj=folder)

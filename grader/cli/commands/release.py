@@ -34,6 +34,8 @@ def release(
     write_handout(handout.files, chosen, out, force)
     record_release(course, chosen, handout)
     click.echo(f"Wrote the handout of {assignment} to {out}")
+    pins = ", ".join(f"{name} {version}" for name, version in handout.versions.items())
+    click.echo(f"It asks students for {pins}.")
     if handout.left_behind:
         click.echo(
             f"Left out: {', '.join(handout.left_behind)}. To hand a file out, move it to given/."

@@ -41,6 +41,11 @@ class WrongKind(Mismatch):
 class Undecided(Mismatch):
     """Only a person can tell whether the answer is right. The message quotes no input."""
 
+    def for_student(self) -> str:
+        """Return the message without its advice on settings, which only the instructor can take."""
+        problem = str(self).partition(" In assignment.yaml")[0].rstrip(".")
+        return f"{problem}. In grading, a person decides on such an answer."
+
 
 class OtherSequence(list[Any]):
     """The items of a sequence such as a `range`, with the name of its class."""

@@ -1,6 +1,7 @@
 """Record intermediate values: all the numbers of a right solution, or those of one expression."""
 
 import ast
+import struct
 from collections import defaultdict
 from contextlib import suppress
 from functools import cache
@@ -9,7 +10,7 @@ from typing import Any
 
 from grader.protocol import codec
 from grader.protocol.contents import is_table
-from grader.protocol.optional_numpy import np
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 
 _NOTE = "__note__"
 # The kinds of expression that compute a new value, unlike a name or a constant.
@@ -50,10 +51,22 @@ def numbers_in(value: Any) -> bytes:
     if not _is_few_numbers(value):
         return b""
     try:
+        if not HAS_NUMPY:
+            numbers = _flattened(value)
+            return (
+                struct.pack(f"{len(numbers)}f", *numbers) if len(numbers) <= _MAX_NUMBERS else b""
+            )
         array = np.asarray([*value.values()] if isinstance(value, dict) else value, np.float32)
     except Exception:  # it is not made of numbers, or is a table that an edit has left unusable
         return b""
     return array.tobytes() if array.size <= _MAX_NUMBERS else b""
+
+
+def _flattened(value: Any) -> list[Any]:
+    if not isinstance(value, list | tuple | dict):
+        return [value]
+    items = value.values() if isinstance(value, dict) else value
+    return [number for item in items for number in _flattened(item)]
 
 
 def _is_few_numbers(value: Any, depth: int = 3) -> bool:

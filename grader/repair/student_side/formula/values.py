@@ -8,12 +8,14 @@ from grader.repair.student_side.noting import numbers_in
 
 # In the place of the value of an expression that raises an exception.
 FAILED = object()
+_KINDS: dict[type, str] = {bool: "b", int: "i", float: "f"}
 
 
 def fingerprint(value: Any) -> object:
     """Return a key that is equal for equal values. One that cannot be compared equals no other."""
     if numbers := numbers_in(value):
-        return not np.isscalar(value) and type(value), kind_of(value), shape_of(value), numbers
+        is_single = isinstance(value, int | float | np.generic)
+        return not is_single and type(value), kind_of(value), shape_of(value), numbers
     is_plain = isinstance(value, str | range) or kind_of(value) == "U"
     return str(value) if is_plain else FAILED if value is FAILED else object()
 
@@ -24,7 +26,7 @@ def kind_of(value: Any) -> str:
         return value.dtype.kind
     if is_table(value):
         return str(value.dtype.kind) if value.ndim == 1 else "f" if numbers_in(value) else "O"
-    return np.dtype(type(value)).kind if type(value) in (bool, int, float) else "O"
+    return _KINDS.get(type(value), "O")
 
 
 def shape_of(value: Any) -> tuple[int, ...]:
