@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from grader.authoring.projects import reading
-from grader.authoring.projects.kinds import WrittenTests, written_tests
+from grader.authoring.projects.kinds import WrittenTests, student_files_of_ok, written_tests
 from grader.authoring.projects.project import Files, Project
 from grader.authoring.projects.roles import assign_roles, used_by
 from grader.authoring.projects.starters import starter_for
@@ -47,7 +47,7 @@ def project_in(folders: Folders, name: str, course: Course) -> Project:
 
     chosen = _chosen_tests(folders.tests, files, settings)
     named = _named_student_files(folders.student, files, settings)
-    student = named or _changed_files(files, starter, settings)
+    student = named or _changed_files(files, starter, settings) or student_files_of_ok(files)
     written = written_tests(files, student, chosen if folders.tests else None)
     origins = {origin for tests in written for origin in tests.origins}
     is_explicit = set(map(_normal, folders.tests)).__contains__

@@ -86,12 +86,13 @@ def _report(draft: Draft, trial: Trial, settings: Path) -> list[str]:
     raised = (f"{limit} {value:g}" for limit, value in trial.raised_limits.items())
     practice = [exercise.test for exercise in exercises if not exercise.points]
     secret = [test for test, said in trial.decorators.items() if public and said.is_secret]
+    secret += sorted(project.secret) if public else []
     columns = [test for test, said in trial.decorators.items() if said.leaderboard]
     facts = {
         "Students write": _some(project.solution),
         "Public, as the starter has them": "" if draft.choices.public else _some(project.public),
-        "Worth 0 as on Gradescope, so only for practice": ", ".join(practice),
-        "Not public, because of @visibility or @hide_errors": ", ".join(secret),
+        "Worth 0 as under their own tool, so only for practice": ", ".join(practice),
+        "Not public, because of @visibility, @hide_errors or `hidden`": ", ".join(secret),
         "Never public, as they import a copy of the solution": ", ".join(project.never_public),
         "Run, but their values go to no leaderboard": ", ".join(columns),
         "No wrong variant of the solution fails": ", ".join(trial.weak),

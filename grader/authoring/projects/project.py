@@ -35,6 +35,8 @@ class Project:
     public: set[str] = field(default_factory=set)
     # By `file::function`, where the course's own tool gave a test points.
     points: dict[str, float] = field(default_factory=dict)
+    # The tests that the course's own tool hides from students, named in the same way.
+    secret: set[str] = field(default_factory=set)
     statement: str = ""
     # Whether the instructor gave a starter, and so has said what students get.
     has_starter: bool = False
@@ -47,6 +49,7 @@ class Project:
         """Take a pytest file that was written from tests of another kind."""
         self.tests[made.path] = made.source.encode()
         self.points |= {f"{made.path}::{test}": points for test, points in made.points.items()}
+        self.secret |= {f"{made.path}::{test}" for test in made.secret}
         self.notes += made.notes
 
     def leave_gradescope_folders(self) -> None:

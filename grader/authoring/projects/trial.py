@@ -218,7 +218,8 @@ def _exercises(
         points = (decorators[test].out_of or 0) if decorated else cases[test]
         points = project.points.get(f"{file}::{function}", points)
         is_shown = draft.choices.public or file in project.public
-        is_public = is_shown and not (decorators[test].is_secret or file in project.never_public)
+        is_secret = decorators[test].is_secret or f"{file}::{function}" in project.secret
+        is_public = is_shown and not (is_secret or file in project.never_public)
         exercises.append(Exercise(names[test], points, test=test, public=is_public))
     return exercises
 

@@ -16,11 +16,15 @@ from grader.authoring.projects.kinds.classroom_settings import (
 )
 from grader.authoring.projects.kinds.expected_prints import PrintingCode
 from grader.authoring.projects.kinds.hand_run_tests import tests_in
+from grader.authoring.projects.kinds.ok_tests import is_ok_settings, ok_tests
 from grader.authoring.projects.kinds.printing_tests import printing_tests
 from grader.authoring.projects.kinds.project import Project, is_named_like_tests
 from grader.authoring.projects.kinds.scripts import is_script, script_tests, shell_script_tests
 from grader.authoring.projects.kinds.written import WrittenTests
 from grader.errors import UserError
+
+# In a file of tests, in pytest's settings, or in OK's.
+_ASKS_FOR_DOCTESTS = re.compile(rb'import doctest|--doctest|: *"doctest"')
 
 
 def written_tests(
@@ -47,7 +51,7 @@ def written_tests(
 
 
 def _turn(project: Project, path: str) -> int:
-    if posixpath.basename(path) in SETTINGS_NAMES:
+    if posixpath.basename(path) in SETTINGS_NAMES or is_ok_settings(project, path):
         return 0
     if is_check50_file(project, path) or is_workflow(project, path) or is_table(project, path):
         return 1
@@ -67,7 +71,7 @@ def _found(project: Project) -> list[str]:
 
 
 def _seems_to_hold_tests(project: Project, path: str) -> bool:
-    if is_check50_file(project, path):
+    if is_check50_file(project, path) or is_ok_settings(project, path):
         return True
     if path.endswith(doctests.TEXT_SUFFIXES):
         is_named = re.search(r"(^|[/_.-])(doc)?tests?([/_.-]|$)", path)
@@ -84,8 +88,9 @@ def _modules_with_doctests(project: Project, others: list[str]) -> Iterator[str]
     Beside other tests, examples are only illustrations, unless the project says to run doctests.
     """
     runners = [*others, *(path for path in doctests.PYTEST_SETTINGS if path in project.files)]
-    asks = (re.search(rb"import doctest|--doctest", project.files[path]) for path in runners)
-    are_tests = not others or any(asks)
+    are_tests = not others or any(
+        _ASKS_FOR_DOCTESTS.search(project.files[path]) for path in runners
+    )
     for path in sorted(project.student or project.subjects_among(project.python_files)):
         is_run = are_tests or b"doctest.testmod" in project.files[path]
         is_new = path.endswith(".py") and path not in others
@@ -97,6 +102,8 @@ def _tests_from(project: Project, path: str, all_paths: list[str]) -> WrittenTes
     """Return the pytest file for one file, or None if it is pytest's own, a helper or data."""
     if is_check50_file(project, path):
         return check50_tests(project, path)
+    if is_ok_settings(project, path):
+        return ok_tests(project, path)
     if is_workflow(project, path):
         return classroom_tests(project, path, read_workflow(project, path))
     if is_table(project, path):

@@ -24,3 +24,5 @@ class WrittenTests:
     """What is not carried over as it was, for the instructor."""
     needed: tuple[str, ...] = ()
     """Those of `origins` that the tests read or run."""
+    secret: tuple[str, ...] = ()
+    """The test functions that their tool hides from students, and so are never public."""
