@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from grader.errors import UserError
 from grader.grading.cases import Case, CaseResult
 from grader.grading.course_code import functions_in
-from grader.grading.faults import Fault
+from grader.grading.faults import Fault, limit_exceeded
 from grader.grading.isolated.rehearsing import reason_for
 from grader.grading.isolated.suite import Suite
 from grader.grading.plain_run import PlainOutcome, PlainRun
@@ -80,16 +80,16 @@ def fit_to_solution(reference: Reference) -> PlainOutcome:
             assignment.adjust(**before)
 
     config = assignment.config
-    if not (_is_clean(best) or config.limits.processes):
+    if not (_needs_no_setting(best) or config.limits.processes):
         # A test that was refused a process may go on to fail for a reason that is worth knowing.
         limits = replace(config.limits, processes=_PROCESSES)
         adopt_unless_worse(if_equal=_has_raised(best, "PermissionError"), limits=limits)
-    if not (_is_clean(best) or config.buffer_output):
+    if not (_needs_no_setting(best) or config.buffer_output):
         adopt_unless_worse(if_equal=_has_raised(best, "attribute 'getvalue'"), buffer_output=True)
     folder = posixpath.commonpath(map(posixpath.dirname, assignment.test_files))
-    if folder and not (_is_clean(best) or config.run_in):
+    if folder and not (_needs_no_setting(best) or config.run_in):
         adopt_unless_worse(if_equal=False, run_in=folder)
-    if not (_is_clean(best) or config.plugins):
+    if not (_needs_no_setting(best) or config.plugins):
         adopt_unless_worse(if_equal=False, plugins=tuple(sorted(pytest_plugins())))
         for unneeded in assignment.config.plugins:
             others = tuple(name for name in assignment.config.plugins if name != unneeded)
@@ -186,9 +186,12 @@ def _objections(
     return objections
 
 
-def _is_clean(outcome: PlainOutcome) -> bool:
-    """Tell whether pytest passed every case, and knew every mark."""
-    return _is_understood(outcome) and all(map(outcome.passed, outcome.verdicts))
+def _needs_no_setting(outcome: PlainOutcome) -> bool:
+    """Tell whether pytest knew every mark, and each case passed or only needs a higher limit."""
+    return _is_understood(outcome) and all(
+        outcome.passed(id) or limit_exceeded(tested.failure)
+        for id, tested in outcome.verdicts.items()
+    )
 
 
 def _is_understood(outcome: PlainOutcome) -> bool:
