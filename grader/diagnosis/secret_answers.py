@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.grading.cases import Case
@@ -17,6 +16,7 @@ from grader.grading.reference import Reference
 from grader.protocol import codec
 from grader.protocol.contents import is_table
 from grader.protocol.messages import Call, Failure, HelperReply, Reply
+from grader.protocol.optional_numpy import np
 from grader.sandbox.session import Budget, StandIns
 
 
