@@ -17,6 +17,7 @@ from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.protocol import codec
 from grader.protocol.messages import Call, Reply
 from grader.protocol.optional_numpy import ignoring_float_errors, np
+from grader.repair.answer_traits import is_choice
 from grader.sandbox.session import Budget, Session
 
 _MISREADINGS: dict[str, Callable[[Any], Any]] = {
@@ -95,7 +96,13 @@ def misread_argument(failed: FailedExercise, evidence: Evidence) -> Iterator[Fin
         )
 
     trials = sorted(evidence.trials, key=lambda trial: not trial.objection)
-    names = evidence.key.parameters if len(evidence.wrong) >= 2 else ()
+    # A wrong choice, such as the largest for the smallest, is mended by any change of the order.
+    computed = [
+        trial
+        for trial in evidence.wrong
+        if is_real(trial.expected) and not is_choice(trial.expected, trial.args)
+    ]
+    names = evidence.key.parameters if len(computed) >= 2 else ()
     for name, (words, change) in product(names, _MISREADINGS.items()):
         if all(mends(trial, name, change) for trial in trials):
             message = (
