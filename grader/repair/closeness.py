@@ -1,6 +1,7 @@
 """How near an answer is to right, which tells a search for a repair whether it is getting on."""
 
 from functools import cache
+from math import isfinite, nan
 
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.comparison.answers import AnswerRules
@@ -57,6 +58,8 @@ class ExpectedAnswers:
 
     def _nearness(self, number: int, shaped: object) -> float:
         """Score a wrong answer of the right shape, higher if fewer faults seem to be left."""
+        if not HAS_NUMPY:
+            return _plain_nearness(_numbers_in(shaped), _numbers_in(self._expected[number]))
         actual, expected = _flat(shaped), self._flat_expected[number]
         if actual is None or expected is None or actual.shape != expected.shape:
             return 0.3
@@ -73,7 +76,7 @@ class ExpectedAnswers:
             gaps = np.abs(actual - expected)
             share = np.mean(gaps <= 1e-6 * np.abs(expected))
             gap = gaps.sum() / (np.abs(actual).sum() + np.abs(expected).sum() or 1)
-            return round(float(0.3 + 0.1 * (1 - gap) + 0.25 * share), 3)
+            return _unrelated(float(gap), float(share))
 
     def _known_mistakes(self, number: int, size: int) -> np.ndarray:
         """Return the known mistakes' answers of this size to a sample, one in each row."""
@@ -82,9 +85,32 @@ class ExpectedAnswers:
         return np.reshape(fitting, (len(fitting), size))
 
 
+def _unrelated(gap: float, share: float) -> float:
+    """Score an answer by its relative distance, and by the share of its numbers that are right."""
+    return round(0.3 + 0.1 * (1 - gap) + 0.25 * share, 3)
+
+
+def _plain_nearness(actual: list[float], expected: list[float]) -> float:
+    """Score a wrong answer where there is no NumPy to find its relation to the right one."""
+    if len(actual) != len(expected) or not (actual and all(map(isfinite, actual + expected))):
+        return 0.3
+    gaps = [abs(own - due) for own, due in zip(actual, expected, strict=True)]
+    right = sum(gap <= 1e-6 * abs(due) for gap, due in zip(gaps, expected, strict=True))
+    distance = sum(gaps) / (sum(map(abs, actual + expected)) or 1)
+    return _unrelated(distance if isfinite(distance) else 1, right / len(gaps))
+
+
+def _numbers_in(value: object) -> list[float]:
+    """Return the real numbers in a plain Python value, with NaN for anything else."""
+    if isinstance(value, list | tuple | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return [number for item in items for number in _numbers_in(item)]
+    return [float(value) if isinstance(value, int | float) and abs(value) < 1e300 else nan]
+
+
 def _flat(value: object) -> np.ndarray | None:
     """Return all the real numbers of an answer, part after part, or None if it has others."""
-    if not HAS_NUMPY:  # then all wrong answers of the right form are equally near
+    if not HAS_NUMPY:
         return None
     if (inner := parts(value)) is not None:
         pieces = [piece for piece in map(_flat, inner.values()) if piece is not None]

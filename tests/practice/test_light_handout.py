@@ -93,11 +93,12 @@ def test_a_notebook_beside_the_work_is_met_with_what_to_install(student):
 
 
 def test_an_imported_suite_runs_without_numpy(tmp_path):
-    tests = "from work import means\ndef test_means():\n    assert means([[1, 2]]) == [1.5]\n"
-    course = imported(tmp_path, SOLUTION, tests, public=True)
+    tests = "from work import double\ndef test_it():\n    assert double(3) == 6\n"
+    tests += "    assert double(5) == 10\n"
+    course = imported(tmp_path, "def double(n):\n    return 2 * n\n", tests, public=True)
     student = Student(make_handout(course, course.assignment("work")).files, tmp_path)
-    status, output = student(FLOORS, "check.py")
-    assert (status, "Traceback" in output, "`sum(row) // len(row)`" in output) == (1, False, True)
+    status, output = student("def double(n):\n    return n + 2\n", "check.py")
+    assert (status, "Traceback" in output, "`2` in `n + 2`" in output) == (1, False, True)
 
 
 @pytest.mark.parametrize(
