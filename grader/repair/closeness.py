@@ -1,14 +1,14 @@
 """How near an answer is to right, which tells a search for a repair whether it is getting on."""
 
 from functools import cache
-
-import numpy as np
+from math import isfinite, nan
 
 from grader.grading.answer_key import ExerciseKey
 from grader.grading.comparison.answers import AnswerRules
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.grading.comparison.values import WrongKind, parts
 from grader.protocol.messages import Reply
+from grader.protocol.optional_numpy import HAS_NUMPY, np
 from grader.repair.answer_traits import shaped_like
 
 # An answer that has one fault left: it is a line or a power of the right one; or right but for one
@@ -44,7 +44,7 @@ class ExpectedAnswers:
             return 0
         value, right = value_of(reply), self._expected[number]
         # Most answers are plain floats of the right shape, which need no message.
-        if is_real(value) and is_real(right) and np.shape(value) == np.shape(right):
+        if HAS_NUMPY and is_real(value) and is_real(right) and np.shape(value) == np.shape(right):
             is_right = self._answer_rules.alike(sample.call, np.asarray(value), np.asarray(right))
             return 1 if is_right else self._nearness(number, value)
         objection = self._answer_rules.objection(sample.call, reply, sample.expected)
@@ -58,6 +58,8 @@ class ExpectedAnswers:
 
     def _nearness(self, number: int, shaped: object) -> float:
         """Score a wrong answer of the right shape, higher if fewer faults seem to be left."""
+        if not HAS_NUMPY:
+            return _plain_nearness(_numbers_in(shaped), _numbers_in(self._expected[number]))
         actual, expected = _flat(shaped), self._flat_expected[number]
         if actual is None or expected is None or actual.shape != expected.shape:
             return 0.3
@@ -74,7 +76,7 @@ class ExpectedAnswers:
             gaps = np.abs(actual - expected)
             share = np.mean(gaps <= 1e-6 * np.abs(expected))
             gap = gaps.sum() / (np.abs(actual).sum() + np.abs(expected).sum() or 1)
-            return round(float(0.3 + 0.1 * (1 - gap) + 0.25 * share), 3)
+            return _unrelated(float(gap), float(share))
 
     def _known_mistakes(self, number: int, size: int) -> np.ndarray:
         """Return the known mistakes' answers of this size to a sample, one in each row."""
@@ -83,8 +85,33 @@ class ExpectedAnswers:
         return np.reshape(fitting, (len(fitting), size))
 
 
+def _unrelated(gap: float, share: float) -> float:
+    """Score an answer by its relative distance, and by the share of its numbers that are right."""
+    return round(0.3 + 0.1 * (1 - gap) + 0.25 * share, 3)
+
+
+def _plain_nearness(actual: list[float], expected: list[float]) -> float:
+    """Score a wrong answer where there is no NumPy to find its relation to the right one."""
+    if len(actual) != len(expected) or not (actual and all(map(isfinite, actual + expected))):
+        return 0.3
+    gaps = [abs(own - due) for own, due in zip(actual, expected, strict=True)]
+    right = sum(gap <= 1e-6 * abs(due) for gap, due in zip(gaps, expected, strict=True))
+    distance = sum(gaps) / (sum(map(abs, actual + expected)) or 1)
+    return _unrelated(distance if isfinite(distance) else 1, right / len(gaps))
+
+
+def _numbers_in(value: object) -> list[float]:
+    """Return the real numbers in a plain Python value, with NaN for anything else."""
+    if isinstance(value, list | tuple | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return [number for item in items for number in _numbers_in(item)]
+    return [float(value) if isinstance(value, int | float) and abs(value) < 1e300 else nan]
+
+
 def _flat(value: object) -> np.ndarray | None:
     """Return all the real numbers of an answer, part after part, or None if it has others."""
+    if not HAS_NUMPY:
+        return None
     if (inner := parts(value)) is not None:
         pieces = [piece for piece in map(_flat, inner.values()) if piece is not None]
         return np.concatenate(pieces) if pieces and len(pieces) == len(inner) else None

@@ -14,9 +14,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 
-import numpy as np
-
 from grader.protocol import messages
+from grader.protocol.optional_numpy import np
 from grader.protocol.sandbox_config import NOTEBOOK_SHELL
 from grader.runner.line import Line
 from grader.runner.program import rebound

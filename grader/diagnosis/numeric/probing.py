@@ -6,7 +6,6 @@ from itertools import combinations, islice, product
 from textwrap import dedent
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.diagnosis.finding import Finding
@@ -17,6 +16,8 @@ from grader.diagnosis.state import FailedExercise
 from grader.grading.comparison.replies import NOTHING, is_real, value_of
 from grader.protocol import codec
 from grader.protocol.messages import Call, Reply
+from grader.protocol.optional_numpy import ignoring_float_errors, np
+from grader.repair.answer_traits import is_choice
 from grader.sandbox.session import Budget, Session
 
 _MISREADINGS: dict[str, Callable[[Any], Any]] = {
@@ -95,7 +96,13 @@ def misread_argument(failed: FailedExercise, evidence: Evidence) -> Iterator[Fin
         )
 
     trials = sorted(evidence.trials, key=lambda trial: not trial.objection)
-    names = evidence.key.parameters if len(evidence.wrong) >= 2 else ()
+    # A wrong choice, such as the largest for the smallest, is mended by any change of the order.
+    computed = [
+        trial
+        for trial in evidence.wrong
+        if is_real(trial.expected) and not is_choice(trial.expected, trial.args)
+    ]
+    names = evidence.key.parameters if len(computed) >= 2 else ()
     for name, (words, change) in product(names, _MISREADINGS.items()):
         if all(mends(trial, name, change) for trial in trials):
             message = (
@@ -183,7 +190,7 @@ def _changed(
     arguments = list(call.arguments)
     try:
         at = evidence.names(trial).index(name)
-        with np.errstate(all="ignore"):
+        with ignoring_float_errors():
             arguments[at] = codec.encode(change(trial.args[at]))
     except (TypeError, ValueError):  # it has no such argument, or the change does not suit it
         return None
