@@ -25,11 +25,13 @@ if TYPE_CHECKING:
 class FileBroker:
     """A replacement for Python's ways of changing a file, which asks the trusted side instead.
 
-    It is made before NumPy is imported, which keeps its own reference to `open`.
+    It is made before NumPy is imported, which keeps its own reference to `open`. A process that is
+    confined already gives its `scratch`, since a library may copy a file as it is imported.
     """
 
-    def __init__(self, method: Method) -> None:
-        self._scratch = ""
+    def __init__(self, method: Method, scratch: str = "") -> None:
+        self._scratch = scratch
+        self._is_connected = False
         self._real = dict(vars(os))
         replacements: dict[str, Callable[..., Any]] = {"umask": self._umask, "utime": self._utime}
         for name in self._real.keys() & {"chmod", "chflags"}:  # only macOS has flags
@@ -49,6 +51,7 @@ class FileBroker:
         self._scratch, self._channel, self._line = scratch, channel, line
         self._nowhere = os.dup(1)  # the standard streams lead nowhere, until pytest takes them
         self._new_request = ScratchRequest
+        self._is_connected = True
 
     def _keep_mode(self, function: str, path: Any, *rest: Any, **named: Any) -> None:
         if self._name_in_scratch(path, named.get("dir_fd")) is None:
@@ -61,6 +64,8 @@ class FileBroker:
 
     def _utime(self, path: Any, times: tuple[float, float] | None = None, **named: Any) -> None:
         if name := self._name_in_scratch(path, named.get("dir_fd")):
+            if not self._is_connected:  # a library is loading, in a folder that is then removed
+                return
             read, changed = times or (time.time(), time.time())
             self._ask(
                 "utime", (name,), times=named.get("ns") or (int(read * 1e9), int(changed * 1e9))

@@ -10,6 +10,7 @@ import os
 import shutil
 import sys
 import tempfile
+import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NoReturn
@@ -47,7 +48,9 @@ def main() -> NoReturn:
         del sys.argv[1:]
         serve = _prepare(settings, scratch, channel)
     except BaseException as error:
-        os.write(channel, f"Cannot confine: {error!r}".encode())
+        # The place tells a fault in confining from a library that confinement hinders.
+        place = "".join(traceback.format_tb(error.__traceback__, limit=-3))
+        os.write(channel, f"Cannot confine: {error!r}\n{place}".encode())
         os._exit(1)
     try:
         serve()
@@ -67,7 +70,7 @@ def _prepare(settings: ChildSettings, scratch: str, channel: int) -> Callable[[]
     caps = ResourceCaps(is_confined=True)
     caps.open()
     _confine(settings, scratch, channel, caps)
-    file_broker = FileBroker(config.method)
+    file_broker = FileBroker(config.method, scratch)
     load_libraries(kind, home, settings.required)
     move_into(scratch)
     shutil.rmtree(home)
