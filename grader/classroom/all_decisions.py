@@ -56,7 +56,7 @@ class AllDecisions:
         # The ids of the rubric items whose worth is in dispute.
         self._disputed_items: set[str] = set()
         # The students whose attempt, file, time or row of the roster is in dispute.
-        self._with_disputed_choice: set[str] = set()
+        self.with_disputed_choice: set[str] = set()
         # The id under which each thing was decided, by the key that it would have today.
         self._stored_ids: dict[str, str] = {}
         # The sheet's rows that the instructor chose against, by student or, if shared, under "".
@@ -64,6 +64,14 @@ class AllDecisions:
         for rivals in journal.current.values():
             self._add(rivals)
         self._shared_decisions = list(self._decisions(self._shared))
+
+    @property
+    def common(self) -> object:
+        """All that can change a student's marks, other than their `own` actions and the sheet."""
+        # The order of a rubric's items is that of its comments, and equal dicts may differ in it.
+        orders = [list(rubric.items) for rubric in self._rubrics.values()]
+        disputes = self._disputed, self._disputed_items, self.with_disputed_choice
+        return self._rubrics, orders, self._shared, disputes
 
     def mark(self, student: str, exercise: str) -> Mark | None:
         """The student's own mark from the marking page."""
@@ -129,7 +137,7 @@ class AllDecisions:
     def review(self, member: Member, before: Member | None) -> list[Problem]:
         """Flag the decisions about this student that events have overtaken."""
         student = member.identity.student
-        member.decision_doubt = "disputed" if student in self._with_disputed_choice else ""
+        member.decision_doubt = "disputed" if student in self.with_disputed_choice else ""
         problems = self._sheet.review(member, before, self._overruled.get(student, ()))
         for action in self.own.get(student, ()):
             if doubt := self._overtaken(action, member):
@@ -176,7 +184,7 @@ class AllDecisions:
             elif isinstance(action, RubricScoring):
                 self._disputed_items.update(self.rubric(action.exercise).items)
             elif isinstance(action, GradingChoice):
-                self._with_disputed_choice.add(student)
+                self.with_disputed_choice.add(student)
 
     def _is_disputed(self, action: Action) -> bool:
         counted_items = action.items if isinstance(action, Mark) and action.score is None else ()
@@ -193,8 +201,8 @@ class AllDecisions:
         ]
 
     def _compare_with_sheet(self, student: str, mark: Mark) -> str:
-        scored, score = self._in_sheet(student, mark), self.score(mark)
-        if not scored or score in (None, scored[-1].score):
+        scored = self._in_sheet(student, mark)
+        if not scored or (score := self.score(mark)) in (None, scored[-1].score):
             return ""
         if mark.overrules == scored[-1].score:
             self._overruled[student].update(scored)

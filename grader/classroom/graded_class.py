@@ -180,11 +180,18 @@ class GradedClass:
         self._saved_adjustments, self._sheet_stamps = _adjustments_of(results), None
 
     def _apply(self) -> None:
+        earlier = self.decisions if self._inputs else None
         self.decisions = AllDecisions(self._sheet, self.journal, self.assignment, self._names)
+        # Most steps concern a few students, and a large class must not wait for the rest.
+        earlier_own = earlier.own if earlier and earlier.common == self.decisions.common else None
         members = dict(self.record.members)
         for student, before in members.items():
+            own = self.decisions.own.get(student)
+            if earlier_own is not None and own == earlier_own.get(student):
+                continue
             wanted = self.decisions.adjust(student, before.adjustments)
-            inputs = wanted.decisions, wanted.disputed, self.decisions.own.get(student)
+            is_disputed = student in self.decisions.with_disputed_choice
+            inputs = wanted.decisions, wanted.disputed, own, is_disputed
             if inputs == self._inputs.get(student):
                 continue
             self.results[student] = result = apply_adjustments(self.results[student], wanted)

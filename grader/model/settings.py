@@ -1,5 +1,6 @@
 """Read a YAML file into a typed struct, or say which line is wrong and how to mend it."""
 
+import copy
 import difflib
 import re
 from functools import lru_cache
@@ -69,7 +70,8 @@ def read_settings(file: Path, shape: type[T]) -> T:
     try:
         return msgspec.convert(content, shape, strict=False)
     except msgspec.ValidationError as error:
-        raise _explain(str(error), file, root, shape) from None
+        steps = _steps_to(str(error), content, shape)
+        raise _explain(str(error), steps, file, root, shape) from None
 
 
 @lru_cache(maxsize=32)
@@ -80,17 +82,45 @@ def _parsed(text: bytes) -> tuple[yaml.Node | None, Any]:
     return root, loader.construct_document(root) if root else {}
 
 
-def _explain(complaint: str, file: Path, root: yaml.Node | None, shape: type) -> UserError:
-    problem, _, path = complaint.partition(" - at ")
-    steps: list[str | int] = [
-        name or int(index) for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", path)
-    ]
+def _steps_to(complaint: str, content: Any, shape: type) -> list[str | int]:
+    """Return the keys and positions that lead to the value which msgspec complains of."""
+    steps: list[str | int] = []
+    value = content = copy.deepcopy(content)
+    for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", complaint.partition(" - at ")[2]):
+        if index == "...":
+            # msgspec does not say under which key of a mapping it was, so each is tried alone.
+            for name, inner in list(value.items()):
+                value.clear()
+                value[name] = inner
+                if _complaint(content, shape) == complaint:
+                    break
+        steps.append(int(index) if index.isdigit() else name)
+        value = value[steps[-1]]
+    return steps
+
+
+def _complaint(content: Any, shape: type) -> str:
+    try:
+        msgspec.convert(content, shape, strict=False)
+    except msgspec.ValidationError as error:
+        return str(error)
+    return ""
+
+
+def _explain(
+    complaint: str, steps: list[str | int], file: Path, root: yaml.Node | None, shape: type
+) -> UserError:
+    problem = complaint.partition(" - at ")[0]
     remedy = "Correct the value."
     if unknown := re.search(r"unknown field `(.*)`", problem):
-        known = _field_names(inspect.type_info(shape), steps)
+        known = _choices(inspect.type_info(shape), steps)
         close = difflib.get_close_matches(unknown[1].lower(), known, n=1)
         remedy = f"Did you mean `{close[0]}`?" if close else f"Use one of: {', '.join(known)}."
         steps.append(unknown[1])
+    elif problem.startswith("Invalid enum value"):
+        remedy = f"Use one of: {', '.join(_choices(inspect.type_info(shape), steps))}."
+    elif problem.startswith("Expected `array`"):
+        remedy = "Put it in square brackets, with commas between the items."
     elif "missing required field" in problem:
         remedy = "Add it."
     for jargon, plain in _PLAIN_WORDS.items():
@@ -114,17 +144,20 @@ def _line_of(node: yaml.Node | None, steps: list[str | int]) -> int:
     return line + 1
 
 
-def _field_names(kind: inspect.Type, steps: list[str | int]) -> list[str]:
+def _choices(kind: inspect.Type, steps: list[str | int]) -> list[str]:
+    """Return the names of the settings, or the values, that are allowed where `steps` lead."""
     match kind:
+        case inspect.LiteralType(values=values):
+            return list(map(str, values))
         case inspect.StructType(fields=fields) if steps:
             inner = (field.type for field in fields if field.encode_name == steps[0])
-            return _field_names(next(inner, inspect.AnyType()), steps[1:])
+            return _choices(next(inner, inspect.AnyType()), steps[1:])
         case inspect.StructType(fields=fields):
             return [field.encode_name for field in fields]
         case inspect.CollectionType(item_type=item):
-            return _field_names(item, steps[1:])
+            return _choices(item, steps[1:])
         case inspect.DictType(value_type=value):
-            return _field_names(value, steps)
+            return _choices(value, steps[1:])
         case inspect.UnionType(types=options):
-            return [name for option in options for name in _field_names(option, steps)]
+            return [name for option in options for name in _choices(option, steps)]
     return []

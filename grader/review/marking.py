@@ -155,12 +155,21 @@ def _wanted_answer(exercise: Exercise, answers: list[AnswerGroup], only: str) ->
     if go != "unmarked":
         return next(candidates, None)
     for answer in candidates:
-        if not (answer.is_marked or answer.is_flagged):
-            # Claiming comes before looking, so two servers cannot both find an answer free.
-            _claim(exercise, answer)
-            if answer.likeness not in _open_elsewhere(exercise):
-                return answer
+        if not (answer.is_marked or answer.is_flagged) and _claim_if_free(exercise, answer):
+            return answer
     return None
+
+
+def _claim_if_free(exercise: Exercise, answer: AnswerGroup) -> bool:
+    """Claim an answer, and tell whether no other tab has it open or has just marked it."""
+    # Claiming comes before looking, so two servers cannot both find an answer free.
+    _claim(exercise, answer)
+    if answer.likeness in _open_elsewhere(exercise):
+        return False
+    # Another server may have marked it and moved on since this request began.
+    graded = current().graded
+    graded.refresh()
+    return graded.decisions.mark(answer.students[0], exercise.name) == answer.mark
 
 
 def _claim(exercise: Exercise, answer: AnswerGroup) -> None:

@@ -14,6 +14,7 @@ from grader.errors import UserError
 from grader.model.course import Course
 from grader.model.journal import Mark, RubricItem, RubricScoring
 from grader.review.answers import Share, address_of, answers_to
+from grader.review.claims import Claims
 from grader.review.updater import Updater
 from tests.review.conftest import MarkingPage, eventually
 from tests.review.test_marking import MARK, add_item
@@ -101,6 +102,20 @@ def test_a_key_pressed_before_an_answer_appears_replaces_no_mark_on_it(room, rev
     disk.set()
     review.settle()
     assert tab.locator("#rivals .subject").count() == 2
+
+
+def test_an_answer_that_is_marked_while_the_next_is_chosen_is_passed_over(
+    room, review, monkeypatch
+):
+    def mark_and_take(*arguments):
+        journal.Journal(room.out / "review").add("bob", [theirs], seen=0)
+        take(*arguments)
+
+    room.hand_in("s1")
+    room.grade()
+    theirs, take = room.tied(Mark(student="s1", exercise="explain", score=2)), Claims.take
+    monkeypatch.setattr(Claims, "take", mark_and_take)
+    assert "1 of 1 marked" in review.start(MARK).inner_text("main")
 
 
 def test_the_dashboard_follows_another_markers_work(room, review):

@@ -5,10 +5,12 @@ import shutil
 
 import pytest
 
+from grader.classroom.graded_class import GradedClass
 from grader.classroom.intake.receive import receive
 from grader.classroom.journal import Journal
 from grader.classroom.received import read_received, save_received
 from grader.classroom.store import Store
+from grader.model.class_record import is_final
 from grader.model.course import Course
 from grader.model.journal import AttemptChoice, Mark
 from tests.classroom.term.classroom import source, write
@@ -121,6 +123,10 @@ def test_a_score_waits_while_markers_disagree_about_the_attempt(room):
         Journal(room.out / "review").add(marker, [choice], seen=0)
     room.grade()
     assert room.grades("not_final") == {"s1": "two decisions give different scores", "s2": ""}
+    graded = GradedClass(Store(room.out), Course(room.course))
+    graded.journal.add("ada", [choice], seen=2, settles=True)
+    graded.refresh()
+    assert not graded.needs_grading and is_final(graded.record.members["s1"])
 
 
 def test_a_dropped_student_returns_with_their_attempts_and_others_keep_theirs(room):

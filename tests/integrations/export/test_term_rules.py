@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.classroom.intake.roster import read_roster
+from grader.classroom.term_rules import read_term_rules
 from grader.classroom.term_total import Score, best_scores
 from grader.errors import UserError
 from grader.integrations.export.gradebook import write_gradebook
@@ -163,3 +164,20 @@ def test_no_other_drop_gives_a_higher_share(marks, data):
 def test_a_roster_gives_the_student_number(tmp_path, heading):
     (tmp_path / "roster.csv").write_text(f"Username,{heading}\nann,007755\n")
     assert read_roster(tmp_path / "roster.csv")[0].identity.student_number == "007755"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("missing_work: Zero", "Use one of: waits, zero"),
+        (
+            "students:\n  a: {bonus: 1}\n  b: {excused: lda}",
+            r"line 3 \(students.b.excused\).*brackets",
+        ),
+        ("students:\n  a: {bonus: 1}\n  b: {bonuss: 1}", "line 3.*Did you mean `bonus`"),
+    ],
+)
+def test_a_slip_in_the_rules_is_placed_and_says_what_to_write(tmp_path, text, said):
+    (tmp_path / "term.yaml").write_text(text)
+    with pytest.raises(UserError, match=f"(?s){said}"):
+        read_term_rules(tmp_path / "term.yaml", [])
