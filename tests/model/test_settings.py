@@ -41,8 +41,10 @@ def test_bad_yaml_gets_file_place_and_remedy(tmp_path, old, new, message):
 
 def test_the_command_exits_2_without_a_traceback(tmp_path):
     small_course(tmp_path)
-    edit(tmp_path / "exercises/seqs/assignment.yaml", "points: 60", "points: lots")
+    settings = tmp_path / "exercises/seqs/assignment.yaml"
+    edit(settings, "points: 60", "points: lots")
+    line = settings.read_text().partition("points: lots")[0].count("\n") + 1
     done = statgrade("grade", "seqs", "reference/seqs.py", "--out", "out", cwd=tmp_path)
     assert done.returncode == 2
-    assert "assignment.yaml, line 11" in done.stderr
+    assert f"assignment.yaml, line {line} " in done.stderr
     assert "Traceback" not in done.stderr
