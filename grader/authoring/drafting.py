@@ -31,9 +31,11 @@ def drafting(course_folder: Path | None, name: str) -> Iterator[tuple[Course, Pa
     in_reference = (target.solution, target.solution_folder, target.hidden_checks, target.support)
     for taken in (target.exercises / name, *(place(name) for place in in_reference)):
         if taken.exists():
-            raise UserError(
-                "this exists already", "Delete that assignment, or choose another --course.", taken
+            remedy = (
+                f"To import it again, first delete the files and folders named after `{name}` under"
+                " exercises/ and reference/. Or choose another name."
             )
+            raise UserError("this exists already", remedy, taken)
     with tempfile.TemporaryDirectory(prefix="statgrade-") as folder:
         draft = start_course(Path(folder))
         yield draft, root

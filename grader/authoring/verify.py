@@ -312,5 +312,6 @@ class _Verifier:
         if not unproved:
             return []
         return [
-            f"Mutants meet only the proved tests: {len(exercises) - unproved} of {len(exercises)}."
+            "The mutants were tried only on the proved tests:"
+            f" {len(exercises) - unproved} of {len(exercises)}."
         ]

@@ -55,7 +55,7 @@ def test_the_import_says_what_is_proved_and_what_cannot_fail(shop):
     _, said = shop
     assert "Imported 5 tests, worth 5 points." in said
     assert "Proved: 4 of 5." in said
-    assert "No wrong variant of the solution fails: tests/test_prices.py::test_runs\n" in said
+    assert "so look at them: tests/test_prices.py::test_runs\n" in said
 
 
 def test_a_class_is_graded_however_its_files_arrive(shop, tmp_path):

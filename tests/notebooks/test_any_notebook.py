@@ -38,7 +38,7 @@ def test_plain_assertions(tmp_path):
     assert "3 questions, worth 3 points" in report
     assert "hw.ipynb, cell 2: TypeError" in report
     assert "`a_library_for_widgets`, which is not installed here and which no test needs" in report
-    weak = report.partition("No wrong variant")[2].partition("Not carried")[0]
+    weak = report.partition("Passed on every wrong variant")[2].partition("Not carried")[0]
     assert [line.partition(":")[0] for line in weak.splitlines()[1:]] == [
         "  hw.ipynb, cell 8, in `total`"
     ]

@@ -35,10 +35,13 @@ def import_notebook(
         _require_no_problems(foreign)
         proof = prove(foreign, draft, name)
         _require_no_problems(foreign)
+    release = f"To hand it out:  statgrade release {name} --out {name}-handout"
     return [
         *_report(foreign, proof),
         f"From now on, edit {Course(root).source(name)}",
-        f"Next: statgrade grade {name} SUBMISSIONS --out results",
+        f"After each edit: statgrade stubs {name}",
+        *([] if foreign.settings.get("needs_starter") else [release]),
+        f"To grade it:     statgrade grade {name} SUBMISSIONS --out graded/{name}",
     ]
 
 
@@ -73,7 +76,7 @@ def _report(foreign: Foreign, proof: Proof) -> list[str]:
         "The starter holds the solution of": [
             question.label for question in questions if question.shows_solution
         ],
-        "Raised, as the solution needs": [f"{key} {value}" for key, value in limits.items()],
+        "Limits that were raised for the solution": [f"{key} {limits[key]}" for key in limits],
         "Handed out to students": _by_folder(foreign.given),
         "Kept with the hidden tests": _by_folder(foreign.private),
     }
@@ -84,7 +87,7 @@ def _report(foreign: Foreign, proof: Proof) -> list[str]:
         )
     long_facts = {
         "These cells fail in the solution, and are passed over": proof.failing_cells,
-        "No wrong variant of the solution fails these tests, so look at them": proof.weak_tests,
+        "Passed on every wrong variant of the solution, so look at them": proof.weak_tests,
         "Not carried over as it was": list(dict.fromkeys(foreign.losses)),
     }
     lines += ["\n  ".join([f"{fact}:", *items]) for fact, items in long_facts.items() if items]

@@ -90,19 +90,20 @@ def _report(draft: Draft, trial: Trial, settings: Path) -> list[str]:
     columns = [test for test, said in trial.decorators.items() if said.leaderboard]
     facts = {
         "Students write": _some(project.solution),
-        "Public, as the starter has them": "" if draft.choices.public else _some(project.public),
-        "Worth 0 as under their own tool, so only for practice": ", ".join(practice),
+        "Public, as they are in the starter": "" if draft.choices.public else _some(project.public),
+        "Worth 0, as in your old tool, so only for practice": ", ".join(practice),
         "Not public, because of @visibility, @hide_errors or `hidden`": ", ".join(secret),
         "Never public, as they import a copy of the solution": ", ".join(project.never_public),
         "Run, but their values go to no leaderboard": ", ".join(columns),
-        "No wrong variant of the solution fails": ", ".join(trial.weak),
-        "Not proved, so only watched for tampering": listed(trial.unprovable),
+        "Passed on every wrong variant of the solution, so look at them": ", ".join(trial.weak),
+        "Not proved, as they do not work in that run. They still count, and are watched for"
+        " tampering": listed(trial.unprovable),
         "Handed out to students": _some(project.given),
         "If students are to write one of these, import again and name it as theirs": ", ".join(
             _finished_helpers(project)
         ),
         "Kept with the hidden tests": _some(project.hidden),
-        "Raised, as the solution needs": ", ".join(raised),
+        "Limits that were raised for the solution": ", ".join(raised),
         "The tests run in": trial.run_in,
         "pytest plugins that the tests need": ", ".join(trial.plugins),
         "Left out, as pytest skips them or expects them to fail": ", ".join(trial.switched_off),
@@ -113,13 +114,15 @@ def _report(draft: Draft, trial: Trial, settings: Path) -> list[str]:
         f"Imported {count} {kind}{'' if count == 1 else 's'},"
         f" worth {total:g} point{'' if total == 1 else 's'}. It can be released and graded.",
         f"Proved: {count - len(trial.unprovable)} of {count}. A pass of a proved test is confirmed"
-        " in a run that the student's code cannot tamper with.",
+        " in a second run, which the student's code cannot tamper with.",
         *(f"{heading}: {text}".replace(" \n", "\n") for heading, text in facts.items() if text),
-        "Verdicts are pytest's, but for salvage: if a student's file does not import, its other"
-        " statements still earn marks.",
+        "Tests pass or fail as under pytest, with one exception: if a student's file does not"
+        " import, its broken statements are skipped, and the rest can still earn marks.",
         f"Points, and which tests are public, are in {settings}",
-        "A hidden test can give a student the place of a fault, but only a public one an example.",
-        f"Next: statgrade grade {draft.name} SUBMISSIONS --out results",
+        "Feedback can point at a faulty line for any test, but shows a failing input only for a"
+        " public one.",
+        f"To hand it out: statgrade release {draft.name} --out {draft.name}-handout",
+        f"To grade it:    statgrade grade {draft.name} SUBMISSIONS --out graded/{draft.name}",
     ]
 
 

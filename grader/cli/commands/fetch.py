@@ -15,7 +15,11 @@ from grader.reports.progress_line import showing_progress
 @click.command()
 @click.argument("assignment", metavar="CANVAS_URL|ASSIGNMENT")
 @partial(class_options, required=False)
-@click.option("--policy", type=EXISTING_FILE, help="Its extensions outlast --until.")
+@click.option(
+    "--policy",
+    type=EXISTING_FILE,
+    help="A deadline policy. A student with a later extension may push after --until.",
+)
 @click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where the work goes.")
 @course_option
 def fetch(

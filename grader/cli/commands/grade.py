@@ -44,7 +44,9 @@ from grader.reports.progress_line import showing_progress
 @click.option(
     "--drop-absent", is_flag=True, help="Set aside the earlier work of those who are not in PATH."
 )
-@click.option("--unconfined", is_flag=True, help="Run student code with all of your own rights.")
+@click.option(
+    "--unconfined", is_flag=True, help="Run student code without the sandbox, with all your rights."
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @course_option
 def grade(

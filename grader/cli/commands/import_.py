@@ -18,7 +18,9 @@ def import_() -> None:
 
 _public_option = click.option("--public", is_flag=True, help="Let students see and run every test.")
 _leave_out_option = click.option(
-    "--leave-out-refused", is_flag=True, help="Import the other tests, if some cannot be."
+    "--leave-out-refused",
+    is_flag=True,
+    help="If some tests cannot be graded, as when the solution fails them, import the others.",
 )
 _refactoring_option = click.option(
     "--refactoring", is_flag=True, help="The starter is meant to pass the tests already."
@@ -43,7 +45,9 @@ _EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     help="A file or folder of tests. Repeat it for more. [default: all that are found]",
 )
 @click.option(
-    "--starter", type=_EXISTING_FOLDER, help="The project as students get it. [default: stubs]"
+    "--starter",
+    type=_EXISTING_FOLDER,
+    help="The project as students get it. [default: the solution's signatures]",
 )
 @_public_option
 @_leave_out_option
@@ -60,7 +64,7 @@ def from_project(
     refactoring: bool,
     course_folder: Path | None,
 ) -> None:
-    """Make the assignment NAME from FOLDER, a solved project with its tests, as it runs.
+    """Make the assignment NAME from FOLDER, a solved project in which the tests pass.
 
     Each PATH is relative to FOLDER. The tests may be pytest's, unittest's or check50's, doctests,
     an autograding.json, or a script that reports by its exit code.
@@ -94,7 +98,11 @@ def from_project(
     multiple=True,
     help="A pytest or unittest file. Repeat it for more.",
 )
-@click.option("--starter", type=EXISTING_FILE, help="What students start from. [default: a stub]")
+@click.option(
+    "--starter",
+    type=EXISTING_FILE,
+    help="What students start from. [default: the solution's signatures]",
+)
 @click.option(
     "--support",
     type=EXISTING,
@@ -140,7 +148,8 @@ starters_option = click.option(
     type=EXISTING,
     multiple=True,
     metavar="NOTEBOOK",
-    help="What students start from, if no markers say. Give one for each notebook, in order.",
+    help="The blank notebook that students start from, if yours has no solution markers."
+    " Give one for each notebook, in order.",
 )
 
 

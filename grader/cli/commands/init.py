@@ -11,7 +11,11 @@ from grader.cli.common import FOLDER, course_option
 @click.argument("folder", type=FOLDER, metavar="DIR")
 @course_option
 def init(folder: Path, course_folder: Path | None) -> None:
-    """Make a private copy of the course, with a new seed."""
+    """Start a private course in DIR, as a copy of the bundled one.
+
+    Inside another course, or with --course, it copies that course instead. The copy gets a new
+    secret seed, from which hidden checks draw their random inputs.
+    """
     from grader.authoring.scaffold import copy_course
     from grader.model.course import Course
 
@@ -22,4 +26,7 @@ def init(folder: Path, course_folder: Path | None) -> None:
         "exercises.\n`grade` lists work that copies them. Give students a handout from `release`, "
         "never statgrade itself."
     )
-    click.echo("Next, from inside it: statgrade verify")
+    click.echo(
+        "Next, from inside it: `statgrade release NAME --out DIR` hands out an assignment, and\n"
+        "`statgrade new NAME` starts one of your own."
+    )

@@ -18,7 +18,11 @@ from grader.reports.progress_line import showing_progress
     help="A folder, or a file whose name ends in .zip.",
 )
 @click.option("--notebook", is_flag=True, help="Students work in a notebook, not in a .py file.")
-@click.option("--force", is_flag=True, help="Write over a changed stub in an earlier handout.")
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Write over an earlier handout, even if the file to fill in has changed there.",
+)
 @course_option
 def release(
     assignment: str, out: Path, notebook: bool, force: bool, course_folder: Path | None

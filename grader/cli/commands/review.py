@@ -23,7 +23,9 @@ from grader.reports.text import printable
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any free one]")
 @click.option("--roster", type=EXISTING_FILE, help="Where the class list is, if it has moved.")
 @click.option("--policy", type=EXISTING_FILE, help="Where the policy is, if it has moved.")
-@click.option("--unconfined", is_flag=True, help="When grading again, use all of your own rights.")
+@click.option(
+    "--unconfined", is_flag=True, help="When grading again, run student code without the sandbox."
+)
 @course_option
 def review(
     out: Path,

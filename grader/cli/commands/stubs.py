@@ -12,7 +12,11 @@ from grader.reports.progress_line import showing_progress
 @click.argument("assignment", required=False)
 @course_option
 def stubs(assignment: str | None, course_folder: Path | None) -> None:
-    """Regenerate stubs from the reference, or all from a source notebook; by default, every one."""
+    """Regenerate the files that students fill in, after an edit.
+
+    They are made from your solution. For an assignment that is written as a notebook, all of its
+    other files are made from that notebook. Without ASSIGNMENT, it does the whole course.
+    """
     from grader.authoring.stubs import write_stubs
     from grader.model.course import Assignment, Course
 

@@ -21,11 +21,15 @@ if TYPE_CHECKING:
     type=click.IntRange(min=0),
     default=2,
     show_default=True,
-    help="How many other seeds to try.",
+    help="Repeat the tests with this many other random seeds.",
 )
 @course_option
 def verify(assignment: str | None, seeds: int, course_folder: Path | None) -> None:
-    """Prove that an assignment is sound; by default, every one."""
+    """Test an assignment: right work must pass, and wrong work fail.
+
+    It grades your solution, your other solutions, the mistakes that you listed, and mutants: copies
+    of your solution with one bug put in. Without ASSIGNMENT, it tests the whole course.
+    """
     from grader.authoring import verify as proofs
     from grader.grading.requirements import MissingLibraries
     from grader.model.course import Course
