@@ -4,6 +4,7 @@ import faulthandler
 import io
 import os
 import signal
+import sys
 import threading
 from os import _exit, write
 from typing import NoReturn
@@ -18,10 +19,10 @@ class Line:
     A dying process writes its Python stack where a message would go, which names the line.
     """
 
-    def __init__(self, incoming: int, outgoing: int, *, own_alarm: bool) -> None:
+    def __init__(self, incoming: int, outgoing: int, *, own_alarm: float) -> None:
         self._incoming = io.BufferedReader(io.FileIO(incoming, closefd=False))
         self._outgoing = outgoing
-        # Windows has no signal by which the trusted side could ask for the stack.
+        # If above 0, this process ends itself after that many times a limit, by the wall clock.
         self._own_alarm = own_alarm
         # Held for a question and its answer, since any of the student's threads may ask.
         self.lock = threading.RLock()
@@ -30,7 +31,7 @@ class Line:
     def prepare_last_words(self) -> None:
         """Have a crash, an exit or the grader's signal write the stack to the line."""
         faulthandler.enable(self._outgoing, all_threads=False)
-        if not self._own_alarm:
+        if sys.platform != "win32":  # it has no signal by which to ask for the stack
             faulthandler.register(signal.SIGUSR1, self._outgoing, all_threads=False, chain=True)
         vars(os)["_exit"] = self._exit_with_traceback
 
@@ -65,7 +66,9 @@ class Line:
         if self._loop_watch:
             self._loop_watch.restart(is_running=bool(seconds))
         if self._own_alarm and seconds:
-            faulthandler.dump_traceback_later(seconds, file=self._outgoing, exit=True)
+            faulthandler.dump_traceback_later(
+                self._own_alarm * seconds, file=self._outgoing, exit=True
+            )
         elif self._own_alarm:
             faulthandler.cancel_dump_traceback_later()
 

@@ -12,6 +12,8 @@ from grader.runner.serving import server_for
 
 # Nothing is warmed here, so leave room for the buffers of BLAS and for libraries' late imports.
 _SPARE_MB = 512
+# On Linux the grader keeps the time, and the alarm only ends a process that has outlived it.
+_OWN_ALARM = 30 if sys.platform == "linux" else 1
 
 
 def main() -> NoReturn:
@@ -26,7 +28,7 @@ def main() -> NoReturn:
     gc.freeze()
     gc.enable()
     caps = ResourceCaps(_SPARE_MB)
-    line = Line(incoming, outgoing, own_alarm=True)
+    line = Line(incoming, outgoing, own_alarm=_OWN_ALARM)
     line.prepare_last_words()
     caps.open()
     serve = server_for(line, caps.limit_memory, is_plain=sys.argv[1] == "plain")

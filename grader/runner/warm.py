@@ -136,7 +136,7 @@ def _rehearse(source: str, rounds: int) -> None:
     with open(os.devnull, "wb") as nowhere, _undoing_a_load():  # noqa: PTH123
         for _ in range(rounds):
             os.write(sender, requests)
-            line = Line(incoming, nowhere.fileno(), own_alarm=False)
+            line = Line(incoming, nowhere.fileno(), own_alarm=0)
             runner = StudentRunner(line, limit_memory=lambda: None)
             runner.serve_one()
             runner.serve_one()

@@ -3,6 +3,7 @@
 import os
 import queue
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -12,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.protocol.sandbox_config import ProcessKind
+from grader.sandbox import linux_usage
 from grader.sandbox.process import (
     TICK,
     fill,
@@ -77,6 +79,7 @@ class SpawnedProcess:
         )
         self.pid = self._process.pid
         self._stopped = False
+        self._computing = self._asleep = 0.0
         self._outbox: queue.Queue[bytes] = queue.Queue()
         self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=256)
         for direction in (self._write, self._read):
@@ -105,11 +108,17 @@ class SpawnedProcess:
         try:
             return self._inbox.get(timeout=TICK)
         except queue.Empty:
+            if sys.platform == "linux" and not linux_usage.is_busy(self.pid):
+                self._asleep += TICK
             return None
 
     def seconds_used(self) -> float:
-        """Return the wall clock, which every system has."""
-        return time.monotonic()
+        """Return processor time plus sleep, as in grading. Off Linux, return the wall clock."""
+        if sys.platform != "linux":
+            return time.monotonic()
+        with suppress(OSError):  # it has ended, and its last reading stands
+            self._computing = linux_usage.cpu_seconds(self.pid)
+        return self._computing + self._asleep
 
     def bytes_in_deleted_files(self) -> int:
         """Return 0, since this is not measured for an unconfined process."""
@@ -127,7 +136,9 @@ class SpawnedProcess:
         """Do nothing: an unconfined process changes its own files."""
 
     def interrupt(self) -> None:
-        """Do nothing: the process's own alarm is about to write its traceback."""
+        """Have the process write its traceback. Off Linux, its own alarm is about to do that."""
+        if sys.platform == "linux":
+            self._process.send_signal(signal.SIGUSR1)
 
     def stop(self) -> None:
         """Kill the process and any group that it leads, and remove its scratch folder."""

@@ -1,10 +1,17 @@
 """An endless loop is waited out once, and the marks are what waiting every time would give."""
 
+import time
+from contextlib import closing
+
 import pytest
 from msgspec.structs import replace
 
 from grader.errors import UserError
+from grader.model.config import AssignmentConfig, Limits
+from grader.protocol.messages import Call
 from grader.sandbox.link import Link
+from grader.sandbox.session import Budget, Code, Session
+from grader.sandbox.spawned import Spawner
 from tests.support import authored, examining, imported
 
 RIGHT = '''
@@ -69,3 +76,15 @@ def test_a_reference_that_never_ends_is_refused_without_a_wait(tmp_path, waits):
     with pytest.raises(UserError, match="a loop that never ends"), examining(course, "work"):
         pass
     assert waits == [False]
+
+
+def test_at_home_a_pause_is_not_charged_but_a_sleep_is():
+    config = AssignmentConfig(2, "Work", (), limits=Limits(seconds=0.2))
+    source = "import time\ndef nap(seconds):\n    time.sleep(seconds)\n"
+    with closing(Spawner(None)) as home, Session(home, config, Code("w", {"w": source})) as session:
+        link = session.start()
+        link.allow(0.2)
+        time.sleep(0.25)  # as when the machine is busy with something else
+        assert link.spent < 0.2
+        [reply] = session.ask([Call.of("nap", 5)], Budget.of(config))
+    assert (reply.failure.cause, reply.failure.line) == ("time", 3)

@@ -56,7 +56,7 @@ class ChildSetup:
         self._confinement = LinuxConfinement(config, kind, scratch_root)
         # Each child puts its own socket behind this number, so its runner can be made here.
         self._channel = os.open(os.devnull, os.O_RDONLY)
-        self._line = Line(self._channel, self._channel, own_alarm=False)
+        self._line = Line(self._channel, self._channel, own_alarm=0)
         self._line.prepare_last_words()
         self._caps = ResourceCaps()
         self._serve = server_for(self._line, self._caps.limit_memory, is_plain=kind.is_plain)

@@ -75,7 +75,7 @@ def _prepare(settings: ChildSettings, scratch: str, channel: int) -> Callable[[]
     from grader.runner.line import Line
     from grader.runner.serving import server_for
 
-    line = Line(channel, channel, own_alarm=False)
+    line = Line(channel, channel, own_alarm=0)
     line.prepare_last_words()
     serve = server_for(line, caps.limit_memory, is_plain=kind.is_plain)
     file_broker.connect(channel, line, scratch)
