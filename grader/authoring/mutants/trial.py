@@ -15,6 +15,7 @@ from grader.grading.prepared import Grading
 from grader.grading.reference import Reference
 from grader.protocol.messages import EditId, Outline
 from grader.sandbox.session import Session
+from grader.source.import_graph import files_reached
 
 # A mutant that runs this long, where the reference takes milliseconds, is taken to be endless.
 _MUTANT_SECONDS = 0.5
@@ -41,6 +42,7 @@ class Trial:
             self._cases[case.exercise].append(case)
         self._remembers = any(map(_may_remember, reference.trees.values()))
         self._has_traces = False
+        self._unneeded_files: dict[frozenset[str], frozenset[str]] = {}
         session.start()
         outline = session.code.outline
         is_imported = not grading.rules.has_authored_checks
@@ -102,11 +104,22 @@ class Trial:
             return
         names = {name for case in cases for name in case.test.split("::")}
         checks.pytest_session.wanted_names = names
+        checks.unneeded_files = self._files_unneeded_by(cases)
         try:
             yield
         finally:
-            checks.pytest_session.wanted_names = None
+            checks.pytest_session.wanted_names, checks.unneeded_files = None, frozenset()
             self._suite.live.disconnect()  # so that the next run imports the file again
+
+    def _files_unneeded_by(self, cases: list[Case]) -> frozenset[str]:
+        """Return the files of tests that hold none of these cases, and that those do not import."""
+        file = self._suite.checks.file
+        holders = frozenset(file.file_of(case.id) for case in cases)
+        if holders not in self._unneeded_files:
+            contents = {name: text.encode() for name, text in file.python_files.items()}
+            needed = files_reached([*holders, *file.conftests], contents, file.python_path)
+            self._unneeded_files[holders] = frozenset(file.tests.keys() - {*holders, *needed})
+        return self._unneeded_files[holders]
 
     def _gets_full_marks(self, session: Session, exercises: Iterable[str]) -> bool:
         suite, rehearsal = self._suite, self._suite.rehearsal

@@ -69,6 +69,8 @@ class CheckModule:
         self.broken_files: dict[str, BaseException] = {}
         # What the last case gave to `set_score`, if anything.
         self.score: float | None = None
+        # The files of tests not to import, which saves time where their cases are not to be run.
+        self.unneeded_files: frozenset[str] = frozenset()
         self._is_imported = False
         self._seed = seed
 
@@ -232,6 +234,8 @@ class CheckModule:
         for name in file.conftests:
             session.add_conftest(self._execute(name, file.support[name], name))
         for name, source in file.tests.items():
+            if name in self.unneeded_files:
+                continue
             try:
                 module = self._execute(name, source, str(file.on_disk(name)))
                 self.items |= session.collect(module, project)
