@@ -17,7 +17,8 @@ from grader.paths import PACKAGE
 def drafting(course_folder: Path | None, name: str) -> Iterator[tuple[Course, Path]]:
     """An empty course to write the assignment in, and the folder of the one that it will join."""
     if not (name.isidentifier() and name.isascii()) or keyword.iskeyword(name) or name in TAKEN:
-        raise UserError(f"`{name}` cannot be the name of a student's module", "Choose another.")
+        remedy = "Choose another, of letters, digits and underscores, such as `hw_1`."
+        raise UserError(f"`{name}` cannot be an assignment's name, as it names a module", remedy)
     here = [course_folder.resolve()] if course_folder else [Path.cwd(), *Path.cwd().parents]
     root = next((folder for folder in here if _is_course(folder)), here[0])
     target = Course(root)

@@ -63,7 +63,8 @@ def _require_no_problems(foreign: Foreign) -> None:
 def _report(foreign: Foreign, proof: Proof) -> list[str]:
     questions, settings = foreign.questions, foreign.settings
     count = "1 question" if len(questions) == 1 else f"{len(questions)} questions"
-    lines = [f"Imported {count}, worth {sum(question.points for question in questions):g} points."]
+    total = sum(question.points for question in questions)
+    lines = [f"Imported {count}, worth {total:g} point{'' if total == 1 else 's'}."]
     if proof.tests:
         lines.append(
             f"Proved tests: {proof.proved} of {proof.tests}. A second run, out of the students'"

@@ -30,7 +30,10 @@ def check(
     html: bool,
     course_folder: Path | None = None,
 ) -> None:
-    """Run the public checks on your own work: all of it, or the exercises that you name."""
+    """Run the public checks on your own work.
+
+    It checks all the exercises, or those that you name.
+    """
     from grader.practice.workspace import CHECKS_FOLDER, KEY_FILE, find_workspaces
     from grader.sandbox.spawned import Spawner
 

@@ -15,7 +15,7 @@ from grader.reports.progress_line import showing_progress
 @click.option("--out", type=FOLDER, default="demo-out", show_default=True, metavar="DIR")
 @course_option
 def demo(out: Path, course_folder: Path | None) -> None:
-    """Grade synthetic students, and say how to see the results and mark their answers."""
+    """Grade a synthetic class, and say how to see the results."""
     from grader.authoring.synthetic import write_demo_classes
     from grader.classroom.batch.jobs import Setup
     from grader.classroom.batch.run import grade_class

@@ -31,7 +31,7 @@ def fetch(
     out: Path,
     course_folder: Path | None,
 ) -> None:
-    """Copy the students' work from Canvas or GitHub, for `statgrade grade`.
+    """Copy the students' work from Canvas or GitHub, to grade it.
 
     For Canvas, give the assignment's address and --out, and a token in CANVAS_TOKEN. It exits 1
     if any files could not be downloaded.

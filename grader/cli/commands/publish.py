@@ -32,7 +32,7 @@ def publish(
     students: tuple[str, ...],
     overwrite: tuple[str, ...],
 ) -> None:
-    """Give each student their score and feedback, on Canvas or GitHub.
+    """Return scores and feedback to students, on Canvas or GitHub.
 
     DIR is the --out of `statgrade grade`.
 

@@ -26,7 +26,7 @@ def workflow(
     schedule: str,
     course_folder: Path | None,
 ) -> None:
-    """Write the GitHub workflow that grades from your private repository."""
+    """Write a GitHub workflow that grades in your private course."""
     from grader.integrations.github.workflow import write_workflow
     from grader.model.course import Course
 
