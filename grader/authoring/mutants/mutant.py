@@ -46,7 +46,8 @@ class Mutant:
             f"- {self.before}",
             f"+ {self.after}",
             textwrap.indent(textwrap.fill(self.advice, 88), "  "),
-            "  If it is as right as yours, declare it equivalent, with a reason:",
+            "  If it is as right as yours, add this under `equivalent:` in the assignment's file",
+            "  in reference/equivalents/, with a reason:",
             textwrap.indent(declaration, "    "),
         ]
         return "\n".join(lines)
