@@ -9,7 +9,7 @@ from packaging.requirements import Requirement
 
 from tests.support import run
 
-NO_FORK = "import os, signal\ndel os.fork, signal.SIGUSR1\n"
+NO_FORK = "import os\ndel os.fork\n"
 
 
 def with_dependencies(lines):
