@@ -26,6 +26,8 @@ from grader.sandbox.session import Budget
 MAX_LINES_TOLD = 6
 MAX_FUNCTION_LINES = 200
 _MAX_EXAMPLES = 30
+# To run a whole case is far slower than to make a call, so fewer of them guide a search.
+_MAX_CASES = 6
 # An input that is larger than this would make each of thousands of tries slow.
 _MAX_EXAMPLE_BYTES = 8_000
 _SECONDS_TO_TRY_EXAMPLES = 0.4
@@ -68,11 +70,13 @@ def search_on_cases(
     right = [case for case in small if case.id not in failed_ids][:_MAX_EXAMPLES]
     if not wrong:
         return None
-    guiding = [case for case in small if case in wrong or case in right]
-    examples: ExerciseKey | ExampleCases = ExampleCases(task.grading.suite, guiding)
+    examples: ExerciseKey | ExampleCases
     if _calls_give_the_same_verdicts(task, right, wrong):
         known = task.examples.samples if isinstance(task.examples, ExerciseKey) else []
+        guiding = [case for case in small if case in wrong or case in right]
         examples = ExerciseKey([], [*known, *_samples(guiding)], [], [])
+    else:
+        examples = ExampleCases(task.grading.suite, [*_a_few_of(wrong), *_a_few_of(right)])
     return find_repair(replace(task, examples=examples), effort, ())
 
 
@@ -87,6 +91,11 @@ def findings_on_hidden_tests(failed: FailedExercise, repair: FoundRepair) -> lis
         return []
     submission.lines_told += len(changes)
     return places_and_kinds(replace(repair, changes=list(changes.values())), failed.session.code)
+
+
+def _a_few_of(cases: list[Case]) -> list[Case]:
+    """Return at most _MAX_CASES, evenly spaced, since neighbours tend to test the same thing."""
+    return cases[:: len(cases) // (_MAX_CASES + 1) + 1][:_MAX_CASES]
 
 
 def _size(case: Case) -> int:
