@@ -1,6 +1,8 @@
 """Draw the reference's plots for students' pages, outside a run of `grade`."""
 
 import multiprocessing
+import os
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -11,8 +13,19 @@ from grader.model.figure import PageAssets
 
 def draw_page_assets(course: Course, assignment: str) -> PageAssets:
     """In a process of its own: loading a course's code changes the folder and the imports."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_parent) as process:
         return process.submit(_draw, course.root, assignment).result()
+
+
+def _end_with_parent() -> None:
+    """A pool's worker would otherwise wait for ever, if the marking page is killed meanwhile."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _draw(root: Path, name: str) -> PageAssets:
