@@ -33,7 +33,7 @@ RIGHT = "    return max(values) - min(values)\n"
 def grade(tmp_path_factory):
     course = small_course(tmp_path_factory.mktemp("course"))
     settings = course.exercises / "seqs/assignment.yaml"
-    edit(settings, "imports:\n  allow: [numpy, pandas]\n", "limits: {seconds: 0.5}\n")
+    edit(settings, "  allow: [numpy, pandas]\n", "  forbid: []\nlimits: {seconds: 0.5}\n")
     append(settings, "  - {name: why, points: 5, written: true}\n")
     append(course.solution("seqs"), '\n\ndef why():\n    """Say why."""\n    return "Because."\n')
     assert statgrade("stubs", cwd=course.root).returncode == 0

@@ -3,6 +3,7 @@
 `make test-slow` also runs this whole folder on it, by setting STATGRADE_LAUNCHER.
 """
 
+import importlib.util
 import os
 import subprocess
 import sys
@@ -13,12 +14,12 @@ import pytest
 
 from grader.errors import GraderFault, UserError
 from grader.model.config import AssignmentConfig, Exercise, Imports, Limits
-from grader.protocol.messages import Call, Ready, RunNotebook
+from grader.protocol.messages import Call
 from grader.protocol.sandbox_config import NOTEBOOK_SHELL, ProcessKind
 from grader.sandbox import link, linux_usage
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
-from grader.sandbox.session import Budget, Code, Session, load_request
+from grader.sandbox.session import Budget, Code, Session
 from tests.grading.suites import KINDS
 from tests.support import (
     COURSE,
@@ -81,14 +82,13 @@ def test_a_stopped_process_is_never_signalled_again(launcher, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("is_plain", [False, True])
-def test_ipython_loads_though_it_copies_files(launcher, is_plain):
-    process = link.start_process(launcher, ProcessKind((NOTEBOOK_SHELL,), is_plain), {}, Limits())
-    with closing(process):
-        config = AssignmentConfig(1, "", (Exercise("f", 1),), in_ipython=True)
-        load = load_request(config, Code("work", {"work": ""}))
-        process.send(RunNotebook(load=load, hidden_files=[]) if is_plain else load)
-        assert isinstance(process.receive(), Ready)
+@pytest.mark.parametrize(
+    "library", [NOTEBOOK_SHELL, "check50", "hypothesis", "openpyxl", "sklearn", "statsmodels"]
+)
+def test_a_library_loads_once_the_process_is_confined(launcher, library):
+    if not importlib.util.find_spec(library):
+        pytest.skip(f"{library} is not installed")
+    assert attempt(launcher, "pass", imports=frozenset([library])) == [None]
 
 
 def test_a_mistyped_launcher_is_named(monkeypatch):
