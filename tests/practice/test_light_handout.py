@@ -82,6 +82,7 @@ def test_a_mistake_is_found_and_located_without_numpy(student):
 def test_pytest_does_not_pass_what_check_py_leaves_undecided(student):
     status, output = student(SOLUTION.replace("print", "str.join"), "-m", "pytest", "-q")
     assert (status, "1 failed, 3 passed" in output, "does not print" in output) == (1, True, True)
+    assert ("a person decides" in output, "assignment.yaml" in output) == (True, False)
 
 
 def test_a_notebook_beside_the_work_is_met_with_what_to_install(student):
@@ -92,11 +93,12 @@ def test_a_notebook_beside_the_work_is_met_with_what_to_install(student):
 
 
 def test_an_imported_suite_runs_without_numpy(tmp_path):
-    tests = "from work import means\ndef test_means():\n    assert means([[1, 2]]) == [1.5]\n"
-    course = imported(tmp_path, SOLUTION, tests, public=True)
+    tests = "from work import double\ndef test_it():\n    assert double(3) == 6\n"
+    tests += "    assert double(5) == 10\n"
+    course = imported(tmp_path, "def double(n):\n    return 2 * n\n", tests, public=True)
     student = Student(make_handout(course, course.assignment("work")).files, tmp_path)
-    status, output = student(FLOORS, "check.py")
-    assert (status, "Traceback" in output, "`sum(row) // len(row)`" in output) == (1, False, True)
+    status, output = student("def double(n):\n    return n + 2\n", "check.py")
+    assert (status, "Traceback" in output, "`2` in `n + 2`" in output) == (1, False, True)
 
 
 @pytest.mark.parametrize(
