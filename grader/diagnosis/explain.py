@@ -182,7 +182,10 @@ def _name_left_blank(name: str, assignment: Assignment, code: Code) -> str:
     exercise = assignment.exercises[name]
     source = code.sources[code.main]
     if (own := code_of_question(source, name)) and re.search(r"^ *\.\.\.$", own, re.MULTILINE):
-        return exercise.definitions[0]
+        # A student may write the answer beside the dots, and leave those standing.
+        first = exercise.definitions[0]
+        if not re.search(rf"(?m)^{re.escape(first)}\b[^#\n]*= *[^.\s]", own):
+            return first
     source = own or source
     for answer in exercise.definitions:
         values = re.findall(rf"^{re.escape(answer)} *=(.*)", source, re.MULTILINE)

@@ -42,6 +42,7 @@ CASES = [
     (PEOPLE.rename(columns={"pay": "Pay"}), PEOPLE, "misnamed-column", "`Pay`"),
     (PEOPLE.iloc[:, ::-1], PEOPLE, "column-order", "another order"),
     (PEOPLE[["age"]], PEOPLE[["pay"]], "wrong-column", "`age`"),
+    (PEOPLE.iloc[:, :3], PEOPLE.iloc[:, 1:], "wrong-column", "`name`"),
     (PEOPLE.set_index("name"), PEOPLE, "index-for-column", "`name`"),
     (pd.concat([PEOPLE, PEOPLE[:2]]), PEOPLE, "repeated-rows", "repeated"),
     (PEOPLE.dropna(), PEOPLE, "missing-rows", "all have no `age`"),

@@ -37,6 +37,11 @@ def found(grader, code):
     ]
 
 
+def test_a_return_without_a_value_is_not_taken_for_a_call_that_gives_none(lda):
+    [(id, line, message), *_] = found(lda, "def class_means(x, y):\n    return\n")
+    assert (id, line) == ("no-return", "return") and "Put the answer after" in message
+
+
 def test_each_of_two_faults_gets_its_line(lda):
     findings = found(
         lda,

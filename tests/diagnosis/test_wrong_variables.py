@@ -58,6 +58,16 @@ def answer_of(code):
         ("a = y[(y > 9) & (y < 41)]", "a = y[(y > 9) | (y < 41)]", "(y > 9) | (y < 41)", "both"),
         ("a = [v**2 for v in y]", "a = []\nfor v in y:\n    a.append(v*2)", "v*2", "operator"),
         ("a = y.copy()\na[0] = 1.5", "a = y.copy()", "a = y.copy()", "one more statement after"),
+        ("a = y.copy()\na[0] = 1", "a = y.copy()\na[0] == 1", "a[0] == 1", "use `=`"),
+        ("a = y.max() - y[0]", "a = y.max() - y[0] - 32", "32", "does not belong"),
+        ("a = abs(min(-y))", "a = min(-y)", "min(-y)", "not its sign"),
+        ("a = y[1::2]", "a = y[1:2]", "1:2", "its step"),
+        ("a = np.zeros((2, 3))", "a = np.zeros(2, 3)", "np.zeros(2, 3)", "as one argument"),
+        ("a = np.arange(30)", "a = np.arange(1, 31)", "np.arange(1, 31)", "right arguments"),
+        ("a = y * np.pi", "a = y * 3.14", "3.14", "a library provides"),
+        ("a = y.size", "a = y.size()", "y.size()", "Leave out the `()`"),
+        ("a = people.town.str[0]", "a = people.town[0]", "people.town", "text in each row"),
+        ("a = y\na = np.sort(a)\na = a[0]", "a = y\nnp.sort(a)\na = a[0]", "np.sort(a)", "keep it"),
     ],
 )  # fmt: skip
 def test_marks_the_expression_that_an_edit_puts_right(right, wrong, marked, words):
@@ -92,6 +102,7 @@ QUESTIONS = {
         "adults = people.dropna().nsmallest(99, 'pay').iloc[:, ::2]",
     ),
     "share": ("share = y.max() / y.sum()", "assert share < 1", "share = max(y)"),
+    "least": ("least = y.min()", "assert least == 3.75", "...\nleast = y.max()"),
     "choice": ("choice = 3", "assert choice == 3", "choice = 2"),
     "free": ("free = [1, 2, 3]", "assert len(free) == 3", "free = (7, 8, 9)"),
     "draws": (
@@ -134,7 +145,7 @@ def told(result, name):
     """The id of each finding, with the code that it marks and its message."""
     source = next(iter(result.sources.values()))
     return [
-        (found.id, found.place.span and found.place.span.text(source), found.message)
+        (found.id, found.place and found.place.span and found.place.span.text(source), found.message)
         for found in exercise(result, name).findings
     ]
 
@@ -173,6 +184,10 @@ def test_a_failed_public_test_is_quoted_with_all_the_variables_that_it_read(mark
         "low = 4\nupper = 0.75",
         "",
     )
+
+
+def test_an_answer_beside_the_starters_dots_is_explained(marked):
+    assert told(marked[0], "least")[0][:2] == ("one-edit", "y.max")
 
 
 def test_a_choice_gets_no_clue(marked):

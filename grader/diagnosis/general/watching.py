@@ -95,7 +95,10 @@ def _missing_return(
     pairs = zip(evidence.names(trial), trial.args, strict=False)
     given = ", ".join(f"{name} = {literal(value)}" for name, value in pairs)
     when = f"With `{given}`" if 0 < len(given) <= _MAX_INPUT_LENGTH else "On the example"
-    if end.cause:
+    line = "".join(source_of(end.file, code).split("\n")[end.line - 1 : end.line])
+    if end.cause and re.search(r"\breturn( None)?\s*(#.*)?$", line):
+        message = f"{when}, this `return` gives back `None`. Put the answer after `return`."
+    elif end.cause:
         message = (
             f"{when}, this line returned `None`. That is the value of `print(...)`, and of methods"
             " such as `.sort()` and `.append()`, which change a list and return nothing."

@@ -1,13 +1,19 @@
-"""Say what an edit shows about the student's code, without quoting what the edit puts there."""
+"""Say what an edit shows about the student's code, without quoting what the edit puts there.
+
+A rule's words must account for the whole of a change. Where they would fit only a part of it, the
+rule gives nothing, and the student is told only the place.
+"""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import permutations
 
 from msgspec.structs import replace
 
 from grader.diagnosis.finding import MAX_FINDINGS
-from grader.diagnosis.values.borrowed import Moved, operands, tokens
+from grader.diagnosis.values.borrowed import Moved, is_from_a_library, operands, tokens
 from grader.diagnosis.values.question import Module
 from grader.model.work import Span
 from grader.source.edits import Edit
@@ -85,6 +91,7 @@ _STEPS = {
     "reset_index": "its index has to be reset",
     "copy": "it has to be copied, or the original changes too",
 }
+_ACCESSORS = {"str": "the text", "dt": "the date"}
 _AT_THE_LIMIT = "is wrong about values that are just at the limit. Should they count?"
 _WRONG_FUNCTION = "is the wrong function for this step. Compare its help with the question."
 _OFF_BY_ONE = "is off by one. Positions count from 0, and a range stops before its end."
@@ -154,9 +161,20 @@ def name_of_step(node: ast.AST) -> str:
 
 def changes_in(edits: list[Edit], module: Module, columns: Collection[str]) -> list[Change]:
     """Narrow some edits down to the parts that they change, in the order of the text."""
-    whole = (Change(module, edit.old, edit.new, columns) for edit in edits)
+    whole = (_at_its_cause(Change(module, edit.old, edit.new, columns)) for edit in edits)
     changes = [part for change in whole for part in _narrowed(change)]
     return sorted(changes, key=lambda change: (change.span.line, change.span.column))
+
+
+def _at_its_cause(change: Change) -> Change:
+    """If a change adds an assignment whose value the student works out and drops, blame that."""
+    added = change.new.body if isinstance(change.new, ast.Module) else []
+    above = (node for node in change.module.numbers if node.lineno <= change.old.lineno)
+    for dropped in reversed([node for node in above if isinstance(node, ast.Expr)]):
+        for statement in added:
+            if isinstance(statement, ast.Assign) and _same(statement.value, dropped.value):
+                return Change(change.module, dropped, statement, change.columns)
+    return change
 
 
 def _narrowed(change: Change) -> list[Change]:
@@ -167,13 +185,31 @@ def _narrowed(change: Change) -> list[Change]:
         for old, new in differences
         for part in _narrowed(Change(change.module, old, new, change.columns))
     ]
-    is_rearranged = tokens(change.old) == tokens(change.new)
-    are_telling = len(parts) <= MAX_FINDINGS and all(part.advice for part in parts)
-    return (
-        parts
-        if len(differences) == 1 or (parts and are_telling and not is_rearranged)
-        else [change]
+    if len(differences) == 1:
+        return parts
+    are_telling = 0 < len(parts) <= MAX_FINDINGS and all(part.advice for part in parts)
+    return parts if are_telling and not _moves_code(differences) else [change]
+
+
+def _moves_code(differences: list[tuple[ast.expr | ast.stmt, ast.AST]]) -> bool:
+    """Tell whether one part gains what another loses. Then neither is a fault by itself."""
+    counts = [(tokens(old), tokens(new)) for old, new in differences]
+    return any(
+        (old - new) & (other_new - other_old)
+        for (old, new), (other_old, other_new) in permutations(counts, 2)
     )
+
+
+def _is_rearranged(old: ast.AST, new: ast.AST) -> bool:
+    """Tell whether two pieces of code are made of just the same parts."""
+    kinds = [Counter(map(type, ast.walk(node))) for node in (old, new)]
+    return tokens(old) == tokens(new) and kinds[0] == kinds[1]
+
+
+def _has_one_less(fewer: list[ast.expr], more: list[ast.expr]) -> bool:
+    """Tell whether to leave one item out of `more` gives `fewer`."""
+    short, long = (list(map(ast.dump, items)) for items in (fewer, more))
+    return any(long[:at] + long[at + 1 :] == short for at in range(len(long)))
 
 
 def _differing_parts(old: ast.AST, new: ast.AST) -> list[tuple[ast.expr | ast.stmt, ast.AST]]:
@@ -220,6 +256,8 @@ def _statement(change: Change) -> str | None:
             return f"needs one more statement {where} it{f': {purpose}' if purpose else ''}."
         case ast.Expr(), ast.Return():
             return "does not hand its value back. The function has to `return` it."
+        case ast.Expr(ast.Compare(ops=[ast.Eq()])), ast.Assign():
+            return "only compares, with `==`, and changes nothing. To set a value, use `=`."
         case ast.Expr(), ast.Assign():
             return "works out a new value, but does not keep it. Assign it to the variable."
         case ast.Assign(), ast.Expr():
@@ -244,7 +282,9 @@ def _function(change: Change) -> str | None:
     old, new, around = change.old, change.new, change.parent
     is_called = isinstance(around, ast.Call) and around.func is old
     match old, new:
-        case ast.Name(own), ast.Name(due) | ast.Attribute(attr=due) if is_called:
+        case ast.Name(own), ast.Name(due) if is_called:
+            pass
+        case ast.Name(own), ast.Attribute(attr=due) if is_called and is_from_a_library(new):
             pass
         case ast.Attribute(inner, own), ast.Attribute(other, due) if _same(inner, other):
             if not is_called and (own in change.columns or due in change.columns):
@@ -281,22 +321,30 @@ def _arguments(change: Change) -> str | None:
     if not (isinstance(old, ast.Call) and isinstance(new, ast.Call) and _same(old.func, new.func)):
         return None
     own, due = ({keyword.arg or "" for keyword in call.keywords} for call in (old, new))
-    has_same_arguments = list(map(ast.dump, old.args)) == list(map(ast.dump, new.args))
+    own_arguments = list(map(ast.dump, old.args))
+    has_same_arguments = own_arguments == list(map(ast.dump, new.args))
     if has_same_arguments and own < due:
         decides = _OPTIONS.get(min(due - own))
         return f"needs one more option{f', to say {decides}' if decides else ''}. Look at its help."
     if has_same_arguments and own > due:
         return f"should not have the option `{min(own - due)}`."
-    if tokens(old) == tokens(new):
-        return "has its arguments in the wrong order."
-    if own == due and len(old.args) != len(new.args):
-        return (
-            "lacks an argument." if len(old.args) < len(new.args) else "has an argument too many."
-        )
+    if _is_rearranged(old, new):
+        return "has its arguments in the wrong order or the wrong places."
+    if own == due and _has_one_less(old.args, new.args):
+        return "lacks an argument."
+    if own == due and _has_one_less(new.args, old.args):
+        return "has an argument too many."
+    if (
+        len(new.args) == 1
+        and list(map(ast.dump, getattr(new.args[0], "elts", []))) == own_arguments
+    ):
+        return "takes these values as one argument. Give them brackets of their own."
     return "is not given the right arguments."
 
 
 def _spare_step(change: Change) -> str | None:
+    if isinstance(change.old, ast.Call) and _same(change.old.func, change.new):
+        return "should not be called here. Leave out the `()`."
     if any(_same(operand, change.new) for operand in operands(change.old)):
         if isinstance(change.old, ast.BinOp):
             return "does not belong in this calculation."
@@ -310,11 +358,8 @@ def _missing_step(change: Change) -> str | None:
     if not any(_same(operand, change.old) for operand in operands(change.new)):
         return None
     step = name_of_step(change.new)
-    if (
-        isinstance(change.new, ast.BinOp)
-        and step in ("Add", "Sub")
-        and "1" in tokens(change.new.right)
-    ):
+    is_sum = isinstance(change.new, ast.BinOp) and step in ("Add", "Sub")
+    if is_sum and _same(operands(change.new)[1], ast.Constant(1)):
         if _is_a_position(change):
             return _OFF_BY_ONE
         return f"is too {'small' if step == 'Add' else 'large'} by one here."
@@ -324,6 +369,9 @@ def _missing_step(change: Change) -> str | None:
         return "only says which entries are wanted. Use it in square brackets to select them."
     if isinstance(change.new, ast.Subscript) and _is_one_of_several_indexes(change):
         return "is indexed once too few. Count how deep the item that you want lies."
+    if isinstance(change.new, ast.Attribute) and step in _ACCESSORS:
+        what = _ACCESSORS[step]
+        return f"is a whole column. The next step must be told to work on {what} in each row."
     if step in _TOTALS:
         return f"needs one more step, to get {_RESULTS[step]} from it."
     if step in _STEPS:
@@ -355,7 +403,7 @@ def _constant(change: Change) -> str | None:
         return "is text, where a number is needed."
     if type(own) is type(due) is int and abs(own - due) == 1 and _is_a_position(change):
         return _OFF_BY_ONE
-    if isinstance(own, bool):
+    if isinstance(own, bool) or isinstance(change.parent, ast.UnaryOp):
         return "is not the value that is needed here."
     if isinstance(own, int | float) and isinstance(due, int | float):
         size = "too small" if own < due else "too large" if own > due else "of the wrong type"
@@ -381,10 +429,12 @@ def _operator(change: Change) -> str | None:
         case ast.Compare(ops=[own]), ast.Compare(ops=[due]) if type(own) is not type(due):
             if {type(own), type(due)} in ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}):
                 return _AT_THE_LIMIT
-            return "makes the wrong comparison. Check which way round it goes."
+            return "makes the wrong comparison."
         case ast.BoolOp(), ast.BinOp():
             return "uses `and` or `or`, which do not work entry by entry as `&` and `|` do."
-        case old, new if tokens(old) == tokens(new) and isinstance(old, ast.expr):
+        case ast.Slice(), _:
+            return "does not take the right part. Check its start, its end and its step."
+        case old, new if _is_rearranged(old, new) and isinstance(old, ast.expr):
             return "has the right parts, in the wrong order or with the wrong brackets."
         case (
             (ast.BinOp() | ast.BoolOp() | ast.AugAssign()) as old,
@@ -400,10 +450,12 @@ def _part(change: Change) -> str | None:
     match change.old, change.new:
         case ast.Name(), ast.Name():
             return "is not the variable that is needed here."
+        case ast.Constant(), ast.Attribute() as new if is_from_a_library(new):
+            return "is typed out, where a constant that a library provides is needed."
         case ast.Constant(), ast.Name() | ast.Call() | ast.Attribute() if not isinstance(
             change.parent, ast.stmt
         ):
-            return "is a fixed value, where one that comes from the data is needed."
+            return "is a fixed value, where one that your code works out is needed."
         case ast.List([only]), new if _same(only, new):
             return "has a pair of square brackets too many."
         case old, ast.List([only]) if _same(old, only):
@@ -412,10 +464,10 @@ def _part(change: Change) -> str | None:
             return "picks out only what it names, where a whole range is needed."
         case old, ast.Tuple([first, *_]) if _is_a_position(change) and _same(old, first):
             return "is only one index, and so takes a whole row. Give one for each dimension."
-        case ast.Slice(), _:
-            return "does not take the right part. Check its start, its end and its step."
         case ast.List(own) | ast.Tuple(own), ast.List(due) | ast.Tuple(due) if len(own) != len(due):
-            return "lacks an item." if len(own) < len(due) else "has an item too many."
+            if _has_one_less(own, due) or _has_one_less(due, own):
+                return "lacks an item." if len(own) < len(due) else "has an item too many."
+            return f"has too {'few' if len(own) < len(due) else 'many'} items."
     return None
 
 

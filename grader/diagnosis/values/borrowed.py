@@ -137,6 +137,11 @@ def _with_a_field(node: ast.AST, donor: ast.AST) -> Iterator[ast.AST]:
         yield copy_with(node, **{field: theirs})
 
 
+def is_from_a_library(node: ast.AST) -> bool:
+    """Tell whether an expression is a name of NumPy, pandas or `math`, such as `np.pi`."""
+    return isinstance(node, ast.Attribute) and ast.unparse(node).partition(".")[0] in _LIBRARIES
+
+
 def operands(node: ast.AST) -> list[ast.expr]:
     """Return what an expression's last step works on: in `a.b(c)` that is `a`, or else `c`."""
     match node:

@@ -195,8 +195,11 @@ def _wrong_cells(pair: Pair) -> Difference | None:
 def _wrong_cells_of_table(
     pair: Pair, wrong: list[tuple[str, list[Cell], list[Cell]]]
 ) -> Difference | None:
+    places = [{name: at for at, name in enumerate(side.names)} for side in (pair.yours, pair.right)]
+    # If other columns have moved, one of another name was not meant for the column in its place.
+    have_moved = any(places[1].get(name, at) != at for name, at in places[0].items())
     for name, own, due in wrong:
-        if name not in pair.right.names and not related_cells(own, due, pair.sizes):
+        if name not in places[1] and (have_moved or not related_cells(own, due, pair.sizes)):
             text = f"has the column {code(name)} in the place of one with other values."
             return Difference("wrong-column", text)
     name, own, due = wrong[0]

@@ -73,11 +73,11 @@ def _which_rows(
             what = code(name) if name else "values"
             return (
                 f"{those} are those with the {side} {what}.",
-                "Check the limit that you select by.",
+                "Check the condition that you select by.",
             )
     if has_more:
         return f"All the right {units} are there, with others.", "Check how you select them."
-    return "Those that it has are right.", "Check what leaves the others out."
+    return "All that it has are among the right ones.", "Check what leaves the others out."
 
 
 def _lies_beyond(apart: set[Cell], rest: set[Cell]) -> str:

@@ -66,6 +66,7 @@ def _stages(
     # A result that is thrown away is the fault, though to take its step elsewhere would do too.
     yield (made(found) for found in slips if _keeps_a_result(found.edit)), 10
     yield map(made, nearer), 60
+    yield (made(found) for found in slips if found.gain > 0 and not found.detour), 20
     yield _moved(tree), 30
     yield (made(found) for found in slips if is_telling or found.gain > 0 or not found.size), 80
     yield (made(found) for found in small if is_telling), 60
