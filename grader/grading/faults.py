@@ -7,6 +7,7 @@ from grader.protocol.messages import Failure
 
 # The setting under `limits` that each kind of failure has run into.
 _LIMITS = {"time": "seconds", "total time": "seconds", "size": "answer_mb", "disk": "disk_mb"}
+_PLAINER = {"operations": "too many calls between the test and the code"}
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def limit_exceeded(failure: Failure | None) -> str:
 def describe_failure(failure: Failure) -> str:
     """Say for an author what went wrong in some code, where, and which limit to raise."""
     what = f"{failure.exception}: {failure.message}" if failure.exception else failure.message
-    text = what or f"it was stopped ({failure.cause})"
+    text = what or f"it was stopped ({_PLAINER.get(failure.cause, failure.cause)})"
     if failure.line:
         text += f" ({failure.file}, line {failure.line})"
     if limit := limit_exceeded(failure):

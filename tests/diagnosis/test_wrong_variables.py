@@ -145,7 +145,11 @@ def told(result, name):
     """The id of each finding, with the code that it marks and its message."""
     source = next(iter(result.sources.values()))
     return [
-        (found.id, found.place and found.place.span and found.place.span.text(source), found.message)
+        (
+            found.id,
+            found.place and found.place.span and found.place.span.text(source),
+            found.message,
+        )
         for found in exercise(result, name).findings
     ]
 

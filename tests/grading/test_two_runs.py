@@ -269,6 +269,14 @@ def test_a_test_that_the_isolated_run_cannot_fail_is_not_proved(tmp_path):
     assert test.proved is False
 
 
+def test_a_test_whose_proof_would_take_thousands_of_round_trips_is_not_proved(tmp_path):
+    solution = "def total(f, n):\n    return sum(map(f, range(n)))\n"
+    test = "def test_{0}():\n    assert work.total(lambda _: 1, {0}) == {0}\n"
+    course = imported(tmp_path, solution, "import work\n" + test.format(50) + test.format(6000))
+    exercises = course.assignment("work").config.exercises
+    assert [exercise.proved for exercise in exercises] == [True, False]
+
+
 def test_an_assignment_that_does_not_say_what_is_proved_is_settled_when_it_is_graded(tmp_path):
     course = imported(tmp_path, SOLUTION, TESTS, SUPPORT)
     settings = course.assignment("work").folder / "assignment.yaml"

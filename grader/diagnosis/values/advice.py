@@ -291,6 +291,8 @@ def _function(change: Change) -> str | None:
                 return "is not the column that is needed here."
         case ast.Call() | ast.Attribute(), ast.Call() | ast.Attribute() if _same_input(old, new):
             own, due = name_of_step(old), name_of_step(new)
+            if tokens(new)[own] >= tokens(old)[own]:
+                return None  # it is still used, in another place
         case _:
             return None
     if own == due:

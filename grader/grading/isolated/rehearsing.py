@@ -29,6 +29,8 @@ from grader.sandbox.check_run import CheckRun
 from grader.sandbox.session import Budget, Session
 
 _MAX_OPERATIONS = 1_000_000
+# Each is a round trip, so to prove a test that makes more would cost seconds for every student.
+_MAX_CALLBACKS_TO_PROVE = 5_000
 # Beyond this a case runs live, where the time that copying takes is not charged to the student.
 _MAX_PLANNED_BYTES = 2 << 20
 _SWITCHING_OFF = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
@@ -114,6 +116,8 @@ def _budget(suite: Suite) -> Budget:
     budget = Budget.of(assignment.config)
     if not assignment.rules.has_plain_run:
         budget.operations = budget.callbacks = _MAX_OPERATIONS
+    elif all(exercise.proved is None for exercise in assignment.config.exercises):
+        budget.callbacks = _MAX_CALLBACKS_TO_PROVE
     return budget
 
 
