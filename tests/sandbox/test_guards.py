@@ -112,6 +112,8 @@ def launcher_in(mode, world):
         patch.setenv("GRADER_SECRET", "secret")
         if mode.startswith("ABI"):
             patch.setenv("STATGRADE_LANDLOCK_ABI", mode[4:])
+        if mode == "unconfined":  # the control needs the data link, which only a server makes
+            patch.setenv("STATGRADE_LAUNCHER", "fork")
         confinement = "off" if mode == "unconfined" else "required"
         assignment = world.course.assignment("seqs")
         policy = make_policy(world.course, assignment, confinement, [world.root / "class"])
