@@ -58,6 +58,7 @@ def test_each_job_has_the_least_permissions_and_only_its_own_secret(workflows):
     assert rights == {
         "check": ({"contents": "read"},),
         "test": ({"contents": "read"},),
+        "laptops": ({"contents": "read"},),
         "fetch": ({"contents": "read"}, "secrets.STATGRADE_FETCH_TOKEN"),
         "grade": ({},),
         "publish": ({"contents": "write"}, "secrets.STATGRADE_PUBLISH_TOKEN"),
