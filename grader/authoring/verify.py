@@ -249,7 +249,7 @@ class _Verifier:
             for each in mistakes
             if not loses_marks(each, self._reference, suite)
         ]
-        claim = f"{len(mistakes)} catalogued mistakes lose marks"
+        claim = f"each catalogued mistake loses marks ({len(mistakes)} in all)"
         if credited := sum(bool(each.credit) for each in mistakes):
             claim += f"; method marks for {credited} lower none and make none full"
         return Proof(claim, objections + self._unsound_credits(suite))
@@ -304,7 +304,8 @@ class _Verifier:
             f"{file.name} declares a mutant that does not exist: {text}" for _, text in stale
         ]
         claim = f"{caught + len(survivors)} mutants lose marks ({declared} declared equivalent)"
-        return Proof(claim, objections)
+        advice = ["No mutant could be made, so this shows nothing. Add mistakes of your own."]
+        return Proof(claim, objections, [] if mutants else advice)
 
     def _tests_left_out(self) -> list[str]:
         exercises = self._assignment.config.exercises

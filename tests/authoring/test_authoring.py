@@ -168,7 +168,7 @@ def test_verify_proves_methods_and_scripts_and_their_mistakes_are_named(tmp_path
     assert statgrade("stubs", cwd=tmp_path).returncode == 0
     done = statgrade("verify", "--seeds", "0", cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert re.search(r"2 catalogued mistakes lose marks\n.* [1-9]\d* mutants lose", done.stdout)
+    assert re.search(r"mistake loses marks \(2 in all\)\n.* [1-9]\d* mutants lose", done.stdout)
     wrong = COUNTER.replace("self.n += 1", "pass").replace("return self.n", "return 1 + self.n")
     with examining(course, "work") as grade:
         result = grade.files({"work.py": wrong, "echo.py": "print(input())"})

@@ -111,6 +111,11 @@ def test_limits_are_raised_to_what_the_solution_needs(tmp_path):
     assert course.assignment("work").config.limits.answer_mb > 2
 
 
+def test_the_solutions_own_name_is_not_taken_for_a_library_to_install(tmp_path):
+    with pytest.raises(UserError, match="the tests import `solution`, and not `work`"):
+        imported(tmp_path, "x = 1", "import solution\ndef test_it(): assert solution.x")
+
+
 def test_a_name_that_the_tests_never_import_is_refused(tmp_path):
     with pytest.raises(UserError, match="never imports `work`"):
         imported(tmp_path, BOX, "def test_it(): assert 1")

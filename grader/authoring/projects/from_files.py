@@ -12,7 +12,7 @@ from grader.authoring.projects.starters import starter_for
 from grader.errors import UserError
 from grader.files import read_files
 from grader.grading.check_file import CONFTEST
-from grader.source.imports import imports_in
+from grader.source.imports import imports_in, modules_named_by
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ def project_of(sources: Sources, name: str) -> Project:
     """Lay the files out as one project, in which the tests can import the solution by its name."""
     solution = _solution_files(sources, name)
     tests = _test_files(sources, name)
+    _require_the_imported_name(sources.solutions[0], name, _contents(tests), sources.support)
     support = _support(sources, {*solution.values(), *tests.values()})
     project = Project(_contents(solution), {}, _contents(tests), has_starter=bool(sources.starter))
     project.originals = {file: str(path) for file, path in (solution | tests).items()}
@@ -46,6 +47,21 @@ def project_of(sources: Sources, name: str) -> Project:
     project.hidden = {file: content for file, content in support.items() if file not in given}
     project.leave_gradescope_folders()
     return project
+
+
+def _require_the_imported_name(
+    solution: Path, name: str, tests: Files, support: tuple[Path, ...]
+) -> None:
+    """Refuse tests that import the solution only by its old name. It would pass for a library."""
+    texts = (content.decode("utf-8-sig", "replace") for content in tests.values())
+    imports = (node for text in texts for node in imports_in(text))
+    imported = {module.partition(".")[0] for node in imports for module in modules_named_by(node)}
+    imported -= {path.stem for path in support}
+    if name not in imported and solution.stem in imported:
+        raise UserError(
+            f"the tests import `{solution.stem}`, and not `{name}`",
+            f"Give `{solution.stem}` as NAME, or use `statgrade import project`, which takes any.",
+        )
 
 
 def _contents(files: dict[str, Path]) -> Files:
