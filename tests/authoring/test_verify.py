@@ -89,7 +89,7 @@ def drifts(course):
         (fails_the_reference, "the reference gets full marks", "fails on the reference"),
         (pays_the_stub, "the stub none", "The stub earns marks for `spread`"),
         (demands_a_list, "other solutions", "arrays.py fails a check of `running_total`"),
-        (misses_a_mistake, "catalogued mistakes", "spread/last-minus-first gets full marks"),
+        (misses_a_mistake, "catalogued mistake", "spread/last-minus-first gets full marks"),
         (misses_a_mutant, "mutants", "- return max(values) - min(values)\n+ return max(values)\n"),
         (depends_on_luck, "other seeds", "With other seed 1"),
         (
