@@ -74,6 +74,14 @@ def test_docstrings_are_tests_if_the_settings_say_so():
     assert [tests.path for tests in made] == ["graded_hw.py", "graded_twice_examples.py"]
 
 
+@pytest.mark.parametrize(("listed", "points"), [(["01"], 3), (["02"], 0)])
+def test_only_the_default_tests_are_scored(listed, points):
+    files = project(suite(">>> double(2)\n4"))
+    files["hw.ok"] = json.dumps(json.loads(files["hw.ok"]) | {"default_tests": listed}).encode()
+    [made] = written_tests(files, (), None)
+    assert made.points == {"test_Q1": points}
+
+
 def test_locked_cases_are_refused():
     with pytest.raises(UserError, match="locked"):
         written_tests(project(suite(">>> double(2)\n1f0c\n# locked", locked=True)), (), None)

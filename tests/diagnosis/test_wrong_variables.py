@@ -15,7 +15,7 @@ from grader.protocol.comparable import comparable, fingerprint
 from grader.source.edits import NUMPY
 from tests.notebooks.making import answered, graded
 from tests.notebooks.test_in_ipython import imported, question
-from tests.support import COURSE, authored, examining, exercise
+from tests.support import COURSE, authored, examining, exercise, line_at
 
 SETUP = """\
 import numpy as np
@@ -65,6 +65,7 @@ def answer_of(code):
         ("a = np.zeros((2, 3))", "a = np.zeros(2, 3)", "np.zeros(2, 3)", "as one argument"),
         ("a = np.arange(30)", "a = np.arange(1, 31)", "np.arange(1, 31)", "right arguments"),
         ("a = y * np.pi", "a = y * 3.14", "3.14", "a library provides"),
+        ("a = y.copy()\na[0] = 1.5", "a = y.copy()\na = 1.5", "a", "as a whole"),
         ("a = y.size", "a = y.size()", "y.size()", "Leave out the `()`"),
         ("a = people.town.str[0]", "a = people.town[0]", "people.town", "text in each row"),
         ("a = y\na = np.sort(a)\na = a[0]", "a = y\nnp.sort(a)\na = a[0]", "np.sort(a)", "keep it"),
@@ -103,6 +104,11 @@ QUESTIONS = {
     ),
     "share": ("share = y.max() / y.sum()", "assert share < 1", "share = max(y)"),
     "least": ("least = y.min()", "assert least == 3.75", "...\nleast = y.max()"),
+    "middle": (
+        "lo = np.min(y)\nhi = np.max(y)\nmiddle = y.mean() + 0 * (lo + hi)",
+        "assert middle == y.mean()",
+        "lo = min(y)\nhi = max(y)\nmiddle = (lo + hi) / 2",
+    ),
     "choice": ("choice = 3", "assert choice == 3", "choice = 2"),
     "free": ("free = [1, 2, 3]", "assert len(free) == 3", "free = (7, 8, 9)"),
     "draws": (
@@ -192,6 +198,11 @@ def test_a_failed_public_test_is_quoted_with_all_the_variables_that_it_read(mark
 
 def test_an_answer_beside_the_starters_dots_is_explained(marked):
     assert told(marked[0], "least")[0][:2] == ("one-edit", "y.max")
+
+
+def test_a_statement_that_gives_the_solutions_value_is_not_blamed(marked):
+    findings = exercise(marked[0], "middle").findings
+    assert [line_at(marked[0], finding.place) for finding in findings] == ["middle = (lo + hi) / 2"]
 
 
 def test_a_choice_gets_no_clue(marked):

@@ -198,8 +198,8 @@ def _exception(failure: Failure, config: AssignmentConfig) -> tuple[str, str]:
         case "TypeError" | "ValueError" if _ARRAY_AS_NUMBER.search(message):
             return "array-as-number", (
                 f"{raised}: it uses an array where one number is needed. A function of `math`"
-                " takes one number, and NumPy's of the same name takes an array. Otherwise take the"
-                " entry out, or add the entries up."
+                " takes one number, and NumPy's of the same name takes an array. To convert an"
+                " array, use its `astype`. Or else take one entry out, or add the entries up."
             )
         case "TypeError" if "Cannot cast ufunc" in message:
             return "integer-array", (

@@ -264,6 +264,8 @@ def _statement(change: Change) -> str | None:
             return "keeps what the call returns, which is `None`: the call works in place."
         case ast.Assign(), ast.AugAssign():
             return "replaces the old value, where it should build on it."
+        case ast.Name(own, ast.Store()), ast.Subscript(ast.Name(due)) if own == due:
+            return "is replaced as a whole, where only a part of it should be set."
         case ast.Name(ctx=ast.Store()), _:
             return "is not the name that this value should have. Check the question."
     return None
@@ -293,6 +295,8 @@ def _function(change: Change) -> str | None:
             own, due = name_of_step(old), name_of_step(new)
             if tokens(new)[own] >= tokens(old)[own]:
                 return None  # it is still used, in another place
+            if (tokens(old) - tokens(new)).total() > 1:
+                return _confusion(own, due)  # with other arguments, this function might do
         case _:
             return None
     if own == due:

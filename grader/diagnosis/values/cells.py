@@ -51,7 +51,7 @@ def related_cells(
     if len(texts) == len(wrong):
         return _related_texts(texts)
     if all(isinstance(own, str) and not isinstance(due, str) for own, due in wrong):
-        advice = "Leave out the quotation marks, or convert it to numbers."
+        advice = "Look for quotation marks that should not be there, or a missing conversion."
         return Difference("text-for-number", "holds text where numbers are asked for.", advice)
     if all(isinstance(due, str) and not isinstance(own, str) for own, due in wrong):
         return Difference("number-for-text", "holds numbers where text is asked for.")

@@ -76,7 +76,7 @@ def _wrong_kind(pair: Pair) -> Difference | None:
         return None
     instead = f"where {noun(right)} is asked for."
     if kinds == ("text", "number"):
-        advice = "Leave out the quotation marks, or convert it with `int` or `float`."
+        advice = "Look for quotation marks that should not be there, or a missing conversion."
         return Difference(
             "text-for-number", f"is the text {shown(yours.cells[0])}, {instead}", advice
         )
@@ -253,7 +253,7 @@ def _misnamed_columns(pair: Pair) -> Difference | None:
     if not (extra := [name for name in own if name not in due]):
         return Difference("column-order", "has the right columns, but in another order.")
     text = f"has the right values, but the name {code(extra[0])} is not the one asked for."
-    return Difference("misnamed-column", text, "Check that column's spelling and capitals.")
+    return Difference("misnamed-column", text, "Check where that column gets its name.")
 
 
 def _wrong_index(pair: Pair) -> Difference | None:

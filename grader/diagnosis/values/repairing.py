@@ -7,7 +7,7 @@ from grader.diagnosis.values.advice import Change, changes_in
 from grader.diagnosis.values.differences import WRONG_VALUES, difference_in
 from grader.diagnosis.values.pair import code, is_easily_hit
 from grader.diagnosis.values.search import versions
-from grader.diagnosis.values.steps import in_the_students_terms, values_of_steps
+from grader.diagnosis.values.steps import assignments_of, in_the_students_terms, values_of_steps
 from grader.diagnosis.values.wrong_answer import WrongAnswer, contents
 from grader.protocol.watched import Tried
 
@@ -30,13 +30,16 @@ def repaired(answer: WrongAnswer) -> list[Finding]:
     solution = in_the_students_terms(
         solution, steps, values_of_steps(answer.code.right, answer.right)
     )
-    for version in versions(statements, solution, is_telling=is_telling):
+    sound = _sound_statements(answer)
+    for version in versions(statements, solution, is_telling=is_telling, sound=sound):
         if answer.budget.exhaustion:
             break
         # Tests of a value may be loose, so they can only approve a move towards the solution.
         asks_tests = has_tests and (not values or (version.is_nearer and not answer.own.drawn))
         tried = answer.attempt(version.text, with_tests=asks_tests)
         is_exact = has_target and _has_right_values(answer, tried)
+        if is_exact and has_tests:  # a test may ask for more than the values, such as their type
+            is_exact = answer.attempt(version.text, with_tests=True).passes_tests
         if is_exact or tried.passes_tests:
             module = answer.code.own.module
             changes = changes_in(version.edits, module, answer.columns)
@@ -45,6 +48,15 @@ def repaired(answer: WrongAnswer) -> list[Finding]:
                 answer.repair = version.text
                 return _findings_of(changes, answer, is_exact=is_exact)
     return []
+
+
+def _sound_statements(answer: WrongAnswer) -> list[ast.stmt]:
+    """Return the statements that the solution has anywhere, or whose value it gives that name."""
+    right = assignments_of(answer.code.right, answer.right)
+    own = assignments_of(answer.code.own, answer.own)
+    alike = (own[key] for key in own if key in right and key[0] not in answer.wrong_names)
+    texts = answer.code.right.module.texts
+    return [*alike, *(node for node in answer.code.own.needed if ast.unparse(node) in texts)]
 
 
 def _is_one_statement(statements: list[ast.stmt]) -> bool:
@@ -97,4 +109,8 @@ def _what_it_gives(change: Change, answer: WrongAnswer) -> str:
     if not (own and due and answer.is_comparable) or is_answer:
         return ""
     found = difference_in(answer.pair(own, due))
+    # On another way to the answer, a step may have another shape, which a later one puts right.
+    outline = difference_in(answer.pair(own, due), only_outline=True)
+    if outline and answer.differences and answer.differences[0][1].id != outline.id:
+        return ""
     return found.text if found else ""

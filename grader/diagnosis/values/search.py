@@ -1,7 +1,7 @@
 """Search a question's statements for a small edit that puts its answers right."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from itertools import chain, combinations, islice
 from typing import NamedTuple
@@ -29,16 +29,20 @@ class Version(NamedTuple):
 
 
 def versions(
-    own: list[ast.stmt], solution: list[ast.stmt], *, is_telling: bool
+    own: list[ast.stmt],
+    solution: list[ast.stmt],
+    *,
+    is_telling: bool,
+    sound: Collection[ast.stmt] = (),
 ) -> Iterator[Version]:
     """Yield other versions of the student's statements, the likeliest first.
 
     Unless the answer `is_telling`, many an edit would give it by chance, as with a count of 3. Then
-    an edit must also bring the code nearer to the solution's.
+    an edit must also bring the code nearer to the solution's. None goes into what is `sound`.
     """
     tree = ast.Module(list(own), [])
     seen = {ast.unparse(tree)}
-    for stage, most in _stages(tree, solution, is_telling):
+    for stage, most in _stages(tree, solution, _places(tree, [*solution, *sound]), is_telling):
         new = (version for version in stage if version.text not in seen)
         for version in islice(new, most):
             seen.add(version.text)
@@ -46,7 +50,7 @@ def versions(
 
 
 def _stages(
-    tree: ast.Module, solution: list[ast.stmt], is_telling: bool
+    tree: ast.Module, solution: list[ast.stmt], places: list[Site], is_telling: bool
 ) -> Iterator[tuple[Iterable[Version], int]]:
     """Yield the versions of each stage of the search, and how many of them to try."""
 
@@ -58,7 +62,6 @@ def _stages(
         is_nearer = all(found.gain > 0 and not found.detour for found in ranked_edits)
         return Version(text, [found.edit for found in ranked_edits], is_nearer)
 
-    places = _places(tree, solution)
     slips = ranked(_slips(places, tree), tree, solution)
     borrowed = ranked(borrowed_edits(places, solution), tree, solution)
     small = [found for found in borrowed if found.size <= _SMALL]
@@ -76,6 +79,13 @@ def _stages(
     yield (made(*pair) for pair in combinations(best, 2)), 45
     # A large edit far down could make up for any fault above it, so these go from the top.
     large = [found for found in borrowed if found.gain > 0 and found.size > _SMALL]
+    # To replace a variable of the student's would pass over the statement that got it wrong.
+    assigned = {
+        node.id
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    }
+    large = [found for found in large if ast.unparse(found.edit.old) not in assigned]
     large.sort(key=lambda found: (found.edit.old.end_lineno, tokens(found.edit.old).total()))
     yield map(made, large), 80
 
@@ -97,9 +107,9 @@ def _keeps_a_result(edit: Edit) -> bool:
     return False
 
 
-def _places(tree: ast.Module, solution: list[ast.stmt]) -> list[Site]:
-    """Return where an edit may go, which is not inside a statement that the solution has too."""
-    sound = set(map(ast.unparse, solution))
+def _places(tree: ast.Module, right: list[ast.stmt]) -> list[Site]:
+    """Return where an edit may go, which is not inside a statement that is among the `right`."""
+    sound = set(map(ast.unparse, right))
     inside = {
         node
         for statement in ast.walk(tree)

@@ -73,6 +73,16 @@ def in_the_students_terms(
     return list(map(translated, solution))
 
 
+def assignments_of(question: Question, run: Watched) -> dict[tuple[str, str], ast.stmt]:
+    """Return each assignment of data, by what it assigns to and the content that it assigns."""
+    values = values_of_steps(question, run)
+    return {
+        (ast.unparse(statement.targets[0]), fingerprint(values[statement.value]).content): statement
+        for statement in question.needed
+        if isinstance(statement, ast.Assign) and statement.value in values
+    }
+
+
 def values_of_steps(question: Question, run: Watched) -> dict[ast.AST, Comparable]:
     """Return the value of each expression that gave data, in the order in which they ran."""
     nodes = {

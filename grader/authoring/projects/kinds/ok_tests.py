@@ -27,6 +27,8 @@ class _Settings(msgspec.Struct):
     src: list[str]
     # The kind of test in the files that match each pattern.
     tests: dict[str, str]
+    # If there are any, OK scores only these questions.
+    default_tests: list[str] = []
 
 
 class _Case(msgspec.Struct):
@@ -69,16 +71,20 @@ def student_files_of_ok(files: Mapping[str, bytes]) -> list[str]:
 
 def ok_tests(project: Project, path: str) -> WrittenTests | None:
     """Return the tests in the files that OK's settings name, or None if none runs Python code."""
-    origins = list(_files_of_tests(project, path))
+    settings = _settings(project, path)
+    origins = list(_files_of_tests(project, settings))
     tests: dict[str, str] = {}
     points: dict[str, float] = {}
     secret, notes = [], []
     for origin in origins:
         question = _question(project, origin)
+        is_optional = (
+            settings.default_tests and PurePosixPath(origin).stem not in settings.default_tests
+        )
         scored = sum(suite.is_scored for suite in question.suites)
         for number, suite in enumerate(question.suites, 1):
             title = f"{question.name}, part {number}" if question.suites[1:] else question.name
-            share = question.points / scored if suite.is_scored else 0
+            share = question.points / scored if suite.is_scored and not is_optional else 0
             if suite.type == "doctest" and suite.cases:
                 name = name_for_test(title, tests)
                 tests[name] = function_source(name, title, _calls(suite, origin))
@@ -106,8 +112,8 @@ def _settings(project: Project, path: str) -> _Settings:
         raise UserError(f"OK's settings cannot be read: {error}", file=path) from None
 
 
-def _files_of_tests(project: Project, path: str) -> Iterator[str]:
-    patterns = [key for key, kind in _settings(project, path).tests.items() if kind == "ok_test"]
+def _files_of_tests(project: Project, settings: _Settings) -> Iterator[str]:
+    patterns = [key for key, kind in settings.tests.items() if kind == "ok_test"]
     for file in project.python_files:
         # With a slash in front, a pattern must match the whole path.
         is_named = any(PurePosixPath("/", file).match(f"/{pattern}") for pattern in patterns)
