@@ -129,7 +129,7 @@ def _time_github(store: Store, root: Path) -> float:
     "checkouts", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 )
 @click.argument("name", default="viewing_party")
-@click.option("--size", default=30, show_default=True, help="Students in the smaller class.")
+@click.option("--size", default=10, show_default=True, help="Students in the smaller class.")
 def main(checkouts: Path, name: str, size: int) -> None:
     """NAME is a course of real_projects/courses.yaml whose tests are in `test_*.py`."""
     [course] = [each for each in read_courses() if each.name == name]
