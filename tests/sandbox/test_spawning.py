@@ -3,6 +3,7 @@
 `make test-slow` also runs this whole folder on it, by setting STATGRADE_LAUNCHER.
 """
 
+import importlib.util
 import os
 import subprocess
 import sys
@@ -14,7 +15,7 @@ import pytest
 from grader.errors import GraderFault, UserError
 from grader.model.config import AssignmentConfig, Exercise, Imports, Limits
 from grader.protocol.messages import Call
-from grader.protocol.sandbox_config import ProcessKind
+from grader.protocol.sandbox_config import NOTEBOOK_SHELL, ProcessKind
 from grader.sandbox import link, linux_usage
 from grader.sandbox.launch import launcher_for
 from grader.sandbox.policy import make_policy
@@ -78,6 +79,16 @@ def test_a_stopped_process_is_never_signalled_again(launcher, monkeypatch):
     process.interrupt()
     process.stop()
     assert (signalled, process._server.finished) == ([], [process.pid])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "library", [NOTEBOOK_SHELL, "check50", "hypothesis", "openpyxl", "sklearn", "statsmodels"]
+)
+def test_a_library_loads_once_the_process_is_confined(launcher, library):
+    if not importlib.util.find_spec(library):
+        pytest.skip(f"{library} is not installed")
+    assert attempt(launcher, "pass", imports=frozenset([library])) == [None]
 
 
 def test_a_mistyped_launcher_is_named(monkeypatch):
