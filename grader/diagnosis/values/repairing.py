@@ -110,7 +110,7 @@ def _what_it_gives(change: Change, answer: WrongAnswer) -> str:
         return ""
     found = difference_in(answer.pair(own, due))
     # On another way to the answer, a step may have another shape, which a later one puts right.
-    outline = difference_in(answer.pair(own, due), only_outline=True)
-    if outline and answer.differences and answer.differences[0][1].id != outline.id:
+    is_shape = found and found.id in ("wrong-shape", "wrong-type", "transposed")
+    if not found or (is_shape and any(other.id != found.id for _, other in answer.differences[:1])):
         return ""
-    return found.text if found else ""
+    return found.text
