@@ -184,7 +184,10 @@ def _name_left_blank(name: str, assignment: Assignment, code: Code) -> str:
     if (own := code_of_question(source, name)) and re.search(r"^ *\.\.\.$", own, re.MULTILINE):
         # A student may write the answer beside the dots, and leave those standing.
         first = exercise.definitions[0]
-        if not re.search(rf"(?m)^{re.escape(first)}\b[^#\n]*= *[^.\s]", own):
+        setting = re.findall(rf"(?m)^{re.escape(first)}\b[^#\n]*= *[^.\s].*", own)
+        # A line that the stub gives, such as one that makes an empty figure, is no answer.
+        stub = assignment.stub.read_text("utf-8-sig") if assignment.stub.exists() else ""
+        if set(setting) <= set(stub.split("\n")):
             return first
     source = own or source
     for answer in exercise.definitions:
