@@ -11,6 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.grading.cases import Case
+from grader.grading.comparison.objects import holds_objects
 from grader.grading.isolated.suite import Suite
 from grader.grading.reference import Reference
 from grader.protocol import codec
@@ -24,10 +25,14 @@ def withhold_secret_answers(public: Suite, hidden: Suite | None, reference: Refe
     """Drop the recorded answers of each public case that has seen a secret one."""
     defined = {name for module in reference.interface.modules.values() for name in module.defined}
     variables = defined - reference.session.code.outline.spans.keys()
-    secret_calls = _calls_of_hidden_cases(public, hidden) if hidden else set()
+    hidden_cases = _cases_that_are_hidden(public, hidden) if hidden else []
+    secret_calls = {line.call for case in hidden_cases for line in case.lines if not line.form}
+    text = "\n".join(public.checks.file.tests.values())
     for case in public.rehearsal.cases:
-        if _reads_a_variable(case, variables) or _hides_an_answer(
-            case, secret_calls, public, reference
+        if (
+            _reads_a_variable(case, variables)
+            or _hides_an_answer(case, secret_calls, public, reference)
+            or any(_shares_an_objects_answer(case, other, text) for other in hidden_cases)
         ):
             case.lines = []
     public.live.disconnect()
@@ -40,12 +45,27 @@ def _reads_a_variable(case: Case, variables: set[str]) -> bool:
     return any(name.partition(".")[0] in variables - compared for name in read)
 
 
-def _calls_of_hidden_cases(public: Suite, hidden: Suite) -> set[Call]:
-    """Return their calls. An import keeps a copy of each public test among the hidden ones."""
+def _cases_that_are_hidden(public: Suite, hidden: Suite) -> list[Case]:
+    """Return those cases. An import keeps a copy of each public test among the hidden ones."""
     is_imported = not hidden.checks.assignment.rules.has_authored_checks
     copies = {case.id for case in public.rehearsal.cases if is_imported}
-    cases = (case for case in hidden.rehearsal.cases if case.id not in copies)
-    return {line.call for case in cases for line in case.lines if not line.form}
+    return [case for case in hidden.rehearsal.cases if case.id not in copies]
+
+
+def _shares_an_objects_answer(case: Case, hidden: Case, public_text: str) -> bool:
+    """Tell whether two cases take the same steps to an answer that no public check spells out.
+
+    A method cannot be given other answers to see whether the case minds, as a function can.
+    """
+    for line, other in zip(case.lines, hidden.lines, strict=False):
+        if case.steps or (line.form, line.call) != (other.form, other.call):
+            break
+        if line.reply.value and not line.is_plain:
+            value = codec.decode(line.reply.value)
+            is_trivial = value is None or isinstance(value, bool) or holds_objects(value)
+            if not (is_trivial or str(value) in public_text):
+                return True
+    return False
 
 
 def _hides_an_answer(

@@ -303,16 +303,19 @@ def test_a_public_test_of_form_does_not_give_out_what_a_hidden_one_expects(tmp_p
         "def test_form(): assert work.choice() > 0 and work.double(2) > 0\n"
         "def test_type(): assert work.RATE > 0\n"
         "def test_plain(): assert work.double(3) > 0\n"
+        "def test_method(): assert work.Box().size() > 0\n"
         "def test_value(): assert work.choice() == 7919 and work.RATE == 86421\n"
+        "def test_size(): assert work.Box().size() == 7919\n"
     )
     solution = "RATE = 86421\ndef choice():\n    return 7919\ndef double(n):\n    return 2 * n\n"
+    solution += "class Box:\n    def size(self):\n        return 7919\n"
     course = imported(tmp_path, solution, tests)
     settings = course.assignment("work").folder / "assignment.yaml"
-    settings.write_text(settings.read_text().replace("public: false", "public: true", 3))
+    settings.write_text(settings.read_text().replace("public: false", "public: true", 4))
     with examining(course, "work") as grader:
         wrong = solution.replace("86421", "-1").replace("7919", "-1").replace("2 *", "-2 *")
         result, _ = explained_without_leaks(grader, grader.work({"work.py": wrong}), capfd)
-    assert [test.example.expected for test in result.exercises[:3]] == [None, None, "6"]
+    assert [test.example.expected for test in result.exercises[:4]] == [None, None, "6", None]
 
 
 def hidden_and_public(hidden, public):

@@ -159,10 +159,10 @@ def on_hidden_inputs(failed: FailedExercise, evidence: Evidence) -> Iterator[Fin
     raised = [failure for failure in failed.marked.marks.failures if failure.cause == "raised"]
     if accident := next((cause for cause in _ACCIDENTS if cause in causes), None):
         id, what = describe_failure(Failure(accident), config)
-        yield Finding("error", id, f"On an input of the hidden checks, {who.lower()} {what}")
+        yield Finding("error", id, f"On one of the checks' inputs, {who.lower()} {what}")
     elif any(at_own_line(failure, failed.session.code).line for failure in raised):
         message = (
-            f"{who} raises an exception on an input of the hidden checks. Try it on inputs like"
+            f"{who} raises an exception on one of the checks' inputs. Try it on inputs like"
             " those that the failed checks below describe."
         )
         yield Finding("error", "exception", message)
