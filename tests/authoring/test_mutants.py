@@ -5,10 +5,12 @@ import re
 
 import pytest
 
+from grader.authoring.mutants.trial import Trial
 from grader.authoring.scaffold import start_course
 from grader.authoring.stubs import write_stubs
 from grader.authoring.verify import verify
 from grader.model.course import Course
+from grader.progress import present_steps
 from tests.support import statgrade
 
 SOLUTION = '''
@@ -277,7 +279,7 @@ def test_an_optional_effect_is_no_hole_but_a_procedures_is(tmp_path):
     assert list(survivors(proofs)) == ["+ pass  # in place of callback('now')"]
 
 
-def test_an_imports_mutants_are_counted_and_leave_no_test_in_memory(tmp_path):
+def test_an_imports_mutants_are_counted_and_leave_no_test_in_memory(tmp_path, monkeypatch):
     (tmp_path / "hw.py").write_text("".join(f"def f{n}(x):\n    return -x\n" for n in range(4)))
     # The last test is too weak to notice anything.
     tests = [f"def test_{n}():\n    assert hw.f{n}(2) == -2\n" for n in range(3)]
@@ -286,14 +288,16 @@ def test_an_imports_mutants_are_counted_and_leave_no_test_in_memory(tmp_path):
     (folder := tmp_path / "course").mkdir()
     options = "--solution", tmp_path / "hw.py", "--tests", tmp_path / "test_hw.py"
     assert statgrade("import", "pytest", "hw", *options, cwd=folder).returncode == 0
-    alive = []
+    alive, verdict = [], Trial.verdict
 
-    def count_items(activity):
-        if activity in ("mutant 3 of 8", "mutant 8 of 8"):
+    def count_items(trial, mutant):
+        if {"mutant 3 of 8", "mutant 8 of 8"}.intersection(present_steps()):
             gc.collect()
             alive.append(sum(type(value) is pytest.Function for value in gc.get_objects()))
+        return verdict(trial, mutant)
 
+    monkeypatch.setattr(Trial, "verdict", count_items)
     course = Course(folder)
-    *_, mutation = verify(course, course.assignment("hw"), 0, count_items)
+    *_, mutation = verify(course, course.assignment("hw"), 0)
     assert (mutation.claim, mutation.objections) == ("6 of 8 mutants lose marks", [])
     assert alive[1] <= alive[0]

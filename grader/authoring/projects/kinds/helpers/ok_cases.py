@@ -3,6 +3,7 @@
 OK's cases look like doctests, but have rules of their own, so `doctest` cannot run them.
 """
 
+import importlib
 import re
 from collections.abc import Iterator
 from contextlib import redirect_stdout
@@ -14,13 +15,29 @@ def run_case(code: str, setup: str = "", teardown: str = "") -> None:
     """Fail unless each statement of `code` shows the lines that stand under it."""
     names: dict[str, Any] = {}
     for statement, _ in _statements(setup):
-        _lines_shown(statement, names)
+        if star := re.fullmatch(r"from ([\w.]+) import \*\s*", statement):
+            names |= _names_used(star[1], setup + code + teardown)
+        else:
+            _lines_shown(statement, names)
     try:
         for statement, expected in _statements(code):
             _check(statement, expected, names)
     finally:
         for statement, _ in _statements(teardown):
             _lines_shown(statement, names)
+
+
+def _names_used(module_name: str, text: str) -> dict[str, Any]:
+    """Return what `import *` gives and the text uses. In the isolated run, each name takes time."""
+    module = importlib.import_module(module_name)
+    offered = dir(module)
+    if "__all__" in offered:
+        offered = list(module.__all__)
+    else:
+        offered = [name for name in offered if not name.startswith("_")]
+    words = set(re.findall(r"\w+", text))
+    wants_all = not words.isdisjoint(("globals", "locals", "vars", "dir", "eval", "exec"))
+    return {name: getattr(module, name) for name in offered if wants_all or name in words}
 
 
 def _statements(text: str) -> Iterator[tuple[str, list[str]]]:
