@@ -15,8 +15,16 @@ FAULTY_LINES = {
         '{c: table.index[np.argmax(table[c].values)] for c in ["aic", "bic"]})'
     },
     "lda": {},
-    "logistic": {"slide-56": "total -= np.logaddexp(0, beta[0] + np.sum(label * beta[1:]))"},
-    "metrics": {"misses-among-all": "return kept.count(0) / len(y_true)"},
+    "logistic": {
+        "odds-missing-brackets": "return np.array([v / 1 - v for v in p])",
+        "slide-56": "total -= np.logaddexp(0, beta[0] + np.sum(label * beta[1:]))",
+    },
+    "metrics": {
+        "misses-among-all": "return kept.count(0) / len(y_true)",
+        "sorts-thresholds": "for h in sorted(thresholds):",
+        "strict-cut": "fp = np.sum((probabilities > h) & (y_true == 0))",
+        "ties-in-reverse-row-order": 'ranks = pd.Series(scores).rank(method="first")',
+    },
     "multivariate": {
         "no-class-mask": "for row in X:",
         "no-half-in-exponent": "result.append(np.exp(-d @ inverse @ d) / constant)",

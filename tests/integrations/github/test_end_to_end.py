@@ -96,10 +96,7 @@ def test_a_class_from_release_to_feedback(hub, course, tmp_path):
     assert DIAGNOSIS in page.read_text()
     assert ElementTree.parse(junit).find("testsuite").get("failures") == "1"
     forged = run_workflow(hub, "org/totals-forger", "check.yml")
-    assert (
-        forged.results == {"check": "success"}
-        and "totals: 2 passing the public checks" in forged.summary
-    )
+    assert forged.results == {"check": "success"} and "Score 100 of 100" in forged.logs["check"]
 
     set_up(hub, course, LOGINS)
     hub.troubles = {"course.git": [Trouble(502)]}
