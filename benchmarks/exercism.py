@@ -47,7 +47,10 @@ class Exercise:
         """Run `statgrade import pytest` in a folder, which becomes a course."""
         options = ["--solution", self.example, "--tests", self.tests, "--starter", self.starter]
         options += [word for file in self.support for word in ("--support", file)]
-        return imported.statgrade(course, "import", "pytest", self.module, *options)
+        # In two exercises the starter already works, and the task is to tidy it.
+        return imported.statgrade(
+            course, "import", "pytest", self.module, "--refactoring", *options
+        )
 
     def copy_tests(self, folder: Path) -> Path:
         """Copy the tests and their support into a folder, and return the tests' new path."""
