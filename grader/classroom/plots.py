@@ -1,31 +1,19 @@
 """Draw the reference's plots for students' pages, outside a run of `grade`."""
 
 import multiprocessing
-import os
-import threading
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+from grader.classroom.parent import end_with_parent
 from grader.model.course import Course
 from grader.model.figure import PageAssets
 
 
 def draw_page_assets(course: Course, assignment: str) -> PageAssets:
     """In a process of its own: loading a course's code changes the folder and the imports."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_parent) as process:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), end_with_parent) as process:
         return process.submit(_draw, course.root, assignment).result()
-
-
-def _end_with_parent() -> None:
-    """A pool's worker would otherwise wait for ever, if the marking page is killed meanwhile."""
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()
 
 
 def _draw(root: Path, name: str) -> PageAssets:

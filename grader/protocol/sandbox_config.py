@@ -11,6 +11,7 @@ KILL_CALLS = {"x86_64": 62, "aarch64": 129}
 # The module that brings IPython's shell. It is imported like a library, and only for notebooks.
 NOTEBOOK_SHELL = "grader.runner.shell_cells"
 MAX_THREADS = 128
+MAX_OPEN_FILES = 1024
 TOO_MANY_THREADS = f"at most {MAX_THREADS} threads may run at once"
 
 

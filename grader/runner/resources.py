@@ -5,14 +5,13 @@ import sys
 from typing import TYPE_CHECKING
 
 from grader.protocol.address_space import MACOS_SPARE_MB, lowest_address_space_limit
+from grader.protocol.sandbox_config import MAX_OPEN_FILES
 
 if TYPE_CHECKING:
     from grader.runner.line import Line
 
 if sys.platform != "win32":
     import resource
-
-_MAX_OPEN_FILES = 1024
 
 
 class ResourceCaps:
@@ -55,7 +54,7 @@ class ResourceCaps:
 def limit_open_files() -> int:
     """Forbid core dumps and cap the number of open files, for good. Return that number."""
     _lower(resource.RLIMIT_CORE, 0)
-    _lower(resource.RLIMIT_NOFILE, _MAX_OPEN_FILES)
+    _lower(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
     return resource.getrlimit(resource.RLIMIT_NOFILE)[1]
 
 

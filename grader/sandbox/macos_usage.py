@@ -11,6 +11,8 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+from grader.protocol.sandbox_config import MAX_OPEN_FILES
+
 _PROC_PIDLISTFDS, _PROC_PIDTASKINFO, _PROC_PIDFDVNODEINFO, _PROX_FDTYPE_VNODE = 1, 4, 1, 1
 # struct proc_taskinfo, as far as `_Task` needs it.
 _TASK = struct.Struct("=8x3Q52x2i4x")
@@ -18,8 +20,6 @@ _TASK = struct.Struct("=8x3Q52x2i4x")
 _DESCRIPTOR = struct.Struct("=iI")
 # struct vnode_fdinfo: the number of links, the inode, and the size.
 _OPEN_FILE = struct.Struct("=30xHQ72xq56x")
-# A confined process cannot have more.
-_MAX_DESCRIPTORS = 1024
 
 
 class _Task(NamedTuple):
@@ -54,7 +54,7 @@ def deleted_files(pid: int) -> dict[int, int]:
     """Return, by inode, the size of each file that a process holds open but no listing shows."""
     sizes = {}
     with suppress(OSError):  # it may close one, or die, while we look
-        room = _MAX_DESCRIPTORS * _DESCRIPTOR.size
+        room = MAX_OPEN_FILES * _DESCRIPTOR.size
         listing = _ask("proc_pidinfo", pid, _PROC_PIDLISTFDS, 0, size=room)
         for descriptor, kind in _DESCRIPTOR.iter_unpack(listing):
             if kind == _PROX_FDTYPE_VNODE:

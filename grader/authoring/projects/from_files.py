@@ -29,9 +29,10 @@ def project_of(sources: Sources, name: str) -> Project:
     """Lay the files out as one project, in which the tests can import the solution by its name."""
     solution = _solution_files(sources, name)
     tests = _test_files(sources, name)
-    _require_the_imported_name(sources.solutions[0], name, _contents(tests), sources.support)
+    test_files = _contents(tests)
+    _require_the_imported_name(sources.solutions[0], name, test_files, sources.support)
     support = _support(sources, {*solution.values(), *tests.values()})
-    project = Project(_contents(solution), {}, _contents(tests), has_starter=bool(sources.starter))
+    project = Project(_contents(solution), {}, test_files, has_starter=bool(sources.starter))
     project.originals = {file: str(path) for file, path in (solution | tests).items()}
     for made in written_tests(support | project.solution | project.tests, solution, list(tests)):
         for origin in project.tests.keys() & set(made.origins):

@@ -5,9 +5,7 @@ parent. These end when their pipe closes.
 """
 
 import multiprocessing
-import os
 import signal
-import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,6 +17,7 @@ from msgspec.structs import replace
 
 from grader.classroom.batch.jobs import Backlog, Job, JobOutcome, Setup
 from grader.classroom.batch.worker import fault_result, worker
+from grader.classroom.parent import end_with_parent
 from grader.errors import GraderFault, UserError
 from grader.memory import collect_rarely
 from grader.model.course import Course
@@ -96,7 +95,7 @@ def _serve(setup: Setup, pipe: Connection) -> None:
     """Run as a worker process: answer each job on the pipe, until the pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
     collect_rarely()
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     try:
         with worker(setup) as do_job, suppress(EOFError):
             while True:
@@ -104,10 +103,3 @@ def _serve(setup: Setup, pipe: Connection) -> None:
     except (UserError, GraderFault, OSError) as error:
         with suppress(OSError):
             pipe.send(error)
-
-
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)

@@ -32,6 +32,7 @@ _LACKING: dict[Difference, _Change] = {
     Difference("not-absolute", "has minus signs, where absolute values are asked for."): np.abs,
     Difference("not-running-total", "holds single values, and not running totals."): np.cumsum,
 }
+ADVICE_ON_TEXT = "Look for quotation marks that should not be there, or a missing conversion."
 _DECIMALS = range(-9, 7)
 
 
@@ -51,8 +52,8 @@ def related_cells(
     if len(texts) == len(wrong):
         return _related_texts(texts)
     if all(isinstance(own, str) and not isinstance(due, str) for own, due in wrong):
-        advice = "Look for quotation marks that should not be there, or a missing conversion."
-        return Difference("text-for-number", "holds text where numbers are asked for.", advice)
+        text = "holds text where numbers are asked for."
+        return Difference("text-for-number", text, ADVICE_ON_TEXT)
     if all(isinstance(due, str) and not isinstance(own, str) for own, due in wrong):
         return Difference("number-for-text", "holds numbers where text is asked for.")
     if {*map(type, yours), *map(type, right)} == {bool}:

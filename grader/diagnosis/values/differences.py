@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from grader.diagnosis.values.cells import related_cells
+from grader.diagnosis.values.cells import ADVICE_ON_TEXT, related_cells
 from grader.diagnosis.values.figures import wrong_figure
 from grader.diagnosis.values.pair import (
     Difference,
@@ -76,9 +76,8 @@ def _wrong_kind(pair: Pair) -> Difference | None:
         return None
     instead = f"where {noun(right)} is asked for."
     if kinds == ("text", "number"):
-        advice = "Look for quotation marks that should not be there, or a missing conversion."
         return Difference(
-            "text-for-number", f"is the text {shown(yours.cells[0])}, {instead}", advice
+            "text-for-number", f"is the text {shown(yours.cells[0])}, {instead}", ADVICE_ON_TEXT
         )
     if right.kind in _SINGLE and yours.shape and len(yours.cells) == 1:
         text = f"is {own_noun(yours)} with one value in it, {instead}"

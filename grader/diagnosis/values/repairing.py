@@ -39,7 +39,8 @@ def repaired(answer: WrongAnswer) -> list[Finding]:
         tried = answer.attempt(version.text, with_tests=asks_tests)
         is_exact = has_target and _has_right_values(answer, tried)
         if is_exact and has_tests:  # a test may ask for more than the values, such as their type
-            is_exact = answer.attempt(version.text, with_tests=True).passes_tests
+            tested = tried if asks_tests else answer.attempt(version.text, with_tests=True)
+            is_exact = tested.passes_tests
         if is_exact or tried.passes_tests:
             module = answer.code.own.module
             changes = changes_in(version.edits, module, answer.columns)
